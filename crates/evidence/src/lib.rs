@@ -1,0 +1,21 @@
+//! What a claim can rest on: text, sentences, passages, their digests and checked quotes.
+//!
+//! Internal to beleg: this crate has no stable interface. It does no I/O.
+
+mod block;
+mod digest;
+mod language;
+mod passage;
+mod quote;
+mod sentences;
+mod text;
+mod words;
+
+pub use block::{Block, Content, Place, Unit};
+pub use digest::Digest;
+pub use language::Language;
+pub use passage::{PASSAGE_CHARS, Passage};
+pub use quote::Quote;
+pub use sentences::{ends_sentence, introduces, sentences};
+pub use text::{Mark, Style, Text, TextBuilder};
+pub use words::{Word, estimate_tokens, is_word_character, length_in_words, words};
