@@ -1,1 +1,39 @@
-fn main(){}
+//! The `beleg` program: arguments in, the library crates do the work, and results out.
+
+mod cli;
+mod commands;
+mod config;
+mod pdf_worker;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{cli::Cli, terminal::Terminal};
+
+/// How a command ended, if it could do its work at all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    Findings,
+}
+
+impl Outcome {
+    fn done_if(is_clean: bool) -> Self {
+        if is_clean { Self::Done } else { Self::Findings }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let terminal = Terminal::new(cli.json);
+    match commands::run(cli, &terminal) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            terminal.fail(&error);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -59,10 +59,20 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
     /// One with no text only ends the sections of its level and below.
-    Heading { level: u8, text: Text },
+    Heading {
+        level: u8,
+        text: Text,
+    },
     Paragraph(Text),
-    Item { depth: u8, number: Option<u32>, text: Text },
-    Code { language: Box<str>, text: Box<str> },
+    Item {
+        depth: u8,
+        number: Option<u32>,
+        text: Text,
+    },
+    Code {
+        language: Box<str>,
+        text: Box<str>,
+    },
     /// Rows of cells; the first row is the header.
     Table(Vec<Vec<Text>>),
 }

@@ -115,7 +115,9 @@ mod tests {
     #[test]
     fn singular_and_plural_meet() {
         let key = |word| Language::English.noun_key(word);
-        for (one, many) in [("cache", "caches"), ("box", "boxes"), ("class", "classes"), ("library", "libraries")] {
+        for (one, many) in
+            [("cache", "caches"), ("box", "boxes"), ("class", "classes"), ("library", "libraries")]
+        {
             assert_eq!(key(one), key(many));
         }
         assert_ne!(key("iterator"), key("iteration"));

@@ -56,6 +56,15 @@ impl Passage {
     pub fn prose(&self) -> impl Iterator<Item = &Text> {
         self.blocks.iter().filter_map(Block::prose)
     }
+
+    /// The prose and the cells of tables.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        let tables = self.blocks.iter().filter_map(|block| match &block.content {
+            Content::Table(rows) => Some(rows),
+            _ => None,
+        });
+        self.prose().chain(tables.flatten().flatten())
+    }
 }
 
 /// How good a place the start of a piece is for a cut.
@@ -133,7 +142,8 @@ fn cut_before(pieces: &[Piece]) -> Vec<bool> {
         let strengths: Vec<_> = pieces.iter().map(Piece::strength).collect();
         let starts = nearest_stronger(&strengths, 1..pieces.len(), 0);
         let ends = nearest_stronger(&strengths, (1..pieces.len()).rev(), pieces.len());
-        let mut borders: Vec<_> = (1..pieces.len()).filter(|at| is_too_long(starts[*at], ends[*at])).collect();
+        let mut borders: Vec<_> =
+            (1..pieces.len()).filter(|at| is_too_long(starts[*at], ends[*at])).collect();
         borders.push(pieces.len());
 
         // Repeated text ties at every border, and would fall into passages of one block each.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Text;
+use crate::{Language, Text, words};
 
 const CLOSERS: &[char] = &['"', '\'', ')', ']', '”', '’', '“', '»', '«', '」', '』', '）'];
 const WIDE_STOPS: &[char] = &['。', '！', '？', '।', '؟'];
@@ -54,7 +54,7 @@ pub fn sentences(text: &Text) -> Vec<Range<usize>> {
         let breaks = is_wide
             || (after.starts_with(' ')
                 && (next_is_code || !next.starts_with(char::is_lowercase))
-                && (character != '.' || !is_abbreviated(&plain[start..at])));
+                && (character != '.' || !is_abbreviated(&plain[start..at], next)));
         if breaks && !in_aside {
             found.push(start..end);
             (start, aside) = (next_start, None);
@@ -67,13 +67,18 @@ pub fn sentences(text: &Text) -> Vec<Range<usize>> {
 }
 
 /// Whether a full stop after `before` belongs to its last word.
-fn is_abbreviated(before: &str) -> bool {
+fn is_abbreviated(before: &str, next: &str) -> bool {
     let mut backwards = before.rsplit([' ', '(']);
     let last = backwards.next().unwrap_or_default();
     if (1..=2).contains(&last.len()) && last.bytes().all(|byte| byte.is_ascii_digit()) {
         return backwards.next().is_none_or(|word| BEFORE_ORDINALS.contains(&word.to_lowercase().as_str()));
     }
     let is_letter = |part: &str| part.chars().count() == 1 && part.chars().all(char::is_alphabetic);
+    if is_letter(last) {
+        // An initial is followed by a name, but "option B." by a word that starts a sentence.
+        let following = words(next).next().map(|word| word.text.to_lowercase()).unwrap_or_default();
+        return following.len() < 2 || !Language::English.is_stop_word(&following);
+    }
     last.split('.').all(is_letter) || ABBREVIATIONS.iter().any(|short| last.eq_ignore_ascii_case(short))
 }
 
@@ -102,6 +107,7 @@ mod tests {
     fn abbreviations_and_ordinals_end_nothing() {
         assert_splits(&["Dr. Maier kam am 3. Mai, z. B. mit dem Zug.", "Es gab Gleis 4.", "Gut?"], " ");
         assert_splits(&["Use v1.2, e.g. Debian's.", "He said \"stop.\"", "Then he left"], " ");
+        assert_splits(&["Ask J. Doe about plan B.", "It is better."], " ");
     }
 
     #[test]

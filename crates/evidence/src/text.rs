@@ -138,6 +138,15 @@ impl TextBuilder {
         self.plain.push(character);
     }
 
+    /// Notes that the last fragment ran on to `line`, though it showed no line end.
+    pub fn reach(&mut self, line: u32) {
+        if let Some((at, _)) = self.plain.char_indices().next_back()
+            && self.lines.last().is_some_and(|(start, last)| *last < line && (*start as usize) < at)
+        {
+            self.lines.push((at as u32, line));
+        }
+    }
+
     pub fn space(&mut self) {
         self.space_pending = true;
     }

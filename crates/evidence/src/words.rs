@@ -36,9 +36,8 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
 }
 
 fn sign_suffix(after_word: &str) -> usize {
-    let ends_word = |sign: &&str| {
-        after_word.strip_prefix(*sign).is_some_and(|rest| !rest.starts_with(is_word_character))
-    };
+    let ends_word =
+        |sign: &&str| after_word.strip_prefix(*sign).is_some_and(|rest| !rest.starts_with(is_word_character));
     ["++", "#"].into_iter().find(ends_word).map_or(0, str::len)
 }
 

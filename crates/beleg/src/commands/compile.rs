@@ -1,0 +1,105 @@
+//! `beleg compile`.
+
+use std::{path::Path, process::Command};
+
+use diagnostic::Result;
+use wiki::compile::{Operation, Report, Request};
+
+use crate::{
+    Outcome,
+    cli::CompileArgs,
+    config::{self, Workspace},
+    terminal::{Terminal, count},
+};
+
+/// A run lists its pages up to this many. A dry run lists all.
+const MOST_LISTED: usize = 12;
+
+const VERBS: [(Operation, &str); 6] = [
+    (Operation::Creation, "created"),
+    (Operation::Update, "updated"),
+    (Operation::Synthesis, "extended"),
+    (Operation::Orphan, "orphaned"),
+    (Operation::Hold, "held"),
+    (Operation::Restoration, "restored"),
+];
+
+pub(super) fn compile(workspace: &Workspace, args: &CompileArgs, terminal: &Terminal) -> Result<Outcome> {
+    let from_root =
+        |paths: &[std::path::PathBuf]| paths.iter().map(|path| workspace.relative(path)).collect();
+    let pages = |names: &[String]| names.iter().map(|name| workspace.page_name(name)).collect();
+    let request = Request {
+        paths: from_root(&args.paths),
+        forget: from_root(&args.forget),
+        keep_edits: pages(&args.keep_edits),
+        drop_edits: pages(&args.drop_edits),
+        dry_run: args.dry_run || args.check,
+        now: config::now()?,
+        baseline_commit: Some(&|| head_commit(workspace.project.root())),
+    };
+    let report = wiki::compile::compile(&workspace.project, &request, terminal)?;
+    terminal.report(&report.diagnostics);
+    terminal.show(&report, || describe(&report, request.dry_run));
+    Ok(Outcome::done_if(!report.has_errors() && (report.up_to_date || !args.check)))
+}
+
+/// The commit that the project is at, if it is under git.
+fn head_commit(root: &Path) -> Option<String> {
+    root.ancestors().find(|folder| folder.join(".git").exists())?;
+    let output = Command::new("git")
+        .current_dir(root)
+        .args(["rev-parse", "--verify", "--quiet", "HEAD"])
+        .output()
+        .ok()?;
+    String::from_utf8(output.stdout).ok()?.get(..12).map(str::to_owned)
+}
+
+fn describe(report: &Report, is_dry: bool) -> Vec<String> {
+    let wiki = &report.wiki;
+    let verb = |operation| VERBS.iter().find(|(known, _)| *known == operation).map_or("", |(_, verb)| verb);
+    let listed = report.changes.iter().filter(|_| is_dry || report.changes.len() <= MOST_LISTED);
+    let mut lines: Vec<_> =
+        listed.map(|change| format!("{:>9}  {wiki}/{}", verb(change.operation), change.page)).collect();
+
+    let size = format!(
+        "{} ({}) from {}",
+        count(report.pages, "page"),
+        count(report.topics, "topic"),
+        count(report.sources, "source")
+    );
+    let tally = |(operation, verb): &(Operation, &str)| {
+        let pages = report.changes.iter().filter(|change| change.operation == *operation).count();
+        (pages > 0).then(|| format!("{} {verb}", indicatif::HumanCount(pages as u64)))
+    };
+    let tallies: Vec<_> = VERBS.iter().filter_map(tally).collect();
+    let changes =
+        if tallies.is_empty() { "only the index, log or lock".to_owned() } else { tallies.join(", ") };
+    lines.push(match (report.up_to_date, is_dry) {
+        (true, _) => format!("Nothing to change in {wiki}/: {size}."),
+        (false, true) => format!("{wiki}/ is out of date. It would have {size}: {changes}."),
+        (false, false) => format!("Wrote {wiki}/, now {size}: {changes}."),
+    });
+    if !report.discovered.is_empty() {
+        lines.push(format!(
+            "Discovered {} for {wiki}/terms.yaml; edit that file to choose the topics.",
+            count(report.discovered.len(), "term")
+        ));
+    }
+    if report.skipped > 0 && !report.up_to_date {
+        lines.push(format!("Passed over {} in other formats.", count(report.skipped, "file")));
+    }
+    if is_dry {
+        let tokens = count(report.estimated_tokens as usize, "token");
+        lines.push(format!(
+            "The sources hold {}, about {tokens}. Nothing was written.",
+            count(report.passages, "passage")
+        ));
+    }
+    let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
+    lines.push(match errors {
+        0 if is_dry && !report.up_to_date => "Next: beleg compile".to_owned(),
+        0 => format!("Next: read {wiki}/index.md, or try `beleg search WORDS` and `beleg why PAGE`."),
+        _ => format!("Next: mend the {} above, then `beleg compile` again.", count(errors, "error")),
+    });
+    lines
+}

@@ -1,0 +1,26 @@
+//! One function a command: it calls a library and puts the result into words.
+
+mod compile;
+mod inspect;
+
+use diagnostic::Result;
+
+use crate::{
+    Outcome,
+    cli::{Cli, Command},
+    config::Workspace,
+    pdf_worker,
+    terminal::Terminal,
+};
+
+pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
+    let workspace = || Workspace::open(cli.directory.as_deref());
+    match &cli.command {
+        Command::Compile(args) => compile::compile(&workspace()?, args, terminal),
+        Command::Search(args) => inspect::search(&workspace()?, args, terminal),
+        Command::Why(args) => inspect::why(&workspace()?, args, terminal),
+        Command::Check(args) => inspect::check(&workspace()?, args, terminal),
+        Command::Compare(args) => inspect::compare(&workspace()?, args, terminal),
+        Command::ReadPdf => pdf_worker::run().map(|()| Outcome::Done),
+    }
+}

@@ -1,0 +1,31 @@
+//! The child process in which beleg reads a PDF.
+
+use std::{io, path::PathBuf, time::Duration};
+
+use diagnostic::{Diagnostic, Result};
+use wiki::PdfReader;
+
+pub(crate) const COMMAND: &str = "internal-read-pdf";
+
+pub(crate) fn reader(program: PathBuf) -> PdfReader {
+    PdfReader { program, arguments: vec![COMMAND.into()], patience: Duration::from_secs(20) }
+}
+
+pub(crate) fn run() -> Result<()> {
+    limit_resources();
+    wiki::serve_pdf(io::stdin().lock(), io::stdout().lock())
+        .map_err(|cause| Diagnostic::io("read", "the PDF", &cause))
+}
+
+/// Ends a decompression bomb early, and an endless loop even if the parent was killed.
+#[cfg(unix)]
+fn limit_resources() {
+    use rlimit::Resource;
+    for (resource, limit) in [(Resource::AS, 3 << 30), (Resource::CPU, 330), (Resource::CORE, 0)] {
+        // It fails where a lower limit is in force already.
+        let _ = resource.set(limit, limit);
+    }
+}
+
+#[cfg(not(unix))]
+fn limit_resources() {}

@@ -1,0 +1,108 @@
+//! One run of the compiler: find and read the sources, plan, update each page, and publish.
+
+mod earlier;
+mod report;
+mod roots;
+mod run;
+mod update;
+
+use diagnostic::Result;
+use evidence::Digest;
+use jiff::Timestamp;
+
+pub use self::report::{PageChange, Report};
+use self::{roots::Roots, run::Run};
+pub use crate::log::Operation;
+use crate::{
+    Progress, Project,
+    corpus::{self, Found},
+    read::pdf,
+    search,
+    store::{Folder, Snapshot, Transaction},
+};
+
+/// The cache's entry for the last run: a fingerprint of all that it left behind, and its report.
+const LAST_RUN: &str = "last-run";
+
+#[derive(Default)]
+pub struct Request<'a> {
+    /// Folders and files to add, from the project's root.
+    pub paths: Vec<String>,
+    /// Remembered paths to give up.
+    pub forget: Vec<String>,
+    /// Held pages whose conflicts go the person's way.
+    pub keep_edits: Vec<String>,
+    /// Held pages whose conflicts go the sources' way.
+    pub drop_edits: Vec<String>,
+    pub dry_run: bool,
+    pub now: Timestamp,
+    /// Finds the commit that the log names. It is asked only if there is work to do.
+    pub baseline_commit: Option<&'a (dyn Fn() -> Option<String> + Sync)>,
+}
+
+pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress) -> Result<Report> {
+    let folder = Folder::of(project);
+    // Before the lock is made, so that a mistyped path leaves nothing behind.
+    Roots::resolve(project, &folder, request)?;
+    let cache = project.cache(!request.dry_run);
+    let _running = cache.lock(progress)?;
+    if !request.dry_run {
+        Transaction::recover(&folder)?;
+    }
+    let roots = Roots::resolve(project, &folder, request)?;
+    let (found, snapshot) = rayon::join(|| roots.find_sources(project), || Snapshot::take(&folder));
+    let (found, mut snapshot) = (found?, snapshot?);
+    let digests = corpus::digests(project, &found.files);
+    let inputs = inputs_digest(project, &roots, &found, &digests);
+
+    let resolves_conflicts = !request.keep_edits.is_empty() || !request.drop_edits.is_empty();
+    let last_run = cache.get::<(Digest, Report)>(LAST_RUN).filter(|_| !resolves_conflicts);
+    if let Some((_, report)) = last_run.filter(|(known, _)| *known == fingerprint(inputs, &snapshot)) {
+        return Ok(report);
+    }
+
+    let run = Run { project, request, folder: &folder, cache: &cache, snapshot: &snapshot, progress };
+    let done = run.execute(roots, &found, !request.dry_run)?;
+    if let Some(index) = &done.search_index {
+        search::save(index, &folder, &cache);
+    }
+    done.changes.iter().for_each(|change| snapshot.apply(change));
+    if done.is_settled {
+        cache.put(LAST_RUN, &(fingerprint(inputs, &snapshot), done.report.repeated()));
+    }
+    let current: std::collections::BTreeSet<_> = digests.iter().map(Digest::to_string).collect();
+    cache.prune(pdf::CACHE_FOLDER, |name| current.contains(name));
+    cache.prune("", |name| [LAST_RUN, search::CACHE_KEY].contains(&name));
+    Ok(done.report)
+}
+
+/// The search index of the wiki as it stands, for when the cache has none.
+pub(crate) fn survey(project: &Project, progress: &dyn Progress) -> Result<search::Index> {
+    let (folder, cache) = (Folder::of(project), project.cache(false));
+    let _running = cache.lock(progress)?;
+    let request = Request { dry_run: true, ..Request::default() };
+    let roots = Roots::resolve(project, &folder, &request)?;
+    let (found, snapshot) = (roots.find_sources(project)?, Snapshot::take(&folder)?);
+    let run =
+        Run { project, request: &request, folder: &folder, cache: &cache, snapshot: &snapshot, progress };
+    Ok(run.execute(roots, &found, true)?.search_index.unwrap_or_default())
+}
+
+/// Covers contents, not file times, which a checkout or a quick second edit can get wrong.
+fn inputs_digest(project: &Project, roots: &Roots, found: &Found, digests: &[Digest]) -> Digest {
+    let settings =
+        format!("{:?} {:?} {} {:?}", project.settings, roots.manifest.paths, found.others, found.diagnostics);
+    digest_of_files(Digest::of(settings), found.files.iter().zip(digests))
+}
+
+fn fingerprint(inputs: Digest, snapshot: &Snapshot) -> Digest {
+    digest_of_files(inputs, snapshot.0.iter())
+}
+
+fn digest_of_files<'a>(start: Digest, files: impl Iterator<Item = (&'a String, &'a Digest)>) -> Digest {
+    let mut bytes = start.number().to_le_bytes().to_vec();
+    for (path, digest) in files {
+        bytes.extend(path.bytes().chain([0]).chain(digest.number().to_le_bytes()));
+    }
+    Digest::of(bytes)
+}

@@ -1,0 +1,114 @@
+//! The sources: finding the files and reading them into documents.
+
+mod walk;
+
+use std::{fs, io::Read, path::Path};
+
+use diagnostic::{Diagnostic, Result};
+use evidence::Digest;
+use rayon::prelude::*;
+
+pub(crate) use self::walk::{Found, find};
+use crate::{
+    PdfReader, Progress, Project,
+    document::Document,
+    paths,
+    read::{Format, MAX_SOURCE_BYTES, too_large},
+    store::Cache,
+};
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// From the project's root.
+    pub(crate) path: String,
+    pub(crate) document: Document,
+}
+
+#[cfg(test)]
+impl Source {
+    pub(crate) fn from_markdown(path: &str, markdown: &str) -> Self {
+        Self { path: path.to_owned(), document: Document::from_markdown(paths::stem(path), markdown) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Corpus {
+    /// Those with something to cite, sorted by path.
+    pub(crate) sources: Vec<Source>,
+    /// An error here means that its file, or all in its folder, could not be read.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Corpus {
+    pub(crate) fn read(project: &Project, found: &Found, cache: &Cache, progress: &dyn Progress) -> Self {
+        progress.start("Reading sources", found.files.len());
+        let read = |path: &String| {
+            let result = read_document(&project.root.join(path), path, &project.pdf, Some(cache));
+            progress.advance();
+            result
+        };
+        let results: Vec<_> = found.files.par_iter().map(read).collect();
+        let mut corpus = Self { sources: Vec::new(), diagnostics: found.diagnostics.clone() };
+        for (path, result) in found.files.iter().zip(results) {
+            match result {
+                Err(error) => corpus.diagnostics.push(error),
+                Ok((document, _)) if document.sections.is_empty() => {
+                    corpus.diagnostics.push(
+                        Diagnostic::warning("empty", "it has no text to cite, so it gets no page")
+                            .in_file(path),
+                    );
+                }
+                Ok((document, warning)) => {
+                    corpus.diagnostics.extend(warning);
+                    corpus.sources.push(Source { path: path.clone(), document });
+                }
+            }
+        }
+        corpus
+    }
+
+    pub(crate) fn is_unreadable(&self, path: &str) -> bool {
+        let mut failures = self.diagnostics.iter().filter(|found| found.is_error());
+        failures.any(|failure| failure.file.as_ref().is_some_and(|file| paths::is_within(path, file)))
+    }
+}
+
+/// Reads the file that users know as `name`, with a warning if part of it had no text.
+pub(crate) fn read_document(
+    file: &Path,
+    name: &str,
+    pdf: &PdfReader,
+    cache: Option<&Cache>,
+) -> Result<(Document, Option<Diagnostic>)> {
+    let format = Format::of(name).ok_or_else(|| unknown_format(name))?;
+    let mut reading =
+        format.read(&read_bytes(file, name)?, pdf, cache).map_err(|error| error.in_file(name))?;
+    let warning = reading.warning.take().map(|warning| warning.in_file(name));
+    Ok((Document::new(paths::stem(name), reading), warning))
+}
+
+fn unknown_format(name: &str) -> Diagnostic {
+    Diagnostic::error("unknown-format", "beleg cannot read this kind of file")
+        .in_file(name)
+        .with_hint("sources are Markdown, text, HTML, PDF or DOCX, with an extension that says so")
+}
+
+fn read_bytes(file: &Path, name: &str) -> Result<Vec<u8>> {
+    let failed = |cause| Diagnostic::io("read", name, &cause);
+    let file = fs::File::open(file).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > MAX_SOURCE_BYTES {
+        return Err(too_large(&format!("at {} MiB, it", size.div_ceil(1 << 20))).in_file(name));
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}
+
+/// The digest of each file's bytes, or of the reason that it has none.
+pub(crate) fn digests(project: &Project, files: &[String]) -> Vec<Digest> {
+    let digest = |path: &String| {
+        read_bytes(&project.root.join(path), path).map_or_else(|error| Digest::of(error.message), Digest::of)
+    };
+    files.par_iter().map(digest).collect()
+}

@@ -1,0 +1,115 @@
+//! Merging the blocks of a body. The new rendering gives the order, and people's blocks keep
+//! their place among its blocks.
+
+use std::collections::BTreeMap;
+
+use similar::DiffOp;
+
+use super::{
+    Conflict, OnConflict,
+    align::{Alignment, Origin, trace},
+};
+use crate::page::Block;
+
+/// What became of a base block in the new rendering.
+#[derive(Clone, Copy)]
+enum Fate {
+    Same(usize),
+    Replaced(usize),
+    Gone,
+}
+
+impl Fate {
+    fn successor(self) -> Option<usize> {
+        match self {
+            Self::Same(new) | Self::Replaced(new) => Some(new),
+            Self::Gone => None,
+        }
+    }
+}
+
+fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
+    let Alignment { old_of, steps, .. } = Alignment::new(base, ours);
+    let mut fates = vec![Fate::Gone; base.len()];
+    for (new, old) in old_of.iter().enumerate().filter_map(|(new, old)| Some((new, (*old)?))) {
+        fates[old] = Fate::Same(new);
+    }
+    let kind = |block: &Block| (block.citation.is_some(), block.is_heading(), block.is_code());
+    for step in steps.iter().filter(|step| matches!(step, DiffOp::Replace { .. })) {
+        let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        step.new_range()
+            .rev()
+            .filter(|new| old_of[*new].is_none())
+            .for_each(|new| by_kind.entry(kind(&ours[new])).or_default().push(new));
+        for old in step.old_range() {
+            if let (Fate::Gone, Some(candidates)) = (fates[old], by_kind.get_mut(&kind(&base[old]))) {
+                fates[old] = candidates.pop().map_or(Fate::Gone, Fate::Replaced);
+            }
+        }
+    }
+    fates
+}
+
+pub(super) fn merge(
+    base: &[Block],
+    ours: &[Block],
+    theirs: &[Block],
+    on_conflict: OnConflict,
+) -> Result<Vec<Block>, Conflict> {
+    let fates = fates(base, ours);
+    let traced = trace(base, theirs);
+    let successor = |(origin, stays): &(Origin, bool)| fates[origin.base().filter(|_| *stays)?].successor();
+    let renewed: BTreeMap<_, _> = base
+        .iter()
+        .zip(&fates)
+        .filter_map(|(old, fate)| Some((old.citation.as_ref()?, &ours[fate.successor()?].citation)))
+        .collect();
+
+    // A block that the sources left alone appears only as people have it, so a deletion holds.
+    let mut rendered: Vec<_> = ours.iter().cloned().map(Some).collect();
+    fates.iter().for_each(|fate| {
+        if let Fate::Same(new) = fate {
+            rendered[*new] = None
+        }
+    });
+    // People's blocks, by the rendered block that they stand before.
+    let mut inserted = vec![Vec::new(); ours.len() + 1];
+    let mut slot = 0;
+    for (index, (block, position @ (origin, stays))) in theirs.iter().zip(&traced).enumerate() {
+        if let Some(new) = successor(position) {
+            slot = new + 1;
+        } else if *origin == Origin::Written && block.is_heading() && index > 0 {
+            // A person's own section ends what beleg writes here, so that nothing new lands in it.
+            slot = traced[index..].iter().find_map(successor).unwrap_or(ours.len()).max(slot);
+        }
+        let kept_as = match (*origin, origin.base().map(|old| fates[old])) {
+            (_, None) => {
+                let citation = block.citation.as_ref().and_then(|old| renewed.get(old).copied());
+                inserted[slot].push(block.with_citation(citation.unwrap_or(&block.citation).clone()));
+                continue;
+            }
+            (_, Some(Fate::Same(new))) => Some(new),
+            (Origin::Rendered(_), _) => continue,
+            (_, Some(Fate::Replaced(new))) if ours[new].gist() == block.gist() => continue,
+            (_, Some(fate)) => match on_conflict {
+                OnConflict::Hold => return Err(Conflict::Block(block.line)),
+                OnConflict::DropEdit => continue,
+                OnConflict::KeepEdit => fate.successor(),
+            },
+        };
+        let kept = block.with_citation(kept_as.and_then(|new| ours[new].citation.clone()));
+        match kept_as {
+            Some(new) if *stays => rendered[new] = Some(kept),
+            _ => {
+                kept_as.inspect(|new| rendered[*new] = None);
+                inserted[slot].push(kept);
+            }
+        }
+    }
+    let rendered = rendered.into_iter().chain([None]);
+    Ok(inserted
+        .into_iter()
+        .zip(rendered)
+        .flat_map(|(before, block)| before.into_iter().chain(block))
+        .collect())
+}

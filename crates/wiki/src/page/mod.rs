@@ -1,0 +1,95 @@
+//! A Markdown file of the wiki, taken apart into the keys and blocks that edits are merged by.
+
+mod block;
+mod citation;
+pub(crate) mod escape;
+
+use diagnostic::{Diagnostic, Result};
+
+pub(crate) use self::{
+    block::Block,
+    citation::{Citation, target_of},
+};
+use crate::{
+    frontmatter::{self, Entry},
+    paths,
+    slug::slug,
+};
+
+pub(crate) const INDEX_FILE: &str = "index.md";
+pub(crate) const LOG_FILE: &str = "log.md";
+
+/// Whether a path within a bundle is a concept's page.
+pub(crate) fn is_page(path: &str) -> bool {
+    path.ends_with(".md") && ![INDEX_FILE, LOG_FILE].contains(&paths::file_name(path))
+}
+
+/// The one of `pages` that a user means by a path, with or without folder and ending, or by a title.
+pub(crate) fn find<'a>(name: &str, wiki: &str, pages: &[&'a str]) -> Result<&'a str> {
+    let path = paths::join("", name);
+    let inside = path.strip_prefix(wiki).and_then(|rest| rest.strip_prefix('/')).unwrap_or(&path);
+    let guesses = [inside.to_owned(), format!("{inside}.md"), format!("{}.md", slug(inside))];
+    guesses.iter().find_map(|guess| pages.iter().copied().find(|page| page == guess)).ok_or_else(|| {
+        let similar = diagnostic::closest(
+            inside.trim_end_matches(".md"),
+            pages.iter().map(|page| paths::without_extension(page)),
+        );
+        let hint = similar.map_or("`beleg search WORDS` finds pages".to_owned(), |similar| {
+            format!("did you mean `{similar}.md`?")
+        });
+        Diagnostic::error("no-such-page", format!("the wiki has no page `{name}`")).with_hint(hint)
+    })
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Page {
+    pub(crate) front: Vec<Entry>,
+    pub(crate) body: Vec<Block>,
+}
+
+impl Page {
+    pub(crate) fn parse(file: &str) -> Self {
+        let (front, body) = frontmatter::split(file, "---").unwrap_or(("", file));
+        let first_line = file[..file.len() - body.len()].matches('\n').count() as u32 + 1;
+        Self { front: frontmatter::entries(front), body: block::split(body, first_line) }
+    }
+
+    pub(crate) fn to_markdown(&self) -> String {
+        let mut file = String::new();
+        if !self.front.is_empty() {
+            file.push_str("---\n");
+            self.front.iter().for_each(|entry| file.extend([&entry.text, "\n"]));
+            file.push_str("---\n");
+        }
+        let mut previous: Option<&Block> = None;
+        for block in &self.body {
+            let continues_list =
+                block.is_tight && block.is_list_item() && previous.is_some_and(Block::is_list_item);
+            file.extend([
+                if continues_list || file.is_empty() { "" } else { "\n" },
+                &block.to_markdown(),
+                "\n",
+            ]);
+            previous = Some(block);
+        }
+        file
+    }
+
+    /// The text of a frontmatter key.
+    pub(crate) fn field(&self, key: &str) -> Option<String> {
+        frontmatter::find(&self.front, key)?.parse()
+    }
+
+    /// Whether beleg wrote it, by its own account.
+    pub(crate) fn is_generated(&self) -> bool {
+        let generated = frontmatter::find(&self.front, "generated").map(Entry::value);
+        generated.is_some_and(|generated| generated["by"].as_str().is_some_and(|by| by.starts_with("beleg/")))
+    }
+
+    /// What a person's page is called: its `title`, else its opening heading, else its file name.
+    pub(crate) fn title(&self, path: &str) -> String {
+        let heading = || self.body.first().filter(|block| block.text.starts_with("# ")).map(Block::plain);
+        let title = self.field("title").or_else(heading).unwrap_or_else(|| paths::stem(path).to_owned());
+        evidence::Text::from_plain(&title).plain().to_owned()
+    }
+}

@@ -1,0 +1,104 @@
+//! Where a project keeps its sources and its wiki, and what the program around this crate supplies.
+
+use std::path::{Path, PathBuf};
+
+use diagnostic::{Diagnostic, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::{PdfReader, lock::MANIFEST_FILE, paths, store::Cache};
+
+const DEFAULT_OUTPUT: &str = "wiki";
+
+/// The `compile` section of `beleg.yaml`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Folders and files to compile, beside those that the wiki remembers.
+    pub sources: Vec<String>,
+    /// Patterns of files to skip, written as in `.gitignore`.
+    pub exclude: Vec<String>,
+    /// The wiki's folder.
+    pub output: String,
+    /// Whether to append discovered terms to `terms.yaml`.
+    pub discover: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { sources: Vec::new(), exclude: Vec::new(), output: DEFAULT_OUTPUT.to_owned(), discover: true }
+    }
+}
+
+#[derive(Debug)]
+pub struct Project {
+    pub(crate) root: PathBuf,
+    /// With all its paths relative to the root.
+    pub(crate) settings: Settings,
+    pub(crate) pdf: PdfReader,
+    build: String,
+}
+
+impl Project {
+    /// `root` is absolute and has no symbolic links. `build` tells this program from any other
+    /// build of it, whose caches are not trusted.
+    pub fn new(root: PathBuf, mut settings: Settings, pdf: PdfReader, build: String) -> Result<Self> {
+        let from_root = |path: &str| relative_to(&root, &root.join(path.replace('\\', "/")));
+        settings.sources = settings.sources.iter().map(|path| from_root(path)).collect();
+        settings.output = from_root(&settings.output);
+        if settings.output.is_empty() || !paths::is_within(&settings.output, "") {
+            return Err(Diagnostic::error(
+                "invalid-setting",
+                "`compile.output` must be a folder inside the project",
+            )
+            .in_file("beleg.yaml")
+            .with_hint("remove the key to use `wiki`"));
+        }
+        Ok(Self { root, settings, pdf, build })
+    }
+
+    /// Whether a compile with no configuration has left its wiki in `folder`.
+    pub fn has_default_wiki(folder: &Path) -> bool {
+        folder.join(DEFAULT_OUTPUT).join(MANIFEST_FILE).is_file()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn wiki_folder(&self) -> PathBuf {
+        self.root.join(&self.settings.output)
+    }
+
+    /// An absolute path as seen from the root.
+    pub fn relative(&self, path: &Path) -> String {
+        relative_to(&self.root, path)
+    }
+
+    /// A file of the wiki as seen from the root.
+    pub(crate) fn in_wiki(&self, file: &str) -> String {
+        format!("{}/{file}", self.settings.output)
+    }
+
+    pub(crate) fn cache(&self, is_writable: bool) -> Cache {
+        Cache::new(&self.root, &self.build, is_writable)
+    }
+}
+
+/// Keeps a symbolic link inside the project as it was named, and sees through one that leads into it.
+fn relative_to(root: &Path, path: &Path) -> String {
+    let named = paths::join("", &paths::relative(root, path));
+    let real = || Some(paths::relative(root, &path.canonicalize().ok()?));
+    if paths::is_within(&named, "") { named } else { real().unwrap_or(named) }
+}
+
+/// Hears how far a long job has come.
+pub trait Progress: Sync {
+    fn start(&self, _stage: &str, _steps: usize) {}
+    fn advance(&self) {}
+    /// Another run holds the wiki, and this one waits for it.
+    fn waiting(&self) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}

@@ -1,0 +1,119 @@
+//! The index as a file: a header, the postings and the chunks. A query reads only what it needs.
+
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+
+use evidence::{Digest, Language};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{
+    index::{Chunk, ChunkHead, Index, Posting},
+    terms::Term,
+};
+
+const NUMBER_BYTES: u64 = size_of::<u64>() as u64;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    languages: Vec<Language>,
+    heads: Vec<ChunkHead>,
+    postings: u64,
+}
+
+pub(super) fn write(index: &Index, stamp: Digest, out: impl Write) -> io::Result<()> {
+    let header = Header {
+        languages: index.languages.iter().copied().collect(),
+        heads: index.heads.clone(),
+        postings: index.postings.len() as u64,
+    };
+    let header = postcard::to_stdvec(&header).map_err(io::Error::other)?;
+    let mut out = BufWriter::with_capacity(1 << 18, out);
+    [stamp.number(), header.len() as u64]
+        .iter()
+        .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+    out.write_all(&header)?;
+    index.postings.iter().try_for_each(|posting| out.write_all(&posting.0.to_le_bytes()))?;
+    out.write_all(&index.stored)?;
+    out.flush()
+}
+
+pub(super) struct IndexFile<R> {
+    file: R,
+    header: Header,
+    postings_start: u64,
+}
+
+impl<R: Read + Seek> IndexFile<R> {
+    /// Fails if the file is damaged or was not written with `stamp`.
+    pub(super) fn open(mut file: R, stamp: Digest) -> io::Result<Self> {
+        let opening = read_numbers(&mut file, 0, 2)?;
+        if opening[0] != stamp.number() {
+            return Err(io::Error::other("the index is out of date"));
+        }
+        let header = decode(&read_at(&mut file, 2 * NUMBER_BYTES, opening[1])?)?;
+        Ok(Self { file, header, postings_start: 2 * NUMBER_BYTES + opening[1] })
+    }
+
+    pub(super) fn languages(&self) -> &[Language] {
+        &self.header.languages
+    }
+
+    pub(super) fn heads(&self) -> &[ChunkHead] {
+        &self.header.heads
+    }
+
+    pub(super) fn postings(&mut self, term: Term) -> io::Result<Vec<Posting>> {
+        let (start, end) =
+            (self.count_below(Posting::new(term, 0, 0))?, self.count_below(Posting::last_of(term))?);
+        let numbers = read_numbers(
+            &mut self.file,
+            self.postings_start + start * NUMBER_BYTES,
+            end.saturating_sub(start),
+        )?;
+        Ok(numbers
+            .into_iter()
+            .map(Posting)
+            .filter(|posting| posting.chunk() < self.header.heads.len())
+            .collect())
+    }
+
+    fn count_below(&mut self, posting: Posting) -> io::Result<u64> {
+        let (mut low, mut high) = (0, self.header.postings);
+        while low < high {
+            let middle = low.midpoint(high);
+            let found = read_numbers(&mut self.file, self.postings_start + middle * NUMBER_BYTES, 1)?[0];
+            (low, high) = if Posting(found) < posting { (middle + 1, high) } else { (low, middle) };
+        }
+        Ok(low)
+    }
+
+    pub(super) fn chunk(&mut self, index: usize) -> io::Result<Chunk> {
+        let start = index.checked_sub(1).map_or(0, |previous| self.header.heads[previous].end);
+        let stored_start = self.postings_start + self.header.postings * NUMBER_BYTES;
+        decode(&read_at(
+            &mut self.file,
+            stored_start + start,
+            self.header.heads[index].end.saturating_sub(start),
+        )?)
+    }
+}
+
+fn read_at(file: &mut (impl Read + Seek), offset: u64, length: u64) -> io::Result<Vec<u8>> {
+    file.seek(SeekFrom::Start(offset))?;
+    let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
+    file.take(length).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 == length { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+}
+
+fn read_numbers(file: &mut (impl Read + Seek), offset: u64, count: u64) -> io::Result<Vec<u64>> {
+    Ok(read_at(file, offset, count * NUMBER_BYTES)?
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u64::from_le_bytes)
+        .collect())
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    postcard::from_bytes(bytes).map_err(io::Error::other)
+}

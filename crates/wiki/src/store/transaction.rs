@@ -1,0 +1,182 @@
+//! Changing many files so that a kill or a full disk at any moment loses nothing.
+//!
+//! New contents are first written to a pending folder. One rename then makes their list appear,
+//! which commits them, and each is renamed into place. The next run finishes a committed
+//! transaction and discards any other.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Component, Path, PathBuf},
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use diagnostic::{Diagnostic, Result};
+use evidence::Digest;
+use serde::{Deserialize, Serialize};
+
+use super::{Folder, Snapshot};
+use crate::lock;
+
+/// Inside the wiki, because a rename works only within one file system.
+const PENDING_FOLDER: &str = ".lock/.pending";
+const COMMIT_FILE: &str = ".lock/.pending/commit.json";
+
+/// One file's change, already written to the pending folder.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Change {
+    pub(crate) file: String,
+    before: Option<Digest>,
+    /// None removes the file.
+    after: Option<Digest>,
+    /// The new content's path within the pending folder.
+    staged: String,
+}
+
+pub(crate) struct Transaction<'a> {
+    folder: &'a Folder,
+    snapshot: &'a Snapshot,
+    is_dry: bool,
+    staged: AtomicUsize,
+    prepared: OnceLock<io::Result<()>>,
+}
+
+impl<'a> Transaction<'a> {
+    /// A dry transaction tells what would change, and writes nothing.
+    pub(crate) fn new(folder: &'a Folder, snapshot: &'a Snapshot, is_dry: bool) -> Self {
+        Self { folder, snapshot, is_dry, staged: AtomicUsize::new(0), prepared: OnceLock::new() }
+    }
+
+    /// Prepares `file` to hold `content`, or to be removed. Returns nothing if that is so already.
+    /// What people wrote cannot be made again, so it is flushed to the disk as well.
+    pub(crate) fn stage(
+        &self,
+        file: &str,
+        content: Option<&str>,
+        holds_peoples_text: bool,
+    ) -> Result<Option<Change>> {
+        let (before, after) = (self.snapshot.digest(file), content.map(Digest::of));
+        if before == after {
+            return Ok(None);
+        }
+        let staged = self.staged.fetch_add(1, Ordering::Relaxed).to_string();
+        if let Some(content) = content.filter(|_| !self.is_dry) {
+            let written = self
+                .prepare()
+                .and_then(|()| write(&self.pending().join(&staged), content, holds_peoples_text));
+            written.map_err(|cause| Diagnostic::io("write", self.folder.name_of(file), &cause))?;
+        }
+        Ok(Some(Change { file: file.to_owned(), before, after, staged }))
+    }
+
+    fn pending(&self) -> PathBuf {
+        self.folder.path.join(PENDING_FOLDER)
+    }
+
+    fn prepare(&self) -> io::Result<()> {
+        let create = || {
+            fs::create_dir_all(self.pending())
+                .and_then(|()| fs::write(self.pending().join(".gitignore"), "*\n"))
+        };
+        self.prepared
+            .get_or_init(create)
+            .as_ref()
+            .copied()
+            .map_err(|cause| io::Error::new(cause.kind(), cause.to_string()))
+    }
+
+    /// Makes the changes, group by group. Returns the files that someone changed meanwhile: such a
+    /// file is left alone, and so is the rest of its group.
+    pub(crate) fn commit(self, groups: &[Vec<Change>]) -> Result<Vec<String>> {
+        if self.is_dry || groups.is_empty() {
+            return Ok(Vec::new());
+        }
+        let draft = self.pending().join("commit.draft");
+        let committed = self
+            .prepare()
+            .and_then(|()| write(&draft, &lock::encode(&groups), false))
+            .and_then(|()| fs::rename(&draft, self.folder.path.join(COMMIT_FILE)));
+        committed.map_err(|cause| Diagnostic::io("write", self.folder.name_of(COMMIT_FILE), &cause))?;
+        publish(self.folder, groups)
+    }
+
+    pub(crate) fn is_unfinished(folder: &Folder) -> bool {
+        folder.path.join(COMMIT_FILE).exists()
+    }
+
+    /// Finishes or discards what an interrupted run left.
+    pub(crate) fn recover(folder: &Folder) -> Result<()> {
+        if folder.path.join(PENDING_FOLDER).exists() {
+            publish(folder, &folder.read_lock::<Vec<Vec<Change>>>(COMMIT_FILE)?.unwrap_or_default())?;
+        }
+        Ok(())
+    }
+}
+
+/// Frees the space of a transaction that failed before it was committed.
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        if self.prepared.get().is_some() && !Self::is_unfinished(self.folder) {
+            let _ = fs::remove_dir_all(self.pending());
+        }
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn apply(&mut self, change: &Change) {
+        match change.after {
+            Some(digest) => self.0.insert(change.file.clone(), digest),
+            None => self.0.remove(&change.file),
+        };
+    }
+}
+
+fn write(path: &Path, content: &str, flush: bool) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(content.as_bytes())?;
+    if flush { file.sync_data() } else { Ok(()) }
+}
+
+/// Safe to repeat from the start at any point.
+fn publish(folder: &Folder, groups: &[Vec<Change>]) -> Result<Vec<String>> {
+    let mut left_alone = Vec::new();
+    for group in groups {
+        for change in group {
+            if !publish_one(folder, change)? {
+                left_alone.push(change.file.clone());
+                break;
+            }
+        }
+    }
+    // The list goes first: without it, whatever is left in the folder means nothing.
+    let _ = fs::remove_file(folder.path.join(COMMIT_FILE));
+    fs::remove_dir_all(folder.path.join(PENDING_FOLDER))
+        .map_err(|cause| Diagnostic::io("remove", folder.name_of(PENDING_FOLDER), &cause))?;
+    Ok(left_alone)
+}
+
+fn publish_one(folder: &Folder, change: &Change) -> Result<bool> {
+    let stays_inside =
+        |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    if !stays_inside(&change.file) || !stays_inside(&change.staged) {
+        return Ok(false);
+    }
+    let (staged, target) =
+        (folder.path.join(PENDING_FOLDER).join(&change.staged), folder.path.join(&change.file));
+    let present = folder.read(&change.file)?.map(Digest::of);
+    if present != change.before {
+        // An interrupted run may have put it in place already.
+        return Ok(present == change.after || change.after.is_some() && !staged.exists());
+    }
+    let done = match change.after {
+        None => fs::remove_file(&target),
+        Some(_) => fs::rename(&staged, &target).or_else(|_| {
+            target.parent().map_or(Ok(()), fs::create_dir_all)?;
+            if staged.exists() { fs::rename(&staged, &target) } else { Ok(()) }
+        }),
+    };
+    done.map(|()| true).map_err(|cause| Diagnostic::io("write", folder.name_of(&change.file), &cause))
+}

@@ -1,0 +1,290 @@
+//! The passages most about each term.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use evidence::{Language, Passage, Text, ends_sentence, words};
+use rayon::prelude::*;
+
+use super::phrases::{Phrases, Tokens, phrase_key};
+use crate::{corpus::Source, document::Section, quotation::Quotation, vocabulary};
+
+const MOST_PASSAGES: usize = 12;
+const MOST_PASSAGES_A_SOURCE: usize = 2;
+
+/// A passage that only mentions a term in passing is taken until a page has this many.
+const FEWEST_PASSAGES: usize = 4;
+
+// Points for how much a passage is about a term.
+const FOR_HEADING: u32 = 6;
+const FOR_TITLE: u32 = 4;
+const FOR_MENTION: u32 = 2;
+const MOST_COUNTED_MENTIONS: u32 = 5;
+const FOR_DEFINITION: u32 = 6;
+const IN_PASSING: u32 = 2 * FOR_MENTION;
+
+/// Sections of ideas that were not taken up.
+const ASIDE_HEADINGS: &[&str] = &[
+    "alternatives",
+    "alternatives considered",
+    "drawbacks",
+    "open questions",
+    "unresolved questions",
+    "alternativen",
+];
+const DEFINING_VERBS: &[&str] = &[
+    "allow",
+    "allows",
+    "are",
+    "is",
+    "means",
+    "provide",
+    "provides",
+    "bezeichnet",
+    "ermöglichen",
+    "ermöglicht",
+    "ist",
+    "sind",
+];
+
+#[derive(Debug)]
+pub(crate) struct Pick<'a> {
+    pub(crate) source: usize,
+    pub(crate) section: &'a Section,
+    pub(crate) passage: &'a Passage,
+    /// A sentence with the term in it, where the passage has a sound one.
+    pub(crate) quotation: Option<Quotation>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Gathered<'a> {
+    /// In the order of the sources and their text.
+    pub(crate) picks: Vec<Pick<'a>>,
+    pub(crate) description: Option<String>,
+}
+
+struct Mention {
+    points: u32,
+    source: usize,
+    /// The section, and the passage within it.
+    position: (usize, usize),
+}
+
+/// For each topic, given as its spellings and the sources that its page has anyway, what to add.
+pub(crate) fn gather<'a>(
+    sources: &'a [Source],
+    titles: &[String],
+    topics: &[(Vec<&str>, &[usize])],
+) -> Vec<Gathered<'a>> {
+    let mut phrases = Phrases::default();
+    for language in sources.iter().map(|source| source.document.language).collect::<BTreeSet<_>>() {
+        for (topic, (spellings, _)) in topics.iter().enumerate() {
+            spellings
+                .iter()
+                .for_each(|spelling| phrases.insert(language, phrase_key(spelling, language), topic));
+        }
+    }
+    let mut mentions: Vec<Vec<Mention>> = topics.iter().map(|_| Vec::new()).collect();
+    if !topics.is_empty() {
+        let found: Vec<_> = (0..sources.len())
+            .into_par_iter()
+            .map(|index| mentions_in(index, &sources[index], &titles[index], &phrases))
+            .collect();
+        for (topic, mention) in found.into_iter().flatten() {
+            if !topics[topic].1.contains(&mention.source) {
+                mentions[topic].push(mention);
+            }
+        }
+    }
+    mentions
+        .into_par_iter()
+        .enumerate()
+        .map(|(topic, mentions)| select(sources, &phrases, topic, mentions))
+        .collect()
+}
+
+fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) -> Vec<(usize, Mention)> {
+    let language = source.document.language;
+    let topics_of =
+        |text: &str| phrases.find(&Tokens::new(text, language), language).into_iter().map(|(topic, _)| topic);
+    let in_title: BTreeSet<_> = topics_of(title).collect();
+    let mut found = Vec::new();
+    for (section_index, section) in source.document.sections.iter().enumerate() {
+        let in_heading: BTreeSet<_> =
+            section.headings.last().into_iter().flat_map(|heading| topics_of(heading.plain())).collect();
+        let is_aside =
+            section.headings.iter().any(|heading| vocabulary::is_one_of(heading.plain(), ASIDE_HEADINGS));
+        for (passage_index, passage) in section.passages.iter().enumerate() {
+            let opens_source = (section_index, passage_index) == (0, 0);
+            let mut counts: BTreeMap<_, u32> =
+                in_title.iter().filter(|_| opens_source).map(|topic| (*topic, 0)).collect();
+            counts.extend(in_heading.iter().filter(|_| passage_index == 0).map(|topic| (*topic, 0)));
+            for topic in passage.texts().flat_map(|text| topics_of(text.plain())) {
+                *counts.entry(topic).or_default() += 1;
+            }
+            found.extend(counts.into_iter().map(|(topic, count)| {
+                let points = FOR_MENTION * count.min(MOST_COUNTED_MENTIONS)
+                    + FOR_HEADING * u32::from(in_heading.contains(&topic))
+                        / if passage_index == 0 { 1 } else { 2 }
+                    + FOR_TITLE * u32::from(in_title.contains(&topic)) * if opens_source { 2 } else { 1 };
+                let points = if is_aside { points.div_ceil(2) } else { points };
+                (topic, Mention { points, source: index, position: (section_index, passage_index) })
+            }));
+        }
+    }
+    found
+}
+
+fn select<'a>(
+    sources: &'a [Source],
+    phrases: &Phrases,
+    topic: usize,
+    mut mentions: Vec<Mention>,
+) -> Gathered<'a> {
+    let best_first =
+        |mention: &Mention| (std::cmp::Reverse(mention.points), mention.source, mention.position);
+    mentions.sort_by_key(best_first);
+    let mut seen: BTreeMap<usize, usize> = BTreeMap::new();
+    let mut is_among_first = |source: usize, limit: usize| {
+        *seen.entry(source).and_modify(|count| *count += 1).or_insert(1) <= limit
+    };
+
+    // Choosing a sentence costs more than counting, so only the best mentions are looked at closely.
+    let shortlist =
+        mentions.into_iter().filter(|mention| is_among_first(mention.source, 3 * MOST_PASSAGES_A_SOURCE));
+    let mut ranked: Vec<_> = shortlist
+        .take(10 * MOST_PASSAGES)
+        .map(|mention| look_closely(sources, phrases, topic, mention))
+        .collect();
+    ranked.sort_by_key(|(mention, ..)| best_first(mention));
+    let describers = ranked.iter().filter_map(|(_, pick, fit)| Some((pick.quotation.as_ref()?, *fit)));
+    let description = describers
+        .take(MOST_PASSAGES)
+        .min_by_key(|(_, fit)| *fit)
+        .map(|(quotation, _)| quotation.as_description());
+
+    // A source's second passage must be much better than another source's first.
+    let mut seen = BTreeSet::new();
+    for (mention, ..) in ranked.iter_mut().filter(|(mention, ..)| !seen.insert(mention.source)) {
+        mention.points = mention.points * 2 / 5;
+    }
+    ranked.sort_by_key(|(mention, ..)| best_first(mention));
+    let mut chosen: Vec<(Mention, Pick<'a>)> = Vec::new();
+    for (mention, pick, _) in ranked {
+        let room = if mention.points < IN_PASSING { FEWEST_PASSAGES } else { MOST_PASSAGES };
+        let from_its_source = chosen.iter().filter(|(other, _)| other.source == mention.source).count();
+        if chosen.len() < room && from_its_source < MOST_PASSAGES_A_SOURCE {
+            chosen.push((mention, pick));
+        }
+    }
+    chosen.sort_by_key(|(mention, _)| (mention.source, mention.position));
+    Gathered { picks: chosen.into_iter().map(|(_, pick)| pick).collect(), description }
+}
+
+/// How well a quotation speaks of a term, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Defines,
+    OpensWith,
+    Mentions,
+    Flawed,
+    Silent,
+}
+
+fn look_closely<'a>(
+    sources: &'a [Source],
+    phrases: &Phrases,
+    topic: usize,
+    mut mention: Mention,
+) -> (Mention, Pick<'a>, Fit) {
+    let document = &sources[mention.source].document;
+    let section = &document.sections[mention.position.0];
+    let passage = &section.passages[mention.position.1];
+    let fit_of = |quotation: &Quotation| {
+        let fits = quotation.texts().filter_map(|text| fit(text, phrases, topic, document.language));
+        match fits.min() {
+            Some(_) if quotation.flaws > Quotation::SOUND => Fit::Flawed,
+            Some(_)
+                if !quotation.items.is_empty()
+                    || !quotation.texts().all(|text| ends_sentence(text.plain())) =>
+            {
+                Fit::Mentions
+            }
+            best => best.unwrap_or(Fit::Silent),
+        }
+    };
+    // The passage's usual quotation comes first, and so wins a tie.
+    let usual = Quotation::choose(passage).map(|usual| (fit_of(&usual), usual));
+    let others = Quotation::candidates(passage)
+        .map(|other| (fit_of(&other), other))
+        .filter(|(fit, _)| *fit < Fit::Flawed);
+    let opens_source = mention.position == (0, 0);
+    let best = match usual {
+        // Under a title with the term in it, the opening sentence need not repeat it.
+        Some((Fit::Silent, usual))
+            if opens_source && mention.points >= 2 * FOR_TITLE && usual.flaws <= Quotation::SOUND =>
+        {
+            Some((Fit::Mentions, usual))
+        }
+        usual => usual.into_iter().chain(others).min_by_key(|(fit, quotation)| (*fit, quotation.flaws)),
+    };
+    let fit = best.as_ref().map_or(Fit::Silent, |(fit, _)| *fit);
+    mention.points = match fit {
+        Fit::Defines => mention.points + FOR_DEFINITION,
+        Fit::OpensWith => mention.points + FOR_DEFINITION / 3,
+        Fit::Mentions => mention.points,
+        Fit::Flawed | Fit::Silent => mention.points / 4,
+    };
+    let pick =
+        Pick { source: mention.source, section, passage, quotation: best.map(|(_, quotation)| quotation) };
+    (mention, pick, fit)
+}
+
+fn fit(text: &Text, phrases: &Phrases, topic: usize, language: Language) -> Option<Fit> {
+    let tokens = Tokens::new(text.plain(), language);
+    let (_, found) = phrases.find(&tokens, language).into_iter().find(|(id, _)| *id == topic)?;
+    let is_subject =
+        found.start <= 1 && tokens.lowercase[..found.start].iter().all(|word| language.is_stop_word(word));
+    let rest = &text.plain()[tokens.bytes_of(&found).end..];
+    // A translation or abbreviation in brackets may stand between the term and its verb.
+    let rest = rest.strip_prefix(" (").and_then(|aside| aside.split_once(')')).map_or(rest, |(_, rest)| rest);
+    let mut following = words(rest).map(|word| word.text);
+    let defines = following.next().is_some_and(|verb| DEFINING_VERBS.contains(&verb))
+        && !matches!(following.next(), Some("not" | "also" | "nicht" | "auch"));
+    Some(match (is_subject, defines) {
+        (true, true) => Fit::Defines,
+        (true, false) => Fit::OpensWith,
+        _ => Fit::Mentions,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gathered(texts: &[String], spellings: &[&str]) -> (Vec<usize>, Option<String>) {
+        let sources: Vec<_> = texts.iter().map(|text| Source::from_markdown("a.md", text)).collect();
+        let found =
+            gather(&sources, &vec![String::new(); texts.len()], &[(spellings.to_vec(), &[])]).remove(0);
+        (found.picks.iter().map(|pick| pick.source).collect(), found.description)
+    }
+
+    #[test]
+    fn plurals_and_aliases_are_found_and_a_definition_describes() {
+        let texts = [
+            "We rely on hash maps for the lookups.",
+            "Nothing to see in this file.",
+            "Lists are slow here. A dictionary is a table of keys and values.",
+            "Use a hash. Map it afterwards to an index.",
+        ];
+        let (sources, description) = gathered(&texts.map(String::from), &["hash map", "dictionary"]);
+        assert_eq!(sources, [0, 2]);
+        assert_eq!(description.unwrap(), "A dictionary is a table of keys and values.");
+    }
+
+    #[test]
+    fn a_page_is_bounded_overall_and_for_each_source() {
+        let text = "## Caching\n\nThe cache holds what the cache was given.\n\n".repeat(5);
+        assert_eq!(gathered(&vec![text.clone(); 200], &["cache"]).0.len(), MOST_PASSAGES);
+        assert_eq!(gathered(&[text], &["cache"]).0.len(), MOST_PASSAGES_A_SOURCE);
+    }
+}

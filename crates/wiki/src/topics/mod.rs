@@ -1,0 +1,13 @@
+//! Topics: terms whose pages gather passages from many sources.
+
+mod discover;
+mod gather;
+mod phrases;
+mod terms;
+
+pub(crate) use self::{
+    discover::discover,
+    gather::{Gathered, Pick, gather},
+    phrases::phrase_key,
+    terms::{TERMS_FILE, Term, Terms},
+};

@@ -1,0 +1,77 @@
+//! Finding phrases in text, in the singular or the plural.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use evidence::{Language, Word, words};
+use foldhash::HashMap;
+
+/// What the spellings of a phrase share.
+pub(crate) fn phrase_key(phrase: &str, language: Language) -> Vec<String> {
+    words(phrase).map(|word| language.noun_key(&word.text.to_lowercase()).into_owned()).collect()
+}
+
+/// A text's words, each with its key.
+pub(super) struct Tokens<'a> {
+    pub(super) text: &'a str,
+    pub(super) words: Vec<Word<'a>>,
+    pub(super) lowercase: Vec<String>,
+    pub(super) keys: Vec<String>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str, language: Language) -> Self {
+        let words: Vec<_> = words(text).collect();
+        let lowercase: Vec<_> = words.iter().map(|word| word.text.to_lowercase()).collect();
+        let keys = lowercase.iter().map(|word| language.noun_key(word).into_owned()).collect();
+        Self { text, words, lowercase, keys }
+    }
+
+    /// What stands between the word at `index` and the one before it.
+    pub(super) fn gap_before(&self, index: usize) -> &'a str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.words[previous].end());
+        &self.text[start..self.words.get(index).map_or(self.text.len(), |word| word.start)]
+    }
+
+    pub(super) fn bytes_of(&self, phrase: &Range<usize>) -> Range<usize> {
+        self.words[phrase.start].start..self.words[phrase.end - 1].end()
+    }
+}
+
+/// A tree of phrases by word, for each language.
+#[derive(Default)]
+pub(super) struct Phrases(BTreeMap<Language, Node>);
+
+#[derive(Default)]
+struct Node {
+    ids: Vec<usize>,
+    next: HashMap<String, Node>,
+}
+
+impl Phrases {
+    pub(super) fn insert(&mut self, language: Language, key: Vec<String>, id: usize) {
+        let mut node = self.0.entry(language).or_default();
+        for word in key {
+            node = node.next.entry(word).or_default();
+        }
+        if !node.ids.contains(&id) {
+            node.ids.push(id);
+        }
+    }
+
+    /// Each phrase's id with the words at which it occurs, in order of their start.
+    pub(super) fn find(&self, tokens: &Tokens<'_>, language: Language) -> Vec<(usize, Range<usize>)> {
+        let mut found = Vec::new();
+        let Some(root) = self.0.get(&language) else { return found };
+        for start in 0..tokens.keys.len() {
+            let mut node = root;
+            for (index, key) in tokens.keys.iter().enumerate().skip(start) {
+                let gap = tokens.gap_before(index);
+                let is_broken = index > start && gap.len() > 1 && gap.contains(' ');
+                let Some(next) = node.next.get(key).filter(|_| !is_broken) else { break };
+                found.extend(next.ids.iter().map(|id| (*id, start..index + 1)));
+                node = next;
+            }
+        }
+        found
+    }
+}
