@@ -20,10 +20,12 @@ pub(crate) fn run() -> Result<()> {
 /// Ends a decompression bomb early, and an endless loop even if the parent was killed.
 #[cfg(unix)]
 fn limit_resources() {
-    use rlimit::Resource;
-    for (resource, limit) in [(Resource::AS, 3 << 30), (Resource::CPU, 330), (Resource::CORE, 0)] {
+    use nix::sys::resource::{Resource, setrlimit};
+    for (resource, limit) in
+        [(Resource::RLIMIT_AS, 3 << 30), (Resource::RLIMIT_CPU, 330), (Resource::RLIMIT_CORE, 0)]
+    {
         // It fails where a lower limit is in force already.
-        let _ = resource.set(limit, limit);
+        let _ = setrlimit(resource, limit, limit);
     }
 }
 

@@ -80,7 +80,10 @@ impl Bundle {
             LOG_FILE => (0, self.log_faults(&text, &page, file == LOG_FILE)),
             _ => self.page_faults(file, &page),
         };
-        found.extend(okf::broken_links(&self.folder, file, &text, &page));
+        // Our log also tells of pages that people have deleted since.
+        if !self.is_ours || file != LOG_FILE {
+            found.extend(okf::broken_links(&self.folder, file, &text, &page));
+        }
         found.sort_by_key(|found| found.line);
         (
             citations,

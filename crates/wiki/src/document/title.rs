@@ -1,9 +1,13 @@
 //! Which heading, if any, titles a document.
 
-use evidence::{Block, length_in_words};
+use evidence::{Block, length_in_words, words};
 
 use super::LONGEST_HEADING_BYTES;
-use crate::{naming::without_serial, slug::slug, vocabulary};
+use crate::{
+    naming::{bare_stem, without_serial},
+    slug::slug,
+    vocabulary,
+};
 
 /// Badges, bylines and breadcrumbs may stand above a title; a paragraph of this length may not.
 const LONGEST_PREAMBLE_WORDS: usize = 25;
@@ -14,15 +18,10 @@ pub(super) fn take(blocks: &mut Vec<Block>, stem: &str, stated: Option<&str>) ->
     let (level, text) = blocks[position].heading()?;
     let text = text.plain();
     let names = |other: &str| slug(without_serial(text)) == slug(other);
+    let spans_document = || titles_all(&blocks[..position], level, text, &blocks[position + 1..], stem);
     let is_title = match stated {
-        Some(stated) => {
-            names(without_serial(stated))
-                || level <= 1 && titles_all(&blocks[..position], level, text, &blocks[position + 1..])
-        }
-        None => {
-            names(crate::naming::bare_stem(stem))
-                || titles_all(&blocks[..position], level, text, &blocks[position + 1..])
-        }
+        Some(stated) => names(without_serial(stated)) || level <= 1 && spans_document(),
+        None => names(bare_stem(stem)) || spans_document(),
     };
     let title =
         (is_title && !text.is_empty() && text.len() <= LONGEST_HEADING_BYTES).then(|| text.to_owned())?;
@@ -30,7 +29,7 @@ pub(super) fn take(blocks: &mut Vec<Block>, stem: &str, stated: Option<&str>) ->
     Some(title)
 }
 
-fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block]) -> bool {
+fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block], stem: &str) -> bool {
     if vocabulary::is_section_heading(text) {
         return false;
     }
@@ -40,12 +39,17 @@ fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block]) -> bool 
         let is_preamble = |block: &Block| length_in_words(&block.plain()) < LONGEST_PREAMBLE_WORDS;
         return level <= 1 || before.iter().all(is_preamble);
     }
-    // Among equals, a heading is a title only at the very top, and if the others read as its sections.
+    // Among equals, a heading is a title only at the very top, and if the others read as its
+    // sections or the file is named after it.
     let is_numbered = |heading: &str| heading.starts_with(|c: char| c.is_ascii_digit());
     let sections =
         peers.iter().filter(|peer| vocabulary::is_generic(peer) || (is_numbered(peer) && !is_numbered(text)));
     let has_no_text = after.first().and_then(Block::heading).is_some_and(|(next, _)| next <= level);
-    before.is_empty() && !vocabulary::is_generic(text) && (has_no_text || sections.count() * 2 >= peers.len())
+    let echoes_stem = words(stem)
+        .any(|part| part.text.len() > 3 && words(text).any(|word| word.text.eq_ignore_ascii_case(part.text)));
+    before.is_empty()
+        && !vocabulary::is_generic(text)
+        && (has_no_text || echoes_stem || sections.count() * 2 >= peers.len())
 }
 
 #[cfg(test)]

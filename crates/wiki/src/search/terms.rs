@@ -72,9 +72,6 @@ pub(super) struct Query {
 
 const PAIR_WEIGHT: f32 = 0.25;
 
-/// In Chinese and Japanese a pair of signs is the nearest thing to a word, and one sign says little.
-const LONE_SIGN_WEIGHT: f32 = 0.1;
-
 impl Query {
     pub(super) fn parse(query: &str, languages: &[Language]) -> Self {
         let query: String = query.nfkc().collect();
@@ -93,16 +90,14 @@ impl Query {
 
         let mut clauses: Vec<Clause> = Vec::new();
         for position in (0..count).filter(|position| !has_content || !is_stop_word(*position)) {
+            // In Chinese and Japanese, a pair of signs is the nearest thing to a word.
             let is_paired_sign = joins_signs(position) || joins_signs(position + 1);
-            let word = Clause {
-                terms: at(position).map(|token| token.term).collect(),
-                weight: if is_paired_sign { LONE_SIGN_WEIGHT } else { 1.0 },
-            };
+            let word = Clause { terms: at(position).map(|token| token.term).collect(), weight: 1.0 };
             let pair = Clause {
                 terms: at(position).filter_map(|token| token.pair).collect(),
                 weight: if joins_signs(position) { 1.0 } else { PAIR_WEIGHT },
             };
-            for clause in [word, pair] {
+            for clause in (!is_paired_sign).then_some(word).into_iter().chain([pair]) {
                 if !clause.terms.is_empty() && clauses.iter().all(|other| other.terms != clause.terms) {
                     clauses.push(clause);
                 }

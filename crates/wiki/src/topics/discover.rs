@@ -2,16 +2,22 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use evidence::{Language, Text};
+use evidence::{Language, Text, ends_sentence};
 use rayon::prelude::*;
 
 use super::phrases::{Phrases, Tokens};
-use crate::{corpus::Source, vocabulary};
+use crate::{
+    corpus::Source,
+    vocabulary::{self, Breadth},
+};
 
 const LONGEST_PHRASE_WORDS: usize = 3;
 const FEWEST_SOURCES: u32 = 3;
 
-/// A source discusses a phrase that it uses this often, or has in a heading and uses at all.
+/// 100 sources get up to 30 topics, and 10,000 get 300.
+const TOPICS_PER_ROOT: usize = 3;
+
+/// A source discusses a phrase that it uses this often, in sentences and headings.
 const MENTIONS_OF_A_DISCUSSION: u32 = 3;
 
 const DETERMINERS: &[&str] = &["a", "all", "an", "any", "its", "the", "their", "these", "this"];
@@ -25,6 +31,8 @@ struct Candidate {
     key: Vec<String>,
     /// The sources that have it in their title or a heading.
     headed_in: Vec<usize>,
+    /// The sources whose whole title it is.
+    titles: Vec<usize>,
 }
 
 /// How a phrase is used in prose.
@@ -33,6 +41,8 @@ struct Usage {
     mentions: u32,
     sources: u32,
     discussions: u32,
+    /// Discussions in sources whose whole title it is.
+    as_subject: u32,
     /// Mentions in which the phrase ends its noun phrase, and does not qualify a next word.
     as_head: u32,
     /// Mentions that look like a verb's.
@@ -48,6 +58,7 @@ impl Usage {
         self.mentions += other.mentions;
         self.sources += other.sources;
         self.discussions += other.discussions;
+        self.as_subject += other.as_subject;
         self.as_head += other.as_head;
         self.as_verb += other.as_verb;
         self.as_code += other.as_code;
@@ -70,7 +81,7 @@ impl Usage {
     }
 }
 
-/// The terms worth a topic page, in alphabetical order. Their number grows with the root of the sources'.
+/// The terms worth a topic page, in alphabetical order.
 pub(crate) fn discover(sources: &[Source], titles: &[String]) -> Vec<String> {
     let candidates = candidates(sources, titles);
     let usages = usages(sources, &candidates);
@@ -82,7 +93,7 @@ pub(crate) fn discover(sources: &[Source], titles: &[String]) -> Vec<String> {
         })
         .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.truncate(6 * sources.len().isqrt());
+    ranked.truncate(2 * TOPICS_PER_ROOT * sources.len().isqrt());
 
     // "object" goes if it mostly stands in "trait object".
     let is_fragment = |part: &Candidate, usage: &Usage| {
@@ -95,7 +106,7 @@ pub(crate) fn discover(sources: &[Source], titles: &[String]) -> Vec<String> {
     let kept = ranked
         .iter()
         .filter(|(_, candidate, usage, _)| !is_fragment(candidate, usage))
-        .take(4 * sources.len().isqrt());
+        .take(TOPICS_PER_ROOT * sources.len().isqrt());
     let mut terms: Vec<_> = kept.map(|(.., spelling)| (*spelling).to_owned()).collect();
     terms.sort_by_key(|term| term.to_lowercase());
     terms
@@ -110,7 +121,7 @@ fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
         heading_counts[heading] > (sources.len() / 10).max(3) || vocabulary::is_generic(heading)
     };
 
-    let mut headed_in: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    let mut found: BTreeMap<_, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
     for (index, source) in sources.iter().enumerate() {
         let language = source.document.language;
         for heading in distinct_headings(source)
@@ -120,14 +131,17 @@ fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
         {
             let tokens = Tokens::new(heading, language);
             for phrase in content_phrases(&tokens, language) {
-                let found_in = headed_in.entry((language, tokens.keys[phrase].to_vec())).or_default();
-                if found_in.last() != Some(&index) {
-                    found_in.push(index);
-                }
+                let is_whole_title = phrase.len() == tokens.keys.len() && heading == titles[index];
+                let (headed_in, titles) = found.entry((language, tokens.keys[phrase].to_vec())).or_default();
+                headed_in.extend((headed_in.last() != Some(&index)).then_some(index));
+                titles.extend(is_whole_title.then_some(index));
             }
         }
     }
-    headed_in.into_iter().map(|((language, key), headed_in)| Candidate { language, key, headed_in }).collect()
+    found
+        .into_iter()
+        .map(|((language, key), (headed_in, titles))| Candidate { language, key, headed_in, titles })
+        .collect()
 }
 
 fn distinct_headings(source: &Source) -> std::collections::BTreeSet<&str> {
@@ -146,7 +160,10 @@ fn content_phrases(tokens: &Tokens<'_>, language: Language) -> Vec<Range<usize>>
             is_content(*index) && (*index == start || matches!(tokens.gap_before(*index), " " | "-"))
         };
         for last in (start..tokens.words.len()).take(LONGEST_PHRASE_WORDS).take_while(is_joined) {
-            if [start, last].iter().all(|edge| !vocabulary::is_everyday(&tokens.keys[*edge], language)) {
+            let edges = [start, last].map(|edge| vocabulary::breadth(&tokens.keys[edge], language));
+            let is_too_broad =
+                edges.contains(&Some(Breadth::Everyday)) || start == last && edges[0].is_some();
+            if !is_too_broad {
                 phrases.push(start..last + 1);
             }
         }
@@ -169,8 +186,15 @@ fn usages(sources: &[Source], candidates: &[Candidate]) -> Vec<Usage> {
             .flat_map(|(index, usages)| usages.into_iter().map(move |usage| (index, usage)))
         {
             let is_headed = candidates[id].headed_in.binary_search(&index).is_ok();
-            let discussions = u32::from(is_headed || usage.mentions >= MENTIONS_OF_A_DISCUSSION);
-            usages[id].add(Usage { sources: 1, discussions, ..usage });
+            let is_discussed =
+                usage.mentions - usage.as_code + u32::from(is_headed) >= MENTIONS_OF_A_DISCUSSION;
+            let is_subject = is_discussed && candidates[id].titles.contains(&index);
+            usages[id].add(Usage {
+                sources: 1,
+                discussions: is_discussed.into(),
+                as_subject: is_subject.into(),
+                ..usage
+            });
         }
     }
     usages
@@ -179,7 +203,9 @@ fn usages(sources: &[Source], candidates: &[Candidate]) -> Vec<Usage> {
 fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
     let language = source.document.language;
     let mut usages: BTreeMap<usize, Usage> = BTreeMap::new();
-    for text in source.document.passages().flat_map(|(_, passage)| passage.prose()) {
+    let prose = source.document.passages().flat_map(|(_, passage)| passage.prose());
+    // Labels and captions repeat words without saying anything about them.
+    for text in prose.filter(|text| ends_sentence(text.plain()) || text.plain().contains(". ")) {
         let tokens = Tokens::new(text.plain(), language);
         for (id, phrase) in phrases.find(&tokens, language) {
             let bytes = tokens.bytes_of(&phrase);
@@ -195,9 +221,14 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
                     && phrase.start > 0
                     && phrase.end < tokens.words.len()
             };
-            let is_code = text.code().any(|range| range.start < bytes.end && bytes.start < range.end)
-                || is_in_name(before)
-                || is_in_name(after);
+            let addresses = text
+                .links()
+                .map(|(range, _)| range)
+                .filter(|range| text.plain()[(*range).clone()].contains('/'));
+            let is_code =
+                text.code().chain(addresses).any(|range| range.start < bytes.end && bytes.start < range.end)
+                    || is_in_name(before)
+                    || is_in_name(after);
 
             let usage = usages.entry(id).or_default();
             usage.mentions += 1;
@@ -207,12 +238,25 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
                 previous.is_some_and(|word| BEFORE_VERBS.contains(&word))
                     || next.is_some_and(|word| DETERMINERS.contains(&word)),
             );
-            if previous.is_some() && !is_code {
+            let is_citation_form = |previous: &str| {
+                language != Language::German
+                    || is_undeclined(previous, &tokens.words[phrase.start], phrase.len())
+            };
+            if previous.is_some_and(is_citation_form) && !is_code {
                 *usage.spellings.entry(text.plain()[bytes].to_owned()).or_default() += 1;
             }
         }
     }
     usages
+}
+
+/// A German adjective has the form for a title only where it ends in "e" and no "der" or "das" governs it.
+fn is_undeclined(previous: &str, first: &evidence::Word<'_>, length: usize) -> bool {
+    let is_adjective = length > 1 && first.text.starts_with(char::is_lowercase);
+    let follows_adjective = previous.ends_with('e') && !Language::German.is_stop_word(previous);
+    let is_governed =
+        follows_adjective || ["der", "das", "dieser", "dieses", "jeder", "jedes"].contains(&previous);
+    !is_adjective || first.text.ends_with('e') && !is_governed
 }
 
 /// How much of a concept a candidate is, or `None` if it is none.
@@ -221,17 +265,21 @@ fn weight(candidate: &Candidate, usage: &Usage, sources: usize) -> Option<f64> {
     let is_phrase = candidate.key.len() > 1;
     let spread = f64::from(usage.sources) / sources as f64;
     let is_everywhere = sources >= 20 && spread > 0.6;
-    let is_shared = usage.discussions >= FEWEST_SOURCES && (is_phrase || headings >= 2.0);
-    if !is_shared || is_everywhere || !is_noun(candidate, usage) {
+    // In a large corpus, two headings share a word by chance.
+    let fewest_headings = if sources < 100 { 2.0 } else { 3.0 };
+    let is_shared = usage.discussions >= FEWEST_SOURCES && (is_phrase || headings >= fewest_headings);
+    // The command `top` has the word as its name only. Its page must not collect the other uses.
+    let is_homonym = usage.as_subject == 0 && !candidate.titles.is_empty();
+    if !is_shared || is_everywhere || is_homonym || !is_noun(candidate, usage) {
         return None;
     }
     // A concept comes in bursts: a source that uses it at all uses it again.
     let burstiness = f64::from(usage.mentions) / f64::from(usage.sources);
     Some(
-        (headings * f64::from(usage.discussions)).sqrt().sqrt()
-            * burstiness.sqrt()
+        (headings * f64::from(usage.discussions)).sqrt()
+            * burstiness
             * (1.0 - spread)
-            * if is_phrase { 2.0 } else { 1.0 },
+            * if is_phrase { 3.0 } else { 1.0 },
     )
 }
 

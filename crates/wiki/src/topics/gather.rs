@@ -6,10 +6,18 @@ use evidence::{Language, Passage, Text, ends_sentence, words};
 use rayon::prelude::*;
 
 use super::phrases::{Phrases, Tokens, phrase_key};
-use crate::{corpus::Source, document::Section, quotation::Quotation, vocabulary};
+use crate::{
+    corpus::Source,
+    document::Section,
+    quotation::Quotation,
+    vocabulary::{self, Words, word_set},
+};
 
 const MOST_PASSAGES: usize = 12;
 const MOST_PASSAGES_A_SOURCE: usize = 2;
+
+/// A longer list is mostly about other things.
+const MOST_ITEMS: usize = 4;
 
 /// A passage that only mentions a term in passing is taken until a page has this many.
 const FEWEST_PASSAGES: usize = 4;
@@ -31,20 +39,12 @@ const ASIDE_HEADINGS: &[&str] = &[
     "unresolved questions",
     "alternativen",
 ];
-const DEFINING_VERBS: &[&str] = &[
-    "allow",
-    "allows",
-    "are",
-    "is",
-    "means",
-    "provide",
-    "provides",
-    "bezeichnet",
-    "ermöglichen",
-    "ermöglicht",
-    "ist",
-    "sind",
-];
+static INDEFINITE_ARTICLES: Words = word_set!("a an ein eine");
+static COPULAS: Words = word_set!("are is ist sind");
+static EXPLAINING_VERBS: Words = word_set!(
+    "allow allows consist consists define defines enable enables let lets make makes mean means provide provides \
+     represent represents bezeichnet bieten bietet definieren definiert erlauben erlaubt ermöglichen ermöglicht"
+);
 
 #[derive(Debug)]
 pub(crate) struct Pick<'a> {
@@ -67,6 +67,8 @@ struct Mention {
     source: usize,
     /// The section, and the passage within it.
     position: (usize, usize),
+    /// Whether it is the first passage under a title or heading with the term in it.
+    opens_subject: bool,
 }
 
 /// For each topic, given as its spellings and the sources that its page has anyway, what to add.
@@ -127,7 +129,17 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
                         / if passage_index == 0 { 1 } else { 2 }
                     + FOR_TITLE * u32::from(in_title.contains(&topic)) * if opens_source { 2 } else { 1 };
                 let points = if is_aside { points.div_ceil(2) } else { points };
-                (topic, Mention { points, source: index, position: (section_index, passage_index) })
+                let opens_subject = opens_source && in_title.contains(&topic)
+                    || passage_index == 0 && in_heading.contains(&topic);
+                (
+                    topic,
+                    Mention {
+                        points,
+                        source: index,
+                        position: (section_index, passage_index),
+                        opens_subject,
+                    },
+                )
             }));
         }
     }
@@ -156,11 +168,13 @@ fn select<'a>(
         .map(|mention| look_closely(sources, phrases, topic, mention))
         .collect();
     ranked.sort_by_key(|(mention, ..)| best_first(mention));
-    let describers = ranked.iter().filter_map(|(_, pick, fit)| Some((pick.quotation.as_ref()?, *fit)));
-    let description = describers
+    let describers = ranked
+        .iter()
         .take(MOST_PASSAGES)
-        .min_by_key(|(_, fit)| *fit)
-        .map(|(quotation, _)| quotation.as_description());
+        .filter_map(|(mention, pick, fit)| Some((*fit, mention, pick.quotation.as_ref()?)));
+    let describer =
+        describers.min_by_key(|(fit, mention, _)| (!mention.opens_subject && *fit != Fit::Defines, *fit));
+    let description = describer.map(|(.., quotation)| quotation.as_description());
 
     // A source's second passage must be much better than another source's first.
     let mut seen = BTreeSet::new();
@@ -184,7 +198,7 @@ fn select<'a>(
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Defines,
-    OpensWith,
+    Explains,
     Mentions,
     Flawed,
     Silent,
@@ -202,7 +216,9 @@ fn look_closely<'a>(
     let fit_of = |quotation: &Quotation| {
         let fits = quotation.texts().filter_map(|text| fit(text, phrases, topic, document.language));
         match fits.min() {
-            Some(_) if quotation.flaws > Quotation::SOUND => Fit::Flawed,
+            Some(_) if quotation.flaws > Quotation::SOUND || quotation.items.len() > MOST_ITEMS => {
+                Fit::Flawed
+            }
             Some(_)
                 if !quotation.items.is_empty()
                     || !quotation.texts().all(|text| ends_sentence(text.plain())) =>
@@ -221,7 +237,7 @@ fn look_closely<'a>(
     let best = match usual {
         // Under a title with the term in it, the opening sentence need not repeat it.
         Some((Fit::Silent, usual))
-            if opens_source && mention.points >= 2 * FOR_TITLE && usual.flaws <= Quotation::SOUND =>
+            if opens_source && mention.opens_subject && usual.flaws <= Quotation::SOUND =>
         {
             Some((Fit::Mentions, usual))
         }
@@ -230,7 +246,7 @@ fn look_closely<'a>(
     let fit = best.as_ref().map_or(Fit::Silent, |(fit, _)| *fit);
     mention.points = match fit {
         Fit::Defines => mention.points + FOR_DEFINITION,
-        Fit::OpensWith => mention.points + FOR_DEFINITION / 3,
+        Fit::Explains => mention.points + FOR_DEFINITION / 2,
         Fit::Mentions => mention.points,
         Fit::Flawed | Fit::Silent => mention.points / 4,
     };
@@ -242,17 +258,21 @@ fn look_closely<'a>(
 fn fit(text: &Text, phrases: &Phrases, topic: usize, language: Language) -> Option<Fit> {
     let tokens = Tokens::new(text.plain(), language);
     let (_, found) = phrases.find(&tokens, language).into_iter().find(|(id, _)| *id == topic)?;
-    let is_subject =
-        found.start <= 1 && tokens.lowercase[..found.start].iter().all(|word| language.is_stop_word(word));
-    let rest = &text.plain()[tokens.bytes_of(&found).end..];
+    let bytes = tokens.bytes_of(&found);
+    // "A trait" and "Traits" speak of the concept; "The trait" and `trait` speak of one case.
+    let is_general = match &tokens.lowercase[..found.start] {
+        [] => !text.code().any(|range| range.start == 0),
+        [article] => INDEFINITE_ARTICLES.contains(article.as_str()),
+        _ => false,
+    };
+    let rest = &text.plain()[bytes.end..];
     // A translation or abbreviation in brackets may stand between the term and its verb.
     let rest = rest.strip_prefix(" (").and_then(|aside| aside.split_once(')')).map_or(rest, |(_, rest)| rest);
-    let mut following = words(rest).map(|word| word.text);
-    let defines = following.next().is_some_and(|verb| DEFINING_VERBS.contains(&verb))
-        && !matches!(following.next(), Some("not" | "also" | "nicht" | "auch"));
-    Some(match (is_subject, defines) {
-        (true, true) => Fit::Defines,
-        (true, false) => Fit::OpensWith,
+    let mut following = words(rest).map(|word| word.text).filter(|_| rest.starts_with(' '));
+    let [verb, after_verb] = std::array::from_fn(|_| following.next().unwrap_or_default());
+    Some(match is_general {
+        true if COPULAS.contains(verb) && INDEFINITE_ARTICLES.contains(after_verb) => Fit::Defines,
+        true if COPULAS.contains(verb) || EXPLAINING_VERBS.contains(verb) => Fit::Explains,
         _ => Fit::Mentions,
     })
 }

@@ -3,22 +3,43 @@
 use std::sync::LazyLock;
 
 use evidence::{Language, words};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-type WordList = LazyLock<HashSet<&'static str>>;
+pub(crate) type Words = LazyLock<HashSet<&'static str>>;
 
-static SECTION_HEADINGS: WordList = LazyLock::new(|| entries(include_str!("section_headings.txt")).collect());
-static GENERIC_TITLES: WordList = LazyLock::new(|| entries(include_str!("generic_titles.txt")).collect());
-static EVERYDAY_WORDS: LazyLock<HashSet<(Language, String)>> = LazyLock::new(|| {
-    let lists = [
-        (Language::English, include_str!("everyday_english.txt")),
-        (Language::German, include_str!("everyday_german.txt")),
-    ];
-    let keys = |(language, list): (Language, _)| {
-        entries(list).map(move |word| (language, language.noun_key(word).into_owned()))
+/// A set of the words in a string.
+macro_rules! word_set {
+    ($words:literal) => {
+        std::sync::LazyLock::new(|| $words.split_whitespace().collect())
     };
-    lists.into_iter().flat_map(keys).collect()
+}
+pub(crate) use word_set;
+
+static SECTION_HEADINGS: Words = LazyLock::new(|| entries(include_str!("section_headings.txt")).collect());
+static GENERIC_TITLES: Words = LazyLock::new(|| entries(include_str!("generic_titles.txt")).collect());
+static BROAD_WORDS: LazyLock<HashMap<(Language, String), Breadth>> = LazyLock::new(|| {
+    let lists = [
+        (Language::English, include_str!("broad_english.txt")),
+        (Language::German, include_str!("broad_german.txt")),
+    ];
+    let entry = |language: Language, word: &str| {
+        let breadth = if word.starts_with('+') { Breadth::Technical } else { Breadth::Everyday };
+        ((language, language.noun_key(word.trim_start_matches('+')).into_owned()), breadth)
+    };
+    lists
+        .into_iter()
+        .flat_map(|(language, list)| entries(list).map(move |word| entry(language, word)))
+        .collect()
 });
+
+/// Why a word is too broad to be a topic.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Breadth {
+    /// All writing has it. No topic starts or ends with it.
+    Everyday,
+    /// Every technical field has it. It can be part of a topic, as in "public key".
+    Technical,
+}
 
 fn entries(list: &'static str) -> impl Iterator<Item = &'static str> {
     let lines = list.lines().filter(|line| !line.starts_with('#'));
@@ -53,7 +74,7 @@ pub(crate) fn is_one_of(text: &str, phrases: &[&str]) -> bool {
     phrases.contains(&normalize(text).as_str())
 }
 
-/// Whether a word, given by its noun key, belongs to writing in general and to no field.
-pub(crate) fn is_everyday(key: &str, language: Language) -> bool {
-    EVERYDAY_WORDS.contains(&(language, key.to_owned()))
+/// How broad a word is, given by its noun key. A field's own words have no breadth.
+pub(crate) fn breadth(key: &str, language: Language) -> Option<Breadth> {
+    BROAD_WORDS.get(&(language, key.to_owned())).copied()
 }

@@ -1,132 +1,16 @@
 //! What a digest quotes from a passage: a sentence that stands on its own, or a short list.
 
-use evidence::{Block, Content, Passage, Text, ends_sentence, introduces, length_in_words, sentences, words};
+mod flaws;
+
+use evidence::{Block, Content, Passage, Text, ends_sentence, introduces, sentences};
 
 use crate::{document::Document, vocabulary};
 
-const MOST_ITEMS: usize = 15;
+const MOST_ITEMS: usize = 12;
+const LONGEST_LIST_BYTES: usize = 700;
 const LONGEST_SENTENCE_BYTES: usize = 700;
 const LONGEST_DESCRIPTION_CHARS: usize = 300;
 
-/// First words that lean on the sentence before.
-const LEANING: &[&str] = &[
-    "additionally",
-    "again",
-    "also",
-    "alternatively",
-    "and",
-    "another",
-    "both",
-    "but",
-    "consequently",
-    "conversely",
-    "finally",
-    "further",
-    "furthermore",
-    "he",
-    "hence",
-    "here",
-    "however",
-    "instead",
-    "it",
-    "its",
-    "lastly",
-    "likewise",
-    "moreover",
-    "nevertheless",
-    "next",
-    "nonetheless",
-    "now",
-    "or",
-    "otherwise",
-    "second",
-    "secondly",
-    "she",
-    "similarly",
-    "so",
-    "such",
-    "that",
-    "their",
-    "then",
-    "therefore",
-    "these",
-    "they",
-    "third",
-    "this",
-    "those",
-    "thus",
-    "which",
-    "yet",
-    "aber",
-    "allerdings",
-    "also",
-    "andernfalls",
-    "auch",
-    "außerdem",
-    "dabei",
-    "dadurch",
-    "daher",
-    "danach",
-    "dann",
-    "dazu",
-    "deshalb",
-    "dies",
-    "diese",
-    "dieser",
-    "dieses",
-    "doch",
-    "er",
-    "hier",
-    "jetzt",
-    "nun",
-    "oder",
-    "schließlich",
-    "sie",
-    "stattdessen",
-    "und",
-];
-/// "This RFC" and "Dieses Kapitel" lean on nothing.
-const SELF_NAMES: &[&str] = &[
-    "adr",
-    "article",
-    "chapter",
-    "command",
-    "document",
-    "guide",
-    "page",
-    "paper",
-    "proposal",
-    "record",
-    "report",
-    "rfc",
-    "section",
-    "study",
-    "abschnitt",
-    "anhang",
-    "buch",
-    "dokument",
-    "kapitel",
-];
-/// Words that point to something beside the sentence.
-const POINTING: &[&str] = &[
-    "above",
-    "below",
-    "figure",
-    "following",
-    "follows",
-    "former",
-    "latter",
-    "listing",
-    "abbildung",
-    "folgende",
-    "folgenden",
-    "folgendes",
-    "folgt",
-    "oben",
-    "obige",
-    "obigen",
-    "unten",
-];
 const SUMMARY_HEADINGS: &[&str] = &["abstract", "executive summary", "summary", "tl dr", "kurzfassung"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -167,65 +51,49 @@ impl Quotation {
 
     /// The earliest of the passage's soundest quotations. Code alone has none.
     pub(crate) fn choose(passage: &Passage) -> Option<Self> {
-        let mut best: Option<(u32, Self)> = None;
-        for (position, candidate) in Self::candidates(passage).enumerate() {
-            // Later sentences are details, so the first is forgiven a small flaw.
-            let cost = candidate.flaws + u32::from(position > 0) * 2;
-            if best.as_ref().is_none_or(|(lowest, _)| cost < *lowest) {
-                best = Some((cost, candidate));
-            }
-            if cost <= 2 {
-                break;
-            }
+        let mut candidates = Self::candidates(passage);
+        let first = candidates.next()?;
+        if first.flaws <= Self::SOUND {
+            return Some(first);
         }
-        best.map(|(_, quotation)| quotation)
+        // Later sentences are details, so they must be clearly sounder than the first.
+        let later = candidates.min_by_key(|candidate| candidate.flaws);
+        Some(later.filter(|later| later.flaws + Self::SOUND < first.flaws).unwrap_or(first))
     }
 
     /// Every way to quote the passage, in order.
     pub(crate) fn candidates(passage: &Passage) -> impl Iterator<Item = Self> {
-        let blocks = &*passage.blocks;
-        blocks.iter().enumerate().filter_map(|(index, block)| Some((index, block, block.prose()?))).flat_map(
-            move |(index, block, text)| {
-                let opens_list = block.is_item() && (index == 0 || !blocks[index - 1].is_item());
-                let list = opens_list.then(|| list_at(&blocks[index..])).filter(|items| items.len() > 1);
-                let is_introduced = index > 0 && introduces(&blocks[index - 1].plain());
-                let list =
-                    list.map(|items| Self { sentence: None, items, flaws: 1 + 3 * u32::from(is_introduced) });
-                let ranges = sentences(text);
-                let count = ranges.len();
-                list.into_iter().chain(ranges.into_iter().enumerate().map(move |(position, range)| {
-                    let following = if position + 1 == count { &blocks[index + 1..] } else { &[] };
-                    let mut quotation = Self::of_sentence(text.slice(range), following);
-                    quotation.flaws += u32::from(block.is_item());
-                    quotation
-                }))
-            },
-        )
+        let first_exhibit = passage.blocks.iter().position(Block::is_exhibit);
+        (0..passage.blocks.len())
+            .flat_map(move |index| Self::from_block(&passage.blocks, index, first_exhibit))
     }
 
-    fn of_sentence(sentence: Text, following: &[Block]) -> Self {
-        let plain = sentence.plain();
-        let items = if ends_sentence(plain) { Vec::new() } else { list_at(following) };
-        let is_completed =
-            !items.is_empty() || introduces(plain) && following.first().is_some_and(is_short_exhibit);
-        let ending = match is_completed {
-            true => u32::from(items.is_empty()) * 2,
-            false if introduces(plain) => 7,
-            false if !ends_sentence(plain) => 5,
-            false => 4 * u32::from(plain.ends_with(['?', '？'])),
-        };
-        let points = !is_completed
-            && words(plain)
-                .any(|word| POINTING.iter().any(|pointer| word.text.eq_ignore_ascii_case(pointer)));
-        let length = match length_in_words(plain) {
-            _ if !items.is_empty() => 0,
-            0..=2 => 6,
-            3..=4 => 3,
-            5..=60 => 0,
-            _ => 2,
-        };
-        let flaws = ending + length + opening_flaws(&sentence) + 3 * u32::from(points);
-        Self { sentence: Some(Excerpt::of(sentence)), items, flaws }
+    fn from_block(
+        blocks: &[Block],
+        index: usize,
+        first_exhibit: Option<usize>,
+    ) -> impl Iterator<Item = Self> {
+        let (block, before) = (&blocks[index], blocks[..index].last());
+        let opens_list = block.is_item() && !before.is_some_and(Block::is_item);
+        let list = opens_list.then(|| list_at(&blocks[index..])).filter(|items| items.len() > 1);
+        let lacks_lead_in = before.is_some_and(|before| introduces(&before.plain()));
+        let list = list.map(|items| Self { sentence: None, items, flaws: 1 + 3 * u32::from(lacks_lead_in) });
+
+        // On the page a claim comes first, so only the first exhibit stands right below it.
+        let next_is_shown = first_exhibit == Some(index + 1) && is_short_exhibit(&blocks[index + 1]);
+        let is_detail = block.is_item() || first_exhibit.is_some_and(|exhibit| exhibit < index);
+        let in_sentences = block.prose().into_iter().flat_map(move |text| {
+            sentences(text).into_iter().map(move |range| {
+                let is_last = range.end == text.plain().len();
+                let sentence = text.slice(range);
+                let opens_list = is_last && !ends_sentence(sentence.plain());
+                let items = if opens_list { list_at(&blocks[index + 1..]) } else { Vec::new() };
+                let flaws =
+                    flaws::of(&sentence, !items.is_empty(), is_last && next_is_shown) + u32::from(is_detail);
+                Self { sentence: Some(Excerpt::of(sentence)), items, flaws }
+            })
+        });
+        list.into_iter().chain(in_sentences)
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
@@ -247,52 +115,26 @@ impl Quotation {
         match line.char_indices().nth(LONGEST_DESCRIPTION_CHARS) {
             Some((limit, _)) => format!("{} …", &line[..line[..limit].rfind(' ').unwrap_or(limit)]),
             None if introduces(&line) => format!("{} …", line.trim_end_matches([':', '：'])),
+            None if self.items.len() > 1 && !ends_sentence(&line) => line + ".",
             None => line,
         }
     }
 }
 
-fn opening_flaws(sentence: &Text) -> u32 {
-    let plain = sentence.plain();
-    let starts_with_code = sentence.code().next().is_some_and(|range| range.start == 0);
-    let mut opening = words(plain).map(|word| word.text.to_lowercase());
-    let (first, second) = (opening.next().unwrap_or_default(), opening.next().unwrap_or_default());
-    if starts_with_code {
-        0
-    } else if is_label(plain)
-        || plain.starts_with(char::is_lowercase)
-        || plain.starts_with(['(', '…', '.', ','])
-    {
-        5
-    } else if SELF_NAMES.contains(&second.as_str()) {
-        0
-    } else {
-        let is_example = matches!(
-            (first.as_str(), second.as_str()),
-            ("for", "example" | "instance") | ("zum", "beispiel") | ("das", "ist" | "bedeutet" | "heißt")
-        );
-        4 * u32::from(is_example || LEANING.contains(&first.as_str()))
-    }
-}
-
-/// "Listing 8-1: …" or "More information: https://…": a caption, not a statement.
-fn is_label(text: &str) -> bool {
-    text.split_once(": ").is_some_and(|(label, rest)| {
-        length_in_words(label) <= 4 && (label.ends_with(|c: char| c.is_ascii_digit()) || !rest.contains(' '))
-    })
-}
-
 /// The first sentence of each item of the list that `blocks` starts with.
 fn list_at(blocks: &[Block]) -> Vec<Item> {
-    let mut items = Vec::new();
-    for (index, block) in blocks.iter().enumerate().take(MOST_ITEMS) {
+    let mut items: Vec<Item> = Vec::new();
+    let mut bytes = 0;
+    for (index, block) in blocks.iter().enumerate() {
         let Content::Item { depth, number, text } = &block.content else { break };
+        if items.len() == MOST_ITEMS || bytes > LONGEST_LIST_BYTES {
+            items.last_mut().into_iter().for_each(|last| last.text.is_cut = true);
+            break;
+        }
         let leads_to_exhibit = blocks.get(index + 1).is_some_and(Block::is_exhibit);
         let Some(first) = sentences(text).into_iter().next().filter(|_| !leads_to_exhibit) else { break };
+        bytes += first.len();
         items.push(Item { depth: *depth, number: *number, text: Excerpt::of(text.slice(first)) });
-    }
-    if items.len() == MOST_ITEMS && blocks.get(MOST_ITEMS).is_some_and(Block::is_item) {
-        items[MOST_ITEMS - 1].text.is_cut = true;
     }
     items
 }
@@ -316,7 +158,7 @@ pub(crate) fn lead_in(before: &[Block]) -> Option<Excerpt> {
         .map_while(Block::prose)
         .filter_map(|text| Some(text.slice(sentences(text).pop()?)));
     let nearest = last_sentences.next()?;
-    let earlier = last_sentences.next().filter(|_| is_label(nearest.plain()));
+    let earlier = last_sentences.next().filter(|_| flaws::is_label(nearest.plain()));
     Some(Excerpt::of(earlier.unwrap_or(nearest)))
 }
 
@@ -386,6 +228,6 @@ mod tests {
     #[test]
     fn the_summary_describes_a_document() {
         let markdown = "- Start Date: 2014\n\n## Note\n\nAn editor was here before us.\n\n## Summary\n\nAdd these:\n\n- maps\n- sets\n";
-        assert_eq!(describe(&Document::from_markdown("file", markdown)).unwrap(), "Add these: maps; sets");
+        assert_eq!(describe(&Document::from_markdown("file", markdown)).unwrap(), "Add these: maps; sets.");
     }
 }

@@ -1,0 +1,102 @@
+//! Inputs that are valid, and easy to get wrong.
+
+use crate::harness::{Project, assert_holds};
+
+#[test]
+fn all_chinese_file_names() {
+    let project =
+        Project::with(&[("潮汐.md", "月球每天两次牵引海水。"), ("季风.txt", "季风随着季节改变方向。")]);
+    project.compile();
+    assert_eq!(project.page_names(), ["季风.md", "潮汐.md"]);
+    project.run(&["check"]).exits(0).says("2 citations: 0 errors, 0 warnings");
+}
+
+#[test]
+fn the_same_file_name_in_two_folders() {
+    let project = Project::with(&[
+        ("a/cd.md", "# cd\n\nChanges the working directory of the shell."),
+        ("b/cd.md", "# cd\n\nShows or changes the current drive's folder."),
+        ("a/plan.md", "We paint the boat in spring."),
+        ("b/plan.md", "We raise the prices in autumn."),
+    ]);
+    project.compile();
+    assert_eq!(project.page_names(), ["cd.md", "plan-a.md", "plan-b.md"]);
+    project.run(&["check"]).exits(0).says("4 citations: 0 errors, 0 warnings");
+}
+
+#[test]
+fn the_last_paragraph_of_three_megabytes_is_cited() {
+    let paragraph = |n| {
+        format!(
+            "Entry {n} of the journal follows here. {}\n\n",
+            "The sea was calm and the crew was well. ".repeat(24)
+        )
+    };
+    let text: String =
+        (0..3100).map(paragraph).collect::<String>() + "At last we sighted the lighthouse of Ouessant.\n";
+    assert!(text.len() > 3_000_000);
+    let project = Project::with(&[("journal.txt", &text)]);
+    project.compile();
+    assert_holds(&project.read("wiki/journal.md"), "L6201)\n\n[^journal]: Journal\n");
+    project.run(&["search", "Ouessant"]).exits(0).says("At last we sighted");
+}
+
+#[test]
+fn a_corrected_source_leaves_no_old_wording() {
+    let project = Project::compiled();
+    project.write("wiki/terms.yaml", "terms: [range]\n");
+    project.compile();
+    project.replace("raw/tides.md", "seven metres", "eight metres");
+    project.compile();
+    assert!(project.wiki().values().all(|text| !text.contains("seven")));
+    assert_holds(&project.read("wiki/range.md"), "eight metres");
+    project.run(&["search", "seven"]).exits(0).says("No page matches");
+}
+
+#[test]
+fn titles_that_look_alike_or_are_reserved_each_get_a_page() {
+    let titles = ["C", "C++", "C#", "$", "Log", "Index", "CON"];
+    let project = Project::with(&[]);
+    for (number, title) in titles.iter().enumerate() {
+        project.write(
+            &format!("raw/file{number}.md"),
+            format!("# {title}\n\nThis document has the number {number}.\n"),
+        );
+    }
+    project.compile();
+    let names = project.page_names();
+    assert_eq!(names.len(), titles.len());
+    assert!(names.contains(&"c.md".to_owned()) && !names.contains(&"con.md".to_owned()), "{names:?}");
+    project.run(&["check"]).exits(0).says("7 citations: 0 errors, 0 warnings");
+    for title in titles {
+        assert_holds(
+            project.run(&["search", "--json", title]).json()["hits"][0]["title"].as_str().unwrap(),
+            title,
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn markup_in_titles_and_paths_stays_text() {
+    let title = "\"Q\": [a](b) <script>alert(1)</script> at 09:30 # `x";
+    let project = Project::with(&[(
+        "it's [a]: \"b\" (c) <script> #1 `%20 10:15.txt",
+        &format!("{title}\n===\n\nNever write <img src=x onerror=y> or [^1] here.\n"),
+    )]);
+    project.compile();
+    for (name, text) in project.wiki().iter().filter(|(name, _)| name.ends_with(".md")) {
+        let body = text.rsplit("\n---\n").next().unwrap();
+        let outside_code = body.split("``").step_by(2).collect::<String>();
+        assert!(
+            !outside_code.contains("<script")
+                && !outside_code.contains("<img")
+                && !outside_code.contains("[a](b)"),
+            "{name}: {body}"
+        );
+    }
+    project.run(&["check"]).exits(0).says("1 citation: 0 errors, 0 warnings");
+    assert_eq!(project.run(&["search", "--json", "onerror"]).json()["hits"][0]["title"], title);
+    project.remove(".beleg");
+    project.run(&["compile", "--check"]).exits(0);
+}

@@ -1,0 +1,14 @@
+//! The program as users run it, in scratch projects with an empty environment.
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
+
+mod awkward_inputs;
+mod bad_sources;
+mod check;
+mod compare;
+mod compile;
+mod durability;
+mod edits;
+mod harness;
+mod lookup;
+mod reproducible;
+mod topics;
