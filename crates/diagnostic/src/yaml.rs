@@ -13,17 +13,19 @@ pub fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
     };
     serde_saphyr::from_str_with_options::<Option<T>>(text, options)
         .map(Option::unwrap_or_default)
-        .map_err(|error| describe(&error))
+        .map_err(|error| describe(&error, text))
 }
 
-fn describe(error: &serde_saphyr::Error) -> Diagnostic {
+fn describe(error: &serde_saphyr::Error, text: &str) -> Diagnostic {
     let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
     let cause = rendered.rsplit_once(" at line ").map_or(rendered.as_str(), |(cause, _)| cause);
     let mut found = Diagnostic::error("invalid-yaml", cause);
     if let Some(place) = error.location() {
         (found.line, found.column) = (Some(place.line() as u32), Some(place.column() as u32));
     }
-    if let serde_saphyr::Error::SerdeUnknownField { field, expected, .. } = error {
+    if let Some(line) = text.lines().position(|line| line.contains(":\u{A0}") || line.starts_with('\u{A0}')) {
+        found.hint = Some(format!("line {} has a no-break space where YAML needs a plain one", line + 1));
+    } else if let serde_saphyr::Error::SerdeUnknownField { field, expected, .. } = error {
         found.hint = closest(field, expected.iter().copied()).map(|key| format!("did you mean `{key}`?"));
     }
     found

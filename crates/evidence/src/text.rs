@@ -112,8 +112,12 @@ impl TextBuilder {
         if !fragment.is_ascii() && !is_nfc(fragment) {
             return self.push(&fragment.nfc().collect::<String>(), line);
         }
-        for character in fragment.chars() {
-            if character.is_whitespace() {
+        let mut characters = fragment.chars();
+        while let Some(character) = characters.next() {
+            if character == '\x1B' && characters.as_str().starts_with('[') {
+                // A colour code in text that was saved from a terminal.
+                characters.by_ref().skip(1).find(|part| !matches!(part, '0'..='9' | ';'));
+            } else if character.is_whitespace() {
                 self.space_pending = true;
                 line += u32::from(character == '\n');
             } else if !is_invisible(character) {
@@ -166,8 +170,9 @@ impl TextBuilder {
         if matches!(style, Style::Link(_)) && matches!(marked, "¶" | "§" | "#" | "🔗") {
             // A permalink beside a heading.
             self.plain.truncate(start);
-            self.marks.retain(|mark| mark.range.end <= start);
-            self.lines.retain(|(offset, _)| (*offset as usize) < start);
+            while self.marks.pop_if(|mark| mark.range.end > start).is_some() {}
+            while self.lines.pop_if(|(offset, _)| *offset as usize >= start).is_some() {}
+            self.open.iter_mut().for_each(|(opened, _)| *opened = start.min(*opened));
         } else if !marked.is_empty() {
             self.marks.push(Mark { range: self.plain.len() - marked.len()..self.plain.len(), style });
         }
@@ -207,6 +212,7 @@ mod tests {
     fn wrapping_and_normal_form_leave_no_trace() {
         assert_eq!(Text::from_plain(" Gro\u{308}ße  und\n Maß ").plain(), "Größe und Maß");
         assert_eq!(Text::from_plain("東京\n大学").plain(), "東京大学");
+        assert_eq!(Text::from_plain("\x1B[1;32mok\x1B[0m.").plain(), "ok.");
     }
 
     #[test]

@@ -52,7 +52,9 @@ fn push_tokens<'a>(chunk: &'a str, is_phrase: bool, tokens: &mut Vec<&'a str>) {
         };
         let (token, after) = rest.split_at(length);
         let joins_words = follows_word && after.starts_with(is_word_character) && "./'’".contains(first);
-        let is_spelling = joins_words || is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
+        let is_full_stop = follows_word && rest == ".";
+        let is_spelling =
+            joins_words || is_full_stop || is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
         if is_word || !is_spelling {
             tokens.push(token);
         }

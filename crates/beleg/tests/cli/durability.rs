@@ -37,7 +37,7 @@ fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
     for sign in [
         ".lock",
         ".lock/.pending",
-        ".lock/.pending/90",
+        ".lock/.pending/1-0",
         ".lock/.pending/commit.json",
         "note-60x.md",
         "note-89x.md",

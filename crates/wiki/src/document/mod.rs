@@ -43,7 +43,8 @@ impl Document {
                 fields.iter().find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
             one_line(value)
         };
-        let stated = field(&["title", "titel"]);
+        let is_brief = |title: &String| title.len() <= LONGEST_HEADING_BYTES;
+        let stated = field(&["title", "titel"]).filter(is_brief);
         let heading = title::take(&mut blocks, stem, stated.as_deref());
 
         let mut parts = into_parts(blocks);
@@ -53,7 +54,7 @@ impl Document {
         let language = Language::detect(prose.map(Text::plain));
         let sections = parts.into_iter().filter(|part| !part.blocks.is_empty());
         Self {
-            title: stated.or(heading).or_else(|| one_line(&window_title?)),
+            title: stated.or(heading).or_else(|| one_line(&window_title?).filter(is_brief)),
             description: field(&["description", "summary"]),
             facts,
             sections: sections

@@ -76,7 +76,7 @@ fn answer(
     limit: usize,
 ) -> io::Result<Vec<Hit>> {
     let query = Query::parse(query, index.languages());
-    let (best, weights) = rank::best_chunks(&mut index, &query, limit)?;
+    let rank::Ranking { best, weights } = rank::rank(&mut index, &query, limit)?;
     let hit = |(chunk, score): (usize, f32)| {
         let chunk = index.chunk(chunk)?;
         let (place, snippet) = snippet::choose(&chunk, &query, &weights);

@@ -11,12 +11,18 @@ const LENGTH_NORMALIZATION: f32 = 0.75;
 /// The share of a page's second-best chunk that is added to its best.
 const SECOND_CHUNK: f32 = 0.1;
 
-/// The best chunk of each of the best pages with its score, and how much each clause matters.
-pub(super) fn best_chunks(
+pub(super) struct Ranking {
+    /// The best chunk of each of the best pages, with the page's score.
+    pub(super) best: Vec<(usize, f32)>,
+    /// How much each clause of the query matters.
+    pub(super) weights: Vec<f32>,
+}
+
+pub(super) fn rank(
     index: &mut IndexFile<impl Read + Seek>,
     query: &Query,
     limit: usize,
-) -> io::Result<(Vec<(usize, f32)>, Vec<f32>)> {
+) -> io::Result<Ranking> {
     let total = index.heads().len();
     let average_words =
         index.heads().iter().map(|head| f64::from(head.words)).sum::<f64>() as f32 / total as f32;
@@ -56,5 +62,5 @@ pub(super) fn best_chunks(
     }
     best.sort_by(|a, b| b.1.total_cmp(&a.1));
     best.truncate(limit);
-    Ok((best, weights))
+    Ok(Ranking { best, weights })
 }

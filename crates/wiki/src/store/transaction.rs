@@ -62,7 +62,9 @@ impl<'a> Transaction<'a> {
         if before == after {
             return Ok(None);
         }
-        let staged = self.staged.fetch_add(1, Ordering::Relaxed).to_string();
+        // Small folders, and one for each thread: a file system locks and searches a folder for each new file.
+        let number = self.staged.fetch_add(1, Ordering::Relaxed);
+        let staged = format!("{}-{}/{number}", number / 128, rayon::current_thread_index().unwrap_or(0));
         if let Some(content) = content.filter(|_| !self.is_dry) {
             let written = self
                 .prepare()
@@ -100,7 +102,7 @@ impl<'a> Transaction<'a> {
             .and_then(|()| write(&draft, &lock::encode(&groups), false))
             .and_then(|()| fs::rename(&draft, self.folder.path.join(COMMIT_FILE)));
         committed.map_err(|cause| Diagnostic::io("write", self.folder.name_of(COMMIT_FILE), &cause))?;
-        publish(self.folder, groups)
+        publish(self.folder, groups, false)
     }
 
     pub(crate) fn is_unfinished(folder: &Folder) -> bool {
@@ -110,7 +112,7 @@ impl<'a> Transaction<'a> {
     /// Finishes or discards what an interrupted run left.
     pub(crate) fn recover(folder: &Folder) -> Result<()> {
         if folder.path.join(PENDING_FOLDER).exists() {
-            publish(folder, &folder.read_lock::<Vec<Vec<Change>>>(COMMIT_FILE)?.unwrap_or_default())?;
+            publish(folder, &folder.read_lock::<Vec<Vec<Change>>>(COMMIT_FILE)?.unwrap_or_default(), true)?;
         }
         Ok(())
     }
@@ -135,17 +137,27 @@ impl Snapshot {
 }
 
 fn write(path: &Path, content: &str, flush: bool) -> io::Result<()> {
-    let mut file = File::create(path)?;
+    let mut file = making_folder_of(path, || File::create(path))?;
     file.write_all(content.as_bytes())?;
     if flush { file.sync_data() } else { Ok(()) }
 }
 
+/// Runs `create`, and once more after making the folder for `path` if that was missing.
+fn making_folder_of<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    match (create(), path.parent()) {
+        (Err(cause), Some(folder)) if cause.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder).and_then(|()| create())
+        }
+        (result, _) => result,
+    }
+}
+
 /// Safe to repeat from the start at any point.
-fn publish(folder: &Folder, groups: &[Vec<Change>]) -> Result<Vec<String>> {
+fn publish(folder: &Folder, groups: &[Vec<Change>], is_recovery: bool) -> Result<Vec<String>> {
     let mut left_alone = Vec::new();
     for group in groups {
         for change in group {
-            if !publish_one(folder, change)? {
+            if !publish_one(folder, change, is_recovery)? {
                 left_alone.push(change.file.clone());
                 break;
             }
@@ -158,7 +170,7 @@ fn publish(folder: &Folder, groups: &[Vec<Change>]) -> Result<Vec<String>> {
     Ok(left_alone)
 }
 
-fn publish_one(folder: &Folder, change: &Change) -> Result<bool> {
+fn publish_one(folder: &Folder, change: &Change, is_recovery: bool) -> Result<bool> {
     let stays_inside =
         |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     if !stays_inside(&change.file) || !stays_inside(&change.staged) {
@@ -172,11 +184,10 @@ fn publish_one(folder: &Folder, change: &Change) -> Result<bool> {
         return Ok(present == change.after || change.after.is_some() && !staged.exists());
     }
     let done = match change.after {
+        // Put in place by an interrupted run, and undone by a person since.
+        Some(_) if is_recovery && !staged.exists() => return Ok(false),
         None => fs::remove_file(&target),
-        Some(_) => fs::rename(&staged, &target).or_else(|_| {
-            target.parent().map_or(Ok(()), fs::create_dir_all)?;
-            if staged.exists() { fs::rename(&staged, &target) } else { Ok(()) }
-        }),
+        Some(_) => making_folder_of(&target, || fs::rename(&staged, &target)),
     };
     done.map(|()| true).map_err(|cause| Diagnostic::io("write", folder.name_of(&change.file), &cause))
 }

@@ -265,8 +265,8 @@ fn weight(candidate: &Candidate, usage: &Usage, sources: usize) -> Option<f64> {
     let is_phrase = candidate.key.len() > 1;
     let spread = f64::from(usage.sources) / sources as f64;
     let is_everywhere = sources >= 20 && spread > 0.6;
-    // In a large corpus, two headings share a word by chance.
-    let fewest_headings = if sources < 100 { 2.0 } else { 3.0 };
+    // In a large corpus two headings share a word by chance, unless it is widely discussed as well.
+    let fewest_headings = if usage.discussions as usize * 20 >= sources { 2.0 } else { 3.0 };
     let is_shared = usage.discussions >= FEWEST_SOURCES && (is_phrase || headings >= fewest_headings);
     // The command `top` has the word as its name only. Its page must not collect the other uses.
     let is_homonym = usage.as_subject == 0 && !candidate.titles.is_empty();

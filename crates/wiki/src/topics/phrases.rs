@@ -4,10 +4,12 @@ use std::{collections::BTreeMap, ops::Range};
 
 use evidence::{Language, Word, words};
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// What the spellings of a phrase share.
 pub(crate) fn phrase_key(phrase: &str, language: Language) -> Vec<String> {
-    words(phrase).map(|word| language.noun_key(&word.text.to_lowercase()).into_owned()).collect()
+    let phrase: String = phrase.nfkc().collect();
+    words(&phrase).map(|word| language.noun_key(&word.text.to_lowercase()).into_owned()).collect()
 }
 
 /// A text's words, each with its key.
