@@ -104,6 +104,7 @@ pub struct TextBuilder {
     lines: Vec<(u32, u32)>,
     open: Vec<(usize, Style)>,
     space_pending: bool,
+    is_raised: bool,
 }
 
 impl TextBuilder {
@@ -139,7 +140,17 @@ impl TextBuilder {
         if starts_line {
             self.lines.push((self.plain.len() as u32, line));
         }
+        let is_exponent = std::mem::take(&mut self.is_raised)
+            && (character.is_ascii_digit() || matches!(character, '-' | '−'));
+        if is_exponent && self.plain.ends_with(char::is_alphanumeric) {
+            self.plain.push('^');
+        }
         self.plain.push(character);
+    }
+
+    /// Says that a superscript follows, so that 10³ becomes `10^3` and not 103.
+    pub fn raise(&mut self) {
+        self.is_raised = true;
     }
 
     /// Notes that the last fragment ran on to `line`, though it showed no line end.

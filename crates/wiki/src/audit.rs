@@ -17,7 +17,10 @@ use crate::{
 };
 
 /// A source's passages by place, each with its digest and text.
-pub(crate) struct Passages(Vec<(Place, Digest, String)>);
+pub(crate) struct Passages {
+    all: Vec<(Place, Digest, String)>,
+    pub(crate) facts: Digest,
+}
 
 impl Passages {
     /// Reads the source at `path`, which starts at the bundle's folder.
@@ -34,11 +37,11 @@ impl Passages {
             .map(|(_, passage)| (passage.place, passage.digest, passage.plain()))
             .collect();
         passages.sort_by_key(|(place, ..)| *place);
-        Ok(Self(passages))
+        Ok(Self { all: passages, facts: document.facts_digest() })
     }
 
     fn at(&self, place: Place) -> &[(Place, Digest, String)] {
-        let rest = &self.0[self.0.partition_point(|(other, ..)| *other < place)..];
+        let rest = &self.all[self.all.partition_point(|(other, ..)| *other < place)..];
         &rest[..rest.partition_point(|(other, ..)| *other == place)]
     }
 
@@ -47,9 +50,9 @@ impl Passages {
             other.unit == place.unit && other.first <= place.last && place.first <= other.last
         };
         let texts: Vec<_> =
-            self.0.iter().filter(|(other, ..)| overlaps(other)).map(|(.., text)| text.as_str()).collect();
+            self.all.iter().filter(|(other, ..)| overlaps(other)).map(|(.., text)| text.as_str()).collect();
         let is_inside =
-            self.0.last().is_some_and(|(last, ..)| place.last <= last.last) && place.first <= place.last;
+            self.all.last().is_some_and(|(last, ..)| place.last <= last.last) && place.first <= place.last;
         (is_inside && !texts.is_empty()).then(|| texts.join("\n"))
     }
 }
@@ -187,7 +190,7 @@ fn locate(
         None => here.iter().find(|(.., text)| is_held_by(block, text)).or(here.first()),
     };
     found.map(|(.., text)| text.clone()).ok_or_else(|| {
-        match passages.0.iter().find(|(_, other, _)| Some(*other) == digest) {
+        match passages.all.iter().find(|(_, other, _)| Some(*other) == digest) {
             Some((moved, ..)) => (Standing::Stale, format!("the passage has moved from {place} to {moved}")),
             None if digest.is_some() => (Standing::Stale, format!("the passage at {place} has changed")),
             None => broken(format!("the source has no passage at {place}")),
@@ -198,5 +201,8 @@ fn locate(
 /// Whether all that a block marks as quoted is in the passage.
 fn is_held_by(block: &Block, passage: &str) -> bool {
     !block.is_quotation()
-        || block.plain().lines().all(|line| Quote::find(line.trim_end_matches(CUT_MARK), passage).is_some())
+        || block
+            .plain_before_citation()
+            .lines()
+            .all(|line| Quote::find(line.trim_end_matches(CUT_MARK), passage).is_some())
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use diagnostic::Result;
+use diagnostic::{Diagnostic, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -53,6 +53,11 @@ type Found = Vec<(Class, String)>;
 pub fn compare(project: &Project, first: PathBuf, second: PathBuf, is_exact: bool) -> Result<Comparison> {
     let (first, second) = (Folder::existing(project, first)?, Folder::existing(project, second)?);
     let files: BTreeSet<_> = first.list()?.into_iter().chain(second.list()?).collect();
+    if files.is_empty() {
+        return Err(
+            Diagnostic::error("no-wiki", "both folders are empty").with_hint("name two wikis' folders")
+        );
+    }
     let differences_in = |file: String| {
         let found = match (first.read(&file)?, second.read(&file)?) {
             (Some(a), Some(b)) => compare_file(&file, &a, &b),

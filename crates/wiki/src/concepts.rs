@@ -116,6 +116,8 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
             || members.iter().any(|index| claims[*index].basis == Basis::Title);
         let folders: BTreeSet<_> = members.iter().map(|index| paths::folder(&sources[*index].path)).collect();
         let namers: BTreeSet<_> = members.iter().map(|index| claims[*index].namer).collect();
+        let numbers: BTreeSet<_> =
+            members.iter().filter_map(|index| telling_number(&sources[*index])).collect();
         let is_crowded = members.len() > MOST_SOURCES;
         if is_crowded && claims[members[0]].basis != Basis::Generic {
             crowded.push(claims[members[0]].title.clone());
@@ -125,6 +127,9 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
             let (term, path) = (&names[index].term, &sources[index].path);
             let apart = match basis {
                 _ if is_crowded => naming::qualified(term, paths::without_extension(path)),
+                Basis::Title if numbers.len() > 1 && namers.len() > 1 => {
+                    sources[namer].document.title.clone().unwrap_or_else(|| term.clone())
+                }
                 Basis::Generic if namers.len() > 1 => {
                     naming::qualified(&names[namer].term, paths::file_name(&sources[namer].path))
                 }
@@ -145,6 +150,16 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
     };
     let pages = by_page(&claims).into_iter().map(concept).collect();
     Concepts { pages, source_titles: names.into_iter().map(|name| name.term).collect(), crowded }
+}
+
+/// The number that a title starts with, if the file's name does not mark it as a serial: "2. Weltkrieg".
+fn telling_number(source: &Source) -> Option<&str> {
+    let title = source
+        .document
+        .title
+        .as_deref()
+        .filter(|_| naming::split_serial(paths::stem(&source.path)).0.is_empty())?;
+    Some(&title[..title.len() - naming::without_serial(title).len()]).filter(|number| !number.is_empty())
 }
 
 fn by_page(claims: &[Claim]) -> BTreeMap<String, Vec<usize>> {
@@ -252,6 +267,13 @@ mod tests {
                 "plan-b.md: b/plan.md"
             ]
         );
+    }
+
+    #[test]
+    fn a_number_that_is_no_serial_keeps_titles_apart() {
+        let files =
+            [("01-a.md", "# 1. Plan"), ("02-b.md", "# 2. Plan"), ("c.md", "# 1. Mai"), ("d.md", "# 8. Mai")];
+        assert_eq!(pages(&files, &[], &[]), ["1-mai.md: c.md", "8-mai.md: d.md", "plan.md: 01-a.md 02-b.md"]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::{
     frontmatter::Entry,
     merge::{self, OnConflict},
-    page::{Block, Page, escape},
+    page::{Block, Page, escape, without_conflict_markers},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +49,20 @@ pub(crate) fn render<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<Str
     blocks
 }
 
+/// The index last rendered, for the lock. It is plain lines, so both sides of a git conflict can stay.
+pub(crate) fn encode_record(blocks: &[String]) -> String {
+    format!("version {}\n{}\n", crate::FORMAT_VERSION, blocks.join("\n"))
+}
+
+pub(crate) fn decode_record(text: &str) -> Vec<String> {
+    without_conflict_markers(text)
+        .lines()
+        .skip(1)
+        .filter(|line| !line.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
 /// The new index, with all that people wrote into the present `file`. An index is never held.
 pub(crate) fn update(last_rendered: Option<&[String]>, rendered: &[String], file: Option<&str>) -> String {
     let page = |blocks: &[String]| Page {
@@ -60,14 +74,14 @@ pub(crate) fn update(last_rendered: Option<&[String]>, rendered: &[String], file
     let Some(file) = file.filter(|file| base.as_ref().is_none_or(|base| base.to_markdown() != *file)) else {
         return ours.to_markdown();
     };
-    let theirs = Page::parse(file);
+    let theirs = Page::parse(&without_conflict_markers(file));
     let base = base.unwrap_or_else(|| {
         let origins = merge::origins(&ours.body, &theirs.body).into_iter().zip(&theirs.body);
         let shared = origins.filter(|(origin, _)| matches!(origin, merge::Origin::Rendered(_)));
         Page { front: Vec::new(), body: shared.map(|(_, block)| block.clone()).collect() }
     });
     match merge::merge(&base, &ours, &theirs, OnConflict::KeepEdit).map(|merged| merged.to_markdown()) {
-        Ok(merged) if merged != theirs.to_markdown() => merged,
+        Ok(merged) if merged != Page::parse(file).to_markdown() => merged,
         _ => file.to_owned(),
     }
 }

@@ -1,6 +1,6 @@
 //! The lock: what beleg last rendered for each page, and what the wiki remembers as a whole.
 //!
-//! All of it is JSON with one value a line, so that git can merge it.
+//! All of it has one value a line, so that git can merge it.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use crate::{
 
 pub(crate) const LOCK_FOLDER: &str = ".lock";
 pub(crate) const MANIFEST_FILE: &str = ".lock/wiki.json";
-pub(crate) const INDEX_RECORD_FILE: &str = ".lock/index.json";
+pub(crate) const INDEX_RECORD_FILE: &str = ".lock/index.txt";
 pub(crate) const RECORDS_FOLDER: &str = ".lock/pages";
 
 pub(crate) fn record_file(page: &str) -> String {
@@ -35,11 +35,6 @@ pub(crate) struct Manifest {
     pub(crate) paths: BTreeSet<String>,
     /// Every term that discovery has proposed, so that one which a person deleted stays deleted.
     pub(crate) discovered: BTreeSet<String>,
-}
-
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct IndexRecord {
-    pub(crate) blocks: Vec<String>,
 }
 
 /// One page's record. With `Blocks` as [`Skipped`], it reads quickly and takes little memory.
@@ -94,6 +89,8 @@ pub(crate) struct SourceSection<Blocks = Vec<Rendered>> {
     /// Whether the title is the document's own, and not made from its path.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) titled: bool,
+    /// The digest of the source's date, status and like facts.
+    pub(crate) facts: Digest,
     pub(crate) blocks: Blocks,
 }
 

@@ -53,7 +53,11 @@ impl Name {
 /// "Overview (billing)": a term with the path that tells it from its namesakes.
 pub(crate) fn qualified(term: &str, path: &str) -> String {
     let path = path.trim_start_matches("../");
-    let path = path.strip_prefix(DEFAULT_SOURCES).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
+    let path = if paths::is_within(path, DEFAULT_SOURCES) {
+        path[DEFAULT_SOURCES.len()..].trim_start_matches('/')
+    } else {
+        path
+    };
     if path.is_empty() {
         term.to_owned()
     } else {
@@ -73,8 +77,8 @@ pub(crate) fn without_serial(title: &str) -> &str {
     let is_serial = number.starts_with(|c: char| c.is_ascii_digit())
         && !starts_with_date(title)
         && (number.ends_with('.') && rest.starts_with(' ')
-            || [") ", ": ", " - ", " – "].iter().any(|separator| rest.starts_with(separator))
-            || is_padded && rest.starts_with([' ', '-', '_']));
+            || [") ", " - ", " – "].iter().any(|separator| rest.starts_with(separator))
+            || is_padded && rest.starts_with([' ', '-', '_', ':']));
     let rest = rest.trim_start_matches([' ', ')', ':', '-', '–', '_']);
     if is_serial && !rest.is_empty() { rest } else { title }
 }
@@ -170,11 +174,19 @@ mod tests {
 
     #[test]
     fn serial_numbers_go_and_other_numbers_stay() {
-        for title in ["3. Plan", "2.1) Plan", "0033-Plan", "12: Plan", "01 Plan"] {
+        for title in ["3. Plan", "2.1) Plan", "0033-Plan", "012: Plan", "01 Plan"] {
             assert_eq!(without_serial(title), "Plan");
         }
-        for title in ["7z", "2to3", "2024 in review", "64-bit mode", "1.0 release", "2024-01-03: Plan", "404"]
-        {
+        for title in [
+            "7z",
+            "2to3",
+            "2024 in review",
+            "64-bit mode",
+            "1.0 release",
+            "2024-01-03: Plan",
+            "404",
+            "404: Not Found",
+        ] {
             assert_eq!(without_serial(title), title);
         }
         assert_eq!(split_serial("ch04-01-what"), ("ch04-01", "what"));

@@ -39,7 +39,11 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
     let folder = Folder::existing(project, project.wiki_folder())?;
     let files = folder.list()?;
     let pages: Vec<_> = files.iter().map(String::as_str).filter(|file| page::is_page(file)).collect();
-    let path = page::find(name, &project.settings.output, &pages)?;
+    let has_title = |path: &&str| {
+        folder.read_text(path).ok().flatten().is_some_and(|text| Page::parse(&text).title(path) == name)
+    };
+    let path = page::find(name, &project.settings.output, &pages)
+        .or_else(|missing| pages.iter().copied().find(has_title).ok_or(missing))?;
     let text = folder.read_text(path)?.unwrap_or_default();
     let page = Page::parse(&text);
     let record: Option<Record> = folder.read_lock(&lock::record_file(path))?;

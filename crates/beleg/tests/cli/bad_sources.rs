@@ -49,6 +49,7 @@ fn earlier_pages_stay_while_their_source_is_unreadable() {
     project.write("raw/tides.md", b"\xFF");
     project.run(&["compile"]).exits(1);
     assert_eq!(project.wiki(), before);
+    project.run(&["search", "Brest"]).says("wiki/tides.md");
 
     project.replace("raw/tides-v2.md", "as well", "a little");
     project.run(&["compile"]).exits(1);

@@ -11,6 +11,8 @@ fn each_fault_in_our_wiki_is_caught() {
         ("wiki/tides.md", "[^tides] [L9](../raw/tides.md#L9)", "", "broken-citation"),
         ("wiki/tides.md", "id: tides", "id: other", "broken-citation"),
         ("wiki/tides.md", "type: Concept\n", "", "missing-type"),
+        ("raw/tides.md", "2024-05-01", "2025-05-01", "stale-citation"),
+        ("wiki/tides.md", "### Range", "<<<<<<< HEAD\n### Range", "merge-conflict"),
         ("raw/tides.md", "Sailors", "Pilots", "stale-citation"),
         ("raw/tides.md", "## Range", "\n## Range", "stale-citation"),
         ("wiki/log.md", "* **Creation**: [Tides]", &format!("{winds}* **Creation**: [Tides]"), "log-order"),

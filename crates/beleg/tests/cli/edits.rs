@@ -131,3 +131,49 @@ fn without_its_lock_a_page_is_taken_up_only_if_nothing_can_be_lost() {
     assert_holds(&project.read("wiki/winds.md"), "My note.");
     assert_eq!(project.read("wiki/index.md").matches("(tides.md)").count(), 1);
 }
+
+#[test]
+fn an_edit_whose_ground_has_moved_is_pointed_out_once() {
+    let project = Project::compiled();
+    project.replace(PAGE, "> The moon pulls the sea twice a day.", "Every sailor knows the moon's pull.");
+    project.replace("raw/tides.md", "Sailors know it.", "No sailor knows it.");
+    project
+        .run(&["compile"])
+        .exits(0)
+        .says("wiki/tides.md:20: the passage under this edited claim has changed");
+    assert_eq!(project.run(&["compile"]).exits(0).stderr, "");
+    project.replace("raw/tides.md", "# Tides", "# Ebb and flow");
+    project
+        .run(&["compile"])
+        .exits(0)
+        .says("wiki/tides.md:20: this edit stays on a page that is deprecated now");
+}
+
+#[test]
+fn a_rewritten_index_entry_stays_the_only_one() {
+    let project = Project::compiled();
+    project.replace("wiki/index.md", "The moon pulls the sea twice a day.", "Start here, whoever you are");
+    project.replace("raw/tides.md", "pulls", "lifts");
+    project.compile();
+    assert_holds(
+        &project.read("wiki/index.md"),
+        "# From raw/\n\n* [Tides](tides.md) - Start here, whoever you are\n* [Winds]",
+    );
+}
+
+#[test]
+fn a_compile_resolves_git_conflicts_in_the_index_and_the_log() {
+    let project = Project::compiled();
+    let before = project.wiki();
+    for file in ["wiki/index.md", "wiki/log.md", "wiki/.lock/index.txt"] {
+        let text = project.read(file);
+        let mut lines: Vec<_> = text.lines().collect();
+        let (winds, tides) = (lines.pop().unwrap(), lines.pop().unwrap());
+        project.write(
+            file,
+            format!("{}\n<<<<<<< HEAD\n{winds}\n=======\n{tides}\n>>>>>>> other\n", lines.join("\n")),
+        );
+    }
+    project.compile();
+    assert_eq!(project.wiki(), before);
+}

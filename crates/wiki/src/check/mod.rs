@@ -146,7 +146,7 @@ impl Bundle {
                 Standing::Stale => Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
                     .with_hint("run `beleg compile`"),
                 _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}"))
-                    .with_hint("run `beleg compile`"),
+                    .with_hint("run `beleg compile`, and mend what it reports"),
             };
             let diagnostic = diagnostic.at_line(claim.block.line);
             found.push(if is_orphan {
@@ -155,6 +155,28 @@ impl Bundle {
                 diagnostic
             });
         }
+        found.extend(
+            record.iter().filter(|_| !is_orphan).flat_map(|record| self.stale_facts(file, record, &declared)),
+        );
+        found.extend(page.conflict_marker());
         (citations, found)
+    }
+
+    fn stale_facts(&self, file: &str, record: &Record, declared: &okf::Declared) -> Vec<Diagnostic> {
+        let is_stale = |section: &&lock::SourceSection| {
+            let resource = declared.get(&section.id).and_then(Option::as_ref);
+            let source = resource.and_then(|resource| {
+                self.sources.get(&paths::join(paths::folder(file), resource))?.as_ref().ok()
+            });
+            source.is_some_and(|source| source.facts != section.facts)
+        };
+        let describe = |section: &lock::SourceSection| {
+            Diagnostic::error(
+                "stale-citation",
+                format!("the date, status or other facts of {} have changed", section.source),
+            )
+            .with_hint("run `beleg compile`")
+        };
+        record.rendering.sections.iter().filter(is_stale).map(describe).collect()
     }
 }

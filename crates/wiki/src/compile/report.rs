@@ -45,6 +45,19 @@ impl Report {
 
     /// The report of running again with nothing changed.
     pub(super) fn repeated(&self) -> Self {
-        Self { parsed: 0, up_to_date: true, changes: Vec::new(), discovered: Vec::new(), ..self.clone() }
+        let diagnostics = self
+            .diagnostics
+            .iter()
+            .filter(|found| found.code != super::update::REVIEW_EDIT)
+            .cloned()
+            .collect();
+        Self {
+            diagnostics,
+            parsed: 0,
+            up_to_date: true,
+            changes: Vec::new(),
+            discovered: Vec::new(),
+            ..self.clone()
+        }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     Progress, Project,
     corpus::{Corpus, Found},
     index::{self, Group, Listing},
-    lock::{self, INDEX_RECORD_FILE, IndexRecord, MANIFEST_FILE, Manifest, Record, Rendering},
+    lock::{self, INDEX_RECORD_FILE, MANIFEST_FILE, Manifest, Record, Rendering},
     log::Log,
     merge::OnConflict,
     naming::Name,
@@ -53,8 +53,10 @@ struct Updated {
     /// Entries for the log, each after its date.
     history: Vec<String>,
     hold: Option<Diagnostic>,
+    notices: Vec<Diagnostic>,
     listing: Option<Listing>,
-    peoples_text: Option<String>,
+    /// What search must take from the page itself: people's text, and claims of unreadable sources.
+    other_text: String,
 }
 
 /// All that the pages of one run share.
@@ -204,6 +206,14 @@ impl Run<'_> {
             if exists(&record_file) { self.folder.read_lock(&record_file)? } else { None };
         let is_adopted = setting.adopted.contains(page);
         let wanted = self.rendering(page, record.as_ref(), is_adopted, setting);
+        let unreadable = wanted
+            .iter()
+            .flat_map(|wanted| &wanted.sections)
+            .filter(|section| !section.gathered && setting.corpus.is_unreadable(&section.source));
+        let kept_text: Vec<_> = unreadable
+            .flat_map(|section| &section.blocks)
+            .map(|block| page::Block::new(block.text()).plain())
+            .collect();
         let update = PageUpdate {
             location: Location { wiki: &self.project.settings.output, page },
             file: if exists(page) { self.folder.read_text(page).transpose() } else { None },
@@ -234,8 +244,9 @@ impl Run<'_> {
             operation: outcome.operation,
             history,
             hold: outcome.hold,
+            notices: outcome.notices,
             listing: outcome.listing,
-            peoples_text: outcome.peoples_text,
+            other_text: outcome.peoples_text.into_iter().chain(kept_text).collect::<Vec<_>>().join("\n"),
         })
     }
 
@@ -286,35 +297,33 @@ impl Run<'_> {
     }
 
     fn stage_index(&self, updated: &[Updated], transaction: &Transaction<'_>) -> Result<Vec<Change>> {
-        let record =
-            IndexRecord { blocks: index::render(updated.iter().filter_map(|page| page.listing.as_ref())) };
-        let earlier: Option<IndexRecord> = self.folder.read_lock(INDEX_RECORD_FILE)?;
+        let blocks = index::render(updated.iter().filter_map(|page| page.listing.as_ref()));
+        let record = self.folder.read_text(INDEX_RECORD_FILE)?;
         let file = self.folder.read_text(INDEX_FILE)?.filter(|text| !text.trim().is_empty());
-        let text = index::update(
-            earlier.as_ref().map(|record| record.blocks.as_slice()),
-            &record.blocks,
-            file.as_deref(),
-        );
-        let page_change = if file.as_ref() == Some(&text) {
-            None
-        } else {
-            transaction.stage(INDEX_FILE, Some(&text), file.is_some())?
+        let text =
+            index::update(record.as_deref().map(index::decode_record).as_deref(), &blocks, file.as_deref());
+        let stage = |name: &str, new: String, old: Option<String>| match old {
+            Some(old) if old == new => Ok(None),
+            old => transaction.stage(name, Some(&new), old.is_some()),
         };
-        Ok(page_change
-            .into_iter()
-            .chain(self.stage_lock(INDEX_RECORD_FILE, Some(&record), earlier.as_ref(), transaction)?)
-            .collect())
+        let changes = [
+            stage(INDEX_FILE, text, file)?,
+            stage(INDEX_RECORD_FILE, index::encode_record(&blocks), record)?,
+        ];
+        Ok(changes.into_iter().flatten().collect())
     }
 
     fn stage_log(&self, updated: &[Updated], transaction: &Transaction<'_>) -> Result<Option<Change>> {
         let file = self.folder.read_text(LOG_FILE)?;
-        let mut log = file.as_deref().map(Log::parse).unwrap_or_default();
+        let merged = file.as_deref().map(page::without_conflict_markers);
+        let mut log = merged.as_deref().map(Log::parse).unwrap_or_default();
         let mut entries = updated
             .iter()
             .flat_map(|page| &page.history)
             .filter_map(|entry| entry.split_once(' '))
             .peekable();
         if file.is_some()
+            && file == merged
             && entries.peek().is_none()
             && log.date_faults().is_empty()
             && log.order_faults().is_empty()
@@ -340,9 +349,9 @@ impl Run<'_> {
                     .flat_map(|planned| &planned.own)
                     .map(|source| &plan.sources[*source])
                     .collect(),
-                peoples_text: page.peoples_text.as_deref().filter(|text| !text.is_empty()),
+                other_text: Some(page.other_text.as_str()).filter(|text| !text.is_empty()),
             };
-            (listing.group != Group::Deprecated || planned.is_some() || entry.peoples_text.is_some())
+            (listing.group != Group::Deprecated || planned.is_some() || entry.other_text.is_some())
                 .then_some(entry)
         });
         search::Index::build(&entries.collect::<Vec<_>>())
@@ -374,12 +383,12 @@ impl Run<'_> {
                 .in_file(self.folder.name_of(file))
                 .with_hint("compile again")
         }));
-        for Updated { page, operation, hold, listing, .. } in updated {
+        for Updated { page, operation, hold, notices, listing, .. } in updated {
             let group = listing.map(|listing| listing.group);
             report.pages += usize::from(matches!(group, Some(Group::Topics | Group::Folder(_))));
             report.topics += usize::from(group == Some(Group::Topics));
             report.held.extend(hold.is_some().then(|| page.clone()));
-            report.diagnostics.extend(hold);
+            report.diagnostics.extend(hold.into_iter().chain(notices));
             report.changes.extend(operation.map(|operation| PageChange { page, operation }));
         }
     }

@@ -1,20 +1,25 @@
 //! What becomes of one page, given its file, its record and its new rendering. Pure.
 
+use std::collections::BTreeSet;
+
 use diagnostic::{Diagnostic, Result};
 
 use super::Operation;
 use crate::{
     frontmatter::{self, find},
     index::{Group, Listing},
-    lock::{Kind, Record, Rendering},
+    lock::{Kind, Record, Rendered, Rendering},
     merge::{Conflict, OnConflict, Origin, merge, origins},
-    page::Page,
+    page::{Block, Page},
     paths,
     render::{self, Location},
 };
 
 /// Keys that a person may have given a page before beleg did. They are then left to the person.
 const YIELDED_KEYS: &[&str] = &["type", "title", "description", "status"];
+
+/// The code of warnings that are given once, by the run that moves the ground under an edit.
+pub(super) const REVIEW_EDIT: &str = "review-edit";
 
 pub(super) struct PageUpdate<'a> {
     pub(super) location: Location<'a>,
@@ -38,6 +43,7 @@ pub(super) struct Outcome {
     pub(super) operation: Option<Operation>,
     pub(super) log_entry: Option<String>,
     pub(super) hold: Option<Diagnostic>,
+    pub(super) notices: Vec<Diagnostic>,
     pub(super) listing: Option<Listing>,
     /// What people wrote on the page, without markup, if they changed it at all.
     pub(super) peoples_text: Option<String>,
@@ -90,6 +96,7 @@ impl PageUpdate<'_> {
             message: format!("its frontmatter is no valid YAML: {}", error.message),
             ..error
         })?;
+        theirs.conflict_marker().map_or(Ok(()), Err)?;
         let (base, (ours, at)) = match base {
             None if !self.is_adopted => self.without_record(&rendering, theirs)?,
             base => (base.clone().unwrap_or_default(), self.stamp(base.as_ref(), &rendering, Some(theirs))),
@@ -100,7 +107,8 @@ impl PageUpdate<'_> {
         let merged =
             merge(&base, &ours, theirs, self.on_conflict).map_err(|conflict| self.describe(conflict))?;
 
-        let mut outcome = self.settle(&ours, at, rendering, base != ours);
+        let notices = self.edits_to_review(&base, theirs, &rendering);
+        let mut outcome = Outcome { notices, ..self.settle(&ours, at, rendering, base != ours) };
         outcome.record.take_if(|_| is_released);
         outcome.text = Some(merged.to_markdown()).filter(|text| *text != theirs.to_markdown());
         let is_mended = outcome.text.is_some().then_some(Operation::Restoration);
@@ -109,6 +117,31 @@ impl PageUpdate<'_> {
             Some(self.listing(&merged, outcome.record.as_ref().map(|record| &record.rendering)));
         outcome.peoples_text = Some(peoples_text(&ours, &merged));
         Ok(outcome)
+    }
+
+    /// Edits that stay, though what they were written about has changed or has left the page.
+    fn edits_to_review(&self, base: &Page, theirs: &Page, rendering: &Rendering) -> Vec<Diagnostic> {
+        let Some(earlier) = self.record.as_ref().map(|record| &record.rendering) else { return Vec::new() };
+        let passages: Vec<_> = earlier.blocks().map(Rendered::passage).collect();
+        let current: BTreeSet<_> = rendering.blocks().filter_map(Rendered::passage).collect();
+        let is_deprecated_now = rendering.orphan && !earlier.orphan && !self.is_adopted;
+        let notice = |(origin, block): (Origin, &Block)| {
+            let message = match origin {
+                Origin::Edited(_) | Origin::Written if is_deprecated_now => {
+                    "this edit stays on a page that is deprecated now; move it if it still holds"
+                }
+                Origin::Edited(at) if passages[at].is_some_and(|passage| !current.contains(&passage)) => {
+                    "the passage under this edited claim has changed; see that the claim still holds"
+                }
+                _ => return None,
+            };
+            Some(Diagnostic::warning(REVIEW_EDIT, message).in_file(self.file_name()).at_line(block.line))
+        };
+        origins(&base.body, &theirs.body).into_iter().zip(&theirs.body).filter_map(notice).collect()
+    }
+
+    fn file_name(&self) -> String {
+        paths::join(self.location.wiki, self.location.page)
     }
 
     /// The rendering as a page, and its time: the old one unless something that it shows has changed.
@@ -236,9 +269,10 @@ impl PageUpdate<'_> {
         };
         Outcome {
             text: None,
+            notices: Vec::new(),
             operation: starts.then_some(Operation::Hold),
             log_entry,
-            hold: Some(hold.in_file(paths::join(self.location.wiki, self.location.page))),
+            hold: Some(hold.in_file(self.file_name())),
             listing: Some(
                 self.listing(&page, Some(record.as_ref().map_or(wanted, |record| &record.rendering))),
             ),
@@ -249,7 +283,10 @@ impl PageUpdate<'_> {
 
     fn leave_to_people(&self) -> Outcome {
         let page = self.parsed_file();
+        let stray = Diagnostic::warning("stray-page", "this is a renamed or copied page of beleg's, and is not kept up to date")
+.with_hint("a page is named by its source's title; change that and delete this file, or remove its `generated` key to make it yours");
         Outcome {
+            notices: page.is_generated().then(|| stray.in_file(self.file_name())).into_iter().collect(),
             listing: Some(self.listing(&page, None)),
             peoples_text: Some(peoples_text(&Page::default(), &page)),
             ..Outcome::default()

@@ -9,7 +9,7 @@ const CONTENTS_HEADINGS: &[&str] =
     &["contents", "table of contents", "toc", "inhalt", "inhaltsverzeichnis", "sommaire", "目次", "目录"];
 
 /// An empty section has one of the first words, and otherwise only the second: "None so far."
-const NOTHING: &[&str] = &["none", "nothing", "n", "na", "tbd", "todo", "keine", "keiner", "entfällt"];
+const NOTHING: &[&str] = &["none", "nothing", "n", "na", "tbc", "tbd", "todo", "keine", "keiner", "entfällt"];
 const QUALIFIERS: &[&str] = &[
     "a",
     "are",
@@ -22,6 +22,7 @@ const QUALIFIERS: &[&str] = &[
     "known",
     "moment",
     "now",
+    "particularly",
     "present",
     "really",
     "right",

@@ -4,7 +4,7 @@ mod facts;
 mod filler;
 mod title;
 
-use evidence::{Block, Content, Language, Passage, Text};
+use evidence::{Block, Content, Digest, Language, Passage, Text};
 
 pub(crate) use self::facts::{Fact, is_field};
 use crate::read::Reading;
@@ -63,6 +63,10 @@ impl Document {
             listed,
             language,
         }
+    }
+
+    pub(crate) fn facts_digest(&self) -> Digest {
+        Digest::of_parts(self.facts.iter().flat_map(|fact| [fact.key.as_str(), fact.value.plain()]))
     }
 
     pub(crate) fn passages(&self) -> impl Iterator<Item = (&Section, &Passage)> {

@@ -80,12 +80,7 @@ pub(crate) fn origins(base: &[Block], theirs: &[Block]) -> Vec<Origin> {
 pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<(Origin, bool)> {
     let Alignment { old_of: same, in_order, .. } = Alignment::new(base, theirs);
     let mut partners = same.clone();
-    pair_the_rest(
-        &mut partners,
-        base.len(),
-        |old| base[old].citation.as_ref(),
-        |new| theirs[new].citation.as_ref(),
-    );
+    pair_the_rest(&mut partners, base.len(), |old| base[old].anchor(), |new| theirs[new].anchor());
     let mut taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
 
     // For each block, the base block at which the order next holds.

@@ -1,7 +1,7 @@
 //! Merging the blocks of a body. The new rendering gives the order, and people's blocks keep
 //! their place among its blocks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use similar::DiffOp;
 
@@ -34,7 +34,15 @@ fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
     for (new, old) in old_of.iter().enumerate().filter_map(|(new, old)| Some((new, (*old)?))) {
         fates[old] = Fate::Same(new);
     }
-    let kind = |block: &Block| (block.citation.is_some(), block.is_heading(), block.is_code());
+    // A list entry is replaced only by one with the same link.
+    let kind = |block: &Block| {
+        (
+            block.citation.is_some(),
+            block.is_heading(),
+            block.is_code(),
+            block.is_list_item().then(|| block.anchor()),
+        )
+    };
     for step in steps.iter().filter(|step| matches!(step, DiffOp::Replace { .. })) {
         let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
         step.new_range()
@@ -48,6 +56,27 @@ fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
         }
     }
     fates
+}
+
+fn is_section_heading(block: &Block) -> bool {
+    block.text.starts_with("## ")
+}
+
+/// The headings of the sources' sections of which neither the heading nor any claim is left.
+fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
+    let mut lost = BTreeSet::new();
+    let mut start = 0;
+    for section in base.chunk_by(|_, next| !is_section_heading(next)) {
+        let counted: Vec<_> = (start..start + section.len())
+            .filter(|at| *at == start || base[*at].citation.is_some())
+            .collect();
+        lost.extend(
+            (counted.len() > 1 && !counted.iter().any(|at| matches!(fates[*at], Fate::Same(_))))
+                .then_some(start),
+        );
+        start += section.len();
+    }
+    lost
 }
 
 pub(super) fn merge(
@@ -75,8 +104,23 @@ pub(super) fn merge(
     // People's blocks, by the rendered block that they stand before.
     let mut inserted = vec![Vec::new(); ours.len() + 1];
     let mut slot = 0;
+    let lost = lost_sections(base, &fates);
+    let mut lost_heading: Option<&Block> = None;
     for (index, (block, position @ (origin, stays))) in theirs.iter().zip(&traced).enumerate() {
-        if let Some(new) = successor(position) {
+        if is_section_heading(block) {
+            lost_heading =
+                origin.base().filter(|old| lost.contains(old) && !ours.is_empty()).map(|old| &base[old]);
+        }
+        if let Some(heading) = lost_heading.take_if(|_| *origin == Origin::Written) {
+            // Left where it was, a note would seem to be about the neighbouring source.
+            let ends_section =
+                |block: &Block| is_section_heading(block) || block.defined_footnote().is_some();
+            slot += ours[slot..].iter().take_while(|block| !ends_section(block)).count();
+            inserted[slot].push(Block::new(format!(
+                "## Notes on an earlier section: {}",
+                &heading.text["## ".len()..]
+            )));
+        } else if let Some(new) = successor(position) {
             slot = new + 1;
         } else if *origin == Origin::Written && block.is_heading() && index > 0 {
             // A person's own section ends what beleg writes here, so that nothing new lands in it.

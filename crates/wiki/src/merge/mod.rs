@@ -105,6 +105,14 @@ mod tests {
     }
 
     #[test]
+    fn a_note_whose_source_left_is_set_apart() {
+        let (base, ours) =
+            ("## A|> Cats purr.@1|## B|> Dogs bark.@2|[^s]: S", "## A|> Cats purr.@1|> Owls hoot.@3|[^s]: S");
+        let expected = "## A|> Cats purr.@1|> Owls hoot.@3|## Notes on an earlier section: B|Mine.|[^s]: S";
+        assert_merges(base, ours, &base.replace("@2", "@2|Mine."), OnConflict::Hold, expected);
+    }
+
+    #[test]
     fn rewrapping_is_no_edit() {
         let ours = "# T|> Cats hiss.@1|> Dogs bark.@2|[^s]: S";
         assert_merges(BASE, ours, "# T|> Cats\n> purr.@1|> Dogs bark.@2|[^s]: S", OnConflict::Hold, ours);

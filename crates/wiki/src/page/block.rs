@@ -54,6 +54,19 @@ impl Block {
         crate::read::markdown_as_plain(&self.text)
     }
 
+    /// The same, less any remark that a person put after the citation.
+    pub(crate) fn plain_before_citation(&self) -> String {
+        crate::read::markdown_as_plain(&self.text[..self.citation_at])
+    }
+
+    /// What stays the same when a block's words change: a claim's citation, or a list entry's link.
+    pub(crate) fn anchor(&self) -> Option<String> {
+        let link = || {
+            Some(self.text.split_once("](").filter(|_| self.is_list_item())?.1.split_once(')')?.0.to_owned())
+        };
+        self.citation.as_ref().map(Citation::to_string).or_else(link)
+    }
+
     pub(crate) fn is_code(&self) -> bool {
         fence_of(&self.text).is_some()
     }

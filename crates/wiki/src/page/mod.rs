@@ -24,6 +24,15 @@ pub(crate) fn is_page(path: &str) -> bool {
     path.ends_with(".md") && ![INDEX_FILE, LOG_FILE].contains(&paths::file_name(path))
 }
 
+/// Both sides of each git conflict in a list that a compile sorts anyway.
+pub(crate) fn without_conflict_markers(text: &str) -> String {
+    let has_conflict = text.lines().any(|line| line.starts_with("<<<<<<< "));
+    let is_marker = |line: &str| {
+        ["<<<<<<< ", "||||||| ", "=======", ">>>>>>> "].iter().any(|marker| line.starts_with(marker))
+    };
+    text.split_inclusive('\n').filter(|line| !has_conflict || !is_marker(line)).collect()
+}
+
 /// The one of `pages` that a user means by a path, with or without folder and ending, or by a title.
 pub(crate) fn find<'a>(name: &str, wiki: &str, pages: &[&'a str]) -> Result<&'a str> {
     let path = paths::join("", name);
@@ -78,6 +87,19 @@ impl Page {
     /// The text of a frontmatter key.
     pub(crate) fn field(&self, key: &str) -> Option<String> {
         frontmatter::find(&self.front, key)?.parse()
+    }
+
+    /// An error if git left a merge conflict in the body.
+    pub(crate) fn conflict_marker(&self) -> Option<Diagnostic> {
+        let block = self
+            .body
+            .iter()
+            .find(|block| !block.is_code() && block.text.lines().any(|line| line.starts_with("<<<<<<< ")))?;
+        Some(
+            Diagnostic::error("merge-conflict", "it has git's conflict markers")
+                .at_line(block.line)
+                .with_hint("take the same side for the page and for its record in .lock/pages/"),
+        )
     }
 
     /// Whether beleg wrote it, by its own account.

@@ -87,7 +87,10 @@ impl Quotation {
                 let is_last = range.end == text.plain().len();
                 let sentence = text.slice(range);
                 let opens_list = is_last && !ends_sentence(sentence.plain());
-                let items = if opens_list { list_at(&blocks[index + 1..]) } else { Vec::new() };
+                let mut items = if opens_list { list_at(&blocks[index + 1..]) } else { Vec::new() };
+                if let Content::Item { depth, .. } = block.content {
+                    items.truncate(items.iter().take_while(|item| item.depth > depth).count());
+                }
                 let flaws =
                     flaws::of(&sentence, !items.is_empty(), is_last && next_is_shown) + u32::from(is_detail);
                 Self { sentence: Some(Excerpt::of(sentence)), items, flaws }
@@ -114,7 +117,9 @@ impl Quotation {
         }
         match line.char_indices().nth(LONGEST_DESCRIPTION_CHARS) {
             Some((limit, _)) => format!("{} …", &line[..line[..limit].rfind(' ').unwrap_or(limit)]),
-            None if introduces(&line) => format!("{} …", line.trim_end_matches([':', '：'])),
+            None if introduces(&line) || line.ends_with("i.e.") || line.ends_with("e.g.") => {
+                format!("{} …", line.trim_end_matches([':', '：']))
+            }
             None if self.items.len() > 1 && !ends_sentence(&line) => line + ".",
             None => line,
         }

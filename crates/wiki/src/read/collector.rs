@@ -123,7 +123,13 @@ impl Collector {
         self.end_cell();
         let Some(Table { mut rows, start }) = self.table.take() else { return };
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-        if !rows.is_empty() {
+        // A box around a note has one filled cell in each of its few rows.
+        if rows.len() <= 2 && rows.iter().all(|row| row.iter().filter(|cell| !cell.is_empty()).count() == 1) {
+            for text in rows.into_iter().flatten() {
+                text.line_span()
+                    .inspect(|(first, last)| self.add(Content::Paragraph(text.clone()), *first, *last));
+            }
+        } else {
             let unit = self.place.map_or(Unit::Line, |place| place.unit);
             self.blocks.push(Block {
                 content: Content::Table(rows),

@@ -6,7 +6,7 @@ use std::{
 };
 
 use diagnostic::{Diagnostic, Result};
-use evidence::{Place, Unit};
+use evidence::{Place, Style, Unit};
 use quick_xml::events::{BytesStart, Event};
 use zip::{ZipArchive, result::ZipError};
 
@@ -129,13 +129,24 @@ fn role_of(style: &str) -> Option<Role> {
     }
 }
 
+/// A stretch of text with one look.
+#[derive(Default)]
+struct Run {
+    text: String,
+    is_struck: bool,
+    is_raised: bool,
+    is_hidden: bool,
+}
+
 #[derive(Default)]
 struct Reader {
     styles: BTreeMap<String, Role>,
     blocks: Collector,
     paragraph: u32,
     role: Option<Role>,
-    text: String,
+    /// The runs of the open paragraph.
+    runs: Vec<Run>,
+    in_run: bool,
     in_text: bool,
     /// Inside moved text's old place, or a second copy kept for older programs.
     open_copies: usize,
@@ -158,7 +169,8 @@ impl Reader {
                     self.blocks.close_table(self.paragraph);
                 }
             }
-            Node::Text(text) if self.in_text => self.text.push_str(text),
+            Node::Close("r") => self.in_run = false,
+            Node::Text(text) if self.in_text => self.push(text),
             _ => {}
         }
     }
@@ -180,9 +192,16 @@ impl Reader {
                 self.role = Some(Role::Text(Kind::Item { depth: u8::min(depth, 8), number: None }));
             }
             "t" => self.in_text = true,
-            "tab" => self.text.push(' '),
-            "br" | "cr" => self.text.push('\n'),
-            "noBreakHyphen" => self.text.push('-'),
+            "r" => {
+                self.in_run = true;
+                self.runs.push(Run::default());
+            }
+            "strike" | "dstrike" | "vanish" | "vertAlign" if self.in_run => {
+                self.format_run(name, attribute(tag, "val").as_deref())
+            }
+            "tab" => self.push(" "),
+            "br" | "cr" => self.push("\n"),
+            "noBreakHyphen" => self.push("-"),
             "drawing" | "pict" => self.has_pictures = true,
             "tbl" => {
                 self.open_tables += 1;
@@ -194,16 +213,46 @@ impl Reader {
         }
     }
 
-    fn end_paragraph(&mut self) {
-        let text = std::mem::take(&mut self.text);
-        match self.role.take().unwrap_or(Role::Text(Kind::Paragraph)) {
-            Role::Code => self.blocks.add_code("", &text, 1, 1),
-            Role::Text(kind) => {
-                self.blocks.begin(kind);
-                self.blocks.text.push(&text, 1);
-                self.blocks.begin(Kind::Paragraph);
-            }
+    fn push(&mut self, text: &str) {
+        self.runs.last_mut().into_iter().for_each(|run| run.text.push_str(text));
+    }
+
+    fn format_run(&mut self, property: &str, value: Option<&str>) {
+        let Some(run) = self.runs.last_mut() else { return };
+        let is_on = !matches!(value, Some("0" | "false" | "off"));
+        match property {
+            "vertAlign" => run.is_raised = value == Some("superscript"),
+            "vanish" => run.is_hidden = is_on,
+            _ => run.is_struck |= is_on,
         }
+    }
+
+    fn end_paragraph(&mut self) {
+        // A text box puts paragraphs inside a run, which goes on after them.
+        let runs = std::mem::replace(&mut self.runs, vec![Run::default()])
+            .into_iter()
+            .filter(|run| !run.is_hidden && !run.text.is_empty());
+        let kind = match self.role.take().unwrap_or(Role::Text(Kind::Paragraph)) {
+            Role::Code => {
+                return self.blocks.add_code("", &runs.map(|run| run.text).collect::<String>(), 1, 1);
+            }
+            Role::Text(kind) => kind,
+        };
+        self.blocks.begin(kind);
+        let (text, mut line) = (&mut self.blocks.text, 1);
+        for run in runs {
+            if run.is_struck {
+                text.open(Style::Struck)
+            } else {
+                text.close(&Style::Struck)
+            }
+            if run.is_raised {
+                text.raise();
+            }
+            text.push(&run.text, line);
+            line += run.text.matches('\n').count() as u32;
+        }
+        self.blocks.begin(Kind::Paragraph);
     }
 }
 
@@ -237,6 +286,19 @@ mod tests {
             outline(&read(&file).unwrap()),
             ["¶1 h1 Titel", "¶2 p A & B", "¶3 li1 Punkt", "¶4-5 table a | b", "¶6 p Note."]
         );
+    }
+
+    #[test]
+    fn formatting_that_changes_the_meaning_is_kept() {
+        let run = |look: &str, text: &str| format!("<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>");
+        let runs = [
+            run("<w:strike/>", "50"),
+            run("", " 10"),
+            run("<w:vertAlign w:val='superscript'/>", "3"),
+            run("<w:vanish/>", "x"),
+        ];
+        let reading = read(&docx(&[("document", &format!("<w:p>{}</w:p>", runs.concat()))])).unwrap();
+        assert_eq!(crate::page::escape::styled(reading.blocks[0].prose().unwrap()), "~~50~~ 10^3");
     }
 
     #[test]

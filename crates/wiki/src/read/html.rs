@@ -12,6 +12,7 @@ use super::{
 const SKIPPED: &[&str] =
     &["button", "iframe", "nav", "noscript", "script", "select", "style", "svg", "template", "textarea"];
 const SKIPPED_ROLES: &[&str] = &["banner", "contentinfo", "navigation", "search"];
+const SKIPPED_CLASSES: &[&str] = &["breadcrumb", "breadcrumbs", "navbar", "navfooter", "navheader", "toc"];
 const VOID: &[&str] = &["area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"];
 const BLOCKS: &[&str] = &[
     "address",
@@ -61,6 +62,7 @@ pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
     match inline_style(name) {
         Some(style) if tag.starts_with("</") => text.close(&style),
         Some(style) => text.open(style),
+        None if tag.starts_with("<sup") => text.raise(),
         None if name == "br" || BLOCKS.contains(&name) => text.space(),
         None if FORMATTING.contains(&name) || tag.starts_with("<!--") => {}
         None => text.push(tag, line),
@@ -146,6 +148,10 @@ impl<'a> Reader<'a> {
     fn start(&mut self, tag: &StartTag<usize>, line: u32) {
         let name = &*String::from_utf8_lossy(&tag.name);
         let has_content = !tag.self_closing && !VOID.contains(&name);
+        // A paragraph needs no end tag: the next block ends it.
+        self.skipping.take_if(|(skipped, _)| {
+            skipped == "p" && inline_style(name).is_none() && !FORMATTING.contains(&name)
+        });
         if let Some((skipped, open)) = &mut self.skipping {
             *open += usize::from(skipped == name && has_content);
         } else if has_content && is_skipped(name, tag) {
@@ -191,6 +197,7 @@ impl<'a> Reader<'a> {
             "td" | "th" if self.open_tables == 1 => self.blocks.begin_cell(),
             "tr" | "td" | "th" => self.blocks.end_text(),
             "br" => self.blocks.text.space(),
+            "sup" => self.blocks.text.raise(),
             "a" => {
                 attribute(tag, "href").into_iter().for_each(|href| self.blocks.text.open(Style::Link(href)))
             }
@@ -230,12 +237,18 @@ impl<'a> Reader<'a> {
 }
 
 fn is_skipped(name: &str, tag: &StartTag<usize>) -> bool {
-    // Only elements that must be closed: an open `<li hidden>` would swallow the rest of the page.
+    // Only elements whose end is certain: an open `<li hidden>` would swallow the rest of the page.
     let is_container =
-        matches!(name, "aside" | "div" | "footer" | "form" | "header" | "section" | "span" | "ul");
-    let has_skipped_role =
-        || attribute(tag, "role").is_some_and(|role| SKIPPED_ROLES.contains(&role.as_str()));
-    SKIPPED.contains(&name) || is_container && (attribute(tag, "hidden").is_some() || has_skipped_role())
+        matches!(name, "aside" | "div" | "footer" | "form" | "header" | "p" | "section" | "span" | "ul");
+    let has = |key: &str, wanted: &[&str]| {
+        attribute(tag, key).is_some_and(|value| value.split(' ').any(|word| wanted.contains(&word)))
+    };
+    let is_hidden = || {
+        attribute(tag, "hidden").is_some()
+            || attribute(tag, "style").is_some_and(|style| style.replace(' ', "").contains("display:none"))
+    };
+    SKIPPED.contains(&name)
+        || is_container && (is_hidden() || has("role", SKIPPED_ROLES) || has("class", SKIPPED_CLASSES))
 }
 
 #[cfg(test)]
@@ -260,6 +273,14 @@ mod tests {
                 "L8 table a | b\n1 | 2"
             ]
         );
+    }
+
+    #[test]
+    fn exponents_stay_and_hidden_text_and_layout_tables_go() {
+        let reading = read(
+            "<p style='display: none'>Old<p>10<sup>3</sup> on the 1<sup>st</sup><table><tr><td><td>Note<tr><td>Mind it.</table>",
+        );
+        assert_eq!(outline(&reading), ["L1 p 10^3 on the 1st", "L1 p Note", "L1 p Mind it."]);
     }
 
     #[test]

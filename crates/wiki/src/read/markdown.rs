@@ -4,7 +4,7 @@ use evidence::{Content, Style, Text};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::{
-    Reading,
+    Reading, admonitions,
     collector::{Collector, Kind, LineIndex},
     html,
 };
@@ -21,12 +21,17 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 
 pub(crate) fn read(file: &str) -> Reading {
     let (fields, body) = split_fields(file);
-    let body_start = file.len() - body.len();
-    let lines = LineIndex::new(file);
+    let lines_before = file[..file.len() - body.len()].matches('\n').count() as u32;
+    let body = admonitions::unwrap(body);
+    let lines = LineIndex::new(&body);
     let mut reader = Reader::default();
-    for (event, range) in Parser::new_ext(body, EXTENSIONS).into_offset_iter() {
+    for (event, range) in Parser::new_ext(&body, EXTENSIONS).into_offset_iter() {
         let last_byte = range.start + body[range.clone()].trim_end().len().saturating_sub(1);
-        reader.take(event, lines.line_at(body_start + range.start), lines.line_at(body_start + last_byte));
+        reader.take(
+            event,
+            lines_before + lines.line_at(range.start),
+            lines_before + lines.line_at(last_byte),
+        );
     }
     Reading { fields, blocks: reader.blocks.finish(), ..Reading::default() }
 }

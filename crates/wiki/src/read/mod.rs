@@ -1,5 +1,6 @@
 //! Reading each source format into the same blocks.
 
+mod admonitions;
 mod collector;
 mod docx;
 mod html;

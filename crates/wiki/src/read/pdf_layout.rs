@@ -60,7 +60,18 @@ pub(super) fn lines(spans: &[TextSpan]) -> Vec<Line> {
         match line.cells.last_mut() {
             Some(cell) if gap < 1.15 => {
                 let is_spaced = has_space || gap > 0.15 || span.text.starts_with(char::is_whitespace);
-                cell.extend([if is_spaced { " " } else { "" }, &text]);
+                let is_exponent =
+                    y > line.y + 0.2 * line.size && text.starts_with(|c: char| c.is_ascii_digit());
+                cell.extend([
+                    if is_spaced {
+                        " "
+                    } else if is_exponent {
+                        "^"
+                    } else {
+                        ""
+                    },
+                    &text,
+                ]);
             }
             _ => line.cells.push(text),
         }
@@ -78,6 +89,7 @@ fn without_ligatures(text: &str) -> String {
 
 pub(super) fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
     drop_running_lines(&mut pages);
+    pages.iter_mut().for_each(|lines| lines.retain(|line| !has_dot_leader(line)));
     let body = Body::of(&pages);
     let mut blocks = Collector::default();
     for (lines, page) in pages.iter().zip(1..) {
@@ -93,7 +105,7 @@ pub(super) fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
 
 /// Page numbers, and headers and footers: edge lines that recur, set apart, at one height on most pages.
 fn drop_running_lines(pages: &mut [Vec<Line>]) {
-    let shape = |line: &Line| (line.text().replace(|c: char| c.is_ascii_digit(), ""), line.y.round() as i32);
+    let shape = |line: &Line| (without_page_numbers(&line.text()), line.y.round() as i32);
     let edges = |lines: &[Line]| -> BTreeSet<_> {
         let is_apart = |line: &&Line| {
             lines.iter().filter(|other| (other.y - line.y).abs() < 2.2 * line.size).count() == 1
@@ -112,6 +124,16 @@ fn drop_running_lines(pages: &mut [Vec<Line>]) {
         running.retain(|edge| edge.0.trim().is_empty() || counts[edge] >= most);
         lines.retain(|line| !running.contains(&shape(line)));
     }
+}
+
+fn without_page_numbers(line: &str) -> String {
+    let words = line.split(' ').filter(|word| !word.chars().all(|c| "ivxl/".contains(c)));
+    words.collect::<String>().replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// A line of a table of contents, with dots that lead to its page number.
+fn has_dot_leader(line: &Line) -> bool {
+    line.text().replace(' ', "").trim_end_matches(|c: char| c.is_ascii_digit()).ends_with("....")
 }
 
 /// The look of a document's ordinary text.
@@ -248,7 +270,8 @@ mod tests {
             line(70.0, 600.0, 10.0, "Port|Range"),
             line(70.0, 588.0, 10.0, "Kiel|0.2"),
             line(70.0, 576.0, 10.0, "Brest|7.5"),
-            line(300.0, 40.0, 10.0, "1"),
+            line(70.0, 550.0, 10.0, "1.1 Springs . . . . . . 12"),
+            line(300.0, 40.0, 10.0, "iv"),
         ];
         assert_eq!(
             outline(&Reading { blocks: blocks(vec![page]), ..Reading::default() }),

@@ -186,6 +186,7 @@ impl PageWriter<'_> {
             title,
             gathered,
             titled,
+            facts: document.facts_digest(),
             blocks: out.finish(),
         }
     }
@@ -197,9 +198,10 @@ impl PageWriter<'_> {
         out: &mut PassageWriter<'_>,
     ) {
         let target_for = |target: &str| match self.plan.directory.resolve(&source.path, target) {
-            Some(other) => Some(paths::to_link(
-                &self.location.path_to_page(&self.plan.pages[self.plan.homes[other]].path),
-            )),
+            Some(other) => {
+                let page = &self.plan.pages[self.plan.homes[other]].path;
+                (page != self.location.page).then(|| paths::to_link(&self.location.path_to_page(page)))
+            }
             None => (target.starts_with("https://") || target.starts_with("http://"))
                 .then(|| paths::percent_encode(target, "-._~/+,=@:?#&%")),
         };

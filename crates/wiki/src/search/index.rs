@@ -22,7 +22,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) description: Option<&'a str>,
     pub(crate) aliases: &'a [String],
     pub(crate) sources: Vec<&'a Source>,
-    pub(crate) peoples_text: Option<&'a str>,
+    pub(crate) other_text: Option<&'a str>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -157,10 +157,10 @@ fn chunks<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = (Chunk, bool)> + 'a 
             pieces.chain(facts.chain(own_title).map(|text| (None, text.to_owned()))),
         )
     });
-    let from_people = entry.peoples_text.into_iter().flat_map(move |text| {
+    let from_page = entry.other_text.into_iter().flat_map(move |text| {
         fill(empty(None, Language::detect([text])), [(None, text.to_owned())].into_iter())
     });
-    let by_name = (readable().next().is_none() && entry.peoples_text.is_none()).then(|| {
+    let by_name = (readable().next().is_none() && entry.other_text.is_none()).then(|| {
         let description = entry.description.unwrap_or_default();
         (
             Chunk {
@@ -170,7 +170,7 @@ fn chunks<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = (Chunk, bool)> + 'a 
             false,
         )
     });
-    from_sources.chain(from_people).map(|chunk| (chunk, true)).chain(by_name)
+    from_sources.chain(from_page).map(|chunk| (chunk, true)).chain(by_name)
 }
 
 /// Deals pieces of text into copies of `empty`.

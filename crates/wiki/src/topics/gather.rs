@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evidence::{Language, Passage, Text, ends_sentence, words};
+use evidence::{Digest, Language, Passage, Text, ends_sentence, words};
 use rayon::prelude::*;
 
 use super::phrases::{Phrases, Tokens, phrase_key};
@@ -64,6 +64,8 @@ pub(crate) struct Gathered<'a> {
 
 struct Mention {
     points: u32,
+    /// Breaks ties, so that renaming a source changes no choice.
+    passage: Digest,
     source: usize,
     /// The section, and the passage within it.
     position: (usize, usize),
@@ -127,7 +129,7 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
                 let points = FOR_MENTION * count.min(MOST_COUNTED_MENTIONS)
                     + FOR_HEADING * u32::from(in_heading.contains(&topic))
                         / if passage_index == 0 { 1 } else { 2 }
-                    + FOR_TITLE * u32::from(in_title.contains(&topic)) * if opens_source { 2 } else { 1 };
+                    + FOR_TITLE * u32::from(in_title.contains(&topic)) * if opens_source { 3 } else { 1 };
                 let points = if is_aside { points.div_ceil(2) } else { points };
                 let opens_subject = opens_source && in_title.contains(&topic)
                     || passage_index == 0 && in_heading.contains(&topic);
@@ -135,6 +137,7 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
                     topic,
                     Mention {
                         points,
+                        passage: passage.digest,
                         source: index,
                         position: (section_index, passage_index),
                         opens_subject,
@@ -152,8 +155,9 @@ fn select<'a>(
     topic: usize,
     mut mentions: Vec<Mention>,
 ) -> Gathered<'a> {
-    let best_first =
-        |mention: &Mention| (std::cmp::Reverse(mention.points), mention.source, mention.position);
+    let best_first = |mention: &Mention| {
+        (std::cmp::Reverse(mention.points), mention.passage, mention.source, mention.position)
+    };
     mentions.sort_by_key(best_first);
     let mut seen: BTreeMap<usize, usize> = BTreeMap::new();
     let mut is_among_first = |source: usize, limit: usize| {
@@ -168,12 +172,20 @@ fn select<'a>(
         .map(|mention| look_closely(sources, phrases, topic, mention))
         .collect();
     ranked.sort_by_key(|(mention, ..)| best_first(mention));
-    let describers = ranked
-        .iter()
-        .take(MOST_PASSAGES)
-        .filter_map(|(mention, pick, fit)| Some((*fit, mention, pick.quotation.as_ref()?)));
-    let describer =
-        describers.min_by_key(|(fit, mention, _)| (!mention.opens_subject && *fit != Fit::Defines, *fit));
+    let describers =
+        ranked.iter().filter_map(|(mention, pick, fit)| Some((*fit, mention, pick.quotation.as_ref()?)));
+    let describer = describers.min_by_key(|(fit, mention, quotation)| {
+        let opens_source = mention.opens_subject && mention.position == (0, 0);
+        let is_about_term = *fit == Fit::Defines || *fit == Fit::Explains && mention.opens_subject;
+        (
+            *fit >= Fit::Titled,
+            !quotation.items.is_empty(),
+            !is_about_term,
+            !opens_source,
+            *fit,
+            !mention.opens_subject,
+        )
+    });
     let description = describer.map(|(.., quotation)| quotation.as_description());
 
     // A source's second passage must be much better than another source's first.
@@ -200,6 +212,8 @@ enum Fit {
     Defines,
     Explains,
     Mentions,
+    /// It lacks the term, but opens a source with the term in its title.
+    Titled,
     Flawed,
     Silent,
 }
@@ -239,7 +253,7 @@ fn look_closely<'a>(
         Some((Fit::Silent, usual))
             if opens_source && mention.opens_subject && usual.flaws <= Quotation::SOUND =>
         {
-            Some((Fit::Mentions, usual))
+            Some((Fit::Titled, usual))
         }
         usual => usual.into_iter().chain(others).min_by_key(|(fit, quotation)| (*fit, quotation.flaws)),
     };
@@ -247,7 +261,7 @@ fn look_closely<'a>(
     mention.points = match fit {
         Fit::Defines => mention.points + FOR_DEFINITION,
         Fit::Explains => mention.points + FOR_DEFINITION / 2,
-        Fit::Mentions => mention.points,
+        Fit::Mentions | Fit::Titled => mention.points,
         Fit::Flawed | Fit::Silent => mention.points / 4,
     };
     let pick =
