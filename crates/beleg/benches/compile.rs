@@ -5,7 +5,7 @@ mod support;
 
 use std::time::Duration;
 
-use support::{Scratch, folders, markdown_files, median};
+use support::{Scratch, folders, markdown_files, median, peak_memory_mib};
 
 const ROUNDS: usize = 5;
 
@@ -33,7 +33,7 @@ fn main() {
         files.len() * 10,
         large.div_duration_f64(small)
     );
-    print_peak_memory();
+    println!("peak memory of the largest run: {} MiB", peak_memory_mib());
 
     for (project, cold) in projects[0].iter().zip([small, large]) {
         let runs: Vec<_> = (0..ROUNDS).map(|_| project.run(&["compile"])).collect();
@@ -68,15 +68,3 @@ fn main() {
         median(times.clone())
     );
 }
-
-#[cfg(target_os = "linux")]
-fn print_peak_memory() {
-    use nix::sys::resource::{UsageWho, getrusage};
-    println!(
-        "peak memory of the largest run: {} MiB",
-        getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() / 1024
-    );
-}
-
-#[cfg(not(target_os = "linux"))]
-fn print_peak_memory() {}

@@ -35,6 +35,13 @@ pub(crate) enum Command {
     Search(SearchArgs),
     /// Show each claim of a page beside its source passage
     Why(WhyArgs),
+    /// Answer a question from the sources, with checked quotes
+    Ask(AskArgs),
+    /// Be the model yourself: print the next request, or answer it
+    #[command(subcommand)]
+    Wording(WordingCommand),
+    /// Record that a person or a second model has checked pages
+    Verify(VerifyArgs),
     /// Validate a wiki or any other OKF bundle
     Check(CheckArgs),
     /// Tell whether two wikis hold the same knowledge
@@ -69,6 +76,85 @@ pub(crate) struct CompileArgs {
     /// Settle a held page's conflicts in favour of the sources
     #[arg(long, value_name = "PAGE")]
     pub(crate) drop_edits: Vec<String>,
+
+    #[command(flatten)]
+    pub(crate) extra: ExtraRequests,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ExtraRequests {
+    /// Also ask the model for terms and aliases, and append them to terms.yaml
+    #[arg(long)]
+    pub(crate) discover: bool,
+
+    /// Ask again for the wording that was refused
+    #[arg(long)]
+    pub(crate) retry: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct ModelArgs {
+    /// PROVIDER/NAME (openai, anthropic, gemini, ollama), agent or none
+    #[arg(long, value_name = "MODEL", env = "BELEG_MODEL", default_value = "none")]
+    pub(crate) model: String,
+
+    /// The address of a server that speaks the provider's protocol
+    #[arg(long, value_name = "URL", env = "BELEG_MODEL_URL", hide_env_values = true)]
+    pub(crate) model_url: Option<String>,
+
+    /// The longest wait for one answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 180, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub(crate) model_timeout: u64,
+
+    /// How many requests to send at once
+    #[arg(long, short = 'j', value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub(crate) jobs: u16,
+
+    /// Stop before this run could use more tokens, read and written
+    #[arg(long, value_name = "N")]
+    pub(crate) max_tokens: Option<u64>,
+
+    /// Stop before this run could cost more; needs a price
+    #[arg(long, value_name = "AMOUNT")]
+    pub(crate) max_cost: Option<f64>,
+
+    /// What a million tokens cost, like 3,15
+    #[arg(long, value_name = "INPUT,OUTPUT", value_parser = crate::models::parse_price)]
+    pub(crate) price: Option<model::Price>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum WordingCommand {
+    /// Print the next request as JSON, or {"done": true}
+    Next(ExtraRequests),
+    /// Read the answer to that request on stdin, and update the wiki
+    Answer(ExtraRequests),
+}
+
+#[derive(Args)]
+pub(crate) struct AskArgs {
+    #[arg(value_name = "QUESTION", required = true)]
+    pub(crate) words: Vec<String>,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct VerifyArgs {
+    #[arg(value_name = "PAGE", required = true)]
+    pub(crate) pages: Vec<String>,
+
+    /// The person who has checked them, like human:ada
+    #[arg(long, value_name = "human:ID")]
+    pub(crate) by: Option<String>,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! Finding the project, and reading `beleg.yaml` and the environment.
 
 use std::{
+    collections::BTreeMap,
     env, fs, io,
     path::{Path, PathBuf},
 };
@@ -18,12 +19,15 @@ const CONFIG_FILE: &str = "beleg.yaml";
 #[serde(default, deny_unknown_fields)]
 struct Config {
     compile: Option<wiki::Settings>,
+    /// By model. There is no key for a model or its URL: a project's files must not spend or redirect a key.
+    prices: Option<BTreeMap<String, model::Price>>,
 }
 
 pub(crate) struct Workspace {
     /// What paths on the command line start from.
     start: PathBuf,
     pub(crate) project: Project,
+    pub(crate) prices: BTreeMap<String, model::Price>,
 }
 
 impl Workspace {
@@ -40,6 +44,7 @@ impl Workspace {
         let build = format!("{} {built:?}", env!("CARGO_PKG_VERSION"));
         Ok(Self {
             start,
+            prices: config.prices.unwrap_or_default(),
             project: Project::new(
                 root,
                 config.compile.unwrap_or_default(),

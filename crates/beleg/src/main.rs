@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod config;
+mod models;
 mod pdf_worker;
 mod terminal;
 
@@ -12,11 +13,13 @@ use clap::Parser;
 
 use crate::{cli::Cli, terminal::Terminal};
 
-/// How a command ended, if it could do its work at all.
+/// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Outcome {
     Done,
     Findings,
+    /// It has shown what it got done, and why it could not go on.
+    Failed,
 }
 
 impl Outcome {
@@ -31,6 +34,7 @@ fn main() -> ExitCode {
     match commands::run(cli, &terminal) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
+        Ok(Outcome::Failed) => ExitCode::from(2),
         Err(error) => {
             terminal.fail(&error);
             ExitCode::from(2)

@@ -26,11 +26,15 @@ impl Terminal {
 
     /// Prints a command's result: `value` under `--json`, else the lines that `describe` gives.
     pub(crate) fn show(&self, value: &impl Serialize, describe: impl FnOnce() -> Vec<String>) {
+        if self.is_json { self.show_json(value) } else { self.print(&harmless(describe().join("\n"))) }
+    }
+
+    pub(crate) fn show_json(&self, value: &impl Serialize) {
+        self.print(&serde_json::to_string_pretty(value).expect("results are strings, lists and structs"));
+    }
+
+    fn print(&self, text: &str) {
         self.replace_bar(None);
-        let text = match serde_json::to_string_pretty(value) {
-            Ok(json) if self.is_json => json,
-            _ => harmless(describe().join("\n")),
-        };
         // A reader that closed the pipe has all that it wanted.
         let _ = writeln!(io::stdout(), "{text}");
     }
@@ -57,7 +61,7 @@ impl Terminal {
     pub(crate) fn fail(&self, error: &Diagnostic) {
         self.report(std::slice::from_ref(error));
         if self.is_json {
-            self.show(&serde_json::json!({ "error": error }), Vec::new);
+            self.show_json(&serde_json::json!({ "error": error }));
         }
     }
 

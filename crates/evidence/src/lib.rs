@@ -5,9 +5,11 @@
 mod block;
 mod digest;
 mod language;
+mod numbers;
 mod passage;
 mod quote;
 mod sentences;
+mod statement;
 mod text;
 mod words;
 
@@ -17,5 +19,6 @@ pub use language::Language;
 pub use passage::{PASSAGE_CHARS, Passage};
 pub use quote::Quote;
 pub use sentences::{ends_sentence, introduces, sentences};
+pub use statement::{Grounds, Objection, Statement, with_code_spans};
 pub use text::{Mark, Style, Text, TextBuilder};
 pub use words::{Word, estimate_tokens, is_word_character, length_in_words, words};

@@ -7,12 +7,19 @@ use unicode_normalization::UnicodeNormalization;
 pub struct Quote(String);
 
 impl Quote {
-    /// Looks for `quoted` in `evidence`, ignoring only typography: spacing, the shape of
-    /// quotation marks and dashes, and Markdown's inline signs.
+    /// Looks for `quoted` in `evidence`, ignoring only typography: spacing, case, closing
+    /// punctuation, the shape of quotation marks and dashes, separators of thousands, and
+    /// Markdown's inline signs. An ellipsis may stand for words left out.
     pub fn find(quoted: &str, evidence: &str) -> Option<Self> {
-        let wanted = without_typography(quoted);
-        let found = !quoted.trim().is_empty() && evidence.contains(quoted)
-            || !wanted.is_empty() && without_typography(evidence).contains(&wanted);
+        let is_there = || {
+            let (wanted, evidence) = (without_typography(quoted), without_typography(evidence));
+            let parts =
+                wanted.split("...").map(|part| part.trim_matches(['.', ',', ';', ':', '\'', '[', ']']));
+            let mut parts = parts.filter(|part| !part.is_empty()).peekable();
+            parts.peek()?;
+            parts.try_fold(evidence.as_str(), |rest, part| Some(rest.split_once(part)?.1)).map(drop)
+        };
+        let found = !quoted.trim().is_empty() && evidence.contains(quoted) || is_there().is_some();
         found.then(|| Self(quoted.to_owned()))
     }
 
@@ -22,30 +29,33 @@ impl Quote {
 }
 
 fn without_typography(text: &str) -> String {
-    text.nfkc()
-        .filter_map(|character| match character {
-            '*' | '_' | '`' | '\\' | '\u{AD}' => None,
-            '‘' | '’' | '‚' | '“' | '”' | '„' | '«' | '»' | '"' => Some('\''),
-            '‐'..='―' | '−' => Some('-'),
-            _ => Some(character).filter(|character| !character.is_whitespace()),
-        })
-        .collect()
+    let characters: Vec<char> = text.nfkc().flat_map(char::to_lowercase).collect();
+    let digits_at = |at: usize| characters[at..].iter().take(4).take_while(|c| c.is_ascii_digit()).count();
+    let plain = characters.iter().enumerate().filter_map(|(at, character)| match *character {
+        ',' if at > 0 && digits_at(at - 1) > 0 && digits_at(at + 1) == 3 => None,
+        '*' | '_' | '`' | '~' | '\\' | '\u{AD}' => None,
+        '‘' | '’' | '‚' | '“' | '”' | '„' | '«' | '»' | '"' => Some('\''),
+        '‐'..='―' | '−' => Some('-'),
+        other => Some(other).filter(|other| !other.is_whitespace()),
+    });
+    plain.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const EVIDENCE: &str = "The \"fast\" path - read_exact - takes 10 ms.";
+    const EVIDENCE: &str = "The \"fast\" path - read_exact - takes 10 ms for 1,000 calls.";
 
     #[test]
     fn typography_is_excused() {
         assert!(Quote::find("The “fast” path – `read_exact` –\ntakes", EVIDENCE).is_some());
+        assert!(Quote::find("the **\"fast\"** path … for 1000 calls,", EVIDENCE).is_some());
     }
 
     #[test]
     fn other_words_and_empty_quotes_are_not() {
-        for quoted in ["takes 12 ms", "The slow path", " ", "**"] {
+        for quoted in ["takes 12 ms", "The slow path", "1000 calls … path", " ", "**"] {
             assert_eq!(Quote::find(quoted, EVIDENCE), None);
         }
     }

@@ -60,6 +60,23 @@ impl Text {
         self.marks.iter().filter(|mark| mark.style == Style::Code).map(|mark| &mark.range)
     }
 
+    /// The text as a model reads and writes it: plain, with backticks around code and `~~` around what is struck.
+    pub fn with_backticks(&self) -> String {
+        let signs = self.marks.iter().flat_map(|mark| match mark.style {
+            Style::Code => vec![(mark.range.start, "`"), (mark.range.end, "`")],
+            Style::Struck => vec![(mark.range.start, "~~"), (mark.range.end, "~~")],
+            Style::Link(_) => Vec::new(),
+        });
+        let mut signs: Vec<_> = signs.collect();
+        signs.sort_by_key(|(at, _)| *at);
+        let (mut marked, mut position) = (String::new(), 0);
+        for (at, sign) in signs {
+            marked.extend([&self.plain[position..at], sign]);
+            position = at;
+        }
+        marked + &self.plain[position..]
+    }
+
     /// Where the source's own lines begin and end.
     pub fn source_lines(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = self.lines.iter().map(|(offset, _)| *offset as usize);

@@ -1,6 +1,6 @@
 //! Holding a page's claims against its sources as they are today. `check` and `why` share this.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::Result;
 use evidence::{Digest, Place, Quote};
@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{
     Project, corpus,
-    lock::Record,
+    lock::{Record, Rendered},
     merge::{Origin, origins},
     page::{Block, Citation, Page},
     paths,
@@ -20,6 +20,8 @@ use crate::{
 pub(crate) struct Passages {
     all: Vec<(Place, Digest, String)>,
     pub(crate) facts: Digest,
+    /// The source's name, date and status.
+    context: String,
 }
 
 impl Passages {
@@ -37,7 +39,11 @@ impl Passages {
             .map(|(_, passage)| (passage.place, passage.digest, passage.plain()))
             .collect();
         passages.sort_by_key(|(place, ..)| *place);
-        Ok(Self { all: passages, facts: document.facts_digest() })
+        Ok(Self {
+            all: passages,
+            facts: document.facts_digest(),
+            context: format!("{name}; {}", document.facts_line()),
+        })
     }
 
     fn at(&self, place: Place) -> &[(Place, Digest, String)] {
@@ -65,6 +71,7 @@ pub(crate) type Sources = BTreeMap<String, Result<Passages>>;
 pub enum Author {
     /// The claim is a quotation.
     Source,
+    Model,
     Person,
 }
 
@@ -89,8 +96,19 @@ pub(crate) struct Claim<'a> {
     pub(crate) standing: Standing,
     /// What is wrong, unless it is sound.
     pub(crate) fault: Option<String>,
-    /// The text at the cited place.
+    /// The text at the cited place. For an overview, the claims that it draws on.
     pub(crate) passage: Option<String>,
+    /// The passage that the lock has for it.
+    pub(crate) digest: Option<Digest>,
+    /// Its heading, and its sources' names, dates and status.
+    pub(crate) context: String,
+}
+
+/// The sources that one page cites.
+pub(crate) fn read_sources(project: &Project, folder: &Folder, path: &str, page: &Page) -> Sources {
+    let cited: BTreeSet<_> =
+        page.body.iter().filter_map(|block| Some(source_of(path, block.citation.as_ref()?))).collect();
+    cited.into_iter().map(|source| (source.clone(), Passages::read(project, folder, &source))).collect()
 }
 
 /// The path of a citation's source, from the bundle's folder.
@@ -98,62 +116,79 @@ pub(crate) fn source_of(page_path: &str, citation: &Citation) -> String {
     paths::join(paths::folder(page_path), &citation.resource())
 }
 
-/// Every cited block of a page, and every paragraph that a person added.
+/// Every cited block of a page, its overview, and every paragraph that a person added.
 pub(crate) fn claims<'a>(
     path: &str,
     page: &'a Page,
     record: Option<&Record>,
     sources: &Sources,
 ) -> Vec<Claim<'a>> {
-    let base = record.map(|record| record.rendering.body());
-    let digests: Vec<_> = record
-        .into_iter()
-        .flat_map(|record| record.rendering.blocks())
-        .map(|block| block.passage())
-        .collect();
-    let origins = base.as_ref().map(|base| origins(base, &page.body));
+    let rendered: Vec<_> = record.into_iter().flat_map(|record| record.rendering.blocks()).collect();
+    let base = record.map(|record| record.rendering.body()).unwrap_or_default();
+    let origins = record.map(|_| origins(&base, &page.body));
     let is_generated = page.is_generated();
+    let by_footnote: BTreeMap<_, _> = page
+        .body
+        .iter()
+        .filter_map(|block| block.citation.as_ref())
+        .map(|citation| (citation.id.as_str(), sources.get(&source_of(path, citation))))
+        .collect();
+    let mut heading = "";
     let mut claims = Vec::new();
     for (index, block) in page.body.iter().enumerate() {
         let origin = origins.as_ref().map(|origins| origins[index]);
-        let is_persons = origin.map_or(!is_generated, |origin| !matches!(origin, Origin::Rendered(_)));
-        let author = if is_persons { Author::Person } else { Author::Source };
-        let rendered = origin
-            .and_then(Origin::base)
-            .zip(base.as_ref())
-            .and_then(|(at, base)| Some((base[at].citation.as_ref()?, digests[at]?)));
-        let found = match (&block.citation, rendered) {
-            (cited, Some((rendered, _))) if cited.as_ref() != Some(rendered) => {
-                Err((Standing::Broken, format!("the citation was changed or removed; it was {rendered}")))
+        let earlier = origin.and_then(Origin::base).map(|at| (&base[at], rendered[at]));
+        let author = match (origin, earlier) {
+            (Some(Origin::Edited(_) | Origin::Written), _) => Author::Person,
+            (None, _) if !is_generated => Author::Person,
+            (_, Some((_, Rendered::Overview { .. } | Rendered::Claim { model: Some(_), .. }))) => {
+                Author::Model
             }
-            (Some(citation), _) => locate(
-                citation,
-                sources.get(&source_of(path, citation)),
-                rendered.map(|(_, digest)| digest),
-                block,
-                author,
-            ),
-            (None, _) if is_persons && !block.is_heading() && block.defined_footnote().is_none() => {
-                claims.push(Claim { block, author, standing: Standing::Uncited, fault: None, passage: None });
+            _ => Author::Source,
+        };
+        let digest = earlier.and_then(|(_, rendered)| rendered.passage());
+        let found = match (&block.citation, earlier) {
+            (cited, Some((Block { citation: Some(citation), .. }, _)))
+                if cited.as_ref() != Some(citation) =>
+            {
+                Err((Standing::Broken, format!("the citation was changed or removed; it was {citation}")))
+            }
+            (Some(citation), _) => {
+                locate(citation, sources.get(&source_of(path, citation)), digest, block, author).map(Some)
+            }
+            (None, Some((_, Rendered::Overview { draws_on, .. }))) => {
+                let drawn_on = rendered.iter().zip(&base).filter(|(rendered, _)| {
+                    rendered.passage().is_some_and(|passage| draws_on.contains(&passage))
+                });
+                Ok(Some(drawn_on.map(|(_, claim)| claim.plain()).collect::<Vec<_>>().join("\n")))
+            }
+            _ if block.is_heading() => {
+                heading = &block.text;
                 continue;
             }
-            (None, _) => continue,
+            _ if author == Author::Person && block.defined_footnote().is_none() => Ok(None),
+            _ => continue,
         };
-        claims.push(match found {
-            Err((standing, fault)) => Claim { block, author, standing, fault: Some(fault), passage: None },
-            Ok(passage) if is_held_by(block, &passage) => {
-                Claim { block, author, standing: Standing::Sound, fault: None, passage: Some(passage) }
-            }
+        let (standing, fault, passage) = match found {
+            Err((standing, fault)) => (standing, Some(fault), None),
+            Ok(None) => (Standing::Uncited, None, None),
+            Ok(Some(passage)) if is_held_by(block, &passage) => (Standing::Sound, None, Some(passage)),
             Ok(passage) => {
-                let standing = if is_persons { Standing::Misquoted } else { Standing::Broken };
-                Claim {
-                    block,
-                    author,
-                    standing,
-                    fault: Some("the cited passage does not hold this quotation".to_owned()),
-                    passage: Some(passage),
-                }
+                let standing = if author == Author::Person { Standing::Misquoted } else { Standing::Broken };
+                (standing, Some("the cited passage does not hold this quotation".to_owned()), passage)
             }
+        };
+        let cited =
+            block.footnotes().into_iter().filter_map(|id| by_footnote.get(id).copied()??.as_ref().ok());
+        let context: BTreeSet<_> = cited.map(|source| source.context.as_str()).chain([heading]).collect();
+        claims.push(Claim {
+            block,
+            author,
+            standing,
+            fault,
+            passage,
+            digest,
+            context: Vec::from_iter(context).join("\n"),
         });
     }
     claims

@@ -11,8 +11,7 @@ use crate::{
     Project,
     frontmatter::{Entry, find},
     log::{Log, without_commit},
-    page::{self, Block, INDEX_FILE, LOG_FILE, Page},
-    render::DIGEST_NOTICE,
+    page::{self, INDEX_FILE, LOG_FILE, Page, layers::Layers},
     store::Folder,
 };
 
@@ -146,44 +145,6 @@ fn compare_pages(a: &str, b: &str) -> Found {
         );
     }
     found
-}
-
-/// A body taken apart into what the sources decide and what a model may word.
-struct Layers<'a> {
-    /// Each cited passage once, in order.
-    citations: Vec<String>,
-    /// Headings, facts, code, tables, links and people's text, with the citations among them.
-    structure: Vec<String>,
-    /// The wording of the overview, and then of each cited passage.
-    wording: Vec<Vec<&'a str>>,
-}
-
-impl<'a> Layers<'a> {
-    fn of(body: &'a [Block]) -> Self {
-        let mut layers = Self { citations: Vec::new(), structure: Vec::new(), wording: vec![Vec::new()] };
-        for (index, block) in body.iter().enumerate() {
-            if let Some(citation) = block.citation.as_ref().map(ToString::to_string)
-                && layers.citations.last() != Some(&citation)
-            {
-                layers.structure.push(citation.clone());
-                layers.citations.push(citation);
-                layers.wording.push(Vec::new());
-            }
-            // A lead-in is left out where the claim already quotes it, so it goes with the wording.
-            let is_exhibit = |next: &Block| {
-                next.is_code()
-                    || ["|", "[Code, ", "[Table, "].iter().any(|start| next.text.starts_with(start))
-            };
-            let is_lead_in = block.is_quotation() && body.get(index + 1).is_some_and(is_exhibit);
-            match layers.wording.last_mut() {
-                Some(wording) if block.citation.is_some() || is_lead_in || block.text == DIGEST_NOTICE => {
-                    wording.push(&block.text)
-                }
-                _ => layers.structure.push(block.text.clone()),
-            }
-        }
-        layers
-    }
 }
 
 fn compare_front(a: &[Entry], b: &[Entry]) -> Found {

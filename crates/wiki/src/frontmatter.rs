@@ -81,6 +81,20 @@ pub(crate) fn values(entries: &[Entry]) -> Result<BTreeMap<String, Value>> {
     yaml::parse(&format!("\n{}\n", lines.join("\n")))
 }
 
+/// OKF lets one mapping stand for a list of one.
+pub(crate) fn as_list(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        single => std::slice::from_ref(single),
+    }
+}
+
+/// A time as OKF wants it: in UTC, to the second.
+pub(crate) fn time(time: jiff::Timestamp) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+}
+
 /// `text` as a YAML scalar that every parser reads back as that text, also inside `{ }`.
 pub(crate) fn scalar(text: &str) -> String {
     const KEYWORDS: &[&str] =

@@ -27,8 +27,10 @@ pub mod search;
 mod slug;
 mod store;
 mod topics;
+mod verification;
 mod vocabulary;
 pub mod why;
+pub mod wording;
 
 pub use project::{Progress, Project, Settings, Silent};
 pub use read::pdf::{PdfReader, serve_pdf};

@@ -51,6 +51,52 @@ pub(crate) struct Record<Blocks = Vec<Rendered>> {
     pub(crate) history: Vec<String>,
     pub(crate) frontmatter: Vec<String>,
     pub(crate) rendering: Rendering<Blocks>,
+    /// A model's wording for the passages of the page's own sources.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) wording: Vec<Worded>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) overview: Option<Overview>,
+    /// The digest of the claims that were last verified.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) verified: Option<Digest>,
+}
+
+/// What a model made of one passage.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Worded {
+    pub(crate) passage: Digest,
+    pub(crate) wording: Wording,
+    pub(crate) model: String,
+    /// How often it was refused. Each `--retry` is a new request by this.
+    pub(crate) failures: u32,
+    pub(crate) claims: Vec<Claim>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    /// Plain text, with backticks around code.
+    pub(crate) text: String,
+    pub(crate) quotes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Overview {
+    /// The digest of the page's own passages and their facts.
+    pub(crate) basis: Digest,
+    /// By these, the sources that a topic had gathered from are known again.
+    pub(crate) gathered: Vec<Digest>,
+    pub(crate) wording: Wording,
+    pub(crate) model: String,
+    pub(crate) failures: u32,
+    pub(crate) sentences: Vec<Sentence>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Sentence {
+    pub(crate) heading: String,
+    pub(crate) text: String,
+    /// The passages whose claims it cites.
+    pub(crate) passages: Vec<Digest>,
 }
 
 pub(crate) type Skipped = serde::de::IgnoredAny;
@@ -98,26 +144,38 @@ pub(crate) struct SourceSection<Blocks = Vec<Rendered>> {
 #[serde(untagged)]
 pub(crate) enum Rendered {
     Text(String),
-    Claim { passage: Digest, wording: Wording, text: String },
+    Claim {
+        passage: Digest,
+        text: String,
+        /// The model that wrote it, unless it is a quotation.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        model: Option<String>,
+    },
+    Overview {
+        draws_on: Vec<Digest>,
+        text: String,
+    },
 }
 
+/// A passage that has neither state is quoted, until a model gets to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Wording {
-    /// The source's own sentence.
-    Quoted,
+    Accepted,
+    /// Three answers failed. It is asked for again only with `--retry`.
+    Refused,
 }
 
 impl Rendered {
     pub(crate) fn text(&self) -> &str {
         match self {
-            Self::Text(text) | Self::Claim { text, .. } => text,
+            Self::Text(text) | Self::Claim { text, .. } | Self::Overview { text, .. } => text,
         }
     }
 
     pub(crate) fn passage(&self) -> Option<Digest> {
         match self {
-            Self::Text(_) => None,
+            Self::Text(_) | Self::Overview { .. } => None,
             Self::Claim { passage, .. } => Some(*passage),
         }
     }
@@ -141,6 +199,20 @@ impl Rendering {
 }
 
 impl Record {
+    /// The models whose words the page shows.
+    pub(crate) fn models(&self) -> impl Iterator<Item = &str> {
+        let of_claims = self.rendering.blocks().filter_map(|block| match block {
+            Rendered::Claim { model, .. } => model.as_deref(),
+            _ => None,
+        });
+        of_claims.chain(
+            self.overview
+                .iter()
+                .filter(|overview| !overview.sentences.is_empty())
+                .map(|overview| overview.model.as_str()),
+        )
+    }
+
     /// The text last rendered.
     pub(crate) fn page(&self) -> Page {
         Page { front: frontmatter::entries(&self.frontmatter.join("\n")), body: self.rendering.body() }
@@ -158,8 +230,6 @@ pub(crate) fn encode(data: &impl Serialize) -> String {
     json.expect("the lock holds only strings, lists and structs") + "\n"
 }
 
-pub(crate) const NEWER_FORMAT: &str = "newer-format";
-
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     #[derive(Deserialize)]
     struct Version {
@@ -171,7 +241,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     };
     Err(match serde_json::from_slice::<Version>(bytes) {
         Ok(Version { version }) if version > FORMAT_VERSION => Diagnostic::error(
-            NEWER_FORMAT,
+            "newer-format",
             format!("it has format {version}, and this beleg knows only {FORMAT_VERSION}"),
         )
         .with_hint("upgrade beleg"),

@@ -24,6 +24,8 @@ pub enum Operation {
     Hold,
     /// A deleted page came back as it was. The wiki knows nothing new, so this is not logged.
     Restoration,
+    /// Only a model's words, or a verification, changed. The log is structure, so this is not logged either.
+    Wording,
 }
 
 impl Operation {

@@ -69,6 +69,11 @@ impl Project {
         self.root.join(&self.settings.output)
     }
 
+    /// Where models' answers are kept. It ignores itself in git once anything has been compiled.
+    pub fn answers_folder(&self) -> PathBuf {
+        self.root.join(crate::store::LOCAL_FOLDER).join("answers")
+    }
+
     /// An absolute path as seen from the root.
     pub fn relative(&self, path: &Path) -> String {
         relative_to(&self.root, path)

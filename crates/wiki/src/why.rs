@@ -1,14 +1,11 @@
 //! Each claim of a page beside the passage that it rests on.
 
-use std::collections::BTreeSet;
-
 use diagnostic::{Diagnostic, Result};
 use serde::Serialize;
 
 pub use crate::audit::{Author, Standing};
 use crate::{
-    Project,
-    audit::{self, Passages},
+    Project, audit,
     lock::{self, Record},
     page::{self, Page},
     store::Folder,
@@ -31,7 +28,10 @@ pub struct Claim {
     pub source: Option<String>,
     /// As a link's fragment: `L12-L18`, `page=3` or `paragraph=4-6`.
     pub place: Option<String>,
+    /// For an overview, the claims that it draws on.
     pub passage: Option<String>,
+    /// What a model quoted from the passage in support.
+    pub quotes: Vec<String>,
 }
 
 /// Explains the page that `name` means: all of it, or the claim that `line` belongs to.
@@ -48,10 +48,7 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
     let page = Page::parse(&text);
     let record: Option<Record> = folder.read_lock(&lock::record_file(path))?;
 
-    let cited: BTreeSet<_> =
-        page.body.iter().filter_map(|block| Some(audit::source_of(path, block.citation.as_ref()?))).collect();
-    let sources =
-        cited.into_iter().map(|source| (source.clone(), Passages::read(project, &folder, &source))).collect();
+    let sources = audit::read_sources(project, &folder, path, &page);
     let mut claims = audit::claims(path, &page, record.as_ref(), &sources);
     if let Some(line) = line {
         // A passage's code follows its claim, up to the next heading.
@@ -71,6 +68,10 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
     }
     let explain = |claim: audit::Claim<'_>| {
         let citation = claim.block.citation.as_ref();
+        let worded = record
+            .iter()
+            .flat_map(|record| &record.wording)
+            .find(|worded| claim.author == Author::Model && Some(worded.passage) == claim.digest);
         Claim {
             line: claim.block.line,
             text: claim.block.plain(),
@@ -80,6 +81,11 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
             source: citation.map(|citation| folder.name_of(&audit::source_of(path, citation))),
             place: citation.and_then(|citation| citation.place()).map(|place| place.fragment()),
             passage: claim.passage,
+            quotes: worded
+                .into_iter()
+                .flat_map(|worded| &worded.claims)
+                .flat_map(|claim| claim.quotes.clone())
+                .collect(),
         }
     };
     Ok(Explanation { page: folder.name_of(path), claims: claims.into_iter().map(explain).collect() })

@@ -66,3 +66,9 @@ pub(crate) fn median(mut times: Vec<Duration>) -> Duration {
     times.sort();
     times[times.len() / 2]
 }
+
+/// The most memory that any finished child process has used. Only Linux counts it in KiB.
+pub(crate) fn peak_memory_mib() -> i64 {
+    use nix::sys::resource::{UsageWho, getrusage};
+    getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() / 1024
+}

@@ -2,23 +2,25 @@
 
 use std::{path::Path, process::Command};
 
-use diagnostic::Result;
+use diagnostic::{Diagnostic, Result};
 use wiki::compile::{Operation, Report, Request};
 
 use crate::{
     Outcome,
     cli::CompileArgs,
     config::{self, Workspace},
+    models,
     terminal::{Terminal, count},
 };
 
 /// A run lists its pages up to this many. A dry run lists all.
 const MOST_LISTED: usize = 12;
 
-const VERBS: [(Operation, &str); 6] = [
+const VERBS: [(Operation, &str); 7] = [
     (Operation::Creation, "created"),
     (Operation::Update, "updated"),
     (Operation::Synthesis, "extended"),
+    (Operation::Wording, "reworded"),
     (Operation::Orphan, "orphaned"),
     (Operation::Hold, "held"),
     (Operation::Restoration, "restored"),
@@ -28,23 +30,35 @@ pub(super) fn compile(workspace: &Workspace, args: &CompileArgs, terminal: &Term
     let from_root =
         |paths: &[std::path::PathBuf]| paths.iter().map(|path| workspace.relative(path)).collect();
     let pages = |names: &[String]| names.iter().map(|name| workspace.page_name(name)).collect();
+    let exchange = models::exchange(workspace, &args.model)?;
+    if exchange.is_none() && (args.extra.discover || args.extra.retry) {
+        return Err(Diagnostic::error("invalid-model", "`--discover` and `--retry` need a model")
+            .with_hint("add `--model PROVIDER/NAME`"));
+    }
+    let dry_run = args.dry_run || args.check;
     let request = Request {
         paths: from_root(&args.paths),
         forget: from_root(&args.forget),
         keep_edits: pages(&args.keep_edits),
         drop_edits: pages(&args.drop_edits),
-        dry_run: args.dry_run || args.check,
+        dry_run,
+        exchange: exchange.as_ref().filter(|_| !dry_run),
+        retry: args.extra.retry,
+        discover: args.extra.discover,
         now: config::now()?,
         baseline_commit: Some(&|| head_commit(workspace.project.root())),
     };
     let report = wiki::compile::compile(&workspace.project, &request, terminal)?;
     terminal.report(&report.diagnostics);
     terminal.show(&report, || describe(&report, request.dry_run));
+    if exchange.is_some_and(|exchange| exchange.failure().is_some()) {
+        return Ok(Outcome::Failed);
+    }
     Ok(Outcome::done_if(!report.has_errors() && (report.up_to_date || !args.check)))
 }
 
 /// The commit that the project is at, if it is under git.
-fn head_commit(root: &Path) -> Option<String> {
+pub(super) fn head_commit(root: &Path) -> Option<String> {
     root.ancestors().find(|folder| folder.join(".git").exists())?;
     let output = Command::new("git")
         .current_dir(root)
@@ -88,18 +102,39 @@ fn describe(report: &Report, is_dry: bool) -> Vec<String> {
     if report.skipped > 0 && !report.up_to_date {
         lines.push(format!("Passed over {} in other formats.", count(report.skipped, "file")));
     }
+    lines.extend(describe_wording(report));
     if is_dry {
-        let tokens = count(report.estimated_tokens as usize, "token");
+        let (passages, tokens) =
+            (count(report.wording.quoted, "passage"), count(report.estimated_tokens as usize, "token"));
         lines.push(format!(
-            "The sources hold {}, about {tokens}. Nothing was written.",
-            count(report.passages, "passage")
+            "A model would have {passages} to word, about {tokens} of text. Nothing was written."
         ));
     }
     let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
     lines.push(match errors {
+        0 if report.waiting > 0 => format!(
+            "Next: `beleg wording next` prints the first of {}.",
+            count(report.waiting, "open request")
+        ),
         0 if is_dry && !report.up_to_date => "Next: beleg compile".to_owned(),
         0 => format!("Next: read {wiki}/index.md, or try `beleg search WORDS` and `beleg why PAGE`."),
         _ => format!("Next: mend the {} above, then `beleg compile` again.", count(errors, "error")),
     });
     lines
+}
+
+fn describe_wording(report: &Report) -> Option<String> {
+    let wording = &report.wording;
+    let spent = report
+        .spent
+        .filter(|spent| spent.calls > 0)
+        .map(|spent| format!(" This run: {}.", models::describe_spending(&spent)));
+    let state = format!(
+        "Wording: {} accepted, {} refused, {} still quoted.",
+        count(wording.accepted, "passage"),
+        wording.refused,
+        wording.quoted
+    );
+    (report.spent.is_some() || wording.accepted + wording.refused > 0)
+        .then(|| state + &spent.unwrap_or_default())
 }

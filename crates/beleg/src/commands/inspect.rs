@@ -32,7 +32,7 @@ pub(super) fn search(workspace: &Workspace, args: &SearchArgs, terminal: &Termin
     Ok(Outcome::Done)
 }
 
-fn locate(source: &str, place: Option<&str>) -> String {
+pub(super) fn locate(source: &str, place: Option<&str>) -> String {
     place.map_or(source.to_owned(), |place| format!("{source}#{place}"))
 }
 
@@ -58,13 +58,17 @@ pub(super) fn why(workspace: &Workspace, args: &WhyArgs, terminal: &Terminal) ->
 fn describe_claim(page: &str, claim: &Claim) -> String {
     let author = match claim.by {
         Author::Source => "quoted from the source",
+        Author::Model => "written by a model",
         Author::Person => "written by a person",
     };
     let mut lines = vec![format!("{page}:{}  {author}", claim.line)];
     lines.extend(claim.text.lines().map(|line| format!("  {line}")));
-    lines.push(claim.source.as_ref().map_or("  No citation.".to_owned(), |source| {
-        format!("  Rests on {}", locate(source, claim.place.as_deref()))
-    }));
+    lines.push(match (&claim.source, &claim.passage) {
+        (Some(source), _) => format!("  Rests on {}", locate(source, claim.place.as_deref())),
+        (None, Some(_)) => "  Draws on these claims:".to_owned(),
+        (None, None) => "  No citation.".to_owned(),
+    });
+    lines.extend(claim.quotes.iter().map(|quote| format!("  Quote: \"{quote}\"")));
     lines.extend(claim.passage.iter().flat_map(|passage| passage.lines()).map(|line| format!("  | {line}")));
     lines.extend(claim.problem.iter().map(|problem| format!("  Problem: {problem}")));
     lines.join("\n")

@@ -2,12 +2,14 @@
 
 mod compile;
 mod inspect;
+mod judge;
+mod wording;
 
 use diagnostic::Result;
 
 use crate::{
     Outcome,
-    cli::{Cli, Command},
+    cli::{Cli, Command, WordingCommand},
     config::Workspace,
     pdf_worker,
     terminal::Terminal,
@@ -19,6 +21,10 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
         Command::Compile(args) => compile::compile(&workspace()?, args, terminal),
         Command::Search(args) => inspect::search(&workspace()?, args, terminal),
         Command::Why(args) => inspect::why(&workspace()?, args, terminal),
+        Command::Ask(args) => judge::ask(&workspace()?, args, terminal),
+        Command::Verify(args) => judge::verify(&workspace()?, args, terminal),
+        Command::Wording(WordingCommand::Next(extra)) => wording::next(&workspace()?, extra, terminal),
+        Command::Wording(WordingCommand::Answer(extra)) => wording::answer(&workspace()?, extra, terminal),
         Command::Check(args) => inspect::check(&workspace()?, args, terminal),
         Command::Compare(args) => inspect::compare(&workspace()?, args, terminal),
         Command::ReadPdf => pdf_worker::run().map(|()| Outcome::Done),

@@ -10,6 +10,8 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::scripted_model::ScriptedModel;
+
 /// 2026-01-02T03:04:05Z.
 pub(crate) const FIRST_DAY: &str = "1767323045";
 pub(crate) const NEXT_DAY: &str = "1767409445";
@@ -187,4 +189,34 @@ pub(crate) fn pdf(pages: &[&str], trailer: &str) -> String {
         objects.len() + 1,
         file.len()
     )
+}
+
+pub(crate) const KEY: &str = "dummy-key-0123456789";
+
+/// Runs with a scripted model.
+impl Project {
+    /// A project of sources that have two passages each, and all speak of the lock gate.
+    pub(crate) fn of_ports(count: usize) -> Self {
+        let project = Self::with(&[]);
+        project.write("wiki/terms.yaml", "terms: [lock gate]\n");
+        for number in 0..count {
+            let text = format!(
+                "# Port {number}x\n\nQuay {number} takes the ferries from abroad.\n\n## Works\n\nA lock gate holds back basin {number} at low water.\n"
+            );
+            project.write(&format!("raw/port{number}.md"), text);
+        }
+        project
+    }
+
+    pub(crate) fn command_with(&self, model: &ScriptedModel, name: &str, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.env("BELEG_MODEL", name).env("BELEG_MODEL_URL", &model.url).env("HOME", self.path("home"));
+        command
+            .envs(["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"].map(|variable| (variable, KEY)));
+        command
+    }
+
+    pub(crate) fn run_with(&self, model: &ScriptedModel, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command_with(model, "openai/m", arguments))
+    }
 }

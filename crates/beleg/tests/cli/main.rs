@@ -11,4 +11,8 @@ mod edits;
 mod harness;
 mod lookup;
 mod reproducible;
+mod scripted_model;
 mod topics;
+mod wording;
+mod wording_commands;
+mod wording_faults;

@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
 
 use crate::{
-    frontmatter,
+    frontmatter::{self, as_list},
     page::{Block, Page},
     paths,
     store::Folder,
@@ -78,15 +78,6 @@ pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
         sources.iter().filter_map(|source| Some((text(&source["id"])?, text(&source["resource"])))).collect();
     found.extend(footnote_faults(&page.body, &declared));
     (declared, found)
-}
-
-/// OKF lets one mapping stand for a list of one.
-fn as_list(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(items) => items,
-        single => std::slice::from_ref(single),
-    }
 }
 
 fn footnote_faults(body: &[Block], declared: &Declared) -> Vec<Diagnostic> {

@@ -1,6 +1,9 @@
 //! One run of the compiler: find and read the sources, plan, update each page, and publish.
 
+mod discovery;
 mod earlier;
+mod lists;
+mod pages;
 mod report;
 mod roots;
 mod run;
@@ -35,6 +38,12 @@ pub struct Request<'a> {
     /// Held pages whose conflicts go the sources' way.
     pub drop_edits: Vec<String>,
     pub dry_run: bool,
+    /// The model that words what has no wording yet. Without one, the lock's wording still holds.
+    pub exchange: Option<&'a model::Exchange>,
+    /// Whether to ask again for what was refused.
+    pub retry: bool,
+    /// Whether to ask the model for terms.
+    pub discover: bool,
     pub now: Timestamp,
     /// Finds the commit that the log names. It is asked only if there is work to do.
     pub baseline_commit: Option<&'a (dyn Fn() -> Option<String> + Sync)>,
@@ -55,9 +64,16 @@ pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress
     let digests = corpus::digests(project, &found.files);
     let inputs = inputs_digest(project, &roots, &found, &digests);
 
-    let resolves_conflicts = !request.keep_edits.is_empty() || !request.drop_edits.is_empty();
-    let last_run = cache.get::<(Digest, Report)>(LAST_RUN).filter(|_| !resolves_conflicts);
-    if let Some((_, report)) = last_run.filter(|(known, _)| *known == fingerprint(inputs, &snapshot)) {
+    let asks_for_more =
+        request.retry || request.discover || !request.keep_edits.is_empty() || !request.drop_edits.is_empty();
+    let is_current = |(known, report): &(Digest, Report)| {
+        let is_worded = report.wording.quoted + report.wording.overviews_pending == 0;
+        !asks_for_more
+            && (is_worded || request.exchange.is_none())
+            && *known == fingerprint(inputs, &snapshot)
+    };
+    if let Some((_, report)) = cache.get(LAST_RUN).filter(is_current) {
+        let report = Report { spent: request.exchange.map(model::Exchange::spent), ..report };
         return Ok(report);
     }
 

@@ -3,7 +3,8 @@
 use diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-use super::Operation;
+use super::{Operation, update::REVIEW_EDIT};
+use crate::wording;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -19,7 +20,7 @@ pub struct Report {
     pub pages: usize,
     pub topics: usize,
     pub passages: usize,
-    /// About what a model would read to word every passage.
+    /// About what a model would read to word the passages that have no wording yet.
     pub estimated_tokens: u64,
     /// Whether no file had to change.
     pub up_to_date: bool,
@@ -28,6 +29,13 @@ pub struct Report {
     pub discovered: Vec<String>,
     /// Pages left as they are because of a conflict.
     pub held: Vec<String>,
+    pub wording: wording::Summary,
+    /// None without a model.
+    pub spent: Option<model::Spent>,
+    /// How many requests wait for the caller's answer.
+    pub waiting: usize,
+    #[serde(skip)]
+    pub next_request: Option<model::Prompt>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -45,18 +53,16 @@ impl Report {
 
     /// The report of running again with nothing changed.
     pub(super) fn repeated(&self) -> Self {
-        let diagnostics = self
-            .diagnostics
-            .iter()
-            .filter(|found| found.code != super::update::REVIEW_EDIT)
-            .cloned()
-            .collect();
+        let is_passing = |code: &str| [REVIEW_EDIT, wording::REFUSED, wording::OVER_LIMIT].contains(&code);
         Self {
-            diagnostics,
             parsed: 0,
             up_to_date: true,
             changes: Vec::new(),
             discovered: Vec::new(),
+            wording: wording::Summary { claims: wording::Tally::default(), ..self.wording },
+            spent: None,
+            waiting: 0,
+            diagnostics: self.diagnostics.iter().filter(|found| !is_passing(&found.code)).cloned().collect(),
             ..self.clone()
         }
     }

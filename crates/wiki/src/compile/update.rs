@@ -10,9 +10,10 @@ use crate::{
     index::{Group, Listing},
     lock::{Kind, Record, Rendered, Rendering},
     merge::{Conflict, OnConflict, Origin, merge, origins},
-    page::{Block, Page},
+    page::{Block, Page, layers::Layers},
     paths,
     render::{self, Location},
+    verification,
 };
 
 /// Keys that a person may have given a page before beleg did. They are then left to the person.
@@ -25,7 +26,7 @@ pub(super) struct PageUpdate<'a> {
     pub(super) location: Location<'a>,
     /// The page's text, or why it has none that can be read.
     pub(super) file: Option<Result<String>>,
-    pub(super) record: Option<Record>,
+    pub(super) record: Option<&'a Record>,
     pub(super) is_adopted: bool,
     pub(super) on_conflict: OnConflict,
     /// The time as `generated.at` shows it.
@@ -55,7 +56,7 @@ impl PageUpdate<'_> {
         // A crash of the machine can leave a new file empty.
         self.file
             .take_if(|file| self.record.is_some() && file.as_ref().is_ok_and(|text| text.trim().is_empty()));
-        let rendering = match (wanted, &self.record) {
+        let rendering = match (wanted, self.record) {
             (Some(rendering), _) => rendering,
             (None, None) => return self.leave_to_people(),
             (None, Some(record))
@@ -65,7 +66,7 @@ impl PageUpdate<'_> {
             }
             (None, Some(record)) => Rendering { orphan: true, ..record.rendering.clone() },
         };
-        let base = self.record.as_ref().map(Record::page);
+        let base = self.record.map(Record::page);
         let theirs = match &self.file {
             Some(Ok(text)) if base.as_ref().is_none_or(|base| base.to_markdown() != *text) => {
                 Some(Page::parse(text))
@@ -83,10 +84,12 @@ impl PageUpdate<'_> {
 
     /// For a page that nobody edited, or that is not there.
     fn replace(&self, base: Option<Page>, rendering: Rendering) -> Outcome {
-        let (ours, at) = self.stamp(base.as_ref(), &rendering, None);
-        let is_changed = base.is_none_or(|base| base != ours);
-        let mut outcome = self.settle(&ours, at, rendering, is_changed);
-        outcome.text = (is_changed || self.file.is_none()).then(|| ours.to_markdown());
+        let (mut ours, at) = self.stamp(base.as_ref(), &rendering, None);
+        if base.as_ref().is_some_and(|base| verification::is_void(base, &ours, self.record)) {
+            verification::remove(&mut ours);
+        }
+        let mut outcome = self.settle(base.as_ref(), &ours, at, rendering);
+        outcome.text = (base.as_ref() != Some(&ours) || self.file.is_none()).then(|| ours.to_markdown());
         outcome.operation = outcome.operation.or(self.file.is_none().then_some(Operation::Restoration));
         outcome
     }
@@ -103,12 +106,15 @@ impl PageUpdate<'_> {
         };
         // A person's page is not deprecated when its sources go: it gets back its own form.
         let is_released = self.is_adopted && rendering.orphan;
-        let ours = if is_released { Page::default() } else { ours };
-        let merged =
+        let mut ours = if is_released { Page::default() } else { ours };
+        let mut merged =
             merge(&base, &ours, theirs, self.on_conflict).map_err(|conflict| self.describe(conflict))?;
 
+        if verification::is_void(theirs, &merged, self.record) {
+            [&mut ours, &mut merged].into_iter().for_each(verification::remove);
+        }
         let notices = self.edits_to_review(&base, theirs, &rendering);
-        let mut outcome = Outcome { notices, ..self.settle(&ours, at, rendering, base != ours) };
+        let mut outcome = Outcome { notices, ..self.settle(Some(&base), &ours, at, rendering) };
         outcome.record.take_if(|_| is_released);
         outcome.text = Some(merged.to_markdown()).filter(|text| *text != theirs.to_markdown());
         let is_mended = outcome.text.is_some().then_some(Operation::Restoration);
@@ -121,7 +127,7 @@ impl PageUpdate<'_> {
 
     /// Edits that stay, though what they were written about has changed or has left the page.
     fn edits_to_review(&self, base: &Page, theirs: &Page, rendering: &Rendering) -> Vec<Diagnostic> {
-        let Some(earlier) = self.record.as_ref().map(|record| &record.rendering) else { return Vec::new() };
+        let Some(earlier) = self.record.map(|record| &record.rendering) else { return Vec::new() };
         let passages: Vec<_> = earlier.blocks().map(Rendered::passage).collect();
         let current: BTreeSet<_> = rendering.blocks().filter_map(Rendered::passage).collect();
         let is_deprecated_now = rendering.orphan && !earlier.orphan && !self.is_adopted;
@@ -150,13 +156,15 @@ impl PageUpdate<'_> {
             let is_in = |page: Option<&Page>| page.is_some_and(|page| find(&page.front, key).is_some());
             YIELDED_KEYS.contains(&key) && is_in(theirs) && !is_in(base)
         };
+        let verified = base.and_then(|base| find(&base.front, verification::KEY));
         let front_at = |at: &str| {
             render::frontmatter(rendering, self.location, at)
                 .into_iter()
                 .filter(|entry| !is_yielded(&entry.key))
+                .chain(verified.cloned())
                 .collect()
         };
-        let at = self.record.as_ref().map_or(self.now, |record| &record.at);
+        let at = self.record.map_or(self.now, |record| &record.at);
         let page = Page { front: front_at(at), body: rendering.body() };
         if base.is_none_or(|base| *base == page) {
             (page, at.to_owned())
@@ -192,9 +200,10 @@ impl PageUpdate<'_> {
     }
 
     /// The record and log entry for a page that now agrees with `ours`.
-    fn settle(&self, ours: &Page, at: String, rendering: Rendering, is_changed: bool) -> Outcome {
-        let operation = is_changed.then(|| self.operation(&rendering));
-        let log_entry = operation.map(|operation| self.log_entry(operation, &rendering));
+    fn settle(&self, base: Option<&Page>, ours: &Page, at: String, rendering: Rendering) -> Outcome {
+        let logged = self.changes_structure(base, ours, &rendering).then(|| self.operation(&rendering));
+        let log_entry = logged.map(|operation| self.log_entry(operation, &rendering));
+        let operation = logged.or((base != Some(ours)).then_some(Operation::Wording));
         let listing = Listing {
             page: self.location.page.to_owned(),
             title: rendering.title.clone(),
@@ -202,19 +211,47 @@ impl PageUpdate<'_> {
             group: group(Some(&rendering)),
         };
         let frontmatter = ours.front.iter().map(|entry| entry.text.clone()).collect();
+        let (wording, overview) =
+            self.record.map(|record| (record.wording.clone(), record.overview.clone())).unwrap_or_default();
+        let verified = self
+            .record
+            .and_then(|record| record.verified)
+            .filter(|_| find(&ours.front, verification::KEY).is_some());
+        let history = self.history(log_entry.as_deref());
         let record = Record {
             at,
             adopted: self.is_adopted,
             held: false,
-            history: self.history(log_entry.as_deref()),
+            history,
             frontmatter,
             rendering,
+            wording,
+            overview,
+            verified,
         };
         Outcome { record: Some(record), operation, log_entry, listing: Some(listing), ..Outcome::default() }
     }
 
+    /// Whether the log must hear of it. That may not depend on whether a model ran, or which.
+    fn changes_structure(&self, base: Option<&Page>, ours: &Page, rendering: &Rendering) -> bool {
+        let Some(base) = base else { return true };
+        let passages =
+            |rendering: &Rendering| rendering.blocks().filter_map(Rendered::passage).collect::<Vec<_>>();
+        let keys = |page: &Page| {
+            page.front
+                .iter()
+                .filter(|entry| !["generated", verification::KEY].contains(&entry.key.as_str()))
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        self.record.is_some_and(|record| passages(&record.rendering) != passages(rendering))
+            || base != ours
+                && (keys(base) != keys(ours)
+                    || Layers::of(&base.body).structure != Layers::of(&ours.body).structure)
+    }
+
     fn operation(&self, rendering: &Rendering) -> Operation {
-        let earlier = self.record.as_ref().map(|record| &record.rendering);
+        let earlier = self.record.map(|record| &record.rendering);
         match earlier {
             _ if rendering.orphan => Operation::Orphan,
             None if !self.is_adopted => Operation::Creation,
@@ -228,7 +265,7 @@ impl PageUpdate<'_> {
     }
 
     fn history(&self, new_entry: Option<&str>) -> Vec<String> {
-        let mut history = self.record.as_ref().map(|record| record.history.clone()).unwrap_or_default();
+        let mut history = self.record.map(|record| record.history.clone()).unwrap_or_default();
         let dated = new_entry.map(|entry| format!("{} {entry}", date_of(self.now)));
         history.extend(dated.filter(|entry| !history.contains(entry)));
         history
@@ -254,9 +291,9 @@ impl PageUpdate<'_> {
 
     /// Leaves the file and the text last rendered as they are. Only the start of a hold is logged.
     fn hold(&self, cause: Diagnostic, wanted: &Rendering) -> Outcome {
-        let starts = self.record.as_ref().is_some_and(|record| !record.held);
+        let starts = self.record.is_some_and(|record| !record.held);
         let log_entry = starts.then(|| self.log_entry(Operation::Hold, wanted));
-        let record = self.record.clone().map(|record| Record {
+        let record = self.record.cloned().map(|record| Record {
             held: true,
             history: self.history(log_entry.as_deref()),
             ..record

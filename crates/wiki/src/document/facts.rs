@@ -41,6 +41,10 @@ pub(crate) struct Fact {
 }
 
 impl Fact {
+    pub(crate) fn label(&self) -> &str {
+        if self.key.is_empty() { "Note" } else { &self.key }
+    }
+
     /// Whether it says when or whether the document holds, which matters wherever it is quoted.
     pub(crate) fn is_about_standing(&self) -> bool {
         self.key.is_empty() || has_key_word(&self.key, STANDING_KEYS)

@@ -65,6 +65,15 @@ impl Document {
         }
     }
 
+    /// When and whether the document holds, as one plain line.
+    pub(crate) fn facts_line(&self) -> String {
+        let standing = self.facts.iter().filter(|fact| fact.is_about_standing());
+        standing
+            .map(|fact| format!("{}: {}", fact.label(), fact.value.plain()))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
     pub(crate) fn facts_digest(&self) -> Digest {
         Digest::of_parts(self.facts.iter().flat_map(|fact| [fact.key.as_str(), fact.value.plain()]))
     }

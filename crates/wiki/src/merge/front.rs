@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Conflict, OnConflict};
-use crate::frontmatter::{Entry, find, scalar};
+use crate::frontmatter::{Entry, as_list, find, scalar};
 
 pub(super) fn merge(
     base: &[Entry],
@@ -51,6 +51,7 @@ fn merge_key(
         "generated" if ours.is_some() => take_ours(),
         "sources" => merge_sources(base, ours, theirs),
         _ if same(base, ours) => theirs.cloned(),
+        "verified" => theirs.cloned(),
         // Deleting a key asks for the sources' value.
         _ if theirs.is_none() => take_ours(),
         _ => match on_conflict {
@@ -70,11 +71,7 @@ fn comments_of(entry: &Entry) -> &str {
 
 /// Our entries with the keys that people added to them, and then people's own entries.
 fn merge_sources(base: Option<&Entry>, ours: Option<&Entry>, theirs: Option<&Entry>) -> Option<Entry> {
-    let items = |entry: Option<&Entry>| match entry.map(Entry::value) {
-        Some(Value::Array(items)) => items,
-        None | Some(Value::Null) => Vec::new(),
-        Some(single) => vec![single],
-    };
+    let items = |entry: Option<&Entry>| as_list(&entry.map(Entry::value).unwrap_or_default()).to_vec();
     let is_same = |a: &Value, b: &Value| {
         ["id", "resource"].iter().any(|key| a.get(key).is_some() && a.get(key) == b.get(key))
     };

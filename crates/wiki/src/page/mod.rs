@@ -3,6 +3,7 @@
 mod block;
 mod citation;
 pub(crate) mod escape;
+pub(crate) mod layers;
 
 use diagnostic::{Diagnostic, Result};
 

@@ -1,5 +1,6 @@
 //! A planned page as Markdown. Pure: the time is an argument.
 
+mod overview;
 mod passage;
 mod source_ids;
 
@@ -13,15 +14,13 @@ use crate::{
     document::Fact,
     frontmatter::{Entry, scalar},
     lock::{Kind, Rendered, Rendering, SourceSection},
-    page::{Block, escape},
+    page::{Block, escape, layers::DIGEST_NOTICE},
     paths,
     plan::{PagePlan, Plan},
-    quotation::{self, Quotation},
+    quotation,
     topics::Pick,
+    wording::Table,
 };
-
-/// Stands where a model's overview would.
-pub(crate) const DIGEST_NOTICE: &str = "*A cited digest: each claim is a quotation from its source.*";
 
 /// Where a page lies, to spell paths as seen from it.
 #[derive(Clone, Copy)]
@@ -44,6 +43,7 @@ impl Location<'_> {
 /// Renders a page. `kept` holds the earlier sections of sources that cannot be read now.
 pub(crate) fn render(
     plan: &Plan<'_>,
+    wording: &Table,
     page: &PagePlan<'_>,
     wiki: &str,
     kept: Vec<SourceSection>,
@@ -62,7 +62,7 @@ pub(crate) fn render(
         .chain(kept.iter().map(|section| section.source.as_str()));
     let ids = source_ids::assign(cited);
 
-    let writer = PageWriter { plan, location: Location { wiki, page: &page.path } };
+    let writer = PageWriter { plan, wording, location: Location { wiki, page: &page.path } };
     let id_of = |source: usize| ids[&plan.sources[source].path].as_str();
     let mut sections: Vec<_> = own.iter().map(|source| writer.own_section(*source, id_of(*source))).collect();
     sections.extend(gathered.iter().map(|picks| writer.gathered_section(picks, id_of(picks[0].source))));
@@ -73,13 +73,24 @@ pub(crate) fn render(
     let footnote = |section: &SourceSection| {
         format!("[^{}]: {}", section.id, escape::at_line_start(escape::plain(&section.title)))
     };
+    let is_worded = sections
+        .iter()
+        .flat_map(|section| &section.blocks)
+        .any(|block| matches!(block, Rendered::Claim { model: Some(_), .. }));
+    let notice = (!is_worded).then(|| DIGEST_NOTICE.to_owned());
+    let sentences = wording.overview(&page.path).map_or(&[][..], |overview| &overview.sentences);
     let own_description = own.iter().find_map(|source| quotation::describe(&plan.sources[*source].document));
     Rendering {
         kind: if page.topic.is_empty() { Kind::Concept } else { Kind::Topic },
         title: page.title.clone(),
         description: own_description.or_else(|| page.gathered.description.clone()),
         orphan: false,
-        opening: title.into_iter().chain([DIGEST_NOTICE.to_owned()]).map(Rendered::Text).collect(),
+        opening: title
+            .into_iter()
+            .chain(notice)
+            .map(Rendered::Text)
+            .chain(overview::blocks(sentences, &sections))
+            .collect(),
         related: writer.related(page),
         footnotes: sections.iter().map(footnote).map(Rendered::Text).collect(),
         sections,
@@ -123,6 +134,7 @@ pub(crate) fn frontmatter(rendering: &Rendering, location: Location<'_>, at: &st
 
 struct PageWriter<'a> {
     plan: &'a Plan<'a>,
+    wording: &'a Table,
     location: Location<'a>,
 }
 
@@ -145,10 +157,7 @@ impl PageWriter<'_> {
                 out.text(escape::heading(3 + depth, &escape::styled(heading)));
             }
             open = &section.headings;
-            section
-                .passages
-                .iter()
-                .for_each(|passage| out.whole(passage, Quotation::choose(passage).as_ref()));
+            section.passages.iter().for_each(|passage| out.whole(passage, self.wording.of(index, passage)));
         }
         self.section(index, id, false, out)
     }
@@ -171,7 +180,7 @@ impl PageWriter<'_> {
                 out.text(escape::heading(3, &path.join(" › ")));
             }
             open = &pick.section.headings;
-            out.excerpt(pick.passage, pick.quotation.as_ref());
+            out.excerpt(pick.passage, pick.quotation.as_ref(), self.wording.of(index, pick.passage));
         }
         self.section(index, id, true, out)
     }
@@ -206,8 +215,7 @@ impl PageWriter<'_> {
                 .then(|| paths::percent_encode(target, "-._~/+,=@:?#&%")),
         };
         let spell = |fact: &Fact| {
-            let key = if fact.key.is_empty() { "Note" } else { &fact.key };
-            format!("{}: {}", escape::plain(key), escape::with_links(&fact.value, target_for))
+            format!("{}: {}", escape::plain(fact.label()), escape::with_links(&fact.value, target_for))
         };
         let line = facts.map(spell).collect::<Vec<_>>().join(" · ");
         if !line.is_empty() {

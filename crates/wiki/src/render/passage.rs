@@ -1,9 +1,9 @@
 //! One passage on a page: its claim, then its code and tables with their lead-ins.
 
-use evidence::{Block, Content, Passage, Text, ends_sentence};
+use evidence::{Block, Content, Passage, Text, ends_sentence, with_code_spans};
 
 use crate::{
-    lock::{Rendered, Wording},
+    lock::{Rendered, Worded},
     page::{Citation, escape, target_of},
     quotation::{Excerpt, Quotation, is_short_exhibit, lead_in},
 };
@@ -32,24 +32,23 @@ impl<'a> PassageWriter<'a> {
     }
 
     /// The claim, and every exhibit of the passage.
-    pub(super) fn whole(&mut self, passage: &Passage, quotation: Option<&Quotation>) {
-        self.claim(passage, quotation);
-        let mut just_shown = quotation
-            .filter(|quotation| quotation.items.is_empty())
-            .and_then(|quotation| quotation.sentence.clone());
+    pub(super) fn whole(&mut self, passage: &Passage, worded: Option<&Worded>) {
+        let mut just_shown = self.claim(passage, worded, || Quotation::choose(passage));
         for (index, exhibit) in exhibits(passage) {
-            let lead_in = lead_in(&passage.blocks[..index]);
-            if let Some(lead_in) = lead_in.filter(|lead_in| Some(lead_in) != just_shown.as_ref()) {
-                self.text(format!("> {}", excerpt(&lead_in)));
-            }
-            just_shown = None;
+            self.lead_in(lead_in(&passage.blocks[..index]), just_shown.take());
             self.exhibit(exhibit);
         }
     }
 
-    /// The claim, and only an exhibit that it cannot do without.
-    pub(super) fn excerpt(&mut self, passage: &Passage, quotation: Option<&Quotation>) {
-        self.claim(passage, quotation);
+    /// The claim, and only an exhibit that the quotation cannot do without. A model's words change
+    /// nothing about that choice, which is structure.
+    pub(super) fn excerpt(
+        &mut self,
+        passage: &Passage,
+        quotation: Option<&Quotation>,
+        worded: Option<&Worded>,
+    ) {
+        let just_shown = self.claim(passage, worded, || quotation.cloned());
         let sentence = quotation.and_then(|quotation| quotation.sentence.as_ref());
         let completes = |(index, _): &(usize, &Block)| match sentence {
             Some(sentence) => {
@@ -59,14 +58,42 @@ impl<'a> PassageWriter<'a> {
             None => quotation.is_none(),
         };
         if let Some((_, exhibit)) = exhibits(passage).find(completes) {
+            self.lead_in(sentence.cloned(), just_shown);
             self.exhibit(exhibit);
         }
     }
 
-    fn claim(&mut self, passage: &Passage, quotation: Option<&Quotation>) {
-        let wording = quotation.map_or_else(|| format!("{}:", exhibit_name(&passage.blocks[0])), quoted);
+    /// Writes a model's claims as one paragraph, or else a quotation. Returns the sentence that it ends in.
+    fn claim(
+        &mut self,
+        passage: &Passage,
+        worded: Option<&Worded>,
+        quote: impl FnOnce() -> Option<Quotation>,
+    ) -> Option<Excerpt> {
+        let worded = worded.filter(|worded| !worded.claims.is_empty());
+        let quotation = if worded.is_none() { quote() } else { None };
+        let wording = match (worded, &quotation) {
+            (Some(worded), _) => {
+                let claims: Vec<_> =
+                    worded.claims.iter().map(|claim| escape::styled(&with_code_spans(&claim.text))).collect();
+                escape::at_line_start(claims.join(" "))
+            }
+            (None, Some(quotation)) => quoted(quotation),
+            (None, None) => format!("{}:", exhibit_name(&passage.blocks[0])),
+        };
         let text = format!("{wording}{}", Citation::new(self.id, &self.resource, passage.place));
-        self.blocks.push(Rendered::Claim { passage: passage.digest, wording: Wording::Quoted, text });
+        self.blocks.push(Rendered::Claim {
+            passage: passage.digest,
+            text,
+            model: worded.map(|worded| worded.model.clone()),
+        });
+        quotation.filter(|quotation| quotation.items.is_empty())?.sentence
+    }
+
+    fn lead_in(&mut self, lead_in: Option<Excerpt>, just_shown: Option<Excerpt>) {
+        if let Some(lead_in) = lead_in.filter(|lead_in| Some(lead_in) != just_shown.as_ref()) {
+            self.text(format!("> {}", excerpt(&lead_in)));
+        }
     }
 
     fn exhibit(&mut self, block: &Block) {

@@ -30,6 +30,7 @@ pub(super) struct Chunk {
     pub(super) page: String,
     pub(super) title: String,
     pub(super) source: Option<String>,
+    pub(super) facts: String,
     pub(super) language: Language,
     /// Stretches of text, each with its place in the source.
     pub(super) pieces: Vec<(Option<String>, String)>,
@@ -134,6 +135,7 @@ fn chunks<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = (Chunk, bool)> + 'a 
         page: entry.page.to_owned(),
         title: entry.title.to_owned(),
         source: source.map(|source| source.path.clone()),
+        facts: source.map(|source| source.document.facts_line()).unwrap_or_default(),
         language,
         pieces: Vec::new(),
     };

@@ -36,6 +36,12 @@ pub struct Hit {
     /// The snippet's passage in the source, as a link's fragment.
     pub place: Option<String>,
     pub score: f32,
+    /// The source's date and status.
+    #[serde(skip)]
+    pub(crate) facts: String,
+    /// The passages around the snippet, each with its place.
+    #[serde(skip)]
+    pub(crate) pieces: Vec<(Option<String>, String)>,
 }
 
 /// The best pages for `query`. The index is made anew if the wiki was changed by other means than a compile.
@@ -87,6 +93,8 @@ fn answer(
             source: chunk.source,
             place,
             score,
+            facts: chunk.facts,
+            pieces: chunk.pieces,
         })
     };
     best.into_iter().map(hit).collect()

@@ -11,7 +11,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Progress;
 
-const LOCAL_FOLDER: &str = ".beleg";
+pub(crate) const LOCAL_FOLDER: &str = ".beleg";
 const RUN_LOCK: &str = "compile.lock";
 
 pub(crate) struct Cache {

@@ -5,7 +5,7 @@ mod snapshot;
 mod transaction;
 
 pub(crate) use self::{
-    cache::Cache,
+    cache::{Cache, LOCAL_FOLDER},
     snapshot::{Folder, Snapshot},
     transaction::{Change, Transaction},
 };

@@ -74,6 +74,16 @@ impl<'a> Transaction<'a> {
         Ok(Some(Change { file: file.to_owned(), before, after, staged }))
     }
 
+    /// Compares values, so that a lock which git checked out with other line ends is left alone.
+    pub(crate) fn stage_lock<T: PartialEq + Serialize>(
+        &self,
+        file: &str,
+        new: Option<&T>,
+        old: Option<&T>,
+    ) -> Result<Option<Change>> {
+        if new == old { Ok(None) } else { self.stage(file, new.map(lock::encode).as_deref(), false) }
+    }
+
     fn pending(&self) -> PathBuf {
         self.folder.path.join(PENDING_FOLDER)
     }

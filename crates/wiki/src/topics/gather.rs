@@ -79,14 +79,7 @@ pub(crate) fn gather<'a>(
     titles: &[String],
     topics: &[(Vec<&str>, &[usize])],
 ) -> Vec<Gathered<'a>> {
-    let mut phrases = Phrases::default();
-    for language in sources.iter().map(|source| source.document.language).collect::<BTreeSet<_>>() {
-        for (topic, (spellings, _)) in topics.iter().enumerate() {
-            spellings
-                .iter()
-                .for_each(|spelling| phrases.insert(language, phrase_key(spelling, language), topic));
-        }
-    }
+    let phrases = phrases_of(sources, topics.iter().map(|(spellings, _)| spellings.as_slice()));
     let mut mentions: Vec<Vec<Mention>> = topics.iter().map(|_| Vec::new()).collect();
     if !topics.is_empty() {
         let found: Vec<_> = (0..sources.len())
@@ -104,6 +97,40 @@ pub(crate) fn gather<'a>(
         .enumerate()
         .map(|(topic, mentions)| select(sources, &phrases, topic, mentions))
         .collect()
+}
+
+/// Finds each topic, given as its spellings, in each language that a source has.
+fn phrases_of<'a>(sources: &[Source], topics: impl Iterator<Item = &'a [&'a str]>) -> Phrases {
+    let languages: BTreeSet<_> = sources.iter().map(|source| source.document.language).collect();
+    let mut phrases = Phrases::default();
+    for (topic, spellings) in topics.enumerate() {
+        for (spelling, language) in
+            spellings.iter().flat_map(|spelling| languages.iter().map(move |language| (spelling, *language)))
+        {
+            phrases.insert(language, phrase_key(spelling, language), topic);
+        }
+    }
+    phrases
+}
+
+/// For each spelling, how many sources have it.
+pub(crate) fn sources_using(sources: &[Source], spellings: &[&str]) -> Vec<usize> {
+    let phrases = phrases_of(sources, spellings.chunks(1));
+    let used_by = |source| {
+        mentions_in(0, source, "", &phrases)
+            .into_iter()
+            .map(|(spelling, _)| spelling)
+            .collect::<BTreeSet<_>>()
+    };
+    let mut counts = vec![0; spellings.len()];
+    sources
+        .par_iter()
+        .map(used_by)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .flatten()
+        .for_each(|spelling| counts[spelling] += 1);
+    counts
 }
 
 fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) -> Vec<(usize, Mention)> {

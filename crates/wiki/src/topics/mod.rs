@@ -7,7 +7,7 @@ mod terms;
 
 pub(crate) use self::{
     discover::discover,
-    gather::{Gathered, Pick, gather},
+    gather::{Gathered, Pick, gather, sources_using},
     phrases::phrase_key,
     terms::{TERMS_FILE, Term, Terms},
 };

@@ -97,9 +97,8 @@ impl Terms {
     }
 
     /// The same file with more terms at the end of its list. Comments and layout stay.
-    pub(crate) fn with_appended(&self, new: &[String]) -> Result<Self> {
-        let wanted: Vec<_> =
-            self.terms.iter().cloned().chain(new.iter().map(|term| Term::new(term))).collect();
+    pub(crate) fn with_appended(&self, new: &[Term]) -> Result<Self> {
+        let wanted: Vec<_> = self.terms.iter().chain(new).cloned().collect();
         let entries = frontmatter::entries(&self.text);
         let text = match frontmatter::find(&entries, "terms") {
             Some(entry) => self.text.replacen(&entry.text, &extend_list(entry, new), 1),
@@ -111,18 +110,28 @@ impl Terms {
             .ok_or_else(|| {
                 Diagnostic::warning(
                     "terms-not-added",
-                    format!("cannot append to this layout of `terms`; discovered: {}", new.join(", ")),
+                    format!(
+                        "cannot append to this layout of `terms`; discovered: {}",
+                        new.iter().map(|term| term.term.as_str()).collect::<Vec<_>>().join(", ")
+                    ),
                 )
                 .with_hint("write `terms:` on a line of its own, with one `- term: NAME` line for each term")
             })
     }
 }
 
-fn block_items(indent: &str, terms: &[String]) -> String {
-    terms.iter().map(|term| format!("\n{indent}- term: {}", scalar(term))).collect()
+/// A term's keys as YAML, with `separator` between them.
+fn fields(term: &Term, separator: &str) -> String {
+    let aliases: Vec<_> = term.aliases.iter().map(|alias| scalar(alias)).collect();
+    let aliases = (!aliases.is_empty()).then(|| format!("{separator}aliases: [{}]", aliases.join(", ")));
+    format!("term: {}{}", scalar(&term.term), aliases.unwrap_or_default())
 }
 
-fn extend_list(entry: &Entry, new: &[String]) -> String {
+fn block_items(indent: &str, terms: &[Term]) -> String {
+    terms.iter().map(|term| format!("\n{indent}- {}", fields(term, &format!("\n{indent}  ")))).collect()
+}
+
+fn extend_list(entry: &Entry, new: &[Term]) -> String {
     let text = &entry.text;
     if let Some(item) = text.lines().find(|line| line.trim_start().starts_with('-')) {
         return format!("{text}{}", block_items(&item[..item.len() - item.trim_start().len()], new));
@@ -133,7 +142,7 @@ fn extend_list(entry: &Entry, new: &[String]) -> String {
             format!("{}terms:{}{}", &text[..key], &text[end + 1..], block_items("  ", new))
         }
         (_, Some(end)) => {
-            let items: String = new.iter().map(|term| format!(", {{term: {}}}", scalar(term))).collect();
+            let items: String = new.iter().map(|term| format!(", {{{}}}", fields(term, ", "))).collect();
             format!("{}{items}{}", text[..end].trim_end().trim_end_matches(','), &text[end..])
         }
         _ => format!("{text}{}", block_items("  ", new)),
@@ -157,7 +166,7 @@ mod tests {
             ("ignore: [x]", "ignore: [x]\nterms:\n  - term: \"no\"\n"),
         ] {
             assert_eq!(
-                Terms::parse(before.into()).unwrap().with_appended(&["no".into()]).unwrap().text,
+                Terms::parse(before.into()).unwrap().with_appended(&[Term::new("no")]).unwrap().text,
                 after
             );
         }

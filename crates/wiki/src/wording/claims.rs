@@ -1,0 +1,133 @@
+//! Asking for the claims of passages.
+
+use std::sync::LazyLock;
+
+use model::{Fault, Message, Schema, Task};
+
+use super::{
+    Tally,
+    offer::{Claims, Offer, Offered, Proposed, batches},
+};
+use crate::lock::Claim;
+
+/// With the answer, this fits a model that has a context of 8,000 tokens.
+const REQUEST_BYTES: usize = 10_000;
+const REQUEST_PASSAGES: usize = 12;
+const MOST_CLAIMS_A_PASSAGE: usize = 4;
+
+pub(super) static CLAIMS_SCHEMA: LazyLock<Schema<Claims>> = LazyLock::new(Schema::default);
+
+/// Which passage is asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a> {
+    pub(super) source: usize,
+    pub(super) passage: &'a evidence::Passage,
+    /// How often a model has failed at it before.
+    pub(super) round: u32,
+}
+
+pub(super) struct ClaimsTask<'a> {
+    pub(super) wanted: Vec<Wanted<'a>>,
+    offer: Offer,
+    /// For each passage, the claims that have passed.
+    pub(super) claims: Vec<Vec<Claim>>,
+    pub(super) tally: Tally,
+}
+
+impl<'a> ClaimsTask<'a> {
+    pub(super) fn for_all(passages: Vec<(Wanted<'a>, Offered)>) -> Vec<Self> {
+        let task = |batch: Vec<_>| {
+            let (wanted, offered): (Vec<_>, _) = batch.into_iter().unzip();
+            Self {
+                claims: vec![Vec::new(); wanted.len()],
+                wanted,
+                offer: Offer(offered),
+                tally: Tally::default(),
+            }
+        };
+        batches(passages, |(_, offered)| offered.bytes(), REQUEST_BYTES, REQUEST_PASSAGES)
+            .into_iter()
+            .map(task)
+            .collect()
+    }
+
+    fn check(&self, position: usize, proposed: &Proposed) -> Result<(usize, Claim), Fault> {
+        let checked = self.offer.check(position, &proposed.text, &proposed.support)?;
+        let index = checked.support[0].0;
+        let fault = |at: &str, rule: &str| {
+            Fault::new(
+                format!("/claims/{position}/{at}"),
+                format!("the claim on {} {rule}", Offer::id(index)),
+            )
+        };
+        if checked.support.iter().any(|(other, _)| *other != index) {
+            return Err(fault("support", "must rest on that passage alone"));
+        }
+        let statement = checked
+            .statement
+            .unless_copied_from(&self.offer.0[index].text)
+            .map_err(|objection| fault("text", objection.rule()))?;
+        let quotes = checked.support.iter().map(|(_, quote)| quote.as_str().to_owned()).collect();
+        Ok((index, Claim { text: statement.text().with_backticks(), quotes }))
+    }
+}
+
+impl Task for ClaimsTask<'_> {
+    type Answer = Claims;
+
+    fn phase(&self) -> &'static str {
+        "claims"
+    }
+
+    fn schema(&self) -> &'static Schema<Claims> {
+        &CLAIMS_SCHEMA
+    }
+
+    fn messages(&self, faults: &[Fault]) -> Vec<Message> {
+        self.offer.messages(
+            include_str!("prompts/claims.txt"),
+            None,
+            |index| self.claims[index].is_empty(),
+            faults,
+        )
+    }
+
+    fn output_tokens(&self) -> u64 {
+        1500 + 350 * self.claims.iter().filter(|claims| claims.is_empty()).count() as u64
+    }
+
+    fn judge(&mut self, answer: Claims) -> Vec<Fault> {
+        let was_open: Vec<_> = self.claims.iter().map(Vec::is_empty).collect();
+        let mut refusals = Vec::new();
+        for (position, proposed) in answer.claims.iter().enumerate() {
+            match self.tally.count(self.check(position, proposed)) {
+                Ok((index, claim)) => {
+                    let claims = &mut self.claims[index];
+                    let has_room = was_open[index] && claims.len() < MOST_CLAIMS_A_PASSAGE;
+                    claims.extend(
+                        (has_room && claims.iter().all(|other| other.text != claim.text)).then_some(claim),
+                    );
+                }
+                Err(fault) => refusals
+                    .push((proposed.support.first().and_then(|support| self.offer.named_by(support)), fault)),
+            }
+        }
+        let open: Vec<_> = (0..self.claims.len()).filter(|index| self.claims[*index].is_empty()).collect();
+        if open.is_empty() {
+            return Vec::new();
+        }
+        let relevant = refusals
+            .into_iter()
+            .filter(|(index, _)| index.is_none_or(|index| open.contains(&index)))
+            .map(|(_, fault)| fault);
+        let ids: Vec<_> = open.iter().copied().map(Offer::id).collect();
+        relevant
+            .take(REQUEST_PASSAGES)
+            .chain([Fault::new("/claims", format!("needs a claim on {}", ids.join(", ")))])
+            .collect()
+    }
+
+    fn round(&self) -> u32 {
+        self.wanted.iter().map(|wanted| wanted.round).sum()
+    }
+}
