@@ -83,7 +83,7 @@ pub(crate) fn honest(style: &str, call: &Call) -> Response {
             .map(|(index, passage)| {
                 let mut sentence = claim(passage, &format!("{style} overall."));
                 sentence["heading"] =
-                    if index == 0 { String::new() } else { format!("{style} besides") }.into();
+                    if index == 0 { String::new() } else { format!("{} besides", style.split(' ').next().unwrap()) }.into();
                 sentence
             }),
     )

@@ -1,0 +1,3 @@
+# Makes this folder a project of its own.
+compile:
+  discover: false

@@ -1,0 +1,2 @@
+terms:
+  - term: seat hold
