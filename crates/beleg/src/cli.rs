@@ -77,6 +77,10 @@ pub(crate) struct CompileArgs {
     #[arg(long, value_name = "PAGE")]
     pub(crate) drop_edits: Vec<String>,
 
+    /// Have the model write a page's claims and overview anew
+    #[arg(long, value_name = "PAGE")]
+    pub(crate) reword: Vec<String>,
+
     #[command(flatten)]
     pub(crate) extra: ExtraRequests,
 
@@ -140,6 +144,10 @@ pub(crate) struct AskArgs {
     #[arg(value_name = "QUESTION", required = true)]
     pub(crate) words: Vec<String>,
 
+    /// Ask the model again, even if it has answered this before
+    #[arg(long)]
+    pub(crate) retry: bool,
+
     #[command(flatten)]
     pub(crate) model: ModelArgs,
 }
@@ -152,6 +160,10 @@ pub(crate) struct VerifyArgs {
     /// The person who has checked them, like human:ada
     #[arg(long, value_name = "human:ID")]
     pub(crate) by: Option<String>,
+
+    /// Ask the model again, even if it has answered this before
+    #[arg(long)]
+    pub(crate) retry: bool,
 
     #[command(flatten)]
     pub(crate) model: ModelArgs,

@@ -5,7 +5,11 @@ use std::{env, time::Duration};
 use diagnostic::{Diagnostic, Result, closest};
 use model::{Exchange, Limits, Price, Provider, Server, Spent};
 
-use crate::{cli::ModelArgs, config::Workspace, terminal::count};
+use crate::{
+    cli::ModelArgs,
+    config::{self, Workspace},
+    terminal::count,
+};
 
 pub(crate) const AGENT: &str = "agent";
 
@@ -37,12 +41,17 @@ pub(crate) fn exchange(workspace: &Workspace, args: &ModelArgs) -> Result<Option
 }
 
 /// The same for a command that cannot wait for the caller's answer.
-pub(crate) fn exchange_with_server(workspace: &Workspace, args: &ModelArgs) -> Result<Option<Exchange>> {
+pub(crate) fn exchange_with_server(
+    workspace: &Workspace,
+    args: &ModelArgs,
+    retry: bool,
+) -> Result<Option<Exchange>> {
     if args.model == AGENT {
         return Err(Diagnostic::error("invalid-model", "this command cannot use `--model agent`")
             .with_hint("an agent can read the evidence itself, with `beleg search` and `beleg why`"));
     }
-    exchange(workspace, args)
+    let occasion = if retry { format!("{} {}", config::now()?, std::process::id()) } else { String::new() };
+    Ok(exchange(workspace, args)?.map(|exchange| exchange.afresh(occasion)))
 }
 
 fn split_model(model: &str) -> Result<(Provider, &str)> {

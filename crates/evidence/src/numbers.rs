@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Quote, words};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Grounds, Language, words};
 
 /// From two on: "one" and "ein" are mostly no numbers.
-const NUMBER_WORDS: [(&str, &str, u32); 16] = [
+const NUMBER_WORDS: [(&str, &str, u32); 18] = [
     ("two", "zwei", 2),
     ("three", "drei", 3),
     ("four", "vier", 4),
@@ -22,27 +24,72 @@ const NUMBER_WORDS: [(&str, &str, u32); 16] = [
     ("fifty", "fünfzig", 50),
     ("hundred", "hundert", 100),
     ("thousand", "tausend", 1000),
+    ("million", "millionen", 1_000_000),
+    ("billion", "milliarden", 1_000_000_000),
 ];
 
-pub(crate) fn agree(statement: &str, known: &str, quotes: &[Quote]) -> bool {
-    let (in_digits, in_words): (Vec<_>, Vec<_>) =
-        (numerals(statement).collect(), spelled_out(statement).collect());
-    if in_digits.is_empty() && in_words.is_empty() {
+/// A model may count this many things for itself.
+const MOST_COUNTED: u32 = 10;
+
+pub(crate) fn agree(statement: &str, grounds: Grounds<'_>) -> bool {
+    let statement: String = statement.nfkc().collect();
+    if !statement.contains(char::is_numeric) && spelled_out(&statement).next().is_none() {
         return true;
     }
-    let (stated, known) = (all_readings(statement), all_readings(known));
-    // A number word may be the model's own count of a list. It is a changed number if it stands in for the quote's.
-    let quoted = || quotes.iter().map(|quote| all_readings(quote.as_str()));
-    let drops_quoted = quoted().any(|quoted| !quoted.is_empty() && quoted.is_disjoint(&stated));
-    in_digits.iter().all(|numeral| readings(numeral).any(|reading| known.contains(&reading)))
-        && (!drops_quoted || in_words.iter().all(|number| known.contains(number)))
+    let (evidence, context): (String, String) =
+        (grounds.evidence.nfkc().collect(), grounds.context.nfkc().collect());
+    let (stated, in_evidence, in_context) =
+        (all_readings(&statement), all_readings(&evidence), all_readings(&context));
+    let is_known = |reading: &String| in_evidence.contains(reading) || in_context.contains(reading);
+
+    // A number word may be the model's own count of a list, unless it stands in for a number of the quote.
+    let mut quoted = grounds.quotes.iter().map(|quote| all_readings(quote.as_str()));
+    let may_count = !quoted.any(|quoted| !quoted.is_empty() && quoted.is_disjoint(&stated));
+    let is_count =
+        |number: &String| may_count && number.parse().is_ok_and(|number: u32| number <= MOST_COUNTED);
+    // Neither a count nor a part of the date may number what the evidence numbers otherwise.
+    let counted: BTreeSet<_> = counted_things(&evidence).map(|(_, thing)| thing).collect();
+    let contradicts = counted_things(&statement)
+        .any(|(number, thing)| counted.contains(&thing) && all_readings(number).is_disjoint(&in_evidence));
+    let mut other_digits = statement.chars().filter(|c| c.is_numeric() && !c.is_ascii());
+    let mut negatives =
+        statement.split([' ', '(']).filter_map(|word| numerals(word.strip_prefix(['-', '−'])?).next());
+    let has_sign =
+        |numeral: &str| ['-', '−', '–'].iter().any(|sign| evidence.contains(&format!("{sign}{numeral}")));
+
+    numerals(&statement).all(|numeral| readings(numeral).any(|reading| is_known(&reading)))
+        && spelled_out(&statement).all(|number| is_known(&number) || is_count(&number))
+        && !contradicts
+        && other_digits.all(|digit| evidence.contains(digit) || context.contains(digit))
+        && negatives.all(has_sign)
+}
+
+/// Each number with the word that follows it, as in "three requests".
+fn counted_things(text: &str) -> impl Iterator<Item = (&str, String)> {
+    let pairs = text.split(' ').zip(text.split(' ').skip(1));
+    let is_number = |word: &str| {
+        numerals(word).next() == Some(word) && word.len() < 4
+            || word.chars().all(char::is_alphabetic) && spelled_out(word).next().is_some()
+    };
+    pairs.filter(move |(word, _)| is_number(word)).filter_map(|(number, next)| {
+        let thing = words(next).next()?.text.to_lowercase();
+        [Language::English, Language::German]
+            .iter()
+            .all(|language| !language.is_stop_word(&thing))
+            .then_some((number, thing))
+    })
 }
 
 fn all_readings(text: &str) -> BTreeSet<String> {
     let in_lists = numerals(text)
         .filter(|numeral| numeral.contains(',') && ungrouped(numeral, ',').is_none())
         .flat_map(|list| list.split(','));
-    numerals(text).chain(in_lists).flat_map(readings).chain(spelled_out(text)).collect()
+    // "10 000"
+    let spaced = text.split(' ').zip(text.split(' ').skip(1)).filter_map(|(first, second)| {
+        let group = numerals(second).next().filter(|group| group.len() == 3 && second.starts_with(group))?;
+        numerals(first).last().filter(|start| first.ends_with(start)).map(|start| format!("{start}{group}"))
+    });
+    numerals(text).chain(in_lists).flat_map(readings).chain(spelled_out(text)).chain(spaced).collect()
 }
 
 /// Runs of digits, with the dots and commas between them.

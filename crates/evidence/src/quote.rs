@@ -29,7 +29,8 @@ impl Quote {
 }
 
 fn without_typography(text: &str) -> String {
-    let characters: Vec<char> = text.nfkc().flat_map(char::to_lowercase).collect();
+    let characters: Vec<char> =
+        text.nfkc().collect::<String>().to_lowercase().replace('ß', "ss").chars().collect();
     let digits_at = |at: usize| characters[at..].iter().take(4).take_while(|c| c.is_ascii_digit()).count();
     let plain = characters.iter().enumerate().filter_map(|(at, character)| match *character {
         ',' if at > 0 && digits_at(at - 1) > 0 && digits_at(at + 1) == 3 => None,

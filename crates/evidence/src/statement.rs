@@ -62,7 +62,7 @@ impl Statement {
             Err(Objection::Markup)
         } else if !names(&text).all(|name| is_known_name(name, &known)) {
             Err(Objection::Name)
-        } else if !numbers::agree(text.plain(), &known, grounds.quotes) {
+        } else if !numbers::agree(text.plain(), grounds) {
             Err(Objection::Number)
         } else {
             Ok(Self(text))
@@ -137,11 +137,20 @@ fn names(text: &Text) -> impl Iterator<Item = &str> {
     let plain = text.plain();
     let is_border = |c: char| !c.is_ascii_graphic() || "()[]<>\"',;".contains(c);
     let tokens = plain.split(is_border).map(|token| token.trim_end_matches(['.', ':', '!', '?']));
-    let parts = tokens.flat_map(|token| token.split(move |c| !token.contains("://") && "-/".contains(c)));
+    let parts = tokens.flat_map(|token| token.split(move |c| !is_kept_whole(token) && "-/".contains(c)));
     let in_code = text
         .code()
         .flat_map(|range| plain[range.clone()].split(|c: char| !crate::is_word_character(c) && c != '_'));
     parts.filter(|part| is_identifier(part)).chain(in_code)
+}
+
+/// An address, an absolute path or a long option.
+fn is_kept_whole(token: &str) -> bool {
+    token.contains("://")
+        || token
+            .strip_prefix("--")
+            .or(token.strip_prefix('/'))
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 fn is_identifier(word: &str) -> bool {
@@ -152,12 +161,14 @@ fn is_identifier(word: &str) -> bool {
     let is_dotted = word.rsplit_once('.').is_some_and(|(name, ending)| {
         name.len() > 1 && ending.len() > 1 && ending.starts_with(char::is_lowercase)
     });
+    let is_version =
+        word.strip_prefix('v').is_some_and(|number| number.chars().all(|c| c.is_ascii_digit() || c == '.'));
     is_dotted
-        || word.contains("://")
+        || is_kept_whole(word)
         || word.contains("::")
         || word.trim_matches('_').contains('_')
         || has_pair(u8::is_ascii_lowercase, u8::is_ascii_uppercase)
-        || has_pair(u8::is_ascii_alphabetic, u8::is_ascii_digit)
+        || has_pair(u8::is_ascii_alphabetic, u8::is_ascii_digit) && !is_version
 }
 
 /// Whether `known` has the name, or its singular, and not only as a part of a longer one.
@@ -179,7 +190,7 @@ fn is_known_name(name: &str, known: &str) -> bool {
 mod tests {
     use super::*;
 
-    const EVIDENCE: &str = "The pool_size of Vec<T> holds 1,000 items, or seven on EC2 in 10.2.0.0/16. It needs v1.5. See https://a.example/docs.";
+    const EVIDENCE: &str = "The pool_size of Vec<T> holds 1,000 items, or seven on EC2 in 10.2.0.0/16. It needs 1.5, three disks and ４０ 000 blocks. See https://a.example/docs.";
 
     fn check(proposed: &str) -> Result<String, Objection> {
         let quotes = [Quote::find("or seven on EC2", EVIDENCE).unwrap()];
@@ -194,6 +205,7 @@ mod tests {
             "A Vec<T> holds 1000 items, e.g. in `pool_size`.",
             "ADR 33 of 26 September 2018 allows 7 EC2-based hosts in 10.2.0.0/16.",
             "Der Pool fasst 1.000 Einträge und braucht 1,5 (siehe https://a.example/docs).",
+            "On v1.5 it takes 40,000 blocks.",
             "Both limits, seven and the other, are two parts\nof the EC2s’ setup.",
         ] {
             assert_eq!(check(proposed), Ok(proposed.replace('\n', " ")));
@@ -207,6 +219,12 @@ mod tests {
             ("It holds 100 items.", Objection::Number),
             ("It lives in 10.12.0.0/16.", Objection::Number),
             ("It holds eight there.", Objection::Number),
+            ("It holds ９９ or ٩٩.", Objection::Number),
+            ("It holds -7 there.", Objection::Number),
+            ("It holds seven million.", Objection::Number),
+            ("Seven hosts need five disks.", Objection::Number),
+            ("It needs 9 disks.", Objection::Number),
+            ("Pass --force, or edit /etc/pool.", Objection::Name),
             ("It runs on EC3.", Objection::Name),
             ("Set `pool_max` or so.", Objection::Name),
             ("Call poolSize.", Objection::Name),

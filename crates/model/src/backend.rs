@@ -76,8 +76,10 @@ impl Usage {
 pub(crate) enum Finish {
     Complete,
     CutOff,
-    /// The model or a filter declined, or the request did not fit the model.
+    /// The model or a filter declined.
     Refused,
+    /// The request does not fit the model's context.
+    TooLong,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -45,6 +45,8 @@ pub enum Ending {
     Accepted,
     /// Three answers were bad. These are the last one's faults.
     GaveUp(Vec<Fault>),
+    /// The request does not fit the model. A smaller one may.
+    TooLong,
     Stopped(Stop),
 }
 
@@ -53,7 +55,8 @@ pub enum Ending {
 pub enum Stop {
     /// The caller is the model, and has yet to answer this.
     Waiting(Prompt),
-    OverLimit,
+    /// The call would have had to reserve so many tokens.
+    OverLimit(u64),
     /// See [`Exchange::failure`].
     Failed,
 }
@@ -66,6 +69,7 @@ enum Answerer {
 
 pub struct Exchange {
     model: String,
+    occasion: String,
     answerer: Answerer,
     jobs: usize,
     store: Store,
@@ -99,6 +103,7 @@ impl Exchange {
     ) -> Result<Self> {
         Ok(Self {
             model: model.to_owned(),
+            occasion: String::new(),
             answerer,
             jobs,
             store: Store(store),
@@ -125,23 +130,32 @@ impl Exchange {
         self.callers_faults.get().map(Vec::as_slice)
     }
 
-    /// Runs the tasks, several at once, and gives their endings in the same order.
-    pub fn run_all<T: Task + Send>(&self, tasks: &mut [T], on_ending: impl Fn() + Sync) -> Vec<Ending> {
-        let mut endings: Vec<_> = tasks.iter().map(|_| Ending::Stopped(Stop::Failed)).collect();
+    /// Passes over the stored answers, if `occasion` is new.
+    pub fn afresh(self, occasion: String) -> Self {
+        Self { occasion, ..self }
+    }
+
+    /// Runs the tasks, several at once, and gives what `finish` makes of each, in the same order.
+    pub fn run_all<T: Task + Send, R: Send>(
+        &self,
+        tasks: Vec<T>,
+        finish: impl Fn(T, Ending) -> R + Sync,
+    ) -> Vec<R> {
+        let mut results: Vec<_> = tasks.iter().map(|_| None).collect();
         let workers = self.jobs.min(tasks.len());
-        let queue = Mutex::new(tasks.iter_mut().zip(&mut endings));
+        let queue = Mutex::new(tasks.into_iter().zip(&mut results));
         let next = || queue.lock().ok()?.next();
         thread::scope(|scope| {
             for _ in 0..workers {
                 scope.spawn(|| {
-                    while let Some((task, ending)) = next() {
-                        *ending = self.run(task);
-                        on_ending();
+                    while let Some((mut task, result)) = next() {
+                        let ending = self.run(&mut task);
+                        *result = Some(finish(task, ending));
                     }
                 });
             }
         });
-        endings
+        results.into_iter().flatten().collect()
     }
 
     pub fn run<T: Task>(&self, task: &mut T) -> Ending {
@@ -154,7 +168,8 @@ impl Exchange {
                 schema: task.schema().wire.clone(),
                 max_output_tokens: task.output_tokens() << cut_offs,
             };
-            let occasion = format!("{} {} {attempt} {}", self.model, task.round(), prompt.schema);
+            let occasion =
+                format!("{} {} {} {attempt} {}", self.model, self.occasion, task.round(), prompt.schema);
             let key =
                 Digest::of_parts(prompt.messages.iter().map(|message| &message.content).chain([&occasion]));
             let stored = self.store.get(key).inspect(|_| self.line.budget.note_reuse());
@@ -165,9 +180,10 @@ impl Exchange {
             };
             cut_offs += u32::from(reply.finish == Finish::CutOff);
             faults = match reply.finish {
+                Finish::TooLong => return Ending::TooLong,
                 Finish::CutOff => vec![Fault::new("", "the answer was cut off; be briefer")],
                 Finish::Refused => {
-                    vec![Fault::new("", "the model declined the request, or it is too long for the model")]
+                    vec![Fault::new("", "the model declined the request")]
                 }
                 Finish::Complete if reply.text.trim().is_empty() => {
                     vec![Fault::new("", "the answer was empty")]

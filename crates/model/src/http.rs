@@ -138,7 +138,7 @@ impl Server {
             ),
             Complaint::Request => fatal("model-request", cause, "check the model's name and URL"),
             Complaint::TooLong => {
-                Ok(Reply { text: String::new(), finish: Finish::Refused, usage: Some(Usage::default()) })
+                Ok(Reply { text: String::new(), finish: Finish::TooLong, usage: Some(Usage::default()) })
             }
             Complaint::Server if wait.is_none() => Err(Failure::Failed(cause)),
             Complaint::Server | Complaint::Busy => Err(Failure::Busy { wait, cause }),

@@ -106,7 +106,7 @@ impl Line {
             return Err(Stop::Failed);
         }
         if !self.budget.reserve(bound) {
-            return Err(Stop::OverLimit);
+            return Err(Stop::OverLimit(bound.total()));
         }
         let result = backend.call(prompt);
         let guess =

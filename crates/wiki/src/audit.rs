@@ -86,6 +86,8 @@ pub enum Standing {
     Broken,
     /// A person changed a quotation into words that the passage does not hold.
     Misquoted,
+    /// An overview that draws on a claim which a person has since changed or deleted.
+    Overtaken,
     /// A person's text with no citation.
     Uncited,
 }
@@ -133,6 +135,12 @@ pub(crate) fn claims<'a>(
         .filter_map(|block| block.citation.as_ref())
         .map(|citation| (citation.id.as_str(), sources.get(&source_of(path, citation))))
         .collect();
+    let unedited: BTreeSet<_> = origins
+        .iter()
+        .flatten()
+        .filter(|origin| matches!(origin, Origin::Rendered(_)))
+        .filter_map(|origin| base[origin.base()?].passage)
+        .collect();
     let mut heading = "";
     let mut claims = Vec::new();
     for (index, block) in page.body.iter().enumerate() {
@@ -155,6 +163,14 @@ pub(crate) fn claims<'a>(
             }
             (Some(citation), _) => {
                 locate(citation, sources.get(&source_of(path, citation)), digest, block, author).map(Some)
+            }
+            (None, Some((_, Rendered::Overview { draws_on, .. })))
+                if author == Author::Model && draws_on.iter().any(|passage| !unedited.contains(passage)) =>
+            {
+                Err((
+                    Standing::Overtaken,
+                    "this overview draws on a claim that a person has changed".to_owned(),
+                ))
             }
             (None, Some((_, Rendered::Overview { draws_on, .. }))) => {
                 let drawn_on = rendered.iter().zip(&base).filter(|(rendered, _)| {

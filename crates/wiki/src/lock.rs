@@ -67,8 +67,8 @@ pub(crate) struct Worded {
     pub(crate) passage: Digest,
     pub(crate) wording: Wording,
     pub(crate) model: String,
-    /// How often it was refused. Each `--retry` is a new request by this.
-    pub(crate) failures: u32,
+    /// How often it has been asked for. This makes asking again a new request.
+    pub(crate) rounds: u32,
     pub(crate) claims: Vec<Claim>,
 }
 
@@ -87,7 +87,7 @@ pub(crate) struct Overview {
     pub(crate) gathered: Vec<Digest>,
     pub(crate) wording: Wording,
     pub(crate) model: String,
-    pub(crate) failures: u32,
+    pub(crate) rounds: u32,
     pub(crate) sentences: Vec<Sentence>,
 }
 
@@ -194,7 +194,7 @@ impl Rendering {
     }
 
     pub(crate) fn body(&self) -> Vec<Block> {
-        self.blocks().map(|block| Block::new(block.text())).collect()
+        self.blocks().map(|block| Block::new(block.text()).resting_on(block.passage())).collect()
     }
 }
 

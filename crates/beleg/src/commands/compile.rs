@@ -35,6 +35,10 @@ pub(super) fn compile(workspace: &Workspace, args: &CompileArgs, terminal: &Term
         return Err(Diagnostic::error("invalid-model", "`--discover` and `--retry` need a model")
             .with_hint("add `--model PROVIDER/NAME`"));
     }
+    if !args.reword.is_empty() && (exchange.is_none() || args.model.model == models::AGENT) {
+        return Err(Diagnostic::error("invalid-model", "`--reword` needs a model's server")
+            .with_hint("add `--model PROVIDER/NAME`, or edit the claim on its page"));
+    }
     let dry_run = args.dry_run || args.check;
     let request = Request {
         paths: from_root(&args.paths),
@@ -44,6 +48,7 @@ pub(super) fn compile(workspace: &Workspace, args: &CompileArgs, terminal: &Term
         dry_run,
         exchange: exchange.as_ref().filter(|_| !dry_run),
         retry: args.extra.retry,
+        reword: pages(&args.reword),
         discover: args.extra.discover,
         now: config::now()?,
         baseline_commit: Some(&|| head_commit(workspace.project.root())),
@@ -106,9 +111,8 @@ fn describe(report: &Report, is_dry: bool) -> Vec<String> {
     if is_dry {
         let (passages, tokens) =
             (count(report.wording.quoted, "passage"), count(report.estimated_tokens as usize, "token"));
-        lines.push(format!(
-            "A model would have {passages} to word, about {tokens} of text. Nothing was written."
-        ));
+        lines
+            .push(format!("A model would have {passages} to word, for about {tokens}. Nothing was written."));
     }
     let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
     lines.push(match errors {

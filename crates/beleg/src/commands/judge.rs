@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub(super) fn ask(workspace: &Workspace, args: &AskArgs, terminal: &Terminal) -> Result<Outcome> {
-    let exchange = models::exchange_with_server(workspace, &args.model)?;
+    let exchange = models::exchange_with_server(workspace, &args.model, args.retry)?;
     let Answer { answered, model, claims } =
         wiki::wording::ask::ask(&workspace.project, &args.words.join(" "), exchange.as_ref(), terminal)?;
     let spent = exchange.as_ref().map(Exchange::spent);
@@ -50,8 +50,11 @@ fn describe(claim: &Claim, shows_quotes: bool) -> String {
 }
 
 pub(super) fn verify(workspace: &Workspace, args: &VerifyArgs, terminal: &Terminal) -> Result<Outcome> {
-    let exchange =
-        if args.by.is_some() { None } else { models::exchange_with_server(workspace, &args.model)? };
+    let exchange = if args.by.is_some() {
+        None
+    } else {
+        models::exchange_with_server(workspace, &args.model, args.retry)?
+    };
     let verifier =
         args.by.as_deref().map(Verifier::Named).or(exchange.as_ref().map(Verifier::Model)).ok_or_else(
             || {

@@ -82,8 +82,12 @@ pub(crate) fn honest(style: &str, call: &Call) -> Response {
             .flat_map(|page| page.iter().take(3).enumerate())
             .map(|(index, passage)| {
                 let mut sentence = claim(passage, &format!("{style} overall."));
-                sentence["heading"] =
-                    if index == 0 { String::new() } else { format!("{} besides", style.split(' ').next().unwrap()) }.into();
+                sentence["heading"] = if index == 0 {
+                    String::new()
+                } else {
+                    format!("{} besides", style.split(' ').next().unwrap())
+                }
+                .into();
                 sentence
             }),
     )

@@ -184,7 +184,7 @@ fn an_overview_that_invents_is_left_out() {
             honest("Briefly", call)
         }
     });
-    project.run_with(&model, &["compile"]).exits(0).says("no overview");
+    project.run_with(&model, &["compile"]).exits(0).says("gets no overview");
     assert_holds(&project.read("wiki/tides.md"), "# Tides\n\n## From");
 }
 
@@ -192,6 +192,7 @@ fn an_overview_that_invents_is_left_out() {
 fn a_held_page_keeps_what_was_paid_for() {
     let (project, model) = (Project::compiled(), ScriptedModel::honest("Briefly"));
     project.replace("wiki/tides.md", "> The range at Brest is seven metres.", "Mine.");
+    project.replace("raw/tides.md", "seven", "eight");
     project.run_with(&model, &["compile"]).exits(1).says("held");
     project.remove(".beleg");
     project.run(&["compile", "--keep-edits", "tides"]).exits(0);
@@ -243,4 +244,29 @@ fn the_example_is_up_to_date_and_sound() {
     let project = Project::with(&[]);
     project.run(&["-C", example, "compile", "--check"]).exits(0).says("0 still quoted");
     project.run(&["-C", example, "check"]).exits(0).says("0 warnings");
+}
+
+#[test]
+fn a_models_wording_leaves_peoples_edits_alone() {
+    let project = Project::compiled();
+    project.replace("wiki/tides.md", "> The range at Brest is seven metres.", "Mine.");
+    project.replace(
+        "wiki/tides.md",
+        "> The moon pulls the sea twice a day.[^tides] [L5](../raw/tides.md#L5)\n",
+        "",
+    );
+    project.run_with(&ScriptedModel::honest("Briefly"), &["compile"]).exits(0);
+    assert_holds(&project.read("wiki/tides.md"), "Date: 2024-05-01\n\n### Range\n\nMine.[^tides]");
+    project.run(&["check"]).exits(0).says("this overview draws on a claim that a person has changed");
+}
+
+#[test]
+fn a_page_can_be_worded_anew() {
+    let project = Project::compiled();
+    project.run_with(&ScriptedModel::honest("Wrongly"), &["compile"]).exits(0);
+    for style in ["Better", "Best"] {
+        project.run_with(&ScriptedModel::honest(style), &["compile", "--reword", "tides"]).exits(0);
+        assert_eq!(project.read("wiki/tides.md").matches(style).count(), 5);
+    }
+    assert_holds(&project.read("wiki/winds.md"), "Wrongly");
 }

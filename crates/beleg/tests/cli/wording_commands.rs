@@ -50,7 +50,7 @@ fn an_agent_with_a_shell_is_a_model() {
 #[test]
 fn a_models_terms_must_be_in_the_sources_and_go_into_the_file() {
     let project = Project::of_ports(3);
-    let terms = json!({"terms": [{"term": "basin", "aliases": ["quay", "dock"]}, {"term": "unicorn", "aliases": []}, {"term": "<b>ferries", "aliases": []}]});
+    let terms = json!({"terms": [{"term": "basin", "aliases": ["quay", "dock", "Port 1x"]}, {"term": "the", "aliases": []}, {"term": "unicorn", "aliases": []}, {"term": "<b>ferries", "aliases": []}]});
     let model = ScriptedModel::start(move |call| {
         if call.passages().is_empty() { Response::Text(terms.to_string()) } else { honest("Briefly", call) }
     });
@@ -85,6 +85,10 @@ fn ask_answers_with_checked_quotes_or_not_at_all() {
             .stdout
             .contains("70")
     );
+    let calls = model.calls().len();
+    project.run_with(&model, &["ask", "Who founded Brest?"]).exits(0);
+    project.run_with(&model, &["ask", "Who founded Brest?", "--retry"]).exits(0);
+    assert_eq!(model.calls().len(), calls + 1);
     project.run(&["ask", "range at Brest"]).exits(0).says("The range at Brest is seven metres.");
     assert_eq!(project.run(&["ask", "unicorns", "--json"]).exits(0).json()["answered"], false);
 }

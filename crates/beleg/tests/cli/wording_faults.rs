@@ -36,6 +36,50 @@ fn after_a_kill_only_the_calls_in_flight_are_repeated() {
     }
 }
 
+#[test]
+fn a_change_of_the_sources_after_a_kill_buys_no_passage_twice() {
+    let project = Project::of_ports(40);
+    let stalling =
+        ScriptedModel::start(|call| if call.number < 3 { honest("Briefly", call) } else { Response::Stall });
+    let mut run = project.command_with(&stalling, "openai/m", &["compile", "--jobs", "1"]).spawn().unwrap();
+    while stalling.calls().len() < 4 {
+        assert!(run.try_wait().unwrap().is_none());
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    project.rename("raw/port0.md", "raw/zed.md");
+    let model = ScriptedModel::honest("Briefly");
+    project.run_with(&model, &["compile"]).exits(0);
+    assert_eq!(passages_asked(&model), 80 - 3 * 12);
+}
+
+fn passages_asked(model: &ScriptedModel) -> usize {
+    model.calls().iter().filter(|call| !call.is_overview()).map(|call| call.passages().len()).sum()
+}
+
+#[test]
+fn a_request_that_is_too_long_is_split() {
+    let refusing = |most: usize| {
+        ScriptedModel::start(move |call| {
+            if call.passages().len() > most {
+                error(400, "", "exceed_context_size_error")
+            } else {
+                honest("Briefly", call)
+            }
+        })
+    };
+    let report = Project::of_ports(10)
+        .run_with(&refusing(2), &["compile", "--json"])
+        .exits(0)
+        .says("lock-gate.md: the page gets no overview")
+        .json();
+    assert_eq!(
+        (&report["wording"]["accepted"], &report["wording"]["overviews_pending"]),
+        (&20.into(), &0.into())
+    );
+    Project::of_ports(1).run_with(&refusing(0), &["compile"]).says("too long for the model's context");
+}
+
 fn error(status: u16, header: &'static str, kind: &str) -> Response {
     Response::Error {
         status,
@@ -140,9 +184,7 @@ fn no_limit_is_passed_with_any_number_of_jobs() {
         assert!((1..=14_000).contains(&used(model.calls())));
         assert_eq!(report["spent"]["cost"], used(model.calls()) as f64 / 1e6);
         project.run_with(&model, &["compile"]).exits(0).says("200 passages accepted");
-        let asked: usize =
-            model.calls().iter().filter(|call| !call.is_overview()).map(|call| call.passages().len()).sum();
-        assert_eq!(asked, 200);
+        assert_eq!(passages_asked(&model), 200);
     }
 }
 

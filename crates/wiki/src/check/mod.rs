@@ -143,6 +143,9 @@ impl Bundle {
                     Diagnostic::warning("misquoted", format!("a person edited this claim, and {fault}"))
                         .with_hint("remove the `>` to make it your own words")
                 }
+                Standing::Overtaken => {
+                    Diagnostic::warning("overtaken", fault).with_hint("edit it to agree, or delete it")
+                }
                 Standing::Stale => Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
                     .with_hint("run `beleg compile`"),
                 _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}"))

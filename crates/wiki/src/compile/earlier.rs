@@ -63,16 +63,27 @@ impl Earlier {
         sources.iter().any(|source| !self.sources.contains_key(&source.path))
     }
 
+    /// The pages that a user means by `names`.
+    pub(super) fn find_all(&self, names: &[String], wiki: &str) -> Result<BTreeSet<&str>> {
+        let pages: Vec<_> = self.pages.iter().map(String::as_str).collect();
+        names.iter().map(|name| page::find(name, wiki, &pages)).collect()
+    }
+
     /// How the user wants the conflicts of each named page settled.
     pub(super) fn resolutions(
         &self,
         request: &Request<'_>,
         wiki: &str,
-    ) -> Result<BTreeMap<String, OnConflict>> {
-        let kept = request.keep_edits.iter().map(|name| (name, OnConflict::KeepEdit));
-        let named = kept.chain(request.drop_edits.iter().map(|name| (name, OnConflict::DropEdit)));
-        let pages: Vec<_> = self.pages.iter().map(String::as_str).collect();
-        named.map(|(name, way)| Ok((page::find(name, wiki, &pages)?.to_owned(), way))).collect()
+    ) -> Result<BTreeMap<&str, OnConflict>> {
+        let kept =
+            self.find_all(&request.keep_edits, wiki)?.into_iter().map(|page| (page, OnConflict::KeepEdit));
+        Ok(kept
+            .chain(
+                self.find_all(&request.drop_edits, wiki)?
+                    .into_iter()
+                    .map(|page| (page, OnConflict::DropEdit)),
+            )
+            .collect())
     }
 
     /// Lets each unreadable source keep its place in the plan, as a document with a title and no text.

@@ -42,6 +42,8 @@ pub struct Request<'a> {
     pub exchange: Option<&'a model::Exchange>,
     /// Whether to ask again for what was refused.
     pub retry: bool,
+    /// Pages whose claims and overview to ask for anew.
+    pub reword: Vec<String>,
     /// Whether to ask the model for terms.
     pub discover: bool,
     pub now: Timestamp,
@@ -64,8 +66,9 @@ pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress
     let digests = corpus::digests(project, &found.files);
     let inputs = inputs_digest(project, &roots, &found, &digests);
 
-    let asks_for_more =
-        request.retry || request.discover || !request.keep_edits.is_empty() || !request.drop_edits.is_empty();
+    let names_pages =
+        [&request.keep_edits, &request.drop_edits, &request.reword].iter().any(|pages| !pages.is_empty());
+    let asks_for_more = request.retry || request.discover || names_pages;
     let is_current = |(known, report): &(Digest, Report)| {
         let is_worded = report.wording.quoted + report.wording.overviews_pending == 0;
         !asks_for_more

@@ -30,7 +30,7 @@ pub(super) struct Pages<'a> {
     pub(super) wording: &'a Table,
     pub(super) corpus: &'a Corpus,
     pub(super) adopted: BTreeSet<&'a str>,
-    pub(super) resolutions: BTreeMap<String, OnConflict>,
+    pub(super) resolutions: BTreeMap<&'a str, OnConflict>,
     pub(super) now: String,
     pub(super) commit: Option<String>,
     pub(super) transaction: &'a Transaction<'a>,

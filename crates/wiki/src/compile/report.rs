@@ -20,7 +20,7 @@ pub struct Report {
     pub pages: usize,
     pub topics: usize,
     pub passages: usize,
-    /// About what a model would read to word the passages that have no wording yet.
+    /// About what a model would read and write to word the passages that have no wording yet.
     pub estimated_tokens: u64,
     /// Whether no file had to change.
     pub up_to_date: bool,

@@ -22,7 +22,7 @@ use crate::{
     search,
     store::{Cache, Change, Folder, Snapshot, Transaction},
     topics::TERMS_FILE,
-    wording::{self, Session},
+    wording::{self, Again, Journal, Session},
 };
 
 pub(super) struct Run<'a> {
@@ -49,7 +49,12 @@ impl Run<'_> {
         let (earlier, known) = Earlier::read(folder, snapshot)?;
         let resolutions = earlier.resolutions(request, &project.settings.output)?;
         let mut corpus = Corpus::read(project, found, self.cache, progress);
-        let mut session = Session::new(request.exchange, request.retry, progress);
+        let again = Again {
+            refused: request.retry,
+            pages: earlier.find_all(&request.reword, &project.settings.output)?,
+        };
+        let journal = Journal::new(project, !request.dry_run);
+        let mut session = Session::new(request.exchange, again, &journal, progress);
 
         progress.start("Finding topics", 0);
         let by_rule =
@@ -97,6 +102,9 @@ impl Run<'_> {
             || builds_search_index.then(|| lists::search_index(&plan, &updated, exists)),
         );
         let raced = raced?;
+        if raced.is_empty() {
+            journal.clear();
+        }
         let may_pass = |found: &Diagnostic| ["timeout", "io"].contains(&found.code.as_str());
         let has_model_failed = request.exchange.is_some_and(|exchange| exchange.failure().is_some());
         let is_settled = raced.is_empty() && !has_model_failed && !corpus.diagnostics.iter().any(may_pass);
@@ -147,7 +155,7 @@ impl Run<'_> {
         report.waiting = session.waiting.len();
         report.next_request = session.waiting.into_iter().next();
         report.diagnostics.extend(session.diagnostics);
-        report.diagnostics.extend(session.is_over_limit.then(wording::over_limit));
+        report.diagnostics.extend(session.over_limit.map(wording::over_limit));
         report.diagnostics.extend(exchange.and_then(model::Exchange::failure));
     }
 }

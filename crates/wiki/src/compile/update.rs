@@ -201,7 +201,7 @@ impl PageUpdate<'_> {
 
     /// The record and log entry for a page that now agrees with `ours`.
     fn settle(&self, base: Option<&Page>, ours: &Page, at: String, rendering: Rendering) -> Outcome {
-        let logged = self.changes_structure(base, ours, &rendering).then(|| self.operation(&rendering));
+        let logged = Self::changes_structure(base, ours).then(|| self.operation(&rendering));
         let log_entry = logged.map(|operation| self.log_entry(operation, &rendering));
         let operation = logged.or((base != Some(ours)).then_some(Operation::Wording));
         let listing = Listing {
@@ -233,10 +233,9 @@ impl PageUpdate<'_> {
     }
 
     /// Whether the log must hear of it. That may not depend on whether a model ran, or which.
-    fn changes_structure(&self, base: Option<&Page>, ours: &Page, rendering: &Rendering) -> bool {
+    fn changes_structure(base: Option<&Page>, ours: &Page) -> bool {
         let Some(base) = base else { return true };
-        let passages =
-            |rendering: &Rendering| rendering.blocks().filter_map(Rendered::passage).collect::<Vec<_>>();
+        let passages = |page: &Page| page.body.iter().filter_map(|block| block.passage).collect::<Vec<_>>();
         let keys = |page: &Page| {
             page.front
                 .iter()
@@ -244,10 +243,10 @@ impl PageUpdate<'_> {
                 .cloned()
                 .collect::<Vec<_>>()
         };
-        self.record.is_some_and(|record| passages(&record.rendering) != passages(rendering))
-            || base != ours
-                && (keys(base) != keys(ours)
-                    || Layers::of(&base.body).structure != Layers::of(&ours.body).structure)
+        base != ours
+            && (keys(base) != keys(ours)
+                || passages(base) != passages(ours)
+                || Layers::of(&base.body).structure != Layers::of(&ours.body).structure)
     }
 
     fn operation(&self, rendering: &Rendering) -> Operation {

@@ -15,6 +15,8 @@ use crate::page::Block;
 #[derive(Clone, Copy)]
 enum Fate {
     Same(usize),
+    /// Its passage is the same, and only a model has changed its words.
+    Reworded(usize),
     Replaced(usize),
     Gone,
 }
@@ -22,7 +24,7 @@ enum Fate {
 impl Fate {
     fn successor(self) -> Option<usize> {
         match self {
-            Self::Same(new) | Self::Replaced(new) => Some(new),
+            Self::Same(new) | Self::Reworded(new) | Self::Replaced(new) => Some(new),
             Self::Gone => None,
         }
     }
@@ -33,6 +35,17 @@ fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
     let mut fates = vec![Fate::Gone; base.len()];
     for (new, old) in old_of.iter().enumerate().filter_map(|(new, old)| Some((new, (*old)?))) {
         fates[old] = Fate::Same(new);
+    }
+    let mut taken: Vec<_> = old_of.iter().map(Option::is_some).collect();
+    let mut by_passage: BTreeMap<_, _> = (0..ours.len())
+        .rev()
+        .filter(|new| !taken[*new])
+        .filter_map(|new| Some((ours[new].passage?, new)))
+        .collect();
+    for (old, fate) in base.iter().zip(&mut fates).filter(|(_, fate)| matches!(fate, Fate::Gone)) {
+        if let Some(new) = old.passage.and_then(|passage| by_passage.remove(&passage)) {
+            (*fate, taken[new]) = (Fate::Reworded(new), true);
+        }
     }
     // A list entry is replaced only by one with the same link.
     let kind = |block: &Block| {
@@ -47,7 +60,7 @@ fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
         let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
         step.new_range()
             .rev()
-            .filter(|new| old_of[*new].is_none())
+            .filter(|new| !taken[*new])
             .for_each(|new| by_kind.entry(kind(&ours[new])).or_default().push(new));
         for old in step.old_range() {
             if let (Fate::Gone, Some(candidates)) = (fates[old], by_kind.get_mut(&kind(&base[old]))) {
@@ -71,8 +84,9 @@ fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
             .filter(|at| *at == start || base[*at].citation.is_some())
             .collect();
         lost.extend(
-            (counted.len() > 1 && !counted.iter().any(|at| matches!(fates[*at], Fate::Same(_))))
-                .then_some(start),
+            (counted.len() > 1
+                && !counted.iter().any(|at| matches!(fates[*at], Fate::Same(_) | Fate::Reworded(_))))
+            .then_some(start),
         );
         start += section.len();
     }
@@ -97,7 +111,7 @@ pub(super) fn merge(
     // A block that the sources left alone appears only as people have it, so a deletion holds.
     let mut rendered: Vec<_> = ours.iter().cloned().map(Some).collect();
     fates.iter().for_each(|fate| {
-        if let Fate::Same(new) = fate {
+        if let Fate::Same(new) | Fate::Reworded(new) = fate {
             rendered[*new] = None
         }
     });
@@ -132,7 +146,11 @@ pub(super) fn merge(
                 inserted[slot].push(block.with_citation(citation.unwrap_or(&block.citation).clone()));
                 continue;
             }
-            (_, Some(Fate::Same(new))) => Some(new),
+            (Origin::Rendered(_), Some(Fate::Reworded(new))) => {
+                rendered[new] = Some(ours[new].clone());
+                continue;
+            }
+            (_, Some(Fate::Same(new) | Fate::Reworded(new))) => Some(new),
             (Origin::Rendered(_), _) => continue,
             (_, Some(Fate::Replaced(new))) if ours[new].gist() == block.gist() => continue,
             (_, Some(fate)) => match on_conflict {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use evidence::Digest;
+
 use super::Citation;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -9,6 +11,8 @@ pub(crate) struct Block {
     /// The Markdown, less the citation.
     pub(crate) text: String,
     pub(crate) citation: Option<Citation>,
+    /// The passage of a claim that comes from a rendering, not from a file.
+    pub(crate) passage: Option<Digest>,
     /// Where in the text the citation stands.
     citation_at: usize,
     /// Whether no blank line stands before it.
@@ -26,7 +30,7 @@ impl Block {
             text.replace_range(range, "");
             citation
         });
-        Self { text, citation, citation_at, is_tight: true, line: 0 }
+        Self { text, citation, passage: None, citation_at, is_tight: true, line: 0 }
     }
 
     pub(crate) fn to_markdown(&self) -> Cow<'_, str> {
@@ -34,6 +38,10 @@ impl Block {
         self.citation
             .as_ref()
             .map_or(Cow::from(&self.text), |citation| format!("{before}{citation}{after}").into())
+    }
+
+    pub(crate) fn resting_on(self, passage: Option<Digest>) -> Self {
+        Self { passage, ..self }
     }
 
     pub(crate) fn with_citation(&self, citation: Option<Citation>) -> Self {

@@ -6,36 +6,46 @@ use model::{Fault, Message, Schema, Task};
 
 use super::{
     Tally,
-    offer::{Claims, Offer, Offered, Proposed, batches},
+    offer::{Claims, Offer, Proposed, batches},
+    table::Cited,
 };
-use crate::lock::Claim;
+use crate::{
+    lock::{Claim, Worded, Wording},
+    plan::Plan,
+};
 
 /// With the answer, this fits a model that has a context of 8,000 tokens.
 const REQUEST_BYTES: usize = 10_000;
-const REQUEST_PASSAGES: usize = 12;
+const MOST_FAULTS: usize = 12;
 const MOST_CLAIMS_A_PASSAGE: usize = 4;
+
+/// In the first pass over the passages, and in each further one.
+pub(super) const PASSAGES_A_REQUEST: [usize; 3] = [12, 4, 1];
 
 pub(super) static CLAIMS_SCHEMA: LazyLock<Schema<Claims>> = LazyLock::new(Schema::default);
 
 /// Which passage is asked for.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
-    pub(super) source: usize,
-    pub(super) passage: &'a evidence::Passage,
-    /// How often a model has failed at it before.
+    pub(super) cited: Cited<'a>,
+    /// How often it has been asked for before.
     pub(super) round: u32,
 }
 
 pub(super) struct ClaimsTask<'a> {
-    pub(super) wanted: Vec<Wanted<'a>>,
+    wanted: Vec<Wanted<'a>>,
     offer: Offer,
     /// For each passage, the claims that have passed.
-    pub(super) claims: Vec<Vec<Claim>>,
+    claims: Vec<Vec<Claim>>,
     pub(super) tally: Tally,
 }
 
 impl<'a> ClaimsTask<'a> {
-    pub(super) fn for_all(passages: Vec<(Wanted<'a>, Offered)>) -> Vec<Self> {
+    pub(super) fn for_all(
+        plan: &Plan<'_>,
+        wanted: impl Iterator<Item = Wanted<'a>>,
+        most_passages: usize,
+    ) -> Vec<Self> {
         let task = |batch: Vec<_>| {
             let (wanted, offered): (Vec<_>, _) = batch.into_iter().unzip();
             Self {
@@ -45,10 +55,31 @@ impl<'a> ClaimsTask<'a> {
                 tally: Tally::default(),
             }
         };
-        batches(passages, |(_, offered)| offered.bytes(), REQUEST_BYTES, REQUEST_PASSAGES)
+        let passages = wanted.map(|wanted| (wanted, wanted.cited.offered(plan))).collect();
+        batches(passages, |(_, offered)| offered.bytes(), REQUEST_BYTES, most_passages)
             .into_iter()
             .map(task)
             .collect()
+    }
+
+    /// What has passed and, if the task was given up, a refusal for each other passage.
+    pub(super) fn into_wording(self, model: &str, is_given_up: bool) -> Vec<(Cited<'a>, Worded)> {
+        let settled =
+            self.wanted.into_iter().zip(self.claims).filter(|(_, claims)| is_given_up || !claims.is_empty());
+        let worded = |(Wanted { cited, round }, claims): (Wanted<'a>, Vec<Claim>)| {
+            let wording = if claims.is_empty() { Wording::Refused } else { Wording::Accepted };
+            (
+                cited,
+                Worded {
+                    passage: cited.passage.digest,
+                    wording,
+                    model: model.to_owned(),
+                    rounds: round + 1,
+                    claims,
+                },
+            )
+        };
+        settled.map(worded).collect()
     }
 
     fn check(&self, position: usize, proposed: &Proposed) -> Result<(usize, Claim), Fault> {
@@ -122,7 +153,7 @@ impl Task for ClaimsTask<'_> {
             .map(|(_, fault)| fault);
         let ids: Vec<_> = open.iter().copied().map(Offer::id).collect();
         relevant
-            .take(REQUEST_PASSAGES)
+            .take(MOST_FAULTS)
             .chain([Fault::new("/claims", format!("needs a claim on {}", ids.join(", ")))])
             .collect()
     }

@@ -10,7 +10,8 @@ use crate::{corpus::Source, document::Section, quotation::is_short_exhibit};
 /// How much of a long listing or table a model sees.
 const EXHIBIT_SAMPLE_BYTES: usize = 300;
 
-const SHORTEST_QUOTE_WORDS: usize = 2;
+/// For a quote, and for a claim.
+const FEWEST_WORDS: usize = 2;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -181,12 +182,15 @@ impl Offer {
             })?;
             let offered = &self.0[index].text;
             let says_something =
-                length_in_words(&support.quote) >= SHORTEST_QUOTE_WORDS.min(length_in_words(offered)).max(1);
+                length_in_words(&support.quote) >= FEWEST_WORDS.min(length_in_words(offered)).max(1);
             let quote = Quote::find(&support.quote, offered).filter(|_| says_something);
             let rule = || format!("must be several words exactly as {} has them", Self::id(index));
             found.push((index, quote.ok_or_else(|| fault(&format!("/support/{number}/quote"), &rule()))?));
         }
         let (first, _) = found.first().ok_or_else(|| fault("/support", "needs a quote"))?;
+        if length_in_words(text) < FEWEST_WORDS {
+            return Err(fault("/text", evidence::Objection::Empty.rule()));
+        }
         let cited = || found.iter().map(|(index, _)| &self.0[*index]);
         let evidence = cited().map(|offered| offered.text.as_str()).collect::<Vec<_>>().join("\n");
         let context = cited().map(Offered::context).collect::<Vec<_>>().join("\n");

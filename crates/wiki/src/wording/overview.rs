@@ -10,12 +10,20 @@ use serde::Deserialize;
 use super::{
     Tally,
     offer::{Offer, Offered, Support, batches},
+    table::{Cited, Table, basis},
 };
-use crate::{lock::Sentence, page::layers::opens_source_section};
+use crate::{
+    lock::{Overview, Sentence, Wording},
+    page::layers::opens_source_section,
+    plan::Plan,
+};
 
 /// A page's claims are thinned out to this, so that no overview costs more, however long the page.
-pub(super) const PAGE_BYTES: usize = 10_000;
-const REQUEST_PAGES: usize = 5;
+const PAGE_BYTES: usize = 10_000;
+
+/// In the first pass over the pages, and in the second.
+pub(super) const PAGES_A_REQUEST: [usize; 2] = [5, 1];
+
 const MOST_SENTENCES: usize = 12;
 const LONGEST_HEADING_WORDS: usize = 8;
 
@@ -37,43 +45,123 @@ struct Proposed {
     text: String,
 }
 
-/// One page's material: the claims of each passage as one text.
+/// What an overview is written from, and what it is found by later.
 pub(super) struct Material {
-    pub(super) page: usize,
-    pub(super) round: u32,
-    pub(super) passages: Vec<(Digest, Offered)>,
+    page: usize,
+    draft: Draft,
+    /// The claims of each passage as one text.
+    passages: Vec<(Digest, Offered)>,
+}
+
+impl Material {
+    /// A long page gives fewer claims, and then fewer passages.
+    pub(super) fn of(plan: &Plan<'_>, index: usize, round: u32, table: &Table) -> Self {
+        let page = &plan.pages[index];
+        let accepted = table.accepted_on(plan, page);
+        let offer = |most_claims: usize, step: usize| -> Vec<_> {
+            let opens_source =
+                |index: usize| index == 0 || accepted[index - 1].source != accepted[index].source;
+            let kept =
+                accepted.iter().enumerate().filter(|(index, _)| index % step == 0 || opens_source(*index));
+            let offered = |(_, cited): (_, &Cited<'_>)| {
+                let claims =
+                    table.of(cited.source, cited.passage).into_iter().flat_map(|worded| &worded.claims);
+                let text =
+                    claims.take(most_claims).map(|claim| claim.text.as_str()).collect::<Vec<_>>().join(" ");
+                (
+                    cited.passage.digest,
+                    Offered {
+                        page: Some(page.title.clone()),
+                        ..Offered::new(cited.origin(plan), cited.section, text)
+                    },
+                )
+            };
+            kept.map(offered).collect()
+        };
+        let whole = offer(usize::MAX, 1);
+        let passages = if bytes(&whole) <= PAGE_BYTES {
+            whole
+        } else {
+            offer(1, bytes(&offer(1, 1)).div_ceil(PAGE_BYTES))
+        };
+        // A gathered source is known again by this passage or, if that changes, by its first.
+        let marked = accepted
+            .iter()
+            .filter(|cited| cited.is_gathered)
+            .flat_map(|cited| Cited::in_source(plan, cited.source).take(1).chain([*cited]));
+        let gathered = marked.map(|cited| cited.mark(plan)).collect();
+        Self {
+            page: index,
+            draft: Draft {
+                basis: basis(plan, page, &accepted),
+                gathered,
+                round,
+                sentences: Vec::new(),
+                is_final: false,
+            },
+            passages,
+        }
+    }
+}
+
+fn bytes(passages: &[(Digest, Offered)]) -> usize {
+    passages.iter().map(|(_, offered)| offered.bytes()).sum()
+}
+
+struct Draft {
+    basis: Digest,
+    gathered: Vec<Digest>,
+    round: u32,
+    /// The best that has passed so far.
+    sentences: Vec<Sentence>,
+    /// Whether a whole answer for the page has passed.
+    is_final: bool,
 }
 
 pub(super) struct OverviewTask {
     offer: Offer,
     /// For each offered passage, its page and its digest.
     origins: Vec<(usize, Digest)>,
-    round: u32,
-    /// For each page, the best that has passed so far.
-    pub(super) drafts: BTreeMap<usize, Draft>,
+    /// By page.
+    drafts: BTreeMap<usize, Draft>,
     pub(super) tally: Tally,
 }
 
-#[derive(Default)]
-pub(super) struct Draft {
-    pub(super) sentences: Vec<Sentence>,
-    /// Whether a whole answer for the page has passed.
-    pub(super) is_final: bool,
-}
-
 impl OverviewTask {
-    pub(super) fn for_all(pages: Vec<Material>) -> Vec<Self> {
-        let bytes = |material: &Material| material.passages.iter().map(|(_, offered)| offered.bytes()).sum();
+    pub(super) fn for_all(pages: Vec<Material>, most_pages: usize) -> Vec<Self> {
         let task = |batch: Vec<Material>| {
-            let drafts = batch.iter().map(|material| (material.page, Draft::default())).collect();
-            let round = batch.iter().map(|material| material.round).sum();
-            let passages = batch.into_iter().flat_map(|Material { page, passages, .. }| {
-                passages.into_iter().map(move |(digest, offered)| ((page, digest), offered))
-            });
-            let (origins, offered) = passages.unzip();
-            Self { offer: Offer(offered), origins, round, drafts, tally: Tally::default() }
+            let mut task = Self {
+                offer: Offer(Vec::new()),
+                origins: Vec::new(),
+                drafts: BTreeMap::new(),
+                tally: Tally::default(),
+            };
+            for Material { page, draft, passages } in batch {
+                task.drafts.insert(page, draft);
+                for (digest, offered) in passages {
+                    task.origins.push((page, digest));
+                    task.offer.0.push(offered);
+                }
+            }
+            task
         };
-        batches(pages, bytes, PAGE_BYTES, REQUEST_PAGES).into_iter().map(task).collect()
+        batches(pages, |material| bytes(&material.passages), PAGE_BYTES, most_pages)
+            .into_iter()
+            .map(task)
+            .collect()
+    }
+
+    /// The overviews that have passed and, if the task was given up, what is left of the others.
+    pub(super) fn into_overviews(self, model: &str, is_given_up: bool) -> Vec<(usize, Overview)> {
+        let overview = |(page, Draft { basis, gathered, round, sentences, is_final })| {
+            let wording =
+                if !is_final && Vec::is_empty(&sentences) { Wording::Refused } else { Wording::Accepted };
+            (
+                page,
+                Overview { basis, gathered, wording, model: model.to_owned(), rounds: round + 1, sentences },
+            )
+        };
+        self.drafts.into_iter().filter(|(_, draft)| draft.is_final || is_given_up).map(overview).collect()
     }
 
     fn check(&self, position: usize, proposed: &Proposed) -> Result<Sentence, Fault> {
@@ -166,6 +254,6 @@ impl Task for OverviewTask {
     }
 
     fn round(&self) -> u32 {
-        self.round
+        self.drafts.values().map(|draft| draft.round).sum()
     }
 }

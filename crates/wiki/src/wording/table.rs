@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::offer::{Offered, Origin};
 use crate::{
     document::Section,
-    lock::{Overview, Worded, Wording},
+    lock::{Overview, Sentence, Worded, Wording},
     plan::{PagePlan, Plan},
 };
 
@@ -16,22 +16,26 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Known {
     passages: BTreeMap<Digest, Vec<Worded>>,
-    overviews: BTreeMap<Digest, Overview>,
+    overviews: BTreeMap<Digest, Vec<Overview>>,
 }
 
 impl Known {
-    /// What is added first wins.
+    /// Accepted wording goes before refused, and a later round before an earlier. Else the first wins.
     pub(crate) fn add(&mut self, passages: Vec<Worded>, overview: Option<Overview>) {
         passages.into_iter().for_each(|worded| self.passages.entry(worded.passage).or_default().push(worded));
         if let Some(overview) = overview {
-            self.overviews.entry(overview.basis).or_insert(overview);
+            self.overviews.entry(overview.basis).or_default().push(overview);
         }
+    }
+
+    pub(super) fn has_round_after(&self, passage: Digest, round: u32) -> bool {
+        self.passages.get(&passage).is_some_and(|all| all.iter().any(|worded| worded.rounds > round))
     }
 }
 
 pub(crate) struct Table {
     /// For each source, by passage.
-    pub(super) passages: Vec<BTreeMap<Digest, Worded>>,
+    passages: Vec<BTreeMap<Digest, Worded>>,
     /// By page path.
     pub(super) overviews: BTreeMap<String, Overview>,
 }
@@ -51,6 +55,10 @@ impl<'a> Cited<'a> {
         let passages =
             plan.sources[source].document.passages().filter(|(_, passage)| passage.prose().next().is_some());
         passages.map(move |(section, passage)| Self { source, section, passage, is_gathered: false })
+    }
+
+    pub(super) fn in_all(plan: &Plan<'a>) -> impl Iterator<Item = Self> {
+        (0..plan.sources.len()).flat_map(|source| Self::in_source(plan, source))
     }
 
     pub(super) fn on_page(plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Self> {
@@ -83,7 +91,7 @@ impl Table {
         Self { passages: vec![BTreeMap::new(); plan.sources.len()], overviews: BTreeMap::new() }
     }
 
-    /// Gives each passage that has no accepted claims the known ones that hold in its context too.
+    /// Gives each passage the best known wording that holds in its own context too.
     pub(super) fn take_claims(&mut self, plan: &Plan<'_>, known: &Known) {
         self.passages.par_iter_mut().enumerate().for_each(|(source, table)| {
             for cited in Cited::in_source(plan, source) {
@@ -93,10 +101,10 @@ impl Table {
                 let holds = |worded: &&Worded| {
                     worded.claims.iter().all(|claim| Statement::check(&claim.text, grounds).is_ok())
                 };
-                let best = table.get(&cited.passage.digest).into_iter().chain(candidates).filter(holds);
+                let best = candidates.iter().filter(holds);
                 let best = best
                     .min_by_key(|worded| {
-                        (worded.wording != Wording::Accepted, std::cmp::Reverse(worded.failures))
+                        (worded.wording != Wording::Accepted, std::cmp::Reverse(worded.rounds))
                     })
                     .cloned();
                 table.extend(best.map(|worded| (worded.passage, worded)));
@@ -108,19 +116,21 @@ impl Table {
     pub(super) fn take_overviews(&mut self, plan: &Plan<'_>, known: &Known) {
         let fitting = |page: &PagePlan<'_>| {
             let cited = self.accepted_on(plan, page);
-            let overview = known.overviews.get(&basis(plan, page, &cited))?;
-            // A further source can change what holds. Another passage of the same source rarely does.
-            let was_seen = |source: usize| {
-                Cited::in_source(plan, source).any(|other| overview.gathered.contains(&other.mark(plan)))
-            };
             let present: BTreeSet<_> = cited.iter().map(|cited| cited.passage.digest).collect();
-            let stands = |sentence: &crate::lock::Sentence| {
-                sentence.passages.iter().all(|passage| present.contains(passage))
+            let stands =
+                |sentence: &Sentence| sentence.passages.iter().all(|passage| present.contains(passage));
+            let fits = |overview: &&Overview| {
+                // A further source can change what holds. Another passage of the same source rarely does.
+                let was_seen = |source: usize| {
+                    Cited::in_source(plan, source).any(|other| overview.gathered.contains(&other.mark(plan)))
+                };
+                cited.iter().all(|cited| !cited.is_gathered || was_seen(cited.source))
+                    && overview.sentences.first().is_none_or(stands)
             };
-            let fits = cited.iter().all(|cited| !cited.is_gathered || was_seen(cited.source))
-                && overview.sentences.first().is_none_or(stands);
+            let candidates = known.overviews.get(&basis(plan, page, &cited))?.iter().filter(fits);
+            let overview = candidates.min_by_key(|overview| std::cmp::Reverse(overview.rounds))?;
             let sentences = overview.sentences.iter().filter(|sentence| stands(sentence)).cloned().collect();
-            fits.then(|| (page.path.clone(), Overview { sentences, ..overview.clone() }))
+            Some((page.path.clone(), Overview { sentences, ..overview.clone() }))
         };
         self.overviews = if known.overviews.is_empty() {
             BTreeMap::new()

@@ -1,15 +1,20 @@
 //! `--discover`: asking a model for terms. Its only way into the structure is a file that people review.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
-use evidence::{Text, length_in_words};
+use diagnostic::Diagnostic;
+use evidence::{Text, length_in_words, words};
 use model::{Fault, Message, Schema, Task};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Session;
+use super::{REFUSED, Session, reason_to_give_up};
 use crate::{
     corpus::Source,
+    slug::slug,
     topics::{self, Term, Terms},
     vocabulary,
 };
@@ -98,15 +103,12 @@ pub(crate) fn propose(
         known: known.map(String::as_str).take(200).collect(),
         proposals: Vec::new(),
     };
-    let Some((task, last_fault)) = session.run("Asking for terms", vec![task]).pop() else {
-        return Vec::new();
-    };
-    session.diagnostics.extend(last_fault.map(|fault| {
-        diagnostic::Diagnostic::warning(
-            super::REFUSED,
-            format!("no terms after three bad answers; the last: {fault}"),
-        )
-    }));
+    let ended =
+        session.run("Asking for terms", vec![task], |task, ending| (task, reason_to_give_up(ending, false)));
+    let Some((task, reason)) = ended.into_iter().next() else { return Vec::new() };
+    session.diagnostics.extend(
+        reason.map(|reason| Diagnostic::warning(REFUSED, format!("the model gave no terms: {reason}"))),
+    );
 
     let spellings: Vec<_> = task
         .proposals
@@ -114,18 +116,27 @@ pub(crate) fn propose(
         .flat_map(|proposal| [&proposal.term].into_iter().chain(&proposal.aliases))
         .map(String::as_str)
         .collect();
-    let counts: std::collections::BTreeMap<_, _> =
+    let counts: BTreeMap<_, _> =
         spellings.iter().copied().zip(topics::sources_using(sources, &spellings)).collect();
     let is_plain = |spelling: &str| {
         length_in_words(spelling) <= LONGEST_TERM_WORDS
             && spelling.chars().all(|c| evidence::is_word_character(c) || " -_./+#'".contains(c))
     };
-    let is_used = |spelling: &str, fewest: usize| is_plain(spelling) && counts[spelling] >= fewest;
+    let languages: BTreeSet<_> = sources.iter().map(|source| source.document.language).collect();
+    let has_content = |spelling: &str| {
+        words(spelling)
+            .any(|word| languages.iter().all(|language| !language.is_stop_word(&word.text.to_lowercase())))
+    };
+    // An alias that titles a source would merge two pages, which is a person's decision.
+    let page_names: BTreeSet<_> = titles.iter().map(|title| slug(title)).collect();
+    let is_used = |spelling: &str, fewest: usize| {
+        is_plain(spelling) && has_content(spelling) && counts[spelling] >= fewest
+    };
     let term = |proposal: &Proposal| {
         let aliases = proposal
             .aliases
             .iter()
-            .filter(|alias| is_used(alias, 1))
+            .filter(|alias| is_used(alias, 1) && !page_names.contains(&slug(alias)))
             .map(|alias| Term::new(alias).term)
             .collect();
         is_used(&proposal.term, FEWEST_SOURCES).then(|| Term { aliases, ..Term::new(&proposal.term) })
