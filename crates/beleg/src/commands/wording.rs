@@ -72,18 +72,18 @@ pub(super) fn answer(workspace: &Workspace, extra: &ExtraRequests, terminal: &Te
     terminal.report(&report.diagnostics);
     let result = json!({"accepted": faults.is_empty(), "feedback": feedback, "waiting": report.waiting, "wording": report.wording});
     terminal.show(&result, || {
-        let verdict = if faults.is_empty() { "Accepted." } else { "Not all of it was accepted:" };
+        let verdict = match (faults.is_empty(), report.wording.claims.refused) {
+            (true, 0) => "Accepted.".to_owned(),
+            (true, dropped) => format!("Accepted, without {} that failed a check.", count(dropped, "claim")),
+            (false, _) => "Not all of it was accepted:".to_owned(),
+        };
         let next = match report.waiting {
             0 => "No request is left.".to_owned(),
             waiting => {
                 format!("Next: `beleg wording next` prints the first of {}.", count(waiting, "open request"))
             }
         };
-        [verdict.to_owned()]
-            .into_iter()
-            .chain(feedback.iter().map(|fault| format!("  {fault}")))
-            .chain([next])
-            .collect()
+        [verdict].into_iter().chain(feedback.iter().map(|fault| format!("  {fault}"))).chain([next]).collect()
     });
     Ok(Outcome::done_if(faults.is_empty()))
 }

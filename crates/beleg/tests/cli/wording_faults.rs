@@ -189,6 +189,13 @@ fn no_limit_is_passed_with_any_number_of_jobs() {
 }
 
 #[test]
+fn a_small_limit_still_buys_small_requests() {
+    let (project, model) = (Project::of_ports(6), ScriptedModel::honest("Briefly"));
+    project.run_with(&model, &["compile", "--max-tokens", "6000"]).exits(1).says("the next call reserves");
+    assert!(passages_asked(&model) > 0);
+}
+
+#[test]
 fn a_wrong_call_is_refused_before_any_request() {
     let (project, model) = (Project::with(&[("tides.md", TIDES)]), ScriptedModel::honest("Briefly"));
     project.run_with(&model, &["compile", "--max-cost", "1"]).exits(2).says("needs the model's price");

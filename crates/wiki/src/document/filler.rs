@@ -5,8 +5,18 @@ use evidence::{Block, ends_sentence};
 use super::Part;
 use crate::{paths, vocabulary};
 
-const CONTENTS_HEADINGS: &[&str] =
-    &["contents", "table of contents", "toc", "inhalt", "inhaltsverzeichnis", "sommaire", "目次", "目录"];
+const CONTENTS_HEADINGS: &[&str] = &[
+    "contents",
+    "table of contents",
+    "list of figures",
+    "list of tables",
+    "toc",
+    "inhalt",
+    "inhaltsverzeichnis",
+    "sommaire",
+    "目次",
+    "目录",
+];
 
 /// An empty section has one of the first words, and otherwise only the second: "None so far."
 const NOTHING: &[&str] = &["none", "nothing", "n", "na", "tbc", "tbd", "todo", "keine", "keiner", "entfällt"];
@@ -63,12 +73,13 @@ pub(super) fn remove(part: &mut Part) -> Vec<String> {
         .collect()
 }
 
-/// Under "Contents", a line that ends in a page number or is a bare link.
+/// Under "Contents", a line that ends in a page number, starts with a section number, or is a bare link.
 fn is_contents_entry(block: &Block) -> bool {
     let plain = block.plain();
     let is_entry = |line: &str| line.trim_end_matches([' ', '|']).ends_with(|c: char| c.is_ascii_digit());
+    let is_linked = block.prose().is_some_and(|text| text.links().next().is_some());
     plain.lines().all(is_entry)
-        || !ends_sentence(&plain) && block.prose().is_some_and(|text| text.links().next().is_some())
+        || !ends_sentence(&plain) && (is_linked || plain.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// How many links to the project's own files or headings a block has, if it has no other words.

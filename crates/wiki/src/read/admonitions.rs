@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-const INDENT: &str = "    ";
+const INDENT: usize = 4;
 
 /// The same lines, with each box's opening as a label and its content as ordinary Markdown.
 pub(super) fn unwrap(markdown: &str) -> Cow<'_, str> {
@@ -10,19 +10,26 @@ pub(super) fn unwrap(markdown: &str) -> Cow<'_, str> {
         return markdown.into();
     }
     let mut unwrapped = String::with_capacity(markdown.len());
-    let mut open_boxes = 0;
+    // The column at which each open box starts.
+    let mut open_boxes: Vec<usize> = Vec::new();
     let mut fence: Option<&str> = None;
     for line in markdown.lines() {
+        let column = line.len() - line.trim_start_matches(' ').len();
         if fence.is_none() && !line.trim().is_empty() {
-            open_boxes = open_boxes.min((line.len() - line.trim_start_matches(' ').len()) / INDENT.len());
+            open_boxes.retain(|start| column >= start + INDENT);
         }
-        let line = (0..open_boxes).try_fold(line, |line, _| line.strip_prefix(INDENT)).unwrap_or(line);
+        let line = &line[column.min(open_boxes.len() * INDENT)..];
         let marker = ["```", "~~~"].into_iter().find(|marker| line.trim_start().starts_with(marker));
         match label(line).filter(|_| fence.is_none()) {
             Some(label) => {
-                open_boxes += 1;
+                open_boxes.push(column);
                 // As a block of HTML, it ends without a blank line.
-                unwrapped.extend(["<!-- -->", label.trim_matches('"'), ":"]);
+                unwrapped.extend([
+                    &line[..line.len() - line.trim_start().len()],
+                    "<!-- -->",
+                    label.trim_matches('"'),
+                    ":",
+                ]);
             }
             None if fence.is_none() && line.starts_with(":::") => {}
             None => unwrapped.push_str(line),
@@ -34,7 +41,7 @@ pub(super) fn unwrap(markdown: &str) -> Cow<'_, str> {
 }
 
 fn label(line: &str) -> Option<&str> {
-    let (marker, rest) = line.trim_end().split_once(' ')?;
+    let (marker, rest) = line.trim().split_once(' ')?;
     let title = rest.split_once(" \"").filter(|_| marker != "===").map_or(rest, |(_, title)| title);
     (matches!(marker, "!!!" | "???" | "???+") || marker == "===" && rest.starts_with('"')).then_some(title)
 }
@@ -42,6 +49,12 @@ fn label(line: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use crate::read::{markdown::read, outline};
+
+    #[test]
+    fn a_box_may_stand_in_a_list_item() {
+        let markdown = "1.  Step\n\n    !!! tip\n\n        Go slowly.\n";
+        assert_eq!(outline(&read(markdown)), ["L1 li0 Step", "L3 p tip:", "L5 p Go slowly."]);
+    }
 
     #[test]
     fn a_box_holds_prose_and_code_stays_code() {

@@ -71,7 +71,9 @@ pub(crate) fn render(
 
     let title = (!is_adopted).then(|| escape::heading(1, &escape::plain(&page.title)));
     let footnote = |section: &SourceSection| {
-        format!("[^{}]: {}", section.id, escape::at_line_start(escape::plain(&section.title)))
+        let is_shared = sections.iter().filter(|other| other.title == section.title).count() > 1;
+        let label = if is_shared { &section.source } else { &section.title };
+        format!("[^{}]: {}", section.id, escape::at_line_start(escape::plain(label)))
     };
     let is_worded = sections
         .iter()

@@ -39,6 +39,7 @@ const ASIDE_HEADINGS: &[&str] = &[
     "unresolved questions",
     "alternativen",
 ];
+const DECISION_HEADINGS: &[&str] = &["decision", "decision outcome", "entscheidung"];
 static INDEFINITE_ARTICLES: Words = word_set!("a an ein eine");
 static COPULAS: Words = word_set!("are is ist sind");
 static EXPLAINING_VERBS: Words = word_set!(
@@ -69,7 +70,9 @@ struct Mention {
     source: usize,
     /// The section, and the passage within it.
     position: (usize, usize),
-    /// Whether it is the first passage under a title or heading with the term in it.
+    /// Whether it is the opening or the decision of a source with the term in its title.
+    is_titled: bool,
+    /// Whether it is that, or the first passage under a heading with the term in it.
     opens_subject: bool,
 }
 
@@ -144,10 +147,14 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
             section.headings.last().into_iter().flat_map(|heading| topics_of(heading.plain())).collect();
         let is_aside =
             section.headings.iter().any(|heading| vocabulary::is_one_of(heading.plain(), ASIDE_HEADINGS));
+        let is_decision = section
+            .headings
+            .last()
+            .is_some_and(|heading| vocabulary::is_one_of(heading.plain(), DECISION_HEADINGS));
         for (passage_index, passage) in section.passages.iter().enumerate() {
-            let opens_source = (section_index, passage_index) == (0, 0);
+            let speaks_for_title = passage_index == 0 && (section_index == 0 || is_decision);
             let mut counts: BTreeMap<_, u32> =
-                in_title.iter().filter(|_| opens_source).map(|topic| (*topic, 0)).collect();
+                in_title.iter().filter(|_| speaks_for_title).map(|topic| (*topic, 0)).collect();
             counts.extend(in_heading.iter().filter(|_| passage_index == 0).map(|topic| (*topic, 0)));
             for topic in passage.texts().flat_map(|text| topics_of(text.plain())) {
                 *counts.entry(topic).or_default() += 1;
@@ -156,10 +163,10 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
                 let points = FOR_MENTION * count.min(MOST_COUNTED_MENTIONS)
                     + FOR_HEADING * u32::from(in_heading.contains(&topic))
                         / if passage_index == 0 { 1 } else { 2 }
-                    + FOR_TITLE * u32::from(in_title.contains(&topic)) * if opens_source { 3 } else { 1 };
+                    + FOR_TITLE * u32::from(in_title.contains(&topic)) * if speaks_for_title { 3 } else { 1 };
                 let points = if is_aside { points.div_ceil(2) } else { points };
-                let opens_subject = opens_source && in_title.contains(&topic)
-                    || passage_index == 0 && in_heading.contains(&topic);
+                let is_titled = speaks_for_title && in_title.contains(&topic);
+                let opens_subject = is_titled || passage_index == 0 && in_heading.contains(&topic);
                 (
                     topic,
                     Mention {
@@ -167,6 +174,7 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
                         passage: passage.digest,
                         source: index,
                         position: (section_index, passage_index),
+                        is_titled,
                         opens_subject,
                     },
                 )
@@ -202,13 +210,12 @@ fn select<'a>(
     let describers =
         ranked.iter().filter_map(|(mention, pick, fit)| Some((*fit, mention, pick.quotation.as_ref()?)));
     let describer = describers.min_by_key(|(fit, mention, quotation)| {
-        let opens_source = mention.opens_subject && mention.position == (0, 0);
         let is_about_term = *fit == Fit::Defines || *fit == Fit::Explains && mention.opens_subject;
         (
             *fit >= Fit::Titled,
             !quotation.items.is_empty(),
             !is_about_term,
-            !opens_source,
+            !mention.is_titled,
             *fit,
             !mention.opens_subject,
         )
@@ -239,7 +246,7 @@ enum Fit {
     Defines,
     Explains,
     Mentions,
-    /// It lacks the term, but opens a source with the term in its title.
+    /// It lacks the term, but speaks for a title that has it.
     Titled,
     Flawed,
     Silent,
@@ -274,12 +281,10 @@ fn look_closely<'a>(
     let others = Quotation::candidates(passage)
         .map(|other| (fit_of(&other), other))
         .filter(|(fit, _)| *fit < Fit::Flawed);
-    let opens_source = mention.position == (0, 0);
+
     let best = match usual {
         // Under a title with the term in it, the opening sentence need not repeat it.
-        Some((Fit::Silent, usual))
-            if opens_source && mention.opens_subject && usual.flaws <= Quotation::SOUND =>
-        {
+        Some((Fit::Silent, usual)) if mention.is_titled && usual.flaws <= Quotation::SOUND => {
             Some((Fit::Titled, usual))
         }
         usual => usual.into_iter().chain(others).min_by_key(|(fit, quotation)| (*fit, quotation.flaws)),
@@ -340,6 +345,15 @@ mod tests {
         let (sources, description) = gathered(&texts.map(String::from), &["hash map", "dictionary"]);
         assert_eq!(sources, [0, 2]);
         assert_eq!(description.unwrap(), "A dictionary is a table of keys and values.");
+    }
+
+    #[test]
+    fn a_source_about_the_term_gives_its_decision_too() {
+        let sources = [Source::from_markdown(
+            "a.md",
+            "## Context\n\nPages load too slowly today.\n\n## Decision\n\nWe will keep them in memory.",
+        )];
+        assert_eq!(gather(&sources, &["Page cache".into()], &[(vec!["cache"], &[])])[0].picks.len(), 2);
     }
 
     #[test]

@@ -90,9 +90,7 @@ impl<'a> Session<'a> {
     }
 
     fn has_stopped(&self) -> bool {
-        !self.waiting.is_empty()
-            || self.over_limit.is_some()
-            || self.exchange.is_none_or(|exchange| exchange.failure().is_some())
+        !self.waiting.is_empty() || self.exchange.is_none_or(|exchange| exchange.failure().is_some())
     }
 
     /// The round in which to ask for what has `wording` after so many `rounds`, if it is to be asked for.
@@ -138,9 +136,11 @@ impl<'a> Session<'a> {
             let state = table.of(cited.source, cited.passage).map(|worded| (worded.wording, worded.rounds));
             self.round_for(&plan.pages[plan.homes[cited.source]].path, state)
         };
+        let over_limit_before = self.over_limit;
         let mut open: Vec<_> =
             Cited::in_all(plan).filter_map(|cited| Some(Wanted { cited, round: wanted(cited)? })).collect();
-        // Later passes take what was too long for the model, and shared passages whose claims did not hold everywhere.
+        // Later passes take what was too long for the model or the limit, and shared passages
+        // whose claims did not hold everywhere.
         for (pass, most_passages) in claims::PASSAGES_A_REQUEST.into_iter().enumerate() {
             if open.is_empty() || pass > 0 && self.has_stopped() {
                 break;
@@ -181,6 +181,9 @@ impl<'a> Session<'a> {
                     || table.of(cited.source, cited.passage).is_none()
             });
         }
+        if open.is_empty() {
+            self.over_limit = over_limit_before;
+        }
     }
 
     fn word_overviews(&mut self, plan: &Plan<'_>, frozen: &BTreeSet<&str>, table: &mut Table) {
@@ -196,6 +199,7 @@ impl<'a> Session<'a> {
             (is_settled && !frozen.contains(page.path.as_str()) && table.accepted_on(plan, page).len() > 1)
                 .then_some((index, round))
         };
+        let over_limit_before = self.over_limit;
         let mut open: Vec<_> = plan.pages.iter().enumerate().filter_map(wanted).collect();
         for (pass, most_pages) in overview::PAGES_A_REQUEST.into_iter().enumerate() {
             if self.exchange.is_none() || pass > 0 && self.has_stopped() {
@@ -226,6 +230,9 @@ impl<'a> Session<'a> {
                 }
             }
             open.retain(|(page, _)| !written.contains(page));
+        }
+        if open.is_empty() {
+            self.over_limit = over_limit_before;
         }
         self.summary.overviews_pending = open.len();
     }
