@@ -55,10 +55,14 @@ impl Statement {
             return Err(Objection::TooLong);
         }
         let text = with_code_spans(proposed);
+        // The lock keeps this form, and it is checked again from there.
+        let kept = text.with_backticks();
+        let is_stable =
+            with_code_spans(&kept).marks() == text.marks() && with_code_spans(&kept).plain() == text.plain();
         let known = format!("{}\n{}", grounds.evidence, grounds.context);
         if !text.plain().contains(char::is_alphanumeric) {
             Err(Objection::Empty)
-        } else if has_markup(proposed, &known) {
+        } else if !is_stable || has_markup(proposed, &known) || has_markup(&kept, &known) {
             Err(Objection::Markup)
         } else if !names(&text).all(|name| is_known_name(name, &known)) {
             Err(Objection::Name)
@@ -236,6 +240,19 @@ mod tests {
             (" ** ", Objection::Empty),
         ] {
             assert_eq!(check(proposed), Err(objection), "{proposed}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn whatever_passes_once_passes_again_from_the_lock(proposed in r"(`|\*\*|<|>|-|/|\.|,| |\n|é|İ|日|½|1|000|7|seven|pool_size|EC2|it){1,12}") {
+            let again = |text: &str| Statement::check(text, Grounds { evidence: EVIDENCE, context: "", quotes: &[] });
+            if let Ok(statement) = again(&proposed) {
+                let locked = statement.text().with_backticks();
+                proptest::prop_assert!(again(&locked).is_ok(), "{locked}");
+            }
         }
     }
 

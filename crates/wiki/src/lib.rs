@@ -32,7 +32,7 @@ mod vocabulary;
 pub mod why;
 pub mod wording;
 
-pub use project::{Progress, Project, Settings, Silent};
+pub use project::{Progress, Project, Settings};
 pub use read::pdf::{PdfReader, serve_pdf};
 
 /// The version of the pages' layout and of the lock.

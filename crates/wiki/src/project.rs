@@ -103,7 +103,3 @@ pub trait Progress: Sync {
     /// Another run holds the wiki, and this one waits for it.
     fn waiting(&self) {}
 }
-
-pub struct Silent;
-
-impl Progress for Silent {}

@@ -99,6 +99,17 @@ fn a_page_that_cannot_be_merged_is_held() {
 }
 
 #[test]
+fn a_merge_never_leaves_invalid_frontmatter() {
+    let project = Project::compiled();
+    project.replace(PAGE, "description: ", "description: &text ");
+    project.replace(PAGE, "generated:", "summary: *text\ngenerated:");
+    let before = project.read(PAGE);
+    project.replace("raw/tides.md", "pulls", "lifts");
+    project.run(&["compile"]).exits(1).says("cannot be merged key by key");
+    assert_eq!(project.read(PAGE), before);
+}
+
+#[test]
 fn a_source_joins_the_page_that_a_person_wrote_and_leaves_it_as_it_was() {
     let own = "---\ntype: Note\ntitle: Metabolisches Syndrom\n---\n\n# Metabolisches Syndrom\n\nMeine eigenen Worte.\n";
     let project = Project::with(&[

@@ -73,6 +73,25 @@ fn lay_out(project: &Project, sources: &Sources) {
     sources.iter().for_each(|(path, blocks)| project.write(&format!("raw/{path}"), blocks.join("\n\n")));
 }
 
+/// Scraps of every text format, to be strung together at random.
+const SCRAPS: &str = "`|```\n|~~|**|_|[|](x.md)|[^1]|[[|<|\n> |\n- |\n1. |\n\n|\n    |\n# |\\|&amp;|<code>|</code>|<del>|<sup>|<a href=x>|#</a>|\
+                      <table><td>|<pre>|<h2>|é|日本語。|\u{301}| … |http://a.b/c_d|. |: |!!! x\n|---\n|Date: 1\n|RFC 3 |(|rope |The |knot ";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_jumble_of_markup_gives_a_sound_wiki(files in prop::collection::vec(prop::collection::vec(any::<Index>(), 3..60), 90)) {
+        let (project, scraps) = (Project::with(&[]), SCRAPS.split('|').collect::<Vec<_>>());
+        for (number, file) in files.iter().enumerate() {
+            let text: String = file.iter().map(|scrap| *scrap.get(&scraps)).collect();
+            project.write(&format!("raw/f{number}x.{}", ["md", "html", "txt"][number % 3]), text);
+        }
+        project.compile();
+        project.run(&["check"]).exits(0).says("0 warnings");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

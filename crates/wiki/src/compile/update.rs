@@ -110,6 +110,11 @@ impl PageUpdate<'_> {
         let mut merged =
             merge(&base, &ours, theirs, self.on_conflict).map_err(|conflict| self.describe(conflict))?;
 
+        // Keys are merged one by one, which a value that spans or refers to others does not survive.
+        if merged.front != theirs.front && frontmatter::values(&merged.front).is_err() {
+            return Err(Diagnostic::error("held", "its frontmatter cannot be merged key by key")
+                .with_hint("write it without anchors, and with each key at the start of a line"));
+        }
         if verification::is_void(theirs, &merged, self.record) {
             [&mut ours, &mut merged].into_iter().for_each(verification::remove);
         }
