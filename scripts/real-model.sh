@@ -16,8 +16,9 @@ work=$(mktemp -d)
 mkdir "$work/raw" "$work/home"
 cp "$root/examples/ferry/raw/0002-seat-holds.md" "$work/raw/"
 
+# A small model can ramble for minutes, so the server cuts its answers short.
 env -i HOME="$work/home" "$llama_server" -m "$model" --host 127.0.0.1 --port "$port" \
-    -c 8192 -np 1 --offline --no-ui >"$work/server.log" 2>&1 &
+    -c 8192 -n 500 -np 1 --offline --no-ui >"$work/server.log" 2>&1 &
 server=$!
 trap 'kill "$server"' EXIT
 curl --silent --fail --retry 60 --retry-delay 1 --retry-all-errors --output /dev/null \
