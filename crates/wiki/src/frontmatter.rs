@@ -44,6 +44,11 @@ pub(crate) fn split<'a>(file: &'a str, fence: &str) -> Option<(&'a str, &'a str)
     None
 }
 
+/// How many lines of `file` stand before `body`, which is its end.
+pub(crate) fn lines_before(body: &str, file: &str) -> u32 {
+    file[..file.len() - body.len()].matches('\n').count() as u32
+}
+
 /// Cuts a YAML mapping at its top-level keys. No line is left out.
 pub(crate) fn entries(mapping: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();

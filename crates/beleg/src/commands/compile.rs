@@ -116,15 +116,16 @@ fn describe(report: &Report, is_dry: bool) -> Vec<String> {
     }
     let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
     lines.push(match errors {
-        0 if report.waiting > 0 => format!(
-            "Next: `beleg wording next` prints the first of {}.",
-            count(report.waiting, "open request")
-        ),
+        0 if report.waiting > 0 => point_to_next_request(report.waiting),
         0 if is_dry && !report.up_to_date => "Next: beleg compile".to_owned(),
         0 => format!("Next: read {wiki}/index.md, or try `beleg search WORDS` and `beleg why PAGE`."),
         _ => format!("Next: mend the {} above, then `beleg compile` again.", count(errors, "error")),
     });
     lines
+}
+
+pub(super) fn point_to_next_request(waiting: usize) -> String {
+    format!("Next: `beleg wording next` prints the first of {}.", count(waiting, "open request"))
 }
 
 fn describe_wording(report: &Report) -> Option<String> {

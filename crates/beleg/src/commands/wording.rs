@@ -7,7 +7,7 @@ use model::{Exchange, Fault};
 use serde_json::json;
 use wiki::compile::{Report, Request};
 
-use super::compile::head_commit;
+use super::compile::{head_commit, point_to_next_request};
 use crate::{
     Outcome,
     cli::ExtraRequests,
@@ -79,9 +79,7 @@ pub(super) fn answer(workspace: &Workspace, extra: &ExtraRequests, terminal: &Te
         };
         let next = match report.waiting {
             0 => "No request is left.".to_owned(),
-            waiting => {
-                format!("Next: `beleg wording next` prints the first of {}.", count(waiting, "open request"))
-            }
+            waiting => point_to_next_request(waiting),
         };
         [verdict].into_iter().chain(feedback.iter().map(|fault| format!("  {fault}"))).chain([next]).collect()
     });

@@ -6,7 +6,7 @@ use diagnostic::{Diagnostic, Result};
 
 use super::{
     Operation,
-    update::{PageUpdate, date_of},
+    update::{PageUpdate, dated},
 };
 use crate::{
     corpus::Corpus,
@@ -93,7 +93,7 @@ impl Pages<'_> {
             .transpose()?;
         let record_change =
             self.transaction.stage_lock(&record_file, outcome.record.as_ref(), record.as_ref())?;
-        let new_entry = outcome.log_entry.map(|entry| format!("{} {entry}", date_of(&self.now)));
+        let new_entry = outcome.log_entry.map(|entry| dated(&entry, &self.now));
         let lost_entries =
             outcome.record.filter(|_| !exists(LOG_FILE)).into_iter().flat_map(|record| record.history);
         let kept_blocks = kept.iter().filter(|section| !section.gathered).flat_map(|section| &section.blocks);

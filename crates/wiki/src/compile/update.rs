@@ -133,7 +133,6 @@ impl PageUpdate<'_> {
     /// Edits that stay, though what they were written about has changed or has left the page.
     fn edits_to_review(&self, base: &Page, theirs: &Page, rendering: &Rendering) -> Vec<Diagnostic> {
         let Some(earlier) = self.record.map(|record| &record.rendering) else { return Vec::new() };
-        let passages: Vec<_> = earlier.blocks().map(Rendered::passage).collect();
         let current: BTreeSet<_> = rendering.blocks().filter_map(Rendered::passage).collect();
         let is_deprecated_now = rendering.orphan && !earlier.orphan && !self.is_adopted;
         let notice = |(origin, block): (Origin, &Block)| {
@@ -141,7 +140,9 @@ impl PageUpdate<'_> {
                 Origin::Edited(_) | Origin::Written if is_deprecated_now => {
                     "this edit stays on a page that is deprecated now; move it if it still holds"
                 }
-                Origin::Edited(at) if passages[at].is_some_and(|passage| !current.contains(&passage)) => {
+                Origin::Edited(at)
+                    if base.body[at].passage.is_some_and(|passage| !current.contains(&passage)) =>
+                {
                     "the passage under this edited claim has changed; see that the claim still holds"
                 }
                 _ => return None,
@@ -270,8 +271,8 @@ impl PageUpdate<'_> {
 
     fn history(&self, new_entry: Option<&str>) -> Vec<String> {
         let mut history = self.record.map(|record| record.history.clone()).unwrap_or_default();
-        let dated = new_entry.map(|entry| format!("{} {entry}", date_of(self.now)));
-        history.extend(dated.filter(|entry| !history.contains(entry)));
+        history
+            .extend(new_entry.map(|entry| dated(entry, self.now)).filter(|entry| !history.contains(entry)));
         history
     }
 
@@ -324,8 +325,10 @@ impl PageUpdate<'_> {
 
     fn leave_to_people(&self) -> Outcome {
         let page = self.parsed_file();
-        let stray = Diagnostic::warning("stray-page", "this is a renamed or copied page of beleg's, and is not kept up to date")
-.with_hint("a page is named by its source's title; change that and delete this file, or remove its `generated` key to make it yours");
+        let message = "this is a renamed or copied page of beleg's, and is not kept up to date";
+        let hint = "a page is named by its source's title; change that and delete this file, \
+                    or remove its `generated` key to make it yours";
+        let stray = Diagnostic::warning("stray-page", message).with_hint(hint);
         Outcome {
             notices: page.is_generated().then(|| stray.in_file(self.file_name())).into_iter().collect(),
             listing: Some(self.listing(&page, None)),
@@ -357,9 +360,9 @@ impl PageUpdate<'_> {
     }
 }
 
-/// The day of a time in UTC.
-pub(super) fn date_of(time: &str) -> &str {
-    time.split_once('T').map_or(time, |(date, _)| date)
+/// A log entry as a page's history holds it: after the day of `time`.
+pub(super) fn dated(entry: &str, time: &str) -> String {
+    format!("{} {entry}", time.split_once('T').map_or(time, |(date, _)| date))
 }
 
 fn group(rendering: Option<&Rendering>) -> Group {

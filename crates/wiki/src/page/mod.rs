@@ -60,7 +60,7 @@ pub(crate) struct Page {
 impl Page {
     pub(crate) fn parse(file: &str) -> Self {
         let (front, body) = frontmatter::split(file, "---").unwrap_or(("", file));
-        let first_line = file[..file.len() - body.len()].matches('\n').count() as u32 + 1;
+        let first_line = frontmatter::lines_before(body, file) + 1;
         Self { front: frontmatter::entries(front), body: block::split(body, first_line) }
     }
 

@@ -21,7 +21,7 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 
 pub(crate) fn read(file: &str) -> Reading {
     let (fields, body) = split_fields(file);
-    let lines_before = file[..file.len() - body.len()].matches('\n').count() as u32;
+    let lines_before = frontmatter::lines_before(body, file);
     let body = admonitions::unwrap(body);
     let lines = LineIndex::new(&body);
     let mut reader = Reader::default();

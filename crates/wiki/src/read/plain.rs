@@ -7,12 +7,13 @@ use super::{
     collector::{Collector, Kind},
     markdown::split_fields,
 };
+use crate::frontmatter;
 
 const LONGEST_TITLE_WORDS: usize = 12;
 
 pub(super) fn read(file: &str) -> Reading {
     let (fields, body) = split_fields(file);
-    let first_line = file[..file.len() - body.len()].matches('\n').count() as u32 + 1;
+    let first_line = frontmatter::lines_before(body, file) + 1;
     let lines: Vec<(u32, &str)> = (first_line..).zip(body.lines().map(str::trim_end)).collect();
     let mut paragraphs =
         lines.split(|(_, line)| line.is_empty()).filter(|lines| !lines.is_empty()).peekable();
