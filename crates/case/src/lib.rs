@@ -1,0 +1,3 @@
+//! Bug investigations: triage, tools, and the state machine of a case.
+//!
+//! Internal to beleg: this crate has no stable interface.
