@@ -7,13 +7,12 @@ use std::{
 };
 
 use diagnostic::{Diagnostic, Result, text::decode, yaml};
+use guard::{CONFIG_FILE, Setup, ThisMachine, written};
 use jiff::Timestamp;
 use serde::Deserialize;
 use wiki::Project;
 
 use crate::pdf_worker;
-
-const CONFIG_FILE: &str = "beleg.yaml";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,6 +20,18 @@ struct Config {
     compile: Option<wiki::Settings>,
     /// By model. There is no key for a model or its URL: a project's files must not spend or redirect a key.
     prices: Option<BTreeMap<String, model::Price>>,
+    profiles: Option<Vec<written::Spanned<String>>>,
+    contracts: Option<Vec<written::Contract>>,
+    settings: Option<written::Settings>,
+    /// Reading it refuses the files of later versions.
+    #[serde(rename = "version")]
+    _version: Option<Version>,
+}
+
+#[derive(Deserialize)]
+enum Version {
+    #[serde(rename = "1")]
+    First,
 }
 
 pub(crate) struct Workspace {
@@ -32,16 +43,11 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     pub(crate) fn open(directory: Option<&Path>) -> Result<Self> {
-        let directory = directory.unwrap_or(Path::new("."));
-        let start = fs::read_dir(directory).and_then(|_| directory.canonicalize());
-        let start = start.map_err(|cause| Diagnostic::io("enter", directory.display(), &cause))?;
+        let start = start_folder(directory)?;
         let root = find_root(&start).to_owned();
         let config = read_config(&root).map_err(|error| error.in_file(CONFIG_FILE))?;
 
-        let program =
-            env::current_exe().map_err(|cause| Diagnostic::io("find", "the beleg program", &cause))?;
-        let built = fs::metadata(&program).and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        let build = format!("{} {built:?}", env!("CARGO_PKG_VERSION"));
+        let (program, build) = this_program()?;
         Ok(Self {
             start,
             prices: config.prices.unwrap_or_default(),
@@ -76,6 +82,41 @@ impl Workspace {
     }
 }
 
+pub(crate) fn guard_setup(directory: Option<&Path>) -> Result<Setup<'static>> {
+    let real = |folder: PathBuf| folder.canonicalize().unwrap_or(folder);
+    let home = real(env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(|| "/".into()));
+    let state = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let (program, build) = this_program()?;
+    Ok(Setup {
+        start: start_folder(directory)?,
+        user_state: state.unwrap_or_else(|| home.join(".local/state")).join("beleg"),
+        home,
+        program,
+        build,
+        machine: &ThisMachine,
+        read_config: |text| {
+            let Config { compile, profiles, contracts, settings, .. } = yaml::parse(text)?;
+            let wiki = compile.unwrap_or_default().output;
+            Ok(written::Config { profiles, contracts, settings: settings.unwrap_or_default(), wiki })
+        },
+    })
+}
+
+fn start_folder(directory: Option<&Path>) -> Result<PathBuf> {
+    let Some(directory) = directory else {
+        return env::current_dir().map_err(|cause| Diagnostic::io("enter", ".", &cause));
+    };
+    let start = fs::read_dir(directory).and_then(|_| directory.canonicalize());
+    start.map_err(|cause| Diagnostic::io("enter", directory.display(), &cause))
+}
+
+/// The program's path, and a text that differs between its builds.
+fn this_program() -> Result<(PathBuf, String)> {
+    let program = env::current_exe().map_err(|cause| Diagnostic::io("find", "the beleg program", &cause))?;
+    let built = fs::metadata(&program).and_then(|file| Ok((file.len(), file.modified()?))).ok();
+    Ok((program, format!("{} {built:?}", env!("CARGO_PKG_VERSION"))))
+}
+
 /// The nearest folder with a `beleg.yaml` or a wiki, within the repository; else the start itself.
 fn find_root(start: &Path) -> &Path {
     for folder in start.ancestors() {
@@ -97,11 +138,15 @@ fn read_config(root: &Path) -> Result<Config> {
     }
 }
 
-/// `SOURCE_DATE_EPOCH`, or else the clock.
 #[expect(clippy::disallowed_methods, reason = "this is the one place that reads the clock")]
+pub(crate) fn clock() -> Timestamp {
+    Timestamp::now()
+}
+
+/// `SOURCE_DATE_EPOCH`, or else the clock.
 pub(crate) fn now() -> Result<Timestamp> {
     let Some(epoch) = env::var_os("SOURCE_DATE_EPOCH").filter(|epoch| !epoch.is_empty()) else {
-        return Ok(Timestamp::now());
+        return Ok(clock());
     };
     let seconds =
         epoch.to_str().and_then(|epoch| epoch.trim().parse::<i64>().ok()).filter(|seconds| *seconds >= 0);

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod config;
+mod hook;
 mod models;
 mod pdf_worker;
 mod terminal;
@@ -29,6 +30,10 @@ impl Outcome {
 }
 
 fn main() -> ExitCode {
+    if let Some(host) = hook::plain_call() {
+        hook::run(host, None);
+        return ExitCode::SUCCESS;
+    }
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.json);
     match commands::run(cli, &terminal) {

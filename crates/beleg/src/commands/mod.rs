@@ -1,11 +1,12 @@
 //! One function a command: it calls a library and puts the result into words.
 
 mod compile;
+mod guard;
 mod inspect;
 mod judge;
 mod wording;
 
-use diagnostic::Result;
+use diagnostic::{Diagnostic, Result};
 
 use crate::{
     Outcome,
@@ -27,6 +28,9 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
         Command::Wording(WordingCommand::Answer(extra)) => wording::answer(&workspace()?, extra, terminal),
         Command::Check(args) => inspect::check(&workspace()?, args, terminal),
         Command::Compare(args) => inspect::compare(&workspace()?, args, terminal),
+        Command::Guard(command) => guard::run(command, cli.directory.as_deref(), terminal),
+        Command::Allow { .. } => Err(Diagnostic::error("not-a-command", "`beleg allow` does nothing in a shell")
+            .with_hint("send `beleg allow ID REASON` to your agent as your whole prompt, so that the guard knows it is you")),
         Command::ReadPdf => pdf_worker::run().map(|()| Outcome::Done),
     }
 }

@@ -1,10 +1,14 @@
 //! The command line, as users see it in `--help`.
 
+mod guard;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-/// Compiles documents into a cited, reproducible wiki.
+pub(crate) use self::guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs};
+
+/// Compiles documents into a cited, reproducible wiki, and enforces contracts on coding agents.
 #[derive(Parser)]
 #[command(
     name = "beleg",
@@ -46,6 +50,15 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Tell whether two wikis hold the same knowledge
     Compare(CompareArgs),
+    /// Enforce contracts on a coding agent's tool calls
+    #[command(subcommand)]
+    Guard(GuardCommand),
+    /// Not a command: type it to your agent, as your whole prompt
+    #[command(hide = true)]
+    Allow {
+        #[arg(allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
     /// Internal: the child process that reads one PDF
     #[command(name = crate::pdf_worker::COMMAND, hide = true)]
     ReadPdf,

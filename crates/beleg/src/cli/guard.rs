@@ -1,0 +1,86 @@
+//! `beleg guard …`
+
+use clap::{
+    Args, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use guard::Host;
+
+#[derive(Subcommand)]
+pub(crate) enum GuardCommand {
+    /// Register the hook in your agents' settings
+    #[command(
+        after_help = "Examples:\n  beleg guard install                    the agents that you use, in this project\n  beleg guard install gemini-cli --user  one agent, in every project"
+    )]
+    Install(InstallArgs),
+    /// Take the hook out of your agents' settings
+    Uninstall(UninstallArgs),
+    /// Check the contracts, and run their examples
+    Test,
+    /// Show what a shell line would do, and the verdict on it; it is not run
+    #[command(after_help = "Example:\n  beleg guard explain 'cd .. && rm -rf build'")]
+    Explain {
+        #[arg(value_name = "COMMAND")]
+        line: String,
+    },
+    /// Show the contracts in force, the hooks and the latest session
+    Status,
+    /// Show the logged verdicts
+    Log(LogArgs),
+    /// Show where today's contracts differ from the logged verdicts
+    Replay {
+        /// Only the sessions whose id starts like this
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
+    /// For hosts: read an event on stdin, and answer in the host's form
+    Hook {
+        #[arg(value_parser = host())]
+        host: Host,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct InstallArgs {
+    /// [default: those with settings here or in your home folder, or on the PATH]
+    #[arg(value_name = "HOST", value_parser = host())]
+    pub(crate) hosts: Vec<Host>,
+
+    /// For all your projects
+    #[arg(long)]
+    pub(crate) user: bool,
+
+    /// In files that a team commits; everyone needs beleg on their PATH
+    #[arg(long, conflicts_with = "user")]
+    pub(crate) shared: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct UninstallArgs {
+    /// [default: all]
+    #[arg(value_name = "HOST", value_parser = host())]
+    pub(crate) hosts: Vec<Host>,
+
+    /// From your own settings, not the project's
+    #[arg(long)]
+    pub(crate) user: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct LogArgs {
+    /// The most entries to show, latest last [default: 30, and all with --json]
+    #[arg(short = 'n', long, value_name = "N")]
+    pub(crate) limit: Option<usize>,
+
+    /// Only the sessions whose id starts like this
+    #[arg(long, value_name = "ID")]
+    pub(crate) session: Option<String>,
+
+    /// Only what matched a contract, and overrides
+    #[arg(long)]
+    pub(crate) matched: bool,
+}
+
+fn host() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| name.parse::<Host>())
+}

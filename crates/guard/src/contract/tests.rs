@@ -1,0 +1,195 @@
+use super::{CallRule, Trigger};
+use crate::{
+    Call, Decision, explain,
+    testing::{load, nowhere, policy},
+    try_examples,
+};
+
+fn with_trigger(trigger: &str) -> String {
+    format!(
+        "profiles: []\ncontracts:\n  - id: mine\n    mode: BLOCK\n    description: Mine\n    triggers:\n      - {trigger}\n"
+    )
+}
+
+#[track_caller]
+fn assert_splits(trigger: &str, matching: &[&str], passing: &[&str]) {
+    let (policy, around) = (policy(&with_trigger(trigger)), nowhere());
+    for (lines, expected) in [(matching, Decision::Block), (passing, Decision::Allow)] {
+        for line in lines {
+            assert_eq!(
+                explain(&policy, &Call::shell(line, around.root.into()), &around).1.decision,
+                expected,
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_built_in_contract_has_examples_that_hold() {
+    let policy = policy("profiles: [safety, secrets, socratic]");
+    assert!(policy.contracts.iter().all(|contract| !contract.examples.is_empty()));
+    let failures = try_examples(&policy, &nowhere());
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn a_command_pattern_finds_its_words_among_any_options() {
+    assert_splits(
+        "{ type: command, pattern: kubectl delete }",
+        &["kubectl delete pod x", "kubectl -n prod --context=a delete pod"],
+        &["kubectl get delete", "kubectl delete --help", "echo kubectl delete"],
+    );
+    assert_splits(
+        "{ type: command, pattern: cargo test }",
+        &["cargo +nightly -q test"],
+        &["cargo build --bin test"],
+    );
+    assert_splits(
+        "{ type: command, pattern: rm -rf }",
+        &["rm -fr a", "rm --force -R a"],
+        &["rm -r a", "rm -- -rf"],
+    );
+    assert_splits(
+        "{ type: command, pattern: pytest }",
+        &["uv run python -m pytest -x"],
+        &["pip install pytest"],
+    );
+    assert_splits(
+        "{ type: command, pattern: git commit, flags: [--no-verify, --amend] }",
+        &["git commit -nm x", "git commit --amend"],
+        &["git commit -m -n"],
+    );
+    assert_splits(
+        "{ type: command, pattern: terraform apply, args: '*prod*', exceptFlags: -refresh-only }",
+        &["terraform -chdir=a apply -var-file=env/prod.tfvars"],
+        &["terraform apply dev", "terraform apply -refresh-only prod"],
+    );
+}
+
+#[test]
+fn a_glob_reads_like_one_in_gitignore() {
+    assert_splits(
+        "{ type: path, pattern: 'db/migrations/**', access: write }",
+        &["touch db/migrations/a/1.sql", "rm -r db", "cd db && mv migrations old"],
+        &[
+            "cat db/migrations/1.sql",
+            "touch api/db/migrations/1.sql",
+            "mkdir -p db/migrations",
+            "chmod -R u+w .",
+        ],
+    );
+    assert_splits(
+        "{ type: path, pattern: ['*.{lock,sum}', vendor/], except: ./tools }",
+        &["cat a/b/go.sum", "cat /srv/x.lock", "cat a/vendor/b"],
+        &["cat lock", "cat tools/x.lock", "rm -r a"],
+    );
+    assert_splits("{ type: path, pattern: 'dev', access: read }", &["cat dev/a"], &["cat a"]);
+}
+
+#[test]
+fn content_is_the_text_that_a_line_writes() {
+    assert_splits(
+        r"{ type: content, pattern: 'dbg!\(', path: '*.rs' }",
+        &["echo 'dbg!(x)' >> a.rs", "cat <<EOF | tee a.rs\ndbg!(x)\nEOF", "sed -i '1a dbg!(x)' a.rs"],
+        &["echo 'dbg!(x)'", "echo 'dbg!(x)' > a.md", "grep 'dbg!(' a.rs > b.rs"],
+    );
+}
+
+#[test]
+fn a_mistake_has_its_place_and_a_suggestion() {
+    for (text, place, advice) in [
+        ("profiles: [safety, secrts]".to_owned(), (1, 20), "did you mean `secrets`?"),
+        ("settings: { onError: blok }".to_owned(), (1, 22), "did you mean `block`?"),
+        (
+            with_trigger("{ type: tool, pattern: x }").replace("BLOCK", "block"),
+            (4, 11),
+            "did you mean `BLOCK`?",
+        ),
+        (with_trigger("{ type: comand, pattern: x }"), (7, 17), "did you mean `command`?"),
+        (with_trigger("{ type: command, patern: x }"), (7, 26), "did you mean `pattern`?"),
+        (with_trigger("{ type: tool, pattern: shel }"), (7, 32), "did you mean `shell`?"),
+        (with_trigger("{ type: state, pattern: edit, count: 1 }"), (7, 33), "did you mean `edits`?"),
+        (with_trigger("{ type: tool, pattern: shell, flags: [-f] }"), (7, 46), "it takes: pattern, count"),
+        (with_trigger("{ type: command }"), (7, 17), "needs a `pattern`"),
+        (with_trigger("{ type: command, pattern: 'a && b' }"), (7, 35), "one command"),
+        (with_trigger("{ type: command, pattern: a, flags: [force] }"), (7, 45), "must start with `-`"),
+        (with_trigger("{ type: content, pattern: '(' }"), (7, 35), "unclosed group"),
+        (with_trigger("{ type: path, pattern: ../x }"), (7, 32), "`..`"),
+        (with_trigger("{ type: stop }").replace("mine", "protect-guard"), (3, 9), "always on"),
+    ] {
+        let error = load(&text, None).unwrap_err();
+        assert_eq!(error.line.zip(error.column), Some(place), "{error}");
+        assert!(error.to_string().contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn a_contract_replaces_a_built_in_one_of_its_id() {
+    let text = with_trigger("{ type: stop }").replace("[]", "[safety]").replace("mine", "discard-changes");
+    let origins: Vec<_> =
+        policy(&text).contracts.into_iter().filter(|c| c.id == "discard-changes").map(|c| c.origin).collect();
+    assert_eq!(origins, ["beleg.yaml"]);
+}
+
+#[test]
+fn an_example_is_whatever_its_trigger_is_about() {
+    for (trigger, matching, passing) in [
+        ("{ type: tool, pattern: 'Web*' }", "WebFetch", "Read"),
+        ("{ type: path, pattern: '*.lock', access: write }", "Cargo.lock", "cat Cargo.lock"),
+        ("{ type: content, pattern: TODO }", "a -> b // TODO", "done"),
+        ("{ type: message, require: '^(yes|no)' }", "Well, yes.", "No."),
+    ] {
+        let failures = |a, b| {
+            let text = format!("{}    examples: {{ match: [{a:?}], pass: [{b:?}] }}", with_trigger(trigger));
+            try_examples(&policy(&text), &nowhere()).len()
+        };
+        assert_eq!((failures(matching, passing), failures(passing, matching)), (0, 2), "{trigger}");
+    }
+}
+
+const ANCHORS: &str = "version: 1
+profiles: [socratic, architecture]
+presets: { architect: [a] }
+roleProfiles: { architect: [] }
+settings: { maxOverrides: 1, stepConfirmationInterval: 5 }
+contracts:
+  - id: a
+    mode: WARN
+    description: A
+    colour: red
+    triggers:
+      - { type: tool, pattern: 'git_?*' }
+      - { type: state, pattern: mood }
+";
+
+#[test]
+fn an_anchors_file_loads_and_its_idle_keys_are_reported() {
+    let policy = load("", Some(ANCHORS)).unwrap();
+    let ids: Vec<_> = policy.contracts.iter().map(|contract| contract.id.as_str()).collect();
+    assert_eq!(
+        (ids, policy.max_overrides),
+        (vec!["a", "step-confirmation", "source-anchor", "protect-guard"], 1)
+    );
+    assert!(
+        matches!(&policy.contracts[0].triggers[..], [Trigger::Call { rule: CallRule::Tool(names), .. }] if names == &["git_[?]*"])
+    );
+    assert!(matches!(policy.contracts[1].triggers[..], [Trigger::Call { count: Some(5), .. }]));
+    let lines: Vec<_> = policy.warnings.iter().flat_map(|warning| warning.line).collect();
+    assert_eq!(lines, [2, 3, 4, 10, 12, 13], "{:#?}", policy.warnings);
+}
+
+#[test]
+fn an_anchors_file_needs_no_contracts_and_can_turn_its_counter_off() {
+    let ids = |text| {
+        load("", Some(text)).unwrap().contracts.into_iter().map(|contract| contract.id).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        ids("version: '1'\nprofiles: [socratic]"),
+        ["step-confirmation", "source-anchor", "protect-guard"]
+    );
+    assert_eq!(
+        ids("profiles: [socratic]\nroleProfiles: { default: [] }\nsettings: { stepConfirmationInterval: 0 }"),
+        ["protect-guard"]
+    );
+}

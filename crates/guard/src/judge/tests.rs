@@ -1,0 +1,253 @@
+use super::{Judge, effects_of};
+use crate::{
+    Action, Call, Decision,
+    Decision::{Allow, Ask, Block, Warn},
+    Event, Host, Policy, Session, Verdict,
+    testing::{nowhere, policy},
+};
+
+struct Agent {
+    policy: Policy,
+    host: Host,
+    session: Session,
+}
+
+impl Agent {
+    /// Under one contract, given by its keys beside `id` and `description`.
+    fn under(keys: &str) -> Self {
+        Self::with(&format!("profiles: [safety]\ncontracts: [{{ id: mine, description: Mine, {keys} }}]"))
+    }
+
+    fn with(config: &str) -> Self {
+        Self { policy: policy(config), host: Host::ClaudeCode, session: Session::default() }
+    }
+
+    fn on(self, host: Host) -> Self {
+        Self { host, ..self }
+    }
+
+    fn send(&mut self, event: Event) -> Verdict {
+        let around = nowhere();
+        let judge =
+            Judge { policy: &self.policy, around: &around, abilities: self.host.abilities(), errors: &[] };
+        judge.judge(&event, &effects_of(&event, &around), &mut self.session)
+    }
+
+    fn tries(&mut self, line: &str) -> Decision {
+        self.send(Event::Call(shell(line))).decision
+    }
+
+    fn tries_often(&mut self, times: usize) -> Vec<Decision> {
+        (0..times).map(|_| self.tries("ls")).collect()
+    }
+
+    fn finishes(&mut self, line: &str, succeeded: Option<bool>) -> Verdict {
+        self.send(Event::Result { call: shell(line), succeeded })
+    }
+
+    fn runs(&mut self, line: &str, succeeded: Option<bool>) {
+        assert_eq!(self.tries(line), Allow);
+        self.finishes(line, succeeded);
+    }
+
+    fn edits(&mut self, path: &str) -> Decision {
+        self.send(Event::Call(Call {
+            action: Action::Edit { path: path.into(), text: String::new() },
+            ..shell("")
+        }))
+        .decision
+    }
+
+    fn hears(&mut self, text: &str) -> Verdict {
+        self.send(Event::Prompt { text: text.into(), is_from_agent: false })
+    }
+
+    fn answers(&mut self, answer: &str) -> Verdict {
+        self.send(Event::Stop { answer: answer.into() })
+    }
+}
+
+fn shell(line: &str) -> Call {
+    Call { id: line.to_owned(), ..Call::shell(line, nowhere().root.into()) }
+}
+
+fn counting(mode: &str) -> Agent {
+    Agent::under(&format!(
+        "mode: {mode}, triggers: [{{ type: tool, pattern: '*', count: 2 }}, {{ type: command, pattern: ls, count: 2 }}]"
+    ))
+}
+
+#[test]
+fn a_count_blocks_until_the_person_speaks() {
+    let mut agent = counting("BLOCK");
+    assert_eq!(agent.tries("git reset --hard"), Block);
+    assert_eq!(agent.tries_often(4), [Allow, Allow, Block, Block]);
+    agent.send(Event::Prompt { text: "a subagent's task".into(), is_from_agent: true });
+    assert_eq!(agent.tries("ls"), Block);
+    agent.hears("go on");
+    assert_eq!(agent.tries_often(3), [Allow, Allow, Block]);
+}
+
+#[test]
+fn a_warning_or_an_approval_starts_the_count_again() {
+    assert_eq!(counting("WARN").tries_often(6), [Allow, Allow, Warn, Allow, Allow, Warn]);
+    let mut agent = counting("ASK");
+    assert_eq!(agent.tries_often(4), [Allow, Allow, Ask, Ask]);
+    agent.finishes("ls", Some(false));
+    assert_eq!(agent.tries_often(3), [Allow, Allow, Ask]);
+    assert_eq!(counting("ASK").on(Host::Codex).tries_often(3), [Allow, Allow, Block]);
+}
+
+#[test]
+fn the_part_of_a_call_is_judged_but_not_counted() {
+    let mut agent = counting("BLOCK");
+    let part = |line| Event::Call(Call { part_of: Some("ls".into()), ..shell(line) });
+    for _ in 0..2 {
+        assert_eq!((agent.tries("ls"), agent.send(part("cat a")).decision), (Allow, Allow));
+    }
+    assert_eq!((agent.send(part("rm beleg.yaml")).decision, agent.tries("ls")), (Block, Block));
+}
+
+#[test]
+fn the_strictest_verdict_wins_and_all_matches_are_told() {
+    let mut agent =
+        Agent::under("mode: WARN, anchorRefs: [care], triggers: [{ type: command, pattern: git }]");
+    let verdict = agent.send(Event::Call(shell("git reset --hard")));
+    let message = verdict.to_model.unwrap();
+    assert_eq!(verdict.decision, Block);
+    assert!(
+        ["[discard-changes]", "git stash", "[mine]", "Anchors: care"]
+            .iter()
+            .all(|part| message.contains(part)),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_warning_waits_for_the_result_where_a_host_would_lose_it() {
+    let mut agent =
+        Agent::under("mode: WARN, triggers: [{ type: command, pattern: ls }]").on(Host::GeminiCli);
+    assert_eq!(agent.send(Event::Call(shell("ls"))).to_model, None);
+    assert_eq!(agent.finishes("pwd", Some(true)).to_model, None);
+    assert!(agent.finishes("ls", Some(true)).to_model.unwrap().contains("[mine]"));
+}
+
+const TEST_FIRST: &str = "mode: BLOCK, triggers: [{ type: command, pattern: git commit }], unless: { ran: cargo test, since: edit }";
+
+#[test]
+fn a_commit_needs_a_successful_run_after_the_last_edit() {
+    let mut agent = Agent::under(TEST_FIRST);
+    for (line, succeeded) in [
+        ("cargo test", false),
+        ("cargo test | tail", true),
+        ("cargo test || true", true),
+        ("cargo test; ls", true),
+        ("cargo test &", true),
+        ("cargo test && touch a", true),
+    ] {
+        agent.runs(line, Some(succeeded));
+        assert_eq!(agent.tries("git commit"), Block, "{line}");
+    }
+    for line in [
+        "cargo test > log",
+        "cd a && timeout 9 cargo test && echo ok",
+        "set -o pipefail; cargo test | tee log",
+        "bash -ec 'cargo test; ls'",
+    ] {
+        agent.runs(line, Some(true));
+        agent.runs("echo a > /tmp/message; git add -A", Some(true));
+        assert_eq!(agent.tries("git commit"), Allow, "{line}");
+        agent.edits("a.rs");
+        assert_eq!(agent.tries("git commit"), Block, "{line}");
+    }
+    agent.runs("cargo test | tail", None);
+    assert_eq!(agent.tries("git commit"), Allow);
+    assert_eq!(agent.tries("sed -i s/a/b/ a.rs; git commit"), Block);
+}
+
+#[test]
+fn a_run_in_the_same_line_counts_and_one_beside_an_edit_does_not() {
+    let mut agent = Agent::under(TEST_FIRST);
+    assert_eq!(agent.tries("cargo test; git commit"), Block);
+    assert_eq!(agent.tries("cargo test && touch a && git commit"), Block);
+    assert_eq!(agent.tries("touch a && cargo test && git add . && git commit"), Allow);
+    agent.tries("cargo test");
+    agent.edits("a.rs");
+    agent.finishes("cargo test", Some(true));
+    assert_eq!(agent.tries("git commit"), Block);
+}
+
+#[test]
+fn an_override_is_good_for_one_call_and_is_limited() {
+    let mut agent = Agent::with("settings: { maxOverrides: 2 }");
+    for prompt in
+        ["please beleg allow discard-changes ok", "beleg allow discard-changes", "beleg allow discard ok"]
+    {
+        assert_eq!((agent.hears(prompt).granted, agent.tries("git reset --hard")), (None, Block));
+    }
+    agent.send(Event::Prompt { text: "beleg allow discard-changes ok".into(), is_from_agent: true });
+    for expected in [Allow, Allow, Block] {
+        agent.hears("\"beleg allow discard-changes it is backed up\"");
+        assert_eq!((agent.tries("ls"), agent.tries("git reset --hard; git push -f")), (Allow, Block));
+        assert_eq!((agent.tries("git reset --hard"), agent.tries("git reset --hard")), (expected, Block));
+    }
+    let mut agent = Agent::under("mode: BLOCK, maxOverrides: 0, triggers: [{ type: command, pattern: ls }]");
+    assert!(agent.hears("beleg allow mine please").to_user.unwrap().contains("limit"));
+}
+
+#[test]
+fn a_stop_is_blocked_twice_a_turn_and_its_retry_is_not_the_person() {
+    let mut agent = Agent::under(
+        "mode: BLOCK, triggers: [{ type: stop, after: edit }], unless: { ran: make, since: edit }",
+    );
+    assert_eq!(agent.answers("Nothing to do.").decision, Allow);
+    agent.edits("a.c");
+    for _ in 0..2 {
+        let reason = agent.answers("Done.").to_model.unwrap();
+        agent.hears(&reason);
+    }
+    assert_eq!(agent.answers("Done.").decision, Warn);
+    agent.hears("try again");
+    agent.edits("a.c");
+    assert_eq!(agent.answers("Done.").decision, Block);
+    agent.runs("make", Some(true));
+    assert_eq!(agent.answers("Done.").decision, Allow);
+}
+
+#[test]
+fn a_refused_answer_is_not_held_against_the_next() {
+    let mut agent = Agent::under("mode: BLOCK, triggers: [{ type: message, pattern: 'great question' }]")
+        .on(Host::GeminiCli);
+    assert_eq!(agent.answers("Great question!").decision, Block);
+    assert_eq!(agent.answers("Great question!\nYes.").decision, Allow);
+    assert_eq!(agent.hears("a GREAT question").decision, Block);
+}
+
+#[test]
+fn a_warning_about_an_answer_reaches_the_model_with_the_next_prompt() {
+    let mut agent = Agent::with("profiles: [socratic]");
+    assert_eq!(agent.answers("See https://example.org.").decision, Allow);
+    assert!(agent.answers("Trust me: https:// a.rs:1").to_user.unwrap().contains("source-anchor"));
+    assert!(agent.hears("why?").to_model.unwrap().contains("source-anchor"));
+    assert_eq!(agent.hears("why?").to_model, None);
+}
+
+#[test]
+fn a_session_total_outlasts_prompts() {
+    let mut agent =
+        Agent::under("mode: BLOCK, triggers: [{ type: state, pattern: files touched, count: 2 }]");
+    assert_eq!(
+        ["a", "./a", "/tmp/b", "c", "d"].map(|path| agent.edits(path)),
+        [Allow, Allow, Allow, Allow, Block]
+    );
+    agent.hears("go on");
+    assert_eq!(agent.tries("ls"), Block);
+    let mut agent = Agent::under("mode: WARN, triggers: [{ type: state, pattern: toolCalls, count: 2 }]");
+    assert_eq!(agent.tries_often(6), [Allow, Allow, Warn, Allow, Allow, Warn]);
+}
+
+#[test]
+fn a_line_that_cannot_be_analysed_never_passes_silently() {
+    assert_eq!(Agent::with("").tries("echo '"), Warn);
+    assert_eq!(Agent::with("settings: { onError: block }").tries("echo '"), Block);
+}
