@@ -1,0 +1,81 @@
+//! Which grammar reads a file, and a parse that is sure to end.
+
+use std::ops::ControlFlow;
+
+use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
+
+/// The parser reports after every hundred steps. Counting those, not seconds, gives the same
+/// outline on every machine. This many suffice for about a megabyte of ordinary code.
+const MAX_PROGRESS_REPORTS: usize = 10_000;
+
+/// Recovering from an error makes a step many times dearer.
+const COST_WHILE_RECOVERING: usize = 30;
+
+/// One step can read to the end of the file, as at each unclosed comment. So the text is handed out
+/// in chunks, and seems to end once it has been read this many times over.
+const MAX_REREADS: usize = 20;
+const CHUNK_BYTES: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Syntax {
+    Rust,
+    Python,
+    JavaScript,
+    TypeScript,
+    Tsx,
+    Go,
+    Java,
+    C,
+    Cpp,
+}
+
+impl Syntax {
+    pub(super) fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1 {
+            "rs" => Self::Rust,
+            "py" | "pyi" | "pyw" => Self::Python,
+            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
+            "ts" | "mts" | "cts" => Self::TypeScript,
+            "tsx" => Self::Tsx,
+            "go" => Self::Go,
+            "java" => Self::Java,
+            "c" => Self::C,
+            // A header may be either language, and the larger grammar reads both.
+            "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" => Self::Cpp,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn parse(self, text: &str) -> Option<Tree> {
+        let mut parser = Parser::new();
+        parser.set_language(&self.grammar()).ok()?;
+        let mut spent = 0;
+        let mut within_budget = |state: &ParseState| {
+            spent += if state.has_error() { COST_WHILE_RECOVERING } else { 1 };
+            if spent < MAX_PROGRESS_REPORTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let options = ParseOptions::new().progress_callback(&mut within_budget);
+        let mut allowance = MAX_REREADS * text.len() + (1 << 20);
+        let mut read = |offset: usize, _| {
+            let rest = text.as_bytes().get(offset..).unwrap_or_default();
+            let chunk = &rest[..rest.len().min(CHUNK_BYTES).min(allowance)];
+            allowance -= chunk.len();
+            chunk
+        };
+        parser.parse_with_options(&mut read, None, Some(options))
+    }
+
+    fn grammar(self) -> Language {
+        Language::new(match self {
+            Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::Python => tree_sitter_python::LANGUAGE,
+            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+            Self::Go => tree_sitter_go::LANGUAGE,
+            Self::Java => tree_sitter_java::LANGUAGE,
+            Self::C => tree_sitter_c::LANGUAGE,
+            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+        })
+    }
+}

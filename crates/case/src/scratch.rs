@@ -1,0 +1,55 @@
+//! A throwaway repository for tests.
+
+use std::{fs, path::Path, process::Command};
+
+use tempfile::TempDir;
+
+use crate::Repository;
+
+pub(crate) struct Scratch(TempDir);
+
+impl Scratch {
+    pub(crate) fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(path, text)| scratch.write(path, text));
+        scratch
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let file = self.root().join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, content).unwrap();
+    }
+
+    /// Paths that hold `secret` are protected.
+    pub(crate) fn open(&self, folder: &str) -> Repository {
+        Repository::open(self.root().join(folder), Box::new(|path| path.contains("secret"))).unwrap()
+    }
+
+    pub(crate) fn git(&self, arguments: &[&str]) -> String {
+        let output = Command::new("git")
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .current_dir(self.root())
+            .args(["-c", "user.name=Test", "-c", "user.email=test@example.org"])
+            .args(arguments)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Writes `files`, commits everything and gives the commit's id.
+    pub(crate) fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
+        files.iter().for_each(|(path, text)| self.write(path, text));
+        self.git(&["init", "--initial-branch=main"]);
+        self.git(&["add", "."]);
+        self.git(&["commit", "--allow-empty", "-m", message]);
+        self.git(&["rev-parse", "HEAD"])
+    }
+}

@@ -1,0 +1,58 @@
+//! What related pages add: the files they name, and the files that define their identifiers.
+
+use super::{
+    Hint,
+    clues::{Clue, Findings, Signal, excerpt},
+    locate::Locator,
+    places::by_mentions,
+    report::Report,
+    shortlist::Candidate,
+};
+
+const MAX_HINTS: usize = 10;
+
+/// A name says less about where to look than a path does.
+const NAME: f64 = 0.5;
+
+pub(super) struct Hints<'a>(Vec<(&'a str, Report)>);
+
+impl<'a> Hints<'a> {
+    pub(super) fn new(hints: &'a [Hint]) -> Self {
+        Self(
+            hints
+                .iter()
+                .take(MAX_HINTS)
+                .map(|hint| (hint.origin.as_str(), Report::new(&hint.text)))
+                .collect(),
+        )
+    }
+
+    pub(super) fn by_paths(&self, locator: &Locator) -> Findings {
+        let mut findings = Findings::new();
+        for (origin, page) in &self.0 {
+            let as_hint = |(file, clue): (usize, Clue)| {
+                (file, Clue::new(Signal::Hint, clue.strength, format!("{} names it", excerpt(origin))))
+            };
+            findings.extend(by_mentions(&page.text, locator).into_iter().map(as_hint));
+        }
+        findings
+    }
+
+    /// Only among the shortlist, so a page's identifiers reorder suspects and add none.
+    pub(super) fn by_names(&self, shortlist: &[Candidate]) -> Findings {
+        let mut findings = Findings::new();
+        for (origin, page) in &self.0 {
+            let is_name = |word: &usize| page.words[*word].emphasis >= 0.5;
+            let defined: Vec<Vec<_>> =
+                shortlist.iter().map(|file| file.defined(page).filter(is_name).collect()).collect();
+            for (candidate, words) in shortlist.iter().zip(&defined) {
+                let definers = |word: &usize| defined.iter().filter(|others| others.contains(word)).count();
+                if let Some((definers, word)) = words.iter().map(|word| (definers(word), *word)).min() {
+                    let reason = format!("{} names its `{}`", excerpt(origin), page.words[word].text);
+                    findings.push((candidate.file, Clue::new(Signal::Hint, NAME / definers as f64, reason)));
+                }
+            }
+        }
+        findings
+    }
+}

@@ -1,0 +1,92 @@
+//! Which part of a report each line belongs to. Reports often lose their Markdown, so this goes by wording.
+
+use evidence::Language;
+
+use super::frames::is_frame;
+
+/// A first line that is longer is no title.
+const MAX_TITLE_BYTES: usize = 250;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Part {
+    Title,
+    Prose,
+    /// Code, settings or output.
+    Listing,
+    Import,
+    Trace,
+}
+
+impl Part {
+    /// How much a word there counts. Most of an example is scaffolding, and most of a trace only
+    /// the way to the bug.
+    pub(super) fn weight(self) -> f64 {
+        match self {
+            Self::Title | Self::Prose => 1.0,
+            Self::Listing | Self::Import => 0.5,
+            Self::Trace => 0.2,
+        }
+    }
+}
+
+pub(super) fn parts(text: &str) -> Vec<(&str, Part)> {
+    let mut lines = Vec::new();
+    let mut follows_python_frame = false;
+    for line in text.lines() {
+        let stop_words = line.split_whitespace().filter(|word| Language::English.is_stop_word(word)).count();
+        // A whole sentence that cites `file:line` is still prose.
+        let is_frame = stop_words < 4 && is_frame(line);
+        // Python prints each frame's source below it.
+        let shows_source = follows_python_frame && line.starts_with([' ', '\t']);
+        follows_python_frame = is_frame && line.contains(".py");
+        let part = if line.starts_with("Traceback (") {
+            Part::Trace
+        } else if lines.is_empty() && may_be_title(line) {
+            Part::Title
+        } else if is_frame || shows_source {
+            Part::Trace
+        } else if is_import(line) {
+            Part::Import
+        } else if stop_words > 1 {
+            Part::Prose
+        } else {
+            Part::Listing
+        };
+        lines.push((line, part));
+    }
+    lines
+}
+
+/// A second-level heading opens a section of an issue template.
+fn may_be_title(line: &str) -> bool {
+    line.len() <= MAX_TITLE_BYTES && !line.starts_with("##")
+}
+
+fn is_import(line: &str) -> bool {
+    let code = line.trim_start_matches(['>', ' ', '\t']).trim_end();
+    code.starts_with("import ")
+        || (code.starts_with("from ") && code.contains(" import "))
+        || (code.starts_with("use ") && code.ends_with(';'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Part::*, *};
+
+    fn parts_of(text: &str) -> Vec<Part> {
+        parts(text).into_iter().map(|(_, part)| part).collect()
+    }
+
+    #[test]
+    fn tells_the_parts_apart() {
+        let text = "Wrong total\nIt is off by one.\n>>> from shop import cart\ncart.add(1)
+  File \"cart.py\", line 3, in add\n    self.total += price\nTypeError: no";
+        assert_eq!(parts_of(text), [Title, Prose, Import, Listing, Trace, Trace, Listing]);
+    }
+
+    #[test]
+    fn not_every_report_has_a_title() {
+        assert_eq!(parts_of("Traceback (most recent call last):"), [Trace]);
+        assert_eq!(parts_of("### Description"), [Listing]);
+    }
+}
