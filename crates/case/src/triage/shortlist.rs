@@ -20,6 +20,9 @@ const NAME_REPEATS: usize = 3;
 /// Text outside any symbol is compared in pieces of this many lines.
 const LOOSE_LINES: usize = 30;
 
+/// A larger file is mostly a table, and takes longer to parse than all the others together.
+const MAX_PARSED_BYTES: usize = 400 << 10;
+
 pub(super) struct Candidate {
     pub file: usize,
     pub text: String,
@@ -36,7 +39,9 @@ struct Piece<'a> {
 pub(super) fn open(repository: &Repository, files: &[File], chosen: &[usize]) -> Vec<Candidate> {
     let open = |&file: &usize| {
         let text = repository.text(&files[file].path)?;
-        Some(Candidate { file, symbols: outline(&files[file].path, &text), text })
+        let symbols =
+            if text.len() <= MAX_PARSED_BYTES { outline(&files[file].path, &text) } else { Vec::new() };
+        Some(Candidate { file, text, symbols })
     };
     chosen.par_iter().with_max_len(1).filter_map(open).collect()
 }
