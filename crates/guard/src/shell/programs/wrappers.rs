@@ -59,8 +59,14 @@ impl Walker<'_> {
             return Some(self.xargs(run));
         }
         // `env -S 'a b'` is `env a b`.
-        if let ("env", [flag, text, rest @ ..]) = (run.program, run.words) && flag == "-S" {
-            let words = ["env"].into_iter().chain(text.split_whitespace()).map(str::to_owned).chain(rest.iter().cloned());
+        if let ("env", [flag, text, rest @ ..]) = (run.program, run.words)
+            && flag == "-S"
+        {
+            let words = ["env"]
+                .into_iter()
+                .chain(text.split_whitespace())
+                .map(str::to_owned)
+                .chain(rest.iter().cloned());
             return Some(self.command(&words.collect::<Vec<_>>(), run.input));
         }
         let (options, skipped, words) = match WRAPPERS.iter().find(|(names, ..)| is_among(names, run.program))
