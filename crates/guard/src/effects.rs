@@ -63,7 +63,11 @@ impl Access {
         // Deleting a symlink leaves its target alone, unless a slash leads into it.
         let follows_last = kind != Use::Delete || path.to_string_lossy().trim_end_matches('.').ends_with('/');
         let real = around.resolve(path, follows_last);
-        Self { kind, path: normalise(path), real, is_recursive: false, text: None, step: 0 }
+        Self::at(kind, normalise(path), real)
+    }
+
+    pub(crate) fn at(kind: Use, path: PathBuf, real: PathBuf) -> Self {
+        Self { kind, path, real, is_recursive: false, text: None, step: 0 }
     }
 
     /// Whether the path starts with something unknown, and so may lie anywhere.

@@ -26,7 +26,7 @@ pub fn hook(host: Host, input: &[u8], setup: &Setup<'_>, now: Timestamp) -> Stri
     let read = if input.len() > MOST_EVENT_BYTES {
         Err(format!("it is larger than {} MiB", MOST_EVENT_BYTES >> 20))
     } else {
-        host.read(&String::from_utf8_lossy(input), &mut delivery)
+        host.read(&without_lone_surrogates(String::from_utf8_lossy(input).into_owned()), &mut delivery)
     };
     let errors: Vec<String> = read
         .err()
@@ -53,6 +53,23 @@ pub fn hook(host: Host, input: &[u8], setup: &Setup<'_>, now: Timestamp) -> Stri
         }
     }
     host.reply(&delivery.name, &verdict)
+}
+
+/// JavaScript writes half a pair, like `\ud83d`, where it has cut a text. Rust's strings cannot hold one.
+fn without_lone_surrogates(mut json: String) -> String {
+    let unit =
+        |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut at = 0;
+    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += found;
+        match (unit(&json, at), unit(&json, at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 6,
+            (Some(0xD800..=0xDFFF), _) => json.replace_range(at..at + 6, "\\uFFFD"),
+            _ => {}
+        }
+        at += 2;
+    }
+    json
 }
 
 fn add(message: &mut Option<String>, more: &str) {

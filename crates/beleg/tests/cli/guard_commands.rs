@@ -28,7 +28,10 @@ fn install_merges_runs_twice_and_is_undone() {
         assert!(["// Mine.", "audit", "\"timeout\": 10000"].iter().all(|part| installed.contains(part)));
         assert_eq!(installed.matches("guard hook gemini-cli").count(), 4);
         project.guard(&["install", "gemini-cli"]).exits(0).says("already");
-        project.guard(&["install", "gemini-cli", "--user"]).exits(0).says("already");
+        project
+            .guard(&["install", "gemini-cli", "--user"])
+            .exits(0)
+            .says("it is also in .gemini/settings.json");
         assert_eq!(project.read("project/.gemini/settings.json"), installed);
         project.guard(&["uninstall"]).exits(0);
         assert_eq!(project.read("project/.gemini/settings.json"), original);

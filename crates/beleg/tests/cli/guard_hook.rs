@@ -118,6 +118,11 @@ fn huge_and_deep_calls_are_still_judged() {
     let text = "a line of text\n".repeat(700_000);
     assert!(project.calls("Write", json!({"file_path": "a.txt", "content": text})).is_null());
     assert!(refusal(&project.tries(&format!("cat > a.txt <<'EOF'\n{text}EOF\ngit reset --hard"))).is_some());
+    let cut = project.event(
+        "PreToolUse",
+        json!({"tool_name": "Bash", "tool_input": {"command": "git reset --hard # HALF"}}),
+    );
+    assert!(refusal(&project.hook("codex", cut.replace("HALF", r"\\ud83d \ud83d\ude00 \ud83d"))).is_some());
     let reply = project.tries(&format!("{}ls{}", "echo $(".repeat(50_000), ")".repeat(50_000)));
     assert_holds(reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap(), "could not be analysed");
 }

@@ -35,6 +35,13 @@ impl Policy {
         let mut policy = Self::from_config(&config).map_err(|error| error.in_file(CONFIG_FILE))?;
         policy.warnings = policy.warnings.into_iter().map(|warning| warning.in_file(CONFIG_FILE)).collect();
 
+        if config.profiles.is_none() && config.contracts.is_none() {
+            policy.profiles = DEFAULT_PROFILES.map(str::to_owned).into();
+        } else if config.profiles.is_none() {
+            let hint = "add `profiles: [safety, secrets]`, or `profiles: []` if you want neither";
+            let warning = Diagnostic::warning("no-profiles", "`safety` and `secrets` are not in force");
+            policy.warnings.push(warning.in_file(CONFIG_FILE).with_hint(hint));
+        }
         if let Some((file, text)) = anchors {
             let anchors = anchors::load(file, text).map_err(|error| error.in_file(file))?;
             policy.warnings.extend(anchors.warnings.into_iter().map(|warning| warning.in_file(file)));
@@ -42,12 +49,6 @@ impl Policy {
                 config.settings.max_overrides.or(anchors.max_overrides).unwrap_or(policy.max_overrides);
             policy.profiles.extend(anchors.profiles);
             policy.add_unless_replaced(anchors.contracts);
-        } else if config.profiles.is_none() && config.contracts.is_none() {
-            policy.profiles = DEFAULT_PROFILES.map(str::to_owned).into();
-        } else if config.profiles.is_none() {
-            let hint = "add `profiles: [safety, secrets]`, or `profiles: []` if you want none";
-            let warning = Diagnostic::warning("no-profiles", "no built-in profile is in force");
-            policy.warnings.push(warning.in_file(CONFIG_FILE).with_hint(hint));
         }
 
         let mut seen = BTreeSet::new();
@@ -136,5 +137,8 @@ pub(super) fn contract(
 fn unless(written: &written::Unless) -> Result<Unless> {
     let moments = [("edit", Since::Edit), ("prompt", Since::Prompt), ("session", Since::Session)];
     let since = written.since.as_ref().map(|since| choose(since, "moment", &moments)).transpose()?;
-    Ok(Unless { ran: check_trigger::commands(&written.ran)?, since: since.unwrap_or(Since::Session) })
+    Ok(Unless {
+        ran: check_trigger::commands(&written.ran, &written.except_flags)?,
+        since: since.unwrap_or(Since::Session),
+    })
 }

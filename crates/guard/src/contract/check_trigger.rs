@@ -88,13 +88,9 @@ fn tool(trigger: &written::Trigger) -> Result<Trigger> {
 }
 
 fn command(trigger: &written::Trigger) -> Result<Trigger> {
-    let flag = |flag: &str| {
-        if flag.starts_with('-') { Ok(flag.to_owned()) } else { Err("it must start with `-`".to_owned()) }
-    };
-    let mut patterns = commands(pattern(trigger)?)?;
+    let mut patterns = commands(pattern(trigger)?, &trigger.except_flags)?;
     for pattern in &mut patterns {
         pattern.any_flag = each_of(&trigger.flags, "flag", flag)?;
-        pattern.no_flag = each_of(&trigger.except_flags, "flag", flag)?;
         pattern.any_argument = each_of(&trigger.args, "argument", |text| {
             wildcard::compile(text).map(|_| text.to_owned()).map_err(|error| error.msg.to_owned())
         })?;
@@ -102,8 +98,19 @@ fn command(trigger: &written::Trigger) -> Result<Trigger> {
     Ok(call(trigger, CallRule::Command(patterns)))
 }
 
-pub(super) fn commands(patterns: &Spanned<Texts>) -> Result<Vec<CommandPattern>> {
-    each(patterns, "command pattern", CommandPattern::new)
+pub(super) fn commands(
+    patterns: &Spanned<Texts>,
+    except_flags: &Option<Spanned<Texts>>,
+) -> Result<Vec<CommandPattern>> {
+    let mut patterns = each(patterns, "command pattern", CommandPattern::new)?;
+    for pattern in &mut patterns {
+        pattern.no_flag = each_of(except_flags, "flag", flag)?;
+    }
+    Ok(patterns)
+}
+
+fn flag(flag: &str) -> Result<String, String> {
+    if flag.starts_with('-') { Ok(flag.to_owned()) } else { Err("it must start with `-`".to_owned()) }
 }
 
 fn path(trigger: &written::Trigger) -> Result<Trigger> {

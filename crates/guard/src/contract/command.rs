@@ -31,7 +31,10 @@ impl CommandPattern {
                 "it holds `{sign}`, but it is matched against the plain words of one command"
             ));
         }
-        if text.starts_with('^') || text.contains("\\s") || text.contains(" .*") {
+        if program.contains('=') {
+            return Err("variables are no part of a command; start it with the program".to_owned());
+        }
+        if text.starts_with('^') || text.contains("\\s") || text.contains(".*") {
             return Err(
                 "it reads like a regular expression, but it is words with `*` as a wildcard".to_owned()
             );
@@ -50,6 +53,7 @@ impl CommandPattern {
         };
         wildcard::fits(&self.program, &command.program)
             && !arguments.has("--help")
+            && !(arguments.has("--version") && arguments.operands.len() <= self.leading.len())
             && self.leads(arguments)
             && self.anywhere.iter().all(has)
             && (self.any_flag.is_empty() || self.any_flag.iter().any(has))

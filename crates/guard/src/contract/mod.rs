@@ -23,7 +23,7 @@ pub(crate) use self::{
 use self::{command::CommandPattern, expression::Expression, path::PathPattern};
 use crate::{
     effects::{Access, Use},
-    surroundings::Surroundings,
+    surroundings::{BlankMachine, Surroundings},
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -170,9 +170,10 @@ impl Policy {
         self.contracts.iter().find(|contract| contract.id == id)
     }
 
-    /// Whether a `path` trigger would stop a tool from reading the absolute `path`.
-    pub fn forbids_reading(&self, path: &Path, around: &Surroundings<'_>) -> bool {
-        let access = Access::new(Use::Read, path, around);
+    /// Whether a `path` trigger would stop this use of `path`, which is absolute and taken as it is spelled.
+    pub fn forbids(&self, kind: Use, path: &Path, root: &Path, home: &Path) -> bool {
+        let around = &Surroundings { root, home, machine: &BlankMachine };
+        let access = Access::at(kind, path.to_owned(), path.to_owned());
         let stopping = self.contracts.iter().filter(|contract| contract.mode > Mode::Warn);
         stopping.flat_map(|contract| &contract.triggers).any(|trigger| {
             matches!(trigger, Trigger::Call { rule: CallRule::Path(rule), count: None } if rule.matches(&access, around))

@@ -25,6 +25,8 @@ const IGNORES_CASE: bool = cfg!(any(target_os = "macos", windows));
 pub(crate) struct PathPattern {
     base: Base,
     parts: Vec<String>,
+    /// Text that every matching path holds. Looking for it is much quicker than matching.
+    clue: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,13 +42,29 @@ impl PathPattern {
     pub(crate) fn parse(text: &str) -> Result<Vec<Self>, String> {
         let mut choices = 0..MOST_CHOICES;
         let charge = |_| choices.next().map(drop).ok_or("its braces offer too many choices");
-        wildcard::expand_braces(text.to_owned(), charge)?.iter().map(|text| Self::new(text)).collect()
+        let mut patterns = Vec::new();
+        for text in wildcard::expand_braces(text.to_owned(), charge)? {
+            let pattern = Self::new(&text)?;
+            // To `.gitignore` a leading slash is the project's root, and to a shell the system's. Both hold.
+            patterns
+                .extend((pattern.base == Base::Top).then(|| Self::of(Base::Project, pattern.parts.clone())));
+            patterns.push(pattern);
+        }
+        Ok(patterns)
     }
 
     /// The pattern for exactly this path, and what is below it. A relative one starts at the project.
     pub(crate) fn literal(path: &Path) -> Self {
         let base = if path.is_absolute() { Base::Top } else { Base::Project };
-        Self { base, parts: names(path).take(MOST_PARTS).map(|name| glob::Pattern::escape(&name)).collect() }
+        Self::of(base, names(path).take(MOST_PARTS).map(|name| glob::Pattern::escape(&name)).collect())
+    }
+
+    fn of(base: Base, parts: Vec<String>) -> Self {
+        let plain = parts
+            .iter()
+            .filter(|part| !IGNORES_CASE && !part.contains('['))
+            .flat_map(|part| part.split(['*', '?']));
+        Self { base, clue: plain.max_by_key(|text| text.len()).unwrap_or_default().to_owned(), parts }
     }
 
     fn new(text: &str) -> Result<Self, String> {
@@ -81,7 +99,7 @@ impl PathPattern {
             *last = "*";
         }
         parts.iter().try_for_each(|part| wildcard::compile(part).map(drop).map_err(|error| error.msg))?;
-        Ok(Self { base, parts: parts.into_iter().map(str::to_owned).collect() })
+        Ok(Self::of(base, parts.into_iter().map(str::to_owned).collect()))
     }
 
     /// Whether `path` matches or lies in a folder that does. With `reaches_below`, also whether it is
@@ -143,9 +161,13 @@ impl PathRule {
         // Searching or formatting the whole project is everyday work, whatever lies in it.
         let reaches_below = access.is_recursive && (access.kind == Use::Delete || access.real != around.root);
         let is_named = |path: &Path| {
-            (self.patterns.is_empty()
-                || self.patterns.iter().any(|pattern| pattern.matches(path, reaches_below, around)))
-                && !self.except.iter().any(|pattern| pattern.matches(path, false, around))
+            let text = path.to_string_lossy();
+            let any = |patterns: &[PathPattern], reaches_below: bool| {
+                let mut possible =
+                    patterns.iter().filter(|pattern| reaches_below || text.contains(&pattern.clue));
+                possible.any(|pattern| pattern.matches(path, reaches_below, around))
+            };
+            (self.patterns.is_empty() || any(&self.patterns, reaches_below)) && !any(&self.except, false)
         };
         is_named(&access.path) || (access.real != access.path && is_named(&access.real))
     }

@@ -46,6 +46,11 @@ fn a_command_pattern_finds_its_words_among_any_options() {
         &["cargo build --bin test"],
     );
     assert_splits(
+        "{ type: command, pattern: ./deploy.sh prod }",
+        &["bash ci/deploy.sh prod"],
+        &["cat deploy.sh"],
+    );
+    assert_splits(
         "{ type: command, pattern: rm -rf }",
         &["rm -fr a", "rm --force -R a"],
         &["rm -r a", "rm -- -rf"],
@@ -84,6 +89,7 @@ fn a_glob_reads_like_one_in_gitignore() {
         &["cat a/b/go.sum", "cat /srv/x.lock", "cat a/vendor/b"],
         &["cat lock", "cat tools/x.lock", "rm -r a"],
     );
+    assert_splits("{ type: path, pattern: '/src/**' }", &["cat src/a", "cat /src/a"], &["cat lib/src/a"]);
     assert_splits("{ type: path, pattern: 'dev', access: read }", &["cat dev/a"], &["cat a"]);
 }
 
@@ -92,7 +98,13 @@ fn content_is_the_text_that_a_line_writes() {
     assert_splits(
         r"{ type: content, pattern: 'dbg!\(', path: '*.rs' }",
         &["echo 'dbg!(x)' >> a.rs", "cat <<EOF | tee a.rs\ndbg!(x)\nEOF", "sed -i '1a dbg!(x)' a.rs"],
-        &["echo 'dbg!(x)'", "echo 'dbg!(x)' > a.md", "grep 'dbg!(' a.rs > b.rs"],
+        &[
+            "echo 'dbg!(x)'",
+            "echo 'dbg!(x)' > a.md",
+            "grep 'dbg!(' a.rs > b.rs",
+            "sed -i '/dbg!(/d' a.rs",
+            "sed -i 's/dbg!(x)/x/' a.rs",
+        ],
     );
 }
 
@@ -114,6 +126,7 @@ fn a_mistake_has_its_place_and_a_suggestion() {
         (with_trigger("{ type: command }"), (7, 17), "needs a `pattern`"),
         (with_trigger("{ type: command, pattern: 'a && b' }"), (7, 35), "one command"),
         (with_trigger("{ type: command, pattern: a, flags: [force] }"), (7, 45), "must start with `-`"),
+        (with_trigger("{ type: command, pattern: npm.*publish }"), (7, 35), "regular expression"),
         (with_trigger("{ type: content, pattern: '(' }"), (7, 35), "unclosed group"),
         (with_trigger("{ type: path, pattern: ../x }"), (7, 32), "`..`"),
         (with_trigger("{ type: stop }").replace("mine", "protect-guard"), (3, 9), "always on"),
@@ -165,7 +178,7 @@ contracts:
 
 #[test]
 fn an_anchors_file_loads_and_its_idle_keys_are_reported() {
-    let policy = load("", Some(ANCHORS)).unwrap();
+    let policy = load("profiles: []", Some(ANCHORS)).unwrap();
     let ids: Vec<_> = policy.contracts.iter().map(|contract| contract.id.as_str()).collect();
     assert_eq!(
         (ids, policy.max_overrides),
@@ -182,7 +195,12 @@ fn an_anchors_file_loads_and_its_idle_keys_are_reported() {
 #[test]
 fn an_anchors_file_needs_no_contracts_and_can_turn_its_counter_off() {
     let ids = |text| {
-        load("", Some(text)).unwrap().contracts.into_iter().map(|contract| contract.id).collect::<Vec<_>>()
+        load("profiles: []", Some(text))
+            .unwrap()
+            .contracts
+            .into_iter()
+            .map(|contract| contract.id)
+            .collect::<Vec<_>>()
     };
     assert_eq!(
         ids("version: '1'\nprofiles: [socratic]"),
@@ -192,4 +210,9 @@ fn an_anchors_file_needs_no_contracts_and_can_turn_its_counter_off() {
         ids("profiles: [socratic]\nroleProfiles: { default: [] }\nsettings: { stepConfirmationInterval: 0 }"),
         ["protect-guard"]
     );
+}
+
+#[test]
+fn an_anchors_file_leaves_the_default_profiles_on() {
+    assert_eq!(load("", Some("profiles: [socratic]")).unwrap().profiles, ["safety", "secrets", "socratic"]);
 }

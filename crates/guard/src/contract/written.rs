@@ -62,9 +62,10 @@ pub(super) struct Trigger {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Unless {
     pub(super) ran: Spanned<Texts>,
+    pub(super) except_flags: Option<Spanned<Texts>>,
     pub(super) since: Option<Spanned<String>>,
 }
 

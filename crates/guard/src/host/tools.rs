@@ -83,7 +83,8 @@ pub(super) fn call(tool: &str, id: String, arguments: &Value, folder: &Path) -> 
         let is_listing = is_among(LISTING) || says(&["list", "tree"]);
         let paths = values.filter_map(Value::as_str).filter(|path| !is_listing && !path.starts_with('!'));
         let text = (kind == Use::Write).then(|| written_text(arguments));
-        Action::Other { kind, paths: paths.map(str::to_owned).collect(), text }
+        // A filter like `.env*` takes in `.env`.
+        Action::Other { kind, paths: paths.map(|path| path.trim_end_matches('*').to_owned()).collect(), text }
     };
     Ok(Call { tool: tool.to_owned(), id, part_of: None, folder, action })
 }

@@ -61,17 +61,16 @@ impl Guard<'_> {
     }
 
     pub fn install(&self, host: Host, scope: Scope) -> Result<Change> {
-        // A second registration would have each call counted twice.
         let file = self.file(host, scope);
-        let other = self
+        let mut others = self
             .files(host)
             .into_iter()
-            .find(|other| *other != file && self.registration(host, other).is_some());
-        if let Some(other) = other.filter(|_| self.registration(host, &file).is_none()) {
-            let note = format!(
-                "to move it, run `beleg guard uninstall {host}` first, with `--user` if it is in your home folder"
-            );
-            return Ok(Change { host, file: self.show(&other), changed: false, notes: vec![note] });
+            .filter(|other| *other != file && self.registration(host, other).is_some());
+        let other = others.next().map(|other| self.show(&other));
+        if let Some(other) =
+            other.clone().filter(|_| scope == Scope::Project && self.registration(host, &file).is_none())
+        {
+            return Ok(Change { host, file: other, changed: false, notes: Vec::new() });
         }
 
         // A file that may be committed names the program without its folder, if that finds it.
@@ -93,6 +92,11 @@ impl Guard<'_> {
                 .with_hooks(host, &format!("{} guard hook {host}", shell_word(&program))),
         })?;
         let mut notes = self.registration(host, &file).map(|found| found.problems).unwrap_or_default();
+        notes.extend(
+            other.map(|other| {
+                format!("it is also in {other}; take it out there, or each call may count twice")
+            }),
+        );
         notes.extend(caveat(host, scope).map(str::to_owned));
         if !is_bare && !is_personal {
             notes.push(

@@ -56,7 +56,8 @@ impl Judge<'_> {
         );
 
         let mut verdict = self.weigh(findings);
-        let notice = (verdict.decision != Decision::Allow).then(|| self.notice(&verdict, Subject::Call));
+        let notice =
+            (verdict.decision != Decision::Allow).then(|| self.notice(&verdict, Subject::Call, session));
         let mut open = OpenCall { id: call.id.clone(), ..OpenCall::default() };
         match verdict.decision {
             Decision::Block => session.raise(Total::Blocks),

@@ -26,7 +26,8 @@ impl Judge<'_> {
             Trigger::Message(rule) if rule.of_user => message_match(rule, text, self.around),
             _ => None,
         });
-        let notice = (verdict.decision != Decision::Allow).then(|| self.notice(&verdict, Subject::Prompt));
+        let notice =
+            (verdict.decision != Decision::Allow).then(|| self.notice(&verdict, Subject::Prompt, session));
         if verdict.decision == Decision::Block {
             verdict.to_model = notice;
             return verdict;
@@ -53,14 +54,14 @@ impl Judge<'_> {
         });
 
         if verdict.decision == Decision::Block && session.turn.blocked_stops < MOST_BLOCKED_STOPS {
-            verdict.to_model = Some(self.notice(&verdict, Subject::Stop));
+            verdict.to_model = Some(self.notice(&verdict, Subject::Stop, session));
             session.raise(Total::Blocks);
             session.turn.blocked_stops += 1;
             session.turn.stop_reason.clone_from(&verdict.to_model);
             session.turn.refused_answer = Some((whole_answer.len(), fingerprint(whole_answer.as_bytes())));
         } else if verdict.decision != Decision::Allow {
             verdict.decision = Decision::Warn;
-            verdict.to_user = Some(self.notice(&verdict, Subject::Stop));
+            verdict.to_user = Some(self.notice(&verdict, Subject::Stop, session));
             session.undelivered = verdict.to_user.iter().cloned().collect();
         }
         verdict

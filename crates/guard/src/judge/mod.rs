@@ -87,7 +87,7 @@ impl Judge<'_> {
     pub(crate) fn unreadable(&self, may_be_call: bool) -> Verdict {
         let mode = if may_be_call { self.policy.on_error } else { Mode::Warn };
         let verdict = self.weigh(self.error_findings(mode).collect());
-        let notice = self.notice(&verdict, notice::Subject::Call);
+        let notice = self.notice(&verdict, notice::Subject::Call, &Session::default());
         Verdict { to_model: may_be_call.then(|| notice.clone()), to_user: Some(notice), ..verdict }
     }
 

@@ -1,7 +1,10 @@
 //! A verdict in words: what was found, and what to do instead.
 
 use super::{Decision, Finding, Judge, Verdict};
-use crate::contract::{Contract, Mode, Since, Trigger, Unless};
+use crate::{
+    contract::{Contract, Mode, Since, Trigger, Unless},
+    session::Session,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
@@ -11,7 +14,7 @@ pub(super) enum Subject {
 }
 
 impl Judge<'_> {
-    pub(super) fn notice(&self, verdict: &Verdict, subject: Subject) -> String {
+    pub(super) fn notice(&self, verdict: &Verdict, subject: Subject, session: &Session) -> String {
         let heading = match (verdict.decision, subject) {
             (Decision::Block, Subject::Call) => "beleg blocked this call.",
             (Decision::Block, Subject::Prompt) => "beleg blocked this prompt.",
@@ -25,20 +28,25 @@ impl Judge<'_> {
         let mut lines = vec![heading.to_owned()];
         lines.extend(standing().map(|finding| self.line(finding, verdict.decision)));
 
-        let overridable = standing().filter(|finding| finding.mode > Mode::Warn).find(|finding| {
-            self.policy.contract(&finding.contract).is_none_or(|contract| {
-                !is_counting(contract) && contract.max_overrides.unwrap_or(self.policy.max_overrides) > 0
-            })
-        });
-        if let Some(Finding { contract, .. }) = overridable.filter(|_| verdict.decision == Decision::Block) {
-            let request = format!("by sending `beleg allow {contract} REASON` as their whole prompt.");
-            lines.extend(match subject {
-                Subject::Call => {
-                    Some(format!("Do not work around this. Only the user can allow it once, {request}"))
-                }
-                Subject::Prompt => Some(format!("The user can allow it once, {request}")),
-                Subject::Stop => None,
-            });
+        if verdict.decision == Decision::Block && subject != Subject::Stop {
+            let needs_override =
+                |id: &&str| self.policy.contract(id).is_none_or(|contract| !is_counting(contract));
+            let stopping = standing()
+                .filter(|finding| finding.mode > Mode::Warn)
+                .map(|finding| finding.contract.as_str());
+            let mut ids: Vec<&str> = stopping.filter(needs_override).collect();
+            ids.dedup();
+            let requests: Vec<_> = ids.iter().map(|id| format!("`beleg allow {id} REASON`")).collect();
+            let way_out = if ids.iter().all(|id| self.overrides_left(id, session) > 0) {
+                format!(
+                    "Only the user can allow it once, by sending {} as their whole prompt.",
+                    requests.join(", and then ")
+                )
+            } else {
+                "It cannot be overridden in this session.".to_owned()
+            };
+            let warning = if subject == Subject::Call { "Do not work around this. " } else { "" };
+            lines.extend((!ids.is_empty()).then(|| format!("{warning}{way_out}")));
         }
         lines.join("\n")
     }
@@ -70,7 +78,7 @@ impl Judge<'_> {
             Since::Session => "",
         };
         let how = if self.abilities.tells_exit_status {
-            "; a pipe, `;` or `||` after it hides whether it did"
+            " (with no pipe, `;` or `||` after it, which would hide a failure)"
         } else {
             ""
         };

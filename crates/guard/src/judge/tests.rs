@@ -155,14 +155,16 @@ fn a_commit_needs_a_successful_run_after_the_last_edit() {
         "bash -ec 'cargo test; ls'",
     ] {
         agent.runs(line, Some(true));
-        agent.runs("echo a > /tmp/message; git add -A", Some(true));
+        agent.runs("echo a > /tmp/message; mkdir out; git switch -c topic; git add -A", Some(true));
         assert_eq!(agent.tries("git commit"), Allow, "{line}");
         agent.edits("a.rs");
         assert_eq!(agent.tries("git commit"), Block, "{line}");
     }
     agent.runs("cargo test | tail", None);
     assert_eq!(agent.tries("git commit"), Allow);
-    assert_eq!(agent.tries("sed -i s/a/b/ a.rs; git commit"), Block);
+    for edit in ["sed -i s/a/b/ a.rs", "git stash pop", "git merge topic", "patch -p1 < fix.diff"] {
+        assert_eq!(agent.tries(&format!("{edit}; git commit")), Block, "{edit}");
+    }
 }
 
 #[test]
@@ -188,6 +190,7 @@ fn an_override_is_good_for_one_call_and_is_limited() {
     agent.send(Event::Prompt { text: "beleg allow discard-changes ok".into(), is_from_agent: true });
     for expected in [Allow, Allow, Block] {
         agent.hears("\"beleg allow discard-changes it is backed up\"");
+        agent.hears("go on");
         assert_eq!((agent.tries("ls"), agent.tries("git reset --hard; git push -f")), (Allow, Block));
         assert_eq!((agent.tries("git reset --hard"), agent.tries("git reset --hard")), (expected, Block));
     }

@@ -23,6 +23,7 @@
       pattern: ["id_{rsa,dsa,ecdsa,ed25519}*", "*.{pem,key,p12,pfx,p8,ppk,jks}", "~/.ssh/*", ~/.gnupg]
       except:
         - "*.pub"
+        - "{*public,*pub}.key"
         - "{*cert,*certs,*certificate,*chain,*bundle,*public,*pubkey,ca}.pem"
         - ~/.ssh/{config,known_hosts*}
     - { type: content, pattern: '-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[A-Za-z0-9+/]{20}' }

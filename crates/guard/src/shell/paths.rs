@@ -109,6 +109,16 @@ impl Walker<'_> {
         self.budget.spend(text.len()).map(|()| text.to_string())
     }
 
+    /// The last part of each path that `argument` stands for.
+    pub(super) fn names_of(&mut self, argument: &str) -> Walked<Vec<String>> {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if !wildcard::is_pattern(&name(Path::new(argument))) {
+            return Ok(vec![name(Path::new(argument))]);
+        }
+        let paths = self.matching_paths(&self.absolute(argument))?;
+        Ok(paths.iter().map(|path| name(path)).chain([SOME_FILES.to_owned()]).collect())
+    }
+
     /// The folder that loses everything to a recursive deletion of `path`, where that matters.
     fn emptied_folder(&self, argument: &str, path: &Path) -> Option<PathBuf> {
         // A variable that is not set leaves `/` or `/*` behind.

@@ -50,6 +50,7 @@ fn symlinks_wildcards_and_files_on_disk_count() {
     for file in [".env", "beleg.yaml", "notes.md", "docs", ".git/refs/heads/docs", "prod.env"] {
         fs::write(root.join(file), "").unwrap();
     }
+    fs::write(root.join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
     fs::write(root.join("off.diff"), "--- a/beleg.yaml\n+++ b/beleg.yaml\n").unwrap();
     for (link, target) in
         [("shared", "../data"), ("settings", ".env"), ("dangling", "src/beleg.yaml"), ("loop", "loop")]
@@ -73,6 +74,9 @@ fn symlinks_wildcards_and_files_on_disk_count() {
         ("rm -rf ~/data", &["delete-outside-project"]),
         ("git checkout notes.md", &["discard-changes"]),
         ("git checkout docs", &[]),
+        ("cp src/* .", &[]),
+        ("cp *.yaml src", &["protect-guard"]),
+        ("git push --force-with-lease", &["rewrite-shared-history"]),
     ] {
         assert_eq!(contracts(&policy, line, &around), expected, "{line}");
     }

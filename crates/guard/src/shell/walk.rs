@@ -247,7 +247,10 @@ impl<'a> Walker<'a> {
                 walker.budget.spend(values.iter().map(|value| value.len() + TOKEN).sum())?;
                 walker.assign(&assignment.name, values);
             }
-            walker.source = simple.source.clone();
+            // Of `eval "$x"`, the line that was written says more than the script that it gives.
+            if !simple.source.starts_with('…') {
+                walker.source = simple.source.clone();
+            }
             walker.command(&words, input)
         };
         // `IFS= read x` sets a variable of this shell, though its prefix is for the command alone.

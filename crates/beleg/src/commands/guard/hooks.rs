@@ -34,10 +34,12 @@ pub(super) fn install(guard: &Guard<'_>, args: &InstallArgs, terminal: &Terminal
             ));
             lines.extend(notes.iter().map(|note| format!("  note: {note}")));
         }
-        lines.push(format!(
-            "{} will hold from the agent's next start; `beleg guard status` lists them.",
-            count(policy.contracts.len(), "contract")
-        ));
+        let contracts = count(policy.contracts.len(), "contract");
+        lines.extend(
+            (!changes.is_empty()).then(|| {
+                format!("There are {contracts}; `beleg guard status` lists them. Restart the agent.")
+            }),
+        );
         lines
     });
     Ok(if errors.is_empty() { Outcome::Done } else { Outcome::Failed })

@@ -1,6 +1,6 @@
 //! `guard log` and `guard replay`.
 
-use diagnostic::Result;
+use diagnostic::{Diagnostic, Result};
 use guard::{Entry, Event, Finding, Guard, excerpt};
 use serde_json::json;
 
@@ -20,9 +20,10 @@ pub(super) fn log(guard: &Guard<'_>, args: &LogArgs, terminal: &Terminal) -> Res
     terminal.show(&json!({ "entries": last(usize::MAX) }), || {
         let lines = last(USUAL_LIMIT).iter().map(|entry| {
             format!(
-                "{}  {:<11}  {:<5}  {}{}",
+                "{}  {:<11}  {:<12.12}  {:<5}  {}{}",
                 entry.at,
                 entry.host,
+                entry.session,
                 entry.verdict,
                 subject(entry),
                 ids(&entry.matches)
@@ -65,11 +66,14 @@ pub(super) fn replay(guard: &Guard<'_>, session: Option<&str>, terminal: &Termin
 }
 
 fn entries(guard: &Guard<'_>, session: Option<&str>) -> Result<Vec<Entry>> {
-    Ok(guard
-        .log()?
-        .into_iter()
-        .filter(|entry| entry.session.starts_with(session.unwrap_or_default()))
-        .collect())
+    let mut entries = guard.log()?;
+    let Some(session) = session else { return Ok(entries) };
+    entries.retain(|entry| entry.session.starts_with(session));
+    if entries.is_empty() {
+        Err(Diagnostic::error("unknown-session", format!("the log has no session `{session}`")))
+    } else {
+        Ok(entries)
+    }
 }
 
 fn subject(entry: &Entry) -> String {

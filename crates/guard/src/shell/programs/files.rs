@@ -1,6 +1,6 @@
 //! Which files a program reads, writes and deletes.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
 use super::Run;
 use crate::{
@@ -9,24 +9,28 @@ use crate::{
     shell::{
         Arguments,
         budget::STEP,
-        paths::Reach::{self, One, Recursive},
+        paths::{
+            Reach::{self, One, Recursive},
+            SOME_FILES,
+        },
         walk::{Walked, Walker},
     },
 };
 
 /// Programs that look at names at most, and never into a file.
 const BLIND: &str = "echo printf ls tree stat test [ du df wc file basename dirname realpath readlink which type man \
-                     true false : sleep exit kill pkill pgrep tr seq date mktemp alias ssh-add getfacl";
+                     true false : sleep exit kill pkill pgrep tr seq date mktemp alias ssh-add getfacl mkdir venv virtualenv";
 const READERS: &str = "cat tac head tail less more bat nl od xxd hexdump strings base64 base32 cut sort uniq paste \
                        rev fold column cmp comm";
-const WRITERS: &str = "touch truncate mkdir vi vim nvim nano emacs ed ex sudoedit dos2unix unix2dos";
+const WRITERS: &str = "touch truncate vi vim nvim nano emacs ed ex sudoedit dos2unix unix2dos";
 const DELETERS: &str = "unlink rmdir shred";
 const TREE_DELETERS: &str = "rimraf trash trash-put del-cli";
 
 /// With one of these, a program that is not known otherwise changes its operands.
 const IN_PLACE_FLAGS: [&str; 4] = ["--in-place", "--inplace", "--write", "--fix"];
-/// The value of such a flag names what is left alone, or is prose.
-const UNOPENED_VALUES: [&str; 6] = ["exclude", "ignore", "title", "message", "body", "name"];
+/// The value of a flag with such a word in its name is prose, or a file that is left alone or used without being shown.
+const UNOPENED_VALUES: &str =
+    "exclude ignore title message body name env-file kubeconfig key identity credential";
 
 impl Walker<'_> {
     pub(super) fn use_files(&mut self, run: &Run<'_>) -> Walked<()> {
@@ -81,7 +85,7 @@ impl Walker<'_> {
         let (unopened, opened): (Vec<_>, Vec<_>) = arguments
             .flags
             .iter()
-            .partition(|flag| UNOPENED_VALUES.iter().any(|word| flag.name.contains(word)));
+            .partition(|flag| UNOPENED_VALUES.split(' ').any(|word| flag.name.contains(word)));
         let mut candidates: BTreeSet<&str> = arguments.texts().into_iter().collect();
         candidates.extend(opened.iter().filter_map(|flag| flag.value.as_deref()));
         for value in unopened.iter().filter_map(|flag| flag.value.as_deref()) {
@@ -109,6 +113,9 @@ impl Walker<'_> {
 
     fn apply(&mut self, text: &str) -> Walked<()> {
         self.budget.spend(text.len())?;
+        if text.trim().len() <= 1 {
+            return self.touch(Write, SOME_FILES, One);
+        }
         patch::changes(text).iter().try_for_each(|change| match change.kind {
             Write => self.write(&change.path, &change.added),
             kind => self.touch(kind, &change.path, One),
@@ -140,15 +147,16 @@ impl Walker<'_> {
                 }
             }
             let gives_contents = source.ends_with("/.") || (run.program == "rsync" && source.ends_with('/'));
-            let name = Path::new(source).file_name().filter(|_| is_folder && !gives_contents);
-            let copy = name.map_or_else(|| target.to_owned(), |name| format!("{target}/{}", name.display()));
-            match self.written_text(source) {
-                _ if is_remote(target) => {}
-                Some(text) => self.write(&copy, &text)?,
-                None => self.touch(Write, &copy, reach)?,
-            }
-            if arguments.flags.iter().any(|flag| flag.name.starts_with("--delete")) && !is_remote(target) {
-                self.touch(Delete, &copy, Recursive)?;
+            let names =
+                if is_folder && !gives_contents { self.names_of(source)? } else { vec![".".to_owned()] };
+            for copy in names.iter().map(|name| format!("{target}/{name}")).filter(|_| !is_remote(target)) {
+                match self.written_text(source) {
+                    Some(text) => self.write(&copy, &text)?,
+                    None => self.touch(Write, &copy, reach)?,
+                }
+                if arguments.flags.iter().any(|flag| flag.name.starts_with("--delete")) {
+                    self.touch(Delete, &copy, Recursive)?;
+                }
             }
         }
         Ok(())
@@ -182,7 +190,10 @@ impl Walker<'_> {
         let script: Vec<&str> = script.iter().copied().chain(arguments.values("-e")).collect();
         let is_in_place = arguments.has("--in-place") || arguments.value("--include") == Some("inplace");
         self.touch_all(Read, files, One)?;
-        files.iter().filter(|_| is_in_place).try_for_each(|file| self.rewrite(file, &script.join("\n")))
+        files
+            .iter()
+            .filter(|_| is_in_place)
+            .try_for_each(|file| self.rewrite(file, &added_by(&script.join("\n"))))
     }
 
     /// Notes an edit by a script, whose text holds whatever it adds to the file.
@@ -215,4 +226,21 @@ impl Walker<'_> {
             walker.touch_all(if unpacks { Write } else { Read }, &members, Recursive)
         })
     }
+}
+
+/// The part of a `sed` or `perl` script that can end up in the file: not what it looks for, nor what it deletes.
+pub(super) fn added_by(script: &str) -> String {
+    let added = script.lines().map(|command| {
+        let delimiter =
+            command.strip_prefix('s').and_then(|rest| rest.chars().next()).filter(char::is_ascii_punctuation);
+        match delimiter {
+            Some(delimiter) => {
+                let fields = command[2..].split_inclusive(delimiter);
+                fields.skip_while(|field| field.ends_with(&format!("\\{delimiter}"))).skip(1).collect()
+            }
+            None if command.ends_with("/d") && command.starts_with('/') => String::new(),
+            None => command.to_owned(),
+        }
+    });
+    added.collect::<Vec<_>>().join("\n")
 }

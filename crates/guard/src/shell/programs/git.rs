@@ -69,6 +69,17 @@ impl Walker<'_> {
             // `git checkout main --` only says that `main` is no path.
             arguments.flags.retain(|flag| flag.name != "--");
         }
+        if subcommand == "clean"
+            && global.values("-c").any(|setting| setting.eq_ignore_ascii_case("clean.requireForce=false"))
+        {
+            ["-f", "--force"].iter().for_each(|name| arguments.add_flag(name, None));
+        }
+        if subcommand == "push"
+            && arguments.has("--force-with-lease")
+            && matches!(arguments.texts()[..], [] | [_] | [_, "HEAD"])
+        {
+            self.current_branch().inspect(|branch| arguments.add_operand(branch));
+        }
         let mut whole = arguments.clone();
         whole.operands.insert(0, Operand { text: subcommand.clone(), may_be_value: false });
         self.note("git", whole);
@@ -77,6 +88,15 @@ impl Walker<'_> {
             self.git_files(subcommand, &arguments, input)?;
         }
         self.unproven(|walker| walker.git_output(subcommand, words, &arguments))
+    }
+
+    fn current_branch(&self) -> Option<String> {
+        let head = self
+            .scope
+            .folder
+            .ancestors()
+            .find_map(|folder| self.around.machine.text_of(&folder.join(".git/HEAD")))?;
+        head.trim().strip_prefix("ref: refs/heads/").map(str::to_owned)
     }
 
     /// `git checkout X` switches to a branch or overwrites files, and only the disk can tell which.
@@ -133,7 +153,17 @@ impl Walker<'_> {
             "apply" | "am" if !arguments.has("--check") && !arguments.has("--stat") => {
                 self.apply_from(operands.first().copied(), input)
             }
+            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" => self.touch(Write, SOME_FILES, One),
+            "stash" if matches!(operands, ["pop" | "apply", ..]) => self.touch(Write, SOME_FILES, One),
+            "checkout" | "switch" if !operands.is_empty() => self.touch(Write, SOME_FILES, One),
             "log" if !arguments.has("-p") => Ok(()),
+            "diff" | "show"
+                if ["--stat", "--name-only", "--name-status", "--quiet"]
+                    .iter()
+                    .any(|flag| arguments.has(flag)) =>
+            {
+                Ok(())
+            }
             "add" | "diff" | "show" | "log" | "blame" | "cat-file" | "grep" => {
                 let named = operands.iter().skip(usize::from(subcommand == "grep" && !arguments.has("-e")));
                 // As in `HEAD:path`. A pathspec that starts with `:` leaves files out.
@@ -153,6 +183,9 @@ impl Walker<'_> {
             ("rebase", _) => arguments.values("-x").map(|line| self.text(line, "")).collect(),
             ("rev-parse", _) if arguments.has("--show-toplevel") => {
                 Ok(format!("{}\n", self.around.root.display()))
+            }
+            ("ls-files", _) if arguments.texts().iter().any(|path| path.contains('*')) => {
+                Ok(arguments.texts().join("\n"))
             }
             ("ls-files", _) => Ok(format!("{SOME_FILES}\n")),
             ("diff", _) if arguments.has("--name-only") => Ok(format!("{SOME_FILES}\n")),

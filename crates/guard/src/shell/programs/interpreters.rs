@@ -1,8 +1,12 @@
 //! Python, Node and their like: a rough look at code that is given on the command line.
 //!
-//! Only string literals are looked at. Code that builds its paths or commands is not understood.
+//! Only string literals and the calls around them are looked at.
 
-use super::Run;
+use super::{
+    Run,
+    files::added_by,
+    literals::{Literal, literals},
+};
 use crate::{
     effects::Use,
     shell::{
@@ -13,33 +17,16 @@ use crate::{
     },
 };
 
-const RUNS_A_LINE: [&str; 7] = ["system", "popen", "run", "call", "check_call", "check_output", "execSync"];
-const DELETES_A_TREE: [&str; 3] = ["rmtree", "rm_rf", "rm_r"];
-const DELETES: [&str; 5] = ["remove", "unlink", "unlinkSync", "rmSync", "delete"];
-const WRITES: [&str; 8] = [
-    "writeFile",
-    "writeFileSync",
-    "appendFileSync",
-    "file_put_contents",
-    "rename",
-    "renameSync",
-    "move",
-    "truncate",
-];
-const OPENS: [&str; 9] = [
-    "open",
-    "Path",
-    "read",
-    "readFile",
-    "readFileSync",
-    "file_get_contents",
-    "load_dotenv",
-    "dotenv_values",
-    "copy",
-];
-/// Signs that the code changes a file, where a literal alone does not show which.
-const CHANGES: [&str; 9] =
-    ["'w'", "\"w\"", "'a'", "\"a\"", "'r+'", "write_text(", "write_bytes(", "writeFile", ".unlink("];
+const RUNS: &str = "system popen Popen run call check_call check_output execSync";
+const DELETES_A_TREE: &str = "rmtree rm_rf rm_r";
+const DELETES: &str = "os.remove unlink unlinkSync rmSync File.delete";
+const WRITES: &str =
+    "writeFile writeFileSync appendFileSync file_put_contents File.write rename renameSync move truncate";
+const COPIES: &str = "copy copy2 copyfile copyFileSync cp";
+const READS: &str = "open File.read readFile readFileSync file_get_contents dotenv_values";
+/// What follows a path that is opened for writing.
+const FOR_WRITING: [&str; 8] =
+    ["'w", "\"w", "'a'", "\"a\"", "'r+", ".write_text(", ".write_bytes(", ".unlink("];
 
 impl Walker<'_> {
     pub(super) fn interpreter(&mut self, run: &Run<'_>) -> Option<Output> {
@@ -68,8 +55,14 @@ impl Walker<'_> {
         let operands = arguments.texts();
         if let Some(code) = code.filter(|_| arguments.has("-i")) {
             self.touch_all(Use::Read, &operands, Reach::One)?;
-            return operands.iter().try_for_each(|file| self.rewrite(file, code));
+            return operands.iter().try_for_each(|file| self.rewrite(file, &added_by(code)));
         }
+        // An application uses its environment file, but a one-liner is there to print it.
+        self.touch_all(
+            Use::Read,
+            &arguments.values("--env-file").filter(|_| code.is_some()).collect::<Vec<_>>(),
+            Reach::One,
+        )?;
         let flags = arguments.flags.iter().filter(|flag| flag.value.as_deref() != code).cloned().collect();
         self.guess_files(&Arguments { flags, operands: arguments.operands.clone() })?;
         let script = operands
@@ -80,70 +73,66 @@ impl Walker<'_> {
     }
 
     fn scan(&mut self, code: &str) -> Walked<()> {
-        self.budget.spend(code.len())?;
-        let changes_a_file = CHANGES.iter().any(|sign| code.contains(sign));
-        let opens_a_file = changes_a_file || OPENS.iter().any(|name| code.contains(&format!("{name}(")));
-        for (before, literal, after) in literals(code) {
-            self.budget.spend(TOKEN)?;
-            let before = before.trim_end_matches(['r', 'f', 'b']).trim_end();
-            let callee = before
-                .strip_suffix('(')
-                .and_then(|call| call.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
-            let after = after.trim_start_matches([',', ')', ' ']).trim_start_matches("mode=");
-            let path = self.around.expand_home(literal);
-            match callee {
-                Some(name) if RUNS_A_LINE.contains(&name) => {
-                    self.unproven(|walker| walker.subshell(|walker| walker.text(literal, ""))).map(drop)
+        self.budget.spend(code.len() + code.matches(['\'', '"', '`']).count() * TOKEN)?;
+        let literals = literals(code);
+        let is_for_writing =
+            |literal: &Literal<'_>| FOR_WRITING.iter().any(|sign| literal.after.starts_with(sign));
+
+        // Where the code opens a variable, any path that it keeps may be meant.
+        let writes: usize = ["'w'", "\"w\"", "'a'", "\"a\"", ".write_text(", "writeFile"]
+            .iter()
+            .map(|sign| code.matches(sign).count())
+            .sum();
+        let reads: usize =
+            ["open(", ".read_text(", "readFile"].iter().map(|sign| code.matches(sign).count()).sum();
+        let writes_a_variable = writes
+            > literals
+                .iter()
+                .filter(|it| it.is_given_to(WRITES) || (!it.callee.is_empty() && is_for_writing(it)))
+                .count();
+        let reads_a_variable = reads > literals.iter().filter(|it| it.is_given_to(READS)).count();
+
+        for (index, literal) in literals.iter().enumerate() {
+            let path = self.around.expand_home(&literal.text);
+            match literal {
+                _ if literal.is_given_to(RUNS) => {
+                    let words = literal.with_its_list(&literals[index + 1..]);
+                    let run = |walker: &mut Self| {
+                        if let [line] = &words[..] {
+                            walker.text(line, "")
+                        } else {
+                            walker.command(&words, "")
+                        }
+                    };
+                    self.unproven(|walker| walker.subshell(run)).map(drop)
                 }
-                _ if literal.contains(char::is_whitespace) => Ok(()),
-                Some(name) if DELETES_A_TREE.contains(&name) => {
-                    self.touch(Use::Delete, &path, Reach::Recursive)
+                _ if path.contains(char::is_whitespace) => Ok(()),
+                _ if literal.is_given_to(DELETES_A_TREE) => self.touch(Use::Delete, &path, Reach::Recursive),
+                _ if literal.is_given_to(DELETES) => {
+                    self.touch(Use::Delete, &path, Reach::recursive_if(literal.after.starts_with('{')))
                 }
-                Some("rmSync") if after.starts_with('{') => self.touch(Use::Delete, &path, Reach::Recursive),
-                Some(name) if DELETES.contains(&name) => self.touch(Use::Delete, &path, Reach::One),
-                Some(name) if WRITES.contains(&name) => self.rewrite(&path, code),
-                Some("open" | "Path")
-                    if CHANGES.iter().any(|sign| {
-                        after.trim_start_matches('.').starts_with(sign.trim_start_matches('.'))
-                    }) =>
+                _ if literal.is_given_to(WRITES) => self.rewrite(&path, code),
+                _ if literal.is_given_to(COPIES) => {
+                    let target = literals.get(index + 1).filter(|next| next.is_next_argument);
+                    target.map_or(Ok(()), |target| {
+                        self.touch(Use::Write, &self.around.expand_home(&target.text), Reach::One)
+                    })?;
+                    self.touch(Use::Read, &path, Reach::One)
+                }
+                _ if is_for_writing(literal)
+                    && (literal.is_given_to("open") || literal.after.starts_with('.')) =>
                 {
                     self.rewrite(&path, code)
                 }
-                // A path that is kept in a variable may be used for anything that the code does.
-                Some("Path") | None if is_kept(before) && literal.contains(['.', '/']) && opens_a_file => {
-                    self.touch(Use::Read, &path, Reach::One)?;
-                    if changes_a_file { self.rewrite(&path, code) } else { Ok(()) }
-                }
-                Some(name) if OPENS.contains(&name) || name == "expanduser" => {
+                _ if literal.is_given_to(READS) || literal.after.starts_with(".read_") => {
                     self.touch(Use::Read, &path, Reach::One)
                 }
+                _ if !literal.is_kept || !path.contains(['.', '/']) => Ok(()),
+                _ if writes_a_variable => self.rewrite(&path, code),
+                _ if reads_a_variable => self.touch(Use::Read, &path, Reach::One),
                 _ => Ok(()),
             }?;
         }
         Ok(())
     }
-}
-
-fn is_kept(before: &str) -> bool {
-    let before = before.trim_end_matches("Path(").trim_end_matches("pathlib.").trim_end();
-    before.ends_with('=') && !before.ends_with("==") && !before.ends_with("!=")
-}
-
-/// Each string literal, with the code between it and the one before, and all that follows it.
-fn literals(mut code: &str) -> impl Iterator<Item = (&str, &str, &str)> {
-    std::iter::from_fn(move || {
-        let (before, opened) = code.split_at(code.find(['\'', '"', '`'])?);
-        let triple = opened.get(..3).filter(|start| matches!(*start, "'''" | "\"\"\""));
-        let (quote, inside) = opened.split_at(triple.map_or(1, str::len));
-        let is_open = |at: &usize| !inside[..*at].ends_with('\\');
-        let mut ends = inside.match_indices(quote).map(|(at, _)| at).filter(is_open);
-        let end = ends.next()?;
-        // An apostrophe in a comment opens nothing.
-        if triple.is_none() && quote != "`" && inside[..end].contains('\n') {
-            code = inside;
-            return Some(("", "", ""));
-        }
-        code = &inside[end + quote.len()..];
-        Some((before, &inside[..end], code))
-    })
 }

@@ -7,6 +7,7 @@ mod files;
 mod finders;
 mod git;
 mod interpreters;
+mod literals;
 mod options;
 mod printers;
 mod shells;

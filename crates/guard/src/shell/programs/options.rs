@@ -40,7 +40,6 @@ fn options(program: &str) -> Options {
         "chmod" | "chown" | "chgrp" | "chattr" => "-R|--recursive",
         "touch" => "-r|--reference= -d|--date= -t=",
         "truncate" | "shred" => "-s|--size= -n= -r|--reference=",
-        "mkdir" => "-m|--mode=",
         "mktemp" => "-p= --tmpdir? -t",
         "grep" | "egrep" | "fgrep" | "zgrep" => GREP,
         "rg" | "ag" | "ack" => RIPGREP,

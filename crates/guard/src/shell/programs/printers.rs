@@ -29,7 +29,13 @@ impl Walker<'_> {
             }
             "grep" | "egrep" | "rg" if run.arguments.has("-l") => {
                 let folders = operands.get(1..).filter(|folders| !folders.is_empty()).unwrap_or(&["."]);
-                folders.iter().map(|folder| format!("{folder}/{SOME_FILES}\n")).collect()
+                let is_a_file = |operand: &str| {
+                    operand.rsplit('/').next().is_some_and(|name| name.trim_start_matches('.').contains('.'))
+                };
+                folders
+                    .iter()
+                    .map(|it| if is_a_file(it) { format!("{it}\n") } else { format!("{it}/{SOME_FILES}\n") })
+                    .collect()
             }
             "grep" | "egrep" if operands.len() <= 1 => return self.some_of(run.input),
             "head" | "tail" if operands.is_empty() => return self.some_of(run.input),
@@ -54,6 +60,16 @@ impl Walker<'_> {
             "date" | "uuidgen" | "seq" | "nproc" => "0".to_owned(),
             "whoami" => self.around.home.file_name().unwrap_or_default().display().to_string(),
             "true" | "false" | ":" | "test" | "[" | "mkdir" | "exit" => return Ok(String::new()),
+            // What these print for `eval` only sets variables and defines functions.
+            "ssh-agent" | "pyenv" | "rbenv" | "nodenv" | "fnm" | "mise" | "direnv" | "opam" | "conda"
+            | "brew"
+                if matches!(
+                    first,
+                    "" | "init" | "env" | "shellenv" | "activate" | "export" | "hook" | "shell.bash"
+                ) =>
+            {
+                String::new()
+            }
             _ => return unknown_output(),
         };
         Ok(line + "\n")

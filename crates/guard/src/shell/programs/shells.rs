@@ -86,6 +86,10 @@ impl Walker<'_> {
 
     /// A script on disk is a program like any other. One that the line itself has written is followed.
     fn script_file(&mut self, file: &str, input: &str) -> Output {
+        self.note(
+            file.rsplit('/').next().unwrap_or(file),
+            self.variable("@").map(|words| Arguments::parse("", &words)).unwrap_or_default(),
+        );
         self.touch(Use::Read, file, Reach::One)?;
         self.written_text(file).map_or_else(unknown_output, |text| self.script_text(&text, input))
     }

@@ -9,7 +9,7 @@ use crate::shell::{
 };
 
 /// The names, their options, and how many operands come before the command.
-const WRAPPERS: [(&str, Options, usize); 16] = [
+const WRAPPERS: [(&str, Options, usize); 17] = [
     ("sudo doas", "-u|--user= -g|--group= -p|--prompt= -C= -D|--chdir= -R= -T= -U= -l|--list", 0),
     ("env", "-u|--unset= -C|--chdir= -S= -P=", 0),
     ("command", "-v|-V|--list", 0),
@@ -22,6 +22,7 @@ const WRAPPERS: [(&str, Options, usize); 16] = [
     ("chrt taskset", "", 1),
     ("flock", "-w|--timeout= -E=", 1),
     ("strace ltrace valgrind", "-e= -o= -p= -s=", 0),
+    ("dotenv dotenv-cli", "-e= -f= -c=", 0),
     ("xvfb-run", "-s|--server-args= -n=", 0),
     ("npx bunx pnpx", "-p|--package=", 0),
     ("uvx", "--from= --with= -p|--python=", 0),
