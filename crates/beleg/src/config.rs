@@ -118,7 +118,7 @@ fn this_program() -> Result<(PathBuf, String)> {
 }
 
 /// The nearest folder with a `beleg.yaml` or a wiki, within the repository; else the start itself.
-fn find_root(start: &Path) -> &Path {
+pub(crate) fn find_root(start: &Path) -> &Path {
     for folder in start.ancestors() {
         if folder.join(CONFIG_FILE).exists() || Project::has_default_wiki(folder) {
             return folder;

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod config;
+mod desk;
 mod hook;
 mod models;
 mod pdf_worker;

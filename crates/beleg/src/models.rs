@@ -25,22 +25,33 @@ pub(crate) fn parse_price(text: &str) -> Result<Price, &'static str> {
 /// None for `--model none`.
 pub(crate) fn exchange(workspace: &Workspace, args: &ModelArgs) -> Result<Option<Exchange>> {
     let store = workspace.project.answers_folder();
-    let (provider, name) = match args.model.as_str() {
+    let server = match args.model.as_str() {
         "none" | "" => return Ok(None),
         AGENT => return Exchange::with_caller(None, store).map(Some),
-        model => split_model(model)?,
+        model => server(model, args)?,
     };
-    let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
-    let url =
-        args.model_url.clone().filter(|url| !url.is_empty()).or_else(|| variable(provider.url_variable()));
-    let key = provider.key_variables().iter().find_map(|name| variable(name));
-    let server = Server::new(provider, name, url.as_deref(), key, Duration::from_secs(args.model_timeout))?;
     let price = args.price.or_else(|| workspace.prices.get(&args.model).copied());
     let limits = Limits { tokens: args.max_tokens, cost: args.max_cost, price };
     Exchange::new(&args.model, Box::new(server), store, limits, args.jobs.into()).map(Some)
 }
 
-/// The same for a command that cannot wait for the caller's answer.
+pub(crate) fn server(model: &str, args: &ModelArgs) -> Result<Server> {
+    let (provider, name) = split_model(model)?;
+    let key = provider.key_variables().iter().find_map(|name| variable(name));
+    Server::new(provider, name, own_url(model, args).as_deref(), key, Duration::from_secs(args.model_timeout))
+}
+
+/// The address that the user has chosen in place of the provider's.
+pub(crate) fn own_url(model: &str, args: &ModelArgs) -> Option<String> {
+    let (provider, _) = split_model(model).ok()?;
+    args.model_url.clone().filter(|url| !url.is_empty()).or_else(|| variable(provider.url_variable()))
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Like `exchange`, that cannot wait for the caller's answer.
 pub(crate) fn exchange_with_server(
     workspace: &Workspace,
     args: &ModelArgs,

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     sync::Mutex,
     time::Duration,
 };
@@ -31,6 +31,22 @@ impl Terminal {
 
     pub(crate) fn show_json(&self, value: &impl Serialize) {
         self.print(&serde_json::to_string_pretty(value).expect("results are strings, lists and structs"));
+    }
+
+    /// Prints a result that is a file's text. It stays exact unless a terminal would obey it.
+    pub(crate) fn show_file(&self, value: &impl Serialize, text: &str) {
+        let text = text.strip_suffix('\n').unwrap_or(text);
+        if self.is_json || io::stdout().is_terminal() {
+            self.show(value, || vec![text.to_owned()])
+        } else {
+            self.print(text)
+        }
+    }
+
+    /// Tells the person how the work is going.
+    pub(crate) fn tell(&self, line: &str) {
+        self.replace_bar(None);
+        note(line);
     }
 
     fn print(&self, text: &str) {

@@ -73,6 +73,22 @@ impl<'a> History<'a> {
         Ok(self.log(&["--name-only", "--no-merges", &format!("--max-count={limit}"), "HEAD", "--", &path]))
     }
 
+    /// What a commit from `of_path` did to that path, if it is a file.
+    pub(crate) fn diff(&self, commit: &Commit, path: &str) -> Option<String> {
+        let file = commit.files.iter().find(|file| *file == path).filter(|_| commit.files.len() == 1)?;
+        let options = [
+            "diff-tree",
+            "--patch",
+            "--no-commit-id",
+            "--relative",
+            "--no-color",
+            "--no-ext-diff",
+            "--no-textconv",
+        ];
+        self.git(&[&options[..], &[&commit.id, "--", &format!("./{file}")]].concat())
+            .filter(|diff| !diff.is_empty())
+    }
+
     /// The ancestor whose id starts with `prefix`.
     pub fn named(&self, prefix: &str) -> Option<Commit> {
         if !prefix.bytes().all(|byte| byte.is_ascii_hexdigit()) {

@@ -23,6 +23,7 @@ pub type Protection = Box<dyn Fn(&str) -> bool + Send + Sync>;
 pub struct Repository {
     root: PathBuf,
     is_protected: Protection,
+    is_read_only: Protection,
 }
 
 /// What a file holds. It displays as the text, or as a short note in its place.
@@ -52,7 +53,18 @@ impl Repository {
         let cannot_open = |cause| Diagnostic::io("open", named.display(), &cause);
         let root = named.canonicalize().map_err(cannot_open)?;
         fs::read_dir(&root).map_err(cannot_open)?;
-        Ok(Self { root, is_protected })
+        Ok(Self { root, is_protected, is_read_only: Box::new(|_| false) })
+    }
+
+    /// Names the files that no patch may change.
+    pub fn with_read_only(self, is_read_only: Protection) -> Self {
+        Self { is_read_only, ..self }
+    }
+
+    /// Like `admit`, for a file that is to be changed.
+    pub(crate) fn admit_change(&self, path: &Path) -> Result<String, Refusal> {
+        self.admit(path)
+            .and_then(|plain| if (self.is_read_only)(&plain) { Err(Refusal::Protected) } else { Ok(plain) })
     }
 
     /// Absolute, with symlinks resolved.

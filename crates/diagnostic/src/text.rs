@@ -1,6 +1,22 @@
 //! Bytes to text.
 
+use std::io::Read;
+
 use crate::{Diagnostic, Result};
+
+/// Reads and decodes up to `limit` bytes, and refuses more.
+pub fn read_text(source: impl Read, limit: usize) -> Result<String> {
+    let mut bytes = Vec::new();
+    source
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Diagnostic::io("read", "", &cause))?;
+    if bytes.len() > limit {
+        let (amount, unit) = if limit >> 20 > 0 { (limit >> 20, "MiB") } else { (limit >> 10, "KiB") };
+        return Err(Diagnostic::error("too-large", format!("it is over the size limit of {amount} {unit}")));
+    }
+    decode(&bytes)
+}
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. Every kind of line end becomes `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String> {

@@ -23,6 +23,14 @@ impl Quote {
         found.then(|| Self(quoted.to_owned()))
     }
 
+    /// Looks for `quoted` in code or a program's output, where case and every sign count, and only spacing does not.
+    pub fn find_in_code(quoted: &str, evidence: &str) -> Option<Self> {
+        let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let found = !quoted.trim().is_empty()
+            && (evidence.contains(quoted) || spaced(evidence).contains(&spaced(quoted)));
+        found.then(|| Self(quoted.to_owned()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -11,6 +11,7 @@ use serde_json::Value;
 pub enum Role {
     System,
     User,
+    Assistant,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -39,20 +40,24 @@ pub struct Prompt {
     pub schema: Value,
     #[serde(skip)]
     pub max_output_tokens: u64,
+    /// The next request will start with this one, so a provider should cache it.
+    #[serde(skip)]
+    pub will_grow: bool,
 }
 
 /// Chat templates add tokens of their own, and some providers a preamble for the schema.
 const OVERHEAD_TOKENS: u64 = 512;
 
 impl Prompt {
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.messages.iter().map(|message| message.content.len()).sum()
     }
 
     /// The most that a call can use. No tokenizer makes more than one token of a byte.
     pub(crate) fn upper_bound(&self) -> Usage {
         let input = (self.bytes() + self.schema.to_string().len()) as u64 + OVERHEAD_TOKENS;
-        Usage { input, cached_input: 0, output: self.max_output_tokens }
+        let cache_writes = if self.will_grow { input } else { 0 };
+        Usage { input, cached_input: 0, cache_writes, output: self.max_output_tokens }
     }
 }
 
@@ -61,6 +66,9 @@ pub struct Usage {
     /// All tokens read, those from the provider's cache included.
     pub input: u64,
     pub cached_input: u64,
+    /// The tokens read that Anthropic put into its cache, for a surcharge.
+    #[serde(default)]
+    pub cache_writes: u64,
     /// All tokens written, reasoning included.
     pub output: u64,
 }
@@ -93,6 +101,18 @@ pub struct Reply {
 impl Reply {
     pub fn complete(text: impl Into<String>) -> Self {
         Self { text: text.into(), finish: Finish::Complete, usage: None }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.finish == Finish::CutOff
+    }
+
+    pub fn request_was_too_long(&self) -> bool {
+        self.finish == Finish::TooLong
     }
 }
 

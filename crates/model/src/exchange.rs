@@ -11,11 +11,11 @@ use evidence::Digest;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Backend, Fault, Limits, Message, Prompt, Reply, Schema, Spent, backend::Finish, budget::Budget,
+    Account, Backend, Fault, Limits, Message, Prompt, Reply, SaveAccount, Schema, Spent, budget::Budget,
     line::Line, store::Store,
 };
 
-const MOST_BAD_ANSWERS: u32 = 3;
+pub const MOST_BAD_ANSWERS: u32 = 3;
 
 /// One thing to ask a model for. It keeps whatever good it finds in each answer.
 pub trait Task {
@@ -117,7 +117,13 @@ impl Exchange {
     }
 
     pub fn spent(&self) -> Spent {
-        self.line.budget.spent()
+        self.line.budget.account().spent
+    }
+
+    /// Makes the limits hold for a job's earlier runs and this one together.
+    pub fn continuing(mut self, earlier: Account, save: SaveAccount) -> Self {
+        self.line.budget.continue_from(earlier, save);
+        self
     }
 
     /// What kept a task from being answered, other than a limit.
@@ -165,34 +171,19 @@ impl Exchange {
             let prompt = Prompt {
                 phase: task.phase(),
                 messages: task.messages(&faults),
-                schema: task.schema().wire.clone(),
+                schema: task.schema().wire().clone(),
                 max_output_tokens: task.output_tokens() << cut_offs,
+                will_grow: false,
             };
-            let occasion =
-                format!("{} {} {} {attempt} {}", self.model, self.occasion, task.round(), prompt.schema);
-            let key =
-                Digest::of_parts(prompt.messages.iter().map(|message| &message.content).chain([&occasion]));
-            let stored = self.store.get(key).inspect(|_| self.line.budget.note_reuse());
-            let is_new = stored.is_none();
-            let reply = match stored.map_or_else(|| self.obtain(prompt, key), Ok) {
-                Ok(reply) => reply,
+            let (reply, is_new) = match self.fetch(prompt, &format!("{} {attempt}", task.round())) {
+                Ok(fetched) => fetched,
                 Err(stop) => return Ending::Stopped(stop),
             };
-            cut_offs += u32::from(reply.finish == Finish::CutOff);
-            faults = match reply.finish {
-                Finish::TooLong => return Ending::TooLong,
-                Finish::CutOff => vec![Fault::new("", "the answer was cut off; be briefer")],
-                Finish::Refused => {
-                    vec![Fault::new("", "the model declined the request")]
-                }
-                Finish::Complete if reply.text.trim().is_empty() => {
-                    vec![Fault::new("", "the answer was empty")]
-                }
-                Finish::Complete => task
-                    .schema()
-                    .decode(&reply.text)
-                    .map_or_else(|faults| faults, |answer| task.judge(answer)),
-            };
+            if reply.request_was_too_long() {
+                return Ending::TooLong;
+            }
+            cut_offs += u32::from(reply.is_cut_off());
+            faults = task.schema().read(&reply).map_or_else(|faults| faults, |answer| task.judge(answer));
             if is_new && matches!(self.answerer, Answerer::Caller(_)) {
                 self.callers_faults.get_or_init(|| faults.clone());
             }
@@ -201,6 +192,21 @@ impl Exchange {
             }
         }
         Ending::GaveUp(faults)
+    }
+
+    /// One reply, for a job that counts its own tries. `attempt` tells equal requests apart.
+    pub fn ask(&self, prompt: Prompt, attempt: &str) -> Result<Reply, Stop> {
+        self.fetch(prompt, attempt).map(|(reply, _)| reply)
+    }
+
+    /// The stored reply or else a new one, and whether it is new.
+    fn fetch(&self, prompt: Prompt, attempt: &str) -> Result<(Reply, bool), Stop> {
+        let occasion = format!("{} {} {attempt} {}", self.model, self.occasion, prompt.schema);
+        let key = Digest::of_parts(prompt.messages.iter().map(|message| &message.content).chain([&occasion]));
+        match self.store.get(key).inspect(|_| self.line.budget.note_reuse()) {
+            Some(stored) => Ok((stored, false)),
+            None => self.obtain(prompt, key).map(|reply| (reply, true)),
+        }
     }
 
     /// Gets a new reply, and stores it before anyone looks at it.

@@ -108,9 +108,11 @@ impl Line {
         if !self.budget.reserve(bound) {
             return Err(Stop::OverLimit(bound.total()));
         }
+        self.budget.save().map_err(|cause| self.halt_with(cause))?;
         let result = backend.call(prompt);
-        let guess =
-            |output| Bill::Guessed(Usage { input: estimate_tokens(prompt.bytes()), cached_input: 0, output });
+        let guess = |output| {
+            Bill::Guessed(Usage { input: estimate_tokens(prompt.bytes()), output, ..Usage::default() })
+        };
         let bill = match &result {
             Ok(reply) => reply.usage.map_or_else(|| guess(estimate_tokens(reply.text.len())), Bill::Reported),
             Err(Failure::Lost(_)) => Bill::Guessed(bound),
@@ -124,6 +126,9 @@ impl Line {
             self.halt_with(overrun.with_hint(
                 "use a server that honours the output cap; for Ollama, name the model `ollama/NAME`",
             ));
+        }
+        if let Err(cause) = self.budget.save() {
+            self.halt_with(cause);
         }
         Ok(result)
     }

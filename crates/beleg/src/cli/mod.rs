@@ -1,14 +1,18 @@
 //! The command line, as users see it in `--help`.
 
+mod case;
 mod guard;
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-pub(crate) use self::guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs};
+pub(crate) use self::{
+    case::{CaseCommand, InvestigateArgs, RunArgs},
+    guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs},
+};
 
-/// Compiles documents into a cited, reproducible wiki, and enforces contracts on coding agents.
+/// Compiles documents into a cited wiki, enforces contracts on coding agents, and investigates bugs on a budget.
 #[derive(Parser)]
 #[command(
     name = "beleg",
@@ -53,6 +57,18 @@ pub(crate) enum Command {
     /// Enforce contracts on a coding agent's tool calls
     #[command(subcommand)]
     Guard(GuardCommand),
+    /// Open a case on a bug report: rank the suspects, and let a model find the cause
+    #[command(
+        after_help = "Examples:\n  beleg investigate bug.md                      rank the suspect files, with no model\n  beleg investigate bug.md --model openai/NAME --repro 'pytest tests/test_cart.py' --max-steps 30"
+    )]
+    Investigate(InvestigateArgs),
+    /// Look at a case, go on with it, or take it elsewhere
+    #[command(subcommand)]
+    Case(CaseCommand),
+    /// Internal: the child process that confines a --repro command
+    #[cfg(unix)]
+    #[command(name = crate::desk::SUPERVISOR, hide = true)]
+    Supervise,
     /// Not a command: type it to your agent, as your whole prompt
     #[command(hide = true)]
     Allow {
@@ -131,11 +147,11 @@ pub(crate) struct ModelArgs {
     #[arg(long, short = 'j', value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub(crate) jobs: u16,
 
-    /// Stop before this run could use more tokens, read and written
+    /// Stop before it could use more tokens, read and written
     #[arg(long, value_name = "N")]
     pub(crate) max_tokens: Option<u64>,
 
-    /// Stop before this run could cost more; needs a price
+    /// Stop before it could cost more; needs a price
     #[arg(long, value_name = "AMOUNT")]
     pub(crate) max_cost: Option<f64>,
 

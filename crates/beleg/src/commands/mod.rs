@@ -1,5 +1,6 @@
 //! One function a command: it calls a library and puts the result into words.
 
+mod case;
 mod compile;
 mod guard;
 mod inspect;
@@ -12,6 +13,7 @@ use crate::{
     Outcome,
     cli::{Cli, Command, WordingCommand},
     config::Workspace,
+    desk::Desk,
     pdf_worker,
     terminal::Terminal,
 };
@@ -29,6 +31,13 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
         Command::Check(args) => inspect::check(&workspace()?, args, terminal),
         Command::Compare(args) => inspect::compare(&workspace()?, args, terminal),
         Command::Guard(command) => guard::run(command, cli.directory.as_deref(), terminal),
+        Command::Investigate(args) => case::investigate(&Desk::open(cli.directory.as_deref())?, args, terminal),
+        Command::Case(command) => case::run(&Desk::open(cli.directory.as_deref())?, command, terminal),
+        #[cfg(unix)]
+        Command::Supervise => {
+            ::case::supervise();
+            Ok(Outcome::Done)
+        }
         Command::Allow { .. } => Err(Diagnostic::error("not-a-command", "`beleg allow` does nothing in a shell")
             .with_hint("send `beleg allow ID REASON` to your agent as your whole prompt, so that the guard knows it is you")),
         Command::ReadPdf => pdf_worker::run().map(|()| Outcome::Done),

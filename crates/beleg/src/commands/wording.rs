@@ -1,8 +1,8 @@
 //! `beleg wording next` and `answer`: any agent with a shell can be the model.
 
-use std::io::{self, Read};
+use std::io;
 
-use diagnostic::{Diagnostic, Result, text::decode};
+use diagnostic::{Diagnostic, Result, text::read_text};
 use model::{Exchange, Fault};
 use serde_json::json;
 use wiki::compile::{Report, Request};
@@ -15,7 +15,7 @@ use crate::{
     terminal::{Terminal, count},
 };
 
-const LONGEST_ANSWER_BYTES: u64 = 1 << 20;
+const LONGEST_ANSWER_BYTES: usize = 1 << 20;
 
 fn compile(
     workspace: &Workspace,
@@ -51,18 +51,8 @@ pub(super) fn next(workspace: &Workspace, extra: &ExtraRequests, terminal: &Term
 }
 
 pub(super) fn answer(workspace: &Workspace, extra: &ExtraRequests, terminal: &Terminal) -> Result<Outcome> {
-    let mut bytes = Vec::new();
-    io::stdin()
-        .take(LONGEST_ANSWER_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Diagnostic::io("read", "stdin", &cause))?;
-    if bytes.len() as u64 > LONGEST_ANSWER_BYTES {
-        return Err(Diagnostic::error("too-large", "the answer is over the size limit of 1 MiB"));
-    }
-    let exchange = Exchange::with_caller(
-        Some(decode(&bytes).map_err(|error| error.in_file("stdin"))?),
-        workspace.project.answers_folder(),
-    )?;
+    let answer = read_text(io::stdin(), LONGEST_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
+    let exchange = Exchange::with_caller(Some(answer), workspace.project.answers_folder())?;
     let report = compile(workspace, &exchange, extra, false, terminal)?;
     let faults = exchange.callers_faults().ok_or_else(|| {
         Diagnostic::error("no-request", "no request is waiting for an answer")

@@ -1,7 +1,5 @@
 //! Sending events to the hook of a scratch project.
 
-use std::{io::Write, process::Stdio};
-
 use serde_json::{Value, json};
 
 use crate::harness::{Project, Run};
@@ -52,10 +50,7 @@ impl Project {
     fn guard_with_input(&self, arguments: &[&str], input: &[u8]) -> Run {
         let mut command = self.command(&[&["guard"], arguments].concat());
         command.current_dir(self.path("project")).env("HOME", self.path("home"));
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
-        Run::from(child.wait_with_output().unwrap())
+        Run::with_input(&mut command, input)
     }
 }
 

@@ -3,6 +3,10 @@
 
 mod awkward_inputs;
 mod bad_sources;
+mod case_commands;
+mod case_durability;
+mod case_harness;
+mod case_sandbox;
 mod check;
 mod compare;
 mod compile;

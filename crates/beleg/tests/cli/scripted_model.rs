@@ -17,7 +17,7 @@ pub(crate) struct Call {
     /// The request line and the headers, in lower case.
     pub(crate) head: String,
     pub(crate) body: Value,
-    /// The JSON of the last message.
+    /// The JSON of the last message, if it is JSON.
     pub(crate) data: Value,
     pub(crate) prompt_bytes: usize,
 }
@@ -164,7 +164,7 @@ fn read_call(reader: &mut impl BufRead) -> Option<Call> {
     Some(Call {
         number: 0,
         head,
-        data: serde_json::from_str(texts.last()?).ok()?,
+        data: serde_json::from_str(texts.last()?).unwrap_or_default(),
         prompt_bytes: texts.concat().len(),
         body,
     })

@@ -25,13 +25,13 @@ mod tests;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::role::Role;
 use self::{
     clues::{Clues, Findings, Signal, best},
     hints::Hints,
     history::Past,
     locate::Locator,
     report::Report,
-    role::Role,
     scan::Scan,
 };
 use crate::Repository;

@@ -8,7 +8,7 @@ use super::pattern;
 
 /// In the order in which files are worth reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Source,
     /// Configuration, templates, styles and data.
     Resource,
@@ -53,7 +53,7 @@ static COMPANION: LazyLock<Regex> = LazyLock::new(|| {
 const MINIFIED_LINE_BYTES: usize = 500;
 
 impl Role {
-    pub(super) fn of(path: &str) -> Self {
+    pub(crate) fn of(path: &str) -> Self {
         if DERIVED.is_match(path) {
             Self::Derived
         } else if COMPANION.is_match(path) {

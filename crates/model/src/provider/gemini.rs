@@ -6,10 +6,13 @@ use super::{contents, count};
 use crate::{Prompt, Reply, Role, Usage, backend::Finish};
 
 pub(super) fn body(prompt: &Prompt) -> Value {
-    let parts = |role| contents(prompt, role).map(|text| json!({"text": text})).collect::<Vec<_>>();
+    let instructions: Vec<_> = contents(prompt, Role::System).map(|text| json!({"text": text})).collect();
+    let turns = prompt.messages.iter().filter(|message| message.role != Role::System).map(|message| {
+        json!({"role": if message.role == Role::User { "user" } else { "model" }, "parts": [{"text": message.content}]})
+    });
     json!({
-        "systemInstruction": {"parts": parts(Role::System)},
-        "contents": [{"role": "user", "parts": parts(Role::User)}],
+        "systemInstruction": {"parts": instructions},
+        "contents": turns.collect::<Vec<_>>(),
         "generationConfig": {"responseMimeType": "application/json", "responseJsonSchema": prompt.schema, "maxOutputTokens": prompt.max_output_tokens},
     })
 }
@@ -29,6 +32,7 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
     let usage = usage["promptTokenCount"].as_u64().map(|input| Usage {
         input,
         cached_input: count(&usage["cachedContentTokenCount"]),
+        cache_writes: 0,
         output: count(&usage["candidatesTokenCount"]).saturating_add(count(&usage["thoughtsTokenCount"])),
     });
     Some(Reply { text: text.collect(), finish, usage })

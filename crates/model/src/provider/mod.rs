@@ -132,15 +132,16 @@ mod tests {
             "usage": {"input_tokens": 10, "cache_creation_input_tokens": 30, "cache_read_input_tokens": 60, "output_tokens": 30}});
         let gemini = json!({"candidates": [{"content": {"parts": [{"text": "x", "thought": true}, {"text": "a"}]}, "finishReason": "MAX_TOKENS"}],
             "usageMetadata": {"promptTokenCount": 100, "cachedContentTokenCount": 60, "candidatesTokenCount": 10, "thoughtsTokenCount": 20}});
-        let expected = Reply {
+        let expected = |cache_writes| Reply {
             text: "a".into(),
             finish: Finish::CutOff,
-            usage: Some(Usage { input: 100, cached_input: 60, output: 30 }),
+            usage: Some(Usage { input: 100, cached_input: 60, cache_writes, output: 30 }),
         };
         for (provider, body) in
             [(Provider::OpenAi, openai), (Provider::Anthropic, anthropic), (Provider::Gemini, gemini)]
         {
-            assert_eq!(provider.reply(&body).as_ref(), Some(&expected), "{provider:?}");
+            let cache_writes = if provider == Provider::Anthropic { 30 } else { 0 };
+            assert_eq!(provider.reply(&body), Some(expected(cache_writes)), "{provider:?}");
         }
     }
 

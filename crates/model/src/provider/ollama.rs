@@ -43,8 +43,8 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
     };
     let usage = body["eval_count"].as_u64().map(|output| Usage {
         input: count(&body["prompt_eval_count"]),
-        cached_input: 0,
         output,
+        ..Usage::default()
     });
     Some(Reply { text, finish, usage })
 }

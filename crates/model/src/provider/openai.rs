@@ -16,7 +16,7 @@ pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
         "model": model,
         "messages": prompt.messages,
         "max_completion_tokens": prompt.max_output_tokens,
-        "response_format": {"type": "json_schema", "json_schema": {"name": prompt.phase, "strict": true, "schema": prompt.schema}},
+        "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": prompt.schema}},
     })
 }
 
@@ -33,6 +33,6 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
     let usage = &body["usage"];
     let cached_input = count(&usage["prompt_tokens_details"]["cached_tokens"]);
     let usage = usage["prompt_tokens"].as_u64().zip(usage["completion_tokens"].as_u64());
-    let usage = usage.map(|(input, output)| Usage { input, cached_input, output });
+    let usage = usage.map(|(input, output)| Usage { input, cached_input, cache_writes: 0, output });
     Some(Reply { text: choice["message"]["content"].as_str().unwrap_or_default().to_owned(), finish, usage })
 }

@@ -1,0 +1,127 @@
+//! `beleg investigate` and `beleg case …`
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, value_parser};
+
+use super::ModelArgs;
+
+#[derive(Args)]
+pub(crate) struct InvestigateArgs {
+    /// The bug report: a file, - for stdin, or its text
+    #[arg(value_name = "REPORT")]
+    pub(crate) report: String,
+
+    /// A shell command that fails because of the bug; it runs in a sandboxed copy
+    #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub(crate) repro: Option<String>,
+
+    /// The longest that the command may run
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = seconds, requires = "repro")]
+    pub(crate) repro_timeout: u64,
+
+    /// The most characters in one request
+    #[arg(long, value_name = "N", default_value_t = 60_000, value_parser = value_parser!(u32))]
+    pub(crate) window_chars: u32,
+
+    /// In version 1, a checkpoint that recalls keeps the session
+    #[arg(long, value_name = "VERSION", default_value_t = 2, value_parser = value_parser!(u8).range(1..=2))]
+    pub(crate) window: u8,
+
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+/// What may differ between the runs of one case.
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// Let the command read this file or folder too
+    #[arg(long, value_name = "PATH")]
+    pub(crate) repro_read: Vec<PathBuf>,
+
+    /// Run the command, and the model's patches, with all your rights
+    #[arg(long)]
+    pub(crate) no_sandbox: bool,
+
+    /// Pause after so many model calls in all [default: 100]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_steps: Option<u64>,
+
+    /// Pause after so many tool calls in all [default: 100]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_tools: Option<u64>,
+
+    /// Pause after so much time in all, like 90s, 10m or 1h
+    #[arg(long, value_name = "TIME", value_parser = seconds)]
+    pub(crate) max_time: Option<u64>,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum CaseCommand {
+    /// List the cases of this repository
+    List,
+    /// Show a case's report, or its best findings so far
+    Show {
+        #[command(flatten)]
+        case: CaseName,
+        /// Print one piece of evidence whole, like E2
+        #[arg(long, value_name = "ID", conflicts_with = "patch")]
+        evidence: Option<String>,
+        /// Print only the patch, for `git apply`
+        #[arg(long)]
+        patch: bool,
+    },
+    /// Be the model yourself: print the next request as JSON
+    Next(CaseName),
+    /// Read the answer to that request on stdin
+    Answer(CaseName),
+    /// Go on after a pause, a crash or an import
+    #[command(after_help = "Example:\n  beleg case resume last --max-steps 150")]
+    Resume {
+        #[command(flatten)]
+        case: CaseName,
+        #[command(flatten)]
+        run: RunArgs,
+    },
+    /// Reopen a case that three bad answers have blocked
+    Release(CaseName),
+    /// Go through a case again, offline, and check its requests and answers
+    Replay {
+        /// A case, or the file of an export
+        #[arg(value_name = "ID")]
+        case: String,
+    },
+    /// Write a case into one portable file
+    Export {
+        #[command(flatten)]
+        case: CaseName,
+        file: PathBuf,
+    },
+    /// Add an exported case to this repository
+    Import { file: PathBuf },
+    /// Write a case's report into the wiki's sources
+    File {
+        #[command(flatten)]
+        case: CaseName,
+        /// Replace an earlier report of this case
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct CaseName {
+    /// A case's id, the start of it, or `last`
+    pub(crate) id: String,
+}
+
+fn seconds(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let factor = [("", 1), ("s", 1), ("m", 60), ("h", 3600)].into_iter().find(|(name, _)| *name == unit);
+    let seconds =
+        number.parse::<u32>().ok().zip(factor).map(|(number, (_, factor))| u64::from(number) * factor);
+    seconds.filter(|seconds| *seconds > 0).ok_or("expected a time like 90s, 10m or 1h")
+}
