@@ -64,6 +64,11 @@ impl Language {
         by_votes.min_by_key(|language| std::cmp::Reverse(votes[*language as usize])).unwrap_or_default()
     }
 
+    /// Its two letters in ISO 639-1.
+    pub fn code(self) -> &'static str {
+        LANGUAGES[self as usize].1
+    }
+
     pub fn is_stop_word(self, lowercase: &str) -> bool {
         STOP_WORDS.get(lowercase).is_some_and(|languages| languages & self.bit() != 0)
     }

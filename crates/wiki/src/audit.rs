@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::{
     Project, corpus,
+    document::Document,
     lock::{Record, Rendered},
     merge::{Origin, origins},
     page::{Block, Citation, Page},
@@ -34,16 +35,20 @@ impl Passages {
             &project.pdf,
             Some(&project.cache(false)),
         )?;
+        Ok(Self::of(&name, &document))
+    }
+
+    pub(crate) fn of(name: &str, document: &Document) -> Self {
         let mut passages: Vec<_> = document
             .passages()
             .map(|(_, passage)| (passage.place, passage.digest, passage.plain()))
             .collect();
         passages.sort_by_key(|(place, ..)| *place);
-        Ok(Self {
+        Self {
             all: passages,
             facts: document.facts_digest(),
             context: format!("{name}; {}", document.facts_line()),
-        })
+        }
     }
 
     fn at(&self, place: Place) -> &[(Place, Digest, String)] {

@@ -24,6 +24,7 @@ mod quotation;
 mod read;
 mod render;
 pub mod search;
+pub mod site;
 mod slug;
 mod store;
 mod topics;

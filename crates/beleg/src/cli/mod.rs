@@ -50,6 +50,8 @@ pub(crate) enum Command {
     Wording(WordingCommand),
     /// Record that a person or a second model has checked pages
     Verify(VerifyArgs),
+    /// Write the wiki as a static site that opens from disk
+    Site(SiteArgs),
     /// Validate a wiki or any other OKF bundle
     Check(CheckArgs),
     /// Tell whether two wikis hold the same knowledge
@@ -213,6 +215,13 @@ pub(crate) struct WhyArgs {
     /// A page's path or title, and optionally a line of it
     #[arg(value_name = "PAGE[:LINE]")]
     pub(crate) page: String,
+}
+
+#[derive(Args)]
+pub(crate) struct SiteArgs {
+    /// The folder to write to [default: .beleg/site]
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: Option<PathBuf>,
 }
 
 #[derive(Args)]

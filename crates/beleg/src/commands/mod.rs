@@ -5,6 +5,7 @@ mod compile;
 mod guard;
 mod inspect;
 mod judge;
+mod site;
 mod wording;
 
 use diagnostic::{Diagnostic, Result};
@@ -28,6 +29,7 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
         Command::Verify(args) => judge::verify(&workspace()?, args, terminal),
         Command::Wording(WordingCommand::Next(extra)) => wording::next(&workspace()?, extra, terminal),
         Command::Wording(WordingCommand::Answer(extra)) => wording::answer(&workspace()?, extra, terminal),
+        Command::Site(args) => site::site(&workspace()?, args, terminal),
         Command::Check(args) => inspect::check(&workspace()?, args, terminal),
         Command::Compare(args) => inspect::compare(&workspace()?, args, terminal),
         Command::Guard(command) => guard::run(command, cli.directory.as_deref(), terminal),

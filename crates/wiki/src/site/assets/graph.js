@@ -1,0 +1,263 @@
+// Draws the map that map.rs has laid out. Labels go to the best-connected pages that have room.
+"use strict";
+
+/** @typedef {{ title: string, href: string, x: number, y: number, hub: number, links: number[] }} MapNode */
+
+document.addEventListener("data", (event) => {
+  const LABEL_HEIGHT = 16;
+  const LONGEST_LABEL = 30;
+  const MOST_LABELS = 140;
+  /** Pixels for a cell, at the closest. */
+  const LARGEST_SCALE = 170;
+  const ROW_HEIGHT = Math.sqrt(3) / 2;
+
+  /** @type {MapNode[]} The best connected first. */
+  const nodes = /** @type {CustomEvent<MapNode[]>} */ (event).detail.map((node) => ({
+    ...node,
+    x: node.x / 2,
+    y: node.y * ROW_HEIGHT,
+  }));
+  const map = /** @type {HTMLElement} */ (document.querySelector(".map"));
+  const panel = /** @type {HTMLElement} */ (map.querySelector(".chosen"));
+  const canvas = /** @type {HTMLCanvasElement} */ (map.querySelector("canvas"));
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+
+  /** The point in the middle of the canvas, and the pixels for a cell. */
+  const view = { x: 0, y: 0, scale: 1 };
+  let size = { width: 0, height: 0 };
+  let smallestScale = 1;
+  /** @type {MapNode | undefined} */
+  let chosen;
+  /** @type {MapNode | undefined} */
+  let hovered;
+  let frame = 0;
+
+  /** @param {MapNode} node */
+  const onScreen = (node) => ({
+    x: (node.x - view.x) * view.scale + size.width / 2,
+    y: (node.y - view.y) * view.scale + size.height / 2,
+  });
+
+  /** @param {MapNode} node */
+  const isHub = (node) => nodes[node.hub] === node;
+
+  /** @param {MapNode} node */
+  const radius = (node) => Math.min(view.scale * (isHub(node) ? 0.5 : 0.27), isHub(node) ? 8 : 5);
+
+  /**
+   * A canvas cannot read `light-dark()`, so the browser resolves it on the element.
+   * @param {string} name
+   */
+  const colour = (name) => {
+    canvas.style.color = `var(--${name})`;
+    return getComputedStyle(canvas).color;
+  };
+
+  /**
+   * @param {MapNode[][]} pairs
+   * @param {string} name
+   * @param {number} opacity
+   */
+  const drawLinks = (pairs, name, opacity) => {
+    Object.assign(pen, { strokeStyle: colour(name), globalAlpha: opacity, lineWidth: 1 / devicePixelRatio });
+    for (const pair of pairs) {
+      const [from, to] = pair.map(onScreen);
+      pen.beginPath();
+      pen.moveTo(from.x, from.y);
+      pen.lineTo(to.x, to.y);
+      pen.stroke();
+    }
+    pen.globalAlpha = 1;
+  };
+
+  /**
+   * @param {MapNode[]} some
+   * @param {string} name
+   */
+  const drawDots = (some, name) => {
+    pen.fillStyle = colour(name);
+    for (const node of some) {
+      const { x, y } = onScreen(node);
+      pen.beginPath();
+      pen.arc(x, y, radius(node), 0, 2 * Math.PI);
+      pen.fill();
+    }
+  };
+
+  /** @param {MapNode[]} candidates In the order of their right to a label. */
+  const drawLabels = (candidates) => {
+    const font = `500 12px ${getComputedStyle(canvas).fontFamily}`;
+    const [fillStyle, strokeStyle] = [colour("ink"), colour("paper")];
+    Object.assign(pen, { font, fillStyle, strokeStyle, lineWidth: 4, lineJoin: "round", textAlign: "center" });
+    /** @type {{ x: number, y: number, reach: number }[]} */
+    const placed = [];
+    for (const node of candidates.slice(0, 4 * MOST_LABELS)) {
+      const signs = [...node.title];
+      const label = signs.length > LONGEST_LABEL ? `${signs.slice(0, LONGEST_LABEL - 1).join("")}…` : node.title;
+      const reach = pen.measureText(label).width / 2 + 7;
+      const { x, y: middle } = onScreen(node);
+      const y = middle - radius(node) - 5;
+      const overlaps = placed.some((it) => Math.abs(it.y - y) < LABEL_HEIGHT && Math.abs(it.x - x) < it.reach + reach);
+      if (overlaps || x < reach || x + reach > size.width) continue;
+      pen.strokeText(label, x, y);
+      pen.fillText(label, x, y);
+      if (placed.push({ x, y, reach }) === MOST_LABELS) break;
+    }
+  };
+
+  const pairs = nodes.flatMap((node, at) => node.links.filter((to) => to > at).map((to) => [node, nodes[to]]));
+
+  const draw = () => {
+    frame = 0;
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, size.width, size.height);
+    const visible = new Set(nodes.filter((node) => {
+      const { x, y } = onScreen(node);
+      return x > 0 && x < size.width && y > 0 && y < size.height;
+    }));
+    const active = hovered ?? chosen;
+    const near = active ? [active, ...active.links.map((other) => nodes[other])] : [];
+    const shown = pairs.filter(([from, to]) => visible.has(from) && visible.has(to) || from.hub === to.hub);
+    // The more links there are, the fainter each is, so that they never hide the pages.
+    drawLinks(shown, "faint", Math.min(1, 12 / Math.sqrt(shown.length)));
+    drawDots([...visible].filter((node) => !isHub(node)), "faint");
+    drawDots([...visible].filter(isHub), active ? "faint" : "link");
+    drawLinks(near.map((node) => [near[0], node]), "link", 0.8);
+    drawDots(near, "link");
+    const hasRoom = view.scale > 2 * LABEL_HEIGHT;
+    const others = [...[...visible].filter(isHub), ...[...visible].filter((node) => hasRoom && !isHub(node))];
+    drawLabels(active && !hasRoom ? near : [...near, ...others]);
+  };
+
+  const redraw = () => {
+    frame ||= requestAnimationFrame(draw);
+  };
+
+  /** @param {MapNode[]} some */
+  const fit = (some) => {
+    const [xs, ys] = [some.map(({ x }) => x).sort((a, b) => a - b), some.map(({ y }) => y).sort((a, b) => a - b)];
+    const [width, height] = [xs[xs.length - 1] - xs[0], ys[ys.length - 1] - ys[0]];
+    const scale = Math.min(size.width / (width * 1.08 + 1.5), size.height / (height * 1.08 + 1.5), LARGEST_SCALE);
+    Object.assign(view, { x: xs[0] + width / 2, y: ys[0] + height / 2, scale });
+  };
+
+  /**
+   * @param {number} right
+   * @param {number} down
+   */
+  const pan = (right, down) => {
+    view.x += right / view.scale;
+    view.y += down / view.scale;
+    redraw();
+  };
+
+  /**
+   * Zooms around a point of the canvas.
+   * @param {number} factor
+   */
+  const zoom = (factor, x = size.width / 2, y = size.height / 2) => {
+    pan(x - size.width / 2, y - size.height / 2);
+    view.scale = Math.max(smallestScale, Math.min(view.scale * factor, LARGEST_SCALE));
+    pan(size.width / 2 - x, size.height / 2 - y);
+  };
+
+  /**
+   * Lists a page's neighbours as buttons, by which the keyboard can walk the graph.
+   * @param {MapNode | undefined} node
+   */
+  const choose = (node) => {
+    chosen = node;
+    panel.replaceChildren();
+    redraw();
+    if (!node) return;
+    const heading = document.createElement("h2");
+    heading.append(Object.assign(document.createElement("a"), { href: node.href, textContent: node.title }));
+    panel.append(heading);
+    for (const other of node.links.map((link) => nodes[link])) {
+      const button = Object.assign(document.createElement("button"), { textContent: other.title });
+      button.addEventListener("click", () => visit(other));
+      panel.append(button);
+    }
+  };
+
+  /** @param {MapNode} node */
+  const visit = (node) => {
+    choose(node);
+    fit([node, ...node.links.map((link) => nodes[link])]);
+    panel.querySelector("a")?.focus({ preventScroll: true });
+  };
+
+  /** @param {MouseEvent} pointer */
+  const nodeAt = ({ offsetX, offsetY }) => {
+    let [closest, shortest] = [/** @type {MapNode | undefined} */ (undefined), 14];
+    for (const node of nodes) {
+      const { x, y } = onScreen(node);
+      const distance = Math.hypot(x - offsetX, y - offsetY);
+      if (distance < shortest) [closest, shortest] = [node, distance];
+    }
+    return closest;
+  };
+
+  let drag = { x: 0, y: 0, distance: 0 };
+  canvas.addEventListener("pointerdown", ({ clientX, clientY, pointerId }) => {
+    drag = { x: clientX, y: clientY, distance: 0 };
+    canvas.setPointerCapture(pointerId);
+  });
+  canvas.addEventListener("pointermove", (pointer) => {
+    if (pointer.buttons && pointer.isPrimary) {
+      const [right, down] = [drag.x - pointer.clientX, drag.y - pointer.clientY];
+      drag = { x: pointer.clientX, y: pointer.clientY, distance: drag.distance + Math.hypot(right, down) };
+      pan(right, down);
+    } else if (hovered !== (hovered = nodeAt(pointer))) {
+      canvas.style.cursor = hovered ? "pointer" : "";
+      redraw();
+    }
+  });
+  canvas.addEventListener("pointerleave", () => {
+    hovered = undefined;
+    redraw();
+  });
+  canvas.addEventListener("click", (pointer) => drag.distance < 5 && choose(nodeAt(pointer)));
+  canvas.addEventListener("wheel", (wheel) => {
+    // A plain wheel scrolls the page, until the map has been clicked.
+    if (!wheel.ctrlKey && document.activeElement !== canvas) return;
+    wheel.preventDefault();
+    zoom(Math.exp(-wheel.deltaY / 300), wheel.offsetX, wheel.offsetY);
+  }, { passive: false });
+  canvas.addEventListener("keydown", (key) => {
+    const action = {
+      ArrowLeft: () => pan(-60, 0),
+      ArrowRight: () => pan(60, 0),
+      ArrowUp: () => pan(0, -60),
+      ArrowDown: () => pan(0, 60),
+      "+": () => zoom(1.4),
+      "-": () => zoom(1 / 1.4),
+      Enter: () => visit(chosen ?? nodes[0]),
+      Escape: () => [choose(undefined), fit(nodes)],
+    }[key.key];
+    if (!action || key.ctrlKey || key.metaKey || key.altKey) return;
+    key.preventDefault();
+    action();
+  });
+  for (const button of map.querySelectorAll("button")) {
+    button.addEventListener("click", () => zoom(Number(button.value)));
+  }
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  document.querySelector(".theme")?.addEventListener("click", redraw);
+
+  const resize = () => {
+    size = { width: canvas.clientWidth, height: canvas.clientHeight };
+    Object.assign(canvas, { width: size.width * devicePixelRatio, height: size.height * devicePixelRatio });
+  };
+
+  map.hidden = false;
+  resize();
+  fit(nodes);
+  smallestScale = view.scale / 2;
+  const named = nodes.find(({ href }) => new URL(`#${href}`, location.href).hash === location.hash);
+  if (named) visit(named);
+  new ResizeObserver(() => {
+    resize();
+    draw();
+  }).observe(canvas);
+});
