@@ -88,7 +88,7 @@ fn shards<'a, 'b>(articles: &'a [Article<'b>]) -> Vec<&'a [Article<'b>]> {
 
 /// A page's words in lower case. Scripts without spaces count by sign and by pair of signs.
 fn count_words(article: &Article<'_>, names: &[String]) -> BTreeMap<String, u32> {
-    let texts = article.pieces.iter().map(|piece| &piece.text).chain(&article.description);
+    let texts = article.pieces.iter().map(|piece| &piece.text);
     let mut counts = BTreeMap::new();
     for (text, weight) in names.iter().map(|name| (name, TITLE_WEIGHT)).chain(texts.map(|text| (text, 1))) {
         let text = if text.is_ascii() {

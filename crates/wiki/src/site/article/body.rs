@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use super::evidence::{Evidence, fault};
+use super::grounds::{Evidence, fault};
 use crate::{
     audit::{Author, Claim},
     lock::Rendered,
@@ -85,6 +85,7 @@ impl Rows<'_> {
         };
         let (mut html, mut pieces) = (String::new(), Vec::new());
         let (mut ids, mut heading) = (BTreeSet::new(), String::new());
+        let mut is_gathered = false;
         for row in blocks.chunk_by(continues_row) {
             let role = self.role(row[0]);
             if role == Role::Heading {
@@ -106,7 +107,13 @@ impl Rows<'_> {
                 }
             };
             html.push_str(&markup.0);
-            pieces.extend(self.piece(row, &heading));
+            if row[0].text.starts_with("## ") {
+                is_gathered = row[0].text.starts_with("## [") && self.entry.record.is_some();
+            }
+            // What a topic gathers is found on its source's own page.
+            if !is_gathered || self.claims.get(&row[0].line).is_some_and(|it| it.author == Author::Person) {
+                pieces.extend(self.piece(row, &heading));
+            }
         }
         let html = html! {
             (PreEscaped(html))
@@ -188,7 +195,7 @@ impl Rows<'_> {
             div.row.overview {
                 div.words { (self.renderer.blocks(&block.text)) }
                 aside.margin lang="en" {
-                    "A model's overview of"
+                    "A model's overview, drawn from"
                     ul {
                         @for found in self.evidence.values().filter(is_drawn_on) {
                             li { a href={ "#" (found.id) } { (found.label()) } }
@@ -207,7 +214,7 @@ impl Rows<'_> {
                 div.words { (self.renderer.blocks(&joined(row.iter().copied()))) }
                 @if is_among_claims {
                     aside.margin lang="en" {
-                        "A person's words, with no passage"
+                        "A person's note, with no citation"
                         @for block in row { (fault(self.claims[&block.line])) }
                     }
                 }
@@ -233,16 +240,15 @@ impl Rows<'_> {
         }
     }
 
-    /// What a row adds to the search. A gathered passage is found on its source's own page.
+    /// What a row adds to the search.
     fn piece(&self, row: &[&Block], heading: &str) -> Option<Piece> {
         let Some(found) = self.evidence.get(&row[0].line) else {
             let text = row.iter().map(|block| block.plain()).collect::<Vec<_>>().join("\n");
             return (!opens_source_section(&row[0].text)).then(|| Piece { id: heading.to_owned(), text });
         };
-        let home = self.library.homes.get(&found.source).map(|home| &self.library.entries[*home].path);
-        let passage = found.blocks.iter().filter(|_| home == Some(&self.entry.path));
-        let own_words = (found.claim.author != Author::Source).then(|| row[0].plain().into());
-        let texts: Vec<_> = own_words.into_iter().chain(passage.map(|block| block.plain())).collect();
-        (!texts.is_empty()).then(|| Piece { id: found.id.clone(), text: texts.join("\n") })
+        let repeats_passage = found.claim.author == Author::Source && found.claim.passage.is_some();
+        let own_words = (!repeats_passage).then(|| row[0].plain().into());
+        let texts: Vec<_> = own_words.into_iter().chain(found.blocks.iter().map(|it| it.plain())).collect();
+        Some(Piece { id: found.id.clone(), text: texts.join("\n") })
     }
 }

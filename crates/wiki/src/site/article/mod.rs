@@ -1,9 +1,9 @@
 //! One page of the wiki as a page of the site.
 
 mod body;
-mod evidence;
+mod grounds;
 
-use ::evidence::Language;
+use evidence::Language;
 use maud::{Markup, html};
 
 use self::body::Body;
@@ -15,7 +15,7 @@ use super::{
     markdown::Renderer,
     status::{self, Status},
 };
-use crate::{audit, frontmatter};
+use crate::{audit, frontmatter, page::LOG_FILE};
 
 /// How many of its latest log entries a page shows.
 const HISTORY_LENGTH: usize = 5;
@@ -24,7 +24,7 @@ pub(super) struct Article<'a> {
     library: &'a Library,
     pub(super) entry: &'a Entry,
     pub(super) address: String,
-    pub(super) description: Option<String>,
+    description: Option<String>,
     pub(super) status: Status,
     pub(super) language: Language,
     /// Its text, for the search.
@@ -37,9 +37,10 @@ impl<'a> Article<'a> {
         let address = address::of_page(&entry.path);
         let claims = audit::claims(&entry.path, &entry.page, entry.record.as_ref(), &library.sources);
         let status = Status::of(library, entry, &claims);
-        let Body { html, pieces } = Body::new(library, entry, &address, &claims);
-        let language = Language::detect(pieces.iter().map(|piece| piece.text.as_str()));
+        let Body { html, mut pieces } = Body::new(library, entry, &address, &claims);
         let description = entry.page.field("description");
+        pieces.splice(..0, description.clone().map(|text| Piece { id: String::new(), text }));
+        let language = Language::detect(pieces.iter().map(|piece| piece.text.as_str()));
         Self { library, entry, address, description, status, language, pieces, body: html }
     }
 
@@ -83,13 +84,14 @@ impl<'a> Article<'a> {
 
     fn history(&self) -> Markup {
         let history = self.entry.record.as_ref().map_or(&[][..], |record| &record.history);
-        let renderer = Renderer::new(self.library, crate::page::LOG_FILE, &self.address, &[]);
+        let latest = history.iter().rev().take(HISTORY_LENGTH);
+        let renderer = Renderer::new(self.library, LOG_FILE, &self.address, &[]);
         html! {
             @if !history.is_empty() {
                 section.appendix {
                     h2 { "History" }
                     ul.log {
-                        @for (day, entry) in history.iter().rev().take(HISTORY_LENGTH).filter_map(|line| line.split_once(' ')) {
+                        @for (day, entry) in latest.filter_map(|line| line.split_once(' ')) {
                             li { time { (day) } " " span { (renderer.inline(entry)) } }
                         }
                     }

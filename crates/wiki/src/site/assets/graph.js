@@ -1,12 +1,16 @@
 // Draws the map that map.rs has laid out. Labels go to the best-connected pages that have room.
 "use strict";
 
-/** @typedef {{ title: string, href: string, x: number, y: number, hub: number, links: number[] }} MapNode */
+/**
+ * A page. For a hub, `reach` is the distance to the furthest page of its group.
+ * @typedef {{ title: string, href: string, x: number, y: number, hub: number, links: number[], reach: number }} MapNode
+ */
 
 document.addEventListener("data", (event) => {
   const LABEL_HEIGHT = 16;
   const LONGEST_LABEL = 30;
-  const MOST_LABELS = 140;
+  const MOST_LABELS = 90;
+  const BUNDLES_A_GROUP = 3;
   /** Pixels for a cell, at the closest. */
   const LARGEST_SCALE = 170;
   const ROW_HEIGHT = Math.sqrt(3) / 2;
@@ -16,6 +20,7 @@ document.addEventListener("data", (event) => {
     ...node,
     x: node.x / 2,
     y: node.y * ROW_HEIGHT,
+    reach: 0,
   }));
   const map = /** @type {HTMLElement} */ (document.querySelector(".map"));
   const panel = /** @type {HTMLElement} */ (map.querySelector(".chosen"));
@@ -42,7 +47,25 @@ document.addEventListener("data", (event) => {
   const isHub = (node) => nodes[node.hub] === node;
 
   /** @param {MapNode} node */
-  const radius = (node) => Math.min(view.scale * (isHub(node) ? 0.5 : 0.27), isHub(node) ? 8 : 5);
+  const dotRadius = (node) => Math.min(view.scale * (isHub(node) ? 0.42 : 0.27), isHub(node) ? 8 : 5);
+
+  /** @param {MapNode} hub */
+  const groupRadius = (hub) => (hub.reach + 0.6) * view.scale;
+
+  const isClose = () => view.scale > 2.5 * LABEL_HEIGHT;
+
+  const hubs = nodes.filter(isHub);
+  const pairs = nodes.flatMap((node, at) => node.links.filter((to) => to > at).map((to) => [node, nodes[to]]));
+  const byGroups = Map.groupBy(pairs, (pair) => pair.map(({ hub }) => hub).sort().join());
+  const bundles = [...byGroups.values()]
+    .sort((a, b) => b.length - a.length)
+    .map(([pair]) => pair.map(({ hub }) => nodes[hub]))
+    .filter(([from, to]) => from !== to)
+    .slice(0, BUNDLES_A_GROUP * hubs.length);
+  for (const node of nodes) {
+    const hub = nodes[node.hub];
+    hub.reach = Math.max(hub.reach, Math.hypot(node.x - hub.x, node.y - hub.y));
+  }
 
   /**
    * A canvas cannot read `light-dark()`, so the browser resolves it on the element.
@@ -74,18 +97,21 @@ document.addEventListener("data", (event) => {
    * @param {MapNode[]} some
    * @param {string} name
    */
-  const drawDots = (some, name) => {
+  const drawDiscs = (some, name, radiusOf = dotRadius) => {
     pen.fillStyle = colour(name);
     for (const node of some) {
       const { x, y } = onScreen(node);
       pen.beginPath();
-      pen.arc(x, y, radius(node), 0, 2 * Math.PI);
+      pen.arc(x, y, radiusOf(node), 0, 2 * Math.PI);
       pen.fill();
     }
   };
 
-  /** @param {MapNode[]} candidates In the order of their right to a label. */
-  const drawLabels = (candidates) => {
+  /**
+   * @param {MapNode[]} candidates In the order of their right to a label.
+   * @param {(node: MapNode) => number} radiusOf
+   */
+  const drawLabels = (candidates, radiusOf) => {
     const font = `500 12px ${getComputedStyle(canvas).fontFamily}`;
     const [fillStyle, strokeStyle] = [colour("ink"), colour("paper")];
     Object.assign(pen, { font, fillStyle, strokeStyle, lineWidth: 4, lineJoin: "round", textAlign: "center" });
@@ -95,38 +121,43 @@ document.addEventListener("data", (event) => {
       const signs = [...node.title];
       const label = signs.length > LONGEST_LABEL ? `${signs.slice(0, LONGEST_LABEL - 1).join("")}…` : node.title;
       const reach = pen.measureText(label).width / 2 + 7;
-      const { x, y: middle } = onScreen(node);
-      const y = middle - radius(node) - 5;
+      const { x: centre, y: middle } = onScreen(node);
+      const x = Math.max(reach, Math.min(centre, size.width - reach));
+      const y = middle - radiusOf(node) - 4;
       const overlaps = placed.some((it) => Math.abs(it.y - y) < LABEL_HEIGHT && Math.abs(it.x - x) < it.reach + reach);
-      if (overlaps || x < reach || x + reach > size.width) continue;
+      if (overlaps || !isVisible(node)) continue;
       pen.strokeText(label, x, y);
       pen.fillText(label, x, y);
       if (placed.push({ x, y, reach }) === MOST_LABELS) break;
     }
   };
 
-  const pairs = nodes.flatMap((node, at) => node.links.filter((to) => to > at).map((to) => [node, nodes[to]]));
+  /** @param {MapNode} node */
+  const isVisible = (node) => {
+    const { x, y } = onScreen(node);
+    return x > 0 && x < size.width && y > 0 && y < size.height;
+  };
 
   const draw = () => {
     frame = 0;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, size.width, size.height);
-    const visible = new Set(nodes.filter((node) => {
-      const { x, y } = onScreen(node);
-      return x > 0 && x < size.width && y > 0 && y < size.height;
-    }));
+    const visible = nodes.filter(isVisible);
+    const [visibleHubs, members] = [visible.filter(isHub), visible.filter((node) => !isHub(node))];
     const active = hovered ?? chosen;
     const near = active ? [active, ...active.links.map((other) => nodes[other])] : [];
-    const shown = pairs.filter(([from, to]) => visible.has(from) && visible.has(to) || from.hub === to.hub);
-    // The more links there are, the fainter each is, so that they never hide the pages.
-    drawLinks(shown, "faint", Math.min(1, 12 / Math.sqrt(shown.length)));
-    drawDots([...visible].filter((node) => !isHub(node)), "faint");
-    drawDots([...visible].filter(isHub), active ? "faint" : "link");
+    // From afar, one line stands for all links between two groups. The more lines, the fainter each is.
+    const lines = isClose() ? pairs.filter((pair) => pair.every(isVisible)) : bundles;
+    const opacity = Math.min(active ? 0.4 : 0.9, 8 / Math.sqrt(lines.length));
+    if (!isClose()) drawLinks(lines, "faint", opacity);
+    drawDiscs(hubs, "panel", groupRadius);
+    if (isClose()) drawLinks(lines, "faint", opacity);
+    drawDiscs(members, "faint");
+    drawDiscs(visibleHubs, active ? "faint" : "link");
     drawLinks(near.map((node) => [near[0], node]), "link", 0.8);
-    drawDots(near, "link");
-    const hasRoom = view.scale > 2 * LABEL_HEIGHT;
-    const others = [...[...visible].filter(isHub), ...[...visible].filter((node) => hasRoom && !isHub(node))];
-    drawLabels(active && !hasRoom ? near : [...near, ...others]);
+    drawDiscs(near, "link");
+    const labelled = active ? near : [...visibleHubs, ...(isClose() ? members : [])];
+    drawLabels(labelled, active || isClose() ? dotRadius : groupRadius);
   };
 
   const redraw = () => {
@@ -137,7 +168,7 @@ document.addEventListener("data", (event) => {
   const fit = (some) => {
     const [xs, ys] = [some.map(({ x }) => x).sort((a, b) => a - b), some.map(({ y }) => y).sort((a, b) => a - b)];
     const [width, height] = [xs[xs.length - 1] - xs[0], ys[ys.length - 1] - ys[0]];
-    const scale = Math.min(size.width / (width * 1.08 + 1.5), size.height / (height * 1.08 + 1.5), LARGEST_SCALE);
+    const scale = Math.min(size.width / (width * 1.08 + 1.5), size.height / (height * 1.12 + 2), LARGEST_SCALE);
     Object.assign(view, { x: xs[0] + width / 2, y: ys[0] + height / 2, scale });
   };
 
@@ -208,7 +239,8 @@ document.addEventListener("data", (event) => {
       const [right, down] = [drag.x - pointer.clientX, drag.y - pointer.clientY];
       drag = { x: pointer.clientX, y: pointer.clientY, distance: drag.distance + Math.hypot(right, down) };
       pan(right, down);
-    } else if (hovered !== (hovered = nodeAt(pointer))) {
+    } else if (hovered !== nodeAt(pointer)) {
+      hovered = nodeAt(pointer);
       canvas.style.cursor = hovered ? "pointer" : "";
       redraw();
     }

@@ -50,13 +50,15 @@ impl<'a> Evidence<'a> {
 
     pub(super) fn render(&self, library: &Library) -> Markup {
         let how = match self.claim.author {
-            Author::Source => "Quoted from",
-            Author::Model => "A model's words for",
-            Author::Person => "A person's words for",
+            Author::Source if !self.claim.block.is_quotation() => "carried over",
+            Author::Source => "quoted",
+            Author::Model => "reworded by a model",
+            Author::Person if self.claim.digest.is_some() => "reworded by a person",
+            Author::Person => "cited by a person",
         };
         html! {
             figure.source {
-                figcaption lang="en" { (how) " " a href={ "#" (self.id) } { (self.label()) } }
+                figcaption lang="en" { a href={ "#" (self.id) } { (self.label()) } " " span { (how) } }
                 (fault(self.claim))
                 @if !self.blocks.is_empty() {
                     blockquote { (passage::render(&self.blocks, &self.quotes(library))) }
