@@ -141,16 +141,19 @@ impl<'a> Graph<'a> {
             }
             @if !linked.is_empty() {
                 div.map hidden {
-                    canvas tabindex="0" role="img"
-                        aria-label="A map of the links. Arrow keys move it, plus and minus zoom. The list below leads to the same pages." {}
+                    canvas tabindex="0" role="img" aria-label="A map of the links" aria-describedby="legend" {}
                     div.zoom {
                         button type="button" value="1.6" aria-label="Zoom in" { "+" }
                         button type="button" value="0.625" aria-label="Zoom out" { "−" }
                     }
-                    section.chosen aria-live="polite" {}
+                    section.chosen {}
+                    p.aside #legend {
+                        "Each group gathers the pages around a well-linked one. Choose a dot to see its links. "
+                        "Keys: arrows move, + and − zoom, Enter lists the links, Escape shows all."
+                    }
                 }
                 h2.group { "Best connected" }
-                ul.columns.hubs {
+                ul.columns {
                     @for page in linked.iter().take(HUBS) {
                         li { (self.link(address::GRAPH, *page)) " " span.count { (self.neighbours[*page].len()) } }
                     }
@@ -168,12 +171,14 @@ impl<'a> Graph<'a> {
         linked.iter().enumerate().for_each(|(node, page)| node_of[*page] = node);
         let as_nodes = |page: &usize| self.neighbours[*page].iter().map(|other| node_of[*other]).collect();
         let links: Vec<Vec<_>> = linked.iter().map(as_nodes).collect();
-        let node = |((page, spot), links): ((&usize, map::Spot), &Vec<usize>)| {
+        let spots = map::lay_out(&links);
+        let node = |((page, spot), links): ((&usize, &map::Spot), &Vec<usize>)| {
             let entry = &self.library.entries[*page];
             let href = address::href("", &address::of_page(&entry.path));
             json!({ "title": entry.title, "href": href, "x": spot.x, "y": spot.y, "hub": spot.hub, "links": links })
         };
-        frame::data_script(&linked.iter().zip(map::lay_out(&links)).zip(&links).map(node).collect::<Vec<_>>())
+        let nodes: Vec<_> = linked.iter().zip(&spots).zip(&links).map(node).collect();
+        frame::data_script(&json!({ "nodes": nodes, "bundles": map::bundles(&links, &spots) }))
     }
 
     fn link(&self, from: &str, page: usize) -> Markup {

@@ -3,10 +3,15 @@
 //! Pages sit on a hexagonal lattice. Whole numbers give the same bytes on every machine, and
 //! leave the browser nothing to compute.
 
+use std::{cmp::Reverse, collections::BTreeMap};
+
 use foldhash::HashSet;
 
 /// The free rings around a group, in cells.
-const MARGIN: i64 = 2;
+const MARGIN: i64 = 1;
+
+/// How many lines between groups the map has, for each group.
+const BUNDLES_A_GROUP: usize = 3;
 
 /// How many cells around its linked groups are tried for a group, before it goes to the map's edge.
 const NEARBY_CELLS: usize = 4000;
@@ -42,6 +47,22 @@ pub(super) fn lay_out(links: &[Vec<usize>]) -> Vec<Spot> {
     spots.into_iter().flatten().collect()
 }
 
+/// The pairs of hubs whose groups have most links between them.
+pub(super) fn bundles(links: &[Vec<usize>], spots: &[Spot]) -> Vec<(usize, usize)> {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for (spot, links) in spots.iter().zip(links) {
+        for other in links.iter().map(|other| spots[*other].hub).filter(|other| spot.hub < *other) {
+            *counts.entry((spot.hub, other)).or_default() += 1;
+        }
+    }
+    let mut pairs: Vec<_> = counts.keys().copied().collect();
+    pairs.sort_by_key(|pair| Reverse(counts[pair]));
+    pairs.truncate(
+        BUNDLES_A_GROUP * spots.iter().enumerate().filter(|(node, spot)| spot.hub == *node).count(),
+    );
+    pairs
+}
+
 /// Each hub with the neighbours that no better hub has taken, the largest group first.
 fn groups(links: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -60,7 +81,7 @@ fn groups(links: &[Vec<usize>]) -> Vec<Vec<usize>> {
         members.iter().for_each(|member| group_of[*member] = Some(group));
         groups[group].extend(members);
     }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups.sort_by_key(|group| Reverse(group.len()));
     groups
 }
 
@@ -95,7 +116,7 @@ impl Ground {
             }
             self.spiral[self.edge]
         });
-        self.taken.extend(disc(radius + MARGIN - 1).iter().map(shifted(middle)));
+        self.taken.extend(disc(radius + MARGIN).iter().map(shifted(middle)));
         middle
     }
 }
@@ -142,6 +163,12 @@ mod tests {
         assert_eq!(spots.iter().map(|spot| spot.hub).collect::<Vec<_>>(), [0, 0, 0, 3, 3]);
         let apart = |a: usize, b: usize| squared_distance((spots[a].x - spots[b].x, spots[a].y - spots[b].y));
         assert!(apart(0, 1) == apart(0, 2) && apart(0, 1) < apart(1, 3).min(apart(2, 4)));
+    }
+
+    #[test]
+    fn links_between_two_groups_become_one_line() {
+        let links = [vec![1, 2, 3], vec![0, 4], vec![0, 4], vec![0], vec![1, 2, 5], vec![4]];
+        assert_eq!(bundles(&links, &lay_out(&links)), [(0, 4)]);
     }
 
     proptest! {

@@ -14,13 +14,9 @@ const CONTEXT_BYTES: usize = 160;
 type Placed<'a> = (usize, &'a Block);
 
 pub(super) fn render(blocks: &[&Block], quotes: &[String]) -> Markup {
-    let mut text = String::new();
-    let mut placed = Vec::new();
-    for block in blocks {
-        placed.push((text.len(), *block));
-        text.extend([&block.plain(), "\n"]);
-    }
-    let marker = Marker(highlight::ranges(&text, quotes.iter().map(String::as_str)));
+    let (whole, marker) = mark(blocks.iter().copied(), quotes);
+    let blocks: Vec<_> = whole.into_iter().flat_map(|placed| marker.cut_after_quotes(placed)).collect();
+    let (placed, marker) = mark(&blocks, quotes);
     let has_prose = blocks.iter().any(|block| !block.is_exhibit());
     let is_open = |(start, block): &Placed<'_>| match marker.0.is_empty() {
         true => *start == 0 && has_prose,
@@ -37,6 +33,15 @@ pub(super) fn render(blocks: &[&Block], quotes: &[String]) -> Markup {
             }
         }
     }
+}
+
+fn mark<'a>(blocks: impl IntoIterator<Item = &'a Block>, quotes: &[String]) -> (Vec<Placed<'a>>, Marker) {
+    let (mut text, mut placed) = (String::new(), Vec::new());
+    for block in blocks {
+        placed.push((text.len(), block));
+        text.extend([&block.plain(), "\n"]);
+    }
+    (placed, Marker(highlight::ranges(&text, quotes.iter().map(String::as_str))))
 }
 
 fn describe(run: &[Placed<'_>]) -> String {
@@ -58,6 +63,19 @@ impl Marker {
             range.start.saturating_sub(span.start)..range.end.min(span.end).saturating_sub(span.start)
         });
         clipped.filter(|range| !range.is_empty())
+    }
+
+    /// Cuts a paragraph one sentence after its last quote, if a long rest can then be folded.
+    fn cut_after_quotes(&self, (start, block): Placed<'_>) -> Vec<Block> {
+        let halves = || {
+            let Content::Paragraph(text) = &block.content else { return None };
+            let length = text.plain().len();
+            let quoted = self.within(start..start + length).last()?;
+            let next = evidence::sentences(text).into_iter().find(|sentence| sentence.start >= quoted.end)?;
+            let half = |range| Block { content: Content::Paragraph(text.slice(range)), place: block.place };
+            (length - next.end > CONTEXT_BYTES).then(|| vec![half(0..next.end), half(next.end..length)])
+        };
+        halves().unwrap_or_else(|| vec![block.clone()])
     }
 
     fn blocks(&self, blocks: &[Placed<'_>]) -> Markup {
@@ -151,5 +169,8 @@ mod tests {
         let html = rendered(&format!("{}\n\nThe tide turns.", "Slack water. ".repeat(20)), "tide turns");
         assert!(html.starts_with("<details><summary>40 more words</summary><p>Slack"), "{html}");
         assert!(html.ends_with("</details><p>The <mark>tide turns</mark>.</p>"), "{html}");
+
+        let html = rendered(&format!("The tide turns. {}", "Slack water. ".repeat(20)), "tide turns");
+        assert!(html.contains("</mark>. Slack water.</p><details><summary>38 more words"), "{html}");
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use super::grounds::{Evidence, fault};
+use super::grounds::{Evidence, badge, fault};
 use crate::{
     audit::{Author, Claim},
     lock::Rendered,
@@ -198,7 +198,7 @@ impl Rows<'_> {
                     "A model's overview, drawn from"
                     ul {
                         @for found in self.evidence.values().filter(is_drawn_on) {
-                            li { a href={ "#" (found.id) } { (found.label()) } }
+                            li { a href={ "#" (found.id) } { (found.label()) } " " (badge(found.claim)) }
                         }
                     }
                     (fault(self.claims[&block.line]))
@@ -208,10 +208,12 @@ impl Rows<'_> {
     }
 
     fn note(&self, row: &[&Block]) -> Markup {
-        let is_among_claims = !self.evidence.is_empty();
+        let words = self.renderer.blocks(&joined(row.iter().copied()));
+        // Link definitions leave no words.
+        let is_among_claims = self.entry.record.is_some() && !words.0.is_empty();
         html! {
             div.row.note[is_among_claims] {
-                div.words { (self.renderer.blocks(&joined(row.iter().copied()))) }
+                div.words { (words) }
                 @if is_among_claims {
                     aside.margin lang="en" {
                         "A person's note, with no citation"

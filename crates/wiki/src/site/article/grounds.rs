@@ -82,8 +82,8 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// What is wrong with a claim, if anything.
-pub(super) fn fault(claim: &Claim<'_>) -> Markup {
+/// The name of what is wrong with a claim, if anything.
+pub(super) fn badge(claim: &Claim<'_>) -> Markup {
     let (tone, name) = match claim.standing {
         Standing::Sound | Standing::Uncited => return html! {},
         Standing::Stale => ("warn", "Stale"),
@@ -91,9 +91,10 @@ pub(super) fn fault(claim: &Claim<'_>) -> Markup {
         Standing::Broken => ("bad", "Broken"),
         Standing::Misquoted => ("bad", "Misquoted"),
     };
-    html! {
-        p.fault lang="en" {
-            span class={ "badge " (tone) } { (name) } " " (claim.fault.as_deref().unwrap_or_default())
-        }
-    }
+    html! { span class={ "badge " (tone) } { (name) } }
+}
+
+/// The same, with the reason.
+pub(super) fn fault(claim: &Claim<'_>) -> Markup {
+    html! { @if let Some(fault) = &claim.fault { p.fault lang="en" { (badge(claim)) " " (fault) } } }
 }

@@ -10,18 +10,12 @@ document.addEventListener("data", (event) => {
   const LABEL_HEIGHT = 16;
   const LONGEST_LABEL = 30;
   const MOST_LABELS = 90;
-  const BUNDLES_A_GROUP = 3;
   /** Pixels for a cell, at the closest. */
   const LARGEST_SCALE = 170;
   const ROW_HEIGHT = Math.sqrt(3) / 2;
 
-  /** @type {MapNode[]} The best connected first. */
-  const nodes = /** @type {CustomEvent<MapNode[]>} */ (event).detail.map((node) => ({
-    ...node,
-    x: node.x / 2,
-    y: node.y * ROW_HEIGHT,
-    reach: 0,
-  }));
+  const { detail } = /** @type {CustomEvent<{ nodes: MapNode[], bundles: number[][] }>} */ (event);
+  const nodes = detail.nodes.map((node) => ({ ...node, x: node.x / 2, y: node.y * ROW_HEIGHT, reach: 0 }));
   const map = /** @type {HTMLElement} */ (document.querySelector(".map"));
   const panel = /** @type {HTMLElement} */ (map.querySelector(".chosen"));
   const canvas = /** @type {HTMLCanvasElement} */ (map.querySelector("canvas"));
@@ -56,12 +50,7 @@ document.addEventListener("data", (event) => {
 
   const hubs = nodes.filter(isHub);
   const pairs = nodes.flatMap((node, at) => node.links.filter((to) => to > at).map((to) => [node, nodes[to]]));
-  const byGroups = Map.groupBy(pairs, (pair) => pair.map(({ hub }) => hub).sort().join());
-  const bundles = [...byGroups.values()]
-    .sort((a, b) => b.length - a.length)
-    .map(([pair]) => pair.map(({ hub }) => nodes[hub]))
-    .filter(([from, to]) => from !== to)
-    .slice(0, BUNDLES_A_GROUP * hubs.length);
+  const bundles = detail.bundles.map((pair) => pair.map((hub) => nodes[hub]));
   for (const node of nodes) {
     const hub = nodes[node.hub];
     hub.reach = Math.max(hub.reach, Math.hypot(node.x - hub.x, node.y - hub.y));
@@ -123,9 +112,9 @@ document.addEventListener("data", (event) => {
       const reach = pen.measureText(label).width / 2 + 7;
       const { x: centre, y: middle } = onScreen(node);
       const x = Math.max(reach, Math.min(centre, size.width - reach));
-      const y = middle - radiusOf(node) - 4;
-      const overlaps = placed.some((it) => Math.abs(it.y - y) < LABEL_HEIGHT && Math.abs(it.x - x) < it.reach + reach);
-      if (overlaps || !isVisible(node)) continue;
+      const y = [middle - radiusOf(node) - 4, middle + radiusOf(node) + 13].find((y) =>
+        placed.every((it) => Math.abs(it.y - y) >= LABEL_HEIGHT || Math.abs(it.x - x) >= it.reach + reach));
+      if (y === undefined || !isVisible(node)) continue;
       pen.strokeText(label, x, y);
       pen.fillText(label, x, y);
       if (placed.push({ x, y, reach }) === MOST_LABELS) break;
@@ -148,16 +137,15 @@ document.addEventListener("data", (event) => {
     const near = active ? [active, ...active.links.map((other) => nodes[other])] : [];
     // From afar, one line stands for all links between two groups. The more lines, the fainter each is.
     const lines = isClose() ? pairs.filter((pair) => pair.every(isVisible)) : bundles;
-    const opacity = Math.min(active ? 0.4 : 0.9, 8 / Math.sqrt(lines.length));
-    if (!isClose()) drawLinks(lines, "faint", opacity);
-    drawDiscs(hubs, "panel", groupRadius);
-    if (isClose()) drawLinks(lines, "faint", opacity);
+    drawLinks(lines, "faint", Math.min(active ? 0.4 : 0.9, 8 / Math.sqrt(lines.length)));
+    drawDiscs(isClose() ? [] : hubs, "panel", groupRadius);
     drawDiscs(members, "faint");
     drawDiscs(visibleHubs, active ? "faint" : "link");
     drawLinks(near.map((node) => [near[0], node]), "link", 0.8);
     drawDiscs(near, "link");
     const labelled = active ? near : [...visibleHubs, ...(isClose() ? members : [])];
-    drawLabels(labelled, active || isClose() ? dotRadius : groupRadius);
+    const hasRoomBetweenGroups = !active && !isClose() && view.scale > LABEL_HEIGHT;
+    drawLabels(labelled, hasRoomBetweenGroups ? groupRadius : dotRadius);
   };
 
   const redraw = () => {
@@ -168,7 +156,8 @@ document.addEventListener("data", (event) => {
   const fit = (some) => {
     const [xs, ys] = [some.map(({ x }) => x).sort((a, b) => a - b), some.map(({ y }) => y).sort((a, b) => a - b)];
     const [width, height] = [xs[xs.length - 1] - xs[0], ys[ys.length - 1] - ys[0]];
-    const scale = Math.min(size.width / (width * 1.08 + 1.5), size.height / (height * 1.12 + 2), LARGEST_SCALE);
+    const margin = Math.min(1.2 + Math.max(width, height) / 8, 6);
+    const scale = Math.min(size.width / (width + margin), size.height / (height + margin), LARGEST_SCALE);
     Object.assign(view, { x: xs[0] + width / 2, y: ys[0] + height / 2, scale });
   };
 

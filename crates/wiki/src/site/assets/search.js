@@ -13,6 +13,7 @@
   const LENGTH_NORMALIZATION = 0.75;
   /** How much a word counts that only starts with what was typed. */
   const PREFIX_WEIGHT = 0.2;
+  const DEPRECATED_WEIGHT = 0.3;
 
   // Words as `evidence::words` finds them: scripts without spaces are read by the sign.
   const SIGN = "[\\u0E00-\\u0EFF\\u1780-\\u17FF\\u3001-\\u30FF\\u3400-\\u9FFF\\uAC00-\\uD7A3\\uF900-\\uFAFF\\u{20000}-\\u{323AF}]";
@@ -100,7 +101,7 @@
   const rank = (pages, clauses, query) => {
     const averageLength = pages.reduce((sum, [, , length]) => sum + length, 0) / pages.length || 1;
     const scored = pages.map((page, number) => {
-      const [names, , length] = page;
+      const [names, , length, , , marks] = page;
       const damping = SATURATION * (1 - LENGTH_NORMALIZATION + (LENGTH_NORMALIZATION * length) / averageLength);
       let [score, coverage] = [0, 0];
       for (const { counts, rarity } of clauses) {
@@ -108,6 +109,7 @@
         score += (rarity * count) / (count + damping);
         coverage += count > 0 ? rarity : 0;
       }
+      if (marks.some(([, words]) => words === "Deprecated")) score *= DEPRECATED_WEIGHT;
       return { page, score: names.some((name) => fold(name) === query) ? Number.MAX_VALUE : score * coverage };
     });
     return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).map(({ page }) => page);
@@ -121,17 +123,18 @@
   const snippet = (pieces, clauses) => {
     /** @param {Piece} piece */
     const worth = ({ text }) => {
-      const lowercase = text.toLowerCase();
-      const folded = /[^\n -~]/.test(text) ? fold(text) : lowercase;
+      const folded = fold(text);
       const present = clauses.filter(({ forms }) => [...forms].some((form) => folded.includes(form)));
       // A bare heading says little.
       return present.reduce((sum, { rarity }) => sum + rarity, 0) + Math.min(text.length, 80) / 1000;
     };
     const best = pieces.map((piece) => ({ piece, worth: worth(piece) })).sort((a, b) => b.worth - a.worth)[0];
     const { id, text } = best?.piece ?? { id: "", text: "" };
-    const matches = wordsOf(text).flatMap((found) => {
+    const signs = [...text.matchAll(WORD)].filter((match) => match[1]);
+    const singles = signs.map(({ 0: word, index }) => ({ word, start: index, end: index + word.length }));
+    const matches = [...wordsOf(text), ...singles].sort((a, b) => a.start - b.start).flatMap((found) => {
       const word = fold(found.word);
-      const clause = clauses.find(({ forms }) => forms.has(word) || forms.has(word[0]) && /^\p{Lo}/u.test(word));
+      const clause = clauses.find(({ forms }) => forms.has(word));
       return clause ? [{ ...found, rarity: clause.rarity }] : [];
     });
     const rarest = matches.toSorted((a, b) => b.rarity - a.rarity)[0]?.start ?? 0;
@@ -143,6 +146,7 @@
     const paragraph = element("p", start > 0 ? "… " : "");
     let position = start;
     for (const match of matches.filter((match) => match.start >= start && match.end <= end)) {
+      if (match.end <= position) continue;
       const from = Math.max(position, match.start);
       paragraph.append(text.slice(position, from), element("mark", text.slice(from, match.end)));
       position = match.end;
