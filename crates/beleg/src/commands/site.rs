@@ -18,7 +18,7 @@ pub(super) fn site(workspace: &Workspace, args: &SiteArgs, terminal: &Terminal) 
         let mut lines = vec![format!("The site has {pages}: {written} written, {} removed.", site.removed)];
         if site.stale > 0 {
             lines.push(format!(
-                "Marked as stale: {}. `beleg compile` renews them.",
+                "Marked as stale, because sources have changed since the compile: {}.",
                 count(site.stale, "page")
             ));
         }

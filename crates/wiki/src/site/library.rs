@@ -11,7 +11,7 @@ use crate::{
     audit::{self, Passages, Sources},
     corpus,
     document::Document,
-    lock::{self, MANIFEST_FILE, Manifest, Record},
+    lock::{self, INDEX_RECORD_FILE, MANIFEST_FILE, Manifest, Record},
     page::{Block, INDEX_FILE, LOG_FILE, Page, without_conflict_markers},
     store::Folder,
     topics::{TERMS_FILE, Term, Terms},
@@ -66,10 +66,12 @@ impl Library {
             Ok(Page::parse(&without_conflict_markers(&folder.read_text(file)?.unwrap_or_default())).body)
         };
         let mut index = list(INDEX_FILE)?;
+        let rendered = folder.read_text(INDEX_RECORD_FILE)?.unwrap_or_default();
         let terms = folder.read_text(TERMS_FILE)?.and_then(|text| Terms::parse(text).ok());
         let mut library = Self {
             folder: folder.clone(),
-            name: take_name(&mut index).unwrap_or_else(|| DEFAULT_NAME.to_owned()),
+            name: take_name(&mut index, &crate::index::decode_record(&rendered))
+                .unwrap_or_else(|| DEFAULT_NAME.to_owned()),
             entries,
             index,
             log: list(LOG_FILE)?,
@@ -121,7 +123,7 @@ impl Library {
         let cache = project.cache(false);
         let read = |source: String| {
             let name = self.folder.name_of(&source);
-            // A reader's own message can name this machine's files, so the site has a plain one.
+            // A reader's own message differs between systems, and the site's bytes must not.
             let missing = |message| Diagnostic::error("missing-source", message).in_file(&name);
             let document = match allowed.binary_search(&name) {
                 Ok(_) => corpus::read_document(&project.root.join(&name), &name, &project.pdf, Some(&cache))
@@ -164,8 +166,11 @@ fn read_entries(folder: &Folder) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
     Ok((entries, skipped))
 }
 
-/// A heading that opens the index and heads no list is a person's name for the wiki.
-fn take_name(index: &mut Vec<Block>) -> Option<String> {
-    let is_name = index.first()?.text.starts_with("# ") && !index.get(1).is_some_and(Block::is_list_item);
+/// A person's heading that opens the index and heads no list is the wiki's name.
+fn take_name(index: &mut Vec<Block>, rendered: &[String]) -> Option<String> {
+    let first = &index.first()?.text;
+    let is_name = first.starts_with("# ")
+        && !rendered.contains(first)
+        && !index.get(1).is_some_and(Block::is_list_item);
     is_name.then(|| index.remove(0).plain())
 }

@@ -8,7 +8,7 @@
 
 {
   const HITS_AT_ONCE = 20;
-  const SNIPPET_LENGTH = 220;
+  const SNIPPET_LENGTH = 180;
   const SATURATION = 1.2;
   const LENGTH_NORMALIZATION = 0.75;
   /** How much a word counts that only starts with what was typed. */
@@ -207,7 +207,7 @@
   field.form?.addEventListener("submit", async (event) => {
     event.preventDefault();
     await update();
-    list.querySelector("a")?.click();
+    list.querySelector("a")?.focus();
   });
   further.addEventListener("click", async () => {
     const shown = list.children.length;
