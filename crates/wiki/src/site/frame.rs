@@ -31,7 +31,9 @@ impl Frame<'_> {
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="referrer" content="no-referrer";
-                    @if let Some(description) = self.description { meta name="description" content=(description); }
+                    @if let Some(description) = self.description {
+                        meta name="description" content=(description);
+                    }
                     title { (self.title) @if self.title != self.site { " · " (self.site) } }
                     link rel="icon" href=(to("assets/icon.svg"));
                     link rel="stylesheet" href=(to("assets/site.css"));
@@ -43,7 +45,8 @@ impl Frame<'_> {
                         a.name href=(to(INDEX)) { (self.site) }
                         nav aria-label="Site" {
                             @for (file, name) in [(INDEX, "Index"), (GRAPH, "Graph"), (LOG, "Log")] {
-                                a href=(to(file)) aria-current=[(file == self.address).then_some("page")] { (name) }
+                                @let current = (file == self.address).then_some("page");
+                                a href=(to(file)) aria-current=[current] { (name) }
                             }
                         }
                         @if self.address != SEARCH { (search_form(&to(SEARCH))) }

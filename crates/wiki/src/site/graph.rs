@@ -81,7 +81,8 @@ impl<'a> Graph<'a> {
                     }
                     p.more {
                         @if self.has_more(page) {
-                            a href=(address::href(&here, &address::of_links(&entry.path))) { "All links" } " · "
+                            a href=(address::href(&here, &address::of_links(&entry.path))) { "All links" }
+                            " · "
                         }
                         a href={ (address::href(&here, address::GRAPH)) "#" (address::href("", &here)) } {
                             "Show in the graph"
@@ -148,14 +149,18 @@ impl<'a> Graph<'a> {
                     }
                     section.chosen {}
                     p.aside #legend {
-                        "Each group gathers the pages around a well-linked one. Choose a dot to see its links. "
+                        "Each group gathers the pages around a well-linked one. "
+                        "Choose a dot to see its links. "
                         "Keys: arrows move, + and − zoom, Enter lists the links, Escape shows all."
                     }
                 }
                 h2.group { "Best connected" }
                 ul.columns {
                     @for page in linked.iter().take(HUBS) {
-                        li { (self.link(address::GRAPH, *page)) " " span.count { (self.neighbours[*page].len()) } }
+                        li {
+                            (self.link(address::GRAPH, *page)) " "
+                            span.count { (self.neighbours[*page].len()) }
+                        }
                     }
                 }
                 script src="assets/graph.js" defer {}
@@ -175,7 +180,8 @@ impl<'a> Graph<'a> {
         let node = |((page, spot), links): ((&usize, &map::Spot), &Vec<usize>)| {
             let entry = &self.library.entries[*page];
             let href = address::href("", &address::of_page(&entry.path));
-            json!({ "title": entry.title, "href": href, "x": spot.x, "y": spot.y, "hub": spot.hub, "links": links })
+            let map::Spot { x, y, hub } = spot;
+            json!({ "title": entry.title, "href": href, "x": x, "y": y, "hub": hub, "links": links })
         };
         let nodes: Vec<_> = linked.iter().zip(&spots).zip(&links).map(node).collect();
         frame::data_script(&json!({ "nodes": nodes, "bundles": map::bundles(&links, &spots) }))
@@ -193,9 +199,8 @@ fn fan(rows: usize) -> Markup {
         (0..rows).map(|row| format!("M0 {0}C1 {0} 1 {rows} 2 {rows}", 2 * row + 1)).collect();
     html! {
         @if rows > 0 {
-            svg viewBox={ "0 0 2 " (2 * rows) } height={ (2 * rows) "em" } preserveAspectRatio="none" aria-hidden="true" {
-                path d=(curves) {}
-            }
+            svg viewBox={ "0 0 2 " (2 * rows) } height={ (2 * rows) "em" }
+                preserveAspectRatio="none" aria-hidden="true" { path d=(curves) {} }
         }
     }
 }

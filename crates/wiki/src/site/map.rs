@@ -175,7 +175,9 @@ mod tests {
         #![proptest_config(crate::seeded(12))]
 
         #[test]
-        fn every_node_has_a_spot_of_its_own(pairs in prop::collection::btree_set((0..300_usize, 300..600_usize), 0..500)) {
+        fn every_node_has_a_spot_of_its_own(
+            pairs in prop::collection::btree_set((0..300_usize, 300..600_usize), 0..500),
+        ) {
             let mut links = vec![Vec::new(); 600];
             for (a, b) in pairs {
                 links[a].push(b);

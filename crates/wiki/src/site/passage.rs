@@ -82,7 +82,9 @@ impl Marker {
         html! {
             @for (start, block) in blocks {
                 @match &block.content {
-                    Content::Heading { text, .. } | Content::Paragraph(text) => p { (self.text(*start, text)) },
+                    Content::Heading { text, .. } | Content::Paragraph(text) => {
+                        p { (self.text(*start, text)) }
+                    },
                     Content::Item { depth, number, text } => {
                         p.item.nested[*depth > 0] data-number=[number] { (self.text(*start, text)) }
                     },

@@ -63,7 +63,9 @@ fn page(library: &Library) -> (String, String) {
         div.search {
             (frame::search_form(address::SEARCH))
             noscript {
-                p.notice.quiet { "Searching needs JavaScript. The " a href=(address::INDEX) { "index" } " lists all pages." }
+                p.notice.quiet {
+                    "Searching needs JavaScript. The " a href=(address::INDEX) { "index" } " lists all pages."
+                }
             }
             p.aside role="status" {}
             ol.hits {}

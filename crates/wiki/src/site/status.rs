@@ -114,7 +114,8 @@ impl Status {
             }
             @if self.is_held {
                 p.notice.bad {
-                    "A person's edit conflicts with the sources. The page stays as it is until someone decides."
+                    "A person's edit conflicts with the sources. "
+                    "The page stays as it is until someone decides."
                 }
             } @else if self.is_stale {
                 p.notice.warn { "A source has changed since this page was compiled." }
