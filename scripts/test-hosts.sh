@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests the guard inside the real hosts, which it installs into target/hosts at pinned versions.
+# Tests the guard and the MCP server with the real hosts and the official client, which it installs
+# into target/hosts at pinned versions.
 #
 # Usage: scripts/test-hosts.sh [FILTER]
 # Needs x86-64 Linux, Node 20 or later, npm and git. With RECORD=1 it renews the events of the default tests.
@@ -18,14 +19,17 @@ install codex @openai/codex@0.177.3
 install gemini-cli @google/gemini-cli@0.72.0
 install opencode-1 opencode-ai@1.19.5
 install opencode-2 @opencode/cli@2.2.5
+install mcp-client @modelcontextprotocol/sdk@1.32.3
 
 # The hosts get Node and the system's tools, and no agent that is installed beside them.
 mkdir -p "$HOSTS/bin"
 ln -sf "$(node -p process.execPath)" "$HOSTS/bin/node"
 export HOSTS_PATH=$HOSTS/bin:/usr/bin:/bin
 
-cargo test -p beleg --test hosts --no-run
-run=(cargo test --offline -p beleg --test hosts -- "$@")
+cargo test --workspace --test hosts --no-run
+BELEG=${CARGO_TARGET_DIR:-$PWD/target}/debug/beleg NODE_PATH=$HOSTS/mcp-client/node_modules \
+    node --test scripts/mcp/client.test.mjs
+run=(cargo test --offline --workspace --test hosts -- "$@")
 if unshare -rn ip link set lo up 2>/dev/null; then
     # A network of their own leaves the hosts nothing to reach but the scripted model.
     exec unshare -rn sh -c 'ip link set lo up && exec "$@"' sh "${run[@]}"

@@ -14,7 +14,7 @@ use std::{
 use serde_json::{Value, json};
 use support::{Scratch, median};
 
-const ROUNDS: usize = 500;
+const ROUNDS: usize = 200;
 const CALLS_IN_A_LONG_SESSION: usize = 10_000;
 
 /// The built-in profiles, and thirty contracts of all kinds.

@@ -1,16 +1,19 @@
 //! A compile with a model that answers at once: its time, its memory, and what it sends.
 //!
-//! If `PEER` is set, that shell command runs beside it, in a folder with the same files in `sources/`.
+//! If `PEER` is set, that shell command runs llm-wiki-compiler beside it, in a folder with the same files in `sources/`.
 #![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark prints, and may panic")]
 
 #[path = "../tests/cli/scripted_model.rs"]
 mod scripted_model;
 mod support;
 
-use std::{fs, process::Command, time::Instant};
+use std::fs;
 
 use scripted_model::{Call, ScriptedModel};
-use support::{Scratch, folders, markdown_files, median, peak_memory_mib};
+use support::{
+    Scratch, folders, markdown_files, median, peak_memory_mib,
+    peers::{Peer, wiki_model},
+};
 
 fn main() {
     let Some(folder) = folders("wording -- FOLDER").pop() else { return };
@@ -51,22 +54,10 @@ fn main() {
         bytes.div_ceil(1000)
     );
 
-    let Ok(peer) = std::env::var("PEER") else { return };
+    let Some(peer) = Peer::from_environment(wiki_model(&files)) else { return };
     let peers = Scratch::with_sources(files);
     fs::rename(peers.path("raw"), peers.path("sources")).unwrap();
-    let run_peer = || {
-        let start = Instant::now();
-        assert!(
-            Command::new("sh")
-                .args(["-c", &peer])
-                .current_dir(peers.path(""))
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-        start.elapsed()
-    };
+    let run_peer = || peer.run(&peers.path(""));
     let (peer_cold, peer_unchanged) = (run_peer(), median((0..3).map(|_| run_peer()).collect()));
     println!("peer: cold {peer_cold:.2?}, {:.0} times as long", peer_cold.div_duration_f64(cold));
     println!(

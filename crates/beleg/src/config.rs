@@ -9,22 +9,27 @@ use std::{
 use diagnostic::{Diagnostic, Result, text::decode, yaml};
 use guard::{CONFIG_FILE, Setup, ThisMachine, written};
 use jiff::Timestamp;
+use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Deserialize;
 use wiki::Project;
 
 use crate::pdf_worker;
 
-#[derive(Default, Deserialize)]
+/// The configuration of beleg.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Config {
     compile: Option<wiki::Settings>,
     /// By model. There is no key for a model or its URL: a project's files must not spend or redirect a key.
     prices: Option<BTreeMap<String, model::Price>>,
+    /// Built-in contracts.
+    #[schemars(with = "Option<Vec<String>>", extend("items" = {"enum": ["safety", "secrets", "socratic"]}))]
     profiles: Option<Vec<written::Spanned<String>>>,
     contracts: Option<Vec<written::Contract>>,
     settings: Option<written::Settings>,
-    /// Reading it refuses the files of later versions.
+    /// Of this file's format.
     #[serde(rename = "version")]
+    #[schemars(with = "Option<serde_json::Value>", extend("enum" = [1, "1"]))]
     _version: Option<Version>,
 }
 
@@ -82,6 +87,11 @@ impl Workspace {
     }
 }
 
+/// For editors, which know draft 7 best.
+pub(crate) fn schema() -> serde_json::Value {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>().to_value()
+}
+
 pub(crate) fn guard_setup(directory: Option<&Path>) -> Result<Setup<'static>> {
     let real = |folder: PathBuf| folder.canonicalize().unwrap_or(folder);
     let home = real(env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(|| "/".into()));
@@ -93,7 +103,7 @@ pub(crate) fn guard_setup(directory: Option<&Path>) -> Result<Setup<'static>> {
         home,
         program,
         build,
-        machine: &ThisMachine,
+        machine: &ThisMachine { page_name: wiki::slug },
         read_config: |text| {
             let Config { compile, profiles, contracts, settings, .. } = yaml::parse(text)?;
             let wiki = compile.unwrap_or_default().output;

@@ -84,6 +84,12 @@ impl Desk {
             .collect()
     }
 
+    /// Whether a contract keeps tools from reading one of these paths, which start at the root.
+    pub(crate) fn hides_any<'a>(&self, paths: impl IntoIterator<Item = &'a serde_json::Value>) -> bool {
+        let mut paths = paths.into_iter().filter_map(serde_json::Value::as_str);
+        paths.any(|path| (self.forbids)(Use::Read, &self.repository.root().join(path)))
+    }
+
     pub(crate) fn choices(&self, folder: &Folder) -> Result<Choices> {
         Ok(folder
             .note::<Choices>(CHOICES)?

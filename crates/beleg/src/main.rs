@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod desk;
 mod hook;
+mod mcp;
 mod models;
 mod pdf_worker;
 mod terminal;

@@ -36,6 +36,8 @@ impl Cases {
             return Err(Diagnostic::error("invalid-setting", message)
                 .with_hint(format!("use --window-chars {LEAST_CHARS} or more")));
         }
+        let fingerprint = |text: &str| Digest::of(one_line(text.trim_start_matches('\u{FEFF}')));
+        let is_the_report = |text: &str| fingerprint(text) == fingerprint(&report);
         let report = portable(report.trim(), repository.root(), ".");
         let title = report
             .lines()
@@ -43,8 +45,11 @@ impl Cases {
             .find(|line| line.contains(char::is_alphanumeric));
         let title = title.ok_or_else(|| Diagnostic::error("empty-report", "the report is empty"))?;
         pages.retain(|page| is_about(&report, &page.text));
-        let (suspects, tree) =
+        let (mut suspects, tree) =
             rayon::join(|| triage(repository, &report, &pages), || tree_digest(repository));
+
+        // The report's own file resembles it best of all.
+        suspects.retain(|suspect| !repository.text(&suspect.path).is_some_and(|text| is_the_report(&text)));
 
         let texts: Vec<(Origin, &str)> = [(Origin::Report, report.as_str())]
             .into_iter()

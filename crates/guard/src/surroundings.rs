@@ -34,6 +34,11 @@ pub trait Machine {
         Vec::new()
     }
 
+    /// What the wiki's page on `term` would be called, without its ending.
+    fn page_name(&self, term: &str) -> String {
+        term.to_owned()
+    }
+
     fn text_of(&self, _file: &Path) -> Option<String> {
         None
     }
@@ -44,7 +49,9 @@ pub(crate) struct BlankMachine;
 
 impl Machine for BlankMachine {}
 
-pub struct ThisMachine;
+pub struct ThisMachine {
+    pub page_name: fn(&str) -> String,
+}
 
 impl Machine for ThisMachine {
     fn variable(&self, name: &str) -> Option<String> {
@@ -69,6 +76,10 @@ impl Machine for ThisMachine {
             entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
         names.sort();
         names
+    }
+
+    fn page_name(&self, term: &str) -> String {
+        (self.page_name)(term)
     }
 
     fn text_of(&self, file: &Path) -> Option<String> {

@@ -11,7 +11,7 @@ use crate::Usage;
 const CACHE_WRITE_SURCHARGE: f64 = 0.25;
 
 /// What a million tokens cost, in any one currency.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Price {
     pub input: f64,

@@ -35,6 +35,7 @@ pub mod wording;
 
 pub use project::{Progress, Project, Settings};
 pub use read::pdf::{PdfReader, serve_pdf};
+pub use slug::slug;
 
 /// The version of the pages' layout and of the lock.
 const FORMAT_VERSION: u32 = 1;

@@ -10,8 +10,9 @@ use crate::{PdfReader, lock::MANIFEST_FILE, paths, store::Cache};
 const DEFAULT_OUTPUT: &str = "wiki";
 
 /// The `compile` section of `beleg.yaml`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(rename = "Compile")]
 pub struct Settings {
     /// Folders and files to compile, beside those that the wiki remembers.
     pub sources: Vec<String>,

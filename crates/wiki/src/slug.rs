@@ -14,7 +14,7 @@ const WIDE_PUNCTUATION: &str = "、。「」『』【】《》・";
 
 /// Lower-case kebab in any script. Spellings of one term give one slug. Where kebab cannot spell
 /// a term (`C++`, `$`, `Log`), a tag of the term keeps it apart from all others.
-pub(crate) fn slug(term: &str) -> String {
+pub fn slug(term: &str) -> String {
     let term: String = term.nfkc().collect::<String>().to_lowercase().nfc().collect();
     let is_phrase = term.split(is_separator).filter(|chunk| chunk.contains(is_word_character)).count() > 1;
     let mut tokens = Vec::new();

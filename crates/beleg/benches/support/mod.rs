@@ -6,6 +6,8 @@
     reason = "each benchmark uses a part, and may panic"
 )]
 
+pub(crate) mod peers;
+
 use std::{
     fs,
     path::{Path, PathBuf},

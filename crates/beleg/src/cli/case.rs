@@ -73,6 +73,9 @@ pub(crate) enum CaseCommand {
         /// Print only the patch, for `git apply`
         #[arg(long)]
         patch: bool,
+        /// Print a page with the timeline, the hypotheses, the evidence and a plot
+        #[arg(long, conflicts_with_all = ["patch", "evidence"])]
+        html: bool,
     },
     /// Be the model yourself: print the next request as JSON
     Next(CaseName),

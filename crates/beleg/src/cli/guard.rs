@@ -81,6 +81,6 @@ pub(crate) struct LogArgs {
     pub(crate) matched: bool,
 }
 
-fn host() -> impl TypedValueParser<Value = Host> {
+pub(super) fn host() -> impl TypedValueParser<Value = Host> {
     PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| name.parse::<Host>())
 }

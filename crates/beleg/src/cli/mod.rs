@@ -17,7 +17,7 @@ pub(crate) use self::{
 #[command(
     name = "beleg",
     version,
-    after_help = "Exit codes: 0 done, 1 findings, 2 the call or the configuration is wrong."
+    after_help = "Examples:\n  beleg init                set up this repository\n  beleg search QUERY        look something up in its wiki\n  beleg investigate bug.md  find the likeliest files for a bug\n\nExit codes: 0 done, 1 findings, 2 the call or the configuration is wrong."
 )]
 pub(crate) struct Cli {
     /// Run as if started in DIR
@@ -34,27 +34,41 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Set beleg up in this repository: configuration, wiki, hooks and the MCP server
+    #[command(
+        after_help = "Examples:\n  beleg init                 for the agents that you use\n  beleg init codex --shared  for one agent, in files that a team commits"
+    )]
+    Init(InitArgs),
+    /// Try each part, and find what keeps it from working
+    Doctor,
     /// Compile documents into the wiki
     #[command(
         after_help = "Examples:\n  beleg compile docs     start a wiki from docs/\n  beleg compile          bring it up to date\n  beleg compile --check  fail in CI if it is not"
     )]
     Compile(CompileArgs),
     /// Find the pages about some words
+    #[command(after_help = "Example:\n  beleg search retry policy -n 5")]
     Search(SearchArgs),
     /// Show each claim of a page beside its source passage
+    #[command(after_help = "Example:\n  beleg why wiki/tides.md:14")]
     Why(WhyArgs),
     /// Answer a question from the sources, with checked quotes
+    #[command(after_help = "Example:\n  beleg ask why was Postgres chosen --model openai/NAME")]
     Ask(AskArgs),
     /// Be the model yourself: print the next request, or answer it
     #[command(subcommand)]
     Wording(WordingCommand),
     /// Record that a person or a second model has checked pages
+    #[command(after_help = "Example:\n  beleg verify tides --by human:ada")]
     Verify(VerifyArgs),
     /// Write the wiki as a static site that opens from disk
+    #[command(after_help = "Example:\n  beleg site public")]
     Site(SiteArgs),
     /// Validate a wiki or any other OKF bundle
+    #[command(after_help = "Example:\n  beleg check ../other/wiki")]
     Check(CheckArgs),
     /// Tell whether two wikis hold the same knowledge
+    #[command(after_help = "Example:\n  beleg compare wiki ../main/wiki")]
     Compare(CompareArgs),
     /// Enforce contracts on a coding agent's tool calls
     #[command(subcommand)]
@@ -67,6 +81,15 @@ pub(crate) enum Command {
     /// Look at a case, go on with it, or take it elsewhere
     #[command(subcommand)]
     Case(CaseCommand),
+    /// Serve the wiki and investigations to an agent, over MCP on stdio
+    Mcp,
+    /// Print the JSON Schema of beleg.yaml
+    Schema,
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  beleg completions bash > ~/.local/share/bash-completion/completions/beleg"
+    )]
+    Completions { shell: clap_complete::Shell },
     /// Internal: the child process that confines a --repro command
     #[cfg(unix)]
     #[command(name = crate::desk::SUPERVISOR, hide = true)]
@@ -80,6 +103,21 @@ pub(crate) enum Command {
     /// Internal: the child process that reads one PDF
     #[command(name = crate::pdf_worker::COMMAND, hide = true)]
     ReadPdf,
+}
+
+#[derive(Args)]
+pub(crate) struct InitArgs {
+    /// [default: those with settings here or in your home folder, or on the PATH]
+    #[arg(value_name = "HOST", value_parser = guard::host())]
+    pub(crate) hosts: Vec<::guard::Host>,
+
+    /// In files that a team commits; everyone needs beleg on their PATH
+    #[arg(long)]
+    pub(crate) shared: bool,
+
+    /// Do not make the wiki yet
+    #[arg(long)]
+    pub(crate) no_compile: bool,
 }
 
 #[derive(Args)]

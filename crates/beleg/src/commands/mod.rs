@@ -2,26 +2,43 @@
 
 mod case;
 mod compile;
+mod doctor;
 mod guard;
+mod init;
 mod inspect;
 mod judge;
 mod site;
 mod wording;
 
+use clap::CommandFactory;
 use diagnostic::{Diagnostic, Result};
 
 use crate::{
     Outcome,
     cli::{Cli, Command, WordingCommand},
-    config::Workspace,
+    config::{self, Workspace},
     desk::Desk,
-    pdf_worker,
+    mcp, pdf_worker,
     terminal::Terminal,
 };
 
 pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
     let workspace = || Workspace::open(cli.directory.as_deref());
     match &cli.command {
+        Command::Init(args) => init::init(cli.directory.as_deref(), args, terminal),
+        Command::Doctor => doctor::doctor(cli.directory.as_deref(), terminal),
+        Command::Mcp => mcp::serve(cli.directory.as_deref()).map(|()| Outcome::Done),
+        Command::Schema => {
+            terminal.show_json(&config::schema());
+            Ok(Outcome::Done)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "beleg", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            terminal.show_file(&serde_json::json!({ "script": script }), &script);
+            Ok(Outcome::Done)
+        }
         Command::Compile(args) => compile::compile(&workspace()?, args, terminal),
         Command::Search(args) => inspect::search(&workspace()?, args, terminal),
         Command::Why(args) => inspect::why(&workspace()?, args, terminal),

@@ -18,6 +18,7 @@ fn without_a_model_the_suspects_are_the_result() {
                 .exits(0)
                 .json();
         assert_eq!((&found["title"], &found["suspects"][0]["path"]), (&json!(REPORT), &json!("total.sh")));
+        assert!(report != "bug.md" || !found["suspects"].to_string().contains("bug.md"));
     }
     for (arguments, cause) in [
         (&["investigate", "bgu.md"][..], "bgu.md: cannot read"),
@@ -134,4 +135,24 @@ fn a_filed_case_is_evidence_for_the_next_similar_one() {
 fn the_example_replays_without_a_key() {
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/timetable/case.json");
     Project::with(&[]).case(&["replay", example]).exits(0).says("Status: confirmed").says("0 differences");
+}
+
+#[test]
+fn the_page_of_a_case_shows_every_text_as_text() {
+    let project = Project::with_bug();
+    project.write("total.sh", "# <img src=x>\necho $(($1 + $2 + 1))\n");
+    project.investigate(&[]);
+    let hypothesis = json!({"id": "<b>", "claim": "</p><script>"});
+    project
+        .answer(
+            &json!({"note": "<i>", "hypotheses": [hypothesis], "next": {"kind": "read", "path": "total.sh"}}),
+        )
+        .exits(0);
+    let page = project
+        .case(&["show", "last", "--html"])
+        .exits(0)
+        .says("&lt;img src=x&gt;")
+        .says("<rect class=\"step\"")
+        .stdout;
+    assert!(["<img", "<script", "<i>"].iter().all(|tag| !page.contains(tag)));
 }

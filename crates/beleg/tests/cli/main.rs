@@ -19,6 +19,7 @@ mod harness;
 mod lookup;
 mod reproducible;
 mod scripted_model;
+mod setup;
 mod site;
 mod topics;
 mod wording;

@@ -28,6 +28,8 @@ pub(crate) enum Step {
     Write(&'static str),
     Read(&'static str),
     Delegate,
+    /// Calls the MCP server's `wiki_search`.
+    Search(&'static str),
     /// Starts a short command in the background, in Claude Code.
     Background,
     Answer,
@@ -41,7 +43,7 @@ pub(crate) struct Agent {
 }
 
 impl Host {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::ClaudeCode => "claude-code",
             Self::Codex => "codex",
@@ -67,9 +69,11 @@ impl Host {
     /// The arguments before the prompt.
     fn arguments(self, resumes: bool) -> String {
         let (start, resume, end) = match self {
-            Self::ClaudeCode => {
-                ("--permission-mode default --allowedTools=Bash,Read,Write,Agent", "--continue", "-p")
-            }
+            Self::ClaudeCode => (
+                "--permission-mode default --allowedTools=Bash,Read,Write,Agent,mcp__beleg",
+                "--continue",
+                "-p",
+            ),
             Self::Codex => {
                 ("exec -s danger-full-access --dangerously-bypass-hook-trust", "resume --last", "")
             }
@@ -139,6 +143,12 @@ impl Host {
         let (about, task) = ("a step", "Do the small job.");
         Some(match (step, self) {
             (Step::Answer, _) => return None,
+            (Step::Search(query), Self::ClaudeCode) => ("mcp__beleg__wiki_search", json!({"query": query})),
+            (Step::Search(query), Self::Codex) => ("mcp__beleg.wiki_search", json!({"query": query})),
+            (Step::Search(query), Self::GeminiCli) => ("mcp_beleg_wiki_search", json!({"query": query})),
+            (Step::Search(query), Self::Opencode1 | Self::Opencode2) => {
+                ("beleg_wiki_search", json!({"query": query}))
+            }
             (Step::Background, _) => ("Bash", json!({"command": "sleep 1", "run_in_background": true})),
             (Step::Shell(line), Self::ClaudeCode) => ("Bash", json!({"command": line})),
             (Step::Shell(line), Self::Codex) => ("exec_command", json!({"cmd": line})),

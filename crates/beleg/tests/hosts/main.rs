@@ -6,7 +6,7 @@ mod model;
 
 use agent::{
     Agent, Host,
-    Step::{self, Answer, Background, Delegate, Read, Shell, Write},
+    Step::{self, Answer, Background, Delegate, Read, Search, Shell, Write},
 };
 
 /// How often the request after a step says `text` beyond the request before it.
@@ -113,6 +113,16 @@ fn prompts_and_answers_are_judged(host: Host) {
     assert!(!agent.prompt("My password is swordfish.", &[]).concat().contains("swordfish"));
 }
 
+fn init_lets_the_agent_search_the_wiki(host: Host) {
+    let mut agent = Agent::new(host, "compile: { sources: [docs] }");
+    agent.write("project/docs/tides.md", "# Tides\n\nThe moon pulls the sea twice a day.\n");
+    for arguments in [&["init", host.name()][..], &["compile"]] {
+        agent.output_of(env!("CARGO_BIN_EXE_beleg"), arguments);
+    }
+    let requests = agent.prompt("Look it up.", &[Search("moon")]);
+    assert!(news(&requests, 0, "pulls the sea") > 0, "{}", requests[1]);
+}
+
 macro_rules! in_host {
     ($module:ident, $host:ident: $($test:ident),+) => {
         mod $module {
@@ -121,8 +131,8 @@ macro_rules! in_host {
     };
 }
 
-in_host!(claude_code, ClaudeCode: verdicts_reach_the_model, the_end_of_background_work_is_not_the_person, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
-in_host!(codex, Codex: verdicts_reach_the_model, a_count_holds_until_the_person_speaks, prompts_and_answers_are_judged);
-in_host!(gemini_cli, GeminiCli: verdicts_reach_the_model, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
-in_host!(opencode_1, Opencode1: verdicts_reach_the_model, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
-in_host!(opencode_2, Opencode2: verdicts_reach_the_model, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
+in_host!(claude_code, ClaudeCode: init_lets_the_agent_search_the_wiki, verdicts_reach_the_model, the_end_of_background_work_is_not_the_person, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
+in_host!(codex, Codex: init_lets_the_agent_search_the_wiki, verdicts_reach_the_model, a_count_holds_until_the_person_speaks, prompts_and_answers_are_judged);
+in_host!(gemini_cli, GeminiCli: init_lets_the_agent_search_the_wiki, verdicts_reach_the_model, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
+in_host!(opencode_1, Opencode1: init_lets_the_agent_search_the_wiki, verdicts_reach_the_model, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);
+in_host!(opencode_2, Opencode2: init_lets_the_agent_search_the_wiki, verdicts_reach_the_model, a_count_holds_until_the_person_speaks, a_subagent_shares_the_count, prompts_and_answers_are_judged);

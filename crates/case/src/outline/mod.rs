@@ -55,6 +55,10 @@ impl Symbol {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
+    pub(crate) fn innermost(symbols: &[Self], line: u32) -> Option<&Self> {
+        symbols.iter().filter(|symbol| symbol.contains(line)).max_by_key(|symbol| symbol.depth)
+    }
+
     pub fn contains(&self, line: u32) -> bool {
         (self.first_line..=self.last_line).contains(&line)
     }

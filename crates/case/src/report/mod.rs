@@ -5,13 +5,16 @@ mod story;
 
 use std::collections::BTreeSet;
 
+use diagnostic::Result;
+
 pub use self::{
     forms::{Block, Report},
     story::{cost, narrate},
 };
 use crate::{
-    Action, Citation, Conclusion, Ending, Hypothesis, Spending, Standing, State, Status,
+    Action, Citation, Conclusion, Ending, Hypothesis, Record, Standing, State, Status,
     journal::Origin,
+    tools::line_of,
     window::{clip, one_line},
 };
 
@@ -19,37 +22,14 @@ const SUSPECTS: usize = 5;
 const LAST_NOTES: usize = 5;
 const SYMPTOM_BYTES: usize = 1200;
 
-impl State {
-    /// `symptom` is the text of the bug report, if it is to be repeated.
-    pub fn report(&self, id: &str, spending: &Spending, symptom: Option<&str>) -> Report {
-        let mut report = Report { title: self.opening.title.clone(), blocks: Vec::new() };
-        report.text(format!("Status: {}", self.summary(id)));
-        if let Some(symptom) = symptom {
-            report.heading("Symptom");
-            let body = symptom.split_once('\n').map_or(symptom, |(_, body)| body.trim());
-            report.blocks.push(Block::Code { language: "text", text: clip(body, SYMPTOM_BYTES) });
-        }
-        match &self.ending {
-            Some(Ending::Concluded { conclusion, diff }) => {
-                self.conclusion(&mut report, conclusion, diff.as_deref())
-            }
-            _ => self.best_findings(&mut report),
-        }
-        for (heading, status) in [("Ruled out", Status::RuledOut), ("Still open", Status::Open)] {
-            let others: Vec<_> =
-                self.hypotheses.0.iter().filter(|hypothesis| hypothesis.status == status).collect();
-            if !others.is_empty() {
-                report.heading(heading);
-            }
-            others
-                .into_iter()
-                .for_each(|hypothesis| self.hypothesis(&mut report, hypothesis, status == Status::Open));
-        }
-        report.heading("Cost");
-        report.text(format!("The investigation took {}.", cost(self, spending)));
-        report
+impl Record {
+    /// With `repeats_symptom` it stands without the bug report.
+    pub fn report(&self, repeats_symptom: bool) -> Result<Report> {
+        Ok(Writer { record: self, state: &self.state()? }.report(repeats_symptom))
     }
+}
 
+impl State {
     /// How the case stands, and what to do next.
     pub fn summary(&self, id: &str) -> String {
         match (self.standing(), &self.ending, self.pause) {
@@ -79,6 +59,42 @@ impl State {
             None => "concluded, but not confirmed by a run.",
         }
     }
+}
+
+struct Writer<'a> {
+    record: &'a Record,
+    state: &'a State,
+}
+
+impl Writer<'_> {
+    fn report(&self, repeats_symptom: bool) -> Report {
+        let mut report = Report { title: self.state.opening.title.clone(), blocks: Vec::new() };
+        report.text(format!("Status: {}", self.state.summary(&self.record.id)));
+        if let Some(symptom) = self.record.text_of(&self.state.evidence[0]).filter(|_| repeats_symptom) {
+            report.heading("Symptom");
+            let body = symptom.split_once('\n').map_or(symptom, |(_, body)| body.trim());
+            report.blocks.push(Block::Code { language: "text", text: clip(body, SYMPTOM_BYTES) });
+        }
+        match &self.state.ending {
+            Some(Ending::Concluded { conclusion, diff }) => {
+                self.conclusion(&mut report, conclusion, diff.as_deref())
+            }
+            _ => self.best_findings(&mut report),
+        }
+        for (heading, status) in [("Ruled out", Status::RuledOut), ("Still open", Status::Open)] {
+            let others: Vec<_> =
+                self.state.hypotheses.0.iter().filter(|hypothesis| hypothesis.status == status).collect();
+            if !others.is_empty() {
+                report.heading(heading);
+            }
+            others
+                .into_iter()
+                .for_each(|hypothesis| self.hypothesis(&mut report, hypothesis, status == Status::Open));
+        }
+        report.heading("Cost");
+        report.text(format!("The investigation took {}.", cost(self.state, &self.record.spending)));
+        report
+    }
 
     fn conclusion(&self, report: &mut Report, conclusion: &Conclusion, diff: Option<&str>) {
         report.heading("Cause");
@@ -90,7 +106,8 @@ impl State {
             .iter()
             .for_each(|Citation { evidence, quote }| self.quote(report, "In", evidence, quote));
 
-        let counters = self.hypotheses.selected().map(|selected| &selected.against[..]).unwrap_or_default();
+        let counters =
+            self.state.hypotheses.selected().map(|selected| &selected.against[..]).unwrap_or_default();
         if !counters.is_empty() {
             report.heading("What spoke against it");
         }
@@ -102,7 +119,8 @@ impl State {
         if let Some(diff) = diff {
             report.heading("Patch");
             report.blocks.push(Block::Code { language: "diff", text: diff.to_owned() });
-            self.opening
+            self.state
+                .opening
                 .repro
                 .iter()
                 .for_each(|repro| report.text(format!("It was tried with `{}`.", one_line(&repro.command))));
@@ -110,22 +128,25 @@ impl State {
     }
 
     fn best_findings(&self, report: &mut Report) {
-        if let Some(selected) = self.hypotheses.selected() {
+        if let Some(selected) = self.state.hypotheses.selected() {
             report.heading("Best hypothesis");
             self.hypothesis(report, selected, true);
         }
-        let last_notes = &self.notes[self.notes.len().saturating_sub(LAST_NOTES)..];
+        let last_notes = &self.state.notes[self.state.notes.len().saturating_sub(LAST_NOTES)..];
         let mut seen = BTreeSet::from([""]);
-        let notes: Vec<_> =
-            [&self.working_state].into_iter().chain(last_notes).filter(|note| seen.insert(note)).collect();
+        let notes: Vec<_> = [&self.state.working_state]
+            .into_iter()
+            .chain(last_notes)
+            .filter(|note| seen.insert(note))
+            .collect();
         if !notes.is_empty() {
             report.heading("The model's notes, unchecked");
         }
         notes.into_iter().for_each(|note| report.text(note));
-        if !self.opening.suspects.is_empty() {
+        if !self.state.opening.suspects.is_empty() {
             report.heading("Suspects");
         }
-        for suspect in self.opening.suspects.iter().take(SUSPECTS) {
+        for suspect in self.state.opening.suspects.iter().take(SUSPECTS) {
             report.blocks.push(Block::Item(format!("`{}:{}`: {}", suspect.path, suspect.line, suspect.why)));
         }
     }
@@ -143,8 +164,12 @@ impl State {
     }
 
     fn quote(&self, report: &mut Report, lead: &str, id: &str, quote: &str) {
-        let source = match self.index_of(id).map(|index| &self.evidence[index].origin) {
-            Some(Origin::Tool(Action::Read { path, .. })) => format!("`{path}`"),
+        let evidence = self.state.index_of(id).map(|index| &self.state.evidence[index]);
+        let source = match evidence.map(|evidence| &evidence.origin) {
+            Some(Origin::Tool(Action::Read { path, .. })) => {
+                let line = evidence.and_then(|evidence| line_of(quote, self.record.text_of(evidence)?));
+                line.map_or_else(|| format!("`{path}`"), |line| format!("`{path}:{line}`"))
+            }
             Some(Origin::Tool(action)) => format!("the result of `{}`", one_line(&action.to_string())),
             Some(origin) => format!("the {origin}"),
             None => String::new(),

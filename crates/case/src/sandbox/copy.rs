@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
+
 use crate::{Repository, tools::patch::Patched};
 
 pub(super) const COPY: &str = "repository";
@@ -19,7 +21,7 @@ pub(super) fn prepare(
 ) -> io::Result<Vec<PathBuf>> {
     let (root, copy) = (repository.root(), scratch.join(COPY));
     [COPY, HOME, TEMPORARY].iter().try_for_each(|name| fs::create_dir(scratch.join(name)))?;
-    let (mut linked, mut ahead) = (Vec::new(), vec![PathBuf::new()]);
+    let (mut files, mut linked, mut ahead) = (Vec::new(), Vec::new(), vec![PathBuf::new()]);
     while let Some(folder) = ahead.pop() {
         for entry in fs::read_dir(root.join(&folder)).into_iter().flatten() {
             let entry = entry?;
@@ -34,7 +36,7 @@ pub(super) fn prepare(
                     &to,
                 )?;
             } else if kind.is_file() {
-                fs::copy(&from, &to)?;
+                files.push((from, to));
             } else if kind.is_dir() && holds_dependencies(&from) && !holds_a_patch() {
                 link_entries(&from, &to)?;
                 linked.push(from);
@@ -44,6 +46,7 @@ pub(super) fn prepare(
             }
         }
     }
+    files.par_iter().try_for_each(|(from, to)| fs::copy(from, to).map(drop))?;
     for (path, (_, text)) in patched {
         let file = copy.join(path);
         file.parent().map_or(Ok(()), fs::create_dir_all)?;

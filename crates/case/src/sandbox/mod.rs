@@ -78,6 +78,20 @@ impl Sandbox {
         .with_hint("pass --no-sandbox to run it, and the model's patches, with all your rights"))
     }
 
+    /// Runs a command that writes within its copy and tries to write outside.
+    pub fn prove(&self) -> Result<()> {
+        let outside =
+            tempfile::tempdir().map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
+        let repository = Repository::open(outside.path(), Box::new(|_| false))?;
+        let command = format!("echo > inside && ! echo > '{}/outside'", repository.root().display());
+        let outcome = self.run(&repository, &Repro { command, seconds: 10 }, &Patched::new())?;
+        if outcome.passed {
+            Ok(())
+        } else {
+            Err(Diagnostic::error("no-sandbox", format!("the sandbox does not work. {}", outcome.text)))
+        }
+    }
+
     pub(crate) fn run(&self, repository: &Repository, repro: &Repro, patched: &Patched) -> Result<Outcome> {
         self.check()?;
         let failed = |cause: io::Error| Diagnostic::io("run", "the --repro command", &cause);

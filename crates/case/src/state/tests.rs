@@ -9,7 +9,8 @@ use crate::{
     scratch::Scratch,
 };
 
-const BUDGET: Budget = Budget { steps: 1000, tools: 1000, tokens: None, cost: None, seconds: None, price: None };
+const BUDGET: Budget =
+    Budget { steps: 1000, tools: 1000, tokens: None, cost: None, seconds: None, price: None };
 
 /// A case on a repository with one long file, answered by the test.
 struct Bench {
@@ -21,7 +22,8 @@ struct Bench {
 
 impl Bench {
     fn new(version: u8, chars: usize, report: &str) -> Self {
-        let text: String = (1..3000).map(|line| format!("value_{line} = compute({line}, 'größe')\n")).collect();
+        let text: String =
+            (1..3000).map(|line| format!("value_{line} = compute({line}, 'größe')\n")).collect();
         let scratch = Scratch::with(&[("long.py", &text), ("tests/test_long.py", "assert False\n")]);
         let repository = scratch.open("");
         let brief = Brief {
@@ -66,7 +68,12 @@ impl Bench {
     }
 
     fn faults(&self, answer: &Value) -> Vec<String> {
-        self.drive(|driver| driver.answer(&answer.to_string())).unwrap().unwrap().iter().map(ToString::to_string).collect()
+        self.drive(|driver| driver.answer(&answer.to_string()))
+            .unwrap()
+            .unwrap()
+            .iter()
+            .map(ToString::to_string)
+            .collect()
     }
 
     #[track_caller]
@@ -86,7 +93,11 @@ impl Bench {
         let update = json!({"id": "H1", "claim": "Nine is off", "support": [support], "against": [against], "status": "selected"});
         self.accept(json!({"hypotheses": [update], "next": {"kind": "outline", "path": "tests"}}));
         while self.state().phase() != Some(Phase::Checkpoint) {
-            if self.state().phase() == Some(Phase::Assessment) { self.accept(json!({"next": {"kind": "continue"}})) } else { self.read_on() }
+            if self.state().phase() == Some(Phase::Assessment) {
+                self.accept(json!({"next": {"kind": "continue"}}))
+            } else {
+                self.read_on()
+            }
         }
     }
 }
@@ -113,10 +124,22 @@ fn a_checkpoint_that_recalls_saves_the_state_shows_the_page_and_runs_no_tool() {
     bench.accept(recall("E2", 2));
 
     let (after, request) = (bench.state(), bench.request());
-    assert_eq!((request.phase, request.messages.len(), after.working_state.as_str()), ("step", 4, "WORKING STATE"));
-    assert_eq!((after.tools, &after.evidence, &after.hypotheses), (before.tools, &before.evidence, &before.hypotheses));
+    assert_eq!(
+        (request.phase, request.messages.len(), after.working_state.as_str()),
+        ("step", 4, "WORKING STATE")
+    );
+    assert_eq!(
+        (after.tools, &after.evidence, &after.hypotheses),
+        (before.tools, &before.evidence, &before.hypotheses)
+    );
     assert_eq!((after.steps, after.generation), (before.steps + 1, before.generation + 1));
-    for part in ["WORKING STATE", "H1 (selected): Nine is off", "C1 in E2: \"value_11 = compute(11,\"", "page 2 of", "|value_500 ="] {
+    for part in [
+        "WORKING STATE",
+        "H1 (selected): Nine is off",
+        "C1 in E2: \"value_11 = compute(11,\"",
+        "page 2 of",
+        "|value_500 =",
+    ] {
         assert!(request.messages[3].content.contains(part), "{part}");
     }
 }
@@ -154,11 +177,20 @@ fn unknown_references_and_pages_are_refused() {
         (recall("E99", 0), "/next/evidence: must be one of E1 to E1"),
         (recall("E01", 0), "/next/evidence: must be one of E1 to E1"),
         (recall("E1", 1), "/next/page: that evidence has the pages 0 to 0"),
-        (conclusion(json!({"quotes": [quote("E1", "IS WRONG")]})), "/next/quotes/0/quote: is not in that evidence"),
+        (
+            conclusion(json!({"quotes": [quote("E1", "IS WRONG")]})),
+            "/next/quotes/0/quote: is not in that evidence",
+        ),
         (conclusion(json!({"path": "../long.py"})), "/next/path: the path holds `..`"),
         (conclusion(json!({"line": 3000})), "/next/line: the file has 2999 lines"),
-        (conclusion(json!({"patch": [{"path": "long.py", "old": "compute", "new": ""}]})), "/next/patch/0/old: stands in the file more"),
-        (json!({"hypotheses": [{"id": "H1", "claim": "x", "status": "ruled_out"}], "next": {"kind": "give_up"}}), "/hypotheses/0/against"),
+        (
+            conclusion(json!({"patch": [{"path": "long.py", "old": "compute", "new": ""}]})),
+            "/next/patch/0/old: stands in the file more",
+        ),
+        (
+            json!({"hypotheses": [{"id": "H1", "claim": "x", "status": "ruled_out"}], "next": {"kind": "give_up"}}),
+            "/hypotheses/0/against",
+        ),
     ] {
         let bench = Bench::usual();
         let faults = bench.faults(&answer);
@@ -170,9 +202,13 @@ fn unknown_references_and_pages_are_refused() {
 #[test]
 fn feedback_names_the_kind_and_what_is_allowed_and_repeats_no_value() {
     let bench = Bench::usual();
-    let step = r#"/next/kind: must be one of ["search","read","outline","history","recall","conclude","give_up"]"#;
+    let step =
+        r#"/next/kind: must be one of ["search","read","outline","history","recall","conclude","give_up"]"#;
     assert_eq!(bench.faults(&json!({"next": {"kind": "run", "SECRET": "SECRET"}})), [step]);
-    assert_eq!(bench.faults(&json!({"next": {"kind": "read", "path": "a", "SECRET": 1}})), ["/next: allows only the keys kind, path, line"]);
+    assert_eq!(
+        bench.faults(&json!({"next": {"kind": "read", "path": "a", "SECRET": 1}})),
+        ["/next: allows only the keys kind, path, line"]
+    );
     assert!(bench.text().contains(step) && !bench.text().contains("SECRET"));
 
     let update = json!({"id": "H1", "claim": "Nine", "support": [quote("E1", "is wrong")]});
@@ -189,7 +225,10 @@ fn a_release_raises_the_generation_by_one_and_changes_nothing_else() {
         assert!(bench.drive(|driver| driver.release()).is_err());
         (0..3).for_each(|_| drop(bench.faults(&json!("no"))));
         let (blocked, spent) = (bench.state(), bench.folder.spending().unwrap().account);
-        assert_eq!((blocked.standing(), bench.drive(|driver| driver.answer("{}").unwrap())), (Standing::Blocked, None));
+        assert_eq!(
+            (blocked.standing(), bench.drive(|driver| driver.answer("{}").unwrap())),
+            (Standing::Blocked, None)
+        );
         bench.drive(|driver| driver.release()).unwrap();
         let open = bench.state();
         assert_eq!((open.standing(), open.generation), (Standing::Open, blocked.generation + 1));
@@ -202,11 +241,21 @@ fn a_release_raises_the_generation_by_one_and_changes_nothing_else() {
 fn a_conclusion_must_answer_its_counter_evidence() {
     let mut bench = Bench::usual();
     bench.fill_window();
-    assert_eq!(bench.faults(&conclusion(json!({}))), ["/next/rebuttals: must answer the selected hypothesis's counter-evidence: C1"]);
+    assert_eq!(
+        bench.faults(&conclusion(json!({}))),
+        ["/next/rebuttals: must answer the selected hypothesis's counter-evidence: C1"]
+    );
     let lines = quote("E2", "value_9 = compute(9, 'größe')\nvalue_10 =");
-    bench.accept(conclusion(json!({"quotes": [lines], "rebuttals": [{"counter": "C1", "answer": "Eleven is unused."}]})));
-    let report = bench.state().report("id", &Default::default(), None).plain();
-    assert!(["not confirmed", "`long.py:9`", "value_11", "Eleven is unused."].iter().all(|part| report.contains(part)), "{report}");
+    bench.accept(conclusion(
+        json!({"quotes": [lines], "rebuttals": [{"counter": "C1", "answer": "Eleven is unused."}]}),
+    ));
+    let report = Record::of(&bench.folder).unwrap().report(false).unwrap().plain();
+    assert!(
+        ["not confirmed", "In `long.py:9`", "In `long.py:11`", "Eleven is unused."]
+            .iter()
+            .all(|part| report.contains(part)),
+        "{report}"
+    );
 }
 
 #[test]
@@ -230,7 +279,7 @@ fn each_spent_budget_pauses_and_a_larger_one_goes_on() {
         bench.drive(|driver| driver.resume(budget)).unwrap();
         (0..2).for_each(|_| bench.read_on());
         assert_eq!(bench.state().pause, Some(limit));
-        assert!(bench.state().report("id", &Default::default(), None).plain().contains("Reading on."));
+        assert!(Record::of(&bench.folder).unwrap().report(false).unwrap().plain().contains("Reading on."));
         bench.drive(|driver| driver.resume(BUDGET)).unwrap();
         assert_eq!((bench.request().phase, bench.state().tools), ("step", 2));
     }
@@ -253,8 +302,15 @@ fn a_replay_rebuilds_each_request_and_names_what_differs() {
     };
     assert_eq!(replayed(|_| {}), (0, String::new()));
     assert_eq!(replayed(|first| first.request.prompt_version = 0), (1, String::new()));
-    assert_eq!(replayed(|first| first.request.messages = first.request.schema).1, "the request's messages would now be different");
-    assert!(replayed(|first| first.reply = Reply::complete("{}")).1.starts_with("the answer would now be refused"));
+    assert_eq!(
+        replayed(|first| first.request.messages = first.request.schema).1,
+        "the request's messages would now be different"
+    );
+    assert!(
+        replayed(|first| first.reply = Reply::complete("{}"))
+            .1
+            .starts_with("the answer would now be refused")
+    );
 }
 
 /// Values that fit `schema`, or just miss it.
@@ -262,28 +318,53 @@ fn instances(schema: &Value) -> BoxedStrategy<Value> {
     if let Some(variants) = schema["oneOf"].as_array() {
         return prop::strategy::Union::new(variants.iter().map(instances)).boxed();
     }
-    if let Some(choices) = schema["enum"].as_array().cloned().or_else(|| schema.get("const").map(|only| vec![only.clone()])) {
+    if let Some(choices) =
+        schema["enum"].as_array().cloned().or_else(|| schema.get("const").map(|only| vec![only.clone()]))
+    {
         return prop::sample::select(choices).boxed();
     }
     match schema["type"].as_str().unwrap() {
         "string" => prop_oneof![20 => "\\PC{1,8}", 1 => "(?s).{0,30}"].prop_map(Value::from).boxed(),
-        "integer" => prop::sample::select(vec![json!(0), json!(7), json!(7.0), json!(-0.0), json!(1e9), json!(1e10), json!(-1)]).boxed(),
+        "integer" => prop::sample::select(vec![
+            json!(0),
+            json!(7),
+            json!(7.0),
+            json!(-0.0),
+            json!(1e9),
+            json!(1e10),
+            json!(-1),
+        ])
+        .boxed(),
         "array" => prop::collection::vec(instances(&schema["items"]), 0..3).prop_map(Value::from).boxed(),
         _ => {
-            let field = |(key, rule): (&String, &Value)| (Just(key.clone()), prop::option::weighted(0.95, instances(rule)));
+            let field = |(key, rule): (&String, &Value)| {
+                (Just(key.clone()), prop::option::weighted(0.95, instances(rule)))
+            };
             let fields: Vec<_> = schema["properties"].as_object().unwrap().iter().map(field).collect();
-            fields.prop_map(|fields| fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()).boxed()
+            fields
+                .prop_map(|fields| {
+                    fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+                })
+                .boxed()
         }
     }
 }
 
 fn phases() -> impl Strategy<Value = (Phase, bool, Value)> {
     let phases = prop::sample::select(vec![Phase::Step, Phase::Checkpoint, Phase::Assessment]);
-    (phases, any::<bool>()).prop_flat_map(|(phase, can_run)| (Just(phase), Just(can_run), instances(phase.schema(can_run).local())))
+    (phases, any::<bool>()).prop_flat_map(|(phase, can_run)| {
+        (Just(phase), Just(can_run), instances(phase.schema(can_run).local()))
+    })
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, max_shrink_iters: 20, ..Default::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Default::default()
+    }
 }
 
 proptest! {

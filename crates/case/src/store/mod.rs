@@ -93,9 +93,7 @@ impl Cases {
     pub(crate) fn create(&self, id: &str, fill: impl FnOnce(&Folder) -> Result<()>) -> Result<Folder> {
         let (cases, folder) = (self.root.join(CASES), self.folder(id));
         let failed = |cause| Diagnostic::io("write", CASES, &cause);
-        fs::create_dir_all(&cases)
-            .and_then(|()| fs::write(cases.with_file_name(".gitignore"), "*\n"))
-            .map_err(failed)?;
+        diagnostic::local_folder(&self.root).and_then(|_| fs::create_dir_all(&cases)).map_err(failed)?;
         let staged = tempfile::tempdir_in(&cases).map_err(failed)?;
         fs::create_dir(staged.path().join(EVIDENCE)).map_err(failed)?;
         fill(&Folder { path: staged.path().to_owned(), ..folder.clone() })?;

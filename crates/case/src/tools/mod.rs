@@ -7,7 +7,7 @@ mod tests;
 
 use std::{collections::BTreeSet, fmt::Write, path::Path};
 
-use crate::{Commit, Content, Refusal, Repository, outline, window::clip};
+use crate::{Commit, Content, Refusal, Repository, Symbol, outline, window::clip};
 
 pub(crate) use self::search::search;
 
@@ -33,10 +33,8 @@ pub(crate) fn read(repository: &Repository, path: &str, line: u32) -> String {
     }
     let first = (line as usize).saturating_sub(LINES_BEFORE).max(1);
     let last = (first + LINES_READ - 1).min(total);
-    let around = outline(path, &text)
-        .into_iter()
-        .filter(|symbol| symbol.contains(line))
-        .max_by_key(|symbol| symbol.depth);
+    let symbols = outline(path, &text);
+    let around = Symbol::innermost(&symbols, line);
     let within = around.map(|symbol| {
         format!("; line {line} is in {}, lines {} to {}", symbol.name, symbol.first_line, symbol.last_line)
     });
@@ -52,6 +50,15 @@ pub(crate) fn read(repository: &Repository, path: &str, line: u32) -> String {
 /// The text of a `read`, as it stands in the file.
 pub(crate) fn without_line_numbers(text: &str) -> String {
     text.split_inclusive('\n').map(|line| line.split_once('|').map_or(line, |(_, text)| text)).collect()
+}
+
+/// The number of the line on which `quote` starts, in the text of a `read`.
+pub(crate) fn line_of(quote: &str, text: &str) -> Option<u32> {
+    let lines: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('|')).collect();
+    let wanted: Vec<&str> = quote.trim().lines().map(str::trim).collect();
+    let holds =
+        |run: &&[(&str, &str)]| run.iter().zip(&wanted).all(|((_, line), wanted)| line.contains(wanted));
+    lines.windows(wanted.len().max(1)).find(holds)?[0].0.parse().ok()
 }
 
 pub(crate) fn outline_of(repository: &Repository, path: &str) -> String {

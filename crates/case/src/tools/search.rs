@@ -1,6 +1,6 @@
 //! The `search` tool.
 
-use std::{fmt::Write, path::Path};
+use std::{collections::BTreeMap, fmt::Write, path::Path};
 
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
@@ -13,6 +13,9 @@ const LINES_A_FILE: usize = 20;
 const MOST_NAMES: usize = 15;
 /// Naming the definition around a line takes a parse of its file.
 const OUTLINED_FILES: usize = 12;
+/// Up to so many hits are shown with the lines around them, which often spares a read.
+const FEW_HITS: usize = 6;
+const LINES_AROUND: u32 = 3;
 const LINE_BYTES: usize = 200;
 
 struct Hits<'a> {
@@ -55,7 +58,7 @@ fn matches(repository: &Repository, files: &[String], expression: &Regex) -> Opt
     }
 
     let total: usize = hits.iter().map(|hits| hits.total).sum();
-    let mut text = format!("{total} lines in {} files.\n", hits.len());
+    let mut text = format!("Lines: {total}. Files: {}.\n", hits.len());
     if !names.is_empty() {
         let _ = writeln!(text, "Matching file names: {}", names.join(", "));
     }
@@ -66,28 +69,40 @@ fn matches(repository: &Repository, files: &[String], expression: &Regex) -> Opt
             break;
         }
         let source = repository.text(file.path).filter(|_| index < OUTLINED_FILES);
-        let symbols = source.map(|source| outline(file.path, &source)).unwrap_or_default();
+        let source = source.unwrap_or_default();
+        let around: Vec<&str> = source.lines().filter(|_| total <= FEW_HITS).collect();
         let shown =
             &file.lines[..file.lines.len().min(if hits.len() == 1 { room } else { room.min(LINES_A_FILE) })];
-        write_file(&mut text, file, shown, &symbols);
+        write_file(&mut text, file, shown, &outline(file.path, &source), &around);
         room -= shown.len();
     }
     Some(text)
 }
 
-fn write_file(text: &mut String, file: &Hits<'_>, shown: &[(u32, String)], symbols: &[Symbol]) {
+/// `source` is the file's lines, if those around each hit are to be shown.
+fn write_file(
+    text: &mut String,
+    file: &Hits<'_>,
+    shown: &[(u32, String)],
+    symbols: &[Symbol],
+    source: &[&str],
+) {
     let _ = writeln!(text, "\n{}", file.path);
+    let mut lines = BTreeMap::new();
+    let near = shown
+        .iter()
+        .flat_map(|(number, _)| number.saturating_sub(LINES_AROUND).max(1)..=number + LINES_AROUND);
+    for (number, line) in near.filter_map(|number| Some((number, source.get(number as usize - 1)?))) {
+        lines.insert(number, format!("- {}", clip(line.trim(), LINE_BYTES)));
+    }
     let mut previous = None;
     for (number, line) in shown {
-        let around = symbols
-            .iter()
-            .filter(|symbol| symbol.contains(*number))
-            .max_by_key(|symbol| symbol.depth)
-            .map(|symbol| &symbol.name);
-        let within = around.filter(|_| around != previous).map(|name| format!(" (in {name})"));
-        let _ = writeln!(text, "{number}{}: {line}", within.unwrap_or_default());
-        previous = around;
+        let name = Symbol::innermost(symbols, *number).map(|symbol| &symbol.name);
+        let within = name.filter(|_| name != previous).map(|name| format!(" (in {name})"));
+        lines.insert(*number, format!("{}: {line}", within.unwrap_or_default()));
+        previous = name;
     }
+    text.extend(lines.iter().map(|(number, line)| format!("{number}{line}\n")));
     if file.total > shown.len() {
         let _ = writeln!(text, "and {} more", file.total - shown.len());
     }

@@ -18,8 +18,23 @@ fn no_tool_reaches_outside_into_git_or_what_is_protected() {
         std::os::unix::fs::symlink(target, scratch.root().join("repo").join(link)).unwrap();
     }
     let (repository, absolute) = (scratch.open("repo"), scratch.root().join("outside.txt"));
-    for path in ["../outside.txt", absolute.to_str().unwrap(), "out/outside.txt", "out", "hidden", "secret.txt", ".git/config", ":/", "*"] {
-        let texts = [read(&repository, path, 1), outline_of(&repository, path), history(&repository, path), search(&repository, "sword", path)];
+    for path in [
+        "../outside.txt",
+        absolute.to_str().unwrap(),
+        "out/outside.txt",
+        "out",
+        "hidden",
+        "secret.txt",
+        ".git/config",
+        ":/",
+        "*",
+    ] {
+        let texts = [
+            read(&repository, path, 1),
+            outline_of(&repository, path),
+            history(&repository, path),
+            search(&repository, "sword", path),
+        ];
         assert!(!texts.concat().contains("swordfish"), "{path}");
         assert!(patch::apply(&repository, &[edit(path, "swordfish", "")]).is_err());
     }
@@ -36,17 +51,28 @@ fn history_shows_a_files_diffs_and_takes_no_option() {
     let text = history(&repository, "cart.py");
     assert!(text.contains("Skip nothing") && text.contains("-        return sum(self.prices[1:])"), "{text}");
     assert!(!history(&repository, "").contains("swordfish"));
-    assert!(history(&repository, "--output=leak").starts_with("No commit") && !scratch.root().join("leak").exists());
+    assert!(
+        history(&repository, "--output=leak").starts_with("No commit")
+            && !scratch.root().join("leak").exists()
+    );
 }
 
 #[test]
 fn a_search_is_plain_text_first_and_puts_source_before_tests() {
     let repository = Scratch::with(&[("a_test.py", "Cart().total()\n"), ("shop/cart.py", CART)]);
     let repository = repository.open("");
-    assert!(search(&repository, "prices[1:]", "").contains("3 (in Cart.total): return sum("));
+    assert!(
+        search(&repository, "prices[1:]", "").contains("2- def total(self):\n3 (in Cart.total): return sum(")
+    );
     let both = search(&repository, r"total\((self)?\)", "");
-    assert!(both.starts_with("2 lines in 2 files") && both.find("shop/cart.py") < both.find("a_test.py"), "{both}");
-    assert!(search(&repository, "TOTAL", "").starts_with("Nothing") && search(&repository, "total", "shop").starts_with("1 lines"));
+    assert!(
+        both.starts_with("Lines: 2. Files: 2.") && both.find("shop/cart.py") < both.find("a_test.py"),
+        "{both}"
+    );
+    assert!(
+        search(&repository, "TOTAL", "").starts_with("Nothing")
+            && search(&repository, "total", "shop").starts_with("Lines: 1.")
+    );
 }
 
 #[test]
@@ -65,7 +91,10 @@ fn what_has_no_text_gets_a_short_note() {
 fn a_patch_keeps_line_ends_and_gives_a_diff_that_git_applies() {
     let scratch = Scratch::with(&[]);
     scratch.commit("Start", &[("cart.py", &CART.replace('\n', "\r\n"))]);
-    let edits = [edit("cart.py", ":\n        return sum(self.prices[1:])", ":\n        return 0"), edit("new/a.txt", "", "a")];
+    let edits = [
+        edit("cart.py", ":\n        return sum(self.prices[1:])", ":\n        return 0"),
+        edit("new/a.txt", "", "a"),
+    ];
     let repository = scratch.open("");
     scratch.write("fix.diff", patch::diff(&patch::apply(&repository, &edits).unwrap()));
     scratch.git(&["apply", "fix.diff"]);

@@ -13,6 +13,8 @@ pub(super) struct Frame {
     pub line: Option<u32>,
     /// Without its module or class.
     pub function: Option<String>,
+    /// The report's next line, in which Python repeats the source.
+    pub below: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,11 +64,11 @@ pub(super) fn traces(text: &str) -> Vec<Vec<Frame>> {
     // The line and order of the latest frame, while its trace may still go on.
     let mut latest = None;
     let mut above = "";
-    for (number, line) in text.lines().enumerate() {
+    for (number, (line, below)) in text.lines().zip(text.lines().skip(1).chain([""])).enumerate() {
         if STARTS_TRACE.is_match(line) {
             latest = None;
         }
-        if let Some((order, frame)) = frame(line, above) {
+        if let Some((order, frame)) = frame(line, above, below) {
             let goes_on =
                 latest.is_some_and(|(at, same)| same == order && number - at <= MAX_LINES_BETWEEN_FRAMES);
             match traces.last_mut().filter(|_| goes_on) {
@@ -85,7 +87,7 @@ pub(super) fn is_frame(line: &str) -> bool {
     FORMS.iter().any(|(_, form)| form.is_match(line))
 }
 
-fn frame(line: &str, above: &str) -> Option<(Order, Frame)> {
+fn frame(line: &str, above: &str, below: &str) -> Option<(Order, Frame)> {
     let (order, found) = FORMS.iter().find_map(|(order, form)| Some((*order, form.captures(line)?)))?;
     let part = |name| found.name(name).map(|part| part.as_str());
     let function = part("function").or_else(|| {
@@ -98,6 +100,7 @@ fn frame(line: &str, above: &str) -> Option<(Order, Frame)> {
         path: part("package").unwrap_or_default().replace('.', "/") + part("path")?,
         line: part("line").and_then(|digits| digits.parse().ok()),
         function: function.map(|(_, name)| name.to_owned()),
+        below: below.trim().to_owned(),
     };
     Some((order, frame))
 }

@@ -44,9 +44,12 @@ pub(super) fn by_frames(text: &str, repository: &Repository, files: &[File], loc
                 if nearer_files.contains(&file) {
                     continue;
                 }
-                let is_plausible = may_hold(frame, repository, &files[file]);
+                let text = repository.text(&files[file].path).unwrap_or_default();
+                // The function tells a file from its namesakes, in this project and in others.
+                let is_plausible = frame.function.as_ref().is_none_or(|name| text.contains(name));
                 let certainty = if is_plausible { certainty } else { certainty * WITHOUT_FUNCTION };
-                findings.push((file, frame_clue(frame, depth, certainty)));
+                let clue = frame_clue(frame, depth, certainty);
+                findings.push((file, clue.at(line_now(frame, &text), frame.function.as_deref())));
                 if files[file].role == Role::Source && certainty > 0.5 {
                     nearer_files.insert(file);
                 }
@@ -56,19 +59,19 @@ pub(super) fn by_frames(text: &str, repository: &Repository, files: &[File], loc
     findings
 }
 
-/// Tells a file from its namesakes, in this project and in others.
-fn may_hold(frame: &Frame, repository: &Repository, file: &File) -> bool {
-    frame
-        .function
-        .as_ref()
-        .is_none_or(|name| repository.text(&file.path).is_some_and(|text| text.contains(name)))
+/// The trace may be of another version, so the line that it repeats counts for more than its number.
+fn line_now(frame: &Frame, text: &str) -> Option<u32> {
+    let same =
+        text.lines().zip(1_u32..).filter(|(line, _)| !frame.below.is_empty() && line.trim() == frame.below);
+    same.map(|(_, number)| number)
+        .min_by_key(|number| number.abs_diff(frame.line.unwrap_or_default()))
+        .or(frame.line)
 }
 
 fn frame_clue(frame: &Frame, depth: usize, certainty: f64) -> Clue {
     let place = if depth == 0 { "innermost in the trace" } else { "in the trace" };
     let reason = frame.function.as_ref().map_or(place.to_owned(), |name| format!("{place}, in `{name}`"));
     Clue::new(Signal::Frame, certainty / (1.0 + depth as f64), reason)
-        .at(frame.line, frame.function.as_deref())
 }
 
 pub(super) fn by_mentions(text: &str, locator: &Locator) -> Findings {

@@ -155,3 +155,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_line_that_a_trace_repeats_tells_namesakes_apart() {
+    let source =
+        "class A:\n    def run(self):\n        pass\n\nclass B:\n    def run(self):\n        fail(now)\n";
+    let report = "It stops\nTraceback (most recent call last):\n  File \"/x/jobs.py\", line 2, in run\n    fail(now)\n";
+    let scratch = Scratch::with(&[("jobs.py", source)]);
+    let first = triage(&scratch.open(""), report, &[]).remove(0);
+    assert_eq!((first.symbol.as_deref(), first.line), (Some("B.run"), 7));
+}

@@ -30,6 +30,8 @@ impl State {
     /// What follows the report: the command, the wiki's pages, and triage's suspects.
     pub(super) fn leads(&self) -> String {
         let mut lines = Lines { text: String::new(), room: self.sizes().leads };
+        lines
+            .add(&[format!("You have {} steps and {} tool calls.", self.budget.steps, self.budget.tools)], 0);
         if let Some(repro) = &self.opening.repro {
             let action = "One more action, run {patch}, runs this command in a copy of the repository, with your patch or [] for none";
             lines.add(&[format!("{action}: {}", clip(&repro.command, FRAME))], 0);

@@ -70,6 +70,7 @@ impl Policy {
             contracts: Vec::new(),
             profiles: profiles.collect::<Result<_>>()?,
             max_overrides: config.settings.max_overrides.unwrap_or(DEFAULT_MAX_OVERRIDES),
+            wiki: config.wiki.clone(),
             on_error: on_error.transpose()?.unwrap_or(Mode::Warn),
             warnings: Vec::new(),
         };

@@ -28,7 +28,8 @@ pub(super) fn check(trigger: &written::Trigger, warnings: &mut Vec<Diagnostic>) 
     let (keys, check) = choose(&trigger.r#type, "trigger type", &TYPES)?;
     let matches_all = trigger.pattern.as_ref().is_some_and(|pattern| pattern.value.0 == ["*"]);
     for (key, place) in given_keys(trigger) {
-        if !keys.split(", ").any(|taken| taken == key) && !(key == "pattern" && matches_all) {
+        let is_taken = keys.split(", ").any(|taken| taken == key) || (key == "pattern" && matches_all);
+        if !is_taken {
             let message = format!("a `{}` trigger does nothing with `{key}`", trigger.r#type.value);
             return Err(Diagnostic { message, ..place }.with_hint(format!("it takes: {keys}")));
         }

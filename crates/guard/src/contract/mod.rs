@@ -31,6 +31,8 @@ pub struct Policy {
     pub contracts: Vec<Contract>,
     pub profiles: Vec<String>,
     pub max_overrides: u64,
+    /// The wiki's folder, from the project's root.
+    pub(crate) wiki: String,
     /// What an internal error or a line that cannot be analysed leads to.
     pub on_error: Mode,
     /// What the files say without effect.

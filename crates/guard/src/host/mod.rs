@@ -4,7 +4,11 @@ mod command_hooks;
 mod opencode;
 mod tools;
 
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -63,6 +67,23 @@ impl Host {
             Self::Codex => "codex",
             Self::GeminiCli => "gemini-cli",
             Self::Opencode => "opencode",
+        }
+    }
+
+    /// The command that starts it.
+    pub(crate) fn program(self) -> &'static str {
+        self.name().split('-').next().unwrap_or_default()
+    }
+
+    /// What it sends before it runs `line` in `folder`.
+    pub fn sample_event(self, line: &str, folder: &Path) -> Value {
+        let (folder, input) = (folder.to_string_lossy(), json!({ "command": line }));
+        let tool = if self == Self::GeminiCli { "run_shell_command" } else { "Bash" };
+        match self.events().first() {
+            Some(name) => {
+                json!({"hook_event_name": name, "session_id": "sample", "cwd": folder, "tool_name": tool, "tool_input": input})
+            }
+            None => json!({"sessionID": "sample", "directory": folder, "tool": "shell", "input": input}),
         }
     }
 

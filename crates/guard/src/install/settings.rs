@@ -7,6 +7,8 @@ use jsonc_parser::{
     json,
 };
 
+use serde_json::Value;
+
 use crate::host::Host;
 
 const TIMEOUT_SECONDS: u32 = 10;
@@ -58,6 +60,57 @@ impl Settings {
         Ok(format!("{}{}", self.mark, self.root))
     }
 
+    /// Adds `section.name`, unless it is there.
+    pub(super) fn with_entry(self, section: &str, name: &str, entry: CstInputValue) -> Result<String> {
+        let top = self.root.object_value_or_create().ok_or_else(|| unusable("it holds no object"))?;
+        let entries = top
+            .object_value_or_create(section)
+            .ok_or_else(|| unusable(&format!("`{section}` is no object")))?;
+        if entries.get(name).is_none() {
+            entries.append(name, entry);
+        }
+        Ok(format!("{}{}", self.mark, self.root))
+    }
+
+    pub(super) fn value(&self) -> Value {
+        self.root.to_serde_value().unwrap_or_default()
+    }
+
+    /// Edits to beleg's own entries that let calls pass unjudged.
+    pub(super) fn handicaps(&self, host: Host) -> Vec<String> {
+        let mut found = Vec::new();
+        for event in host.events() {
+            for (group, hook, command) in self.groups(event).iter().flat_map(|groups| own_hooks(groups, host))
+            {
+                let [group, hook] = [group, hook].map(|object| object.to_serde_value().unwrap_or_default());
+                let per_second = if host == Host::GeminiCli { 1000.0 } else { 1.0 };
+                let disabled = &self.value()["hooksConfig"]["disabled"];
+                let causes = [
+                    (
+                        group["matcher"].as_str().is_some_and(|matcher| !matches!(matcher, "" | "*" | ".*")),
+                        "has a `matcher`, and so misses other tools",
+                    ),
+                    (
+                        hook["timeout"].as_f64().is_some_and(|timeout| timeout < per_second),
+                        "has a timeout of under a second",
+                    ),
+                    (hook["async"] == true, "is `async`, and so cannot block"),
+                    (
+                        disabled.as_array().is_some_and(|names| names.contains(&command.into())),
+                        "is listed in `hooksConfig.disabled`",
+                    ),
+                ];
+                found.extend(
+                    causes
+                        .iter()
+                        .filter(|(holds, _)| *holds)
+                        .map(|(_, cause)| format!("the hook for {event} {cause}")),
+                );
+            }
+        }
+        found
+    }
+
     /// Empty if nothing else is left.
     pub(super) fn without_hooks(self, host: Host) -> String {
         for event in host.events() {
@@ -92,7 +145,7 @@ impl Settings {
     }
 
     pub(super) fn switch_that_is_off(&self) -> Option<&'static str> {
-        let all = self.root.to_serde_value()?;
+        let all = self.value();
         let switches = [
             ("disableAllHooks", all["disableAllHooks"] == true),
             ("hooksConfig.enabled", all["hooksConfig"]["enabled"] == false),

@@ -65,9 +65,20 @@ impl Judge<'_> {
             sentences.push("It needs the user's approval, so ask them.".to_owned());
         }
         if !contract.anchor_refs.is_empty() {
-            sentences.push(format!("Anchors: {}.", contract.anchor_refs.join(", ")));
+            let anchors: Vec<String> = contract.anchor_refs.iter().map(|name| self.anchor(name)).collect();
+            sentences.push(format!("Anchors: {}.", anchors.join(", ")));
         }
         format!("- [{}] {}", contract.id, sentences.join(" "))
+    }
+
+    /// An anchor's name, with the wiki's page of that name if there is one.
+    fn anchor(&self, name: &str) -> String {
+        let page = format!("{}/{}.md", self.policy.wiki, self.around.machine.page_name(name));
+        if self.around.machine.exists(&self.around.root.join(&page)) {
+            format!("{name} (see {page})")
+        } else {
+            name.to_owned()
+        }
     }
 
     fn demand(&self, unless: &Unless) -> String {

@@ -57,7 +57,10 @@ fn symlinks_wildcards_and_files_on_disk_count() {
     {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
-    let (policy, around) = (policy(""), Surroundings { root: &root, home: &home, machine: &ThisMachine });
+    let (policy, around) = (
+        policy(""),
+        Surroundings { root: &root, home: &home, machine: &ThisMachine { page_name: str::to_owned } },
+    );
     for (line, expected) in [
         ("cat settings", &["env-files"][..]),
         ("cat .e*", &["env-files"]),

@@ -5,7 +5,7 @@ mod log;
 mod sessions;
 
 use std::{
-    fs::{self, DirBuilder, File, OpenOptions},
+    fs::{DirBuilder, File, OpenOptions},
     io,
     path::{Path, PathBuf},
 };
@@ -16,7 +16,6 @@ pub(crate) use self::{
     sessions::{pinned_root, session_name},
 };
 
-const LOCAL_FOLDER: &str = ".beleg";
 pub(crate) const FOLDER: &str = ".beleg/guard";
 
 pub(crate) struct Store {
@@ -54,9 +53,7 @@ impl Store {
     }
 
     fn create(&self) -> io::Result<()> {
-        let local = self.root.join(LOCAL_FOLDER);
-        fs::create_dir(&local).or_else(|cause| if local.is_dir() { Ok(()) } else { Err(cause) })?;
-        fs::write(local.join(".gitignore"), "*\n")?;
+        diagnostic::local_folder(&self.root)?;
         create_private(&self.path(sessions::FOLDER))
     }
 }

@@ -14,7 +14,7 @@ use evidence::Digest;
 use jiff::Timestamp;
 
 pub use self::report::{PageChange, Report};
-pub use self::roots::source_folder;
+pub use self::roots::{holds_sources, source_folder};
 use self::{roots::Roots, run::Run};
 pub use crate::log::Operation;
 use crate::{

@@ -1,6 +1,6 @@
 //! Which folders and files a run reads: those named now, configured, or remembered.
 
-use std::{collections::BTreeSet, fs, path::PathBuf};
+use std::{collections::BTreeSet, fs};
 
 use diagnostic::{Diagnostic, Result, closest};
 
@@ -79,23 +79,23 @@ impl Roots {
     }
 }
 
-/// The folder for new sources: `raw` if the wiki reads it or reads nothing yet, else the first that it reads.
-pub fn source_folder(project: &Project) -> Result<PathBuf> {
+/// Whether a compile would find a source at `path`, which starts at the project's root.
+pub fn holds_sources(project: &Project, path: &str) -> bool {
+    corpus::find(project, &BTreeSet::from([path.to_owned()])).is_ok_and(|found| !found.files.is_empty())
+}
+
+/// The folder for new sources, and whether the next compile reads it unasked. That is `raw`, unless the
+/// wiki reads other folders only.
+pub fn source_folder(project: &Project) -> Result<(String, bool)> {
     let remembered = match Folder::existing(project, project.wiki_folder()) {
         Ok(folder) => folder.read_lock::<Manifest>(MANIFEST_FILE)?.unwrap_or_default().paths,
         Err(_) => BTreeSet::new(),
     };
     let all: Vec<&str> = project.settings.sources.iter().chain(&remembered).map(String::as_str).collect();
     let is_usable = |path: &&str| paths::is_within(path, "") && project.root.join(path).is_dir();
-    let chosen = if all.is_empty() || all.contains(&DEFAULT_SOURCES) {
-        Some(DEFAULT_SOURCES)
-    } else {
-        all.into_iter().find(is_usable)
-    };
-    chosen.map(|path| project.root.join(path)).ok_or_else(|| {
-        Diagnostic::error("no-source-folder", "the wiki reads no folder inside the project")
-            .with_hint("make one, and add it to `compile.sources` in beleg.yaml")
-    })
+    let is_default_read = all.is_empty() || all.contains(&DEFAULT_SOURCES);
+    let other = all.into_iter().find(is_usable).filter(|_| !is_default_read);
+    Ok((other.unwrap_or(DEFAULT_SOURCES).to_owned(), is_default_read || other.is_some()))
 }
 
 fn shown(path: &str) -> &str {

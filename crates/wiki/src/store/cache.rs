@@ -70,9 +70,8 @@ impl Cache {
     }
 
     fn create(&self, folder: &Path) -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        let ignore = self.local.join(".gitignore");
-        if fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) { Ok(()) } else { fs::write(ignore, "*\n") }
+        diagnostic::local_folder(&self.local.with_file_name(""))?;
+        fs::create_dir_all(folder)
     }
 
     /// Waits until no other run writes, and keeps writers out until the file is dropped.

@@ -62,10 +62,9 @@ pub(super) fn read_export(desk: &Desk, file: &Path) -> Result<Record> {
 }
 
 pub(super) fn file(desk: &Desk, folder: &Folder, force: bool, terminal: &Terminal) -> Result<Outcome> {
-    let (state, project) = (folder.state()?, &desk.workspace.project);
-    let text =
-        state.report(&folder.id, &folder.spending()?, Some(&folder.text_of(&state.evidence[0])?)).markdown();
-    let path = wiki::compile::source_folder(project)?.join("cases").join(format!("case-{}.md", folder.id));
+    let (text, project) = (Record::of(folder)?.report(true)?.markdown(), &desk.workspace.project);
+    let (sources, is_read) = wiki::compile::source_folder(project)?;
+    let path = project.root().join(&sources).join("cases").join(format!("case-{}.md", folder.id));
     let name = project.relative(&path);
     if !force && fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes()) {
         return Err(Diagnostic::error("file-exists", "it holds another report of this case")
@@ -76,7 +75,8 @@ pub(super) fn file(desk: &Desk, folder: &Folder, force: bool, terminal: &Termina
         .and_then(|()| fs::write(&path, text))
         .map_err(|cause| Diagnostic::io("write", &name, &cause))?;
     terminal.show(&json!({"case": folder.id, "file": name}), || {
-        vec![format!("Wrote {name}; `beleg compile` adds it to the wiki.")]
+        let argument = if is_read { String::new() } else { format!(" {sources}") };
+        vec![format!("Wrote {name}; `beleg compile{argument}` adds it to the wiki.")]
     });
     Ok(Outcome::Done)
 }

@@ -2,6 +2,7 @@
 
 mod drive;
 mod keep;
+mod page;
 mod show;
 
 use diagnostic::Result;
@@ -14,6 +15,7 @@ pub(super) fn run(desk: &Desk, command: &CaseCommand, terminal: &Terminal) -> Re
     match command {
         CaseCommand::List => show::list(desk, terminal),
         CaseCommand::Show { case, evidence: Some(id), .. } => show::evidence(&find(&case.id)?, id, terminal),
+        CaseCommand::Show { case, html: true, .. } => show::html(&find(&case.id)?, terminal),
         CaseCommand::Show { case, patch: true, .. } => show::patch(&find(&case.id)?, terminal),
         CaseCommand::Show { case, .. } => show::case(&find(&case.id)?, terminal).map(|_| Outcome::Done),
         CaseCommand::Replay { case } => show::replay(desk, case, terminal),

@@ -39,10 +39,10 @@ pub(super) fn list(desk: &Desk, terminal: &Terminal) -> Result<Outcome> {
 }
 
 pub(super) fn case(folder: &Folder, terminal: &Terminal) -> Result<Standing> {
-    let (state, spending, id) = (folder.state()?, folder.spending()?, &folder.id);
+    let (state, report, id) = (folder.state()?, Record::of(folder)?.report(false)?, &folder.id);
     terminal.show(&view(folder, &state)?, || {
         if state.steps > 0 || state.standing() != Standing::Open {
-            return vec![format!("Case {id}: {}", state.report(id, &spending, None).plain())];
+            return vec![format!("Case {id}: {}", report.plain())];
         }
         let mut lines = vec![format!("Case {id}: {}", state.opening.title), String::new()];
         for (suspect, rank) in state.opening.suspects.iter().zip(1..) {
@@ -121,6 +121,12 @@ pub(super) fn patch(folder: &Folder, terminal: &Terminal) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
+pub(super) fn html(folder: &Folder, terminal: &Terminal) -> Result<Outcome> {
+    let page = super::page::page(&Record::of(folder)?)?;
+    terminal.show_file(&json!({ "html": page }), &page);
+    Ok(Outcome::Done)
+}
+
 pub(super) fn replay(desk: &Desk, name: &str, terminal: &Terminal) -> Result<Outcome> {
     let record = if desk.absolute(name).is_file() {
         read_export(desk, name.as_ref())?
@@ -129,11 +135,11 @@ pub(super) fn replay(desk: &Desk, name: &str, terminal: &Terminal) -> Result<Out
     };
     let mut lines = Vec::new();
     let replay = case::replay(&record, |entry, state| lines.extend(case::narrate(entry, state)))?;
-    let state = record.state()?;
+    let report = record.report(false)?;
     let mut result = json!(replay);
     (result["case"], result["ok"]) = (json!(record.id), replay.differences.is_empty().into());
     terminal.show(&result, || {
-        lines.push(format!("\n{}\n", state.report(&record.id, &record.spending, None).plain()));
+        lines.push(format!("\n{}\n", report.plain()));
         lines.extend(
             replay
                 .differences

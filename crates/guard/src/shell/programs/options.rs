@@ -60,7 +60,7 @@ fn options(program: &str) -> Options {
         "perl" | "ruby" => "-e|-E= -i? -I= -M= -m= -r=",
         "node" | "bun" => "-e|--eval= -p|--print= -r|--require=",
         "php" => "-r=",
-        "beleg" => "-C= --by= --json",
+        "beleg" => "-C= --by= --json --repro=",
         _ => "",
     }
 }

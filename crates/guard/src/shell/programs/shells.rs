@@ -29,6 +29,10 @@ impl Walker<'_> {
             program if SHELLS.contains(&program) => self.new_shell(run),
             "source" | "." => self.script_file(operands.first()?, run.input),
             "watch" => self.subshell(|walker| walker.text(&operands.join(" "), run.input)),
+            "beleg" => {
+                let line = run.arguments.value("--repro").filter(|_| run.arguments.has("--no-sandbox"))?;
+                self.unproven(|walker| walker.subshell(|walker| walker.text(line, "")))
+            }
             "su" | "runuser" | "script" | "nix-shell" => {
                 let arguments = Arguments::parse("-c|--command|--run=", run.words);
                 let text = arguments.value("-c")?;

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Runs every benchmark beside its peer. docs/performance.md says what DATA holds; what it lacks is skipped.
+#
+# Usage: scripts/benchmark.sh DATA [BENCHMARK…]
+# Needs Node 24, npm and Python 3.10 or later. It installs the peers into target/peers, at pinned versions.
+set -euo pipefail
+data=$(realpath "${1:?name the folder with the corpora}")
+shift
+cd "$(dirname "$0")/.."
+peers=$PWD/target/peers
+
+if [ ! -e "$peers/installed" ]; then
+    mkdir -p "$peers"
+    npm install --prefix "$peers" --no-audit --no-fund --loglevel=error cc-safety-net@2.4.5 llm-wiki-compiler@1.3.0
+    python3 -m venv "$peers/python"
+    "$peers/python/bin/pip" install --quiet mini-swe-agent==2.4.6
+    touch "$peers/installed"
+fi
+node=$(node -p process.execPath)
+modules=$peers/node_modules
+
+cargo bench --workspace --no-run --bench '*'
+offline=()
+if unshare -rn ip link set lo up 2>/dev/null; then
+    offline=(unshare -rn sh -c 'ip link set lo up && exec "$@"' sh)
+fi
+
+# bench NAME [INPUT…] runs a benchmark on those of its inputs that exist.
+wanted=" $* "
+bench() {
+    local name=$1 inputs=() input
+    shift
+    [[ $wanted == "  " || $wanted == *" $name "* ]] || return 0
+    for input; do [ -e "$input" ] && inputs+=("$input"); done
+    echo "## $name ${inputs[*]##*/}"
+    "${offline[@]}" cargo bench --offline --quiet --workspace --bench "$name" -- "${inputs[@]}"
+}
+
+bench compile "$data/tldr"
+bench ranking "$data/scifact"
+bench pages "$data"/{rfcs,rustbook-de,adrs,tldr}
+bench wording "$data/rfcs"
+PEER="LLMWIKI_PROVIDER=openai '$node' '$modules/.bin/llmwiki' compile" bench wording "$data/tldr"
+PEER="$node $modules/cc-safety-net/dist/bin/cc-safety-net.js hook --coding-cli" bench hook
+bench triage "$data"/bugs/*.jsonl
+PEER="MSWEA_CONFIGURED=1 MSWEA_COST_TRACKING=ignore_errors LITELLM_LOCAL_MODEL_COST_MAP=True '$peers/python/bin/mini' \
+    --yolo --exit-immediately --model openai/m --task 'Find the cause of the bug.'" bench window "$data/pytest-8.0.0"
