@@ -25,7 +25,7 @@ fn describe(error: &serde_saphyr::Error, text: &str) -> Diagnostic {
     }
     if let Some(line) = text.lines().position(|line| line.contains(":\u{A0}") || line.starts_with('\u{A0}')) {
         found.hint = Some(format!("line {} has a no-break space where YAML needs a plain one", line + 1));
-    } else if cause.contains("alias") {
+    } else if cause.contains("scanning an anchor") {
         found.hint = Some("a text that starts with `*` needs quotes".to_owned());
     } else if cause.contains("expected sequence") {
         found.hint = Some("this key takes a list, like `[one, two]`".to_owned());
