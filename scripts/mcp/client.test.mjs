@@ -63,6 +63,7 @@ test("the wiki can be searched, read and traced to its sources", async () => {
 test("no tool gets past a contract", async () => {
   assert.deepEqual(JSON.parse(await call("wiki_search", { query: "captain" })).hits, []);
   assert.match(await call("wiki_why", { page: "wages" }, true), /protects/);
+  assert.match(await call("wording_next", {}, true), /protects/);
   assert.match(await call("wiki_read", { page: "../raw/tides.md" }, true), /`\.\.`/);
   assert.match(await call("investigate", { report: "A bug", repro: "cat .env" }, true), /env-files/);
 });
@@ -82,6 +83,7 @@ test("the host's model drives a case to a confirmed fix", async () => {
 });
 
 test("the host's model words a page, under the checks", async () => {
+  writeFileSync(join(project, "beleg.yaml"), "compile: { exclude: [pay.md] }\n");
   const request = await call("wording_next", {});
   const { passages } = JSON.parse(request.split("\n\n").find((part) => part.startsWith("{")));
   const support = [{ passage: passages.find(({ text }) => text.includes("moon")).id, quote: "The moon pulls the sea" }];

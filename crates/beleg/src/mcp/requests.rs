@@ -17,6 +17,13 @@ pub(super) fn as_text(request: &Value, is_whole: bool) -> String {
     [phase].into_iter().chain(shown.iter().map(content)).chain(schema).collect::<Vec<_>>().join("\n\n")
 }
 
+/// The sources that a request for wording shows.
+pub(super) fn files_in(request: &Value) -> Vec<Value> {
+    let last = request["messages"].as_array().and_then(|messages| messages.last()?["content"].as_str());
+    let data: Value = last.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
+    data["documents"].as_array().into_iter().flatten().map(|document| document["file"].clone()).collect()
+}
+
 /// Some models put the object into a string.
 pub(super) fn answer_text(answer: &Value) -> String {
     answer.as_str().map_or_else(|| answer.to_string(), str::to_owned)

@@ -183,6 +183,9 @@ impl Server {
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn wording_next(&self) -> Text {
         let request = self.run(&["wording", "next"], &[], "").await?;
+        if self.desk()?.hides_any(&requests::files_in(&request)) {
+            return Err("a contract protects a source of the next request; the user can list it under `compile.exclude`".to_owned());
+        }
         Ok(if request["done"] == true {
             "No request is left.".to_owned()
         } else {

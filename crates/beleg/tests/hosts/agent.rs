@@ -146,9 +146,11 @@ impl Host {
             (Step::Search(query), Self::ClaudeCode) => ("mcp__beleg__wiki_search", json!({"query": query})),
             (Step::Search(query), Self::Codex) => ("mcp__beleg.wiki_search", json!({"query": query})),
             (Step::Search(query), Self::GeminiCli) => ("mcp_beleg_wiki_search", json!({"query": query})),
-            (Step::Search(query), Self::Opencode1 | Self::Opencode2) => {
-                ("beleg_wiki_search", json!({"query": query}))
-            }
+            (Step::Search(query), Self::Opencode2) => (
+                "execute",
+                json!({"code": format!("return await tools.beleg.wiki_search({{ query: {query:?} }})")}),
+            ),
+            (Step::Search(query), Self::Opencode1) => ("beleg_wiki_search", json!({"query": query})),
             (Step::Background, _) => ("Bash", json!({"command": "sleep 1", "run_in_background": true})),
             (Step::Shell(line), Self::ClaudeCode) => ("Bash", json!({"command": line})),
             (Step::Shell(line), Self::Codex) => ("exec_command", json!({"cmd": line})),

@@ -170,6 +170,7 @@ impl Parser<'_> {
 
     fn test_clause(&mut self) -> Parsed<Body> {
         let mut words = Vec::new();
+        self.skip_lines()?;
         while !self.eat_keyword("]]") {
             if self.eat_any(&["(", ")", "<", ">", "|", "&", ";"]).is_none() {
                 words.push(self.word()?);
