@@ -63,6 +63,7 @@ test("the wiki can be searched, read and traced to its sources", async () => {
 test("no tool gets past a contract", async () => {
   assert.deepEqual(JSON.parse(await call("wiki_search", { query: "captain" })).hits, []);
   assert.match(await call("wiki_why", { page: "wages" }, true), /protects/);
+  assert.match(await call("wiki_read", { page: "wages" }, true), /protects/);
   assert.match(await call("wording_next", {}, true), /protects/);
   assert.match(await call("wiki_read", { page: "../raw/tides.md" }, true), /`\.\.`/);
   assert.match(await call("investigate", { report: "A bug", repro: "cat .env" }, true), /env-files/);

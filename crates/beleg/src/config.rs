@@ -148,7 +148,7 @@ fn read_config(root: &Path) -> Result<Config> {
     }
 }
 
-#[expect(clippy::disallowed_methods, reason = "this is the one place that reads the clock")]
+#[expect(clippy::disallowed_methods, reason = "this is the one place that reads the date")]
 pub(crate) fn clock() -> Timestamp {
     Timestamp::now()
 }

@@ -32,13 +32,13 @@ pub(crate) struct Desk {
 type Forbids = dyn Fn(Use, &Path) -> bool + Send + Sync;
 
 /// What the user chose for a case on this machine. It is never exported, and never names a URL.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Choices {
     /// Choices that came with a copied or committed folder do not count.
     root: String,
     pub(crate) model: String,
     pub(crate) had_own_url: bool,
-    pub(crate) no_sandbox: bool,
+    pub(crate) trusts_command: bool,
     pub(crate) readable: Vec<PathBuf>,
 }
 
@@ -80,6 +80,7 @@ impl Desk {
         let hits =
             wiki::search::search(&self.workspace.project, query, WIKI_PAGES, progress).unwrap_or_default();
         hits.into_iter()
+            .filter(|hit| !self.hides_any([&hit.source.clone().into()]))
             .filter_map(|hit| Some(Hint { text: self.repository.text(&hit.page)?, origin: hit.page }))
             .collect()
     }
@@ -105,7 +106,8 @@ impl Desk {
         fs::canonicalize(self.absolute(path)).map_err(|cause| Diagnostic::io("find", path.display(), &cause))
     }
 
-    pub(crate) fn sandbox(&self, choices: &Choices) -> Sandbox {
+    /// `is_off` is never stored, so that no file and no later caller can inherit it.
+    pub(crate) fn sandbox(&self, choices: &Choices, is_off: bool) -> Sandbox {
         let forbids = self.forbids.clone();
         let texts =
             env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
@@ -114,7 +116,8 @@ impl Desk {
             variables: texts.collect(),
             home: self.home.clone(),
             readable: choices.readable.clone(),
-            is_off: choices.no_sandbox,
+            trusts_command: choices.trusts_command,
+            is_off,
             is_protected: Box::new(move |path| forbids(Use::Read, path)),
         }
     }

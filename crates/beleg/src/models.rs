@@ -35,6 +35,20 @@ pub(crate) fn exchange(workspace: &Workspace, args: &ModelArgs) -> Result<Option
     Exchange::new(&args.model, Box::new(server), store, limits, args.jobs.into()).map(Some)
 }
 
+/// The same for a command that cannot wait for the caller's answer.
+pub(crate) fn exchange_with_server(
+    workspace: &Workspace,
+    args: &ModelArgs,
+    retry: bool,
+) -> Result<Option<Exchange>> {
+    if args.model == AGENT {
+        return Err(Diagnostic::error("invalid-model", "this command cannot use `--model agent`")
+            .with_hint("an agent can read the evidence itself, with `beleg search` and `beleg why`"));
+    }
+    let occasion = if retry { format!("{} {}", config::now()?, std::process::id()) } else { String::new() };
+    Ok(exchange(workspace, args)?.map(|exchange| exchange.afresh(occasion)))
+}
+
 pub(crate) fn server(model: &str, args: &ModelArgs) -> Result<Server> {
     let (provider, name) = split_model(model)?;
     let key = provider.key_variables().iter().find_map(|name| variable(name));
@@ -49,20 +63,6 @@ pub(crate) fn own_url(model: &str, args: &ModelArgs) -> Option<String> {
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// Like `exchange`, that cannot wait for the caller's answer.
-pub(crate) fn exchange_with_server(
-    workspace: &Workspace,
-    args: &ModelArgs,
-    retry: bool,
-) -> Result<Option<Exchange>> {
-    if args.model == AGENT {
-        return Err(Diagnostic::error("invalid-model", "this command cannot use `--model agent`")
-            .with_hint("an agent can read the evidence itself, with `beleg search` and `beleg why`"));
-    }
-    let occasion = if retry { format!("{} {}", config::now()?, std::process::id()) } else { String::new() };
-    Ok(exchange(workspace, args)?.map(|exchange| exchange.afresh(occasion)))
 }
 
 fn split_model(model: &str) -> Result<(Provider, &str)> {

@@ -3,14 +3,15 @@
 use std::time::Instant;
 
 use diagnostic::{Diagnostic, Result};
-use evidence::estimate_tokens;
+use evidence::{Digest, estimate_tokens};
 use model::{Exchange, Fault, Limits, Prompt, Reply, Stop};
 
 use crate::{
     Action, Folder, Phase, Repository, Sandbox, Spending, Standing, State,
     journal::{Answered, Budget, Entry, Evidence, Limit, Origin, Request},
     judge::{ground, judge},
-    opening::file_digest,
+    opening::{file_digest, tree_digest},
+    portable,
     state::Need,
     store::Lock,
     tools::{self, patch},
@@ -127,7 +128,15 @@ impl<'a> Driver<'a> {
 
     /// Takes the caller's answer, and returns its faults. None if no request was waiting.
     pub fn answer(&mut self, text: &str) -> Result<Option<Vec<Fault>>> {
+        // The answer was sent again after a kill, and is not meant for the request that the tool's result makes.
+        let is_repeated = self.state.phase().is_none();
         let Some((phase, prompt)) = self.next_with_phase()? else { return Ok(None) };
+        if is_repeated {
+            return Ok(Some(vec![Fault::new(
+                "",
+                "the last answer's tool has only now run; read the next request first",
+            )]));
+        }
         let account = self.folder.spending()?.account;
         let account = account.with_estimate(
             estimate_tokens(prompt.bytes()),
@@ -177,6 +186,7 @@ impl<'a> Driver<'a> {
     }
 
     fn hear(&mut self, request: Request, reply: Reply) -> Result<()> {
+        let reply = reply.with_text(|text| portable(text, self.repository.root(), "."));
         let verdict = ground(judge(&self.state, request.phase, &reply, &self.folder)?, self.repository);
         let spent = self.folder.spending()?.account.spent;
         self.record(Entry::Answered(Answered {
@@ -190,21 +200,26 @@ impl<'a> Driver<'a> {
 
     fn observe(&self, action: Action) -> Result<Evidence> {
         let repository = self.repository;
-        let (mut file, mut passed) = (None, None);
+        let (mut basis, mut passed) = (None, None);
         let text = match (&action, &self.state.opening.repro) {
             (Action::Search { query, path }, _) => tools::search(repository, query, path),
             (Action::History { path }, _) => tools::history(repository, path),
             (Action::Read { path, line }, _) => {
-                file = file_digest(repository, path);
+                basis = file_digest(repository, path);
                 tools::read(repository, path, *line)
             }
             (Action::Outline { path }, _) => {
-                file = file_digest(repository, path);
+                basis = file_digest(repository, path);
                 tools::outline_of(repository, path)
             }
             (Action::Run { patch }, Some(repro)) => match patch::apply(repository, patch) {
                 Ok(patched) => {
                     let outcome = self.sandbox.run(repository, repro, &patched)?;
+                    let Sandbox { readable, trusts_command, is_off, .. } = self.sandbox;
+                    basis = Some(Digest::of(format!(
+                        "{} {readable:?} {trusts_command} {is_off}",
+                        tree_digest(repository)
+                    )));
                     passed = Some(outcome.passed);
                     outcome.text
                 }
@@ -218,7 +233,7 @@ impl<'a> Driver<'a> {
             }
         };
         self.folder.save_text(&text)?;
-        Ok(Evidence { file, passed, ..Evidence::new(Origin::Tool(action), &text, self.state.sizes().page) })
+        Ok(Evidence { basis, passed, ..Evidence::new(Origin::Tool(action), &text, self.state.sizes().page) })
     }
 
     fn record(&mut self, entry: Entry) -> Result<()> {

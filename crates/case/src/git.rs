@@ -38,11 +38,11 @@ pub struct Commit {
 }
 
 impl Commit {
-    pub fn short_id(&self) -> &str {
+    pub(crate) fn short_id(&self) -> &str {
         self.id.get(..8).unwrap_or(&self.id)
     }
 
-    pub fn subject(&self) -> &str {
+    pub(crate) fn subject(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
     }
 }
@@ -63,12 +63,12 @@ impl<'a> History<'a> {
     }
 
     /// The latest commits, merges aside.
-    pub fn recent(&self, limit: usize) -> Vec<Commit> {
+    pub(crate) fn recent(&self, limit: usize) -> Vec<Commit> {
         self.log(&["--name-only", "--no-merges", &format!("--max-count={limit}"), "HEAD", "--"])
     }
 
     /// The latest commits that changed a file or a folder, which need not exist any more.
-    pub fn of_path(&self, path: &str, limit: usize) -> Result<Vec<Commit>, Refusal> {
+    pub(crate) fn of_path(&self, path: &str, limit: usize) -> Result<Vec<Commit>, Refusal> {
         let path = format!("./{}", self.repository.admit(Path::new(path))?);
         Ok(self.log(&["--name-only", "--no-merges", &format!("--max-count={limit}"), "HEAD", "--", &path]))
     }
@@ -90,7 +90,7 @@ impl<'a> History<'a> {
     }
 
     /// The ancestor whose id starts with `prefix`.
-    pub fn named(&self, prefix: &str) -> Option<Commit> {
+    pub(crate) fn named(&self, prefix: &str) -> Option<Commit> {
         if !prefix.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return None;
         }

@@ -115,9 +115,9 @@ pub struct Evidence {
     pub text: Digest,
     /// Where each page ends, in bytes.
     pub pages: Vec<usize>,
-    /// Of the file that was read.
+    /// Of what it was made from: the file that was read, or all that a run could see.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file: Option<Digest>,
+    pub basis: Option<Digest>,
     /// Whether the command of a run succeeded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passed: Option<bool>,
@@ -142,7 +142,7 @@ impl Evidence {
             pages.push(start);
         }
         pages.push(text.len());
-        Self { origin, text: Digest::of(text), pages, file: None, passed: None }
+        Self { origin, text: Digest::of(text), pages, basis: None, passed: None }
     }
 
     pub(crate) fn page(&self, page: usize) -> Option<Range<usize>> {

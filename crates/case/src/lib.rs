@@ -30,17 +30,17 @@ pub use answer::{Action, Answer, Citation, Conclusion, Edit, Phase, Rebuttal, St
 pub use driver::{Driver, MOST_ANSWER_BYTES, Watcher};
 pub use git::{Commit, History};
 pub use opening::{Brief, MOST_REPORT_BYTES};
-pub use outline::{Kind, Symbol, outline};
+use outline::{Symbol, outline};
 pub use replay::{Replay, replay};
 pub use report::{Block, Report, cost, narrate};
-pub use repository::{Content, MAX_FILE_BYTES, Protection, Refusal, Repository};
+pub use repository::{Content, Protection, Refusal, Repository};
 pub use sandbox::Sandbox;
 #[cfg(unix)]
 pub use sandbox::supervise;
 pub use state::{Counter, Ending, Hypotheses, Hypothesis, Standing, State, evidence_id};
 pub use store::{Cases, Folder, Spending, export::Record};
 pub use triage::{Hint, Suspect, triage};
-pub use window::LEAST_CHARS;
+use window::LEAST_CHARS;
 
 /// `text` with `name` wherever it has the absolute path `place`, which would mean nothing on another machine.
 fn portable(text: &str, place: &Path, name: &str) -> String {

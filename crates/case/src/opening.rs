@@ -29,7 +29,13 @@ pub struct Brief {
 }
 
 impl Cases {
-    pub fn open(&self, repository: &Repository, brief: Brief) -> Result<Folder> {
+    /// `add` may put more into the case's folder before that appears.
+    pub fn open(
+        &self,
+        repository: &Repository,
+        brief: Brief,
+        add: impl FnOnce(&Folder) -> Result<()>,
+    ) -> Result<Folder> {
         let Brief { report, mut pages, window, repro, budget, occasion } = brief;
         if window.chars < LEAST_CHARS {
             let message = "the window is too small for the instructions, a page and a checkpoint";
@@ -73,7 +79,7 @@ impl Cases {
         };
         self.create(&Digest::of_parts([&report, &occasion]).to_string()[..8], |folder| {
             texts.iter().try_for_each(|(_, text)| folder.save_text(text))?;
-            folder.append(&[Entry::Opened(opening)])
+            folder.append(&[Entry::Opened(opening)]).and_then(|()| add(folder))
         })
     }
 }
@@ -95,7 +101,7 @@ fn is_about(report: &str, page: &str) -> bool {
     shares(report.lines().next().unwrap_or_default(), 2) || shares(report, 3)
 }
 
-fn tree_digest(repository: &Repository) -> Digest {
+pub(crate) fn tree_digest(repository: &Repository) -> Digest {
     let of_file = |path: &String| format!("{path} {:?}", file_digest(repository, path));
     Digest::of_parts(repository.files().par_iter().map(of_file).collect::<Vec<_>>())
 }
@@ -114,7 +120,7 @@ impl State {
         }
         let stale = self.evidence.iter().enumerate().filter_map(|(index, evidence)| match &evidence.origin {
             Origin::Tool(Action::Read { path, .. } | Action::Outline { path })
-                if evidence.file != file_digest(repository, path) =>
+                if evidence.basis != file_digest(repository, path) =>
             {
                 Some(format!("{} ({path})", evidence_id(index)))
             }

@@ -13,7 +13,7 @@ use ignore::WalkBuilder;
 use crate::History;
 
 /// A larger file is data or generated, not something a person wrote.
-pub const MAX_FILE_BYTES: u64 = 2 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 2 << 20;
 
 const INTERNAL_FOLDERS: [&str; 2] = [".git", ".beleg"];
 

@@ -40,6 +40,11 @@ pub use surroundings::{Machine, Surroundings, ThisMachine};
 
 const EXCERPT_BYTES: usize = 200;
 
+/// Whether `name` is one of `names`, which spaces separate.
+fn is_among(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|known| known == name)
+}
+
 /// The start of `text` on one line, for a message.
 pub fn excerpt(text: &str) -> String {
     let text = text.trim();

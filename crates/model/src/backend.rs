@@ -103,8 +103,8 @@ impl Reply {
         Self { text: text.into(), finish: Finish::Complete, usage: None }
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
+    pub fn with_text(self, change: impl FnOnce(&str) -> String) -> Self {
+        Self { text: change(&self.text), ..self }
     }
 
     pub fn is_cut_off(&self) -> bool {

@@ -196,7 +196,11 @@ impl Exchange {
 
     /// One reply, for a job that counts its own tries. `attempt` tells equal requests apart.
     pub fn ask(&self, prompt: Prompt, attempt: &str) -> Result<Reply, Stop> {
-        self.fetch(prompt, attempt).map(|(reply, _)| reply)
+        match self.fetch(prompt.clone(), attempt)? {
+            // The server may have been given a larger context since.
+            (reply, false) if reply.request_was_too_long() => self.ask(prompt, &format!("{attempt}+")),
+            (reply, _) => Ok(reply),
+        }
     }
 
     /// The stored reply or else a new one, and whether it is new.

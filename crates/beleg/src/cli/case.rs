@@ -16,6 +16,10 @@ pub(crate) struct InvestigateArgs {
     #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub(crate) repro: Option<String>,
 
+    /// Internal: a model wrote the command, so the paths that it names stay closed to it
+    #[arg(long, hide = true)]
+    pub(crate) untrusted_repro: bool,
+
     /// The longest that the command may run
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = seconds, requires = "repro")]
     pub(crate) repro_timeout: u64,
@@ -39,9 +43,8 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "PATH")]
     pub(crate) repro_read: Vec<PathBuf>,
 
-    /// Run the command, and the model's patches, with all your rights
-    #[arg(long)]
-    pub(crate) no_sandbox: bool,
+    #[command(flatten)]
+    pub(crate) sandbox: SandboxArgs,
 
     /// Pause after so many model calls in all [default: 100]
     #[arg(long, value_name = "N")]
@@ -57,6 +60,13 @@ pub(crate) struct RunArgs {
 
     #[command(flatten)]
     pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct SandboxArgs {
+    /// Run the command, and the model's patches, with all your rights
+    #[arg(long)]
+    pub(crate) no_sandbox: bool,
 }
 
 #[derive(Subcommand)]
@@ -78,9 +88,19 @@ pub(crate) enum CaseCommand {
         html: bool,
     },
     /// Be the model yourself: print the next request as JSON
-    Next(CaseName),
+    Next {
+        #[command(flatten)]
+        case: CaseName,
+        #[command(flatten)]
+        sandbox: SandboxArgs,
+    },
     /// Read the answer to that request on stdin
-    Answer(CaseName),
+    Answer {
+        #[command(flatten)]
+        case: CaseName,
+        #[command(flatten)]
+        sandbox: SandboxArgs,
+    },
     /// Go on after a pause, a crash or an import
     #[command(after_help = "Example:\n  beleg case resume last --max-steps 150")]
     Resume {

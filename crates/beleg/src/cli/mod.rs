@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::{
-    case::{CaseCommand, InvestigateArgs, RunArgs},
+    case::{CaseCommand, InvestigateArgs, RunArgs, SandboxArgs},
     guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs},
 };
 

@@ -1,6 +1,6 @@
 //! `beleg compile`.
 
-use std::{path::Path, process::Command};
+use std::path::Path;
 
 use diagnostic::{Diagnostic, Result};
 use wiki::compile::{Operation, Report, Request};
@@ -65,12 +65,8 @@ pub(super) fn compile(workspace: &Workspace, args: &CompileArgs, terminal: &Term
 /// The commit that the project is at, if it is under git.
 pub(super) fn head_commit(root: &Path) -> Option<String> {
     root.ancestors().find(|folder| folder.join(".git").exists())?;
-    let output = Command::new("git")
-        .current_dir(root)
-        .args(["rev-parse", "--verify", "--quiet", "HEAD"])
-        .output()
-        .ok()?;
-    String::from_utf8(output.stdout).ok()?.get(..12).map(str::to_owned)
+    let repository = case::Repository::open(root, Box::new(|_| false)).ok()?;
+    repository.history().head()?.get(..12).map(str::to_owned)
 }
 
 fn describe(report: &Report, is_dry: bool) -> Vec<String> {

@@ -7,7 +7,7 @@ use guard::{CONFIG_FILE, Change, Guard, Scope};
 use serde::Serialize;
 use wiki::compile::Request;
 
-use super::compile::head_commit;
+use super::{compile::head_commit, replace_file};
 use crate::{
     Outcome,
     cli::InitArgs,
@@ -56,7 +56,7 @@ pub(super) fn init(directory: Option<&Path>, args: &InitArgs, terminal: &Termina
     done.diagnostics = guard.policy()?.warnings;
     let schema = format!("{:#}\n", config::schema());
     diagnostic::local_folder(&guard.root)
-        .and_then(|_| fs::write(guard.root.join(SCHEMA_FILE), schema))
+        .and_then(|_| replace_file(&guard.root.join(SCHEMA_FILE), &schema))
         .map_err(failed(SCHEMA_FILE))?;
 
     for host in if args.hosts.is_empty() { guard.hosts_in_use() } else { args.hosts.clone() } {

@@ -10,6 +10,12 @@ mod judge;
 mod site;
 mod wording;
 
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::Path,
+};
+
 use clap::CommandFactory;
 use diagnostic::{Diagnostic, Result};
 
@@ -61,4 +67,12 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
             .with_hint("send `beleg allow ID REASON` to your agent as your whole prompt, so that the guard knows it is you")),
         Command::ReadPdf => pdf_worker::run().map(|()| Outcome::Done),
     }
+}
+
+/// Writes a file whole or not at all, and never through a link.
+fn replace_file(path: &Path, text: &str) -> io::Result<()> {
+    let mut staged =
+        tempfile::Builder::new().make_in(path.with_file_name(""), |staged| File::create_new(staged))?;
+    staged.write_all(text.as_bytes())?;
+    staged.persist(path).map(drop).map_err(io::Error::from)
 }

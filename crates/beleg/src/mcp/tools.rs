@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Server, requests};
-use crate::config;
+use crate::{config, desk::Desk};
 
 const PAGE_BYTES: usize = 24_000;
 const PROTECTED: &str = "a contract protects that page or one of its sources";
@@ -79,6 +79,12 @@ struct Wording {
     answer: Value,
 }
 
+/// Whether a contract protects the page that `why` has explained, or one of its sources.
+fn is_protected(desk: &Desk, found: &Value) -> bool {
+    let sources = found["claims"].as_array().into_iter().flatten().map(|claim| &claim["source"]);
+    desk.hides_any(sources.chain([&found["page"]]))
+}
+
 fn any_object(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({"type": "object", "additionalProperties": true})
 }
@@ -103,10 +109,12 @@ impl Server {
         } else {
             Path::new(&page).strip_prefix(&wiki).unwrap_or(page.as_ref())
         };
-        let content = desk
-            .repository
-            .read(&format!("{wiki}/{}", name.with_extension("md").display()))
-            .map_err(|refusal| refusal.to_string())?;
+        let page = format!("{wiki}/{}", name.with_extension("md").display());
+        let content = desk.repository.read(&page).map_err(|refusal| refusal.to_string())?;
+        // The index and the log have no claims.
+        if self.run(&["why"], &[&page], "").await.is_ok_and(|found| is_protected(&desk, &found)) {
+            return Err(PROTECTED.to_owned());
+        }
         let text: String =
             content.to_string().lines().zip(1..).map(|(line, number)| format!("{number}|{line}\n")).collect();
         let last = text.len().saturating_sub(1) / PAGE_BYTES;
@@ -123,9 +131,8 @@ impl Server {
     async fn wiki_why(&self, Parameters(Why { page, line }): Parameters<Why>) -> Text {
         let place = if line == 0 { page } else { format!("{page}:{line}") };
         let found = self.run(&["why"], &[&place], "").await?;
-        let sources = found["claims"].as_array().into_iter().flatten().map(|claim| &claim["source"]);
         match found.to_string() {
-            _ if self.desk()?.hides_any(sources.chain([&found["page"]])) => Err(PROTECTED.to_owned()),
+            _ if is_protected(&self.desk()?, &found) => Err(PROTECTED.to_owned()),
             text if text.len() > 2 * PAGE_BYTES => {
                 Err("the page has too many claims; name the line of one".to_owned())
             }
@@ -138,7 +145,7 @@ impl Server {
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
     async fn investigate(&self, Parameters(Investigate { report, repro }): Parameters<Investigate>) -> Text {
         let flag = format!("--repro={repro}");
-        let mut command = vec!["investigate", "--model=agent"];
+        let mut command = vec!["investigate", "--model=agent", "--untrusted-repro"];
         if !repro.is_empty() {
             self.judge(&repro)?;
             command.push(&flag);

@@ -85,6 +85,20 @@ fn a_call_in_flight_stays_charged_and_a_second_process_is_refused() {
 }
 
 #[test]
+fn an_answer_that_is_sent_again_after_a_kill_counts_once() {
+    let project = Project::with_bug();
+    project.investigate(&[]);
+    let read = serde_json::json!({"next": {"kind": "read", "path": project.path("total.sh")}});
+    project.answer(&read).exits(0);
+    let (file, expected) = (journal(&project), project.last_case());
+    assert_eq!(expected["evidence"][1]["action"]["path"], "total.sh");
+    let whole = project.read(&file);
+    project.write(&file, &whole[..whole.len() - 1]);
+    project.answer(&read).exits(1).says("read the next request first");
+    assert_eq!(project.last_case(), expected);
+}
+
+#[test]
 fn an_export_goes_on_in_another_checkout() {
     let model = ScriptedModel::start(reader);
     let (first, second, changed) = (Project::with_bug(), Project::with_bug(), Project::with_bug());

@@ -46,7 +46,7 @@ impl Project {
         case
     }
 
-    fn case_with_input(&self, arguments: &[&str], input: &str) -> Run {
+    pub(crate) fn case_with_input(&self, arguments: &[&str], input: &str) -> Run {
         let mut command = self.command(&[&["case"], arguments].concat());
         command
             .env("PATH", "/usr/bin:/bin")

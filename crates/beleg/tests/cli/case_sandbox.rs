@@ -14,7 +14,9 @@ use crate::{
 fn output_of(project: &Project, script: &str, flags: &[&str]) -> String {
     project.write("script.sh", script);
     project.investigate(&[&["--repro", "bash script.sh"], flags].concat());
-    project.answer(&json!({"next": {"kind": "run"}})).exits(0);
+    let answer =
+        ["answer", "last"].into_iter().chain(flags.iter().copied().filter(|flag| *flag == "--no-sandbox"));
+    project.case_with_input(&answer.collect::<Vec<_>>(), r#"{"next": {"kind": "run"}}"#).exits(0);
     project.case(&["show", "last", "--evidence", "E2"]).exits(0).stdout
 }
 
@@ -44,6 +46,26 @@ fn a_run_that_was_made_is_not_made_again_for_the_conclusion() {
     project.answer(&conclusion(fix(""))).exits(0);
     assert_eq!(project.last_case()["budget"], json!([2, 2]));
     assert_holds(&project.case(&["show", "last", "--patch"]).stdout, "--- a/total.sh\n+++ b/total.sh\n");
+}
+
+#[test]
+fn a_failure_from_before_the_repository_changed_confirms_nothing() {
+    let project = Project::with_bug();
+    project.investigate(&["--repro", "test -f mended"]);
+    project.answer(&json!({"next": {"kind": "run"}})).exits(0);
+    project.write("mended", "");
+    project.answer(&conclusion(fix(""))).exits(0).says("passes even without");
+}
+
+#[test]
+fn only_a_command_that_the_user_typed_may_read_what_it_names() {
+    let (project, outside) = (Project::with_bug(), Project::with(&[("data.txt", "swordfish")]));
+    let command = format!("cat {}", outside.path("raw/data.txt").display());
+    for (flags, is_read) in [(&[][..], true), (&["--untrusted-repro"], false)] {
+        project.investigate(&[&["--repro", &command], flags].concat());
+        project.answer(&json!({"next": {"kind": "run"}})).exits(0);
+        assert_eq!(project.case(&["next", "last"]).stdout.contains("swordfish"), is_read);
+    }
 }
 
 #[test]

@@ -81,6 +81,7 @@ fn the_log_is_private_and_bounded_and_keeps_no_refused_text() {
     use std::os::unix::fs::PermissionsExt;
     let project = Project::guarded("");
     project.calls("Write", json!({"file_path": ".env", "content": "KEY=swordfish"}));
+    project.tries(&format!("echo '-----BEGIN PRIVATE KEY-----\n{}' > notes", "swordfish".repeat(3)));
     let log = project.read("project/.beleg/guard/log.jsonl");
     assert!(log.contains(".env") && !log.contains("swordfish"));
 

@@ -119,8 +119,11 @@ fn init_lets_the_agent_search_the_wiki(host: Host) {
     for arguments in [&["init", host.name()][..], &["compile"]] {
         agent.output_of(env!("CARGO_BIN_EXE_beleg"), arguments);
     }
-    let requests = agent.prompt("Look it up.", &[Search("moon")]);
-    assert!(news(&requests, 0, "pulls the sea") > 0, "{}", requests[1]);
+    // OpenCode 2 does not wait for its servers before the first turn.
+    let tries = if host == Host::Opencode2 { 4 } else { 1 };
+    let steps = [Search("moon"), Shell("sleep 2")].repeat(tries);
+    let requests = agent.prompt("Look it up.", &steps[..steps.len() - 1]);
+    assert!(requests.last().unwrap().contains("pulls the sea"), "{}", requests.last().unwrap());
 }
 
 macro_rules! in_host {

@@ -18,22 +18,22 @@ const MAX_NAME_CHARS: usize = 100;
 const MAX_SIGNATURE_CHARS: usize = 160;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Symbol {
+pub(crate) struct Symbol {
     /// Qualified with dots in every language: `Class.method`.
-    pub name: String,
-    pub kind: Kind,
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
     /// Counted from 1. Decorators, attributes and comments come before it.
-    pub first_line: u32,
-    pub last_line: u32,
+    pub(crate) first_line: u32,
+    pub(crate) last_line: u32,
     /// How many other symbols enclose it.
-    pub depth: usize,
+    pub(crate) depth: usize,
     /// The line that holds its name.
-    pub signature: String,
+    pub(crate) signature: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub(crate) enum Kind {
     Module,
     Class,
     Struct,
@@ -51,7 +51,7 @@ pub enum Kind {
 
 impl Symbol {
     /// The name without what qualifies it.
-    pub fn own_name(&self) -> &str {
+    pub(crate) fn own_name(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
@@ -59,7 +59,7 @@ impl Symbol {
         symbols.iter().filter(|symbol| symbol.contains(line)).max_by_key(|symbol| symbol.depth)
     }
 
-    pub fn contains(&self, line: u32) -> bool {
+    pub(crate) fn contains(&self, line: u32) -> bool {
         (self.first_line..=self.last_line).contains(&line)
     }
 }
@@ -71,7 +71,7 @@ impl fmt::Display for Kind {
 }
 
 /// The symbols of `text` in source order; none if `path` is of no known language.
-pub fn outline(path: &str, text: &str) -> Vec<Symbol> {
+pub(crate) fn outline(path: &str, text: &str) -> Vec<Symbol> {
     let Some(syntax) = Syntax::of(path) else { return Vec::new() };
     let Some(tree) = syntax.parse(text) else { return Vec::new() };
     let mut symbols: Vec<Symbol> = Vec::new();

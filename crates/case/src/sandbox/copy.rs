@@ -47,12 +47,20 @@ pub(super) fn prepare(
         }
     }
     files.par_iter().try_for_each(|(from, to)| fs::copy(from, to).map(drop))?;
-    for (path, (_, text)) in patched {
-        let file = copy.join(path);
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(file, text)?;
-    }
     Ok(linked)
+}
+
+pub(super) fn patch(patched: &Patched, scratch: &Path) -> io::Result<()> {
+    for (path, (_, text)) in patched {
+        let file = scratch.join(COPY).join(path);
+        file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        // A file may be read-only, or need to stay executable.
+        let permissions =
+            fs::metadata(&file).and_then(|old| fs::remove_file(&file).map(|()| old.permissions()));
+        fs::write(&file, text)?;
+        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&file, permissions))?;
+    }
+    Ok(())
 }
 
 /// Too large to copy for each run, and only read.

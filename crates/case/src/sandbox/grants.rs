@@ -50,6 +50,7 @@ impl Sandbox {
         let is_separator = |c: char| c.is_whitespace() || "=:;'\"".contains(c);
         let named = command
             .split(is_separator)
+            .filter(|_| self.trusts_command)
             .map(|word| word.strip_prefix("~/").map_or_else(|| word.into(), |rest| self.home.join(rest)));
         let listed =
             ["PATH", "PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "GOROOT", "CONDA_PREFIX"];
@@ -95,7 +96,7 @@ impl Sandbox {
                 .flat_map(|entry| self.without_secrets(entry, root))
                 .collect()
         } else if entries.iter().any(|entry| (self.is_protected)(entry)) {
-            entries.into_iter().filter(|entry| !(self.is_protected)(entry)).collect()
+            entries.into_iter().filter(|entry| !entry.is_symlink() && !(self.is_protected)(entry)).collect()
         } else {
             vec![place]
         }

@@ -32,6 +32,8 @@ pub struct Sandbox {
     pub home: PathBuf,
     /// Further places that the command may read.
     pub readable: Vec<PathBuf>,
+    /// Whether the user typed the command on this machine, so that it may read the paths that it names.
+    pub trusts_command: bool,
     /// The user has asked for the command to run unconfined.
     pub is_off: bool,
     /// Says whether a contract protects an absolute path.
@@ -88,7 +90,7 @@ impl Sandbox {
         if outcome.passed {
             Ok(())
         } else {
-            Err(Diagnostic::error("no-sandbox", format!("the sandbox does not work. {}", outcome.text)))
+            Err(Diagnostic::error("broken-sandbox", format!("the sandbox does not work. {}", outcome.text)))
         }
     }
 
@@ -98,6 +100,12 @@ impl Sandbox {
         let scratch = tempfile::Builder::new().prefix("beleg-run-").tempdir().map_err(failed)?;
         let folder = scratch.path().canonicalize().map_err(failed)?;
         let linked = copy::prepare(repository, patched, &folder).map_err(failed)?;
+        if let Err(cause) = copy::patch(patched, &folder) {
+            return Ok(Outcome {
+                text: format!("The patch could not be written: {}.", cause.kind()),
+                passed: false,
+            });
+        }
         let readable =
             (!self.is_off).then(|| self.readable_places(repository.root(), &repro.command, linked));
         let order = Order {

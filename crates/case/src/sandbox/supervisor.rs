@@ -1,4 +1,4 @@
-//! The process between beleg and a command. It outlives neither, and leaves none of the command's processes behind.
+//! The process between beleg and a command. When either ends, it ends all of the command's processes.
 
 use std::{
     error::Error,
@@ -32,7 +32,7 @@ fn run() -> Result<Ended, Box<dyn Error>> {
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
 
-    // Only that thread is confined, so the command can neither signal nor inspect this one.
+    // Only that thread is confined, so the command cannot inspect this one, nor from Linux 6.12 on signal it.
     let started =
         thread::scope(|scope| scope.spawn(|| start(&order).map_err(|error| error.to_string())).join());
     let mut child = started.map_err(|_| "the sandbox could not be set up")??;

@@ -65,7 +65,10 @@ impl Hypotheses {
             update.claim.trim().clone_into(&mut hypothesis.claim);
         }
         // Only selecting another one, or ruling this one out, ends a selection.
-        if (hypothesis.status, update.status) != (Status::Selected, Status::Open) {
+        // An answer may leave the status out, so `open` alone does not bring one back either.
+        if update.status != Status::Open
+            || (hypothesis.status == Status::RuledOut && !update.support.is_empty())
+        {
             hypothesis.status = update.status;
         }
         for citation in &update.support {

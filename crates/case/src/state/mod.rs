@@ -108,9 +108,7 @@ impl State {
 
     pub(crate) fn need(&self) -> Option<Need> {
         match (&self.ending, &self.pending) {
-            (Some(_), _) => {
-                self.proof().into_iter().flatten().find(|run| self.earlier(run).is_none()).map(Need::Tool)
-            }
+            (Some(_), _) => self.missing_proof().map(Need::Tool),
             (None, Some((_, answer))) => Some(Need::Tool(answer.next.clone())),
             (None, None) => Some(Need::Answer(self.session.phase)),
         }
@@ -123,12 +121,12 @@ impl State {
     }
 
     pub fn is_confirmed(&self) -> bool {
-        self.trial() == Some([false, true]) && !self.patches_only_tests()
+        self.missing_proof().is_none() && self.trial() == Some([false, true]) && !self.patches_only_tests()
     }
 
-    /// A patch can make a test pass by changing the test.
+    /// A patch can make a test pass by changing the test. That is a fix only if the conclusion blames the test.
     pub(crate) fn patches_only_tests(&self) -> bool {
-        let is_test = |path: &str| Role::of(path) == Role::Companion;
+        let is_test = |path: &str| Role::of(path) == Role::Companion || path.ends_with(".snap");
         matches!(&self.ending, Some(Ending::Concluded { conclusion, .. }) if !is_test(&conclusion.path) && conclusion.patch.iter().all(|edit| is_test(&edit.path)))
     }
 
@@ -238,10 +236,23 @@ impl State {
             .then(|| [Vec::new(), conclusion.patch.clone()].map(|patch| Action::Run { patch }))
     }
 
+    /// The two runs must have seen the same repository, so the older one is made again if they have not.
+    fn missing_proof(&self) -> Option<Action> {
+        let [without, with] = self.proof()?;
+        match [&without, &with].map(|run| self.earlier(run)) {
+            [None, _] => Some(without),
+            [_, None] => Some(with),
+            [Some(a), Some(b)] => {
+                let bases = self.evidence[a].basis.zip(self.evidence[b].basis);
+                bases.is_some_and(|(a, b)| a != b).then_some(if a < b { without } else { with })
+            }
+        }
+    }
+
     fn earlier(&self, action: &Action) -> Option<usize> {
         self.evidence
             .iter()
-            .position(|evidence| matches!(&evidence.origin, Origin::Tool(done) if done == action))
+            .rposition(|evidence| matches!(&evidence.origin, Origin::Tool(done) if done == action))
     }
 }
 

@@ -34,7 +34,8 @@ impl Bench {
             budget: BUDGET,
             occasion: String::new(),
         };
-        let folder = Cases::new(repository.root(), String::new()).open(&repository, brief).unwrap();
+        let folder =
+            Cases::new(repository.root(), String::new()).open(&repository, brief, |_| Ok(())).unwrap();
         Self { _scratch: scratch, repository, folder, lines_read: 0 }
     }
 
@@ -49,6 +50,7 @@ impl Bench {
             variables: Vec::new(),
             home: Default::default(),
             readable: Vec::new(),
+            trusts_command: false,
             is_off: true,
             is_protected: Box::new(|_| false),
         };

@@ -99,7 +99,9 @@ impl Cases {
     pub fn import(&self, record: &Record) -> Result<Folder> {
         let add = |folder: &Folder, known: usize| {
             record.evidence.values().try_for_each(|text| folder.save_text(text))?;
-            folder.save_spending(&record.spending)?;
+            if record.spending.account.held_tokens >= folder.spending()?.account.held_tokens {
+                folder.save_spending(&record.spending)?;
+            }
             folder.append(&record.journal[known..])
         };
         let folder = self.folder(&record.id);

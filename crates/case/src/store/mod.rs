@@ -117,8 +117,11 @@ impl Folder {
 
     /// Keeps other processes from driving the case, until the lock is dropped or the process dies.
     pub(crate) fn lock(&self) -> Result<Lock> {
-        let file =
-            File::create(self.path.join("lock")).map_err(|cause| self.failure("write", "lock", &cause))?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(self.path.join("lock"))
+            .map_err(|cause| self.failure("write", "lock", &cause))?;
         match file.try_lock() {
             Ok(()) => Ok(Lock(file)),
             Err(fs::TryLockError::Error(cause)) => Err(self.failure("lock", "lock", &cause)),

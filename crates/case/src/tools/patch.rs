@@ -17,6 +17,15 @@ pub(crate) fn apply(repository: &Repository, edits: &[Edit]) -> Result<Patched, 
         let path = repository
             .admit_change(Path::new(&edit.path))
             .map_err(|refusal| fault("path", &refusal.to_string()))?;
+        let lies_in_a_new_file = |other: &String| {
+            *other != path && (Path::new(&path).starts_with(other) || Path::new(other).starts_with(&path))
+        };
+        if path.contains(char::is_control) || files.keys().any(lies_in_a_new_file) {
+            return Err(fault("path", "no file can have this path"));
+        }
+        if edit.old == edit.new {
+            return Err(fault("new", "changes nothing; a new file needs some text"));
+        }
         let (before, text) = match files.remove(&path) {
             Some(known) => known,
             None => original(repository, &path, edit).map_err(|cause| fault("path", &cause))?,
@@ -49,6 +58,9 @@ fn original(repository: &Repository, path: &str, edit: &Edit) -> Result<(Option<
     let mut folders = Path::new(path).ancestors().map(|part| repository.root().join(part));
     if folders.any(|part| part.is_symlink()) {
         return Err("the path holds a symbolic link; name the file itself".to_owned());
+    }
+    if Path::new(path).ancestors().skip(1).any(|folder| repository.root().join(folder).is_file()) {
+        return Err("a file stands where the path needs a folder".to_owned());
     }
     match repository.read(path) {
         Ok(Content::Text(text)) if !text.contains('\u{FFFD}') => Ok((Some(text.clone()), text)),

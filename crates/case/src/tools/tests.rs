@@ -88,6 +88,21 @@ fn what_has_no_text_gets_a_short_note() {
 }
 
 #[test]
+fn a_patch_that_no_diff_could_say_is_refused() {
+    let scratch = Scratch::with(&[("cart.py", CART)]);
+    let new = |path| edit(path, "", "x");
+    for edits in [
+        vec![new("cart.py/x")],
+        vec![new("a"), new("a/b")],
+        vec![new("a\tb")],
+        vec![edit("a", "", "")],
+        vec![edit("cart.py", "Cart", "Cart")],
+    ] {
+        assert!(patch::apply(&scratch.open(""), &edits).is_err(), "{edits:?}");
+    }
+}
+
+#[test]
 fn a_patch_keeps_line_ends_and_gives_a_diff_that_git_applies() {
     let scratch = Scratch::with(&[]);
     scratch.commit("Start", &[("cart.py", &CART.replace('\n', "\r\n"))]);

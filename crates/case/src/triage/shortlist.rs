@@ -9,7 +9,10 @@ use super::{
     report::Report,
     scan::Scanner,
 };
-use crate::{Kind, Repository, Symbol, outline};
+use crate::{
+    Repository,
+    outline::{Kind, Symbol, outline},
+};
 
 /// In identifiers: a function of some twenty lines.
 const TYPICAL_SYMBOL_LENGTH: f64 = 100.0;

@@ -8,9 +8,8 @@ use evidence::Digest;
 use model::{Message, Prompt, Role};
 use serde::{Deserialize, Serialize};
 
-pub use self::sizes::LEAST_CHARS;
 use self::sizes::{FEEDBACK, FRAME};
-pub(crate) use self::sizes::{Sizes, clip};
+pub(crate) use self::sizes::{LEAST_CHARS, Sizes, clip};
 use crate::{
     Action, Answer, Phase, State, evidence_id,
     journal::{Evidence, Origin, Request},

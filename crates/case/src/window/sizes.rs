@@ -5,7 +5,7 @@
 
 use super::INSTRUCTIONS;
 
-pub const LEAST_CHARS: usize = 20_000;
+pub(crate) const LEAST_CHARS: usize = 20_000;
 
 const MOST_PAGE: usize = 8_000;
 const SCHEMA: usize = 2_900;

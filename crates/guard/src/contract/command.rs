@@ -46,6 +46,11 @@ impl CommandPattern {
         Ok(Self { text: text.to_owned(), program, leading, anywhere, ..Self::default() })
     }
 
+    /// Tells it from the same text with other exceptions.
+    pub(crate) fn key(&self) -> String {
+        self.no_flag.iter().fold(self.text.clone(), |key, flag| format!("{key} !{flag}"))
+    }
+
     pub(crate) fn matches(&self, command: &Command) -> bool {
         let arguments = &command.arguments;
         let has = |word: &String| {

@@ -40,7 +40,7 @@ pub(crate) fn tool_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn call(tool: &str, id: String, arguments: &Value, folder: &Path) -> Result<Call, String> {
-    let is_among = |names: &str| names.split(' ').any(|name| name == tool);
+    let is_among = |names: &str| crate::is_among(names, tool);
     let first = |keys: &[&str]| keys.iter().find_map(|key| arguments[key].as_str()).map(str::to_owned);
     let needed =
         |keys: &[&str]| first(keys).ok_or_else(|| format!("the call of {tool} has no `{}`", keys[0]));
@@ -80,7 +80,7 @@ pub(super) fn call(tool: &str, id: String, arguments: &Value, folder: &Path) -> 
         let values = PATH_KEYS.iter().chain(&MORE_PATH_KEYS).chain(&["glob"]).map(|key| &arguments[key]);
         let values =
             values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-        let is_listing = is_among(LISTING) || says(&["list", "tree"]);
+        let is_listing = is_among(LISTING) || (kind == Use::Read && says(&["list", "tree"]));
         let paths = values.filter_map(Value::as_str).filter(|path| !is_listing && !path.starts_with('!'));
         let text = (kind == Use::Write).then(|| written_text(arguments));
         // A filter like `.env*` takes in `.env`.

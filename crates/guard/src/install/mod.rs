@@ -1,4 +1,4 @@
-//! Registering the hook with a host, and taking it out again.
+//! Registering the hook with a host, and taking it out again. `server` does the same for the MCP server.
 
 mod file;
 mod gaps;

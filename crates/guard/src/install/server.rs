@@ -2,11 +2,14 @@
 
 use std::{fs, path::PathBuf};
 
-use diagnostic::{Diagnostic, Result};
+use diagnostic::Result;
 use jsonc_parser::json;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-use super::{Change, PROGRAM, Scope, settings::Settings};
+use super::{
+    Change, PROGRAM, Scope,
+    settings::{Settings, unusable},
+};
 use crate::{host::Host, project::Guard};
 
 impl Guard<'_> {
@@ -57,8 +60,6 @@ impl Guard<'_> {
 }
 
 fn with_server_in_toml(text: &str, section: &str, program: &str) -> Result<String> {
-    let unusable =
-        |cause: &str| Diagnostic::error("invalid-settings", format!("cannot add to these settings: {cause}"));
     let mut document: DocumentMut =
         text.parse().map_err(|error: toml_edit::TomlError| unusable(error.message()))?;
     let mut servers = Table::new();

@@ -181,7 +181,7 @@ fn own_hooks(groups: &CstArray, host: Host) -> Vec<(CstObject, CstObject, String
     found
 }
 
-fn unusable(cause: &str) -> Diagnostic {
+pub(super) fn unusable(cause: &str) -> Diagnostic {
     Diagnostic::error("invalid-settings", format!("cannot add to these settings: {cause}"))
         .with_hint("mend the file and run the command again; it has not been changed")
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Decision, ERROR_ID, Finding, Judge, Verdict, notice::Subject, unless};
+use super::{Decision, ERROR_ID, Finding, Judge, TEXT_MATCH, Verdict, notice::Subject, unless};
 use crate::{
     contract::{CallRule, Contract, Mode, Total, Trigger},
     effects::{Access, Effects, Use},
@@ -108,7 +108,7 @@ impl Judge<'_> {
             let is_current = is_undisturbed && !self.edits_within(effects, step + 1..usize::MAX);
             let mut moment = session.now;
             moment.edits = if is_current { moment.edits } else { moment.edits.saturating_sub(1) };
-            let last = session.runs.entry(pattern.text.clone()).or_insert(moment);
+            let last = session.runs.entry(pattern.key()).or_insert(moment);
             (last.edits, last.prompts) = (last.edits.max(moment.edits), moment.prompts);
         }
         Verdict { to_model: open.warning, ..Verdict::default() }
@@ -208,7 +208,7 @@ pub(crate) fn matches_of<'a>(
                     .is_some_and(|text| files.matches(access, around) && expression.is_match(text))
             };
             Box::new(
-                effects.accesses.iter().filter(is_named).map(move |access| of_access(access, "the text for")),
+                effects.accesses.iter().filter(is_named).map(move |access| of_access(access, TEXT_MATCH)),
             )
         }
     }

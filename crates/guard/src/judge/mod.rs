@@ -26,6 +26,9 @@ use crate::{
 /// The id under which errors and lines that cannot be analysed are reported.
 const ERROR_ID: &str = "on-error";
 
+/// How the words for a match of a `content` trigger start.
+const TEXT_MATCH: &str = "the text for";
+
 /// From the mildest to the strictest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -108,6 +111,10 @@ impl Judge<'_> {
 }
 
 impl Finding {
+    pub(crate) fn is_about_text(&self) -> bool {
+        self.matched.starts_with(TEXT_MATCH)
+    }
+
     fn new(id: &str, mode: Mode, matched: String) -> Self {
         Self { contract: id.to_owned(), mode, matched, overridden: false }
     }

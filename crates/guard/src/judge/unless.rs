@@ -11,7 +11,7 @@ use crate::{
 
 impl Unless {
     pub(super) fn is_met(&self, session: &Session) -> bool {
-        self.ran.iter().filter_map(|pattern| session.runs.get(&pattern.text)).any(|ran| match self.since {
+        self.ran.iter().filter_map(|pattern| session.runs.get(&pattern.key())).any(|ran| match self.since {
             Since::Edit => ran.edits == session.now.edits,
             Since::Prompt => ran.prompts == session.now.prompts,
             Since::Session => true,

@@ -51,6 +51,7 @@ fn symlinks_wildcards_and_files_on_disk_count() {
         fs::write(root.join(file), "").unwrap();
     }
     fs::write(root.join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
+    fs::write(root.join(".git/packed-refs"), "0123 refs/heads/src\n").unwrap();
     fs::write(root.join("off.diff"), "--- a/beleg.yaml\n+++ b/beleg.yaml\n").unwrap();
     for (link, target) in
         [("shared", "../data"), ("settings", ".env"), ("dangling", "src/beleg.yaml"), ("loop", "loop")]
@@ -77,6 +78,7 @@ fn symlinks_wildcards_and_files_on_disk_count() {
         ("rm -rf ~/data", &["delete-outside-project"]),
         ("git checkout notes.md", &["discard-changes"]),
         ("git checkout docs", &[]),
+        ("git checkout src", &[]),
         ("cp src/* .", &[]),
         ("cp *.yaml src", &["protect-guard"]),
         ("git push --force-with-lease", &["rewrite-shared-history"]),

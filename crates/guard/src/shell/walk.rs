@@ -109,6 +109,22 @@ impl<'a> Walker<'a> {
         walked
     }
 
+    /// Takes in what another branch would have left: a variable has both values, and a folder that differs is unknown.
+    fn merge(&mut self, other: Scope) -> Walked<()> {
+        if other.folder != self.scope.folder {
+            self.enter(&UNKNOWN.to_string());
+        }
+        for (name, values) in other.variables {
+            let known = self.scope.variables.entry(name).or_default();
+            if !Rc::ptr_eq(known, &values) && *known != values {
+                self.budget.spend(known.iter().chain(&*values).map(|value| value.len() + TOKEN).sum())?;
+                *known = known.iter().chain(&*values).cloned().collect();
+            }
+        }
+        self.scope.functions.extend(other.functions);
+        Ok(())
+    }
+
     /// Follows something whose failure does not make the line fail.
     pub(super) fn unproven<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walked<T>) -> Walked<T> {
         let proven = self.effects.proven;
@@ -140,7 +156,9 @@ impl<'a> Walker<'a> {
         for pipeline in &statement.pipelines {
             output += &if pipeline.follows_or {
                 self.effects.proven = before;
-                self.unproven(|walker| walker.pipeline(pipeline, input))
+                let walk = |walker: &mut Self| Ok((walker.pipeline(pipeline, input)?, walker.scope.clone()));
+                let (printed, outcome) = self.unproven(|walker| walker.subshell(walk))?;
+                self.merge(outcome).map(|()| printed)
             } else if pipeline.is_negated {
                 self.unproven(|walker| walker.pipeline(pipeline, input))
             } else {
@@ -204,12 +222,21 @@ impl<'a> Walker<'a> {
             Body::Group(script) => return self.script(script, input),
             Body::Subshell(script) => return self.subshell(|walker| walker.script(script, input)),
             Body::Branches(branches) => {
+                let mut outcomes = Vec::new();
                 for (condition, body) in branches {
-                    output += &self.unproven(|walker| {
-                        walker.script(condition, input)?;
-                        walker.script(body, input)
-                    })?;
+                    let proven = self.effects.proven;
+                    self.script(condition, input)?;
+                    let (printed, scope) =
+                        self.subshell(|walker| Ok((walker.script(body, input)?, walker.scope.clone())))?;
+                    self.effects.proven = proven;
+                    output += &printed;
+                    outcomes.push(scope);
                 }
+                // After an `else`, some branch has been taken.
+                if branches.last().is_some_and(|(condition, _)| condition.is_empty()) {
+                    outcomes.pop().into_iter().for_each(|last| self.scope = last);
+                }
+                outcomes.into_iter().try_for_each(|outcome| self.merge(outcome))?;
             }
             Body::While { condition, body } => {
                 // Only a loop that reads its input needs a round for each line.

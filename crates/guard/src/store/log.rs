@@ -54,6 +54,11 @@ impl Entry {
         let is_stopped = verdict.decision >= Decision::Ask;
         let mut cutter = Cutter { has_cut: false };
         match &mut event {
+            Some(Event::Call(Call { action: Action::Shell { line, .. }, .. }))
+                if is_stopped && verdict.findings.iter().any(Finding::is_about_text) =>
+            {
+                cutter.cut(line, 0)
+            }
             Some(Event::Call(call)) => cutter.call(call, is_stopped),
             Some(Event::Result { call, .. }) => cutter.call(call, true),
             Some(Event::Prompt { text, .. }) => cutter.cut(text, if is_stopped { 0 } else { TEXT_BYTES }),

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::show;
 use crate::{
     Outcome,
-    cli::{InvestigateArgs, ModelArgs, RunArgs},
+    cli::{InvestigateArgs, ModelArgs, RunArgs, SandboxArgs},
     config,
     desk::{Choices, Desk},
     models::{self, AGENT},
@@ -25,12 +25,13 @@ const DEFAULT_BUDGET: Budget =
 
 pub(crate) fn investigate(desk: &Desk, args: &InvestigateArgs, terminal: &Terminal) -> Result<Outcome> {
     let report = read_report(desk, &args.report)?;
-    let choices = choose(desk, Choices::default(), &args.run)?;
+    let mut choices = choose(desk, Choices::default(), &args.run)?;
+    choices.trusts_command = !args.untrusted_repro;
     let budget = budget(desk, DEFAULT_BUDGET, &args.run, &choices)?;
     // Whatever is wrong with the call is said before a case is opened.
     exchange(&args.run.model, &choices, budget, Path::new(""))?;
     if args.repro.is_some() {
-        desk.sandbox(&choices).check()?;
+        desk.sandbox(&choices, args.run.sandbox.no_sandbox).check()?;
     }
     let brief = Brief {
         pages: desk.pages_about(&report, terminal),
@@ -40,16 +41,20 @@ pub(crate) fn investigate(desk: &Desk, args: &InvestigateArgs, terminal: &Termin
         budget,
         occasion: format!("{} {}", config::clock(), process::id()),
     };
-    let folder = desk.cases.open(&desk.repository, brief)?;
-    go_on(desk, folder, choices, budget, &args.run.model, terminal)
+    let folder =
+        desk.cases.open(&desk.repository, brief, |folder| desk.keep_choices(folder, choices.clone()))?;
+    go_on(desk, folder, choices, budget, &args.run, terminal)
 }
 
 pub(super) fn resume(desk: &Desk, folder: Folder, args: &RunArgs, terminal: &Terminal) -> Result<Outcome> {
     let state = folder.state()?;
-    let choices = choose(desk, desk.choices(&folder)?, args)?;
-    let budget = budget(desk, state.budget, args, &choices)?;
+    let earlier = desk.choices(&folder)?;
+    let choices = choose(desk, earlier.clone(), args)?;
+    // One model's price says nothing of another's.
+    let price = state.budget.price.filter(|_| earlier.model.is_empty() || earlier.model == choices.model);
+    let budget = budget(desk, Budget { price, ..state.budget }, args, &choices)?;
     terminal.report(state.drift(&desk.repository).as_slice());
-    go_on(desk, folder, choices, budget, &args.model, terminal)
+    go_on(desk, folder, choices, budget, args, terminal)
 }
 
 fn go_on(
@@ -57,11 +62,11 @@ fn go_on(
     folder: Folder,
     choices: Choices,
     budget: Budget,
-    model: &ModelArgs,
+    args: &RunArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let exchange = exchange(model, &choices, budget, &folder.answers())?;
-    let (sandbox, watcher) = (desk.sandbox(&choices), watcher(terminal));
+    let exchange = exchange(&args.model, &choices, budget, &folder.answers())?;
+    let (sandbox, watcher) = (desk.sandbox(&choices, args.sandbox.no_sandbox), watcher(terminal));
     let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox, &watcher)?;
     desk.keep_choices(&folder, choices)?;
     driver.resume(budget)?;
@@ -78,8 +83,8 @@ fn go_on(
     Ok(driven.map_or(Outcome::Failed, |()| Outcome::done_if(is_sound(standing) && !has_given_up)))
 }
 
-pub(super) fn next(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result<Outcome> {
-    with_driver(desk, &folder, |driver| {
+pub(super) fn next(desk: &Desk, folder: Folder, args: &SandboxArgs, terminal: &Terminal) -> Result<Outcome> {
+    with_driver(desk, &folder, args.no_sandbox, |driver| {
         let prompt = driver.request()?;
         let (state, standing) = (driver.state(), driver.state().standing());
         terminal.show_json(&match prompt {
@@ -90,9 +95,14 @@ pub(super) fn next(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result<O
     })
 }
 
-pub(super) fn answer(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn answer(
+    desk: &Desk,
+    folder: Folder,
+    args: &SandboxArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let text = read_text(io::stdin(), MOST_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
-    with_driver(desk, &folder, |driver| {
+    with_driver(desk, &folder, args.no_sandbox, |driver| {
         let faults = driver.answer(&text)?;
         let (state, id) = (driver.state(), &folder.id);
         let feedback: Vec<String> = match &faults {
@@ -121,7 +131,7 @@ pub(super) fn answer(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result
 }
 
 pub(super) fn release(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result<Outcome> {
-    with_driver(desk, &folder, |driver| driver.release())?;
+    with_driver(desk, &folder, false, |driver| driver.release())?;
     let view = show::view(&folder, &folder.state()?)?;
     terminal.show(&view, || vec![format!("Released. `beleg case resume {}` goes on.", folder.id)]);
     Ok(Outcome::Done)
@@ -131,9 +141,10 @@ pub(super) fn release(desk: &Desk, folder: Folder, terminal: &Terminal) -> Resul
 fn with_driver<T>(
     desk: &Desk,
     folder: &Folder,
+    no_sandbox: bool,
     work: impl FnOnce(&mut Driver<'_>) -> Result<T>,
 ) -> Result<T> {
-    let sandbox = desk.sandbox(&desk.choices(folder)?);
+    let sandbox = desk.sandbox(&desk.choices(folder)?, no_sandbox);
     work(&mut Driver::new(folder.clone(), &desk.repository, &sandbox, &|_, _| {})?)
 }
 
@@ -173,7 +184,6 @@ fn choose(desk: &Desk, mut choices: Choices, args: &RunArgs) -> Result<Choices> 
             .with_hint("pass --model-url again, or name another --model"));
     }
     choices.had_own_url = has_own_url;
-    choices.no_sandbox |= args.no_sandbox;
     for path in &args.repro_read {
         choices.readable.push(desk.readable(path)?);
     }
@@ -190,8 +200,8 @@ fn budget(desk: &Desk, earlier: Budget, args: &RunArgs, choices: &Choices) -> Re
         price: args
             .model
             .price
-            .or_else(|| desk.workspace.prices.get(&choices.model).copied())
-            .or(earlier.price),
+            .or(earlier.price)
+            .or_else(|| desk.workspace.prices.get(&choices.model).copied()),
     };
     budget.limits().check().map(|()| budget)
 }

@@ -2,23 +2,25 @@
 
 use std::{fs, path::Path};
 
-use case::{Folder, Record};
+use case::{Folder, Record, Standing};
 use diagnostic::{Diagnostic, Result};
 use serde_json::json;
 
 use super::show::view;
-use crate::{Outcome, desk::Desk, terminal::Terminal};
+use crate::{Outcome, commands::replace_file, desk::Desk, terminal::Terminal};
 
 const MOST_EXPORT_BYTES: u64 = 512 << 20;
 
 pub(super) fn export(desk: &Desk, folder: &Folder, file: &Path, terminal: &Terminal) -> Result<Outcome> {
     let path = desk.absolute(file);
-    if path.metadata().is_ok_and(|file| file.len() > 0) && read_export(desk, file).is_err() {
-        return Err(Diagnostic::error("file-exists", "it exists, and is no export")
+    if path.metadata().is_ok_and(|file| file.len() > 0)
+        && !read_export(desk, file).is_ok_and(|other| other.id == folder.id)
+    {
+        return Err(Diagnostic::error("file-exists", "it exists, and is no export of this case")
             .in_file(file.display())
             .with_hint("name another file"));
     }
-    fs::write(path, Record::of(folder)?.write())
+    replace_file(&path, &Record::of(folder)?.write())
         .map_err(|cause| Diagnostic::io("write", file.display(), &cause))?;
     let file = file.display().to_string();
     terminal.show(&json!({"case": folder.id, "file": file}), || {
@@ -39,7 +41,7 @@ pub(super) fn import(desk: &Desk, file: &Path, terminal: &Terminal) -> Result<Ou
             .opening
             .repro
             .iter()
-            .filter(|_| state.ending.is_none())
+            .filter(|_| state.standing() != Standing::Closed)
             .map(|repro| format!("Going on with it runs: {}", repro.command));
         [format!("Imported the case {id}, which is {}", state.summary(id))]
             .into_iter()

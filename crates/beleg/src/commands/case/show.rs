@@ -86,6 +86,7 @@ pub(super) fn view(folder: &Folder, state: &State) -> Result<Value> {
         "phase": state.phase(),
         "paused_by": state.pause,
         "window": state.opening.window,
+        "repro": state.opening.repro.as_ref().map(|repro| &repro.command),
         "budget": {
             "steps": state.steps, "tools": state.tools, "tokens": spent.input_tokens + spent.output_tokens,
             "cost": spent.cost, "seconds": spending.milliseconds as f64 / 1000.0, "estimated": spent.estimated,

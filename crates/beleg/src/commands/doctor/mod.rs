@@ -69,17 +69,9 @@ pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Ou
     checks.add_all("contracts", guard.policy().map(|policy| policy.warnings).unwrap_or_default());
     checks.add("state", state(&guard.root));
     // A broken configuration has been reported above.
-    if let Ok(desk) = Desk::open(directory) {
-        checks.add("wiki", wiki(&desk, terminal));
-        checks.add(
-            "investigate",
-            Ok(format!("triage can read {}", count(desk.repository.files().len(), "file"))),
-        );
-        let sandbox = desk.sandbox(&Choices::default()).prove().map_err(Diagnostic::tolerated);
-        checks.add(
-            "investigate",
-            sandbox.map(|()| "the sandbox runs a command, and stops its write outside".to_owned()),
-        );
+    match Desk::open(directory) {
+        Ok(desk) => wiki_and_cases(&desk, terminal, &mut checks),
+        Err(error) => checks.add_all("wiki", guard.policy().is_ok().then_some(error)),
     }
     agents::check(&guard, &setup, &mut checks);
 
@@ -99,6 +91,18 @@ pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Ou
         lines
     });
     Ok(Outcome::done_if(problems == 0))
+}
+
+fn wiki_and_cases(desk: &Desk, terminal: &Terminal, checks: &mut Checks) {
+    checks.add("wiki", wiki(desk, terminal));
+    checks
+        .add("investigate", Ok(format!("triage can read {}", count(desk.repository.files().len(), "file"))));
+    let sandbox = desk.sandbox(&Choices::default(), false);
+    let proof = sandbox.check().map_err(Diagnostic::tolerated).and_then(|()| sandbox.prove());
+    checks.add(
+        "investigate",
+        proof.map(|()| "the sandbox runs a command, and stops its write outside".to_owned()),
+    );
 }
 
 fn contracts(guard: &Guard<'_>) -> Result<String> {

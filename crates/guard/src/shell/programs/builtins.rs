@@ -25,7 +25,14 @@ impl Walker<'_> {
             "unset" => operands.iter().for_each(|name| self.assign(name, Vec::new())),
             "shift" => {
                 let arguments = self.variable("@")?;
-                self.assign("@", arguments.iter().skip(1).cloned().collect());
+                self.assign(
+                    "@",
+                    arguments
+                        .iter()
+                        .skip(operands.first().and_then(|count| count.parse().ok()).unwrap_or(1))
+                        .cloned()
+                        .collect(),
+                );
             }
             "set" => self.set(run.words),
             "eval" => return Some(self.text(&run.words.join(" "), run.input)),

@@ -30,12 +30,12 @@ const TREE_DELETERS: &str = "rimraf trash trash-put del-cli";
 const IN_PLACE_FLAGS: [&str; 4] = ["--in-place", "--inplace", "--write", "--fix"];
 /// The value of a flag with such a word in its name is prose, or a file that is left alone or used without being shown.
 const UNOPENED_VALUES: &str =
-    "exclude ignore title message body name env-file kubeconfig key identity credential";
+    "exclude ignore jq query title message body name env-file kubeconfig key identity credential";
 
 impl Walker<'_> {
     pub(super) fn use_files(&mut self, run: &Run<'_>) -> Walked<()> {
         let (arguments, operands) = (run.arguments, &run.arguments.texts()[..]);
-        let is_among = |names: &str| names.split_whitespace().any(|name| name == run.program);
+        let is_among = |names: &str| crate::is_among(names, run.program);
         let reach = Reach::recursive_if(arguments.has("-r") || arguments.has("-R"));
         let after_first = operands.get(1..).unwrap_or_default();
         if arguments.has("--dry-run") {
@@ -182,6 +182,8 @@ impl Walker<'_> {
             (run.program, operands.first()),
             ("sed", Some(&"")) | ("yq", Some(&("e" | "eval")))
         ));
+        // `jq --arg NAME VALUE` takes two words.
+        let lead = lead + arguments.values("--arg").chain(arguments.values("--argjson")).count();
         let has_own_script =
             matches!(run.program, "sed" | "gsed") && arguments.has("-e") || arguments.has("-f");
         let only_files =

@@ -6,7 +6,7 @@ use crate::{
     shell::{
         Arguments,
         arguments::Options,
-        budget::STEP,
+        budget::{STEP, TOKEN},
         paths::{ANY_DEPTH, Reach, SOME_FILES},
         walk::{Output, Walked, Walker, unknown_output},
     },
@@ -60,7 +60,8 @@ impl Walker<'_> {
         let items = input
             .split(|c: char| c == '\n' || (c.is_whitespace() && !is_by_line))
             .filter(|item| !item.is_empty());
-        let items: Vec<&str> = items.take(STEP).collect();
+        self.budget.spend(items.clone().count() * TOKEN)?;
+        let items: Vec<&str> = items.collect();
         match command {
             [line] if run.program == "parallel" => {
                 let line = if line.contains("{}") { line.clone() } else { format!("{line} {{}}") };
@@ -109,6 +110,10 @@ impl Walker<'_> {
                 }
                 "-prune" if expression.first().is_some_and(|next| next == "-o") => {
                     (names, is_filtered) = (Vec::new(), false)
+                }
+                "-type" => {
+                    is_filtered |= !is_negated
+                        && expression.first().is_some_and(|kind| !matches!(kind.as_str(), "f" | "d"))
                 }
                 "-delete" => {
                     let found = self.found(&starts, &names, is_filtered)?;

@@ -1,5 +1,7 @@
 //! Git: its global options, the options of its subcommands, and the files that those touch.
 
+use std::path::PathBuf;
+
 use crate::{
     effects::{
         UNKNOWN,
@@ -17,6 +19,7 @@ use crate::{
     wildcard,
 };
 
+const MOST_PARENTS: usize = 32;
 const GLOBAL: Options = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= -h|--help";
 
 fn options(subcommand: &str) -> Options {
@@ -42,7 +45,7 @@ fn options(subcommand: &str) -> Options {
         "tag" | "merge" | "notes" => "-m|--message= -F|--file= -f|--force -d|--delete",
         "rebase" => "-x|--exec= --onto= -i|--interactive",
         "log" | "show" | "diff" => "-S= -G= --grep= --author= -n= -p|-u|--patch",
-        "grep" => "-e= -f= -A= -B= -C=",
+        "grep" => "-e= -f= -A= -B= -C|--context= -m|--max-count= --max-depth=",
         _ => "",
     }
 }
@@ -90,13 +93,34 @@ impl Walker<'_> {
         self.unproven(|walker| walker.git_output(subcommand, words, &arguments))
     }
 
-    fn current_branch(&self) -> Option<String> {
-        let head = self
+    /// The nearest `.git`, or for a linked worktree the folder that it names.
+    fn git_folder(&self) -> Option<PathBuf> {
+        let machine = self.around.machine;
+        let found = self
             .scope
             .folder
             .ancestors()
-            .find_map(|folder| self.around.machine.text_of(&folder.join(".git/HEAD")))?;
+            .take(MOST_PARENTS)
+            .map(|folder| folder.join(".git"))
+            .find(|git| machine.exists(git))?;
+        let link = machine
+            .text_of(&found)
+            .and_then(|text| Some(found.with_file_name(text.trim().strip_prefix("gitdir: ")?)));
+        Some(link.unwrap_or(found))
+    }
+
+    fn current_branch(&self) -> Option<String> {
+        let head = self.around.machine.text_of(&self.git_folder()?.join("HEAD"))?;
         head.trim().strip_prefix("ref: refs/heads/").map(str::to_owned)
+    }
+
+    fn is_branch(&self, name: &str) -> bool {
+        let (machine, reference) = (self.around.machine, format!("refs/heads/{name}"));
+        self.git_folder().is_some_and(|git| {
+            let git = git.join(machine.text_of(&git.join("commondir")).unwrap_or_default().trim());
+            let packed = machine.text_of(&git.join("packed-refs")).unwrap_or_default();
+            machine.exists(&git.join(&reference)) || packed.contains(&format!(" {reference}\n"))
+        })
     }
 
     /// `git checkout X` switches to a branch or overwrites files, and only the disk can tell which.
@@ -106,14 +130,12 @@ impl Walker<'_> {
             _ if makes_a_branch => false,
             [] => false,
             [only] => {
-                let is_branch =
-                    self.around.machine.exists(&self.around.root.join(".git/refs/heads").join(only));
                 // Git allows none of these in the name of a branch.
                 let is_no_name =
                     only.starts_with(['.', '/', ':']) || only.ends_with('/') || only.ends_with(SOME_FILES);
                 is_no_name
                     || wildcard::is_pattern(only)
-                    || (!is_branch && self.around.machine.exists(&self.absolute(only)))
+                    || (self.around.machine.exists(&self.absolute(only)) && !self.is_branch(only))
             }
             _ => true,
         }

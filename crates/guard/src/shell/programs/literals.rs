@@ -84,10 +84,9 @@ fn next_literal(code: &str) -> Option<(&str, Option<&str>, &str)> {
     let (before, opened) = code.split_at(code.find(['\'', '"', '`'])?);
     let triple = opened.get(..3).filter(|start| matches!(*start, "'''" | "\"\"\""));
     let (quote, inside) = opened.split_at(triple.map_or(1, str::len));
-    let end = inside.match_indices(quote).map(|(at, _)| at).find(|at| !inside[..*at].ends_with('\\'))?;
+    let mut ends = inside.match_indices(quote).map(|(at, _)| at).filter(|at| !inside[..*at].ends_with('\\'));
     // An apostrophe in a comment opens nothing.
-    if triple.is_none() && quote != "`" && inside[..end].contains('\n') {
-        return Some((before, None, inside));
-    }
+    let is_literal = |end: &usize| triple.is_some() || quote == "`" || !inside[..*end].contains('\n');
+    let Some(end) = ends.next().filter(is_literal) else { return Some((before, None, inside)) };
     Some((before, Some(&inside[..end]), &inside[end + quote.len()..]))
 }

@@ -3,9 +3,11 @@
 use super::{shells, wrappers};
 use crate::shell::{Arguments, arguments::Options};
 
-const GREP: Options = "-e|--regexp= -f|--file= -r|-R|--recursive -A= -B= -C= -m= -d= -D= --include= --exclude= \
+const GREP: Options = "-e|--regexp= -f|--file= -r|-R|--recursive -A|--after-context= -B|--before-context= -C|--context= \
+                       -m|--max-count= -d= -D= --include= --exclude= \
                        --exclude-dir= -l|-L|--files-with-matches";
-const RIPGREP: Options = "-e|--regexp= -f|--file= -g|--glob|--iglob|--include= -t|--type= -T|--type-not= -A= -B= -C= \
+const RIPGREP: Options = "-e|--regexp= -f|--file= -g|--glob|--iglob|--include= -t|--type= -T|--type-not= \
+                          -A|--after-context= -B|--before-context= -C|--context= \
                           -m|--max-count= -r|--replace= -j= -M= -E= -d|--max-depth= --sort= --color= --ignore= \
                           -l|--files|--files-with-matches";
 const COPY: Options = "-r|-R|-a|--recursive|--archive -t|--target-directory= -T|--no-target-directory -S|--suffix= \

@@ -65,6 +65,12 @@ impl Walker<'_> {
 
     fn new_shell(&mut self, run: &Run<'_>) -> Output {
         let (flags, operands) = run.words.split_at(run.words.len() - run.arguments.operands.len());
+        // `+e` and `+o errexit` turn an option off, which a new shell's are anyway.
+        if let Some(first) = operands.first().filter(|first| first.starts_with('+')) {
+            let rest = operands.iter().skip(if first == "+o" { 2 } else { 1 });
+            let words: Vec<_> = [run.program.to_owned()].iter().chain(flags).chain(rest).cloned().collect();
+            return self.command(&words, run.input);
+        }
         if run.arguments.has("-n") || run.arguments.has("--version") {
             return Ok(String::new());
         }

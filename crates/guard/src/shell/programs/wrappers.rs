@@ -1,6 +1,7 @@
 //! Programs that run the rest of their words as another command.
 
 use super::Run;
+use crate::is_among;
 use crate::shell::{
     Arguments,
     arguments::Options,
@@ -46,9 +47,7 @@ const RUNNERS: [(&str, &str, Options, usize); 8] = [
     ("rustup", "run", "", 1),
 ];
 
-fn is_among(names: &str, program: &str) -> bool {
-    names.split(' ').any(|name| name == program)
-}
+const BEFORE_SUBCOMMAND: Options = "--directory= --project= -C|--dir= -F|--filter= -w|--workspace=";
 
 pub(super) fn options(program: &str) -> Option<Options> {
     WRAPPERS.iter().find(|(names, ..)| is_among(names, program)).map(|(_, options, _)| *options)
@@ -74,7 +73,7 @@ impl Walker<'_> {
         {
             Some((_, options, skipped)) => (options, skipped, run.words),
             None => {
-                let (subcommand, words) = run.words.split_first()?;
+                let (subcommand, words) = Arguments::leading(BEFORE_SUBCOMMAND, run.words).1.split_first()?;
                 let (.., options, skipped) = RUNNERS
                     .iter()
                     .find(|(names, name, ..)| name == subcommand && is_among(names, run.program))?;

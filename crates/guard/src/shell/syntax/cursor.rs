@@ -1,4 +1,4 @@
-//! The parser's place in the text. It never goes back, so parsing takes linear time.
+//! The parser's place in the text. It never goes back, and the budget bounds each look ahead.
 
 use super::redirects::OpenHeredoc;
 use crate::shell::budget::{Budget, Fault};
@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
             depth += i64::from(byte == open) - i64::from(byte == close);
             depth == 0
         });
-        let length = end.ok_or(Fault::Syntax)? + 1;
-        self.budget.spend(length).map(|()| length)
+        self.budget.spend(end.unwrap_or(self.rest.len()))?;
+        end.map(|end| end + 1).ok_or(Fault::Syntax)
     }
 }

@@ -66,7 +66,10 @@ impl Parser<'_> {
         if !self.rest.starts_with("((") {
             return Ok(None);
         }
-        let Ok(length) = self.bracketed_length(1, *b"()") else { return Ok(None) };
+        let length = match self.bracketed_length(1, *b"()") {
+            Err(Fault::Syntax) => return Ok(None),
+            length => length?,
+        };
         if !self.rest[1 + length..].starts_with(')') {
             return Ok(None);
         }
