@@ -60,7 +60,8 @@ impl Desk {
         Ok(Self {
             workspace: Workspace::open(Some(&root))?,
             repository: Repository::open(&root, protection(Use::Read))?
-                .with_read_only(protection(Use::Write)),
+                .with_read_only(protection(Use::Write))
+                .with_generated(wiki::is_output),
             cases: Cases::new(&root, setup.build.clone()),
             start: setup.start.clone(),
             home: setup.home.clone(),

@@ -29,7 +29,7 @@ use std::path::Path;
 pub use answer::{Action, Answer, Citation, Conclusion, Edit, Phase, Rebuttal, Status, Update};
 pub use driver::{Driver, MOST_ANSWER_BYTES, Watcher};
 pub use git::{Commit, History};
-pub use opening::{Brief, MOST_REPORT_BYTES};
+pub use opening::{Brief, FILED_AS, MOST_REPORT_BYTES};
 use outline::{Symbol, outline};
 pub use replay::{Replay, replay};
 pub use report::{Block, Report, cost, narrate};

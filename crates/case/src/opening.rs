@@ -14,6 +14,8 @@ use crate::{
 };
 
 pub const MOST_REPORT_BYTES: usize = 8 << 20;
+/// What the path of a case's report among the wiki's sources has before the case's id.
+pub const FILED_AS: &str = "cases/case-";
 const COMPARED_BYTES: usize = 2_000;
 const TITLE_BYTES: usize = 120;
 
@@ -54,7 +56,8 @@ impl Cases {
         let (mut suspects, tree) =
             rayon::join(|| triage(repository, &report, &pages), || tree_digest(repository));
 
-        // The report's own file resembles it best of all.
+        // The report's own file resembles it best of all, and so do the reports of earlier cases.
+        suspects.retain(|suspect| !(suspect.path.contains(FILED_AS) && suspect.path.ends_with(".md")));
         suspects.retain(|suspect| !repository.text(&suspect.path).is_some_and(|text| is_the_report(&text)));
 
         let texts: Vec<(Origin, &str)> = [(Origin::Report, report.as_str())]

@@ -24,6 +24,7 @@ pub struct Repository {
     root: PathBuf,
     is_protected: Protection,
     is_read_only: Protection,
+    is_generated: fn(&Path) -> bool,
 }
 
 /// What a file holds. It displays as the text, or as a short note in its place.
@@ -53,12 +54,17 @@ impl Repository {
         let cannot_open = |cause| Diagnostic::io("open", named.display(), &cause);
         let root = named.canonicalize().map_err(cannot_open)?;
         fs::read_dir(&root).map_err(cannot_open)?;
-        Ok(Self { root, is_protected, is_read_only: Box::new(|_| false) })
+        Ok(Self { root, is_protected, is_read_only: Box::new(|_| false), is_generated: |_| false })
     }
 
     /// Names the files that no patch may change.
     pub fn with_read_only(self, is_read_only: Protection) -> Self {
         Self { is_read_only, ..self }
+    }
+
+    /// Names, by their absolute paths, the folders that only repeat others. They can be read, but are not listed.
+    pub fn with_generated(self, is_generated: fn(&Path) -> bool) -> Self {
+        Self { is_generated, ..self }
     }
 
     /// Like `admit`, for a file that is to be changed.
@@ -81,12 +87,17 @@ impl Repository {
         // Ignore files above the root count only inside the same work tree, and the user's own
         // never do: two people must get the same list.
         let is_in_work_tree = self.root.ancestors().any(|folder| folder.join(".git").exists());
+        let is_generated = self.is_generated;
         let walk = WalkBuilder::new(&self.root)
             .standard_filters(false)
             .git_ignore(true)
             .parents(is_in_work_tree)
             .require_git(is_in_work_tree)
-            .filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_internal))
+            .filter_entry(move |entry| {
+                let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+                !(entry.file_name().to_str().is_some_and(is_internal)
+                    || (is_folder && is_generated(entry.path())))
+            })
             .build();
         let mut files: Vec<_> = walk
             .flatten()

@@ -42,6 +42,11 @@ const FORMAT_VERSION: u32 = 1;
 
 const DEFAULT_SOURCES: &str = "raw";
 
+/// Whether `folder` is a compiled wiki or a site.
+pub fn is_output(folder: &std::path::Path) -> bool {
+    [lock::MANIFEST_FILE, site::LIST_FILE].iter().any(|sign| folder.join(sign).is_file())
+}
+
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     proptest::test_runner::Config {

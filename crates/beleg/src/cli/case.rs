@@ -46,11 +46,11 @@ pub(crate) struct RunArgs {
     #[command(flatten)]
     pub(crate) sandbox: SandboxArgs,
 
-    /// Pause after so many model calls in all [default: 100]
+    /// Pause after so many model calls in all [a new case: 100]
     #[arg(long, value_name = "N")]
     pub(crate) max_steps: Option<u64>,
 
-    /// Pause after so many tool calls in all [default: 100]
+    /// Pause after so many tool calls in all [a new case: 100]
     #[arg(long, value_name = "N")]
     pub(crate) max_tools: Option<u64>,
 
@@ -102,7 +102,9 @@ pub(crate) enum CaseCommand {
         sandbox: SandboxArgs,
     },
     /// Go on after a pause, a crash or an import
-    #[command(after_help = "Example:\n  beleg case resume last --max-steps 150")]
+    #[command(
+        after_help = "The case keeps its model and limits unless you name others.\n\nExample:\n  beleg case resume last --max-steps 150"
+    )]
     Resume {
         #[command(flatten)]
         case: CaseName,

@@ -40,6 +40,7 @@ pub(crate) enum Command {
     )]
     Init(InitArgs),
     /// Try each part, and find what keeps it from working
+    #[command(after_help = "Example:\n  beleg doctor --json")]
     Doctor,
     /// Compile documents into the wiki
     #[command(
@@ -56,7 +57,10 @@ pub(crate) enum Command {
     #[command(after_help = "Example:\n  beleg ask why was Postgres chosen --model openai/NAME")]
     Ask(AskArgs),
     /// Be the model yourself: print the next request, or answer it
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  beleg wording next\n  beleg wording answer < answer.json"
+    )]
     Wording(WordingCommand),
     /// Record that a person or a second model has checked pages
     #[command(after_help = "Example:\n  beleg verify tides --by human:ada")]
@@ -71,7 +75,10 @@ pub(crate) enum Command {
     #[command(after_help = "Example:\n  beleg compare wiki ../main/wiki")]
     Compare(CompareArgs),
     /// Enforce contracts on a coding agent's tool calls
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  beleg guard install\n  beleg guard explain 'git reset --hard'\n  beleg guard log --matched"
+    )]
     Guard(GuardCommand),
     /// Open a case on a bug report: rank the suspects, and let a model find the cause
     #[command(
@@ -79,11 +86,16 @@ pub(crate) enum Command {
     )]
     Investigate(InvestigateArgs),
     /// Look at a case, go on with it, or take it elsewhere
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  beleg case show last --patch | git apply\n  beleg case answer last < answer.json\n  beleg case file last && beleg compile"
+    )]
     Case(CaseCommand),
     /// Serve the wiki and investigations to an agent, over MCP on stdio
+    #[command(after_help = "Example:\n  claude mcp add beleg -- beleg mcp")]
     Mcp,
     /// Print the JSON Schema of beleg.yaml
+    #[command(after_help = "Example:\n  beleg schema > .beleg/schema.json")]
     Schema,
     /// Print a shell's completions
     #[command(

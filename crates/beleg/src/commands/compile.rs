@@ -55,7 +55,10 @@ pub(super) fn compile(workspace: &Workspace, args: &CompileArgs, terminal: &Term
     };
     let report = wiki::compile::compile(&workspace.project, &request, terminal)?;
     terminal.report(&report.diagnostics);
-    terminal.show(&report, || describe(&report, request.dry_run));
+    let is_settled = args.check && report.up_to_date && !report.has_errors();
+    terminal.show(&report, || {
+        describe(&report, dry_run).into_iter().take(if is_settled { 1 } else { usize::MAX }).collect()
+    });
     if exchange.is_some_and(|exchange| exchange.failure().is_some()) {
         return Ok(Outcome::Failed);
     }

@@ -47,7 +47,7 @@ struct Why {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Investigate {
-    /// The bug report: a title on the first line, then symptoms, error messages and stack traces as they are.
+    /// The bug report's text, not its path: a title on the first line, then symptoms, error messages and stack traces as they are.
     report: String,
     /// A shell command that fails because of the bug. With it, a fix can be tried in a sandboxed copy and confirmed.
     #[serde(default)]
@@ -110,7 +110,10 @@ impl Server {
             Path::new(&page).strip_prefix(&wiki).unwrap_or(page.as_ref())
         };
         let page = format!("{wiki}/{}", name.with_extension("md").display());
-        let content = desk.repository.read(&page).map_err(|refusal| refusal.to_string())?;
+        let content = desk
+            .repository
+            .read(&page)
+            .map_err(|refusal| format!("{refusal}; give a `page` from wiki_search"))?;
         // The index and the log have no claims.
         if self.run(&["why"], &[&page], "").await.is_ok_and(|found| is_protected(&desk, &found)) {
             return Err(PROTECTED.to_owned());

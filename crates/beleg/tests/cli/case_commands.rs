@@ -126,6 +126,9 @@ fn a_filed_case_is_evidence_for_the_next_similar_one() {
     );
     project.case(&["show", "last", "--evidence", "E2"]).says("It adds one to the cart total.");
     project.case(&["next", "last"]).says("recall E2");
+    project.run(&["site", "public"]).exits(0);
+    let suspects = project.run(&["investigate", REPORT, "--json"]).json()["suspects"].clone();
+    assert_eq!((suspects.as_array().unwrap().len(), &suspects[0]["line"]), (1, &json!(2)), "{suspects}");
 
     project.write(&format!("docs/cases/case-{id}.md"), "A person's words.");
     project.case(&["file", &id]).exits(2).says("--force");

@@ -22,12 +22,14 @@ fn output_of(project: &Project, script: &str, flags: &[&str]) -> String {
 
 #[test]
 fn only_a_patch_that_turns_failing_into_passing_confirms() {
-    let only_a_test = json!([{"path": "tests/skip", "old": "", "new": "x"}]);
+    let test = json!({"path": "tests/skip", "old": "", "new": "x"});
+    let (only_a_test, also_a_test) = (json!([test]), json!([test, fix(" + 2")[0]]));
     for (repro, patch, summary) in [
         (REPRO, fix(""), "confirmed."),
         (REPRO, fix(" + 2"), "not confirmed. The command still fails"),
         ("true", fix(""), "not confirmed. The command passes even without"),
-        ("test -f tests/skip", only_a_test, "not confirmed. The command passes with the patch, but"),
+        ("test -f tests/skip", only_a_test, "concluded, but not confirmed, since"),
+        ("test -f tests/skip", also_a_test, "not confirmed. The command still fails"),
         (REPRO, json!([]), "concluded, but not confirmed"),
     ] {
         let project = Project::with_bug();

@@ -74,7 +74,9 @@ fn broken_settings_are_left_alone_and_the_other_hosts_go_on() {
 #[test]
 fn status_names_what_turns_a_hook_off() {
     let project = Project::guarded("");
+    project.guard(&["install", "claude-code"]).exits(0);
     project.guard(&["install", "claude-code", "--shared"]).exits(0).says("`beleg`, which is not to be found");
+    assert!(!project.path("project/.claude/settings.local.json").exists());
     project.write("home/.claude/settings.json", r#"{"disableAllHooks": true}"#);
     project.guard(&["status"]).exits(1).says("`disableAllHooks` in ~/.claude/settings.json");
 }

@@ -12,8 +12,8 @@ pub use self::{
     story::{cost, narrate},
 };
 use crate::{
-    Action, Citation, Conclusion, Ending, Hypothesis, Record, Standing, State, Status,
-    journal::Origin,
+    Action, Citation, Conclusion, Ending, Hypothesis, Record, Standing, State, Status, evidence_id,
+    journal::{Limit, Origin},
     tools::line_of,
     window::{clip, one_line},
 };
@@ -23,9 +23,9 @@ const LAST_NOTES: usize = 5;
 const SYMPTOM_BYTES: usize = 1200;
 
 impl Record {
-    /// With `repeats_symptom` it stands without the bug report.
-    pub fn report(&self, repeats_symptom: bool) -> Result<Report> {
-        Ok(Writer { record: self, state: &self.state()? }.report(repeats_symptom))
+    /// For the wiki it repeats the bug report, and leaves out triage's guesses.
+    pub fn report(&self, is_for_wiki: bool) -> Result<Report> {
+        Ok(Writer { record: self, state: &self.state()? }.report(is_for_wiki))
     }
 }
 
@@ -34,27 +34,32 @@ impl State {
     pub fn summary(&self, id: &str) -> String {
         match (self.standing(), &self.ending, self.pause) {
             (Standing::Paused, _, Some(limit)) => {
-                format!(
-                    "paused, because its budget is spent. `beleg case resume {id} {} N` goes on.",
-                    limit.flag()
-                )
+                let cause = match limit {
+                    Limit::Tokens | Limit::Cost => {
+                        "the next call could pass its budget, at a token for each byte sent and 8,192 for the answer"
+                    }
+                    _ => "its budget is spent",
+                };
+                format!("paused, because {cause}. `beleg case resume {id} {} N` goes on.", limit.flag())
             }
             (Standing::Blocked, ..) => {
                 format!("blocked by three bad answers. `beleg case release {id}` gives three more tries.")
             }
             (Standing::Closed, Some(Ending::GaveUp { reason }), _) => format!("given up. {reason}"),
             (Standing::Closed, ..) => self.confirmation().to_owned(),
-            _ => "open.".to_owned(),
+            _ => format!(
+                "open. `beleg case resume {id} --model PROVIDER/NAME` or `beleg case next {id}` goes on."
+            ),
         }
     }
 
     fn confirmation(&self) -> &'static str {
-        match self.trial() {
-            _ if self.is_confirmed() => "confirmed. The command fails without the patch and passes with it.",
+        match self.trial().map(|runs| runs.map(|run| self.evidence[run].passed == Some(true))) {
+            Some([false, true]) => "confirmed. The command fails without the patch and passes with it.",
             Some([true, _]) => "not confirmed. The command passes even without the patch.",
             Some([false, false]) => "not confirmed. The command still fails with the patch.",
-            Some([false, true]) => {
-                "not confirmed. The command passes with the patch, but that changes only tests."
+            None if self.opening.repro.is_some() => {
+                "concluded, but not confirmed, since no patch changes the place that it names."
             }
             None => "concluded, but not confirmed by a run.",
         }
@@ -67,10 +72,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn report(&self, repeats_symptom: bool) -> Report {
+    fn report(&self, is_for_wiki: bool) -> Report {
         let mut report = Report { title: self.state.opening.title.clone(), blocks: Vec::new() };
         report.text(format!("Status: {}", self.state.summary(&self.record.id)));
-        if let Some(symptom) = self.record.text_of(&self.state.evidence[0]).filter(|_| repeats_symptom) {
+        if let Some(symptom) = self.record.text_of(&self.state.evidence[0]).filter(|_| is_for_wiki) {
             report.heading("Symptom");
             let body = symptom.split_once('\n').map_or(symptom, |(_, body)| body.trim());
             report.blocks.push(Block::Code { language: "text", text: clip(body, SYMPTOM_BYTES) });
@@ -79,7 +84,11 @@ impl Writer<'_> {
             Some(Ending::Concluded { conclusion, diff }) => {
                 self.conclusion(&mut report, conclusion, diff.as_deref())
             }
-            _ => self.best_findings(&mut report),
+            _ if is_for_wiki => self.best_findings(&mut report),
+            _ => {
+                self.best_findings(&mut report);
+                self.suspects(&mut report);
+            }
         }
         for (heading, status) in [("Ruled out", Status::RuledOut), ("Still open", Status::Open)] {
             let others: Vec<_> =
@@ -99,6 +108,7 @@ impl Writer<'_> {
     fn conclusion(&self, report: &mut Report, conclusion: &Conclusion, diff: Option<&str>) {
         report.heading("Cause");
         report.text(&conclusion.cause);
+        report.heading("Place");
         report.text(format!("The place to change is `{}:{}`.", conclusion.path, conclusion.line));
         report.heading("Evidence");
         conclusion
@@ -114,16 +124,24 @@ impl Writer<'_> {
         for counter in counters {
             self.quote(report, "In", &counter.evidence, &counter.quote);
             let rebuttals = conclusion.rebuttals.iter().filter(|rebuttal| rebuttal.counter == counter.id);
-            rebuttals.for_each(|rebuttal| report.text(&rebuttal.answer));
+            rebuttals
+                .for_each(|rebuttal| report.text(format!("Why that does not hold: {}", rebuttal.answer)));
         }
         if let Some(diff) = diff {
             report.heading("Patch");
             report.blocks.push(Block::Code { language: "diff", text: diff.to_owned() });
-            self.state
-                .opening
-                .repro
-                .iter()
-                .for_each(|repro| report.text(format!("It was tried with `{}`.", one_line(&repro.command))));
+        }
+        if let Some((repro, [without, with])) = self.state.opening.repro.as_ref().zip(self.state.trial()) {
+            let [first, second] = [without, with].map(evidence_id);
+            report.text(format!(
+                "`{}` was run without the patch ({first}) and with it ({second}).",
+                one_line(&repro.command)
+            ));
+            let failed = Some(&self.state.evidence[with]).filter(|run| run.passed != Some(true));
+            if let Some(output) = failed.and_then(|run| self.record.text_of(run)) {
+                let end = &output[output.ceil_char_boundary(output.len().saturating_sub(SYMPTOM_BYTES))..];
+                report.blocks.push(Block::Code { language: "text", text: end.to_owned() });
+            }
         }
     }
 
@@ -143,6 +161,9 @@ impl Writer<'_> {
             report.heading("The model's notes, unchecked");
         }
         notes.into_iter().for_each(|note| report.text(note));
+    }
+
+    fn suspects(&self, report: &mut Report) {
         if !self.state.opening.suspects.is_empty() {
             report.heading("Suspects");
         }

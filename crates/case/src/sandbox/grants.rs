@@ -25,7 +25,7 @@ const TOOLCHAINS: [(&str, &str); 13] = [
     (".m2/repository", ""),
 ];
 /// Further variables that are passed on. All others might hold a key.
-const VARIABLES: &str = "PATH LANG LC_ALL TZ VIRTUAL_ENV CONDA_PREFIX PYENV_VERSION PYTHONPATH NODE_PATH JAVA_HOME GOROOT \
+const VARIABLES: &str = "PATH LANG LC_ALL TZ VIRTUAL_ENV CONDA_PREFIX PYENV_VERSION NODE_PATH JAVA_HOME GOROOT \
                          RUSTUP_TOOLCHAIN LD_LIBRARY_PATH PKG_CONFIG_PATH CC CXX";
 /// What a program in `PREFIX/bin` needs of its prefix.
 const BESIDE_PROGRAMS: [&str; 8] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg", "pkg"];
@@ -43,7 +43,16 @@ impl Sandbox {
             toolchains.chain(own).map(|(name, place)| (name.to_owned(), place.display().to_string()));
         let fixed = [("NO_COLOR", "1"), ("CARGO_NET_OFFLINE", "true")]
             .map(|(name, value)| (name.to_owned(), value.to_owned()));
-        kept.chain(places).chain(fixed).collect()
+        // An editable install points at the original, so Python must look into the copy first.
+        let packages = [scratch.join(copy::COPY).join("src"), scratch.join(copy::COPY)]
+            .map(|folder| folder.display().to_string());
+        let packages = packages
+            .iter()
+            .map(String::as_str)
+            .chain(self.variable("PYTHONPATH"))
+            .collect::<Vec<_>>()
+            .join(":");
+        kept.chain(places).chain(fixed).chain([("PYTHONPATH".to_owned(), packages)]).collect()
     }
 
     pub(super) fn readable_places(&self, root: &Path, command: &str, linked: Vec<PathBuf>) -> Vec<PathBuf> {

@@ -23,6 +23,9 @@ use crate::{Repository, journal::Repro, tools::patch::Patched};
 /// Of a longer output, the start and the end are kept.
 const OUTPUT_BYTES: usize = 128 << 10;
 
+const DENIED: &str = "\n(The sandbox may be the cause. It has no network and no /dev/shm, and shows few files. \
+                      The user can widen it with --repro-read PATH, or lift it with --no-sandbox.)\n";
+
 /// How the program around this crate lets commands run.
 pub struct Sandbox {
     /// A program and arguments that call [`supervise`].
@@ -132,7 +135,9 @@ impl Sandbox {
         ];
         let output =
             places.iter().fold(output, |output, (place, name)| crate::portable(&output, place, name));
-        Ok(Outcome { text: format!("{heading}\n{output}"), passed: matches!(ended, Ended::Exit(0)) })
+        let passed = matches!(ended, Ended::Exit(0));
+        let was_denied = !passed && !self.is_off && output.contains("Permission denied");
+        Ok(Outcome { text: format!("{heading}\n{output}{}", if was_denied { DENIED } else { "" }), passed })
     }
 
     fn supervised(&self, order: &Order) -> io::Result<(String, Ended)> {

@@ -8,6 +8,7 @@ use std::{
         fd::AsFd,
         unix::process::{CommandExt, ExitStatusExt},
     },
+    path::Path,
     process::{Child, Command, Stdio},
     sync::mpsc,
     thread,
@@ -59,7 +60,7 @@ fn start(order: &Order) -> Result<Child, Box<dyn Error>> {
     if let Some(readable) = &order.readable {
         super::confine::confine(&order.scratch, readable)?;
     }
-    let mut command = Command::new("/bin/sh");
+    let mut command = Command::new(if Path::new("/bin/bash").exists() { "/bin/bash" } else { "/bin/sh" });
     command.args(["-c", &order.command]).current_dir(order.scratch.join(copy::COPY)).process_group(0);
     Ok(command.stdin(Stdio::null()).stderr(io::stdout().as_fd().try_clone_to_owned()?).spawn()?)
 }

@@ -1,6 +1,7 @@
 //! A case as its journal makes it. Applying an entry is pure, and the only way that a case changes.
 
 mod hypotheses;
+mod proof;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +12,6 @@ pub use self::hypotheses::{Counter, Hypotheses, Hypothesis};
 use crate::{
     Action, Answer, Conclusion, Phase,
     journal::{Answered, Budget, Entry, Evidence, Limit, Opening, Origin, Verdict},
-    triage::Role,
     window::{Page, Session},
 };
 
@@ -114,22 +114,6 @@ impl State {
         }
     }
 
-    /// Whether the command passed without the conclusion's patch and with it, if both runs were made.
-    pub fn trial(&self) -> Option<[bool; 2]> {
-        let [without, with] = self.proof()?.map(|run| self.evidence[self.earlier(&run)?].passed);
-        Some([without?, with?])
-    }
-
-    pub fn is_confirmed(&self) -> bool {
-        self.missing_proof().is_none() && self.trial() == Some([false, true]) && !self.patches_only_tests()
-    }
-
-    /// A patch can make a test pass by changing the test. That is a fix only if the conclusion blames the test.
-    pub(crate) fn patches_only_tests(&self) -> bool {
-        let is_test = |path: &str| Role::of(path) == Role::Companion || path.ends_with(".snap");
-        matches!(&self.ending, Some(Ending::Concluded { conclusion, .. }) if !is_test(&conclusion.path) && conclusion.patch.iter().all(|edit| is_test(&edit.path)))
-    }
-
     /// The index of the evidence that `id`, like `E2`, names.
     pub fn index_of(&self, id: &str) -> Option<usize> {
         let index = id.strip_prefix('E')?.parse::<usize>().ok()?.checked_sub(1)?;
@@ -227,26 +211,6 @@ impl State {
         let latest =
             &notes[notes.ceil_char_boundary(notes.len().saturating_sub(self.sizes().working_state))..];
         self.working_state = if note.is_empty() { latest.trim() } else { note }.to_owned();
-    }
-
-    /// The two runs that put a conclusion's patch to the test.
-    fn proof(&self) -> Option<[Action; 2]> {
-        let Some(Ending::Concluded { conclusion, .. }) = &self.ending else { return None };
-        (self.opening.repro.is_some() && !conclusion.patch.is_empty())
-            .then(|| [Vec::new(), conclusion.patch.clone()].map(|patch| Action::Run { patch }))
-    }
-
-    /// The two runs must have seen the same repository, so the older one is made again if they have not.
-    fn missing_proof(&self) -> Option<Action> {
-        let [without, with] = self.proof()?;
-        match [&without, &with].map(|run| self.earlier(run)) {
-            [None, _] => Some(without),
-            [_, None] => Some(with),
-            [Some(a), Some(b)] => {
-                let bases = self.evidence[a].basis.zip(self.evidence[b].basis);
-                bases.is_some_and(|(a, b)| a != b).then_some(if a < b { without } else { with })
-            }
-        }
     }
 
     fn earlier(&self, action: &Action) -> Option<usize> {

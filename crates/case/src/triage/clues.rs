@@ -7,6 +7,7 @@ pub(super) enum Signal {
     Mention,
     Member,
     Message,
+    Hint,
     Symbol,
     Definition,
     Text,
@@ -14,7 +15,6 @@ pub(super) enum Signal {
     NamedCommit,
     SimilarCommits,
     Churn,
-    Hint,
 }
 
 impl Signal {

@@ -31,10 +31,13 @@ impl<'a> Hints<'a> {
         let mut findings = Findings::new();
         for (origin, page) in &self.0 {
             let as_hint = |(file, clue): (usize, Clue)| {
-                (file, Clue::new(Signal::Hint, clue.strength, format!("{} names it", excerpt(origin))))
+                let hint = Clue::new(Signal::Hint, clue.strength, format!("{} names it", excerpt(origin)));
+                (file, hint.at(clue.spot.line, None))
             };
             findings.extend(by_mentions(&page.text, locator).into_iter().map(as_hint));
         }
+        // Of equally strong clues the first counts, and one with a line says more.
+        findings.sort_by_key(|(_, clue)| clue.spot.line.is_none());
         findings
     }
 

@@ -61,6 +61,7 @@ impl Guard<'_> {
                 || [
                     format!(".{program}"),
                     format!("{program}.json"),
+                    format!("{program}.jsonc"),
                     format!("{}.md", program.to_uppercase()),
                 ]
                 .iter()
@@ -72,6 +73,10 @@ impl Guard<'_> {
 
     pub fn install(&self, host: Host, scope: Scope) -> Result<Change> {
         let file = self.file(host, scope);
+        let personal = self.file(host, Scope::Project);
+        if scope == Scope::Shared && personal != file && self.registration(host, &personal).is_some() {
+            self.edit(&personal, |text| Ok(Settings::parse(text)?.without_hooks(host)))?;
+        }
         let mut others = self
             .files(host)
             .into_iter()
@@ -83,8 +88,7 @@ impl Guard<'_> {
             return Ok(Change { host, file: other, changed: false, notes: Vec::new() });
         }
 
-        let is_personal = scope == Scope::User || (host, scope) == (Host::ClaudeCode, Scope::Project);
-        let program = self.program_for(scope, is_personal);
+        let program = self.program_for(scope);
         let changed = self.edit(&file, |text| match host {
             Host::Opencode if text.is_empty() || text.contains(PROGRAM_IN_SHIM) => Ok(shim(&program)),
             Host::Opencode => {
@@ -100,7 +104,7 @@ impl Guard<'_> {
             }),
         );
         notes.extend(caveat(host, scope).map(str::to_owned));
-        if program != PROGRAM && !is_personal {
+        if program != PROGRAM && scope != Scope::User {
             notes.push(
                 "the file names beleg by its place on this machine; `--shared` writes one to commit"
                     .to_owned(),
@@ -162,7 +166,7 @@ impl Guard<'_> {
             command.split(" guard hook").next()?.replace("'\\''", "\0").replace('\'', "").replace('\0', "'")
         };
         if self.on_path(&program).is_none() {
-            problems.push(format!("it runs `{program}`, which is not to be found"));
+            problems.push(format!("it runs `{program}`, which is not to be found; install it again"));
         }
         let switched_off = |file: &PathBuf| {
             let settings = Settings::parse(&fs::read_to_string(file).ok()?).ok()?;

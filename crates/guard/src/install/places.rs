@@ -10,10 +10,10 @@ use crate::{host::Host, project::Guard};
 
 impl Guard<'_> {
     /// A file that may be committed names the program without its folder, if that finds it.
-    pub(super) fn program_for(&self, scope: Scope, is_personal: bool) -> String {
+    pub(super) fn program_for(&self, scope: Scope) -> String {
         let on_path = self.on_path(PROGRAM).and_then(|path| path.canonicalize().ok());
-        let is_bare =
-            scope == Scope::Shared || (!is_personal && on_path.as_ref() == Some(&self.setup.program));
+        let is_bare = scope == Scope::Shared
+            || (scope == Scope::Project && on_path.as_ref() == Some(&self.setup.program));
         if is_bare { PROGRAM.to_owned() } else { self.setup.program.display().to_string() }
     }
 

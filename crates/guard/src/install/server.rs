@@ -16,7 +16,7 @@ impl Guard<'_> {
     /// An entry named `beleg` that is there already stays as it is.
     pub fn install_server(&self, host: Host, scope: Scope) -> Result<Change> {
         let (file, section) = self.server_settings(host);
-        let program = self.program_for(scope, false);
+        let program = self.program_for(scope);
         let changed = self.server(host).is_none()
             && self.edit(&file, |text| match host {
                 Host::Codex => with_server_in_toml(text, section, &program),

@@ -55,7 +55,8 @@ impl Corpus {
                 Ok((document, _)) if document.sections.is_empty() => {
                     corpus.diagnostics.push(
                         Diagnostic::warning("empty", "it has no text to cite, so it gets no page")
-                            .in_file(path),
+                            .in_file(path)
+                            .with_hint("list it under `compile.exclude` in beleg.yaml to pass over it"),
                     );
                 }
                 Ok((document, warning)) => {

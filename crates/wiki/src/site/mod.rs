@@ -23,6 +23,7 @@ use diagnostic::{Diagnostic, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub(crate) use self::output::LIST_FILE;
 use self::{article::Article, graph::Graph, library::Library, output::Output};
 use crate::{
     Progress, Project, paths,

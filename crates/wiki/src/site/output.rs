@@ -12,7 +12,7 @@ use evidence::Digest;
 use super::Files;
 use crate::{lock, paths};
 
-const LIST_FILE: &str = ".beleg-site.json";
+pub(crate) const LIST_FILE: &str = ".beleg-site.json";
 const STAGING_FILE: &str = ".beleg-site.tmp";
 
 /// What each file may hold. While a run is under way, that is both the old text and the new.

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use case::{Folder, Record, Standing};
+use case::{FILED_AS, Folder, Record, Standing};
 use diagnostic::{Diagnostic, Result};
 use serde_json::json;
 
@@ -12,6 +12,11 @@ use crate::{Outcome, commands::replace_file, desk::Desk, terminal::Terminal};
 const MOST_EXPORT_BYTES: u64 = 512 << 20;
 
 pub(super) fn export(desk: &Desk, folder: &Folder, file: &Path, terminal: &Terminal) -> Result<Outcome> {
+    if file == "-" {
+        let export = Record::of(folder)?.write();
+        terminal.show_file(&json!({"case": folder.id, "export": export}), &export);
+        return Ok(Outcome::Done);
+    }
     let path = desk.absolute(file);
     if path.metadata().is_ok_and(|file| file.len() > 0)
         && !read_export(desk, file).is_ok_and(|other| other.id == folder.id)
@@ -66,7 +71,7 @@ pub(super) fn read_export(desk: &Desk, file: &Path) -> Result<Record> {
 pub(super) fn file(desk: &Desk, folder: &Folder, force: bool, terminal: &Terminal) -> Result<Outcome> {
     let (text, project) = (Record::of(folder)?.report(true)?.markdown(), &desk.workspace.project);
     let (sources, is_read) = wiki::compile::source_folder(project)?;
-    let path = project.root().join(&sources).join("cases").join(format!("case-{}.md", folder.id));
+    let path = project.root().join(&sources).join(format!("{FILED_AS}{}.md", folder.id));
     let name = project.relative(&path);
     if !force && fs::read(&path).is_ok_and(|earlier| earlier != text.as_bytes()) {
         return Err(Diagnostic::error("file-exists", "it holds another report of this case")
@@ -76,6 +81,13 @@ pub(super) fn file(desk: &Desk, folder: &Folder, force: bool, terminal: &Termina
     fs::create_dir_all(path.with_file_name(""))
         .and_then(|()| fs::write(&path, text))
         .map_err(|cause| Diagnostic::io("write", &name, &cause))?;
+    if folder.state()?.standing() != Standing::Closed {
+        terminal.report(&[Diagnostic::warning(
+            "case-open",
+            "the case is not closed, so its report names no cause",
+        )
+        .in_file(&name)]);
+    }
     terminal.show(&json!({"case": folder.id, "file": name}), || {
         let argument = if is_read { String::new() } else { format!(" {sources}") };
         vec![format!("Wrote {name}; `beleg compile{argument}` adds it to the wiki.")]

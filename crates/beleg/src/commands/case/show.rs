@@ -24,9 +24,10 @@ pub(super) fn list(desk: &Desk, terminal: &Terminal) -> Result<Outcome> {
         let line = |view: &Value| {
             let [id, state, title] =
                 ["case", "state", "title"].map(|key| view[key].as_str().unwrap_or_default());
+            let steps = count(view["budget"]["steps"].as_u64().unwrap_or_default() as usize, "step");
             format!(
-                "{id}  {state:<7}  {:>3} steps  {title}",
-                view["budget"]["steps"].as_u64().unwrap_or_default()
+                "{id}  {:<9}  {steps:>9}  {title}",
+                if view["confirmed"] == true { "confirmed" } else { state }
             )
         };
         if views.is_empty() {
@@ -129,7 +130,7 @@ pub(super) fn html(folder: &Folder, terminal: &Terminal) -> Result<Outcome> {
 }
 
 pub(super) fn replay(desk: &Desk, name: &str, terminal: &Terminal) -> Result<Outcome> {
-    let record = if desk.absolute(name).is_file() {
+    let record = if desk.absolute(name).is_file() || name.contains(['.', '/']) {
         read_export(desk, name.as_ref())?
     } else {
         Record::of(&desk.cases.find(name)?)?

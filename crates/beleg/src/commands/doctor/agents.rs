@@ -29,7 +29,11 @@ pub(super) fn check(guard: &Guard<'_>, setup: &Setup<'_>, checks: &mut Checks) {
                     "the hook is in both {} and {}, so calls may count twice",
                     first.file, second.file
                 );
-                checks.add(part, Err(Diagnostic::warning("two-hooks", message)));
+                checks.add(
+                    part,
+                    Err(Diagnostic::warning("two-hooks", message)
+                        .with_hint(format!("`beleg guard uninstall {host}` takes it out of the project"))),
+                );
             }
             [_] => {}
         }
