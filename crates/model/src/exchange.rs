@@ -54,7 +54,7 @@ pub enum Ending {
 #[derive(Debug)]
 pub enum Stop {
     /// The caller is the model, and has yet to answer this.
-    Waiting(Prompt),
+    Waiting(Box<Prompt>),
     /// The call would have had to reserve so many tokens.
     OverLimit(u64),
     /// See [`Exchange::failure`].
@@ -222,7 +222,7 @@ impl Exchange {
                 .ok()
                 .and_then(|mut answer| answer.take())
                 .map(Reply::complete)
-                .ok_or(Stop::Waiting(prompt))?,
+                .ok_or(Stop::Waiting(Box::new(prompt)))?,
         };
         self.store.put(key, &reply).map_err(|cause| self.line.halt_with(cause))?;
         Ok(reply)

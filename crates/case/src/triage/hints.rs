@@ -1,13 +1,14 @@
 //! What related pages add: the files they name, and the files that define their identifiers.
 
 use super::{
-    Hint,
+    File, Hint,
     clues::{Clue, Findings, Signal, excerpt},
     locate::Locator,
-    places::by_mentions,
+    places::{by_frames, by_mentions},
     report::Report,
     shortlist::Candidate,
 };
+use crate::Repository;
 
 const MAX_HINTS: usize = 10;
 
@@ -27,17 +28,19 @@ impl<'a> Hints<'a> {
         )
     }
 
-    pub(super) fn by_paths(&self, locator: &Locator) -> Findings {
+    pub(super) fn by_paths(&self, repository: &Repository, files: &[File], locator: &Locator) -> Findings {
         let mut findings = Findings::new();
         for (origin, page) in &self.0 {
             let as_hint = |(file, clue): (usize, Clue)| {
                 let hint = Clue::new(Signal::Hint, clue.strength, format!("{} names it", excerpt(origin)));
                 (file, hint.at(clue.spot.line, None))
             };
-            findings.extend(by_mentions(&page.text, locator).into_iter().map(as_hint));
+            // A `path:line` reads as a frame. It comes first, since of equally strong clues the first counts.
+            let places = by_frames(&page.text, repository, files, locator)
+                .into_iter()
+                .chain(by_mentions(&page.text, locator));
+            findings.extend(places.map(as_hint));
         }
-        // Of equally strong clues the first counts, and one with a line says more.
-        findings.sort_by_key(|(_, clue)| clue.spot.line.is_none());
         findings
     }
 

@@ -88,7 +88,7 @@ pub fn triage(repository: &Repository, report: &str, hints: &[Hint]) -> Vec<Susp
         definitions::by_definitions(report, &files),
         messages::by_phrases(&files),
         past.findings(&files),
-        hints.by_paths(&locator),
+        hints.by_paths(repository, &files, &locator),
     ];
     note(&mut files, first_look);
 

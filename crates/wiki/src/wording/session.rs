@@ -120,7 +120,7 @@ impl<'a> Session<'a> {
         for (result, ending) in ended {
             harvested.extend(result);
             match ending {
-                Ending::Stopped(Stop::Waiting(prompt)) => self.waiting.push(prompt),
+                Ending::Stopped(Stop::Waiting(prompt)) => self.waiting.push(*prompt),
                 Ending::Stopped(Stop::OverLimit(tokens)) => {
                     self.over_limit = Some(tokens.min(self.over_limit.unwrap_or(u64::MAX)))
                 }
