@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests `beleg site` in headless Chromium, on examples/ferry plus the awkward files in scripts/site/project.
+# Tests `beleg site` in headless Chromium, on examples/ferry plus the awkward files in scripts/site/project,
+# and a case's page on examples/timetable.
 #
 # Usage: scripts/test-site.sh
 # Needs Node 20 or later, npm, and Chromium on PATH or in CHROMIUM. It installs its driver into target/site-test.
@@ -19,8 +20,11 @@ if [ "$(cat "$work/installed" 2>/dev/null)" != "$driver" ]; then
 fi
 
 project=$work/project
+# These are the flags of the tests, so that nothing is built twice.
+cargo test --quiet --workspace --no-run
+program=${CARGO_TARGET_DIR:-target}/debug/beleg
 beleg() {
-    cargo run --quiet -p beleg -- -C "$project" "$@" --json >/dev/null
+    "$program" -C "$project" "$@" --json >/dev/null
 }
 edit() {
     sed -i.before "$2" "$project/$1"
@@ -41,5 +45,8 @@ edit raw/fahrplan.md 's/stündlich/halbstündlich/'
 beleg compile 2>/dev/null || [ $? -eq 1 ]
 edit raw/0003-web-bookings.md 's/50 minutes/55 minutes/'
 beleg site
+beleg case import "$PWD/examples/timetable/case.json" 2>/dev/null
+"$program" -C "$project" case show last --html >"$work/case.html"
 
-CHROMIUM=$CHROMIUM SITE=$project/.beleg/site NODE_PATH=$work/node_modules node --test scripts/site/browser.test.mjs
+CHROMIUM=$CHROMIUM SITE=$project/.beleg/site CASE=$work/case.html NODE_PATH=$work/node_modules \
+    node --test scripts/site/browser.test.mjs

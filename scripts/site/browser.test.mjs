@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 // Unlike `import`, `require` looks in NODE_PATH, where the driver is installed.
 const { chromium } = createRequire(import.meta.url)("playwright-core");
 
-const { SITE, CHROMIUM } = process.env;
+const { SITE, CASE, CHROMIUM } = process.env;
 const PHONE = { viewport: { width: 320, height: 640 } };
 const root = pathToFileURL(join(SITE, "/")).href;
 const files = readdirSync(SITE, { recursive: true }).filter((file) => file.endsWith(".html"));
@@ -179,4 +179,14 @@ inBrowser("pages, passages and links need no JavaScript", { javaScriptEnabled: f
   assert.equal(await page.locator("#claim_1 mark").first().innerText(), "two clerks sold the last place on the car deck");
   await page.locator(".incoming").getByRole("link", { name: "Web bookings" }).click();
   assert.equal(await page.locator("h1").innerText(), "Web bookings");
+});
+
+inBrowser("a case's page is one file, fits a phone and opens its evidence by keyboard", { ...PHONE, colorScheme: "dark" }, async (page, { requests }) => {
+  await page.goto(pathToFileURL(CASE).href);
+  await page.locator(".timeline").getByRole("link", { name: "E2" }).press("Enter");
+  await page.getByText("Lines 1 to 24 of 24.").waitFor();
+  assert.equal(await page.locator("svg rect").count(), 6);
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), PHONE.viewport.width);
+  assert.equal(await page.evaluate("getComputedStyle(document.body).backgroundColor"), "rgb(23, 23, 22)");
+  assert.deepEqual(requests.splice(0), [pathToFileURL(CASE).href]);
 });

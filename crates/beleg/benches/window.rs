@@ -108,6 +108,7 @@ fn investigate(root: &Path, pieces: &[Piece], steps: usize) -> (Vec<Call>, Vec<I
     let mut command = Command::new(env!("CARGO_BIN_EXE_beleg"));
     command
         .env_clear()
+        .env("HOME", scratch.path("home"))
         .current_dir(scratch.path(""))
         .args(["investigate", "Find the cause of the bug in pytest's fixtures."]);
     command

@@ -48,10 +48,7 @@ impl Project {
 
     pub(crate) fn case_with_input(&self, arguments: &[&str], input: &str) -> Run {
         let mut command = self.command(&[&["case"], arguments].concat());
-        command
-            .env("PATH", "/usr/bin:/bin")
-            .env("HOME", self.path("home"))
-            .env("OPENAI_API_KEY", crate::harness::KEY);
+        command.env("PATH", "/usr/bin:/bin").env("OPENAI_API_KEY", crate::harness::KEY);
         Run::with_input(&mut command, input.as_bytes())
     }
 }

@@ -142,3 +142,18 @@ fn replay_shows_what_new_contracts_would_have_said() {
     run.says("block -> allow  Bash: git reset --hard").says("allow -> block  Bash: cat .env  [env-files]");
     assert_eq!(project.guard_log().len(), 3);
 }
+
+#[test]
+fn a_log_of_format_version_1_opens_whole() {
+    let project = Project::guarded(include_str!("events/beleg.yaml"));
+    let log = include_str!("events/log-1.jsonl");
+    project.write(
+        "project/.beleg/guard/log.jsonl",
+        log.replace("/scratch/", project.path("").to_str().unwrap()),
+    );
+    assert_eq!(
+        project.guard_log().len(),
+        log.lines().filter(|line| !line.contains(r#""event":"result""#)).count()
+    );
+    project.guard(&["replay"]).exits(0);
+}

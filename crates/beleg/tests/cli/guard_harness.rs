@@ -49,7 +49,7 @@ impl Project {
 
     fn guard_with_input(&self, arguments: &[&str], input: &[u8]) -> Run {
         let mut command = self.command(&[&["guard"], arguments].concat());
-        command.current_dir(self.path("project")).env("HOME", self.path("home"));
+        command.current_dir(self.path("project"));
         Run::with_input(&mut command, input)
     }
 }

@@ -120,7 +120,11 @@ impl Project {
 
     pub(crate) fn command_of(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("SOURCE_DATE_EPOCH", FIRST_DAY).current_dir(self.0.path());
+        command
+            .env_clear()
+            .env("HOME", self.path("home"))
+            .env("SOURCE_DATE_EPOCH", FIRST_DAY)
+            .current_dir(self.0.path());
         command
     }
 
@@ -224,7 +228,7 @@ impl Project {
 
     pub(crate) fn command_with(&self, model: &ScriptedModel, name: &str, arguments: &[&str]) -> Command {
         let mut command = self.command(arguments);
-        command.env("BELEG_MODEL", name).env("BELEG_MODEL_URL", &model.url).env("HOME", self.path("home"));
+        command.env("BELEG_MODEL", name).env("BELEG_MODEL_URL", &model.url);
         command
             .envs(["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"].map(|variable| (variable, KEY)));
         command

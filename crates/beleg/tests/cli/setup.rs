@@ -25,12 +25,7 @@ fn repository() -> Project {
 }
 
 fn beleg(scratch: &Project, arguments: &[&str]) -> Run {
-    Run::of(
-        scratch
-            .command(arguments)
-            .current_dir(scratch.path("project/docs"))
-            .env("HOME", scratch.path("home")),
-    )
+    Run::of(scratch.command(arguments).current_dir(scratch.path("project/docs")))
 }
 
 /// The messages of the checks that did not pass.
