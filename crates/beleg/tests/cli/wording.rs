@@ -242,7 +242,8 @@ fn each_provider_gets_its_own_dialect() {
 fn the_example_is_up_to_date_and_sound() {
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/ferry");
     let project = Project::with(&[]);
-    project.run(&["-C", example, "compile", "--check"]).exits(0).says("0 still quoted");
+    project.run(&["-C", example, "compile", "--check"]).exits(0);
+    project.run(&["-C", example, "compile", "--dry-run"]).says("0 still quoted");
     project.run(&["-C", example, "check"]).exits(0).says("0 warnings");
 }
 
