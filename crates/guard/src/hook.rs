@@ -3,7 +3,7 @@
 use std::{
     io,
     panic::{self, AssertUnwindSafe},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use jiff::Timestamp;
@@ -14,7 +14,7 @@ use crate::{
     host::{Delivery, Host},
     judge::{Decision, Judge, Verdict, effects_of},
     project::{Guard, InForce, Setup, find_root},
-    session::Session,
+    session::{Session, fingerprint},
     store::{self, Entry, pinned_root, session_name},
 };
 
@@ -77,15 +77,20 @@ fn add(message: &mut Option<String>, more: &str) {
 }
 
 fn root_of(host: Host, delivery: &Delivery, setup: &Setup<'_>) -> PathBuf {
+    let named = host.project_variable().and_then(|name| setup.machine.variable(name));
     let find = || {
-        let named = host.project_variable().and_then(|name| setup.machine.variable(name)).map(PathBuf::from);
-        let mut starts = named.iter().chain([&delivery.folder]);
+        let mut starts = named.iter().map(Path::new).chain([delivery.folder.as_path()]);
         find_root(starts.find(|folder| folder.is_absolute() && folder.is_dir()).unwrap_or(&setup.start))
     };
     if delivery.session.is_empty() {
         return find();
     }
-    pinned_root(&setup.user_state, &session_name(host, &delivery.session), find)
+    // The person may resume a session in another project, which only the host's variable shows.
+    let id = named.as_ref().map_or_else(
+        || delivery.session.clone(),
+        |folder| format!("{}-{:08x}", delivery.session, fingerprint(folder.as_bytes())),
+    );
+    pinned_root(&setup.user_state, &session_name(host, &id), find)
 }
 
 struct Hearing<'a> {
