@@ -105,14 +105,21 @@ fn is_about(report: &str, page: &str) -> bool {
 }
 
 pub(crate) fn tree_digest(repository: &Repository) -> Digest {
-    let of_file = |path: &String| format!("{path} {:?}", file_digest(repository, path));
+    let of_file =
+        |path: &String| format!("{path} {:?}", repository.bytes_of_listed(path).map(|bytes| digest(&bytes)));
     Digest::of_parts(repository.files().par_iter().map(of_file).collect::<Vec<_>>())
 }
 
-/// Checkouts of one commit may differ in their line ends.
 pub(crate) fn file_digest(repository: &Repository, path: &str) -> Option<Digest> {
-    let text = repository.read(path).ok()?.to_string();
-    Some(if text.contains('\r') { Digest::of(text.replace('\r', "")) } else { Digest::of(text) })
+    repository.read(path).ok().map(|content| digest(content.to_string().as_bytes()))
+}
+
+/// Checkouts of one commit may differ in their line ends.
+fn digest(bytes: &[u8]) -> Digest {
+    if memchr::memchr(b'\r', bytes).is_none() {
+        return Digest::of(bytes);
+    }
+    Digest::of(bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>())
 }
 
 impl State {

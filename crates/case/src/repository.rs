@@ -128,6 +128,13 @@ impl Repository {
         })
     }
 
+    /// The start of a file that `files` has listed, and so needs none of the checks of `read`.
+    pub(crate) fn bytes_of_listed(&self, path: &str) -> Option<Vec<u8>> {
+        let file = File::open(self.root.join(path)).ok()?;
+        let mut bytes = Vec::with_capacity(file.metadata().ok()?.len().min(MAX_FILE_BYTES) as usize);
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+    }
+
     /// The file's text, for callers that pass over whatever has none.
     pub fn text(&self, path: &str) -> Option<String> {
         match self.read(path) {
