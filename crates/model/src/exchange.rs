@@ -31,7 +31,7 @@ pub trait Task {
     /// Ample room for an answer. Reasoning counts against it too.
     fn output_tokens(&self) -> u64;
 
-    /// Takes what passes, and returns what is wrong with the rest. No fault ends the exchange.
+    /// Takes what passes, and returns what is wrong with the rest. An empty list ends the exchange.
     fn judge(&mut self, answer: Self::Answer) -> Vec<Fault>;
 
     /// Tells a deliberate second try from the first, whose answers are stored.

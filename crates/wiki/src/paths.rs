@@ -4,6 +4,11 @@ use std::path::{Component, Path};
 
 use percent_encoding::percent_decode_str;
 
+/// Whether `path` only leads down from where it starts.
+pub(crate) fn stays_inside(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 pub(crate) fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

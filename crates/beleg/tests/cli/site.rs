@@ -260,3 +260,14 @@ fn no_page_grows_with_the_wiki() {
     let (small, large) = (largest_page(210), largest_page(420));
     assert!(large.0 == small.0 && large.1 < small.1 + 500, "{small:?} grew to {large:?}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_is_a_symbolic_link_is_not_published() {
+    let project = Project::compiled();
+    project.write("private.md", "swordfish\n");
+    project.remove("wiki/log.md");
+    std::os::unix::fs::symlink("../private.md", project.path("wiki/log.md")).unwrap();
+    project.run(&["site", "public"]).exits(0).says("wiki/log.md: a symbolic link is not published");
+    assert!(!project.read("public/log.html").contains("swordfish"));
+}

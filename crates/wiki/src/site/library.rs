@@ -61,9 +61,11 @@ impl Library {
         roots: &BTreeSet<String>,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (entries, diagnostics) = read_entries(folder)?;
+        let (entries, mut diagnostics) = read_entries(folder)?;
+        diagnostics.extend([INDEX_FILE, LOG_FILE].iter().filter_map(|file| refuse_link(folder, file).err()));
         let list = |file| -> Result<_> {
-            Ok(Page::parse(&without_conflict_markers(&folder.read_text(file)?.unwrap_or_default())).body)
+            let text = if refuse_link(folder, file).is_ok() { folder.read_text(file)? } else { None };
+            Ok(Page::parse(&without_conflict_markers(&text.unwrap_or_default())).body)
         };
         let mut index = list(INDEX_FILE)?;
         let rendered = folder.read_text(INDEX_RECORD_FILE)?.unwrap_or_default();
@@ -148,11 +150,8 @@ impl Library {
 fn read_entries(folder: &Folder) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
     let mut files = folder.list()?;
     files.retain(|file| file.ends_with(".md") && file != INDEX_FILE && file != LOG_FILE);
-    let read_page = |path: &String| {
-        if folder.path.join(path).is_symlink() {
-            let skipped = Diagnostic::warning("symlink", "a symbolic link is not published");
-            return Err(skipped.in_file(folder.name_of(path)));
-        }
+    let read_page = |path: &String| -> Result<Page> {
+        refuse_link(folder, path)?;
         Ok(Page::parse(&folder.read_text(path)?.unwrap_or_default()))
     };
     let read = |path: String| Ok((read_page(&path), folder.read_lock(&lock::record_file(&path))?, path));
@@ -173,4 +172,11 @@ fn take_name(index: &mut Vec<Block>, rendered: &[String]) -> Option<String> {
         && !rendered.contains(first)
         && !index.get(1).is_some_and(Block::is_list_item);
     is_name.then(|| index.remove(0).plain())
+}
+
+fn refuse_link(folder: &Folder, path: &str) -> Result<()> {
+    if !folder.path.join(path).is_symlink() {
+        return Ok(());
+    }
+    Err(Diagnostic::warning("symlink", "a symbolic link is not published").in_file(folder.name_of(path)))
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs, io,
-    path::{Component, Path},
+    path::Path,
 };
 
 use diagnostic::{Diagnostic, Result};
@@ -96,9 +96,9 @@ impl<'a> Output<'a> {
     }
 
     fn find(&self, path: &str) -> Found {
-        let stays_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+        let is_inside = paths::stays_inside(path)
             && !Path::new(path).ancestors().any(|above| self.folder.join(above).is_symlink());
-        if !stays_inside {
+        if !is_inside {
             return Found::Foreign;
         }
         match fs::read(self.folder.join(path)) {

@@ -7,7 +7,7 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::{
         OnceLock,
         atomic::{AtomicUsize, Ordering},
@@ -19,7 +19,7 @@ use evidence::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{Folder, Snapshot};
-use crate::lock;
+use crate::{lock, paths::stays_inside};
 
 /// Inside the wiki, because a rename works only within one file system.
 const PENDING_FOLDER: &str = ".lock/.pending";
@@ -181,8 +181,6 @@ fn publish(folder: &Folder, groups: &[Vec<Change>], is_recovery: bool) -> Result
 }
 
 fn publish_one(folder: &Folder, change: &Change, is_recovery: bool) -> Result<bool> {
-    let stays_inside =
-        |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
     if !stays_inside(&change.file) || !stays_inside(&change.staged) {
         return Ok(false);
     }

@@ -137,7 +137,8 @@ fn extend_list(entry: &Entry, new: &[Term]) -> String {
         return format!("{text}{}", block_items(&item[..item.len() - item.trim_start().len()], new));
     }
     let is_empty = entry.value().as_array().is_none_or(Vec::is_empty);
-    match (text.rfind("terms"), text.rfind(']')) {
+    let end = text.rfind(']');
+    match (end.and_then(|end| text[..end].rfind("terms")), end) {
         (Some(key), Some(end)) if is_empty => {
             format!("{}terms:{}{}", &text[..key], &text[end + 1..], block_items("  ", new))
         }
@@ -161,7 +162,7 @@ mod tests {
                 "# mine\nterms:\n- a # why\n- term: \"no\"\nignore: [x]\n",
             ),
             ("terms: [{term: a, aliases: [b]}]\n", "terms: [{term: a, aliases: [b]}, {term: \"no\"}]\n"),
-            ("terms: [] # none\n", "terms: # none\n  - term: \"no\"\n"),
+            ("terms: [] # no terms\n", "terms: # no terms\n  - term: \"no\"\n"),
             ("terms:\n", "terms:\n  - term: \"no\"\n"),
             ("ignore: [x]", "ignore: [x]\nterms:\n  - term: \"no\"\n"),
         ] {

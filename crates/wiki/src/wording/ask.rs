@@ -146,7 +146,11 @@ impl Task for AskTask<'_> {
             .iter()
             .enumerate()
             .map(|(position, claim)| self.offer.check(position, &claim.text, &claim.support));
-        self.passed = checked.filter_map(|result| result.map_err(|fault| faults.push(fault)).ok()).collect();
+        let passed: Vec<_> =
+            checked.filter_map(|result| result.map_err(|fault| faults.push(fault)).ok()).collect();
+        if faults.is_empty() || passed.len() >= self.passed.len() {
+            self.passed = passed;
+        }
         faults.truncate(8);
         faults
     }

@@ -112,7 +112,7 @@ struct Draft {
     basis: Digest,
     gathered: Vec<Digest>,
     round: u32,
-    /// The best that has passed so far.
+    /// What passed of the latest answer whose opening passed.
     sentences: Vec<Sentence>,
     /// Whether a whole answer for the page has passed.
     is_final: bool,
