@@ -13,6 +13,7 @@ use super::{
     profiles,
     written::{Spanned, choose, mistake},
 };
+use crate::is_among;
 
 pub(crate) const FILE: &str = "opencode-semantic-anchors.yaml";
 
@@ -207,7 +208,7 @@ fn idle_keys(text: &str) -> Result<Vec<Diagnostic>> {
         .chain(triggers.map(|map| (map, "type pattern count requireSource")));
     let mut warnings = Vec::new();
     for (map, known) in maps {
-        for (key, value) in map.iter().filter(|(key, _)| !known.split(' ').any(|known| known == *key)) {
+        for (key, value) in map.iter().filter(|(key, _)| !is_among(known, key)) {
             let cause = if key == "presets" {
                 "every contract applies to every role"
             } else {
