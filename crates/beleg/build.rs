@@ -5,7 +5,10 @@ use std::env;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
         // At a fixed address the loader has no pointers to patch. The parsers' tables hold some 60,000.
         println!("cargo::rustc-link-arg-bins=-no-pie");
         // With the unwinder linked in, there is one shared library less to load.

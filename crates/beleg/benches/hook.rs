@@ -1,7 +1,11 @@
 //! A whole `guard hook` process beside `/bin/true`, and beside the command in `PEER` if there is one.
 //!
 //! Usage: cargo bench --bench hook
-#![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark prints, and may panic")]
+#![allow(
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "a benchmark prints, and may panic"
+)]
 
 mod support;
 
@@ -30,9 +34,15 @@ fn contracts() -> String {
         ]
     };
     let contract = |(n, trigger)| {
-        format!("  - {{ id: rule-{n}, mode: BLOCK, description: Rule {n}, triggers: [{trigger}] }}\n")
+        format!(
+            "  - {{ id: rule-{n}, mode: BLOCK, description: Rule {n}, triggers: [{trigger}] }}\n"
+        )
     };
-    let contracts: String = (0..5).flat_map(triggers).enumerate().map(contract).collect();
+    let contracts: String = (0..5)
+        .flat_map(triggers)
+        .enumerate()
+        .map(contract)
+        .collect();
     format!("profiles: [safety, secrets, socratic]\ncontracts:\n{contracts}")
 }
 
@@ -52,7 +62,9 @@ impl Bench {
             .env_clear()
             .env("HOME", self.0.path("home"))
             .current_dir(self.0.path("project"));
-        command.stdin(File::open(self.0.path("event.json")).unwrap()).stdout(Stdio::null());
+        command
+            .stdin(File::open(self.0.path("event.json")).unwrap())
+            .stdout(Stdio::null());
         let start = Instant::now();
         assert!(command.status().unwrap().success());
         start.elapsed()
@@ -61,15 +73,22 @@ impl Bench {
 
 fn main() {
     let bench = Bench(Scratch::with_sources([]));
-    ["home", "project/.git"].iter().for_each(|folder| fs::create_dir_all(bench.0.path(folder)).unwrap());
+    ["home", "project/.git"]
+        .iter()
+        .for_each(|folder| fs::create_dir_all(bench.0.path(folder)).unwrap());
     fs::write(bench.0.path("project/beleg.yaml"), contracts()).unwrap();
     let hook = [env!("CARGO_BIN_EXE_beleg"), "guard", "hook", "claude-code"];
     let peer = std::env::var("PEER").unwrap_or_default();
     let peer: Vec<&str> = peer.split_whitespace().collect();
 
     let code = "fn main() {\n    let token = next_token();\n}\n".repeat(50);
-    let write =
-        |session, name: &str| bench.event(session, "Write", json!({"file_path": name, "content": code}));
+    let write = |session, name: &str| {
+        bench.event(
+            session,
+            "Write",
+            json!({"file_path": name, "content": code}),
+        )
+    };
     for call in 0..CALLS_IN_A_LONG_SESSION {
         bench.time(&hook, &write("long", &format!("src/file{call}.rs")));
     }
@@ -79,13 +98,20 @@ fn main() {
         ("/bin/true", &["/bin/true"][..], String::new()),
         ("an allowed line", &hook, shell("new", usual)),
         ("the same after 10,000 calls", &hook, shell("long", usual)),
-        ("a blocked line", &hook, shell("new", "git fetch && git reset --hard origin/main")),
+        (
+            "a blocked line",
+            &hook,
+            shell("new", "git fetch && git reset --hard origin/main"),
+        ),
         ("writing 2 KB", &hook, write("new", "src/main.rs")),
         ("the peer on the allowed line", &peer, shell("new", usual)),
     ];
 
     // Taking turns spreads the machine's moods over all cases.
-    let cases: Vec<_> = cases.iter().filter(|(_, words, _)| !words.is_empty()).collect();
+    let cases: Vec<_> = cases
+        .iter()
+        .filter(|(_, words, _)| !words.is_empty())
+        .collect();
     let mut times = vec![Vec::new(); cases.len()];
     for _ in 0..ROUNDS {
         for ((_, words, event), times) in cases.iter().zip(&mut times) {
@@ -94,7 +120,10 @@ fn main() {
             times.push(bench.time(words, event));
         }
     }
-    let medians: Vec<f64> = times.into_iter().map(|times| median(times).as_secs_f64() * 1000.0).collect();
+    let medians: Vec<f64> = times
+        .into_iter()
+        .map(|times| median(times).as_secs_f64() * 1000.0)
+        .collect();
     for ((name, ..), time) in cases.iter().zip(&medians) {
         println!(
             "{name:<30} {time:>7.2} ms {:>7.2} times /bin/true {:>7.2} times the allowed line",

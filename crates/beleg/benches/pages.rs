@@ -1,5 +1,9 @@
 //! What the pages of real corpora are like: their size, their share of citations, and their topics.
-#![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark prints, and may panic")]
+#![allow(
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "a benchmark prints, and may panic"
+)]
 
 mod support;
 
@@ -25,12 +29,22 @@ fn main() {
         let mut pages = markdown_files(&project.path("wiki"));
         pages.retain(|(name, _)| name != "index.md" && name != "log.md");
 
-        let bodies = || pages.iter().filter_map(|(_, text)| text.split_once("\n---\n")).map(|(_, body)| body);
-        let share =
-            bodies().map(citation_bytes).sum::<usize>() as f64 / bodies().map(str::len).sum::<usize>() as f64;
-        let topics = pages.iter().filter(|(_, text)| text.starts_with("---\ntype: Topic"));
+        let bodies = || {
+            pages
+                .iter()
+                .filter_map(|(_, text)| text.split_once("\n---\n"))
+                .map(|(_, body)| body)
+        };
+        let share = bodies().map(citation_bytes).sum::<usize>() as f64
+            / bodies().map(str::len).sum::<usize>() as f64;
+        let topics = pages
+            .iter()
+            .filter(|(_, text)| text.starts_with("---\ntype: Topic"));
         let feeding: BTreeSet<_> = topics
-            .flat_map(|(_, text)| text.lines().filter(|line| line.starts_with("    resource: ")))
+            .flat_map(|(_, text)| {
+                text.lines()
+                    .filter(|line| line.starts_with("    resource: "))
+            })
             .collect();
         println!(
             "{}: {} sources, {} pages, {} topics fed by {} sources; {} citations, all sound, take {:.0}% of the bodies; largest page {} KB",

@@ -3,7 +3,11 @@
 //! If `PEER` is set, that shell command runs mini-swe-agent on the same pieces.
 //!
 //! Usage: cargo bench --bench window -- PYTEST
-#![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark prints, and may panic")]
+#![allow(
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "a benchmark prints, and may panic"
+)]
 
 #[path = "../tests/cli/scripted_model.rs"]
 mod scripted_model;
@@ -41,32 +45,56 @@ struct Piece {
 fn pieces(root: &Path) -> Vec<Piece> {
     let (mut files, mut ahead) = (Vec::new(), vec![root.join("src/_pytest")]);
     while let Some(folder) = ahead.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        for path in fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
             if path.is_dir() {
                 ahead.push(path)
             } else {
-                files.extend(path.extension().is_some_and(|end| end == "py").then_some(path))
+                files.extend(
+                    path.extension()
+                        .is_some_and(|end| end == "py")
+                        .then_some(path),
+                )
             }
         }
     }
     files.sort();
     let of_file = |file: &Path| {
-        let (text, path) =
-            (fs::read_to_string(file).unwrap(), file.strip_prefix(root).unwrap().display().to_string());
-        let line_at = |at: usize| text.as_bytes()[..at].iter().filter(|byte| **byte == b'\n').count() + 1;
+        let (text, path) = (
+            fs::read_to_string(file).unwrap(),
+            file.strip_prefix(root).unwrap().display().to_string(),
+        );
+        let line_at = |at: usize| {
+            text.as_bytes()[..at]
+                .iter()
+                .filter(|byte| **byte == b'\n')
+                .count()
+                + 1
+        };
         let piece = |index: usize| {
-            let (line, last) = (line_at(index * PIECE_BYTES), line_at((index + 1) * PIECE_BYTES - 1));
+            let (line, last) = (
+                line_at(index * PIECE_BYTES),
+                line_at((index + 1) * PIECE_BYTES - 1),
+            );
             let lines = text.lines().zip(1..).take(last).skip(line - 1);
             Piece {
                 path: path.clone(),
                 line,
                 offset: index * PIECE_BYTES,
-                shown: lines.map(|(text, number)| format!("{number}|{text}\n")).collect(),
+                shown: lines
+                    .map(|(text, number)| format!("{number}|{text}\n"))
+                    .collect(),
             }
         };
         (0..text.len() / PIECE_BYTES).map(piece).collect::<Vec<_>>()
     };
-    files.iter().flat_map(|file| of_file(file)).take(PIECES).collect()
+    files
+        .iter()
+        .flat_map(|file| of_file(file))
+        .take(PIECES)
+        .collect()
 }
 
 fn messages(call: &Call) -> Vec<&str> {
@@ -85,9 +113,14 @@ fn investigate(root: &Path, pieces: &[Piece], steps: usize) -> (Vec<Call>, Vec<I
     let model = ScriptedModel::start(move |call| {
         seen.lock().unwrap().push(Instant::now());
         let is_checkpoint = messages(call).last().unwrap().contains("\n\nCheckpoint: ");
-        let note = "Nothing in this piece explains the report. ".repeat(if is_checkpoint { 50 } else { 2 });
+        let note = "Nothing in this piece explains the report. ".repeat(if is_checkpoint {
+            50
+        } else {
+            2
+        });
         // Each further round starts a line later, since a repeated read would run no tool.
-        let (Piece { path, line, .. }, round) = (&pieces[call.number % PIECES], call.number / PIECES);
+        let (Piece { path, line, .. }, round) =
+            (&pieces[call.number % PIECES], call.number / PIECES);
         let next = if call.number < steps {
             json!({"kind": "read", "path": path, "line": line + round})
         } else {
@@ -110,9 +143,19 @@ fn investigate(root: &Path, pieces: &[Piece], steps: usize) -> (Vec<Call>, Vec<I
         .env_clear()
         .env("HOME", scratch.path("home"))
         .current_dir(scratch.path(""))
-        .args(["investigate", "Find the cause of the bug in pytest's fixtures."]);
+        .args([
+            "investigate",
+            "Find the cause of the bug in pytest's fixtures.",
+        ]);
     command
-        .args(["--model", "openai/m", "--model-url", &model.url, "--max-steps=9999", "--max-tools=9999"])
+        .args([
+            "--model",
+            "openai/m",
+            "--model-url",
+            &model.url,
+            "--max-steps=9999",
+            "--max-tools=9999",
+        ])
         .output()
         .unwrap();
     assert_eq!(model.calls().len(), steps + 1);
@@ -137,16 +180,24 @@ fn size(request: &Value) -> usize {
 /// Prints what was sent, and returns all its characters and their price with a cache.
 fn sent(who: &str, requests: &[Value]) -> [f64; 2] {
     let common = |pair: &[Value]| {
-        let same = parts(&pair[0]).into_iter().zip(parts(&pair[1])).take_while(|(a, b)| a == b);
+        let same = parts(&pair[0])
+            .into_iter()
+            .zip(parts(&pair[1]))
+            .take_while(|(a, b)| a == b);
         same.map(|(part, _)| part.chars().count()).sum::<usize>()
     };
     let (total, repeated) = (
         requests.iter().map(size).sum::<usize>() as f64,
         requests.windows(2).map(common).sum::<usize>() as f64,
     );
-    let (largest, price) =
-        (requests.iter().map(size).max().unwrap(), (total - repeated) * CACHE_WRITE + repeated * CACHE_READ);
-    println!("{who}: {} requests, {total} characters, {largest} in the largest", requests.len());
+    let (largest, price) = (
+        requests.iter().map(size).max().unwrap(),
+        (total - repeated) * CACHE_WRITE + repeated * CACHE_READ,
+    );
+    println!(
+        "{who}: {} requests, {total} characters, {largest} in the largest",
+        requests.len()
+    );
     println!(
         "{who}: {:.1}% repeat the previous request's start; with a cache they cost like {price:.0}",
         100.0 * repeated / total
@@ -162,9 +213,10 @@ fn requests_of_peer(root: &Path, pieces: &[Piece]) -> Option<Vec<Value>> {
         let read = |Piece { path, offset, .. }: &Piece| {
             format!("tail -c +{} {path} | head -c {PIECE_BYTES}", offset + 1)
         };
-        let command = pieces
-            .get(seen.len())
-            .map_or_else(|| "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT".to_owned(), read);
+        let command = pieces.get(seen.len()).map_or_else(
+            || "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT".to_owned(),
+            read,
+        );
         seen.push(request.clone());
         tool_call(seen.len(), "bash", &json!({ "command": command }))
     })?;
@@ -182,8 +234,12 @@ fn main() {
             "{} of {PIECES} pieces shown whole",
             pieces.iter().zip(&calls[1..]).filter(is_shown).count()
         );
-        let own = sent("beleg", &calls.into_iter().map(|call| call.body).collect::<Vec<_>>());
-        if let Some(peer) = requests_of_peer(&root, &pieces).map(|requests| sent("peer", &requests)) {
+        let own = sent(
+            "beleg",
+            &calls.into_iter().map(|call| call.body).collect::<Vec<_>>(),
+        );
+        if let Some(peer) = requests_of_peer(&root, &pieces).map(|requests| sent("peer", &requests))
+        {
             println!(
                 "the peer sends {:.1} times as much, at {:.1} times the price",
                 peer[0] / own[0],
@@ -201,7 +257,9 @@ fn main() {
                 sizes().max().unwrap(),
                 median(gaps[steps.clone()].to_vec()),
             );
-            println!("steps {steps:?}: {mean} characters on average, {largest} at most, {time:.1?} a step");
+            println!(
+                "steps {steps:?}: {mean} characters on average, {largest} at most, {time:.1?} a step"
+            );
         }
     }
 }

@@ -78,7 +78,9 @@ impl Workspace {
     pub(crate) fn page_name(&self, name: &str) -> String {
         let path = self.absolute(Path::new(name));
         if path.is_file()
-            && path.canonicalize().is_ok_and(|real| real.starts_with(self.project.wiki_folder()))
+            && path
+                .canonicalize()
+                .is_ok_and(|real| real.starts_with(self.project.wiki_folder()))
         {
             self.project.relative(&path)
         } else {
@@ -89,25 +91,49 @@ impl Workspace {
 
 /// For editors, which know draft 7 best.
 pub(crate) fn schema() -> serde_json::Value {
-    SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>().to_value()
+    SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<Config>()
+        .to_value()
 }
 
 pub(crate) fn guard_setup(directory: Option<&Path>) -> Result<Setup<'static>> {
     let real = |folder: PathBuf| folder.canonicalize().unwrap_or(folder);
-    let home = real(env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(|| "/".into()));
-    let state = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let home = real(
+        env::home_dir()
+            .filter(|home| home.is_absolute())
+            .unwrap_or_else(|| "/".into()),
+    );
+    let state = env::var_os("XDG_STATE_HOME")
+        .map(PathBuf::from)
+        .filter(|folder| folder.is_absolute());
     let (program, build) = this_program()?;
     Ok(Setup {
         start: start_folder(directory)?,
-        user_state: state.unwrap_or_else(|| home.join(".local/state")).join("beleg"),
+        user_state: state
+            .unwrap_or_else(|| home.join(".local/state"))
+            .join("beleg"),
         home,
         program,
         build,
-        machine: &ThisMachine { page_name: wiki::slug },
+        machine: &ThisMachine {
+            page_name: wiki::slug,
+        },
         read_config: |text| {
-            let Config { compile, profiles, contracts, settings, .. } = yaml::parse(text)?;
+            let Config {
+                compile,
+                profiles,
+                contracts,
+                settings,
+                ..
+            } = yaml::parse(text)?;
             let wiki = compile.unwrap_or_default().output;
-            Ok(written::Config { profiles, contracts, settings: settings.unwrap_or_default(), wiki })
+            Ok(written::Config {
+                profiles,
+                contracts,
+                settings: settings.unwrap_or_default(),
+                wiki,
+            })
         },
     })
 }
@@ -122,8 +148,11 @@ fn start_folder(directory: Option<&Path>) -> Result<PathBuf> {
 
 /// The program's path, and a text that differs between its builds.
 fn this_program() -> Result<(PathBuf, String)> {
-    let program = env::current_exe().map_err(|cause| Diagnostic::io("find", "the beleg program", &cause))?;
-    let built = fs::metadata(&program).and_then(|file| Ok((file.len(), file.modified()?))).ok();
+    let program =
+        env::current_exe().map_err(|cause| Diagnostic::io("find", "the beleg program", &cause))?;
+    let built = fs::metadata(&program)
+        .and_then(|file| Ok((file.len(), file.modified()?)))
+        .ok();
     Ok((program, format!("{} {built:?}", env!("CARGO_PKG_VERSION"))))
 }
 
@@ -148,7 +177,10 @@ fn read_config(root: &Path) -> Result<Config> {
     }
 }
 
-#[expect(clippy::disallowed_methods, reason = "this is the one place that reads the date")]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "this is the one place that reads the date"
+)]
 pub(crate) fn clock() -> Timestamp {
     Timestamp::now()
 }
@@ -158,10 +190,17 @@ pub(crate) fn now() -> Result<Timestamp> {
     let Some(epoch) = env::var_os("SOURCE_DATE_EPOCH").filter(|epoch| !epoch.is_empty()) else {
         return Ok(clock());
     };
-    let seconds =
-        epoch.to_str().and_then(|epoch| epoch.trim().parse::<i64>().ok()).filter(|seconds| *seconds >= 0);
-    seconds.and_then(|seconds| Timestamp::from_second(seconds).ok()).ok_or_else(|| {
-        Diagnostic::error("invalid-setting", "SOURCE_DATE_EPOCH is not a number of seconds since 1970")
+    let seconds = epoch
+        .to_str()
+        .and_then(|epoch| epoch.trim().parse::<i64>().ok())
+        .filter(|seconds| *seconds >= 0);
+    seconds
+        .and_then(|seconds| Timestamp::from_second(seconds).ok())
+        .ok_or_else(|| {
+            Diagnostic::error(
+                "invalid-setting",
+                "SOURCE_DATE_EPOCH is not a number of seconds since 1970",
+            )
             .with_hint("unset it, or set it to the output of `git log -1 --format=%ct`")
-    })
+        })
 }

@@ -47,10 +47,14 @@ impl Desk {
         let setup = config::guard_setup(directory)?;
         let guard = Guard::new(&setup);
         let wikis_root = config::find_root(&setup.start);
-        let root =
-            if guard.root.starts_with(wikis_root) { wikis_root.to_owned() } else { guard.root.clone() };
+        let root = if guard.root.starts_with(wikis_root) {
+            wikis_root.to_owned()
+        } else {
+            guard.root.clone()
+        };
 
-        let (policy, contracts_root, home) = (guard.policy()?, guard.root.clone(), setup.home.clone());
+        let (policy, contracts_root, home) =
+            (guard.policy()?, guard.root.clone(), setup.home.clone());
         let forbids: Arc<Forbids> =
             Arc::new(move |kind, path| policy.forbids(kind, path, &contracts_root, &home));
         let protection = |kind| -> case::Protection {
@@ -78,16 +82,24 @@ impl Desk {
     /// The wiki's best pages for a report. A project may have no wiki.
     pub(crate) fn pages_about(&self, report: &str, progress: &dyn wiki::Progress) -> Vec<Hint> {
         let query = &report[..report.floor_char_boundary(QUERY_BYTES)];
-        let hits =
-            wiki::search::search(&self.workspace.project, query, WIKI_PAGES, progress).unwrap_or_default();
+        let hits = wiki::search::search(&self.workspace.project, query, WIKI_PAGES, progress)
+            .unwrap_or_default();
         hits.into_iter()
             .filter(|hit| !self.hides_any([&hit.source.clone().into()]))
-            .filter_map(|hit| Some(Hint { text: self.repository.text(&hit.page)?, origin: hit.page }))
+            .filter_map(|hit| {
+                Some(Hint {
+                    text: self.repository.text(&hit.page)?,
+                    origin: hit.page,
+                })
+            })
             .collect()
     }
 
     /// Whether a contract keeps tools from reading one of these paths, which start at the root.
-    pub(crate) fn hides_any<'a>(&self, paths: impl IntoIterator<Item = &'a serde_json::Value>) -> bool {
+    pub(crate) fn hides_any<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a serde_json::Value>,
+    ) -> bool {
         let mut paths = paths.into_iter().filter_map(serde_json::Value::as_str);
         paths.any(|path| (self.forbids)(Use::Read, &self.repository.root().join(path)))
     }
@@ -100,18 +112,25 @@ impl Desk {
     }
 
     pub(crate) fn keep_choices(&self, folder: &Folder, choices: Choices) -> Result<()> {
-        folder.save_note(CHOICES, &Choices { root: self.root_name(), ..choices })
+        folder.save_note(
+            CHOICES,
+            &Choices {
+                root: self.root_name(),
+                ..choices
+            },
+        )
     }
 
     pub(crate) fn readable(&self, path: &Path) -> Result<PathBuf> {
-        fs::canonicalize(self.absolute(path)).map_err(|cause| Diagnostic::io("find", path.display(), &cause))
+        fs::canonicalize(self.absolute(path))
+            .map_err(|cause| Diagnostic::io("find", path.display(), &cause))
     }
 
     /// `is_off` is never stored, so that no file and no later caller can inherit it.
     pub(crate) fn sandbox(&self, choices: &Choices, is_off: bool) -> Sandbox {
         let forbids = self.forbids.clone();
-        let texts =
-            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let texts = env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         Sandbox {
             supervisor: (self.program.clone(), SUPERVISOR),
             variables: texts.collect(),

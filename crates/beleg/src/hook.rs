@@ -22,9 +22,12 @@ pub(crate) fn plain_call() -> Option<Host> {
 pub(crate) fn run(host: Host, directory: Option<&Path>) {
     let mut input = Vec::with_capacity(4096);
     // What could not be read is reported as a malformed event.
-    let _ = io::stdin().take(MOST_EVENT_BYTES as u64 + 1).read_to_end(&mut input);
+    let _ = io::stdin()
+        .take(MOST_EVENT_BYTES as u64 + 1)
+        .read_to_end(&mut input);
     // The agent may have deleted the folder that it was in.
-    let setup = config::guard_setup(directory).or_else(|_| config::guard_setup(Some(Path::new("/"))));
+    let setup =
+        config::guard_setup(directory).or_else(|_| config::guard_setup(Some(Path::new("/"))));
     let reply = match setup {
         Ok(setup) => guard::hook(host, &input, &setup, config::clock()),
         Err(error) => serde_json::json!({ "systemMessage": format!("beleg: {error}") }).to_string(),

@@ -8,7 +8,11 @@ use wiki::PdfReader;
 pub(crate) const COMMAND: &str = "internal-read-pdf";
 
 pub(crate) fn reader(program: PathBuf) -> PdfReader {
-    PdfReader { program, arguments: vec![COMMAND.into()], patience: Duration::from_secs(20) }
+    PdfReader {
+        program,
+        arguments: vec![COMMAND.into()],
+        patience: Duration::from_secs(20),
+    }
 }
 
 pub(crate) fn run() -> Result<()> {
@@ -21,9 +25,11 @@ pub(crate) fn run() -> Result<()> {
 #[cfg(unix)]
 fn limit_resources() {
     use nix::sys::resource::{Resource, setrlimit};
-    for (resource, limit) in
-        [(Resource::RLIMIT_AS, 3 << 30), (Resource::RLIMIT_CPU, 330), (Resource::RLIMIT_CORE, 0)]
-    {
+    for (resource, limit) in [
+        (Resource::RLIMIT_AS, 3 << 30),
+        (Resource::RLIMIT_CPU, 330),
+        (Resource::RLIMIT_CORE, 0),
+    ] {
         // It fails where a lower limit is in force already.
         let _ = setrlimit(resource, limit, limit);
     }

@@ -21,16 +21,25 @@ pub(crate) struct Terminal {
 
 impl Terminal {
     pub(crate) fn new(is_json: bool) -> Self {
-        Self { is_json, bar: Mutex::new(None) }
+        Self {
+            is_json,
+            bar: Mutex::new(None),
+        }
     }
 
     /// Prints a command's result: `value` under `--json`, else the lines that `describe` gives.
     pub(crate) fn show(&self, value: &impl Serialize, describe: impl FnOnce() -> Vec<String>) {
-        if self.is_json { self.show_json(value) } else { self.print(&harmless(describe().join("\n"))) }
+        if self.is_json {
+            self.show_json(value)
+        } else {
+            self.print(&harmless(describe().join("\n")))
+        }
     }
 
     pub(crate) fn show_json(&self, value: &impl Serialize) {
-        self.print(&serde_json::to_string_pretty(value).expect("results are strings, lists and structs"));
+        self.print(
+            &serde_json::to_string_pretty(value).expect("results are strings, lists and structs"),
+        );
     }
 
     /// Prints a result that is a file's text. It stays exact unless a terminal would obey it.
@@ -59,7 +68,9 @@ impl Terminal {
         self.replace_bar(None);
         let mut shown = std::collections::BTreeMap::new();
         for diagnostic in diagnostics {
-            let count = shown.entry((diagnostic.severity, &diagnostic.code)).or_insert(0);
+            let count = shown
+                .entry((diagnostic.severity, &diagnostic.code))
+                .or_insert(0);
             *count += 1;
             if *count <= MOST_ALIKE {
                 note(diagnostic);
@@ -91,8 +102,11 @@ impl Terminal {
 impl wiki::Progress for Terminal {
     fn start(&self, stage: &str, steps: usize) {
         self.replace_bar(None);
-        let template =
-            if steps == 0 { "{spinner} {msg}" } else { "{spinner} {msg} {wide_bar} {human_pos}/{human_len}" };
+        let template = if steps == 0 {
+            "{spinner} {msg}"
+        } else {
+            "{spinner} {msg} {wide_bar} {human_pos}/{human_len}"
+        };
         let bar = ProgressBar::new(steps as u64)
             .with_style(ProgressStyle::with_template(template).expect("both templates are valid"));
         if !bar.is_hidden() {
@@ -119,10 +133,17 @@ fn note(message: impl Display) {
 
 /// File names and sources may hold escape sequences, which a terminal would obey.
 fn harmless(text: String) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
+    text.replace(
+        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
+        "\u{FFFD}",
+    )
 }
 
 /// "1 page", "2 pages".
 pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(number as u64), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        indicatif::HumanCount(number as u64),
+        if number == 1 { "" } else { "s" }
+    )
 }

@@ -2,7 +2,11 @@
 //!
 //! Each line of a JSONL file holds `report`, `checkout` (a folder with the code before the fix,
 //! absolute or relative to that file) and `fixed` (the paths that the fix changed).
-#![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark prints, and may panic")]
+#![allow(
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "a benchmark prints, and may panic"
+)]
 
 use std::{
     collections::BTreeMap,
@@ -32,7 +36,8 @@ static TEST: LazyLock<Regex> =
 
 fn word_counts(text: &str) -> BTreeMap<String, f64> {
     let mut counts = BTreeMap::new();
-    WORD.find_iter(text).for_each(|word| *counts.entry(word.as_str().to_lowercase()).or_default() += 1.0);
+    WORD.find_iter(text)
+        .for_each(|word| *counts.entry(word.as_str().to_lowercase()).or_default() += 1.0);
     counts
 }
 
@@ -41,14 +46,25 @@ fn plain_bm25(repository: &Repository, report: &str) -> Vec<String> {
     let (k1, b) = (1.2, 0.75);
     let mut paths = repository.files();
     paths.retain(|path| SOURCE.is_match(path) && !TEST.is_match(path));
-    let count = |path: &String| word_counts(&format!("{path} {}", repository.text(path).unwrap_or_default()));
+    let count = |path: &String| {
+        word_counts(&format!(
+            "{path} {}",
+            repository.text(path).unwrap_or_default()
+        ))
+    };
     let documents: Vec<_> = paths.par_iter().map(count).collect();
-    let lengths: Vec<f64> = documents.iter().map(|counts| counts.values().sum()).collect();
+    let lengths: Vec<f64> = documents
+        .iter()
+        .map(|counts| counts.values().sum())
+        .collect();
     let total = documents.len() as f64;
     let average = lengths.iter().sum::<f64>() / total;
     let mut scores = vec![0.0; documents.len()];
     for (word, repeats) in word_counts(report) {
-        let holders = documents.iter().filter(|counts| counts.contains_key(&word)).count() as f64;
+        let holders = documents
+            .iter()
+            .filter(|counts| counts.contains_key(&word))
+            .count() as f64;
         let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
         for ((score, counts), length) in scores.iter_mut().zip(&documents).zip(&lengths) {
             let count = counts.get(&word).unwrap_or(&0.0);
@@ -60,38 +76,69 @@ fn plain_bm25(repository: &Repository, report: &str) -> Vec<String> {
     ranked.into_iter().take(10).map(|(_, path)| path).collect()
 }
 
-fn measure(name: &str, bugs: &[Bug], folder: &Path, rank: impl Fn(&Repository, &str) -> Vec<String>) {
+fn measure(
+    name: &str,
+    bugs: &[Bug],
+    folder: &Path,
+    rank: impl Fn(&Repository, &str) -> Vec<String>,
+) {
     let run = |bug: &Bug| {
         let start = Instant::now();
         let repository = Repository::open(folder.join(&bug.checkout), Box::new(|_| false)).unwrap();
-        let place = rank(&repository, &bug.report).iter().position(|path| bug.fixed.contains(path));
+        let place = rank(&repository, &bug.report)
+            .iter()
+            .position(|path| bug.fixed.contains(path));
         (place, start.elapsed())
     };
     let (places, mut times): (Vec<_>, Vec<Duration>) = bugs.iter().map(run).unzip();
     times.sort();
     let top = |limit: usize| {
-        let hits = places.iter().flatten().filter(|place| **place < limit).count();
-        format!("top-{limit} {hits:3} ({:3.0}%)", 100.0 * hits as f64 / bugs.len() as f64)
+        let hits = places
+            .iter()
+            .flatten()
+            .filter(|place| **place < limit)
+            .count();
+        format!(
+            "top-{limit} {hits:3} ({:3.0}%)",
+            100.0 * hits as f64 / bugs.len() as f64
+        )
     };
-    let (median, worst) = (times[times.len() / 2].as_millis(), times[times.len() - 1].as_millis());
-    println!("  {name:6}  {}  {}  {}  median {median} ms, worst {worst} ms", top(1), top(5), top(10));
+    let (median, worst) = (
+        times[times.len() / 2].as_millis(),
+        times[times.len() - 1].as_millis(),
+    );
+    println!(
+        "  {name:6}  {}  {}  {}  median {median} ms, worst {worst} ms",
+        top(1),
+        top(5),
+        top(10)
+    );
 }
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let names: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let names: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .collect();
     if names.is_empty() {
         println!("Skipped. Usage: cargo bench --bench triage -- BUGS.jsonl…");
     }
     for name in names {
         let file = root.join(&name);
         let lines = fs::read_to_string(&file).unwrap();
-        let bugs: Vec<Bug> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let bugs: Vec<Bug> = lines
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
         let folder = file.parent().unwrap();
         println!("{name}: {} reports", bugs.len());
         measure("BM25", &bugs, folder, plain_bm25);
         measure("triage", &bugs, folder, |repository, report| {
-            triage(repository, report, &[]).into_iter().map(|suspect| suspect.path).collect()
+            triage(repository, report, &[])
+                .into_iter()
+                .map(|suspect| suspect.path)
+                .collect()
         });
     }
 }

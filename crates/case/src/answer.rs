@@ -190,17 +190,35 @@ impl Action {
                 .filter(|(at, name)| *name != "." && (*at == 0 || !name.is_empty()))
                 .map(|(_, name)| name)
                 .collect();
-            if names == [""] && !path.trim().is_empty() { "/".to_owned() } else { names.join("/") }
+            if names == [""] && !path.trim().is_empty() {
+                "/".to_owned()
+            } else {
+                names.join("/")
+            }
         };
         let plain_patch = |patch: Vec<Edit>| {
-            patch.into_iter().map(|edit| Edit { path: plain(edit.path), ..edit }).collect()
+            patch
+                .into_iter()
+                .map(|edit| Edit {
+                    path: plain(edit.path),
+                    ..edit
+                })
+                .collect()
         };
         match self {
-            Self::Search { query, path } => Self::Search { query, path: plain(path) },
-            Self::Read { path, line } => Self::Read { path: plain(path), line: line.max(1) },
+            Self::Search { query, path } => Self::Search {
+                query,
+                path: plain(path),
+            },
+            Self::Read { path, line } => Self::Read {
+                path: plain(path),
+                line: line.max(1),
+            },
             Self::Outline { path } => Self::Outline { path: plain(path) },
             Self::History { path } => Self::History { path: plain(path) },
-            Self::Run { patch } => Self::Run { patch: plain_patch(patch) },
+            Self::Run { patch } => Self::Run {
+                patch: plain_patch(patch),
+            },
             Self::Conclude(conclusion) => Self::Conclude(Conclusion {
                 path: plain(conclusion.path),
                 patch: plain_patch(conclusion.patch),
@@ -213,7 +231,13 @@ impl Action {
 
 impl fmt::Display for Action {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = |path: &str| if path.is_empty() { ".".to_owned() } else { path.to_owned() };
+        let shown = |path: &str| {
+            if path.is_empty() {
+                ".".to_owned()
+            } else {
+                path.to_owned()
+            }
+        };
         match self {
             Self::Search { query, path } if path.is_empty() => write!(out, "search {query}"),
             Self::Search { query, path } => write!(out, "search {query} in {path}"),
@@ -226,7 +250,9 @@ impl fmt::Display for Action {
             },
             Self::Recall { evidence, page } => write!(out, "recall {evidence}, page {page}"),
             Self::Continue {} => write!(out, "continue"),
-            Self::Conclude(Conclusion { path, line, .. }) => write!(out, "conclude at {path}:{line}"),
+            Self::Conclude(Conclusion { path, line, .. }) => {
+                write!(out, "conclude at {path}:{line}")
+            }
             Self::GiveUp { .. } => write!(out, "give up"),
         }
     }

@@ -49,7 +49,11 @@ impl Clock {
 
 impl Budget {
     pub fn limits(&self) -> Limits {
-        Limits { tokens: self.tokens, cost: self.cost, price: self.price }
+        Limits {
+            tokens: self.tokens,
+            cost: self.cost,
+            price: self.price,
+        }
     }
 }
 
@@ -61,8 +65,19 @@ impl<'a> Driver<'a> {
         watcher: Watcher<'a>,
     ) -> Result<Self> {
         let _lock = folder.lock()?;
-        let clock = Clock { earlier: folder.spending()?.milliseconds, started: Instant::now() };
-        Ok(Self { state: folder.recover()?, folder, repository, sandbox, watcher, clock, _lock })
+        let clock = Clock {
+            earlier: folder.spending()?.milliseconds,
+            started: Instant::now(),
+        };
+        Ok(Self {
+            state: folder.recover()?,
+            folder,
+            repository,
+            sandbox,
+            watcher,
+            clock,
+            _lock,
+        })
     }
 
     pub fn state(&self) -> &State {
@@ -91,8 +106,12 @@ impl<'a> Driver<'a> {
     /// Goes on with a model until the case is closed, paused or blocked.
     pub fn drive(&mut self, exchange: Exchange) -> Result<()> {
         let (folder, clock) = (self.folder.clone(), self.clock);
-        let save =
-            move |account| folder.save_spending(&Spending { account, milliseconds: clock.milliseconds() });
+        let save = move |account| {
+            folder.save_spending(&Spending {
+                account,
+                milliseconds: clock.milliseconds(),
+            })
+        };
         let exchange = exchange.continuing(self.folder.spending()?.account, Box::new(save));
         while let Some((phase, prompt)) = self.advance()? {
             let request = Request::of(phase, &prompt);
@@ -130,7 +149,9 @@ impl<'a> Driver<'a> {
     pub fn answer(&mut self, text: &str) -> Result<Option<Vec<Fault>>> {
         // The answer was sent again after a kill, and is not meant for the request that the tool's result makes.
         let is_repeated = self.state.phase().is_none();
-        let Some((phase, prompt)) = self.next_with_phase()? else { return Ok(None) };
+        let Some((phase, prompt)) = self.next_with_phase()? else {
+            return Ok(None);
+        };
         if is_repeated {
             return Ok(Some(vec![Fault::new(
                 "",
@@ -143,14 +164,19 @@ impl<'a> Driver<'a> {
             estimate_tokens(text.len()),
             self.state.budget.price,
         );
-        self.folder.save_spending(&Spending { account, milliseconds: self.clock.milliseconds() })?;
+        self.folder.save_spending(&Spending {
+            account,
+            milliseconds: self.clock.milliseconds(),
+        })?;
         self.hear(Request::of(phase, &prompt), Reply::complete(text))?;
         let faults = self.state.faults.clone();
         self.next_with_phase().map(|_| Some(faults))
     }
 
     fn next_with_phase(&mut self) -> Result<Option<(Phase, Prompt)>> {
-        let Some((phase, prompt)) = self.advance()? else { return Ok(None) };
+        let Some((phase, prompt)) = self.advance()? else {
+            return Ok(None);
+        };
         let (budget, account) = (self.state.budget, self.folder.spending()?.account);
         let at_most = account.with_estimate(
             estimate_tokens(prompt.bytes()),
@@ -160,7 +186,8 @@ impl<'a> Driver<'a> {
         if at_most.is_within(&budget.limits()) {
             return Ok(Some((phase, prompt)));
         }
-        self.record(Entry::Paused(self.limit_passed_by(at_most.held_tokens))).map(|()| None)
+        self.record(Entry::Paused(self.limit_passed_by(at_most.held_tokens)))
+            .map(|()| None)
     }
 
     /// Runs the tools that are due, and gives the next request unless the case stops being open.
@@ -168,13 +195,18 @@ impl<'a> Driver<'a> {
         while let (Standing::Open, Some(need)) = (self.state.standing(), self.state.need()) {
             let budget = self.state.budget;
             let entry = match need {
-                _ if budget.seconds.is_some_and(|seconds| self.clock.milliseconds() / 1000 >= seconds) => {
+                _ if budget
+                    .seconds
+                    .is_some_and(|seconds| self.clock.milliseconds() / 1000 >= seconds) =>
+                {
                     Entry::Paused(Limit::Time)
                 }
                 Need::Tool(_) if self.state.tools >= budget.tools => Entry::Paused(Limit::Tools),
                 Need::Answer(_) if self.state.steps >= budget.steps => Entry::Paused(Limit::Steps),
                 Need::Tool(action) => Entry::Observed(self.observe(action)?),
-                Need::Answer(phase) => return Ok(Some((phase, self.state.prompt(phase, &self.folder)?))),
+                Need::Answer(phase) => {
+                    return Ok(Some((phase, self.state.prompt(phase, &self.folder)?)));
+                }
             };
             self.record(entry)?;
         }
@@ -182,12 +214,19 @@ impl<'a> Driver<'a> {
     }
 
     fn limit_passed_by(&self, tokens: u64) -> Limit {
-        if self.state.budget.tokens.is_some_and(|limit| tokens > limit) { Limit::Tokens } else { Limit::Cost }
+        if self.state.budget.tokens.is_some_and(|limit| tokens > limit) {
+            Limit::Tokens
+        } else {
+            Limit::Cost
+        }
     }
 
     fn hear(&mut self, request: Request, reply: Reply) -> Result<()> {
         let reply = reply.with_text(|text| portable(text, self.repository.root(), "."));
-        let verdict = ground(judge(&self.state, request.phase, &reply, &self.folder)?, self.repository);
+        let verdict = ground(
+            judge(&self.state, request.phase, &reply, &self.folder)?,
+            self.repository,
+        );
         let spent = self.folder.spending()?.account.spent;
         self.record(Entry::Answered(Answered {
             request,
@@ -195,7 +234,11 @@ impl<'a> Driver<'a> {
             verdict,
             tokens: spent.input_tokens + spent.output_tokens,
         }))?;
-        if request.phase == Phase::Checkpoint { self.folder.save_snapshot(&self.state) } else { Ok(()) }
+        if request.phase == Phase::Checkpoint {
+            self.folder.save_snapshot(&self.state)
+        } else {
+            Ok(())
+        }
     }
 
     fn observe(&self, action: Action) -> Result<Evidence> {
@@ -215,7 +258,12 @@ impl<'a> Driver<'a> {
             (Action::Run { patch }, Some(repro)) => match patch::apply(repository, patch) {
                 Ok(patched) => {
                     let outcome = self.sandbox.run(repository, repro, &patched)?;
-                    let Sandbox { readable, trusts_command, is_off, .. } = self.sandbox;
+                    let Sandbox {
+                        readable,
+                        trusts_command,
+                        is_off,
+                        ..
+                    } = self.sandbox;
                     basis = Some(Digest::of(format!(
                         "{} {readable:?} {trusts_command} {is_off}",
                         tree_digest(repository)
@@ -233,12 +281,21 @@ impl<'a> Driver<'a> {
             }
         };
         self.folder.save_text(&text)?;
-        Ok(Evidence { basis, passed, ..Evidence::new(Origin::Tool(action), &text, self.state.sizes().page) })
+        Ok(Evidence {
+            basis,
+            passed,
+            ..Evidence::new(Origin::Tool(action), &text, self.state.sizes().page)
+        })
     }
 
     fn record(&mut self, entry: Entry) -> Result<()> {
-        let spending = Spending { milliseconds: self.clock.milliseconds(), ..self.folder.spending()? };
-        self.state.apply(&entry).expect("the driver does only what the state needs");
+        let spending = Spending {
+            milliseconds: self.clock.milliseconds(),
+            ..self.folder.spending()?
+        };
+        self.state
+            .apply(&entry)
+            .expect("the driver does only what the state needs");
         self.folder.append(std::slice::from_ref(&entry))?;
         self.folder.save_spending(&spending)?;
         (self.watcher)(&entry, &self.state);

@@ -59,23 +59,44 @@ impl<'a> History<'a> {
     }
 
     pub fn head(&self) -> Option<String> {
-        Some(self.git(&["rev-parse", "--verify", "--quiet", "HEAD"])?.trim().to_owned())
+        Some(
+            self.git(&["rev-parse", "--verify", "--quiet", "HEAD"])?
+                .trim()
+                .to_owned(),
+        )
     }
 
     /// The latest commits, merges aside.
     pub(crate) fn recent(&self, limit: usize) -> Vec<Commit> {
-        self.log(&["--name-only", "--no-merges", &format!("--max-count={limit}"), "HEAD", "--"])
+        self.log(&[
+            "--name-only",
+            "--no-merges",
+            &format!("--max-count={limit}"),
+            "HEAD",
+            "--",
+        ])
     }
 
     /// The latest commits that changed a file or a folder, which need not exist any more.
     pub(crate) fn of_path(&self, path: &str, limit: usize) -> Result<Vec<Commit>, Refusal> {
         let path = format!("./{}", self.repository.admit(Path::new(path))?);
-        Ok(self.log(&["--name-only", "--no-merges", &format!("--max-count={limit}"), "HEAD", "--", &path]))
+        Ok(self.log(&[
+            "--name-only",
+            "--no-merges",
+            &format!("--max-count={limit}"),
+            "HEAD",
+            "--",
+            &path,
+        ]))
     }
 
     /// What a commit from `of_path` did to that path, if it is a file.
     pub(crate) fn diff(&self, commit: &Commit, path: &str) -> Option<String> {
-        let file = commit.files.iter().find(|file| *file == path).filter(|_| commit.files.len() == 1)?;
+        let file = commit
+            .files
+            .iter()
+            .find(|file| *file == path)
+            .filter(|_| commit.files.len() == 1)?;
         let options = [
             "diff-tree",
             "--patch",
@@ -96,9 +117,19 @@ impl<'a> History<'a> {
         }
         // Unlike a plain revision, this cannot mean a branch whose name looks like an id.
         let objects = self.git(&["rev-parse", &format!("--disambiguate={prefix}")])?;
-        let is_ancestor = |id: &&str| self.git(&["merge-base", "--is-ancestor", id, "HEAD"]).is_some();
+        let is_ancestor = |id: &&str| {
+            self.git(&["merge-base", "--is-ancestor", id, "HEAD"])
+                .is_some()
+        };
         let id = objects.lines().find(is_ancestor)?;
-        self.log(&["--name-only", "--no-walk", "--diff-merges=first-parent", id, "--"]).pop()
+        self.log(&[
+            "--name-only",
+            "--no-walk",
+            "--diff-merges=first-parent",
+            id,
+            "--",
+        ])
+        .pop()
     }
 
     /// Like `recent`, but many times faster, because it leaves `files` empty.
@@ -112,25 +143,42 @@ impl<'a> History<'a> {
             return Vec::new();
         }
         let ids = commits.iter().map(|commit| commit.id.as_str());
-        self.log(&["--name-only", "--no-walk"].into_iter().chain(ids).chain(["--"]).collect::<Vec<_>>())
+        self.log(
+            &["--name-only", "--no-walk"]
+                .into_iter()
+                .chain(ids)
+                .chain(["--"])
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn log(&self, arguments: &[&str]) -> Vec<Commit> {
         let output = self.git(&[&LOG, arguments].concat()).unwrap_or_default();
         let fields: Vec<_> = output.split('\0').collect();
-        fields.split(|field| field.is_empty()).filter_map(|record| self.commit(record)).collect()
+        fields
+            .split(|field| field.is_empty())
+            .filter_map(|record| self.commit(record))
+            .collect()
     }
 
     fn commit(&self, record: &[&str]) -> Option<Commit> {
         let (header, files) = record.split_first()?;
         let (id, rest) = header.split_once(' ')?;
         let (date, message) = rest.split_once(' ')?;
-        let admit = |file: &&str| self.repository.admit(Path::new(file.trim_start_matches('\n'))).ok();
+        let admit = |file: &&str| {
+            self.repository
+                .admit(Path::new(file.trim_start_matches('\n')))
+                .ok()
+        };
         Some(Commit {
             id: id.to_owned(),
             date: date.to_owned(),
             message: message.trim().to_owned(),
-            files: files.iter().filter_map(admit).filter(|file| !file.is_empty()).collect(),
+            files: files
+                .iter()
+                .filter_map(admit)
+                .filter(|file| !file.is_empty())
+                .collect(),
         })
     }
 
@@ -138,7 +186,8 @@ impl<'a> History<'a> {
     fn git(&self, arguments: &[&str]) -> Option<String> {
         let mut command = Command::new("git");
         // Inside a git hook, `GIT_DIR` and its kin point at another repository.
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_"))
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"GIT_"))
         {
             command.env_remove(name);
         }
@@ -153,7 +202,10 @@ impl<'a> History<'a> {
             .stdin(Stdio::null())
             .output()
             .ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        output
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }
 
@@ -163,7 +215,10 @@ mod tests {
     use crate::scratch::Scratch;
 
     fn summary(commits: &[Commit]) -> Vec<String> {
-        commits.iter().map(|commit| format!("{}: {}", commit.subject(), commit.files.join(" "))).collect()
+        commits
+            .iter()
+            .map(|commit| format!("{}: {}", commit.subject(), commit.files.join(" ")))
+            .collect()
     }
 
     #[test]
@@ -177,10 +232,22 @@ mod tests {
         let repository = scratch.open("");
         let history = repository.history();
         assert_eq!(history.head().unwrap(), past);
-        assert_eq!(summary(&history.recent(9)), ["Past: a.rs ü b.rs", "Start: "]);
-        assert_eq!(summary(&history.of_path("a.rs", 9).unwrap()), ["Past: a.rs"]);
-        assert_eq!(history.named(&past[..7]).unwrap().message, "Past\n\nWith a body.");
-        assert_eq!(history.with_files(&[&history.messages(1)[0]]), history.recent(1));
+        assert_eq!(
+            summary(&history.recent(9)),
+            ["Past: a.rs ü b.rs", "Start: "]
+        );
+        assert_eq!(
+            summary(&history.of_path("a.rs", 9).unwrap()),
+            ["Past: a.rs"]
+        );
+        assert_eq!(
+            history.named(&past[..7]).unwrap().message,
+            "Past\n\nWith a body."
+        );
+        assert_eq!(
+            history.with_files(&[&history.messages(1)[0]]),
+            history.recent(1)
+        );
         for name in [&future, "main", "abcdef12", "--all", "HEAD", ""] {
             assert_eq!(history.named(name), None, "{name}");
         }
@@ -193,7 +260,12 @@ mod tests {
         scratch.commit("Odd", &[("--all", "")]);
         scratch.commit("Plain", &[("a.rs", ""), ("secret.pem", "")]);
         let repository = scratch.open("");
-        let log = |path| repository.history().of_path(path, 9).map(|commits| summary(&commits));
+        let log = |path| {
+            repository
+                .history()
+                .of_path(path, 9)
+                .map(|commits| summary(&commits))
+        };
         assert_eq!(log("--all").unwrap(), ["Odd: --all"]);
         for path in ["*.rs", ":(glob)**", ":/", "--output=written"] {
             assert_eq!(log(path), Ok(vec![]), "{path}");
@@ -209,7 +281,10 @@ mod tests {
         let scratch = Scratch::with(&[]);
         scratch.commit("Start", &[]);
         scratch.commit("Both", &[("app/a.rs", ""), ("other/b.rs", "")]);
-        assert_eq!(summary(&scratch.open("app").history().recent(1)), ["Both: a.rs"]);
+        assert_eq!(
+            summary(&scratch.open("app").history().recent(1)),
+            ["Both: a.rs"]
+        );
     }
 
     #[test]
@@ -219,14 +294,18 @@ mod tests {
             scratch.commit(name, &[(name, "")]);
         }
         scratch.git(&["clone", "--no-local", "--depth=2", ".", "clone"]);
-        assert_eq!(summary(&scratch.open("clone").history().recent(9)), ["c: c", "b: "]);
+        assert_eq!(
+            summary(&scratch.open("clone").history().recent(9)),
+            ["c: c", "b: "]
+        );
     }
 
     #[test]
     fn is_empty_without_git_or_commits() {
         let scratch = Scratch::with(&[("a.rs", "")]);
         let repository = scratch.open("");
-        let is_empty = || repository.history().recent(9).is_empty() && repository.history().head().is_none();
+        let is_empty =
+            || repository.history().recent(9).is_empty() && repository.history().head().is_none();
         assert!(is_empty());
         scratch.git(&["init"]);
         assert!(is_empty());

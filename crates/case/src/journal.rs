@@ -137,16 +137,26 @@ impl Evidence {
         let (mut pages, mut start) = (Vec::new(), 0);
         while text.len() - start > page_bytes {
             let most = text.floor_char_boundary(start + page_bytes);
-            let line_end = text[start..most].rfind('\n').filter(|end| *end > page_bytes / 2);
+            let line_end = text[start..most]
+                .rfind('\n')
+                .filter(|end| *end > page_bytes / 2);
             start = line_end.map_or(most, |end| start + end + 1);
             pages.push(start);
         }
         pages.push(text.len());
-        Self { origin, text: Digest::of(text), pages, basis: None, passed: None }
+        Self {
+            origin,
+            text: Digest::of(text),
+            pages,
+            basis: None,
+            passed: None,
+        }
     }
 
     pub(crate) fn page(&self, page: usize) -> Option<Range<usize>> {
-        let start = page.checked_sub(1).map_or(Some(&0), |previous| self.pages.get(previous))?;
+        let start = page
+            .checked_sub(1)
+            .map_or(Some(&0), |previous| self.pages.get(previous))?;
         Some(*start..*self.pages.get(page)?)
     }
 }

@@ -12,23 +12,39 @@ use crate::{
 };
 
 /// The verdict by everything but the repository, which a replay does not have.
-pub(crate) fn judge(state: &State, phase: Phase, reply: &Reply, texts: &dyn Texts) -> Result<Verdict> {
+pub(crate) fn judge(
+    state: &State,
+    phase: Phase,
+    reply: &Reply,
+    texts: &dyn Texts,
+) -> Result<Verdict> {
     let answer = match phase.schema(state.opening.repro.is_some()).read(reply) {
-        Ok(answer) => Answer { next: answer.next.clone().normalised(), ..answer },
+        Ok(answer) => Answer {
+            next: answer.next.clone().normalised(),
+            ..answer
+        },
         Err(faults) => return Ok(Verdict::Refused { faults }),
     };
-    let mut checks = Checks { state, texts, faults: Vec::new() };
+    let mut checks = Checks {
+        state,
+        texts,
+        faults: Vec::new(),
+    };
     checks.answer(phase, &answer)?;
     Ok(if checks.faults.is_empty() {
         Verdict::Accepted { answer, diff: None }
     } else {
-        Verdict::Refused { faults: checks.faults }
+        Verdict::Refused {
+            faults: checks.faults,
+        }
     })
 }
 
 /// Holds an accepted answer's place and patch against the repository.
 pub(crate) fn ground(verdict: Verdict, repository: &Repository) -> Verdict {
-    let Verdict::Accepted { answer, .. } = verdict else { return verdict };
+    let Verdict::Accepted { answer, .. } = verdict else {
+        return verdict;
+    };
     let diff = match &answer.next {
         Action::Run { patch } => patch::apply(repository, patch).map(|_| None),
         Action::Conclude(conclusion) => check_place(conclusion, repository)
@@ -37,17 +53,23 @@ pub(crate) fn ground(verdict: Verdict, repository: &Repository) -> Verdict {
         _ => Ok(None),
     };
     diff.map_or_else(
-        |fault| Verdict::Unfounded { faults: vec![fault] },
+        |fault| Verdict::Unfounded {
+            faults: vec![fault],
+        },
         |diff| Verdict::Accepted { answer, diff },
     )
 }
 
 fn check_place(conclusion: &Conclusion, repository: &Repository) -> Result<(), Fault> {
-    let content =
-        repository.read(&conclusion.path).map_err(|refusal| Fault::new("/next/path", refusal.to_string()))?;
+    let content = repository
+        .read(&conclusion.path)
+        .map_err(|refusal| Fault::new("/next/path", refusal.to_string()))?;
     let lines = content.to_string().lines().count().max(1);
     if conclusion.line as usize > lines {
-        Err(Fault::new("/next/line", format!("the file has {lines} lines")))
+        Err(Fault::new(
+            "/next/line",
+            format!("the file has {lines} lines"),
+        ))
     } else {
         Ok(())
     }
@@ -67,7 +89,10 @@ impl Checks<'_> {
     fn answer(&mut self, phase: Phase, answer: &Answer) -> Result<()> {
         let room = self.state.sizes().working_state;
         if phase == Phase::Checkpoint && answer.note.trim().len() > room {
-            self.fault("/note", format!("the working state must fit into {room} bytes"));
+            self.fault(
+                "/note",
+                format!("the working state must fit into {room} bytes"),
+            );
         }
         let mut hypotheses = self.state.hypotheses.clone();
         hypotheses.update(&answer.hypotheses);
@@ -75,12 +100,17 @@ impl Checks<'_> {
             let at = format!("/hypotheses/{index}");
             self.citations(&format!("{at}/support"), &update.support)?;
             self.citations(&format!("{at}/against"), &update.against)?;
-            let Some(updated) = hypotheses.get(&update.id) else { continue };
+            let Some(updated) = hypotheses.get(&update.id) else {
+                continue;
+            };
             if updated.claim.is_empty() {
                 self.fault(format!("{at}/claim"), "a new hypothesis needs a claim");
             }
             if updated.status == Status::RuledOut && updated.against.is_empty() {
-                self.fault(format!("{at}/against"), "ruling a hypothesis out takes a quote against it");
+                self.fault(
+                    format!("{at}/against"),
+                    "ruling a hypothesis out takes a quote against it",
+                );
             }
         }
 
@@ -90,16 +120,28 @@ impl Checks<'_> {
                     .known("/next/evidence", evidence)
                     .map(|index| self.state.evidence[index].pages.len());
                 if let Some(pages) = pages.filter(|pages| *page as usize >= *pages) {
-                    self.fault("/next/page", format!("that evidence has the pages 0 to {}", pages - 1));
+                    self.fault(
+                        "/next/page",
+                        format!("that evidence has the pages 0 to {}", pages - 1),
+                    );
                 }
             }
             Action::Conclude(conclusion) => {
                 self.citations("/next/quotes", &conclusion.quotes)?;
-                let is_answered =
-                    |id: &str| conclusion.rebuttals.iter().any(|rebuttal| rebuttal.counter == id);
-                let counters = hypotheses.selected().into_iter().flat_map(|selected| &selected.against);
-                let open: Vec<_> =
-                    counters.map(|counter| counter.id.as_str()).filter(|id| !is_answered(id)).collect();
+                let is_answered = |id: &str| {
+                    conclusion
+                        .rebuttals
+                        .iter()
+                        .any(|rebuttal| rebuttal.counter == id)
+                };
+                let counters = hypotheses
+                    .selected()
+                    .into_iter()
+                    .flat_map(|selected| &selected.against);
+                let open: Vec<_> = counters
+                    .map(|counter| counter.id.as_str())
+                    .filter(|id| !is_answered(id))
+                    .collect();
                 if !open.is_empty() {
                     self.fault(
                         "/next/rebuttals",
@@ -117,7 +159,8 @@ impl Checks<'_> {
 
     fn citations(&mut self, at: &str, citations: &[Citation]) -> Result<()> {
         for (index, citation) in citations.iter().enumerate() {
-            let Some(known) = self.known(&format!("{at}/{index}/evidence"), &citation.evidence) else {
+            let Some(known) = self.known(&format!("{at}/{index}/evidence"), &citation.evidence)
+            else {
                 continue;
             };
             let evidence = &self.state.evidence[known];
@@ -137,7 +180,10 @@ impl Checks<'_> {
     fn known(&mut self, at: &str, id: &str) -> Option<usize> {
         let index = self.state.index_of(id);
         if index.is_none() {
-            self.fault(at, format!("must be one of E1 to E{}", self.state.evidence.len()));
+            self.fault(
+                at,
+                format!("must be one of E1 to E{}", self.state.evidence.len()),
+            );
         }
         index
     }

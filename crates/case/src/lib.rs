@@ -49,7 +49,8 @@ fn portable(text: &str, place: &Path, name: &str) -> String {
     let mut pieces = text.split(&*place);
     let mut result = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let is_whole = place.len() > 1 && !result.ends_with(is_in_a_name) && !piece.starts_with(is_in_a_name);
+        let is_whole =
+            place.len() > 1 && !result.ends_with(is_in_a_name) && !piece.starts_with(is_in_a_name);
         result.extend([if is_whole { name } else { &place }, piece]);
     }
     result

@@ -38,7 +38,14 @@ impl Cases {
         brief: Brief,
         add: impl FnOnce(&Folder) -> Result<()>,
     ) -> Result<Folder> {
-        let Brief { report, mut pages, window, repro, budget, occasion } = brief;
+        let Brief {
+            report,
+            mut pages,
+            window,
+            repro,
+            budget,
+            occasion,
+        } = brief;
         if window.chars < LEAST_CHARS {
             let message = "the window is too small for the instructions, a page and a checkpoint";
             return Err(Diagnostic::error("invalid-setting", message)
@@ -51,26 +58,40 @@ impl Cases {
             .lines()
             .map(|line| line.trim_start_matches('#'))
             .find(|line| line.contains(char::is_alphanumeric));
-        let title = title.ok_or_else(|| Diagnostic::error("empty-report", "the report is empty"))?;
+        let title =
+            title.ok_or_else(|| Diagnostic::error("empty-report", "the report is empty"))?;
         pages.retain(|page| is_about(&report, &page.text));
-        let (mut suspects, tree) =
-            rayon::join(|| triage(repository, &report, &pages), || tree_digest(repository));
+        let (mut suspects, tree) = rayon::join(
+            || triage(repository, &report, &pages),
+            || tree_digest(repository),
+        );
 
         // The report's own file resembles it best of all, and so do the reports of earlier cases.
-        suspects.retain(|suspect| !(suspect.path.contains(FILED_AS) && suspect.path.ends_with(".md")));
-        suspects.retain(|suspect| !repository.text(&suspect.path).is_some_and(|text| is_the_report(&text)));
+        suspects
+            .retain(|suspect| !(suspect.path.contains(FILED_AS) && suspect.path.ends_with(".md")));
+        suspects.retain(|suspect| {
+            !repository
+                .text(&suspect.path)
+                .is_some_and(|text| is_the_report(&text))
+        });
 
         let texts: Vec<(Origin, &str)> = [(Origin::Report, report.as_str())]
             .into_iter()
-            .chain(pages.iter().map(|page| (Origin::Wiki(page.origin.clone()), &*page.text)))
+            .chain(
+                pages
+                    .iter()
+                    .map(|page| (Origin::Wiki(page.origin.clone()), &*page.text)),
+            )
             .collect();
         let page_bytes = Sizes::of(window.chars).page;
         let opening = Opening {
             version: FORMAT_VERSION,
             title: clip(&one_line(title), TITLE_BYTES),
             window,
-            repro: repro
-                .map(|repro| Repro { command: portable(&repro.command, repository.root(), "."), ..repro }),
+            repro: repro.map(|repro| Repro {
+                command: portable(&repro.command, repository.root(), "."),
+                ..repro
+            }),
             budget,
             commit: repository.history().head(),
             tree,
@@ -80,10 +101,17 @@ impl Cases {
                 .map(|(origin, text)| Evidence::new(origin.clone(), text, page_bytes))
                 .collect(),
         };
-        self.create(&Digest::of_parts([&report, &occasion]).to_string()[..8], |folder| {
-            texts.iter().try_for_each(|(_, text)| folder.save_text(text))?;
-            folder.append(&[Entry::Opened(opening)]).and_then(|()| add(folder))
-        })
+        self.create(
+            &Digest::of_parts([&report, &occasion]).to_string()[..8],
+            |folder| {
+                texts
+                    .iter()
+                    .try_for_each(|(_, text)| folder.save_text(text))?;
+                folder
+                    .append(&[Entry::Opened(opening)])
+                    .and_then(|()| add(folder))
+            },
+        )
     }
 }
 
@@ -105,13 +133,26 @@ fn is_about(report: &str, page: &str) -> bool {
 }
 
 pub(crate) fn tree_digest(repository: &Repository) -> Digest {
-    let of_file =
-        |path: &String| format!("{path} {:?}", repository.bytes_of_listed(path).map(|bytes| digest(&bytes)));
-    Digest::of_parts(repository.files().par_iter().map(of_file).collect::<Vec<_>>())
+    let of_file = |path: &String| {
+        format!(
+            "{path} {:?}",
+            repository.bytes_of_listed(path).map(|bytes| digest(&bytes))
+        )
+    };
+    Digest::of_parts(
+        repository
+            .files()
+            .par_iter()
+            .map(of_file)
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub(crate) fn file_digest(repository: &Repository, path: &str) -> Option<Digest> {
-    repository.read(path).ok().map(|content| digest(content.to_string().as_bytes()))
+    repository
+        .read(path)
+        .ok()
+        .map(|content| digest(content.to_string().as_bytes()))
 }
 
 /// Checkouts of one commit may differ in their line ends.
@@ -119,7 +160,13 @@ fn digest(bytes: &[u8]) -> Digest {
     if memchr::memchr(b'\r', bytes).is_none() {
         return Digest::of(bytes);
     }
-    Digest::of(bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>())
+    Digest::of(
+        bytes
+            .iter()
+            .copied()
+            .filter(|byte| *byte != b'\r')
+            .collect::<Vec<_>>(),
+    )
 }
 
 impl State {
@@ -128,21 +175,27 @@ impl State {
         if tree_digest(repository) == self.opening.tree {
             return None;
         }
-        let stale = self.evidence.iter().enumerate().filter_map(|(index, evidence)| match &evidence.origin {
-            Origin::Tool(Action::Read { path, .. } | Action::Outline { path })
-                if evidence.basis != file_digest(repository, path) =>
-            {
-                Some(format!("{} ({path})", evidence_id(index)))
-            }
-            _ => None,
-        });
+        let stale =
+            self.evidence
+                .iter()
+                .enumerate()
+                .filter_map(|(index, evidence)| match &evidence.origin {
+                    Origin::Tool(Action::Read { path, .. } | Action::Outline { path })
+                        if evidence.basis != file_digest(repository, path) =>
+                    {
+                        Some(format!("{} ({path})", evidence_id(index)))
+                    }
+                    _ => None,
+                });
         let stale = clip(&stale.collect::<Vec<_>>().join(", "), 400);
         let commit = self
             .opening
             .commit
             .as_ref()
             .filter(|commit| Some(*commit) != repository.history().head().as_ref());
-        let at = commit.map(|commit| format!(" at commit {commit:.8}")).unwrap_or_default();
+        let at = commit
+            .map(|commit| format!(" at commit {commit:.8}"))
+            .unwrap_or_default();
         let warning = Diagnostic::warning(
             "repository-changed",
             format!("the repository has changed since the case was opened{at}"),

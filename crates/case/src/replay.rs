@@ -49,7 +49,12 @@ pub fn replay(record: &Record, mut watch: impl FnMut(&Entry, &State)) -> Result<
 impl Replay {
     fn check(&mut self, state: &State, answered: &Answered, record: &Record) -> Result<()> {
         let (stored, generation) = (answered.request, state.generation + 1);
-        let mut differs = |message: String| self.differences.push(Difference { generation, message });
+        let mut differs = |message: String| {
+            self.differences.push(Difference {
+                generation,
+                message,
+            })
+        };
         let phase = state.phase().unwrap_or(stored.phase);
         let rebuilt = Request::of(phase, &state.prompt(phase, record)?);
         if stored.prompt_version != PROMPT_VERSION {
@@ -57,15 +62,23 @@ impl Replay {
         } else if rebuilt == stored {
             self.rebuilt += 1;
         } else {
-            let parts =
-                [("phase", rebuilt.phase != stored.phase), ("schema", rebuilt.schema != stored.schema)];
-            let part = parts.iter().find(|(_, differs)| *differs).map_or("messages", |(part, _)| part);
+            let parts = [
+                ("phase", rebuilt.phase != stored.phase),
+                ("schema", rebuilt.schema != stored.schema),
+            ];
+            let part = parts
+                .iter()
+                .find(|(_, differs)| *differs)
+                .map_or("messages", |(part, _)| part);
             differs(format!("the request's {part} would now be different"));
         }
         self.requests += 1;
 
         // What only the repository could show stays as it was judged.
-        match (&answered.verdict, judge(state, stored.phase, &answered.reply, record)?) {
+        match (
+            &answered.verdict,
+            judge(state, stored.phase, &answered.reply, record)?,
+        ) {
             (Verdict::Accepted { answer, .. }, Verdict::Accepted { answer: today, .. })
                 if *answer != today =>
             {

@@ -54,23 +54,39 @@ impl Repository {
         let cannot_open = |cause| Diagnostic::io("open", named.display(), &cause);
         let root = named.canonicalize().map_err(cannot_open)?;
         fs::read_dir(&root).map_err(cannot_open)?;
-        Ok(Self { root, is_protected, is_read_only: Box::new(|_| false), is_generated: |_| false })
+        Ok(Self {
+            root,
+            is_protected,
+            is_read_only: Box::new(|_| false),
+            is_generated: |_| false,
+        })
     }
 
     /// Names the files that no patch may change.
     pub fn with_read_only(self, is_read_only: Protection) -> Self {
-        Self { is_read_only, ..self }
+        Self {
+            is_read_only,
+            ..self
+        }
     }
 
     /// Names, by their absolute paths, the folders that only repeat others. They can be read, but are not listed.
     pub fn with_generated(self, is_generated: fn(&Path) -> bool) -> Self {
-        Self { is_generated, ..self }
+        Self {
+            is_generated,
+            ..self
+        }
     }
 
     /// Like `admit`, for a file that is to be changed.
     pub(crate) fn admit_change(&self, path: &Path) -> Result<String, Refusal> {
-        self.admit(path)
-            .and_then(|plain| if (self.is_read_only)(&plain) { Err(Refusal::Protected) } else { Ok(plain) })
+        self.admit(path).and_then(|plain| {
+            if (self.is_read_only)(&plain) {
+                Err(Refusal::Protected)
+            } else {
+                Ok(plain)
+            }
+        })
     }
 
     /// Absolute, with symlinks resolved.
@@ -86,7 +102,10 @@ impl Repository {
     pub fn files(&self) -> Vec<String> {
         // Ignore files above the root count only inside the same work tree, and the user's own
         // never do: two people must get the same list.
-        let is_in_work_tree = self.root.ancestors().any(|folder| folder.join(".git").exists());
+        let is_in_work_tree = self
+            .root
+            .ancestors()
+            .any(|folder| folder.join(".git").exists());
         let is_generated = self.is_generated;
         let walk = WalkBuilder::new(&self.root)
             .standard_filters(false)
@@ -109,8 +128,15 @@ impl Repository {
     }
 
     pub fn read(&self, path: &str) -> Result<Content, Refusal> {
-        let target = self.root.join(self.admit(Path::new(path))?).canonicalize()?;
-        self.admit(target.strip_prefix(&self.root).map_err(|_| Refusal::LeadsOutside)?)?;
+        let target = self
+            .root
+            .join(self.admit(Path::new(path))?)
+            .canonicalize()?;
+        self.admit(
+            target
+                .strip_prefix(&self.root)
+                .map_err(|_| Refusal::LeadsOutside)?,
+        )?;
         // Asked before opening, because opening a FIFO waits for a writer.
         let metadata = fs::metadata(&target)?;
         let bytes = metadata.len();
@@ -121,7 +147,9 @@ impl Repository {
             return Ok(Content::Huge { bytes });
         }
         let mut content = Vec::with_capacity(bytes as usize);
-        File::open(target)?.take(MAX_FILE_BYTES).read_to_end(&mut content)?;
+        File::open(target)?
+            .take(MAX_FILE_BYTES)
+            .read_to_end(&mut content)?;
         Ok(match memchr::memchr(0, &content) {
             Some(_) => Content::Binary { bytes },
             None => Content::Text(String::from_utf8_lossy(&content).into_owned()),
@@ -131,8 +159,12 @@ impl Repository {
     /// The start of a file that `files` has listed, and so needs none of the checks of `read`.
     pub(crate) fn bytes_of_listed(&self, path: &str) -> Option<Vec<u8>> {
         let file = File::open(self.root.join(path)).ok()?;
-        let mut bytes = Vec::with_capacity(file.metadata().ok()?.len().min(MAX_FILE_BYTES) as usize);
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok().map(|_| bytes)
+        let mut bytes =
+            Vec::with_capacity(file.metadata().ok()?.len().min(MAX_FILE_BYTES) as usize);
+        file.take(MAX_FILE_BYTES)
+            .read_to_end(&mut bytes)
+            .ok()
+            .map(|_| bytes)
     }
 
     /// The file's text, for callers that pass over whatever has none.
@@ -152,7 +184,10 @@ impl Repository {
                 Component::ParentDir => return Err(Refusal::ParentFolder),
                 Component::CurDir => {}
                 Component::Normal(name) => {
-                    names.push(name.to_str().ok_or(Refusal::Unreadable(io::ErrorKind::InvalidFilename))?);
+                    names.push(
+                        name.to_str()
+                            .ok_or(Refusal::Unreadable(io::ErrorKind::InvalidFilename))?,
+                    );
                 }
             }
         }
@@ -160,13 +195,19 @@ impl Repository {
             return Err(Refusal::Internal);
         }
         let plain = names.join("/");
-        if (self.is_protected)(&plain) { Err(Refusal::Protected) } else { Ok(plain) }
+        if (self.is_protected)(&plain) {
+            Err(Refusal::Protected)
+        } else {
+            Ok(plain)
+        }
     }
 }
 
 /// In any case, because macOS and Windows open `.GIT` as `.git`.
 fn is_internal(name: &str) -> bool {
-    INTERNAL_FOLDERS.iter().any(|folder| name.eq_ignore_ascii_case(folder))
+    INTERNAL_FOLDERS
+        .iter()
+        .any(|folder| name.eq_ignore_ascii_case(folder))
 }
 
 impl From<io::Error> for Refusal {
@@ -212,15 +253,27 @@ mod tests {
 
     #[test]
     fn lists_what_may_be_seen_without_git() {
-        let names = ["b.rs", "a/z.rs", "a.log", ".github/ci.yml", ".beleg/x", "sub/.git/config", "a/secret"];
+        let names = [
+            "b.rs",
+            "a/z.rs",
+            "a.log",
+            ".github/ci.yml",
+            ".beleg/x",
+            "sub/.git/config",
+            "a/secret",
+        ];
         let scratch = Scratch::with(&names.map(|name| (name, "")));
         scratch.write(".gitignore", "*.log");
-        assert_eq!(scratch.open("").files(), [".github/ci.yml", ".gitignore", "a/z.rs", "b.rs"]);
+        assert_eq!(
+            scratch.open("").files(),
+            [".github/ci.yml", ".gitignore", "a/z.rs", "b.rs"]
+        );
     }
 
     #[test]
     fn ignore_files_above_the_root_count_only_in_a_work_tree() {
-        let scratch = Scratch::with(&[(".gitignore", "*.log"), ("app/a.log", ""), ("app/a.rs", "")]);
+        let scratch =
+            Scratch::with(&[(".gitignore", "*.log"), ("app/a.log", ""), ("app/a.rs", "")]);
         assert_eq!(scratch.open("app").files(), ["a.log", "a.rs"]);
         scratch.git(&["init"]);
         assert_eq!(scratch.open("app").files(), ["a.rs"]);
@@ -258,9 +311,21 @@ mod tests {
     #[cfg(unix)]
     #[test]
     fn judges_a_symlink_by_where_it_leads() {
-        let names = ["outside", "app/.git/config", "app/.beleg/case", "app/secret.pem", "app/a.rs"];
+        let names = [
+            "outside",
+            "app/.git/config",
+            "app/.beleg/case",
+            "app/secret.pem",
+            "app/a.rs",
+        ];
         let scratch = Scratch::with(&names.map(|name| (name, "text")));
-        let links = [("up", ".."), ("git", ".git"), ("b", ".beleg"), ("key", "secret.pem"), ("same", "a.rs")];
+        let links = [
+            ("up", ".."),
+            ("git", ".git"),
+            ("b", ".beleg"),
+            ("key", "secret.pem"),
+            ("same", "a.rs"),
+        ];
         for (link, target) in links {
             std::os::unix::fs::symlink(target, scratch.root().join("app").join(link)).unwrap();
         }
@@ -277,7 +342,9 @@ mod tests {
     #[test]
     fn never_opens_a_fifo() {
         let scratch = Scratch::with(&[]);
-        let made = std::process::Command::new("mkfifo").arg(scratch.root().join("pipe")).status();
+        let made = std::process::Command::new("mkfifo")
+            .arg(scratch.root().join("pipe"))
+            .status();
         assert!(made.unwrap().success());
         assert_eq!(scratch.open("").read("pipe"), Err(Refusal::NotAFile));
         assert!(scratch.open("").files().is_empty());
@@ -289,8 +356,16 @@ mod tests {
         scratch.write("dump", "x".repeat(MAX_FILE_BYTES as usize + 1));
         scratch.write("latin", b"Gr\xF6sse");
         let repository = scratch.open("");
-        assert_eq!(repository.read("image").unwrap().to_string(), "a binary file of 4 bytes");
-        assert_eq!(repository.read("dump"), Ok(Content::Huge { bytes: MAX_FILE_BYTES + 1 }));
+        assert_eq!(
+            repository.read("image").unwrap().to_string(),
+            "a binary file of 4 bytes"
+        );
+        assert_eq!(
+            repository.read("dump"),
+            Ok(Content::Huge {
+                bytes: MAX_FILE_BYTES + 1
+            })
+        );
         assert_eq!(repository.text("latin").unwrap(), "Gr\u{FFFD}sse");
     }
 }

@@ -11,7 +11,9 @@ pub(crate) struct Scratch(TempDir);
 impl Scratch {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let scratch = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(path, text)| scratch.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| scratch.write(path, text));
         scratch
     }
 
@@ -27,7 +29,11 @@ impl Scratch {
 
     /// Paths that hold `secret` are protected.
     pub(crate) fn open(&self, folder: &str) -> Repository {
-        Repository::open(self.root().join(folder), Box::new(|path| path.contains("secret"))).unwrap()
+        Repository::open(
+            self.root().join(folder),
+            Box::new(|path| path.contains("secret")),
+        )
+        .unwrap()
     }
 
     pub(crate) fn git(&self, arguments: &[&str]) -> String {
@@ -40,7 +46,11 @@ impl Scratch {
             .args(arguments)
             .output()
             .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 

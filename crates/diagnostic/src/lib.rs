@@ -65,19 +65,31 @@ impl Diagnostic {
 
     /// The same finding as a warning.
     pub fn tolerated(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
+        Self {
+            severity: Severity::Warning,
+            ..self
+        }
     }
 
     pub fn in_file(self, file: impl fmt::Display) -> Self {
-        Self { file: Some(file.to_string()), ..self }
+        Self {
+            file: Some(file.to_string()),
+            ..self
+        }
     }
 
     pub fn at_line(self, line: u32) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -87,7 +99,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: ", if self.is_error() { "error" } else { "warning" })?;
+        write!(
+            out,
+            "{}: ",
+            if self.is_error() { "error" } else { "warning" }
+        )?;
         if let Some(file) = &self.file {
             write!(out, "{file}")?;
             for number in [self.line, self.column].into_iter().flatten() {
@@ -96,7 +112,9 @@ impl fmt::Display for Diagnostic {
             write!(out, ": ")?;
         }
         write!(out, "{}", self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(out, "\n  hint: {hint}"))
+        self.hint
+            .iter()
+            .try_for_each(|hint| write!(out, "\n  hint: {hint}"))
     }
 }
 
@@ -106,7 +124,8 @@ impl std::error::Error for Diagnostic {}
 pub fn local_folder(root: &Path) -> io::Result<PathBuf> {
     let (folder, ignore) = (root.join(".beleg"), root.join(".beleg/.gitignore"));
     if !fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
-        fs::create_dir(&folder).or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
+        fs::create_dir(&folder)
+            .or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
         fs::write(ignore, "*\n")?;
     }
     Ok(folder)
@@ -118,7 +137,12 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let tolerance = typed.chars().count().div_ceil(3);
     candidates
         .into_iter()
-        .map(|candidate| (strsim::osa_distance(&typed, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&typed, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|(distance, _)| *distance <= tolerance)
         .min()
         .map(|(_, candidate)| candidate)
@@ -130,7 +154,10 @@ mod tests {
 
     #[test]
     fn names_file_place_cause_and_next_step() {
-        let found = Diagnostic::error("x", "it broke").in_file("a.md").at_line(3).with_hint("mend");
+        let found = Diagnostic::error("x", "it broke")
+            .in_file("a.md")
+            .at_line(3)
+            .with_hint("mend");
         assert_eq!(found.to_string(), "error: a.md:3: it broke\n  hint: mend");
     }
 

@@ -12,8 +12,15 @@ pub fn read_text(source: impl Read, limit: usize) -> Result<String> {
         .read_to_end(&mut bytes)
         .map_err(|cause| Diagnostic::io("read", "", &cause))?;
     if bytes.len() > limit {
-        let (amount, unit) = if limit >> 20 > 0 { (limit >> 20, "MiB") } else { (limit >> 10, "KiB") };
-        return Err(Diagnostic::error("too-large", format!("it is over the size limit of {amount} {unit}")));
+        let (amount, unit) = if limit >> 20 > 0 {
+            (limit >> 20, "MiB")
+        } else {
+            (limit >> 10, "KiB")
+        };
+        return Err(Diagnostic::error(
+            "too-large",
+            format!("it is over the size limit of {amount} {unit}"),
+        ));
     }
     decode(&bytes)
 }
@@ -22,17 +29,24 @@ pub fn read_text(source: impl Read, limit: usize) -> Result<String> {
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     let fault = if malformed {
-        text.find('\u{FFFD}').map(|at| (at, format!("it is not valid {}", encoding.name())))
+        text.find('\u{FFFD}')
+            .map(|at| (at, format!("it is not valid {}", encoding.name())))
     } else {
         let cause = "it holds NUL bytes, as binary files and UTF-16 without a byte-order mark do";
         text.find('\0').map(|at| (at, cause.to_owned()))
     };
     if let Some((at, cause)) = fault {
-        return Err(Diagnostic::error("undecodable", format!("cannot decode the text: {cause}"))
-            .at_line(text[..at].matches('\n').count() as u32 + 1)
-            .with_hint("save the file with the encoding UTF-8"));
+        return Err(
+            Diagnostic::error("undecodable", format!("cannot decode the text: {cause}"))
+                .at_line(text[..at].matches('\n').count() as u32 + 1)
+                .with_hint("save the file with the encoding UTF-8"),
+        );
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    })
 }
 
 #[cfg(test)]
@@ -41,7 +55,10 @@ mod tests {
 
     #[test]
     fn marks_and_line_ends_make_no_difference() {
-        let utf16: Vec<u8> = "\u{FEFF}ä\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = "\u{FEFF}ä\r\nb"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         for bytes in [&utf16[..], "\u{FEFF}ä\nb".as_bytes(), "ä\rb".as_bytes()] {
             assert_eq!(decode(bytes).unwrap(), "ä\nb");
         }

@@ -18,19 +18,31 @@ pub fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
 
 fn describe(error: &serde_saphyr::Error, text: &str) -> Diagnostic {
     let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-    let cause = rendered.rsplit_once(" at line ").map_or(rendered.as_str(), |(cause, _)| cause);
+    let cause = rendered
+        .rsplit_once(" at line ")
+        .map_or(rendered.as_str(), |(cause, _)| cause);
     let mut found = Diagnostic::error("invalid-yaml", cause);
     if let Some(place) = error.location() {
         (found.line, found.column) = (Some(place.line() as u32), Some(place.column() as u32));
     }
-    if let Some(line) = text.lines().position(|line| line.contains(":\u{A0}") || line.starts_with('\u{A0}')) {
-        found.hint = Some(format!("line {} has a no-break space where YAML needs a plain one", line + 1));
+    if let Some(line) = text
+        .lines()
+        .position(|line| line.contains(":\u{A0}") || line.starts_with('\u{A0}'))
+    {
+        found.hint = Some(format!(
+            "line {} has a no-break space where YAML needs a plain one",
+            line + 1
+        ));
     } else if cause.contains("scanning an anchor") {
         found.hint = Some("a text that starts with `*` needs quotes".to_owned());
     } else if cause.contains("expected sequence") {
         found.hint = Some("this key takes a list, like `[one, two]`".to_owned());
-    } else if let serde_saphyr::Error::SerdeUnknownField { field, expected, .. } = error {
-        found.hint = closest(field, expected.iter().copied()).map(|key| format!("did you mean `{key}`?"));
+    } else if let serde_saphyr::Error::SerdeUnknownField {
+        field, expected, ..
+    } = error
+    {
+        found.hint =
+            closest(field, expected.iter().copied()).map(|key| format!("did you mean `{key}`?"));
     }
     found
 }
@@ -54,11 +66,19 @@ mod tests {
 
     #[test]
     fn words_that_look_like_other_types_stay_words() {
-        assert_eq!(parse::<Settings>("sources: [no, 010, 1.10]").unwrap().sources, ["no", "010", "1.10"]);
+        assert_eq!(
+            parse::<Settings>("sources: [no, 010, 1.10]")
+                .unwrap()
+                .sources,
+            ["no", "010", "1.10"]
+        );
     }
 
     #[test]
     fn comments_alone_are_the_default() {
-        assert_eq!(parse::<Settings>("# nothing yet\n").unwrap(), Settings::default());
+        assert_eq!(
+            parse::<Settings>("# nothing yet\n").unwrap(),
+            Settings::default()
+        );
     }
 }

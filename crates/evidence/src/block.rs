@@ -31,16 +31,28 @@ impl Place {
     }
 
     pub fn from_fragment(fragment: &str) -> Option<Self> {
-        let (unit, numbers) = [(Unit::Line, "L"), (Unit::Page, "page="), (Unit::Paragraph, "paragraph=")]
-            .into_iter()
-            .find_map(|(unit, prefix)| Some((unit, fragment.strip_prefix(prefix)?)))?;
+        let (unit, numbers) = [
+            (Unit::Line, "L"),
+            (Unit::Page, "page="),
+            (Unit::Paragraph, "paragraph="),
+        ]
+        .into_iter()
+        .find_map(|(unit, prefix)| Some((unit, fragment.strip_prefix(prefix)?)))?;
         let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
-        Some(Self { unit, first: first.parse().ok()?, last: last.trim_start_matches('L').parse().ok()? })
+        Some(Self {
+            unit,
+            first: first.parse().ok()?,
+            last: last.trim_start_matches('L').parse().ok()?,
+        })
     }
 
     fn spell(self, prefix: &str, to: &str) -> String {
         let Self { first, last, .. } = self;
-        if first == last { format!("{prefix}{first}") } else { format!("{prefix}{first}{to}{last}") }
+        if first == last {
+            format!("{prefix}{first}")
+        } else {
+            format!("{prefix}{first}{to}{last}")
+        }
     }
 }
 
@@ -110,12 +122,18 @@ impl Block {
 
     pub fn plain(&self) -> Cow<'_, str> {
         match &self.content {
-            Content::Heading { text, .. } | Content::Paragraph(text) | Content::Item { text, .. } => {
-                text.plain().into()
-            }
+            Content::Heading { text, .. }
+            | Content::Paragraph(text)
+            | Content::Item { text, .. } => text.plain().into(),
             Content::Code { text, .. } => Cow::Borrowed(text),
             Content::Table(rows) => {
-                let row = |cells: &Vec<Text>| cells.iter().map(Text::plain).collect::<Vec<_>>().join(" | ");
+                let row = |cells: &Vec<Text>| {
+                    cells
+                        .iter()
+                        .map(Text::plain)
+                        .collect::<Vec<_>>()
+                        .join(" | ")
+                };
                 rows.iter().map(row).collect::<Vec<_>>().join("\n").into()
             }
         }

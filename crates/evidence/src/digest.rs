@@ -18,13 +18,17 @@ impl Digest {
     pub fn of_parts(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
         let mut hasher = blake3::Hasher::new();
         for part in parts {
-            hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+            hasher
+                .update(&(part.as_ref().len() as u64).to_le_bytes())
+                .update(part.as_ref());
         }
         Self::shorten(hasher.finalize())
     }
 
     fn shorten(hash: blake3::Hash) -> Self {
-        Self(u64::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
+        Self(u64::from_be_bytes(std::array::from_fn(|index| {
+            hash.as_bytes()[index]
+        })))
     }
 
     pub fn number(self) -> u64 {

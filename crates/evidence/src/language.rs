@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::words;
 
 /// The languages that are stemmed. Any other counts as English, whose stemmer leaves it mostly alone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub enum Language {
     #[default]
     English,
@@ -53,15 +55,23 @@ impl Language {
     /// The language with the most stop words at the start of `prose`.
     pub fn detect<'a>(prose: impl IntoIterator<Item = &'a str>) -> Self {
         let mut votes = [0; LANGUAGES.len()];
-        let sample = prose.into_iter().flat_map(words).filter(|word| word.text.len() > 1);
+        let sample = prose
+            .into_iter()
+            .flat_map(words)
+            .filter(|word| word.text.len() > 1);
         for word in sample.take(SAMPLE_WORDS) {
-            let languages = STOP_WORDS.get(word.text.to_lowercase().as_str()).copied().unwrap_or(0);
+            let languages = STOP_WORDS
+                .get(word.text.to_lowercase().as_str())
+                .copied()
+                .unwrap_or(0);
             for (language, ..) in LANGUAGES {
                 votes[language as usize] += u32::from(languages & language.bit() != 0);
             }
         }
         let by_votes = LANGUAGES.into_iter().map(|(language, ..)| language);
-        by_votes.min_by_key(|language| std::cmp::Reverse(votes[*language as usize])).unwrap_or_default()
+        by_votes
+            .min_by_key(|language| std::cmp::Reverse(votes[*language as usize]))
+            .unwrap_or_default()
     }
 
     /// Its two letters in ISO 639-1.
@@ -70,12 +80,16 @@ impl Language {
     }
 
     pub fn is_stop_word(self, lowercase: &str) -> bool {
-        STOP_WORDS.get(lowercase).is_some_and(|languages| languages & self.bit() != 0)
+        STOP_WORDS
+            .get(lowercase)
+            .is_some_and(|languages| languages & self.bit() != 0)
     }
 
     /// What all forms of a word and its close derivations share.
     pub fn stem(self, lowercase: &str) -> String {
-        Stemmer::new(LANGUAGES[self as usize].2).stem(lowercase).into_owned()
+        Stemmer::new(LANGUAGES[self as usize].2)
+            .stem(lowercase)
+            .into_owned()
     }
 
     /// What a noun's singular and plural share. In English that is stricter than the stem, which
@@ -100,9 +114,16 @@ fn english_singular(word: &str) -> Cow<'_, str> {
     if let Some(root) = word.strip_suffix("ies").filter(|root| root.len() > 1) {
         return format!("{root}y").into();
     }
-    let is_plural = word.ends_with('s') && !["ss", "us", "sis"].iter().any(|end| word.ends_with(end));
-    let word = if is_plural { &word[..word.len() - 1] } else { word };
-    let sibilant = ["sse", "xe", "che", "she"].iter().any(|end| word.ends_with(end));
+    let is_plural =
+        word.ends_with('s') && !["ss", "us", "sis"].iter().any(|end| word.ends_with(end));
+    let word = if is_plural {
+        &word[..word.len() - 1]
+    } else {
+        word
+    };
+    let sibilant = ["sse", "xe", "che", "she"]
+        .iter()
+        .any(|end| word.ends_with(end));
     word[..word.len() - usize::from(sibilant)].into()
 }
 
@@ -112,20 +133,32 @@ mod tests {
 
     #[test]
     fn detects_by_stop_words() {
-        assert_eq!(Language::detect(["Die Häuser stehen an der Straße."]), Language::German);
-        assert_eq!(Language::detect(["The houses stand by the road."]), Language::English);
+        assert_eq!(
+            Language::detect(["Die Häuser stehen an der Straße."]),
+            Language::German
+        );
+        assert_eq!(
+            Language::detect(["The houses stand by the road."]),
+            Language::English
+        );
         assert_eq!(Language::detect(["東京"]), Language::English);
     }
 
     #[test]
     fn singular_and_plural_meet() {
         let key = |word| Language::English.noun_key(word);
-        for (one, many) in
-            [("cache", "caches"), ("box", "boxes"), ("class", "classes"), ("library", "libraries")]
-        {
+        for (one, many) in [
+            ("cache", "caches"),
+            ("box", "boxes"),
+            ("class", "classes"),
+            ("library", "libraries"),
+        ] {
             assert_eq!(key(one), key(many));
         }
         assert_ne!(key("iterator"), key("iteration"));
-        assert_eq!(Language::German.noun_key("häuser"), Language::German.noun_key("haus"));
+        assert_eq!(
+            Language::German.noun_key("häuser"),
+            Language::German.noun_key("haus")
+        );
     }
 }

@@ -24,7 +24,9 @@ impl Passage {
     /// Cuts the blocks under one heading into passages. No block is left out.
     pub fn cut(section: Vec<Block>) -> Vec<Self> {
         let mut pieces = Vec::with_capacity(section.len());
-        section.into_iter().for_each(|block| split_block(block, &mut pieces));
+        section
+            .into_iter()
+            .for_each(|block| split_block(block, &mut pieces));
         let cuts = cut_before(&pieces);
 
         let mut passages = Vec::new();
@@ -40,17 +42,28 @@ impl Passage {
     }
 
     fn new(blocks: Vec<Block>) -> Option<Self> {
-        let place = Place { last: blocks.last()?.place.last, ..blocks.first()?.place };
+        let place = Place {
+            last: blocks.last()?.place.last,
+            ..blocks.first()?.place
+        };
         let mut unspaced = String::new();
         for block in &blocks {
             unspaced.extend(block.plain().split_whitespace());
         }
-        Some(Self { blocks: blocks.into(), place, digest: Digest::of(unspaced) })
+        Some(Self {
+            blocks: blocks.into(),
+            place,
+            digest: Digest::of(unspaced),
+        })
     }
 
     /// The text without markup, a block a line.
     pub fn plain(&self) -> String {
-        self.blocks.iter().map(Block::plain).collect::<Vec<_>>().join("\n")
+        self.blocks
+            .iter()
+            .map(Block::plain)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub fn prose(&self) -> impl Iterator<Item = &Text> {
@@ -85,7 +98,13 @@ struct Piece {
 impl Piece {
     /// Looks at the opening only, so that a sentence added to a paragraph moves no border.
     fn strength(&self) -> (Border, Digest) {
-        let opening: String = self.block.plain().chars().filter(|c| !c.is_whitespace()).take(48).collect();
+        let opening: String = self
+            .block
+            .plain()
+            .chars()
+            .filter(|c| !c.is_whitespace())
+            .take(48)
+            .collect();
         (self.border, Digest::of(opening))
     }
 }
@@ -93,23 +112,48 @@ impl Piece {
 /// Adds a block as one piece or, if it is too long for a passage, as a piece for each sentence.
 fn split_block(block: Block, pieces: &mut Vec<Piece>) {
     let size = block.plain().chars().count();
-    let border = if block.is_item() { Border::BeforeItem } else { Border::BeforeParagraph };
+    let border = if block.is_item() {
+        Border::BeforeItem
+    } else {
+        Border::BeforeParagraph
+    };
     let Some(text) = block.prose() else {
-        return pieces.push(Piece { block, size: size.min(EXHIBIT_CHARS), border: Border::BeforeExhibit });
+        return pieces.push(Piece {
+            block,
+            size: size.min(EXHIBIT_CHARS),
+            border: Border::BeforeExhibit,
+        });
     };
     if size <= PASSAGE_CHARS {
-        return pieces.push(Piece { block, size, border });
+        return pieces.push(Piece {
+            block,
+            size,
+            border,
+        });
     }
-    let parts = sentences(text).into_iter().flat_map(|sentence| split_run_on(text, sentence));
+    let parts = sentences(text)
+        .into_iter()
+        .flat_map(|sentence| split_run_on(text, sentence));
     for (index, text) in parts.enumerate() {
         let place = match (block.place.unit, text.line_span()) {
-            (Unit::Line, Some((first, last))) => Place { first, last, ..block.place },
+            (Unit::Line, Some((first, last))) => Place {
+                first,
+                last,
+                ..block.place
+            },
             _ => block.place,
         };
         pieces.push(Piece {
             size: text.plain().chars().count(),
-            border: if index == 0 { border } else { Border::WithinParagraph },
-            block: Block { content: Content::Paragraph(text), place },
+            border: if index == 0 {
+                border
+            } else {
+                Border::WithinParagraph
+            },
+            block: Block {
+                content: Content::Paragraph(text),
+                place,
+            },
         });
     }
 }
@@ -121,7 +165,10 @@ fn split_run_on(text: &Text, sentence: std::ops::Range<usize>) -> Vec<Text> {
     while start < sentence.end {
         let rest = &text.plain()[start..sentence.end];
         let length = match rest.char_indices().nth(PASSAGE_CHARS) {
-            Some((limit, _)) => rest[..limit].rfind(' ').filter(|space| *space > 0).unwrap_or(limit),
+            Some((limit, _)) => rest[..limit]
+                .rfind(' ')
+                .filter(|space| *space > 0)
+                .unwrap_or(limit),
             None => rest.len(),
         };
         parts.push(text.slice(start..start + length));
@@ -142,8 +189,9 @@ fn cut_before(pieces: &[Piece]) -> Vec<bool> {
         let strengths: Vec<_> = pieces.iter().map(Piece::strength).collect();
         let starts = nearest_stronger(&strengths, 1..pieces.len(), 0);
         let ends = nearest_stronger(&strengths, (1..pieces.len()).rev(), pieces.len());
-        let mut borders: Vec<_> =
-            (1..pieces.len()).filter(|at| is_too_long(starts[*at], ends[*at])).collect();
+        let mut borders: Vec<_> = (1..pieces.len())
+            .filter(|at| is_too_long(starts[*at], ends[*at]))
+            .collect();
         borders.push(pieces.len());
 
         // Repeated text ties at every border, and would fall into passages of one block each.
@@ -164,11 +212,18 @@ fn cut_before(pieces: &[Piece]) -> Vec<bool> {
 }
 
 /// For each border, the last stronger one that comes before it in `order`, or else `edge`.
-fn nearest_stronger<S: Ord>(strengths: &[S], order: impl Iterator<Item = usize>, edge: usize) -> Vec<usize> {
+fn nearest_stronger<S: Ord>(
+    strengths: &[S],
+    order: impl Iterator<Item = usize>,
+    edge: usize,
+) -> Vec<usize> {
     let mut nearest = vec![edge; strengths.len()];
     let mut stronger: Vec<usize> = Vec::new();
     for at in order {
-        while stronger.pop_if(|other| strengths[*other] <= strengths[at]).is_some() {}
+        while stronger
+            .pop_if(|other| strengths[*other] <= strengths[at])
+            .is_some()
+        {}
         nearest[at] = stronger.last().copied().unwrap_or(edge);
         stronger.push(at);
     }
@@ -184,7 +239,11 @@ mod tests {
     fn cut(paragraphs: &[String]) -> Vec<Passage> {
         let block = |(text, line): (&String, u32)| Block {
             content: Content::Paragraph(Text::from_plain(text)),
-            place: Place { unit: Unit::Line, first: line, last: line },
+            place: Place {
+                unit: Unit::Line,
+                first: line,
+                last: line,
+            },
         };
         Passage::cut(paragraphs.iter().zip(1..).map(block).collect())
     }

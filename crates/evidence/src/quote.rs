@@ -13,11 +13,16 @@ impl Quote {
     pub fn find(quoted: &str, evidence: &str) -> Option<Self> {
         let is_there = || {
             let (wanted, evidence) = (without_typography(quoted), without_typography(evidence));
-            let parts =
-                wanted.split("...").map(|part| part.trim_matches(['.', ',', ';', ':', '\'', '[', ']']));
+            let parts = wanted
+                .split("...")
+                .map(|part| part.trim_matches(['.', ',', ';', ':', '\'', '[', ']']));
             let mut parts = parts.filter(|part| !part.is_empty()).peekable();
             parts.peek()?;
-            parts.try_fold(evidence.as_str(), |rest, part| Some(rest.split_once(part)?.1)).map(drop)
+            parts
+                .try_fold(evidence.as_str(), |rest, part| {
+                    Some(rest.split_once(part)?.1)
+                })
+                .map(drop)
         };
         let found = !quoted.trim().is_empty() && evidence.contains(quoted) || is_there().is_some();
         found.then(|| Self(quoted.to_owned()))
@@ -37,16 +42,30 @@ impl Quote {
 }
 
 fn without_typography(text: &str) -> String {
-    let characters: Vec<char> =
-        text.nfkc().collect::<String>().to_lowercase().replace('ß', "ss").chars().collect();
-    let digits_at = |at: usize| characters[at..].iter().take(4).take_while(|c| c.is_ascii_digit()).count();
-    let plain = characters.iter().enumerate().filter_map(|(at, character)| match *character {
-        ',' if at > 0 && digits_at(at - 1) > 0 && digits_at(at + 1) == 3 => None,
-        '*' | '_' | '`' | '~' | '\\' | '\u{AD}' => None,
-        '‘' | '’' | '‚' | '“' | '”' | '„' | '«' | '»' | '"' => Some('\''),
-        '‐'..='―' | '−' => Some('-'),
-        other => Some(other).filter(|other| !other.is_whitespace()),
-    });
+    let characters: Vec<char> = text
+        .nfkc()
+        .collect::<String>()
+        .to_lowercase()
+        .replace('ß', "ss")
+        .chars()
+        .collect();
+    let digits_at = |at: usize| {
+        characters[at..]
+            .iter()
+            .take(4)
+            .take_while(|c| c.is_ascii_digit())
+            .count()
+    };
+    let plain = characters
+        .iter()
+        .enumerate()
+        .filter_map(|(at, character)| match *character {
+            ',' if at > 0 && digits_at(at - 1) > 0 && digits_at(at + 1) == 3 => None,
+            '*' | '_' | '`' | '~' | '\\' | '\u{AD}' => None,
+            '‘' | '’' | '‚' | '“' | '”' | '„' | '«' | '»' | '"' => Some('\''),
+            '‐'..='―' | '−' => Some('-'),
+            other => Some(other).filter(|other| !other.is_whitespace()),
+        });
     plain.collect()
 }
 
@@ -64,7 +83,13 @@ mod tests {
 
     #[test]
     fn other_words_and_empty_quotes_are_not() {
-        for quoted in ["takes 12 ms", "The slow path", "1000 calls … path", " ", "**"] {
+        for quoted in [
+            "takes 12 ms",
+            "The slow path",
+            "1000 calls … path",
+            " ",
+            "**",
+        ] {
             assert_eq!(Quote::find(quoted, EVIDENCE), None);
         }
     }

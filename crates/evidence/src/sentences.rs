@@ -4,20 +4,23 @@ use std::ops::Range;
 
 use crate::{Language, Text, words};
 
-const CLOSERS: &[char] = &['"', '\'', ')', ']', '”', '’', '“', '»', '«', '」', '』', '）'];
+const CLOSERS: &[char] = &[
+    '"', '\'', ')', ']', '”', '’', '“', '»', '«', '」', '』', '）',
+];
 const WIDE_STOPS: &[char] = &['。', '！', '？', '।', '؟'];
 const STOPS: &[char] = &['.', '!', '?'];
 
 /// Words whose full stop ends no sentence. Single letters and dotted forms (`e.g.`) need no entry.
 const ABBREVIATIONS: &[&str] = &[
-    "abb", "abs", "al", "approx", "bspw", "bzgl", "bzw", "ca", "cf", "co", "dr", "eg", "eq", "evtl", "fig",
-    "ggf", "ie", "inc", "incl", "inkl", "jr", "kap", "ltd", "mio", "mr", "mrd", "mrs", "ms", "nr", "pp",
-    "prof", "resp", "sog", "st", "vgl", "viz", "vol", "vs",
+    "abb", "abs", "al", "approx", "bspw", "bzgl", "bzw", "ca", "cf", "co", "dr", "eg", "eq",
+    "evtl", "fig", "ggf", "ie", "inc", "incl", "inkl", "jr", "kap", "ltd", "mio", "mr", "mrd",
+    "mrs", "ms", "nr", "pp", "prof", "resp", "sog", "st", "vgl", "viz", "vol", "vs",
 ];
 
 /// A German ordinal (`am 3. Mai`) is known by the word before it.
-const BEFORE_ORDINALS: &[&str] =
-    &["am", "bis", "das", "dem", "den", "der", "des", "die", "im", "vom", "zum", "zur"];
+const BEFORE_ORDINALS: &[&str] = &[
+    "am", "bis", "das", "dem", "den", "der", "des", "die", "im", "vom", "zum", "zur",
+];
 
 /// A bracket left open for longer than this was never meant to close.
 const LONGEST_ASIDE: usize = 300;
@@ -71,15 +74,23 @@ fn is_abbreviated(before: &str, next: &str) -> bool {
     let mut backwards = before.rsplit([' ', '(']);
     let last = backwards.next().unwrap_or_default();
     if (1..=2).contains(&last.len()) && last.bytes().all(|byte| byte.is_ascii_digit()) {
-        return backwards.next().is_none_or(|word| BEFORE_ORDINALS.contains(&word.to_lowercase().as_str()));
+        return backwards
+            .next()
+            .is_none_or(|word| BEFORE_ORDINALS.contains(&word.to_lowercase().as_str()));
     }
     let is_letter = |part: &str| part.chars().count() == 1 && part.chars().all(char::is_alphabetic);
     if is_letter(last) {
         // An initial is followed by a name, but "option B." by a word that starts a sentence.
-        let following = words(next).next().map(|word| word.text.to_lowercase()).unwrap_or_default();
+        let following = words(next)
+            .next()
+            .map(|word| word.text.to_lowercase())
+            .unwrap_or_default();
         return following.len() < 2 || !Language::English.is_stop_word(&following);
     }
-    last.split('.').all(is_letter) || ABBREVIATIONS.iter().any(|short| last.eq_ignore_ascii_case(short))
+    last.split('.').all(is_letter)
+        || ABBREVIATIONS
+            .iter()
+            .any(|short| last.eq_ignore_ascii_case(short))
 }
 
 /// Whether `text` ends as a whole sentence does.
@@ -99,20 +110,44 @@ mod tests {
 
     fn assert_splits(expected: &[&str], separator: &str) {
         let text = Text::from_plain(&expected.join(separator));
-        let found: Vec<_> = sentences(&text).into_iter().map(|range| &text.plain()[range]).collect();
+        let found: Vec<_> = sentences(&text)
+            .into_iter()
+            .map(|range| &text.plain()[range])
+            .collect();
         assert_eq!(found, expected);
     }
 
     #[test]
     fn abbreviations_and_ordinals_end_nothing() {
-        assert_splits(&["Dr. Maier kam am 3. Mai, z. B. mit dem Zug.", "Es gab Gleis 4.", "Gut?"], " ");
-        assert_splits(&["Use v1.2, e.g. Debian's.", "He said \"stop.\"", "Then he left"], " ");
+        assert_splits(
+            &[
+                "Dr. Maier kam am 3. Mai, z. B. mit dem Zug.",
+                "Es gab Gleis 4.",
+                "Gut?",
+            ],
+            " ",
+        );
+        assert_splits(
+            &[
+                "Use v1.2, e.g. Debian's.",
+                "He said \"stop.\"",
+                "Then he left",
+            ],
+            " ",
+        );
         assert_splits(&["Ask J. Doe about plan B.", "It is better."], " ");
     }
 
     #[test]
     fn an_aside_stays_in_its_sentence() {
-        assert_splits(&["It works (really! I tried.) On Linux.", "(So does this.)", "Done."], " ");
+        assert_splits(
+            &[
+                "It works (really! I tried.) On Linux.",
+                "(So does this.)",
+                "Done.",
+            ],
+            " ",
+        );
     }
 
     #[test]

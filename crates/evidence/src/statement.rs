@@ -28,7 +28,9 @@ impl Objection {
         match self {
             Self::Empty => "must be a sentence",
             Self::TooLong => "must be shorter than 700 characters",
-            Self::Markup => "must be one line of plain text, with no Markdown or HTML except `code`",
+            Self::Markup => {
+                "must be one line of plain text, with no Markdown or HTML except `code`"
+            }
             Self::Number => "has a number that its passage does not have",
             Self::Name => "has an identifier, `code` or URL that its passage does not have",
             Self::Copy => "copies 25 words in a row; use your own words",
@@ -57,8 +59,8 @@ impl Statement {
         let text = with_code_spans(proposed);
         // The lock keeps this form, and it is checked again from there.
         let kept = text.with_backticks();
-        let is_stable =
-            with_code_spans(&kept).marks() == text.marks() && with_code_spans(&kept).plain() == text.plain();
+        let is_stable = with_code_spans(&kept).marks() == text.marks()
+            && with_code_spans(&kept).plain() == text.plain();
         let known = format!("{}\n{}", grounds.evidence, grounds.context);
         if !text.plain().contains(char::is_alphanumeric) {
             Err(Objection::Empty)
@@ -76,7 +78,9 @@ impl Statement {
     /// The same statement, unless it repeats a long run of `source`.
     pub fn unless_copied_from(self, source: &str) -> Result<Self, Objection> {
         let spell = |text| {
-            words(text).map(|word| (word.text.to_lowercase(), word.is_single_sign)).collect::<Vec<_>>()
+            words(text)
+                .map(|word| (word.text.to_lowercase(), word.is_single_sign))
+                .collect::<Vec<_>>()
         };
         let own = spell(self.0.plain());
         let is_in_signs = own.iter().filter(|(_, is_sign)| *is_sign).count() * 2 > own.len();
@@ -97,7 +101,10 @@ impl Statement {
 /// The pieces of a line between its backticks, each with whether it is code.
 fn pieces(proposed: &str) -> impl Iterator<Item = (&str, bool)> {
     let closed = proposed.matches('`').count() / 2 * 2;
-    proposed.splitn(closed + 1, '`').enumerate().map(|(index, piece)| (piece, index % 2 == 1))
+    proposed
+        .splitn(closed + 1, '`')
+        .enumerate()
+        .map(|(index, piece)| (piece, index % 2 == 1))
 }
 
 /// A model's line as text: backticks mark code, and bold is dropped.
@@ -133,18 +140,23 @@ fn has_markup(proposed: &str, known: &str) -> bool {
             && (["](", "[^", "[["].iter().any(|sign| piece.contains(sign))
                 || piece.match_indices('<').any(|(at, _)| is_tag(&piece[at..])))
     };
-    proposed.trim().contains("\n\n") || proposed.lines().any(opens_block) || pieces(proposed).any(in_prose)
+    proposed.trim().contains("\n\n")
+        || proposed.lines().any(opens_block)
+        || pieces(proposed).any(in_prose)
 }
 
 /// Code, addresses and words that are spelled like identifiers.
 fn names(text: &Text) -> impl Iterator<Item = &str> {
     let plain = text.plain();
     let is_border = |c: char| !c.is_ascii_graphic() || "()[]<>\"',;".contains(c);
-    let tokens = plain.split(is_border).map(|token| token.trim_end_matches(['.', ':', '!', '?']));
-    let parts = tokens.flat_map(|token| token.split(move |c| !is_kept_whole(token) && "-/".contains(c)));
-    let in_code = text
-        .code()
-        .flat_map(|range| plain[range.clone()].split(|c: char| !crate::is_word_character(c) && c != '_'));
+    let tokens = plain
+        .split(is_border)
+        .map(|token| token.trim_end_matches(['.', ':', '!', '?']));
+    let parts =
+        tokens.flat_map(|token| token.split(move |c| !is_kept_whole(token) && "-/".contains(c)));
+    let in_code = text.code().flat_map(|range| {
+        plain[range.clone()].split(|c: char| !crate::is_word_character(c) && c != '_')
+    });
     parts.filter(|part| is_identifier(part)).chain(in_code)
 }
 
@@ -159,14 +171,17 @@ fn is_kept_whole(token: &str) -> bool {
 
 fn is_identifier(word: &str) -> bool {
     let has_pair = |first: fn(&u8) -> bool, second: fn(&u8) -> bool| {
-        word.as_bytes().windows(2).any(|pair| first(&pair[0]) && second(&pair[1]))
+        word.as_bytes()
+            .windows(2)
+            .any(|pair| first(&pair[0]) && second(&pair[1]))
     };
     // `setup.py`, and not "e.g" or "3.5".
     let is_dotted = word.rsplit_once('.').is_some_and(|(name, ending)| {
         name.len() > 1 && ending.len() > 1 && ending.starts_with(char::is_lowercase)
     });
-    let is_version =
-        word.strip_prefix('v').is_some_and(|number| number.chars().all(|c| c.is_ascii_digit() || c == '.'));
+    let is_version = word
+        .strip_prefix('v')
+        .is_some_and(|number| number.chars().all(|c| c.is_ascii_digit() || c == '.'));
     is_dotted
         || is_kept_whole(word)
         || word.contains("::")
@@ -177,14 +192,21 @@ fn is_identifier(word: &str) -> bool {
 
 /// Whether `known` has the name, or its singular, and not only as a part of a longer one.
 fn is_known_name(name: &str, known: &str) -> bool {
-    let (name, known) = (name.trim_matches(['*', '_']).to_lowercase(), known.to_lowercase());
+    let (name, known) = (
+        name.trim_matches(['*', '_']).to_lowercase(),
+        known.to_lowercase(),
+    );
     let has_plural = !name.contains("://");
     let is_whole = |name: &str| {
         known.match_indices(name).any(|(at, _)| {
             let after = &known[at + name.len()..];
             let joins = |c: char| c.is_ascii_alphanumeric();
             !known[..at].ends_with(joins)
-                && !after.strip_prefix('s').filter(|_| has_plural).unwrap_or(after).starts_with(joins)
+                && !after
+                    .strip_prefix('s')
+                    .filter(|_| has_plural)
+                    .unwrap_or(after)
+                    .starts_with(joins)
         })
     };
     name.is_empty() || is_whole(&name) || has_plural && name.strip_suffix('s').is_some_and(is_whole)
@@ -198,8 +220,11 @@ mod tests {
 
     fn check(proposed: &str) -> Result<String, Objection> {
         let quotes = [Quote::find("or seven on EC2", EVIDENCE).unwrap()];
-        let grounds =
-            Grounds { evidence: EVIDENCE, context: "0033-ranges.md\nDate: 2018-09-26", quotes: &quotes };
+        let grounds = Grounds {
+            evidence: EVIDENCE,
+            context: "0033-ranges.md\nDate: 2018-09-26",
+            quotes: &quotes,
+        };
         Statement::check(proposed, grounds).map(|statement| statement.text().with_backticks())
     }
 
@@ -258,11 +283,18 @@ mod tests {
 
     #[test]
     fn a_long_run_is_a_copy_whatever_its_punctuation() {
-        let source = ('a'..='z').map(|letter| format!("word{letter} ")).collect::<String>();
+        let source = ('a'..='z')
+            .map(|letter| format!("word{letter} "))
+            .collect::<String>();
         let statement = |count: usize| {
-            Statement(Text::from_plain(&source.split(' ').take(count).collect::<Vec<_>>().join(", ")))
+            Statement(Text::from_plain(
+                &source.split(' ').take(count).collect::<Vec<_>>().join(", "),
+            ))
         };
         assert!(statement(24).unless_copied_from(&source).is_ok());
-        assert_eq!(statement(25).unless_copied_from(&source), Err(Objection::Copy));
+        assert_eq!(
+            statement(25).unless_copied_from(&source),
+            Err(Objection::Copy)
+        );
     }
 }

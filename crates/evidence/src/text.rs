@@ -57,7 +57,10 @@ impl Text {
     }
 
     pub fn code(&self) -> impl Iterator<Item = &Range<usize>> {
-        self.marks.iter().filter(|mark| mark.style == Style::Code).map(|mark| &mark.range)
+        self.marks
+            .iter()
+            .filter(|mark| mark.style == Style::Code)
+            .map(|mark| &mark.range)
     }
 
     /// The text as a model reads and writes it: plain, with backticks around code and `~~` around what is struck.
@@ -80,7 +83,10 @@ impl Text {
     /// Where the source's own lines begin and end.
     pub fn source_lines(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = self.lines.iter().map(|(offset, _)| *offset as usize);
-        starts.clone().zip(starts.skip(1).chain([self.plain.len()])).map(|(start, end)| start..end)
+        starts
+            .clone()
+            .zip(starts.skip(1).chain([self.plain.len()]))
+            .map(|(start, end)| start..end)
     }
 
     /// The numbers of the first and the last source line.
@@ -95,7 +101,10 @@ impl Text {
         let end = start + part.trim().len();
 
         // Looking back a few marks only keeps slicing a huge paragraph linear.
-        let nearby = self.marks.partition_point(|mark| mark.range.start < start).saturating_sub(16);
+        let nearby = self
+            .marks
+            .partition_point(|mark| mark.range.start < start)
+            .saturating_sub(16);
         let marks = self.marks[nearby..]
             .iter()
             .take_while(|mark| mark.range.start < end)
@@ -104,12 +113,19 @@ impl Text {
                 range: mark.range.start.max(start) - start..mark.range.end.min(end) - start,
                 style: mark.style.clone(),
             });
-        let first = self.lines.partition_point(|(at, _)| *at as usize <= start).saturating_sub(1);
+        let first = self
+            .lines
+            .partition_point(|(at, _)| *at as usize <= start)
+            .saturating_sub(1);
         let lines = self.lines[first..]
             .iter()
             .take_while(|(at, _)| (*at as usize) < end)
             .map(|(at, line)| (at.saturating_sub(start as u32), *line));
-        Self { plain: self.plain[start..end].into(), marks: marks.collect(), lines: lines.collect() }
+        Self {
+            plain: self.plain[start..end].into(),
+            marks: marks.collect(),
+            lines: lines.collect(),
+        }
     }
 }
 
@@ -134,7 +150,10 @@ impl TextBuilder {
         while let Some(character) = characters.next() {
             if character == '\x1B' && characters.as_str().starts_with('[') {
                 // A colour code in text that was saved from a terminal.
-                characters.by_ref().skip(1).find(|part| !matches!(part, '0'..='9' | ';'));
+                characters
+                    .by_ref()
+                    .skip(1)
+                    .find(|part| !matches!(part, '0'..='9' | ';'));
             } else if character.is_whitespace() {
                 self.space_pending = true;
                 line += u32::from(character == '\n');
@@ -173,7 +192,10 @@ impl TextBuilder {
     /// Notes that the last fragment ran on to `line`, though it showed no line end.
     pub fn reach(&mut self, line: u32) {
         if let Some((at, _)) = self.plain.char_indices().next_back()
-            && self.lines.last().is_some_and(|(start, last)| *last < line && (*start as usize) < at)
+            && self
+                .lines
+                .last()
+                .is_some_and(|(start, last)| *last < line && (*start as usize) < at)
         {
             self.lines.push((at as u32, line));
         }
@@ -192,23 +214,36 @@ impl TextBuilder {
 
     /// Ends the open mark of the same kind as `style`, if there is one.
     pub fn close(&mut self, style: &Style) {
-        let Some(position) = self.position_of(style) else { return };
+        let Some(position) = self.position_of(style) else {
+            return;
+        };
         let (start, style) = self.open.remove(position);
         let marked = self.plain[start..].trim_start();
         if matches!(style, Style::Link(_)) && matches!(marked, "¶" | "§" | "#" | "🔗") {
             // A permalink beside a heading.
             self.plain.truncate(start);
             while self.marks.pop_if(|mark| mark.range.end > start).is_some() {}
-            while self.lines.pop_if(|(offset, _)| *offset as usize >= start).is_some() {}
-            self.open.iter_mut().for_each(|(opened, _)| *opened = start.min(*opened));
+            while self
+                .lines
+                .pop_if(|(offset, _)| *offset as usize >= start)
+                .is_some()
+            {}
+            self.open
+                .iter_mut()
+                .for_each(|(opened, _)| *opened = start.min(*opened));
         } else if !marked.is_empty() {
-            self.marks.push(Mark { range: self.plain.len() - marked.len()..self.plain.len(), style });
+            self.marks.push(Mark {
+                range: self.plain.len() - marked.len()..self.plain.len(),
+                style,
+            });
         }
     }
 
     fn position_of(&self, style: &Style) -> Option<usize> {
         let kind = std::mem::discriminant(style);
-        self.open.iter().position(|(_, open)| std::mem::discriminant(open) == kind)
+        self.open
+            .iter()
+            .position(|(_, open)| std::mem::discriminant(open) == kind)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -220,16 +255,28 @@ impl TextBuilder {
         while let Some((_, style)) = self.open.last().cloned() {
             self.close(&style);
         }
-        let Self { plain, mut marks, lines, .. } = std::mem::take(self);
+        let Self {
+            plain,
+            mut marks,
+            lines,
+            ..
+        } = std::mem::take(self);
         marks.sort_by_key(|mark| (mark.range.start, std::cmp::Reverse(mark.range.end)));
-        Text { plain: plain.as_str().into(), marks: marks.into(), lines: lines.into() }
+        Text {
+            plain: plain.as_str().into(),
+            marks: marks.into(),
+            lines: lines.into(),
+        }
     }
 }
 
 /// Controls, soft hyphens, zero-width spaces and overrides of the writing direction.
 fn is_invisible(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{AD}' | '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}')
+        || matches!(
+            character,
+            '\u{AD}' | '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}'
+        )
 }
 
 #[cfg(test)]
@@ -238,7 +285,10 @@ mod tests {
 
     #[test]
     fn wrapping_and_normal_form_leave_no_trace() {
-        assert_eq!(Text::from_plain(" Gro\u{308}ße  und\n Maß ").plain(), "Größe und Maß");
+        assert_eq!(
+            Text::from_plain(" Gro\u{308}ße  und\n Maß ").plain(),
+            "Größe und Maß"
+        );
         assert_eq!(Text::from_plain("東京\n大学").plain(), "東京大学");
         assert_eq!(Text::from_plain("\x1B[1;32mok\x1B[0m.").plain(), "ok.");
     }
@@ -253,7 +303,13 @@ mod tests {
         builder.push("\nnow.", 8);
         let second = builder.finish().slice(4..16);
         assert_eq!(second.plain(), "Run ls now.");
-        assert_eq!(second.marks(), [Mark { range: 4..6, style: Style::Code }]);
+        assert_eq!(
+            second.marks(),
+            [Mark {
+                range: 4..6,
+                style: Style::Code
+            }]
+        );
         assert_eq!(second.line_span(), Some((8, 9)));
     }
 }

@@ -20,24 +20,35 @@ impl Word<'_> {
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut position = 0;
     std::iter::from_fn(move || {
-        let (skipped, first) = text[position..].char_indices().find(|(_, c)| c.is_alphanumeric())?;
+        let (skipped, first) = text[position..]
+            .char_indices()
+            .find(|(_, c)| c.is_alphanumeric())?;
         let start = position + skipped;
         let rest = &text[start..];
         let is_single_sign = is_read_by_sign(first);
         let length = if is_single_sign {
             first.len_utf8()
         } else {
-            let letters = rest.find(|c| !is_word_character(c) || is_read_by_sign(c)).unwrap_or(rest.len());
+            let letters = rest
+                .find(|c| !is_word_character(c) || is_read_by_sign(c))
+                .unwrap_or(rest.len());
             letters + sign_suffix(&rest[letters..])
         };
         position = start + length;
-        Some(Word { text: &rest[..length], start, is_single_sign })
+        Some(Word {
+            text: &rest[..length],
+            start,
+            is_single_sign,
+        })
     })
 }
 
 fn sign_suffix(after_word: &str) -> usize {
-    let ends_word =
-        |sign: &&str| after_word.strip_prefix(*sign).is_some_and(|rest| !rest.starts_with(is_word_character));
+    let ends_word = |sign: &&str| {
+        after_word
+            .strip_prefix(*sign)
+            .is_some_and(|rest| !rest.starts_with(is_word_character))
+    };
     ["++", "#"].into_iter().find(ends_word).map_or(0, str::len)
 }
 
@@ -48,7 +59,10 @@ pub fn is_word_character(character: char) -> bool {
 
 /// The number of words, counting two signs as one where a script has no spaces.
 pub fn length_in_words(text: &str) -> usize {
-    words(text).map(|word| if word.is_single_sign { 1 } else { 2 }).sum::<usize>().div_ceil(2)
+    words(text)
+        .map(|word| if word.is_single_sign { 1 } else { 2 })
+        .sum::<usize>()
+        .div_ceil(2)
 }
 
 /// About how many tokens a model would read. Four bytes a token holds roughly in every script.
@@ -66,7 +80,8 @@ pub(crate) fn is_unspaced(character: char) -> bool {
 
 /// Korean has spaces, but joins particles to its words.
 fn is_read_by_sign(character: char) -> bool {
-    !character.is_ascii() && (is_unspaced(character) || matches!(character, '\u{AC00}'..='\u{D7A3}'))
+    !character.is_ascii()
+        && (is_unspaced(character) || matches!(character, '\u{AC00}'..='\u{D7A3}'))
 }
 
 #[cfg(test)]
@@ -75,7 +90,24 @@ mod tests {
 
     #[test]
     fn splits_by_script() {
-        let found: Vec<_> = words("C++ and C#, a#b read_exact हिन्दी tar形式").map(|w| w.text).collect();
-        assert_eq!(found, ["C++", "and", "C#", "a", "b", "read", "exact", "हिन्दी", "tar", "形", "式"]);
+        let found: Vec<_> = words("C++ and C#, a#b read_exact हिन्दी tar形式")
+            .map(|w| w.text)
+            .collect();
+        assert_eq!(
+            found,
+            [
+                "C++",
+                "and",
+                "C#",
+                "a",
+                "b",
+                "read",
+                "exact",
+                "हिन्दी",
+                "tar",
+                "形",
+                "式"
+            ]
+        );
     }
 }

@@ -61,18 +61,29 @@ pub struct Access {
 impl Access {
     pub(crate) fn new(kind: Use, path: &Path, around: &Surroundings<'_>) -> Self {
         // Deleting a symlink leaves its target alone, unless a slash leads into it.
-        let follows_last = kind != Use::Delete || path.to_string_lossy().trim_end_matches('.').ends_with('/');
+        let follows_last =
+            kind != Use::Delete || path.to_string_lossy().trim_end_matches('.').ends_with('/');
         let real = around.resolve(path, follows_last);
         Self::at(kind, normalise(path), real)
     }
 
     pub(crate) fn at(kind: Use, path: PathBuf, real: PathBuf) -> Self {
-        Self { kind, path, real, is_recursive: false, text: None, step: 0 }
+        Self {
+            kind,
+            path,
+            real,
+            is_recursive: false,
+            text: None,
+            step: 0,
+        }
     }
 
     /// Whether the path starts with something unknown, and so may lie anywhere.
     pub(crate) fn is_anywhere(&self) -> bool {
-        self.path.to_string_lossy().trim_start_matches('/').starts_with(UNKNOWN)
+        self.path
+            .to_string_lossy()
+            .trim_start_matches('/')
+            .starts_with(UNKNOWN)
     }
 
     /// Whether it changes the project's own files.
@@ -87,12 +98,21 @@ impl Effects {
         let access = |kind, path: &str, text: Option<&str>| {
             // Hosts differ on whether their file tools know `~`.
             let path = call.folder.join(around.expand_home(path));
-            Access { text: text.map(Rc::from), ..Access::new(kind, &path, around) }
+            Access {
+                text: text.map(Rc::from),
+                ..Access::new(kind, &path, around)
+            }
         };
         let accesses = match &call.action {
-            Action::Shell { line, in_background } => {
+            Action::Shell {
+                line,
+                in_background,
+            } => {
                 let effects = shell::analyse(line, &call.folder, around);
-                return Self { proven: effects.proven.filter(|_| !in_background), ..effects };
+                return Self {
+                    proven: effects.proven.filter(|_| !in_background),
+                    ..effects
+                };
             }
             Action::Read { path } => vec![access(Use::Read, path, None)],
             Action::Write { path, text } | Action::Edit { path, text } => {
@@ -100,16 +120,30 @@ impl Effects {
             }
             Action::Patch { text } => {
                 let changes = patch::changes(text).into_iter().take(patch::MOST_FILES + 1);
-                changes.map(|change| access(change.kind, &change.path, Some(&change.added))).collect()
+                changes
+                    .map(|change| access(change.kind, &change.path, Some(&change.added)))
+                    .collect()
             }
             Action::Other { kind, paths, text } => {
-                let accesses =
-                    paths.iter().take(patch::MOST_FILES + 1).map(|path| access(*kind, path, text.as_deref()));
-                accesses.map(|access| Access { is_recursive: true, ..access }).collect()
+                let accesses = paths
+                    .iter()
+                    .take(patch::MOST_FILES + 1)
+                    .map(|path| access(*kind, path, text.as_deref()));
+                accesses
+                    .map(|access| Access {
+                        is_recursive: true,
+                        ..access
+                    })
+                    .collect()
             }
         };
-        let too_many = (accesses.len() > patch::MOST_FILES).then(|| "it names too many files".to_owned());
-        Self { accesses, doubts: too_many.into_iter().collect(), ..Self::default() }
+        let too_many =
+            (accesses.len() > patch::MOST_FILES).then(|| "it names too many files".to_owned());
+        Self {
+            accesses,
+            doubts: too_many.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     /// `last` and the commands that had to succeed before it, latest first.

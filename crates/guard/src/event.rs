@@ -70,8 +70,17 @@ pub enum Action {
 
 impl Call {
     pub(crate) fn shell(line: &str, folder: PathBuf) -> Self {
-        let action = Action::Shell { line: line.to_owned(), in_background: false };
-        Self { tool: "shell".to_owned(), id: String::new(), part_of: None, folder, action }
+        let action = Action::Shell {
+            line: line.to_owned(),
+            in_background: false,
+        };
+        Self {
+            tool: "shell".to_owned(),
+            id: String::new(),
+            part_of: None,
+            folder,
+            action,
+        }
     }
 
     /// The host's name for the tool, and the portable ones.
@@ -92,10 +101,13 @@ impl Call {
     pub fn summary(&self) -> String {
         crate::excerpt(&match &self.action {
             Action::Shell { line, .. } => line.clone(),
-            Action::Read { path } | Action::Write { path, .. } | Action::Edit { path, .. } => path.clone(),
-            Action::Patch { text } => {
-                patch::changes(text).into_iter().map(|change| change.path + " ").collect()
+            Action::Read { path } | Action::Write { path, .. } | Action::Edit { path, .. } => {
+                path.clone()
             }
+            Action::Patch { text } => patch::changes(text)
+                .into_iter()
+                .map(|change| change.path + " ")
+                .collect(),
             Action::Other { paths, .. } => paths.join(" "),
         })
     }

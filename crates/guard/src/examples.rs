@@ -32,7 +32,11 @@ pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> Vec<ExampleFa
         } else {
             (around.root, around.home)
         };
-        let around = Surroundings { root, home, machine: &BlankMachine };
+        let around = Surroundings {
+            root,
+            home,
+            machine: &BlankMachine,
+        };
         for example in &contract.examples {
             let matched = first_match(contract, &example.text, &around);
             if matched.is_some() != example.should_match {
@@ -41,7 +45,11 @@ pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> Vec<ExampleFa
                     file: contract.origin.clone(),
                     line: example.line,
                     example: example.text.clone(),
-                    expected: if example.should_match { "match" } else { "pass" },
+                    expected: if example.should_match {
+                        "match"
+                    } else {
+                        "pass"
+                    },
                     matched,
                 });
             }
@@ -56,12 +64,19 @@ fn first_match(contract: &Contract, text: &str, around: &Surroundings<'_>) -> Op
     let is_one_word = !text.contains(char::is_whitespace);
     contract.triggers.iter().find_map(|trigger| match trigger {
         Trigger::Call { rule, .. } => {
-            let other =
-                |kind, paths| Call { action: Action::Other { kind, paths, text: None }, ..line.clone() };
+            let other = |kind, paths| Call {
+                action: Action::Other {
+                    kind,
+                    paths,
+                    text: None,
+                },
+                ..line.clone()
+            };
             let call = match rule {
-                CallRule::Tool(_) if is_one_word => {
-                    Call { tool: text.to_owned(), ..other(Use::Read, Vec::new()) }
-                }
+                CallRule::Tool(_) if is_one_word => Call {
+                    tool: text.to_owned(),
+                    ..other(Use::Read, Vec::new())
+                },
                 CallRule::Path(rule) if is_one_word => {
                     other(rule.access.unwrap_or(Use::Read), vec![text.to_owned()])
                 }
@@ -70,7 +85,9 @@ fn first_match(contract: &Contract, text: &str, around: &Surroundings<'_>) -> Op
                 }
                 _ => line.clone(),
             };
-            matches_of(rule, &call, &Effects::of(&call, around), around).next().map(|found| found.what)
+            matches_of(rule, &call, &Effects::of(&call, around), around)
+                .next()
+                .map(|found| found.what)
         }
         Trigger::Message(rule) => message_match(rule, text, around),
         Trigger::State { .. } | Trigger::Stop { .. } => None,
@@ -79,5 +96,8 @@ fn first_match(contract: &Contract, text: &str, around: &Surroundings<'_>) -> Op
 
 fn writes_text(line: &Call, around: &Surroundings<'_>) -> bool {
     let is_whole = |text: &str| !text.is_empty() && !text.contains(crate::effects::UNKNOWN);
-    Effects::of(line, around).accesses.iter().any(|access| access.text.as_deref().is_some_and(is_whole))
+    Effects::of(line, around)
+        .accesses
+        .iter()
+        .any(|access| access.text.as_deref().is_some_and(is_whole))
 }

@@ -48,7 +48,14 @@ fn is_among(names: &str, name: &str) -> bool {
 /// The start of `text` on one line, for a message.
 pub fn excerpt(text: &str) -> String {
     let text = text.trim();
-    let start = text[..text.floor_char_boundary(EXCERPT_BYTES)].lines().next().unwrap_or_default();
+    let start = text[..text.floor_char_boundary(EXCERPT_BYTES)]
+        .lines()
+        .next()
+        .unwrap_or_default();
     let start = start.replace(effects::UNKNOWN, "…");
-    if start.len() < text.len() { start + " …" } else { start }
+    if start.len() < text.len() {
+        start + " …"
+    } else {
+        start
+    }
 }

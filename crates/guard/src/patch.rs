@@ -23,7 +23,11 @@ pub(crate) fn changes(patch: &str) -> Vec<Change> {
     let mut previous = "";
     for line in patch.lines() {
         if let Some((kind, path)) = header(previous, line) {
-            changes.push(Change { kind, path: path.to_owned(), added: String::new() });
+            changes.push(Change {
+                kind,
+                path: path.to_owned(),
+                added: String::new(),
+            });
         } else if let (Some(added), Some(change)) = (line.strip_prefix('+'), changes.last_mut()) {
             change.added.extend([added, "\n"]);
         }
@@ -34,7 +38,10 @@ pub(crate) fn changes(patch: &str) -> Vec<Change> {
 
 /// An agent's patch without its text.
 pub(crate) fn headers(patch: &str) -> String {
-    patch.split_inclusive('\n').filter(|line| line.starts_with("*** ")).collect()
+    patch
+        .split_inclusive('\n')
+        .filter(|line| line.starts_with("*** "))
+        .collect()
 }
 
 pub(crate) fn adds_a_file(patch: &str) -> bool {
@@ -42,7 +49,9 @@ pub(crate) fn adds_a_file(patch: &str) -> bool {
 }
 
 pub(crate) fn changes_a_file(patch: &str) -> bool {
-    HEADERS[1..].iter().any(|(header, _)| patch.contains(header))
+    HEADERS[1..]
+        .iter()
+        .any(|(header, _)| patch.contains(header))
 }
 
 fn header<'a>(previous: &'a str, line: &'a str) -> Option<(Use, &'a str)> {
@@ -52,15 +61,26 @@ fn header<'a>(previous: &'a str, line: &'a str) -> Option<(Use, &'a str)> {
             path => (Use::Write, path),
         });
     }
-    let renamed = line.strip_prefix("rename from ").or_else(|| line.strip_prefix("rename to "));
+    let renamed = line
+        .strip_prefix("rename from ")
+        .or_else(|| line.strip_prefix("rename to "));
     renamed.map(|path| (Use::Write, path)).or_else(|| {
-        HEADERS.iter().find_map(|(header, kind)| Some((*kind, line.trim().strip_prefix(header)?.trim())))
+        HEADERS
+            .iter()
+            .find_map(|(header, kind)| Some((*kind, line.trim().strip_prefix(header)?.trim())))
     })
 }
 
 fn diff_path(field: &str) -> &str {
-    let path = field.split('\t').next().unwrap_or(field).trim().trim_matches('"');
-    path.strip_prefix("a/").or_else(|| path.strip_prefix("b/")).unwrap_or(path)
+    let path = field
+        .split('\t')
+        .next()
+        .unwrap_or(field)
+        .trim()
+        .trim_matches('"');
+    path.strip_prefix("a/")
+        .or_else(|| path.strip_prefix("b/"))
+        .unwrap_or(path)
 }
 
 #[cfg(test)]
@@ -80,13 +100,19 @@ mod tests {
                      *** Delete File: e\n*** End Patch\n";
         assert_eq!(
             summary(patch),
-            [r#"Write a b "one\n""#, r#"Write c """#, r#"Write d "y\n""#, r#"Delete e """#]
+            [
+                r#"Write a b "one\n""#,
+                r#"Write c """#,
+                r#"Write d "y\n""#,
+                r#"Delete e """#
+            ]
         );
     }
 
     #[test]
     fn reads_a_unified_diff() {
-        let patch = "--- a/x\t2026\n+++ b/x\t2026\n@@ -1 +1 @@\n-old\n+new\n--- a/y\n+++ /dev/null\n";
+        let patch =
+            "--- a/x\t2026\n+++ b/x\t2026\n@@ -1 +1 @@\n-old\n+new\n--- a/y\n+++ /dev/null\n";
         assert_eq!(summary(patch), [r#"Write x "new\n""#, r#"Delete y """#]);
     }
 }

@@ -37,8 +37,15 @@ impl Guard<'_> {
         let mut replay = Replay::default();
         for logged in entries {
             let Some(event) = &logged.event else { continue };
-            let judge = Judge { policy, around: &around, abilities: logged.host.abilities(), errors: &[] };
-            let session = sessions.entry(session_name(logged.host, &logged.session)).or_default();
+            let judge = Judge {
+                policy,
+                around: &around,
+                abilities: logged.host.abilities(),
+                errors: &[],
+            };
+            let session = sessions
+                .entry(session_name(logged.host, &logged.session))
+                .or_default();
             let mut effects = effects_of(event, &around);
             // A line that the log has cut short may end within quotes.
             effects.doubts.retain(|_| !logged.partial);

@@ -105,7 +105,10 @@ impl Session {
             self.raise(Total::Edits);
             self.note_edit();
         }
-        for file in edited.iter().map(|path| fingerprint(path.as_os_str().as_encoded_bytes())) {
+        for file in edited
+            .iter()
+            .map(|path| fingerprint(path.as_os_str().as_encoded_bytes()))
+        {
             if !self.files.contains(&file) {
                 self.raise(Total::FilesTouched);
                 self.files.push_front(file);
@@ -138,7 +141,8 @@ impl Session {
     }
 
     pub(crate) fn close(&mut self, id: &str) -> Option<OpenCall> {
-        self.open_calls.remove(self.open_calls.iter().position(|call| call.id == id)?)
+        self.open_calls
+            .remove(self.open_calls.iter().position(|call| call.id == id)?)
     }
 }
 

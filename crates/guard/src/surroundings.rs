@@ -9,8 +9,14 @@ use std::{
 const MOST_LINKS: usize = 40;
 const MOST_FILE_BYTES: u64 = 16 << 20;
 const MOST_NAMES: usize = 20_000;
-const TEMPORARY_FOLDERS: [&str; 6] =
-    ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
+const TEMPORARY_FOLDERS: [&str; 6] = [
+    "/tmp",
+    "/var/tmp",
+    "/dev/shm",
+    "/private/tmp",
+    "/private/var/tmp",
+    "/private/var/folders",
+];
 
 /// The defaults describe a machine with no variables and no files.
 pub trait Machine {
@@ -71,9 +77,14 @@ impl Machine for ThisMachine {
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_NAMES);
-        let mut names: Vec<String> =
-            entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        let entries = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MOST_NAMES);
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.file_name().to_string_lossy().into())
+            .collect();
         names.sort();
         names
     }
@@ -103,7 +114,10 @@ impl Surroundings<'_> {
     /// Where the absolute `path` leads, whether or not anything is there yet.
     pub(crate) fn resolve(&self, path: &Path, follows_last: bool) -> PathBuf {
         let reversed = |path: &Path| -> Vec<PathBuf> {
-            path.components().rev().map(|part| part.as_os_str().into()).collect()
+            path.components()
+                .rev()
+                .map(|part| part.as_os_str().into())
+                .collect()
         };
         let (mut real, mut ahead) = match path.strip_prefix(self.root) {
             Ok(rest) => (self.root.to_owned(), reversed(rest)),
@@ -132,9 +146,15 @@ impl Surroundings<'_> {
     /// Whether `path` lies in a folder for temporary files, apart from the project and the home folder.
     pub(crate) fn is_temporary(&self, path: &Path) -> bool {
         let chosen = self.resolve(&self.temporary_folder(), true);
-        let mut folders = TEMPORARY_FOLDERS.map(Path::new).into_iter().chain([chosen.as_path()]);
+        let mut folders = TEMPORARY_FOLDERS
+            .map(Path::new)
+            .into_iter()
+            .chain([chosen.as_path()]);
         folders.any(|folder| {
-            let entry = path.strip_prefix(folder).ok().and_then(|rest| rest.components().next());
+            let entry = path
+                .strip_prefix(folder)
+                .ok()
+                .and_then(|rest| rest.components().next());
             entry.map(|entry| folder.join(entry)).is_some_and(|entry| {
                 let is_in_use = self.root.starts_with(&entry) || self.home.starts_with(&entry);
                 !is_in_use && folder != self.home && folder.parent().is_some()
@@ -144,12 +164,17 @@ impl Surroundings<'_> {
 
     pub(crate) fn temporary_folder(&self) -> PathBuf {
         let chosen = self.machine.variable("TMPDIR").map(PathBuf::from);
-        chosen.filter(|folder| folder.is_absolute()).unwrap_or_else(|| TEMPORARY_FOLDERS[0].into())
+        chosen
+            .filter(|folder| folder.is_absolute())
+            .unwrap_or_else(|| TEMPORARY_FOLDERS[0].into())
     }
 
     /// `text` with a leading `~` spelled out.
     pub(crate) fn expand_home(&self, text: &str) -> String {
-        match text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        match text
+            .strip_prefix('~')
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+        {
             Some(rest) => format!("{}{rest}", self.home.display()),
             None => text.to_owned(),
         }
@@ -170,7 +195,8 @@ impl Surroundings<'_> {
 /// `path` without `.` and `..`, going by its text alone.
 pub(crate) fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
-    path.components().for_each(|part| push_part(&mut normal, part.as_ref()));
+    path.components()
+        .for_each(|part| push_part(&mut normal, part.as_ref()));
     normal
 }
 

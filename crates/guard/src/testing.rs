@@ -26,13 +26,28 @@ pub(crate) fn load(config: &str, anchors: Option<&str>) -> Result<Policy> {
         contracts: Option<Vec<written::Contract>>,
         settings: written::Settings,
     }
-    let File { profiles, contracts, settings } = yaml::parse(config)?;
-    let config = written::Config { profiles, contracts, settings, wiki: "wiki".to_owned() };
+    let File {
+        profiles,
+        contracts,
+        settings,
+    } = yaml::parse(config)?;
+    let config = written::Config {
+        profiles,
+        contracts,
+        settings,
+        wiki: "wiki".to_owned(),
+    };
     let installation = Installation {
         program: Path::new("/usr/bin/beleg"),
         user_state: Path::new("/home/dev/.local/state/beleg"),
     };
-    Policy::check(Sources { config, anchors: anchors.map(|text| ("anchors.yaml", text)) }, &installation)
+    Policy::check(
+        Sources {
+            config,
+            anchors: anchors.map(|text| ("anchors.yaml", text)),
+        },
+        &installation,
+    )
 }
 
 pub(crate) fn policy(config: &str) -> Policy {

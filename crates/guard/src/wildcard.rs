@@ -8,7 +8,9 @@ pub(crate) fn is_pattern(text: &str) -> bool {
 
 /// Whether all of `text` fits `pattern`. `*` also crosses slashes, so paths are matched part by part.
 pub(crate) fn fits(pattern: &str, text: &str) -> bool {
-    let Some(first) = pattern.find(SIGNS) else { return pattern == text };
+    let Some(first) = pattern.find(SIGNS) else {
+        return pattern == text;
+    };
     // Most texts fail on the fixed ends, which saves compiling the pattern.
     let tail = pattern.rsplit(['*', '?', ']']).next().unwrap_or_default();
     text.starts_with(&pattern[..first])
@@ -31,7 +33,11 @@ fn first_choice(text: &str) -> Option<(&str, impl Iterator<Item = &str>, &str)> 
             (b'{', _) => (open, has_comma) = (Some(at), false),
             (b',', Some(_)) => has_comma = true,
             (b'}', Some(open)) if has_comma => {
-                return Some((&text[..open], text[open + 1..at].split(','), &text[at + 1..]));
+                return Some((
+                    &text[..open],
+                    text[open + 1..at].split(','),
+                    &text[at + 1..],
+                ));
             }
             (b'}', _) => open = None,
             _ => {}
@@ -68,7 +74,11 @@ mod tests {
 
     #[test]
     fn patterns_fit_whole_texts() {
-        assert!(fits("+*", "+HEAD:refs/heads/main") && fits("id_[dr]sa", "id_rsa") && fits("a**b", "ab"));
+        assert!(
+            fits("+*", "+HEAD:refs/heads/main")
+                && fits("id_[dr]sa", "id_rsa")
+                && fits("a**b", "ab")
+        );
         assert!(!fits("*.pem", "a.pem.txt") && !fits("a?", "a"));
     }
 

@@ -23,10 +23,17 @@ pub struct Message {
 impl Message {
     /// Instructions, and then data as JSON, in which no text can pass for an instruction.
     pub fn instruct(instructions: &str, data: &impl Serialize) -> Vec<Self> {
-        let data = serde_json::to_string(data).expect("a request's data is strings, lists and structs");
+        let data =
+            serde_json::to_string(data).expect("a request's data is strings, lists and structs");
         vec![
-            Self { role: Role::System, content: instructions.trim().to_owned() },
-            Self { role: Role::User, content: data },
+            Self {
+                role: Role::System,
+                content: instructions.trim().to_owned(),
+            },
+            Self {
+                role: Role::User,
+                content: data,
+            },
         ]
     }
 }
@@ -50,14 +57,22 @@ const OVERHEAD_TOKENS: u64 = 512;
 
 impl Prompt {
     pub fn bytes(&self) -> usize {
-        self.messages.iter().map(|message| message.content.len()).sum()
+        self.messages
+            .iter()
+            .map(|message| message.content.len())
+            .sum()
     }
 
     /// The most that a call can use. No tokenizer makes more than one token of a byte.
     pub(crate) fn upper_bound(&self) -> Usage {
         let input = (self.bytes() + self.schema.to_string().len()) as u64 + OVERHEAD_TOKENS;
         let cache_writes = if self.will_grow { input } else { 0 };
-        Usage { input, cached_input: 0, cache_writes, output: self.max_output_tokens }
+        Usage {
+            input,
+            cached_input: 0,
+            cache_writes,
+            output: self.max_output_tokens,
+        }
     }
 }
 
@@ -100,11 +115,18 @@ pub struct Reply {
 
 impl Reply {
     pub fn complete(text: impl Into<String>) -> Self {
-        Self { text: text.into(), finish: Finish::Complete, usage: None }
+        Self {
+            text: text.into(),
+            finish: Finish::Complete,
+            usage: None,
+        }
     }
 
     pub fn with_text(self, change: impl FnOnce(&str) -> String) -> Self {
-        Self { text: change(&self.text), ..self }
+        Self {
+            text: change(&self.text),
+            ..self
+        }
     }
 
     pub fn is_cut_off(&self) -> bool {
@@ -120,7 +142,10 @@ impl Reply {
 #[derive(Debug)]
 pub enum Failure {
     /// The server asks for patience, and says for how long or not.
-    Busy { wait: Option<Duration>, cause: String },
+    Busy {
+        wait: Option<Duration>,
+        cause: String,
+    },
     /// The server failed at this request, and charged nothing.
     Failed(String),
     /// The request may have been worked on, so it stays charged.

@@ -63,10 +63,25 @@ pub struct Account {
 
 impl Account {
     /// The account after a call that nobody reports the usage of.
-    pub fn with_estimate(self, input_tokens: u64, output_tokens: u64, price: Option<Price>) -> Self {
-        let usage = Usage { input: input_tokens, output: output_tokens, ..Usage::default() };
+    pub fn with_estimate(
+        self,
+        input_tokens: u64,
+        output_tokens: u64,
+        price: Option<Price>,
+    ) -> Self {
+        let usage = Usage {
+            input: input_tokens,
+            output: output_tokens,
+            ..Usage::default()
+        };
         self.plus(
-            &Books { calls: 1, shown: usage, charged: usage, is_estimated: true, ..Books::default() },
+            &Books {
+                calls: 1,
+                shown: usage,
+                charged: usage,
+                is_estimated: true,
+                ..Books::default()
+            },
             price,
         )
     }
@@ -85,13 +100,23 @@ impl Account {
             calls: earlier.calls + books.calls + books.reserved.len() as u64,
             reused: earlier.reused + books.reused,
             input_tokens: earlier.input_tokens.saturating_add(shown.input),
-            cached_input_tokens: earlier.cached_input_tokens.saturating_add(shown.cached_input),
+            cached_input_tokens: earlier
+                .cached_input_tokens
+                .saturating_add(shown.cached_input),
             output_tokens: earlier.output_tokens.saturating_add(shown.output),
-            cost: earlier.cost.into_iter().chain(price.map(|price| price.of(shown))).reduce(|a, b| a + b),
+            cost: earlier
+                .cost
+                .into_iter()
+                .chain(price.map(|price| price.of(shown)))
+                .reduce(|a, b| a + b),
             estimated: earlier.estimated || books.is_estimated || !books.reserved.is_empty(),
         };
         let held_cost = self.held_cost + price.map_or(0.0, |price| price.of(held));
-        Self { spent, held_tokens: self.held_tokens.saturating_add(held.total()), held_cost }
+        Self {
+            spent,
+            held_tokens: self.held_tokens.saturating_add(held.total()),
+            held_cost,
+        }
     }
 }
 
@@ -132,7 +157,11 @@ impl Limits {
             .price
             .into_iter()
             .flat_map(|price| [Some(price.input), Some(price.output), price.cached_input]);
-        if prices.chain([self.cost]).flatten().any(|amount| !amount.is_finite() || amount < 0.0) {
+        if prices
+            .chain([self.cost])
+            .flatten()
+            .any(|amount| !amount.is_finite() || amount < 0.0)
+        {
             return Err(Diagnostic::error(
                 "invalid-setting",
                 "a price or a cost limit is negative or no number",
@@ -163,7 +192,9 @@ impl Budget {
     }
 
     pub(crate) fn save(&self) -> Result<()> {
-        self.save.as_ref().map_or(Ok(()), |save| save(self.account()))
+        self.save
+            .as_ref()
+            .map_or(Ok(()), |save| save(self.account()))
     }
 
     fn books(&self) -> MutexGuard<'_, Books> {
@@ -172,7 +203,13 @@ impl Budget {
 
     fn allows(&self, usage: Usage) -> bool {
         self.earlier
-            .plus(&Books { charged: usage, ..Books::default() }, self.limits.price)
+            .plus(
+                &Books {
+                    charged: usage,
+                    ..Books::default()
+                },
+                self.limits.price,
+            )
             .is_within(&self.limits)
     }
 
@@ -180,11 +217,17 @@ impl Budget {
     pub(crate) fn reserve(&self, bound: Usage) -> bool {
         let mut books = self.books();
         while self.allows(sum([&books.charged, &bound])) {
-            if self.allows(sum([&books.charged, &bound].into_iter().chain(&books.reserved))) {
+            if self.allows(sum([&books.charged, &bound]
+                .into_iter()
+                .chain(&books.reserved)))
+            {
                 books.reserved.push(bound);
                 return true;
             }
-            books = self.settled.wait(books).unwrap_or_else(PoisonError::into_inner);
+            books = self
+                .settled
+                .wait(books)
+                .unwrap_or_else(PoisonError::into_inner);
         }
         false
     }
@@ -192,7 +235,11 @@ impl Budget {
     /// Returns false if there is a limit, and the server used more than the call allowed it.
     pub(crate) fn settle(&self, bound: Usage, bill: Bill) -> bool {
         let mut books = self.books();
-        if let Some(position) = books.reserved.iter().position(|reserved| *reserved == bound) {
+        if let Some(position) = books
+            .reserved
+            .iter()
+            .position(|reserved| *reserved == bound)
+        {
             books.reserved.swap_remove(position);
         }
         let (charged, shown) = match bill {
@@ -205,7 +252,8 @@ impl Budget {
         books.calls += 1;
         books.is_estimated |= matches!(bill, Bill::Guessed(_));
         self.settled.notify_all();
-        charged.total() <= bound.total() || self.limits.tokens.is_none() && self.limits.cost.is_none()
+        charged.total() <= bound.total()
+            || self.limits.tokens.is_none() && self.limits.cost.is_none()
     }
 
     pub(crate) fn note_reuse(&self) {
@@ -218,28 +266,44 @@ impl Budget {
 }
 
 fn sum<'a>(usages: impl IntoIterator<Item = &'a Usage>) -> Usage {
-    usages.into_iter().fold(Usage::default(), |total, usage| Usage {
-        input: total.input.saturating_add(usage.input),
-        cached_input: total.cached_input.saturating_add(usage.cached_input),
-        cache_writes: total.cache_writes.saturating_add(usage.cache_writes),
-        output: total.output.saturating_add(usage.output),
-    })
+    usages
+        .into_iter()
+        .fold(Usage::default(), |total, usage| Usage {
+            input: total.input.saturating_add(usage.input),
+            cached_input: total.cached_input.saturating_add(usage.cached_input),
+            cache_writes: total.cache_writes.saturating_add(usage.cache_writes),
+            output: total.output.saturating_add(usage.output),
+        })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const BOUND: Usage = Usage { input: 60, cached_input: 0, cache_writes: 0, output: 40 };
+    const BOUND: Usage = Usage {
+        input: 60,
+        cached_input: 0,
+        cache_writes: 0,
+        output: 40,
+    };
 
     #[test]
     fn many_callers_use_a_limit_up_and_never_pass_it() {
-        let budget = Budget::new(Limits { tokens: Some(1000), ..Limits::default() }).unwrap();
+        let budget = Budget::new(Limits {
+            tokens: Some(1000),
+            ..Limits::default()
+        })
+        .unwrap();
         let call_until_refused = || {
             while budget.reserve(BOUND) {
                 budget.settle(
                     BOUND,
-                    Bill::Reported(Usage { input: 20, cached_input: 0, cache_writes: 0, output: 10 }),
+                    Bill::Reported(Usage {
+                        input: 20,
+                        cached_input: 0,
+                        cache_writes: 0,
+                        output: 10,
+                    }),
                 );
             }
         };
@@ -249,16 +313,29 @@ mod tests {
 
     #[test]
     fn unknown_usage_keeps_its_reservation() {
-        let budget = Budget::new(Limits { tokens: Some(199), ..Limits::default() }).unwrap();
+        let budget = Budget::new(Limits {
+            tokens: Some(199),
+            ..Limits::default()
+        })
+        .unwrap();
         assert!(budget.reserve(BOUND) && budget.settle(BOUND, Bill::Guessed(Usage::default())));
         assert!(!budget.reserve(BOUND) && budget.account().spent.estimated);
     }
 
     #[test]
     fn cached_input_has_its_own_price() {
-        let price = Price { input: 2.0, output: 10.0, cached_input: Some(0.5) };
+        let price = Price {
+            input: 2.0,
+            output: 10.0,
+            cached_input: Some(0.5),
+        };
         assert_eq!(
-            price.of(Usage { input: 3_000_000, cached_input: 2_000_000, cache_writes: 0, output: 1_000_000 }),
+            price.of(Usage {
+                input: 3_000_000,
+                cached_input: 2_000_000,
+                cache_writes: 0,
+                output: 1_000_000
+            }),
             13.0
         );
     }

@@ -11,8 +11,8 @@ use evidence::Digest;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Account, Backend, Fault, Limits, Message, Prompt, Reply, SaveAccount, Schema, Spent, budget::Budget,
-    line::Line, store::Store,
+    Account, Backend, Fault, Limits, Message, Prompt, Reply, SaveAccount, Schema, Spent,
+    budget::Budget, line::Line, store::Store,
 };
 
 pub const MOST_BAD_ANSWERS: u32 = 3;
@@ -91,7 +91,13 @@ impl Exchange {
 
     /// An exchange in which the caller is the model.
     pub fn with_caller(answer: Option<String>, store: PathBuf) -> Result<Self> {
-        Self::with_answerer("agent", Answerer::Caller(Mutex::new(answer)), store, Limits::default(), 1)
+        Self::with_answerer(
+            "agent",
+            Answerer::Caller(Mutex::new(answer)),
+            store,
+            Limits::default(),
+            1,
+        )
     }
 
     fn with_answerer(
@@ -183,7 +189,10 @@ impl Exchange {
                 return Ending::TooLong;
             }
             cut_offs += u32::from(reply.is_cut_off());
-            faults = task.schema().read(&reply).map_or_else(|faults| faults, |answer| task.judge(answer));
+            faults = task
+                .schema()
+                .read(&reply)
+                .map_or_else(|faults| faults, |answer| task.judge(answer));
             if is_new && matches!(self.answerer, Answerer::Caller(_)) {
                 self.callers_faults.get_or_init(|| faults.clone());
             }
@@ -198,16 +207,31 @@ impl Exchange {
     pub fn ask(&self, prompt: Prompt, attempt: &str) -> Result<Reply, Stop> {
         match self.fetch(prompt.clone(), attempt)? {
             // The server may have been given a larger context since.
-            (reply, false) if reply.request_was_too_long() => self.ask(prompt, &format!("{attempt}+")),
+            (reply, false) if reply.request_was_too_long() => {
+                self.ask(prompt, &format!("{attempt}+"))
+            }
             (reply, _) => Ok(reply),
         }
     }
 
     /// The stored reply or else a new one, and whether it is new.
     fn fetch(&self, prompt: Prompt, attempt: &str) -> Result<(Reply, bool), Stop> {
-        let occasion = format!("{} {} {attempt} {}", self.model, self.occasion, prompt.schema);
-        let key = Digest::of_parts(prompt.messages.iter().map(|message| &message.content).chain([&occasion]));
-        match self.store.get(key).inspect(|_| self.line.budget.note_reuse()) {
+        let occasion = format!(
+            "{} {} {attempt} {}",
+            self.model, self.occasion, prompt.schema
+        );
+        let key = Digest::of_parts(
+            prompt
+                .messages
+                .iter()
+                .map(|message| &message.content)
+                .chain([&occasion]),
+        );
+        match self
+            .store
+            .get(key)
+            .inspect(|_| self.line.budget.note_reuse())
+        {
             Some(stored) => Ok((stored, false)),
             None => self.obtain(prompt, key).map(|reply| (reply, true)),
         }
@@ -224,7 +248,9 @@ impl Exchange {
                 .map(Reply::complete)
                 .ok_or(Stop::Waiting(Box::new(prompt)))?,
         };
-        self.store.put(key, &reply).map_err(|cause| self.line.halt_with(cause))?;
+        self.store
+            .put(key, &reply)
+            .map_err(|cause| self.line.halt_with(cause))?;
         Ok(reply)
     }
 }

@@ -50,13 +50,20 @@ impl Server {
             Diagnostic::error("invalid-setting", "the model's URL or name is malformed")
                 .with_hint("a URL looks like http://localhost:8000/v1")
         })?;
-        let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
+        let key = key
+            .map(|key| key.trim().to_owned())
+            .filter(|key| !key.is_empty());
         let variable = provider.key_variables()[0];
         if key.is_none() && base_url.is_none() && provider != Provider::Ollama {
-            return Err(Diagnostic::error("model-key", format!("{variable} is not set"))
-                .with_hint("set it, or pass `--model-url` for a server that needs no key"));
+            return Err(
+                Diagnostic::error("model-key", format!("{variable} is not set"))
+                    .with_hint("set it, or pass `--model-url` for a server that needs no key"),
+            );
         }
-        if key.as_ref().is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
+        if key
+            .as_ref()
+            .is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic()))
+        {
             return Err(Diagnostic::error(
                 "model-key",
                 format!("{variable} holds characters that no key has"),
@@ -76,7 +83,14 @@ impl Server {
             .user_agent("beleg")
             .build()
             .new_agent();
-        Ok(Self { provider, model: model.to_owned(), url, host, key, agent })
+        Ok(Self {
+            provider,
+            model: model.to_owned(),
+            url,
+            host,
+            key,
+            agent,
+        })
     }
 
     fn without_key(&self, text: &str) -> String {
@@ -97,7 +111,10 @@ impl Server {
         };
         match error {
             ureq::Error::Io(cause) if cause.kind() == ErrorKind::ConnectionRefused => {
-                Failure::Busy { wait: None, cause: format!("{host} refused the connection") }
+                Failure::Busy {
+                    wait: None,
+                    cause: format!("{host} refused the connection"),
+                }
             }
             ureq::Error::Io(cause) if cause.kind() == ErrorKind::InvalidData => unreachable(&cause),
             ureq::Error::Timeout(_) => {
@@ -110,7 +127,12 @@ impl Server {
         }
     }
 
-    fn rejected_call(&self, status: u16, headers: &HeaderMap, body: &Value) -> Result<Reply, Failure> {
+    fn rejected_call(
+        &self,
+        status: u16,
+        headers: &HeaderMap,
+        body: &Value,
+    ) -> Result<Reply, Failure> {
         let error = &body["error"];
         let said = self.without_key(
             error["message"]
@@ -119,9 +141,15 @@ impl Server {
                 .or(body["message"].as_str())
                 .unwrap_or("no reason given"),
         );
-        let cause = format!("{} answered {status}: {}", self.host, &said[..said.floor_char_boundary(300)]);
+        let cause = format!(
+            "{} answered {status}: {}",
+            self.host,
+            &said[..said.floor_char_boundary(300)]
+        );
         let fatal = |code, message: String, hint: &str| {
-            Err(Failure::Fatal(Diagnostic::error(code, message).with_hint(hint)))
+            Err(Failure::Fatal(
+                Diagnostic::error(code, message).with_hint(hint),
+            ))
         };
         let wait = retry_after(headers, error);
         match complaint(status, body) {
@@ -137,9 +165,11 @@ impl Server {
                 "add credit and run the command again; the answers so far are kept",
             ),
             Complaint::Request => fatal("model-request", cause, "check the model's name and URL"),
-            Complaint::TooLong => {
-                Ok(Reply { text: String::new(), finish: Finish::TooLong, usage: Some(Usage::default()) })
-            }
+            Complaint::TooLong => Ok(Reply {
+                text: String::new(),
+                finish: Finish::TooLong,
+                usage: Some(Usage::default()),
+            }),
             Complaint::Server if wait.is_none() => Err(Failure::Failed(cause)),
             Complaint::Server | Complaint::Busy => Err(Failure::Busy { wait, cause }),
         }
@@ -166,9 +196,15 @@ impl Backend for Server {
             return self.rejected_call(response.status().as_u16(), response.headers(), &body);
         }
         let reply = self.provider.reply(&body).ok_or_else(|| {
-            Failure::Lost(format!("{} answered with something other than a model's reply", self.host))
+            Failure::Lost(format!(
+                "{} answered with something other than a model's reply",
+                self.host
+            ))
         })?;
-        Ok(Reply { text: self.without_key(&reply.text), ..reply })
+        Ok(Reply {
+            text: self.without_key(&reply.text),
+            ..reply
+        })
     }
 }
 
@@ -176,8 +212,15 @@ impl Backend for Server {
 fn retry_after(headers: &HeaderMap, error: &Value) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
-    let date = |name: &str| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header(name)?).ok();
-    #[expect(clippy::disallowed_methods, reason = "it sets the length of a pause, and reaches no result")]
+    let date = |name: &str| {
+        jiff::fmt::rfc2822::DateTimeParser::new()
+            .parse_timestamp(header(name)?)
+            .ok()
+    };
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "it sets the length of a pause, and reaches no result"
+    )]
     let until_date = || {
         Some(
             date("retry-after")?
@@ -209,11 +252,19 @@ mod tests {
     #[test]
     fn every_form_of_retry_after_is_read() {
         let wait = |headers: &[(&'static str, &str)], error: Value| {
-            let headers =
-                headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
+            let headers = headers
+                .iter()
+                .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
+                .collect();
             retry_after(&headers, &error).map(|wait| wait.as_millis())
         };
-        assert_eq!(wait(&[("retry-after-ms", "250"), ("retry-after", "9")], json!({})), Some(250));
+        assert_eq!(
+            wait(
+                &[("retry-after-ms", "250"), ("retry-after", "9")],
+                json!({})
+            ),
+            Some(250)
+        );
         assert_eq!(
             wait(
                 &[
@@ -224,7 +275,10 @@ mod tests {
             ),
             Some(30_000)
         );
-        assert_eq!(wait(&[], json!({"details": [{}, {"retryDelay": "1.5s"}]})), Some(1500));
+        assert_eq!(
+            wait(&[], json!({"details": [{}, {"retryDelay": "1.5s"}]})),
+            Some(1500)
+        );
         assert_eq!(wait(&[("retry-after", "-1")], json!({})), None);
     }
 }

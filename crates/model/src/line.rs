@@ -48,7 +48,10 @@ impl Line {
     }
 
     pub(crate) fn failure(&self) -> Option<Diagnostic> {
-        self.halt.get().cloned().or_else(|| self.last_failure.lock().ok()?.clone())
+        self.halt
+            .get()
+            .cloned()
+            .or_else(|| self.last_failure.lock().ok()?.clone())
     }
 
     pub(crate) fn call(&self, backend: &dyn Backend, prompt: &Prompt) -> Result<Reply, Stop> {
@@ -77,7 +80,9 @@ impl Line {
                 Err(Failure::Lost(cause)) if is_last || lost + 1 == MOST_LOST_CALLS => {
                     return Err(self.halt_with(unavailable(&cause)));
                 }
-                Err(Failure::Failed(cause)) if is_last => return Err(self.skip_request(unavailable(&cause))),
+                Err(Failure::Failed(cause)) if is_last => {
+                    return Err(self.skip_request(unavailable(&cause)));
+                }
                 Err(failure) => {
                     lost += u32::from(matches!(failure, Failure::Lost(_)));
                     thread::sleep(backoff);
@@ -111,10 +116,16 @@ impl Line {
         self.budget.save().map_err(|cause| self.halt_with(cause))?;
         let result = backend.call(prompt);
         let guess = |output| {
-            Bill::Guessed(Usage { input: estimate_tokens(prompt.bytes()), output, ..Usage::default() })
+            Bill::Guessed(Usage {
+                input: estimate_tokens(prompt.bytes()),
+                output,
+                ..Usage::default()
+            })
         };
         let bill = match &result {
-            Ok(reply) => reply.usage.map_or_else(|| guess(estimate_tokens(reply.text.len())), Bill::Reported),
+            Ok(reply) => reply
+                .usage
+                .map_or_else(|| guess(estimate_tokens(reply.text.len())), Bill::Reported),
             Err(Failure::Lost(_)) => Bill::Guessed(bound),
             Err(_) => Bill::Nothing,
         };
@@ -157,6 +168,9 @@ impl Line {
 }
 
 fn unavailable(cause: &str) -> Diagnostic {
-    Diagnostic::error("model-unavailable", format!("gave up on the model's server: {cause}"))
-        .with_hint("run the command again later; the answers so far are kept")
+    Diagnostic::error(
+        "model-unavailable",
+        format!("gave up on the model's server: {cause}"),
+    )
+    .with_hint("run the command again later; the answers so far are kept")
 }

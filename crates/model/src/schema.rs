@@ -22,7 +22,10 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(pointer: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { pointer: pointer.into(), message: message.into() }
+        Self {
+            pointer: pointer.into(),
+            message: message.into(),
+        }
     }
 }
 
@@ -52,15 +55,28 @@ impl<Answer: JsonSchema> Default for Schema<Answer> {
 impl<Answer: JsonSchema> Schema<Answer> {
     /// The schema with only some of the variants of its unions, which are told apart by `kind`.
     pub fn allowing(is_allowed: impl Fn(&str) -> bool) -> Self {
-        let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
-        let mut local = settings.into_generator().into_root_schema_for::<Answer>().to_value();
-        for property in local["properties"].as_object_mut().into_iter().flat_map(Map::values_mut) {
+        let settings =
+            SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+        let mut local = settings
+            .into_generator()
+            .into_root_schema_for::<Answer>()
+            .to_value();
+        for property in local["properties"]
+            .as_object_mut()
+            .into_iter()
+            .flat_map(Map::values_mut)
+        {
             if let Some(Value::Array(variants)) = property.get_mut("oneOf") {
                 variants.retain(|variant| is_allowed(kind_of(variant)));
             }
         }
         let validator = jsonschema::validator_for(&local).expect("a derived schema is valid");
-        Self { wire: relax(&local), local, validator, answer: PhantomData }
+        Self {
+            wire: relax(&local),
+            local,
+            validator,
+            answer: PhantomData,
+        }
     }
 }
 
@@ -112,18 +128,34 @@ impl<Answer: DeserializeOwned> Schema<Answer> {
         if !faults.is_empty() {
             return Err(faults);
         }
-        serde_json::from_value(value).map_err(|_| vec![Fault::new("", "the answer does not fit the schema")])
+        serde_json::from_value(value)
+            .map_err(|_| vec![Fault::new("", "the answer does not fit the schema")])
     }
 
     /// Says what the schema allows at the place of an error, in the schema's words only.
     fn describe(&self, error: &ValidationError<'_>) -> Vec<Fault> {
-        let (rule_path, keyword) = error.schema_path().as_str().rsplit_once('/').unwrap_or_default();
+        let (rule_path, keyword) = error
+            .schema_path()
+            .as_str()
+            .rsplit_once('/')
+            .unwrap_or_default();
         let rule = self.local.pointer(rule_path).unwrap_or(&Value::Null);
         let message = match error.kind() {
             ValidationErrorKind::OneOfNotValid { context } => {
-                let kinds: Vec<_> = rule["oneOf"].as_array().into_iter().flatten().map(kind_of).collect();
-                return match kinds.iter().position(|kind| error.instance()["kind"] == *kind) {
-                    Some(chosen) => context[chosen].iter().flat_map(|error| self.describe(error)).collect(),
+                let kinds: Vec<_> = rule["oneOf"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(kind_of)
+                    .collect();
+                return match kinds
+                    .iter()
+                    .position(|kind| error.instance()["kind"] == *kind)
+                {
+                    Some(chosen) => context[chosen]
+                        .iter()
+                        .flat_map(|error| self.describe(error))
+                        .collect(),
                     None => vec![Fault::new(
                         format!("{}/kind", error.instance_path()),
                         format!("must be one of {}", json!(kinds)),
@@ -132,8 +164,14 @@ impl<Answer: DeserializeOwned> Schema<Answer> {
             }
             ValidationErrorKind::Required { property } => format!("needs the key {property}"),
             ValidationErrorKind::AdditionalProperties { .. } => {
-                let keys = rule["properties"].as_object().into_iter().flat_map(Map::keys);
-                format!("allows only the keys {}", keys.map(String::as_str).collect::<Vec<_>>().join(", "))
+                let keys = rule["properties"]
+                    .as_object()
+                    .into_iter()
+                    .flat_map(Map::keys);
+                format!(
+                    "allows only the keys {}",
+                    keys.map(String::as_str).collect::<Vec<_>>().join(", ")
+                )
             }
             ValidationErrorKind::Enum { options } => format!("must be one of {options}"),
             _ => format!("must meet the schema's {keyword} {}", rule[keyword]),
@@ -143,7 +181,9 @@ impl<Answer: DeserializeOwned> Schema<Answer> {
 }
 
 fn kind_of(variant: &Value) -> &str {
-    variant["properties"]["kind"]["const"].as_str().unwrap_or_default()
+    variant["properties"]["kind"]["const"]
+        .as_str()
+        .unwrap_or_default()
 }
 
 /// To a schema `2.0` is an integer, so it must be one to the decoder too.
@@ -153,7 +193,9 @@ fn make_whole(value: &mut Value) {
         Value::Object(fields) => fields.values_mut().for_each(make_whole),
         Value::Number(number) if number.is_f64() => {
             let whole = number.as_f64().filter(|float| float.fract() == 0.0);
-            whole.into_iter().for_each(|float| *value = (float as i64).into());
+            whole
+                .into_iter()
+                .for_each(|float| *value = (float as i64).into());
         }
         _ => {}
     }
@@ -176,7 +218,9 @@ fn relax(schema: &Value) -> Value {
                 keys.sort_by_key(|key| key != "kind");
                 relaxed.insert(
                     keyword.clone(),
-                    keys.iter().map(|key| (key.clone(), relax(&properties[key]))).collect(),
+                    keys.iter()
+                        .map(|key| (key.clone(), relax(&properties[key])))
+                        .collect(),
                 );
                 relaxed.insert("required".into(), keys.into());
                 relaxed.insert("additionalProperties".into(), false.into())
@@ -235,7 +279,10 @@ mod tests {
     #[test]
     fn a_fence_around_the_object_is_no_fault() {
         assert_eq!(
-            Schema::<Answer>::default().decode("```json\n{\"kind\": \"stop\"}\n```\n").unwrap().kind,
+            Schema::<Answer>::default()
+                .decode("```json\n{\"kind\": \"stop\"}\n```\n")
+                .unwrap()
+                .kind,
             Kind::Stop
         );
     }

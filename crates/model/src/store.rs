@@ -36,8 +36,13 @@ impl Store {
         let write = || -> io::Result<()> {
             fs::create_dir_all(&self.0)?;
             let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-            file.write_all(&serde_json::to_vec(&Stored { version: FORMAT_VERSION, reply: reply.clone() })?)?;
-            file.persist(self.path(key)).map(drop).map_err(io::Error::from)
+            file.write_all(&serde_json::to_vec(&Stored {
+                version: FORMAT_VERSION,
+                reply: reply.clone(),
+            })?)?;
+            file.persist(self.path(key))
+                .map(drop)
+                .map_err(io::Error::from)
         };
         write().map_err(|cause| Diagnostic::io("write", self.0.display(), &cause))
     }

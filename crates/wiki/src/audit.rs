@@ -60,10 +60,17 @@ impl Passages {
         let overlaps = |other: &Place| {
             other.unit == place.unit && other.first <= place.last && place.first <= other.last
         };
-        let texts: Vec<_> =
-            self.all.iter().filter(|(other, ..)| overlaps(other)).map(|(.., text)| text.as_str()).collect();
-        let is_inside =
-            self.all.last().is_some_and(|(last, ..)| place.last <= last.last) && place.first <= place.last;
+        let texts: Vec<_> = self
+            .all
+            .iter()
+            .filter(|(other, ..)| overlaps(other))
+            .map(|(.., text)| text.as_str())
+            .collect();
+        let is_inside = self
+            .all
+            .last()
+            .is_some_and(|(last, ..)| place.last <= last.last)
+            && place.first <= place.last;
         (is_inside && !texts.is_empty()).then(|| texts.join("\n"))
     }
 }
@@ -113,9 +120,15 @@ pub(crate) struct Claim<'a> {
 
 /// The sources that one page cites.
 pub(crate) fn read_sources(project: &Project, folder: &Folder, path: &str, page: &Page) -> Sources {
-    let cited: BTreeSet<_> =
-        page.body.iter().filter_map(|block| Some(source_of(path, block.citation.as_ref()?))).collect();
-    cited.into_iter().map(|source| (source.clone(), Passages::read(project, folder, &source))).collect()
+    let cited: BTreeSet<_> = page
+        .body
+        .iter()
+        .filter_map(|block| Some(source_of(path, block.citation.as_ref()?)))
+        .collect();
+    cited
+        .into_iter()
+        .map(|source| (source.clone(), Passages::read(project, folder, &source)))
+        .collect()
 }
 
 /// The path of a citation's source, from the bundle's folder.
@@ -130,15 +143,25 @@ pub(crate) fn claims<'a>(
     record: Option<&Record>,
     sources: &Sources,
 ) -> Vec<Claim<'a>> {
-    let rendered: Vec<_> = record.into_iter().flat_map(|record| record.rendering.blocks()).collect();
-    let base = record.map(|record| record.rendering.body()).unwrap_or_default();
+    let rendered: Vec<_> = record
+        .into_iter()
+        .flat_map(|record| record.rendering.blocks())
+        .collect();
+    let base = record
+        .map(|record| record.rendering.body())
+        .unwrap_or_default();
     let origins = record.map(|_| origins(&base, &page.body));
     let is_generated = page.is_generated();
     let by_footnote: BTreeMap<_, _> = page
         .body
         .iter()
         .filter_map(|block| block.citation.as_ref())
-        .map(|citation| (citation.id.as_str(), sources.get(&source_of(path, citation))))
+        .map(|citation| {
+            (
+                citation.id.as_str(),
+                sources.get(&source_of(path, citation)),
+            )
+        })
         .collect();
     let unedited: BTreeSet<_> = origins
         .iter()
@@ -150,7 +173,9 @@ pub(crate) fn claims<'a>(
     let mut claims = Vec::new();
     for (index, block) in page.body.iter().enumerate() {
         let origin = origins.as_ref().map(|origins| origins[index]);
-        let earlier = origin.and_then(Origin::base).map(|at| (&base[at], rendered[at]));
+        let earlier = origin
+            .and_then(Origin::base)
+            .map(|at| (&base[at], rendered[at]));
         let author = match (origin, earlier) {
             (Some(Origin::Edited(_) | Origin::Written), _) => Author::Person,
             (None, _) if !is_generated => Author::Person,
@@ -161,16 +186,30 @@ pub(crate) fn claims<'a>(
         };
         let digest = earlier.and_then(|(_, rendered)| rendered.passage());
         let found = match (&block.citation, earlier) {
-            (cited, Some((Block { citation: Some(citation), .. }, _)))
-                if cited.as_ref() != Some(citation) =>
-            {
-                Err((Standing::Broken, format!("the citation was changed or removed; it was {citation}")))
-            }
-            (Some(citation), _) => {
-                locate(citation, sources.get(&source_of(path, citation)), digest, block, author).map(Some)
-            }
+            (
+                cited,
+                Some((
+                    Block {
+                        citation: Some(citation),
+                        ..
+                    },
+                    _,
+                )),
+            ) if cited.as_ref() != Some(citation) => Err((
+                Standing::Broken,
+                format!("the citation was changed or removed; it was {citation}"),
+            )),
+            (Some(citation), _) => locate(
+                citation,
+                sources.get(&source_of(path, citation)),
+                digest,
+                block,
+                author,
+            )
+            .map(Some),
             (None, Some((_, Rendered::Overview { draws_on, .. })))
-                if author == Author::Model && draws_on.iter().any(|passage| !unedited.contains(passage)) =>
+                if author == Author::Model
+                    && draws_on.iter().any(|passage| !unedited.contains(passage)) =>
             {
                 Err((
                     Standing::Overtaken,
@@ -179,9 +218,16 @@ pub(crate) fn claims<'a>(
             }
             (None, Some((_, Rendered::Overview { draws_on, .. }))) => {
                 let drawn_on = rendered.iter().zip(&base).filter(|(rendered, _)| {
-                    rendered.passage().is_some_and(|passage| draws_on.contains(&passage))
+                    rendered
+                        .passage()
+                        .is_some_and(|passage| draws_on.contains(&passage))
                 });
-                Ok(Some(drawn_on.map(|(_, claim)| claim.plain()).collect::<Vec<_>>().join("\n")))
+                Ok(Some(
+                    drawn_on
+                        .map(|(_, claim)| claim.plain())
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ))
             }
             _ if block.is_heading() => {
                 heading = &block.text;
@@ -193,15 +239,30 @@ pub(crate) fn claims<'a>(
         let (standing, fault, passage) = match found {
             Err((standing, fault)) => (standing, Some(fault), None),
             Ok(None) => (Standing::Uncited, None, None),
-            Ok(Some(passage)) if is_held_by(block, &passage) => (Standing::Sound, None, Some(passage)),
+            Ok(Some(passage)) if is_held_by(block, &passage) => {
+                (Standing::Sound, None, Some(passage))
+            }
             Ok(passage) => {
-                let standing = if author == Author::Person { Standing::Misquoted } else { Standing::Broken };
-                (standing, Some("the cited passage does not hold this quotation".to_owned()), passage)
+                let standing = if author == Author::Person {
+                    Standing::Misquoted
+                } else {
+                    Standing::Broken
+                };
+                (
+                    standing,
+                    Some("the cited passage does not hold this quotation".to_owned()),
+                    passage,
+                )
             }
         };
-        let cited =
-            block.footnotes().into_iter().filter_map(|id| by_footnote.get(id).copied()??.as_ref().ok());
-        let context: BTreeSet<_> = cited.map(|source| source.context.as_str()).chain([heading]).collect();
+        let cited = block
+            .footnotes()
+            .into_iter()
+            .filter_map(|id| by_footnote.get(id).copied()??.as_ref().ok());
+        let context: BTreeSet<_> = cited
+            .map(|source| source.context.as_str())
+            .chain([heading])
+            .collect();
         claims.push(Claim {
             block,
             author,
@@ -230,7 +291,11 @@ fn locate(
     let passages = match source {
         Some(Ok(passages)) => passages,
         Some(Err(cause)) => {
-            return Err(broken(format!("{}: {}", cause.file.as_deref().unwrap_or_default(), cause.message)));
+            return Err(broken(format!(
+                "{}: {}",
+                cause.file.as_deref().unwrap_or_default(),
+                cause.message
+            )));
         }
         None => return Err(broken("the source was not read".to_owned())),
     };
@@ -243,12 +308,25 @@ fn locate(
                 .ok_or_else(|| broken(format!("the source has no text at {place}")));
         }
         // Several passages can share a line or a page.
-        None => here.iter().find(|(.., text)| is_held_by(block, text)).or(here.first()),
+        None => here
+            .iter()
+            .find(|(.., text)| is_held_by(block, text))
+            .or(here.first()),
     };
     found.map(|(.., text)| text.clone()).ok_or_else(|| {
-        match passages.all.iter().find(|(_, other, _)| Some(*other) == digest) {
-            Some((moved, ..)) => (Standing::Stale, format!("the passage has moved from {place} to {moved}")),
-            None if digest.is_some() => (Standing::Stale, format!("the passage at {place} has changed")),
+        match passages
+            .all
+            .iter()
+            .find(|(_, other, _)| Some(*other) == digest)
+        {
+            Some((moved, ..)) => (
+                Standing::Stale,
+                format!("the passage has moved from {place} to {moved}"),
+            ),
+            None if digest.is_some() => (
+                Standing::Stale,
+                format!("the passage at {place} has changed"),
+            ),
             None => broken(format!("the source has no passage at {place}")),
         }
     })

@@ -49,30 +49,52 @@ pub struct Comparison {
 type Found = Vec<(Class, String)>;
 
 /// Compares the wikis at two absolute paths. If `is_exact`, wording counts as well.
-pub fn compare(project: &Project, first: PathBuf, second: PathBuf, is_exact: bool) -> Result<Comparison> {
-    let (first, second) = (Folder::existing(project, first)?, Folder::existing(project, second)?);
+pub fn compare(
+    project: &Project,
+    first: PathBuf,
+    second: PathBuf,
+    is_exact: bool,
+) -> Result<Comparison> {
+    let (first, second) = (
+        Folder::existing(project, first)?,
+        Folder::existing(project, second)?,
+    );
     let files: BTreeSet<_> = first.list()?.into_iter().chain(second.list()?).collect();
     if files.is_empty() {
-        return Err(
-            Diagnostic::error("no-wiki", "both folders are empty").with_hint("name two wikis' folders")
-        );
+        return Err(Diagnostic::error("no-wiki", "both folders are empty")
+            .with_hint("name two wikis' folders"));
     }
     let differences_in = |file: String| {
         let found = match (first.read(&file)?, second.read(&file)?) {
             (Some(a), Some(b)) => compare_file(&file, &a, &b),
             (a, _) => vec![(
                 Class::Structure,
-                format!("only in {}", if a.is_some() { &first } else { &second }.name_of("")),
+                format!(
+                    "only in {}",
+                    if a.is_some() { &first } else { &second }.name_of("")
+                ),
             )],
         };
         Ok(found
             .into_iter()
-            .map(|(class, message)| Difference { class, file: file.clone(), message })
+            .map(|(class, message)| Difference {
+                class,
+                file: file.clone(),
+                message,
+            })
             .collect::<Vec<_>>())
     };
-    let found: Vec<_> = files.into_par_iter().map(differences_in).collect::<Result<_>>()?;
+    let found: Vec<_> = files
+        .into_par_iter()
+        .map(differences_in)
+        .collect::<Result<_>>()?;
     let mut differences: Vec<_> = found.into_iter().flatten().collect();
-    let count = |class| differences.iter().filter(|difference| difference.class == class).count();
+    let count = |class| {
+        differences
+            .iter()
+            .filter(|difference| difference.class == class)
+            .count()
+    };
     let counts = Counts {
         structure: count(Class::Structure),
         wording: count(Class::Wording),
@@ -81,7 +103,11 @@ pub fn compare(project: &Project, first: PathBuf, second: PathBuf, is_exact: boo
     differences.retain(|difference| {
         difference.class == Class::Structure || is_exact && difference.class == Class::Wording
     });
-    Ok(Comparison { same: differences.is_empty(), counts, differences })
+    Ok(Comparison {
+        same: differences.is_empty(),
+        counts,
+        differences,
+    })
 }
 
 fn compare_file(file: &str, a: &[u8], b: &[u8]) -> Found {
@@ -108,11 +134,19 @@ fn compare_file(file: &str, a: &[u8], b: &[u8]) -> Found {
 
 /// A structural difference for each item that only one side has, or has in that place.
 fn one_sided(what: &str, a: &[impl AsRef<str>], b: &[impl AsRef<str>]) -> Found {
-    let (a, b): (Vec<_>, Vec<_>) =
-        (a.iter().map(AsRef::as_ref).collect(), b.iter().map(AsRef::as_ref).collect());
+    let (a, b): (Vec<_>, Vec<_>) = (
+        a.iter().map(AsRef::as_ref).collect(),
+        b.iter().map(AsRef::as_ref).collect(),
+    );
     let describe = |side: &str, item: &str| {
         let item = item.replace('\n', " ");
-        (Class::Structure, format!("{what} only in the {side}: {}", &item[..item.floor_char_boundary(200)]))
+        (
+            Class::Structure,
+            format!(
+                "{what} only in the {side}: {}",
+                &item[..item.floor_char_boundary(200)]
+            ),
+        )
     };
     let steps = capture_diff_slices(Algorithm::Myers, &a, &b)
         .into_iter()
@@ -122,7 +156,11 @@ fn one_sided(what: &str, a: &[impl AsRef<str>], b: &[impl AsRef<str>]) -> Found 
             a[step.old_range()]
                 .iter()
                 .map(|item| describe("first", item))
-                .chain(b[step.new_range()].iter().map(|item| describe("second", item)))
+                .chain(
+                    b[step.new_range()]
+                        .iter()
+                        .map(|item| describe("second", item)),
+                )
         })
         .collect()
 }
@@ -134,27 +172,53 @@ fn compare_pages(a: &str, b: &str) -> Found {
     found.extend(one_sided("citation", &a.citations, &b.citations));
     let text_faults = one_sided("text", &a.structure, &b.structure).into_iter();
     // A lost citation is named once.
-    found.extend(text_faults.filter(|(_, fault)| a.citations == b.citations || !fault.contains("] [")));
+    found.extend(
+        text_faults.filter(|(_, fault)| a.citations == b.citations || !fault.contains("] [")),
+    );
     if a.citations == b.citations {
-        let reworded = a.wording.iter().zip(&b.wording).enumerate().filter(|(_, (a, b))| a != b);
+        let reworded = a
+            .wording
+            .iter()
+            .zip(&b.wording)
+            .enumerate()
+            .filter(|(_, (a, b))| a != b);
         let describe = |index: usize| {
-            index.checked_sub(1).map_or("the overview".to_owned(), |index| a.citations[index].clone())
+            index
+                .checked_sub(1)
+                .map_or("the overview".to_owned(), |index| {
+                    a.citations[index].clone()
+                })
         };
-        found.extend(
-            reworded.map(|(index, _)| (Class::Wording, format!("other wording for {}", describe(index)))),
-        );
+        found.extend(reworded.map(|(index, _)| {
+            (
+                Class::Wording,
+                format!("other wording for {}", describe(index)),
+            )
+        }));
     }
     found
 }
 
 fn compare_front(a: &[Entry], b: &[Entry]) -> Found {
-    let keys = |entries: &[Entry]| entries.iter().map(|entry| entry.key.clone()).collect::<Vec<_>>();
+    let keys = |entries: &[Entry]| {
+        entries
+            .iter()
+            .map(|entry| entry.key.clone())
+            .collect::<Vec<_>>()
+    };
     let mut found = one_sided("frontmatter key", &keys(a), &keys(b));
-    for (a, b) in a.iter().filter_map(|a| Some((a, find(b, &a.key).filter(|b| *b != a)?))) {
+    for (a, b) in a
+        .iter()
+        .filter_map(|a| Some((a, find(b, &a.key).filter(|b| *b != a)?)))
+    {
         let is_time = ["generated", "verified"].contains(&a.key.as_str())
             && without_times(&a.text) == without_times(&b.text);
         found.push((
-            if is_time { Class::Time } else { Class::Structure },
+            if is_time {
+                Class::Time
+            } else {
+                Class::Structure
+            },
             format!("frontmatter `{}` differs", a.key),
         ));
     }
@@ -165,7 +229,13 @@ fn without_times(yaml: &str) -> String {
     let is_time = |c: char| c.is_ascii_digit() || "TZ:+-.'\"".contains(c);
     yaml.split("at: ")
         .enumerate()
-        .map(|(index, part)| if index == 0 { part } else { part.trim_start_matches(is_time) })
+        .map(|(index, part)| {
+            if index == 0 {
+                part
+            } else {
+                part.trim_start_matches(is_time)
+            }
+        })
         .collect()
 }
 
@@ -173,7 +243,11 @@ fn without_times(yaml: &str) -> String {
 fn compare_logs(a: &str, b: &str) -> Found {
     let (a, b) = (Log::parse(a), Log::parse(b));
     let lines = |log: &Log| {
-        let entries = log.days.iter().flat_map(|day| &day.lines).map(|(_, line)| without_commit(line));
+        let entries = log
+            .days
+            .iter()
+            .flat_map(|day| &day.lines)
+            .map(|(_, line)| without_commit(line));
         log.preamble
             .lines()
             .chain(entries)
@@ -181,11 +255,20 @@ fn compare_logs(a: &str, b: &str) -> Found {
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };
-    let as_set = |log: &Log| lines(log).into_iter().collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>();
+    let as_set = |log: &Log| {
+        lines(log)
+            .into_iter()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect::<Vec<_>>()
+    };
     let mut found = one_sided("entry", &as_set(&a), &as_set(&b));
     let is_ordered = |log: &Log| log.date_faults().is_empty() && log.order_faults().is_empty();
     if is_ordered(&a) != is_ordered(&b) || !is_ordered(&a) && lines(&a) != lines(&b) {
-        found.push((Class::Structure, "the entries are in another order".to_owned()));
+        found.push((
+            Class::Structure,
+            "the entries are in another order".to_owned(),
+        ));
     }
     if found.is_empty() {
         found.push((Class::Time, "dates or commits differ".to_owned()));

@@ -53,13 +53,22 @@ impl<'a> Addresses<'a> {
             .rev()
             .filter(|page| !vocabulary::is_generic(&page.title))
             .map(|page| (slug(&page.title), page));
-        let names = pages.iter().rev().map(|page| (slug(paths::stem(&page.path)), page));
+        let names = pages
+            .iter()
+            .rev()
+            .map(|page| (slug(paths::stem(&page.path)), page));
         let mut written: BTreeMap<_, _> = titles.chain(names).collect();
         let mut aliases = BTreeMap::new();
         for term in terms.iter().rev() {
-            let page = term.spellings().find_map(|spelling| written.get(&slug(spelling)).copied());
+            let page = term
+                .spellings()
+                .find_map(|spelling| written.get(&slug(spelling)).copied());
             written.extend(page.map(|page| (slug(&term.term), page)));
-            aliases.extend(term.aliases.iter().map(|alias| (slug(alias), term.term.as_str())));
+            aliases.extend(
+                term.aliases
+                    .iter()
+                    .map(|alias| (slug(alias), term.term.as_str())),
+            );
         }
         for term in terms {
             aliases.remove(&slug(&term.term));
@@ -102,22 +111,40 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
     let names: Vec<_> = sources.par_iter().map(Name::of).collect();
     let claim = |index: usize, term: &str, basis| {
         let (page, title) = addresses.page_for(term);
-        Claim { page, title, basis, namer: index }
+        Claim {
+            page,
+            title,
+            basis,
+            namer: index,
+        }
     };
-    let mut claims: Vec<_> =
-        names.iter().enumerate().map(|(index, name)| claim(index, &name.term, name.basis)).collect();
+    let mut claims: Vec<_> = names
+        .iter()
+        .enumerate()
+        .map(|(index, name)| claim(index, &name.term, name.basis))
+        .collect();
     join_by_stem(sources, addresses, &mut claims);
     join_versions(sources, &mut claims);
 
-    let written: BTreeSet<_> = addresses.persons_pages().map(|page| page.path.as_str()).collect();
+    let written: BTreeSet<_> = addresses
+        .persons_pages()
+        .map(|page| page.path.as_str())
+        .collect();
     let mut crowded = Vec::new();
     for (page, members) in by_page(&claims) {
         let has_subject = written.contains(page.as_str())
-            || members.iter().any(|index| claims[*index].basis == Basis::Title);
-        let folders: BTreeSet<_> = members.iter().map(|index| paths::folder(&sources[*index].path)).collect();
+            || members
+                .iter()
+                .any(|index| claims[*index].basis == Basis::Title);
+        let folders: BTreeSet<_> = members
+            .iter()
+            .map(|index| paths::folder(&sources[*index].path))
+            .collect();
         let namers: BTreeSet<_> = members.iter().map(|index| claims[*index].namer).collect();
-        let numbers: BTreeSet<_> =
-            members.iter().filter_map(|index| telling_number(&sources[*index])).collect();
+        let numbers: BTreeSet<_> = members
+            .iter()
+            .filter_map(|index| telling_number(&sources[*index]))
+            .collect();
         let is_crowded = members.len() > MOST_SOURCES;
         if is_crowded && claims[members[0]].basis != Basis::Generic {
             crowded.push(claims[members[0]].title.clone());
@@ -127,9 +154,11 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
             let (term, path) = (&names[index].term, &sources[index].path);
             let apart = match basis {
                 _ if is_crowded => naming::qualified(term, paths::without_extension(path)),
-                Basis::Title if numbers.len() > 1 && namers.len() > 1 => {
-                    sources[namer].document.title.clone().unwrap_or_else(|| term.clone())
-                }
+                Basis::Title if numbers.len() > 1 && namers.len() > 1 => sources[namer]
+                    .document
+                    .title
+                    .clone()
+                    .unwrap_or_else(|| term.clone()),
                 Basis::Generic if namers.len() > 1 => {
                     naming::qualified(&names[namer].term, paths::file_name(&sources[namer].path))
                 }
@@ -144,12 +173,23 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
     }
 
     let concept = |(page, members): (String, Vec<usize>)| {
-        let namer =
-            members.iter().min_by_key(|index| (claims[**index].basis != Basis::Title, claims[**index].namer));
-        (page, Concept { title: claims[*namer.unwrap_or(&members[0])].title.clone(), sources: members })
+        let namer = members
+            .iter()
+            .min_by_key(|index| (claims[**index].basis != Basis::Title, claims[**index].namer));
+        (
+            page,
+            Concept {
+                title: claims[*namer.unwrap_or(&members[0])].title.clone(),
+                sources: members,
+            },
+        )
     };
     let pages = by_page(&claims).into_iter().map(concept).collect();
-    Concepts { pages, source_titles: names.into_iter().map(|name| name.term).collect(), crowded }
+    Concepts {
+        pages,
+        source_titles: names.into_iter().map(|name| name.term).collect(),
+        crowded,
+    }
 }
 
 /// The number that a title starts with, if the file's name does not mark it as a serial: "2. Weltkrieg".
@@ -159,7 +199,8 @@ fn telling_number(source: &Source) -> Option<&str> {
         .title
         .as_deref()
         .filter(|_| naming::split_serial(paths::stem(&source.path)).0.is_empty())?;
-    Some(&title[..title.len() - naming::without_serial(title).len()]).filter(|number| !number.is_empty())
+    Some(&title[..title.len() - naming::without_serial(title).len()])
+        .filter(|number| !number.is_empty())
 }
 
 fn by_page(claims: &[Claim]) -> BTreeMap<String, Vec<usize>> {
@@ -172,22 +213,43 @@ fn by_page(claims: &[Claim]) -> BTreeMap<String, Vec<usize>> {
 
 /// Moves a source to the concept that its file name spells, if there is one that stays where it is.
 fn join_by_stem(sources: &[Source], addresses: &Addresses<'_>, claims: &mut [Claim]) {
-    let mut titled: BTreeMap<String, Vec<Option<usize>>> =
-        addresses.persons_pages().map(|page| (page.path.clone(), vec![None])).collect();
-    for (index, claim) in claims.iter().enumerate().filter(|(_, claim)| claim.basis == Basis::Title) {
-        titled.entry(claim.page.clone()).or_default().push(Some(index));
+    let mut titled: BTreeMap<String, Vec<Option<usize>>> = addresses
+        .persons_pages()
+        .map(|page| (page.path.clone(), vec![None]))
+        .collect();
+    for (index, claim) in claims
+        .iter()
+        .enumerate()
+        .filter(|(_, claim)| claim.basis == Basis::Title)
+    {
+        titled
+            .entry(claim.page.clone())
+            .or_default()
+            .push(Some(index));
     }
     let target = |(source, claim): (&Source, &Claim)| {
         let (page, title) = addresses.page_for_slug(naming::stem_slug(&source.path)?, "");
         (page != claim.page && titled.contains_key(&page)).then_some((page, title))
     };
     let targets: Vec<_> = sources.iter().zip(&*claims).map(target).collect();
-    for (index, (page, title)) in
-        targets.iter().enumerate().filter_map(|(index, target)| Some((index, target.clone()?)))
+    for (index, (page, title)) in targets
+        .iter()
+        .enumerate()
+        .filter_map(|(index, target)| Some((index, target.clone()?)))
     {
-        match titled[&page].iter().find(|holder| holder.is_none_or(|holder| targets[holder].is_none())) {
+        match titled[&page]
+            .iter()
+            .find(|holder| holder.is_none_or(|holder| targets[holder].is_none()))
+        {
             Some(Some(holder)) => claims[index] = claims[*holder].clone(),
-            Some(None) => claims[index] = Claim { page, title, basis: Basis::Title, namer: index },
+            Some(None) => {
+                claims[index] = Claim {
+                    page,
+                    title,
+                    basis: Basis::Title,
+                    namer: index,
+                }
+            }
             None => {}
         }
     }
@@ -198,14 +260,20 @@ fn join_versions(sources: &[Source], claims: &mut [Claim]) {
     let mut series: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, source) in sources.iter().enumerate() {
         let (name, version) = naming::split_version(paths::stem(&source.path));
-        series.entry((paths::folder(&source.path), name)).or_default().push((version, index));
+        series
+            .entry((paths::folder(&source.path), name))
+            .or_default()
+            .push((version, index));
     }
-    for mut versions in
-        series.into_values().filter(|versions| versions.iter().any(|(version, _)| version.is_some()))
+    for mut versions in series
+        .into_values()
+        .filter(|versions| versions.iter().any(|(version, _)| version.is_some()))
     {
         versions.sort_unstable();
         let lowest = claims[versions[0].1].clone();
-        versions.iter().for_each(|(_, index)| claims[*index] = lowest.clone());
+        versions
+            .iter()
+            .for_each(|(_, index)| claims[*index] = lowest.clone());
     }
 }
 
@@ -222,32 +290,61 @@ mod tests {
         let describe = |(page, concept): (String, Concept)| {
             format!(
                 "{page}: {}",
-                concept.sources.iter().map(|index| files[*index].0).collect::<Vec<_>>().join(" ")
+                concept
+                    .sources
+                    .iter()
+                    .map(|index| files[*index].0)
+                    .collect::<Vec<_>>()
+                    .join(" ")
             )
         };
-        assign(&sources, &Addresses::new(terms, written)).pages.into_iter().map(describe).collect()
+        assign(&sources, &Addresses::new(terms, written))
+            .pages
+            .into_iter()
+            .map(describe)
+            .collect()
     }
 
     #[test]
     fn versions_in_one_folder_are_named_by_the_lowest() {
-        let files = [("a/x-v10.md", "# Later"), ("a/x-v2.md", "# Earlier"), ("b/x-v3.md", "# Other")];
-        assert_eq!(pages(&files, &[], &[]), ["earlier.md: a/x-v10.md a/x-v2.md", "other.md: b/x-v3.md"]);
+        let files = [
+            ("a/x-v10.md", "# Later"),
+            ("a/x-v2.md", "# Earlier"),
+            ("b/x-v3.md", "# Other"),
+        ];
+        assert_eq!(
+            pages(&files, &[], &[]),
+            ["earlier.md: a/x-v10.md a/x-v2.md", "other.md: b/x-v3.md"]
+        );
     }
 
     #[test]
     fn a_stem_joins_the_concept_it_spells_whoever_wrote_it() {
-        let written = [PersonsPage { path: "Gamma Ray.md".into(), title: "Rays".into() }];
-        let files =
-            [("a.md", "# Beta"), ("beta-v2.md", "# News"), ("gamma-ray.md", "# Report"), ("r.md", "# rays")];
+        let written = [PersonsPage {
+            path: "Gamma Ray.md".into(),
+            title: "Rays".into(),
+        }];
+        let files = [
+            ("a.md", "# Beta"),
+            ("beta-v2.md", "# News"),
+            ("gamma-ray.md", "# Report"),
+            ("r.md", "# rays"),
+        ];
         assert_eq!(
             pages(&files, &[], &written),
-            ["Gamma Ray.md: gamma-ray.md r.md", "beta.md: a.md beta-v2.md"]
+            [
+                "Gamma Ray.md: gamma-ray.md r.md",
+                "beta.md: a.md beta-v2.md"
+            ]
         );
     }
 
     #[test]
     fn two_files_that_spell_each_other_stay_apart() {
-        assert_eq!(pages(&[("a.md", "# B"), ("b.md", "# A")], &[], &[]), ["a.md: b.md", "b.md: a.md"]);
+        assert_eq!(
+            pages(&[("a.md", "# B"), ("b.md", "# A")], &[], &[]),
+            ["a.md: b.md", "b.md: a.md"]
+        );
     }
 
     #[test]
@@ -271,14 +368,28 @@ mod tests {
 
     #[test]
     fn a_number_that_is_no_serial_keeps_titles_apart() {
-        let files =
-            [("01-a.md", "# 1. Plan"), ("02-b.md", "# 2. Plan"), ("c.md", "# 1. Mai"), ("d.md", "# 8. Mai")];
-        assert_eq!(pages(&files, &[], &[]), ["1-mai.md: c.md", "8-mai.md: d.md", "plan.md: 01-a.md 02-b.md"]);
+        let files = [
+            ("01-a.md", "# 1. Plan"),
+            ("02-b.md", "# 2. Plan"),
+            ("c.md", "# 1. Mai"),
+            ("d.md", "# 8. Mai"),
+        ];
+        assert_eq!(
+            pages(&files, &[], &[]),
+            [
+                "1-mai.md: c.md",
+                "8-mai.md: d.md",
+                "plan.md: 01-a.md 02-b.md"
+            ]
+        );
     }
 
     #[test]
     fn an_alias_shares_the_page_of_its_term() {
-        let terms = [Term { term: "Kubernetes".into(), aliases: vec!["k8s".into()] }];
+        let terms = [Term {
+            term: "Kubernetes".into(),
+            aliases: vec!["k8s".into()],
+        }];
         assert_eq!(
             pages(&[("a.md", "# K8s"), ("b.md", "# Kubernetes")], &terms, &[]),
             ["kubernetes.md: a.md b.md"]

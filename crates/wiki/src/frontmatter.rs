@@ -14,8 +14,15 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub(crate) fn new(key: &str, yaml_value: &str) -> Self {
-        let space = if yaml_value.starts_with('\n') { "" } else { " " };
-        Self { key: key.to_owned(), text: format!("{key}:{space}{yaml_value}") }
+        let space = if yaml_value.starts_with('\n') {
+            ""
+        } else {
+            " "
+        };
+        Self {
+            key: key.to_owned(),
+            text: format!("{key}:{space}{yaml_value}"),
+        }
     }
 
     /// The entry's value, or null if it cannot be read on its own.
@@ -24,7 +31,10 @@ impl Entry {
     }
 
     pub(crate) fn parse<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
-        yaml::parse::<BTreeMap<String, T>>(&self.text).ok()?.into_values().next()
+        yaml::parse::<BTreeMap<String, T>>(&self.text)
+            .ok()?
+            .into_values()
+            .next()
     }
 }
 
@@ -61,17 +71,25 @@ pub(crate) fn entries(mapping: &str) -> Vec<Entry> {
         let text = std::mem::take(&mut comments) + line;
         match (key_of(line), entries.last_mut()) {
             (None, Some(last)) => last.text.extend(["\n", &text]),
-            (key, _) => entries.push(Entry { key: key.unwrap_or_default().to_owned(), text }),
+            (key, _) => entries.push(Entry {
+                key: key.unwrap_or_default().to_owned(),
+                text,
+            }),
         }
     }
     if !comments.trim().is_empty() {
-        entries.push(Entry { key: String::new(), text: comments.trim_end().to_owned() });
+        entries.push(Entry {
+            key: String::new(),
+            text: comments.trim_end().to_owned(),
+        });
     }
     entries
 }
 
 fn key_of(line: &str) -> Option<&str> {
-    let (key, _) = line.split_once(": ").or_else(|| Some((line.trim_end().strip_suffix(':')?, "")))?;
+    let (key, _) = line
+        .split_once(": ")
+        .or_else(|| Some((line.trim_end().strip_suffix(':')?, "")))?;
     let is_nested = line.starts_with([' ', '\t', '{', '[']) || line.starts_with("- ");
     (!is_nested).then(|| key.trim().trim_matches(['"', '\'']))
 }
@@ -102,12 +120,17 @@ pub(crate) fn time(time: jiff::Timestamp) -> String {
 
 /// `text` as a YAML scalar that every parser reads back as that text, also inside `{ }`.
 pub(crate) fn scalar(text: &str) -> String {
-    const KEYWORDS: &[&str] =
-        &["true", "false", "yes", "no", "on", "off", "y", "n", "null", "inf", "infinity", "nan"];
+    const KEYWORDS: &[&str] = &[
+        "true", "false", "yes", "no", "on", "off", "y", "n", "null", "inf", "infinity", "nan",
+    ];
     let is_plain = (text.starts_with(char::is_alphabetic) || text.starts_with("../"))
         && !text.ends_with(' ')
-        && text.chars().all(|c| c.is_alphanumeric() || " -_./()+。、".contains(c))
-        && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword));
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || " -_./()+。、".contains(c))
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| text.eq_ignore_ascii_case(keyword));
     if is_plain {
         return text.to_owned();
     }
@@ -139,10 +162,17 @@ mod tests {
     #[test]
     fn entries_keep_comments_and_nested_lines() {
         let found = entries("a: 1\n# why\ntags:\n- x: y\n\n- z\n\"b\": |\n  c: d\n");
-        let found: Vec<_> = found.iter().map(|entry| (entry.key.as_str(), entry.text.as_str())).collect();
+        let found: Vec<_> = found
+            .iter()
+            .map(|entry| (entry.key.as_str(), entry.text.as_str()))
+            .collect();
         assert_eq!(
             found,
-            [("a", "a: 1"), ("tags", "# why\ntags:\n- x: y\n\n- z"), ("b", "\"b\": |\n  c: d")]
+            [
+                ("a", "a: 1"),
+                ("tags", "# why\ntags:\n- x: y\n\n- z"),
+                ("b", "\"b\": |\n  c: d")
+            ]
         );
     }
 

@@ -33,7 +33,9 @@ pub(crate) fn render<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<Str
     for (group, listings) in groups {
         let heading = match group {
             Group::Topics => "Topics".to_owned(),
-            Group::Folder(folder) => format!("From {}/", if folder.is_empty() { "." } else { folder }),
+            Group::Folder(folder) => {
+                format!("From {}/", if folder.is_empty() { "." } else { folder })
+            }
             Group::Written => "Written by people".to_owned(),
             Group::Deprecated => "Deprecated".to_owned(),
         };
@@ -43,7 +45,11 @@ pub(crate) fn render<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<Str
                 .description
                 .as_ref()
                 .map(|description| format!(" - {}", escape::plain(description.trim())));
-            format!("* {}{}", escape::link(&listing.title, &listing.page), description.unwrap_or_default())
+            format!(
+                "* {}{}",
+                escape::link(&listing.title, &listing.page),
+                description.unwrap_or_default()
+            )
         }));
     }
     blocks
@@ -64,23 +70,36 @@ pub(crate) fn decode_record(text: &str) -> Vec<String> {
 }
 
 /// The new index, with all that people wrote into the present `file`. An index is never held.
-pub(crate) fn update(last_rendered: Option<&[String]>, rendered: &[String], file: Option<&str>) -> String {
+pub(crate) fn update(
+    last_rendered: Option<&[String]>,
+    rendered: &[String],
+    file: Option<&str>,
+) -> String {
     let page = |blocks: &[String]| Page {
         front: vec![Entry::new("okf_version", "\"0.2\"")],
         body: blocks.iter().map(Block::new).collect(),
     };
     let ours = page(rendered);
     let base = last_rendered.map(page);
-    let Some(file) = file.filter(|file| base.as_ref().is_none_or(|base| base.to_markdown() != *file)) else {
+    let Some(file) =
+        file.filter(|file| base.as_ref().is_none_or(|base| base.to_markdown() != *file))
+    else {
         return ours.to_markdown();
     };
     let theirs = Page::parse(&without_conflict_markers(file));
     let base = base.unwrap_or_else(|| {
-        let origins = merge::origins(&ours.body, &theirs.body).into_iter().zip(&theirs.body);
+        let origins = merge::origins(&ours.body, &theirs.body)
+            .into_iter()
+            .zip(&theirs.body);
         let shared = origins.filter(|(origin, _)| matches!(origin, merge::Origin::Rendered(_)));
-        Page { front: Vec::new(), body: shared.map(|(_, block)| block.clone()).collect() }
+        Page {
+            front: Vec::new(),
+            body: shared.map(|(_, block)| block.clone()).collect(),
+        }
     });
-    match merge::merge(&base, &ours, &theirs, OnConflict::KeepEdit).map(|merged| merged.to_markdown()) {
+    match merge::merge(&base, &ours, &theirs, OnConflict::KeepEdit)
+        .map(|merged| merged.to_markdown())
+    {
         Ok(merged) if merged != Page::parse(file).to_markdown() => merged,
         _ => file.to_owned(),
     }

@@ -44,7 +44,9 @@ const DEFAULT_SOURCES: &str = "raw";
 
 /// Whether `folder` is a compiled wiki or a site.
 pub fn is_output(folder: &std::path::Path) -> bool {
-    [lock::MANIFEST_FILE, site::LIST_FILE].iter().any(|sign| folder.join(sign).is_file())
+    [lock::MANIFEST_FILE, site::LIST_FILE]
+        .iter()
+        .any(|sign| folder.join(sign).is_file())
 }
 
 #[cfg(test)]

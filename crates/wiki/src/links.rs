@@ -17,9 +17,16 @@ pub(crate) fn numbered_references(text: &Text) -> impl Iterator<Item = u64> {
     let plain = text.plain();
     let starts = SERIES.iter().flat_map(|series| plain.match_indices(series));
     starts.filter_map(|(at, series)| {
-        let is_linked = text.links().any(|(range, _)| range.start < at + series.len() + 3 && at < range.end);
+        let is_linked = text
+            .links()
+            .any(|(range, _)| range.start < at + series.len() + 3 && at < range.end);
         let rest = plain[at + series.len()..].trim_start_matches([' ', '#', '-']);
-        let number = words(rest).next().filter(|word| word.start == 0)?.text.parse().ok()?;
+        let number = words(rest)
+            .next()
+            .filter(|word| word.start == 0)?
+            .text
+            .parse()
+            .ok()?;
         (!is_linked && !plain[..at].ends_with(char::is_alphanumeric)).then_some(number)
     })
 }
@@ -46,9 +53,18 @@ fn unique<K: Ord>(entries: impl Iterator<Item = (K, usize)>) -> BTreeMap<K, Opti
 impl<'a> Directory<'a> {
     pub(crate) fn new(sources: &'a [Source], titles: &[String]) -> Self {
         let all = || sources.iter().map(|source| source.path.as_str()).zip(0..);
-        let number = |path: &str| naming::split_serial(paths::stem(path)).0.parse::<u64>().ok();
-        let names =
-            all().flat_map(|(path, index)| [(slug(&titles[index]), index), (slug(paths::stem(path)), index)]);
+        let number = |path: &str| {
+            naming::split_serial(paths::stem(path))
+                .0
+                .parse::<u64>()
+                .ok()
+        };
+        let names = all().flat_map(|(path, index)| {
+            [
+                (slug(&titles[index]), index),
+                (slug(paths::stem(path)), index),
+            ]
+        });
         Self {
             sources,
             by_path_without_extension: unique(
@@ -60,7 +76,9 @@ impl<'a> Directory<'a> {
                     .map(|(path, index)| (paths::stem(path), index)),
             ),
             by_folder_and_number: unique(
-                all().filter_map(|(path, index)| Some(((paths::folder(path), number(path)?), index))),
+                all().filter_map(|(path, index)| {
+                    Some(((paths::folder(path), number(path)?), index))
+                }),
             ),
             by_name: unique(names),
         }
@@ -77,12 +95,25 @@ impl<'a> Directory<'a> {
             return None;
         }
         let full = paths::join(paths::folder(from), &path);
-        let exact = self.sources.binary_search_by(|source| source.path.cmp(&full)).ok();
+        let exact = self
+            .sources
+            .binary_search_by(|source| source.path.cmp(&full))
+            .ok();
         // Site generators link to `a.html` or `a/` for `a.md`, and wikis to a title.
-        let is_page = !paths::file_name(&full).contains('.') || crate::read::Format::of(&full).is_some();
-        let published =
-            || *self.by_path_without_extension.get(paths::without_extension(&full)).filter(|_| is_page)?;
-        let named = || *self.by_name.get(&slug(&path)).filter(|_| !path.contains('/'))?;
+        let is_page =
+            !paths::file_name(&full).contains('.') || crate::read::Format::of(&full).is_some();
+        let published = || {
+            *self
+                .by_path_without_extension
+                .get(paths::without_extension(&full))
+                .filter(|_| is_page)?
+        };
+        let named = || {
+            *self
+                .by_name
+                .get(&slug(&path))
+                .filter(|_| !path.contains('/'))?
+        };
         exact.or_else(published).or_else(named)
     }
 
@@ -90,16 +121,25 @@ impl<'a> Directory<'a> {
     pub(crate) fn referenced_by(&self, source: &Source) -> BTreeSet<usize> {
         let document = &source.document;
         let prose = document.passages().flat_map(|(_, passage)| passage.texts());
-        let mut found: BTreeSet<_> =
-            document.listed.iter().filter_map(|target| self.resolve(&source.path, target)).collect();
+        let mut found: BTreeSet<_> = document
+            .listed
+            .iter()
+            .filter_map(|target| self.resolve(&source.path, target))
+            .collect();
         for text in prose.chain(document.facts.iter().map(|fact| &fact.value)) {
-            found.extend(text.links().filter_map(|(_, target)| self.resolve(&source.path, target)));
+            found.extend(
+                text.links()
+                    .filter_map(|(_, target)| self.resolve(&source.path, target)),
+            );
             let folder = paths::folder(&source.path);
             found.extend(
                 numbered_references(text)
                     .filter_map(|number| *self.by_folder_and_number.get(&(folder, number))?),
             );
-            if let Some(pointer) = POINTERS.iter().find_map(|pointer| text.plain().find(pointer)) {
+            if let Some(pointer) = POINTERS
+                .iter()
+                .find_map(|pointer| text.plain().find(pointer))
+            {
                 let names = text
                     .code()
                     .filter(|range| range.start > pointer)
@@ -120,8 +160,10 @@ mod tests {
         let text = "See [a](0001-a.html#x), ADR #0002, [c](https://host.example/x/0003-c.md), [[Dee]] and where. See also: `ee`.";
         let files = ["0001-a", "0002-b", "0003-c", "d", "e", "from", "where"];
         let titles = ["A", "B", "C", "Dee", "ee", "From", "where"].map(String::from);
-        let sources: Vec<_> =
-            files.iter().map(|stem| Source::from_markdown(&format!("raw/{stem}.md"), text)).collect();
+        let sources: Vec<_> = files
+            .iter()
+            .map(|stem| Source::from_markdown(&format!("raw/{stem}.md"), text))
+            .collect();
         assert_eq!(
             Directory::new(&sources, &titles).referenced_by(&sources[5]),
             BTreeSet::from([0, 1, 2, 3, 4])

@@ -19,13 +19,19 @@ pub(crate) const INDEX_RECORD_FILE: &str = ".lock/index.txt";
 pub(crate) const RECORDS_FOLDER: &str = ".lock/pages";
 
 pub(crate) fn record_file(page: &str) -> String {
-    format!("{RECORDS_FOLDER}/{}.json", page.strip_suffix(".md").unwrap_or(page))
+    format!(
+        "{RECORDS_FOLDER}/{}.json",
+        page.strip_suffix(".md").unwrap_or(page)
+    )
 }
 
 pub(crate) fn page_of(record_file: &str) -> Option<String> {
     Some(format!(
         "{}.md",
-        record_file.strip_prefix(RECORDS_FOLDER)?.strip_prefix('/')?.strip_suffix(".json")?
+        record_file
+            .strip_prefix(RECORDS_FOLDER)?
+            .strip_prefix('/')?
+            .strip_suffix(".json")?
     ))
 }
 
@@ -183,18 +189,27 @@ impl Rendered {
 
 impl<Blocks> Rendering<Blocks> {
     pub(crate) fn sources(&self) -> BTreeSet<&str> {
-        self.sections.iter().map(|section| section.source.as_str()).collect()
+        self.sections
+            .iter()
+            .map(|section| section.source.as_str())
+            .collect()
     }
 }
 
 impl Rendering {
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Rendered> {
         let sections = self.sections.iter().flat_map(|section| &section.blocks);
-        self.opening.iter().chain(sections).chain(&self.related).chain(&self.footnotes)
+        self.opening
+            .iter()
+            .chain(sections)
+            .chain(&self.related)
+            .chain(&self.footnotes)
     }
 
     pub(crate) fn body(&self) -> Vec<Block> {
-        self.blocks().map(|block| Block::new(block.text()).resting_on(block.passage())).collect()
+        self.blocks()
+            .map(|block| Block::new(block.text()).resting_on(block.passage()))
+            .collect()
     }
 }
 
@@ -215,7 +230,10 @@ impl Record {
 
     /// The text last rendered.
     pub(crate) fn page(&self) -> Page {
-        Page { front: frontmatter::entries(&self.frontmatter.join("\n")), body: self.rendering.body() }
+        Page {
+            front: frontmatter::entries(&self.frontmatter.join("\n")),
+            body: self.rendering.body(),
+        }
     }
 }
 
@@ -226,7 +244,10 @@ struct Versioned<T> {
 }
 
 pub(crate) fn encode(data: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(&Versioned { version: FORMAT_VERSION, data });
+    let json = serde_json::to_string_pretty(&Versioned {
+        version: FORMAT_VERSION,
+        data,
+    });
     json.expect("the lock holds only strings, lists and structs") + "\n"
 }
 
@@ -236,7 +257,10 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
         version: u32,
     }
     let cause = match serde_json::from_slice::<Versioned<T>>(bytes) {
-        Ok(Versioned { version: ..=FORMAT_VERSION, data }) => return Ok(data),
+        Ok(Versioned {
+            version: ..=FORMAT_VERSION,
+            data,
+        }) => return Ok(data),
         other => other.err(),
     };
     Err(match serde_json::from_slice::<Version>(bytes) {

@@ -29,7 +29,13 @@ pub enum Operation {
 }
 
 impl Operation {
-    const LOGGED: [Self; 5] = [Self::Creation, Self::Update, Self::Synthesis, Self::Orphan, Self::Hold];
+    const LOGGED: [Self; 5] = [
+        Self::Creation,
+        Self::Update,
+        Self::Synthesis,
+        Self::Orphan,
+        Self::Hold,
+    ];
 
     /// The log's line for this operation on a page.
     pub(crate) fn entry(
@@ -40,16 +46,30 @@ impl Operation {
         commit: Option<&str>,
     ) -> String {
         let sources: Vec<_> = sources.iter().map(|source| escape::code(source)).collect();
-        let commit = commit.map(|commit| format!("{COMMIT_PREFIX}{commit}")).unwrap_or_default();
-        format!("* **{self:?}**: {} from {}{commit}", escape::link(title, page), sources.join(", "))
+        let commit = commit
+            .map(|commit| format!("{COMMIT_PREFIX}{commit}"))
+            .unwrap_or_default();
+        format!(
+            "* **{self:?}**: {} from {}{commit}",
+            escape::link(title, page),
+            sources.join(", ")
+        )
     }
 }
 
 /// What an entry in beleg's template is sorted by: page, operation and text.
 fn sort_key(line: &str) -> Option<(String, Operation, &str)> {
-    let (name, rest) = line.strip_prefix(['*', '-'])?.strip_prefix(" **")?.split_once("**: [")?;
-    let operation = Operation::LOGGED.into_iter().find(|operation| format!("{operation:?}") == name)?;
-    let label_end = rest.match_indices("](").map(|(at, _)| at).find(|at| !is_escaped(&rest[..*at]))?;
+    let (name, rest) = line
+        .strip_prefix(['*', '-'])?
+        .strip_prefix(" **")?
+        .split_once("**: [")?;
+    let operation = Operation::LOGGED
+        .into_iter()
+        .find(|operation| format!("{operation:?}") == name)?;
+    let label_end = rest
+        .match_indices("](")
+        .map(|(at, _)| at)
+        .find(|at| !is_escaped(&rest[..*at]))?;
     let (target, _) = rest[label_end + 2..].split_once(')')?;
     Some((paths::from_link(target), operation, &line[1..]))
 }
@@ -89,12 +109,17 @@ impl Default for Log {
 
 impl Log {
     pub(crate) fn parse(file: &str) -> Self {
-        let mut log = Self { preamble: String::new(), days: Vec::new() };
+        let mut log = Self {
+            preamble: String::new(),
+            days: Vec::new(),
+        };
         for (line, number) in file.lines().zip(1..) {
             match (line.strip_prefix("## "), log.days.last_mut()) {
-                (Some(heading), _) => {
-                    log.days.push(Day { heading: heading.trim().to_owned(), line: number, lines: Vec::new() })
-                }
+                (Some(heading), _) => log.days.push(Day {
+                    heading: heading.trim().to_owned(),
+                    line: number,
+                    lines: Vec::new(),
+                }),
                 (None, Some(day)) => day.lines.push((number, line.to_owned())),
                 (None, None) => log.preamble.extend([line, "\n"]),
             }
@@ -103,10 +128,18 @@ impl Log {
     }
 
     pub(crate) fn add(&mut self, date: &str, entry: String) {
-        let position = self.days.iter().position(|day| day.heading == date).unwrap_or_else(|| {
-            self.days.push(Day { heading: date.to_owned(), line: 0, lines: Vec::new() });
-            self.days.len() - 1
-        });
+        let position = self
+            .days
+            .iter()
+            .position(|day| day.heading == date)
+            .unwrap_or_else(|| {
+                self.days.push(Day {
+                    heading: date.to_owned(),
+                    line: 0,
+                    lines: Vec::new(),
+                });
+                self.days.len() - 1
+            });
         self.days[position].lines.push((0, entry));
     }
 
@@ -116,10 +149,18 @@ impl Log {
         days.sort_by_key(|day| std::cmp::Reverse(day.date()));
         let mut parts = vec![self.preamble.trim().to_owned()];
         for same_day in days.chunk_by(|a, b| a.heading == b.heading) {
-            let lines = || same_day.iter().flat_map(|day| &day.lines).map(|(_, line)| line.as_str());
+            let lines = || {
+                same_day
+                    .iter()
+                    .flat_map(|day| &day.lines)
+                    .map(|(_, line)| line.as_str())
+            };
             let written: Vec<_> = lines().filter(|line| sort_key(line).is_none()).collect();
             let entries: BTreeSet<_> = lines().filter_map(sort_key).collect();
-            let entries: Vec<_> = entries.into_iter().map(|(.., text)| format!("*{text}")).collect();
+            let entries: Vec<_> = entries
+                .into_iter()
+                .map(|(.., text)| format!("*{text}"))
+                .collect();
             parts.extend([
                 format!("## {}", same_day[0].heading),
                 written.join("\n").trim_matches('\n').to_owned(),
@@ -134,14 +175,21 @@ impl Log {
     pub(crate) fn date_faults(&self) -> Vec<Diagnostic> {
         let invalid = self.days.iter().filter(|day| day.date().is_none());
         let invalid = invalid.map(|day| {
-            Diagnostic::error("log-date", "a heading of the log is not a date like 2026-01-31")
-                .at_line(day.line)
+            Diagnostic::error(
+                "log-date",
+                "a heading of the log is not a date like 2026-01-31",
+            )
+            .at_line(day.line)
         });
-        let misplaced =
-            self.days.windows(2).filter(|pair| pair[0].date().is_some() && pair[0].date() <= pair[1].date());
+        let misplaced = self
+            .days
+            .windows(2)
+            .filter(|pair| pair[0].date().is_some() && pair[0].date() <= pair[1].date());
         invalid
             .chain(
-                misplaced.map(|pair| out_of_order("days must stand newest first, each once", pair[1].line)),
+                misplaced.map(|pair| {
+                    out_of_order("days must stand newest first, each once", pair[1].line)
+                }),
             )
             .collect()
     }
@@ -150,8 +198,11 @@ impl Log {
     pub(crate) fn order_faults(&self) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         for day in &self.days {
-            let entries: Vec<_> =
-                day.lines.iter().filter_map(|(number, line)| Some((sort_key(line)?, *number))).collect();
+            let entries: Vec<_> = day
+                .lines
+                .iter()
+                .filter_map(|(number, line)| Some((sort_key(line)?, *number)))
+                .collect();
             let misplaced = entries.windows(2).filter(|pair| pair[0].0 >= pair[1].0);
             faults.extend(misplaced.map(|pair| {
                 out_of_order(
@@ -167,20 +218,29 @@ impl Log {
     pub(crate) fn clock_faults(&self) -> Vec<Diagnostic> {
         let preamble = (1..).zip(self.preamble.lines());
         let lines = preamble.chain(
-            self.days.iter().flat_map(|day| &day.lines).map(|(number, line)| (*number, line.as_str())),
+            self.days
+                .iter()
+                .flat_map(|day| &day.lines)
+                .map(|(number, line)| (*number, line.as_str())),
         );
         let fault = |(number, _)| {
             Diagnostic::error("log-clock", "the log holds a clock time")
                 .at_line(number)
                 .with_hint("remove it; a page's time is its `generated.at`")
         };
-        lines.filter(|(_, line)| has_clock_time(line)).map(fault).collect()
+        lines
+            .filter(|(_, line)| has_clock_time(line))
+            .map(fault)
+            .collect()
     }
 }
 
 impl Day {
     fn date(&self) -> Option<Date> {
-        self.heading.parse().ok().filter(|date: &Date| date.to_string() == self.heading)
+        self.heading
+            .parse()
+            .ok()
+            .filter(|date: &Date| date.to_string() == self.heading)
     }
 }
 
@@ -204,13 +264,18 @@ fn has_clock_time(line: &str) -> bool {
                 || crate::read::Format::of(&plain[mark.range.clone()]).is_some()
         };
         let mut rest = plain.as_bytes().to_vec();
-        marks.iter().filter(is_name).for_each(|mark| rest[mark.range.clone()].fill(b' '));
+        marks
+            .iter()
+            .filter(is_name)
+            .for_each(|mark| rest[mark.range.clone()].fill(b' '));
         looks_like_time(&String::from_utf8_lossy(&rest))
     })
 }
 
 fn looks_like_time(text: &str) -> bool {
-    text.as_bytes().windows(4).any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
+    text.as_bytes()
+        .windows(4)
+        .any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
 }
 
 #[cfg(test)]
@@ -237,17 +302,30 @@ mod tests {
             entry(Operation::Creation, "b.md"),
             entry(Operation::Update, "b.md"),
         ];
-        let expected =
-            format!("# Log\n\n## 2026-01-02\n\n{}\n\n## 2026-01-01\n\nA note of mine.\n", entries.join("\n"));
+        let expected = format!(
+            "# Log\n\n## 2026-01-02\n\n{}\n\n## 2026-01-01\n\nA note of mine.\n",
+            entries.join("\n")
+        );
         assert_eq!(log.to_markdown(), expected);
         let reread = Log::parse(&expected);
-        assert_eq!([reread.date_faults(), reread.order_faults(), reread.clock_faults()].concat(), []);
+        assert_eq!(
+            [
+                reread.date_faults(),
+                reread.order_faults(),
+                reread.clock_faults()
+            ]
+            .concat(),
+            []
+        );
     }
 
     #[test]
     fn a_time_counts_anywhere_but_in_a_name() {
         for time in ["at 13:48", "`2026-08-23T13:48:23Z`"] {
-            assert!(has_clock_time(&format!("{} {time}", entry(Operation::Update, "a.md"))));
+            assert!(has_clock_time(&format!(
+                "{} {time}",
+                entry(Operation::Update, "a.md")
+            )));
         }
     }
 }

@@ -6,7 +6,9 @@ use percent_encoding::percent_decode_str;
 
 /// Whether `path` only leads down from where it starts.
 pub(crate) fn stays_inside(path: &str) -> bool {
-    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+    Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
 }
 
 pub(crate) fn folder(path: &str) -> &str {
@@ -46,10 +48,16 @@ pub(crate) fn from_folder(folder: &str, target: &str) -> String {
 
 /// The way from `base` to `target`, which are both absolute or both start at one place.
 pub(crate) fn relative(base: &Path, target: &Path) -> String {
-    let shared = base.components().zip(target.components()).take_while(|(a, b)| a == b).count();
+    let shared = base
+        .components()
+        .zip(target.components())
+        .take_while(|(a, b)| a == b)
+        .count();
     let up = base.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Vec<_> =
-        up.chain(target.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
+    let parts: Vec<_> = up
+        .chain(target.components().skip(shared))
+        .map(|part| part.as_os_str().to_string_lossy())
+        .collect();
     parts.join("/")
 }
 
@@ -57,7 +65,9 @@ pub(crate) fn relative(base: &Path, target: &Path) -> String {
 pub(crate) fn is_within(path: &str, folder: &str) -> bool {
     match folder {
         "" => path != ".." && !path.starts_with("../"),
-        _ => path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
+        _ => path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
     }
 }
 
@@ -74,7 +84,10 @@ pub(crate) fn percent_encode(text: &str, kept: &str) -> String {
             encoded.push(character);
         } else {
             encoded.extend(
-                character.encode_utf8(&mut [0; 4]).bytes().map(percent_encoding::percent_encode_byte),
+                character
+                    .encode_utf8(&mut [0; 4])
+                    .bytes()
+                    .map(percent_encoding::percent_encode_byte),
             );
         }
     }
@@ -89,8 +102,14 @@ pub(crate) fn from_link(target: &str) -> String {
 
 /// Whether a link's target starts with a scheme, such as `https:`.
 pub(crate) fn is_url(target: &str) -> bool {
-    let is_scheme = |scheme: &str| scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
-    target.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+    let is_scheme = |scheme: &str| {
+        scheme
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+    };
+    target
+        .split_once(':')
+        .is_some_and(|(scheme, _)| is_scheme(scheme))
 }
 
 #[cfg(test)]
@@ -99,8 +118,11 @@ mod tests {
 
     #[test]
     fn a_relative_path_leads_back_to_its_target() {
-        for (folder, target) in [("wiki", "raw/a.md"), ("docs/wiki/x", "docs/a.md"), ("wiki", "../out/a.md")]
-        {
+        for (folder, target) in [
+            ("wiki", "raw/a.md"),
+            ("docs/wiki/x", "docs/a.md"),
+            ("wiki", "../out/a.md"),
+        ] {
             assert_eq!(join(folder, &from_folder(folder, target)), target);
         }
     }
@@ -108,7 +130,10 @@ mod tests {
     #[test]
     fn any_file_name_survives_a_link() {
         let name = "../a b/<script>(1) \"ü\": #2?%20\n.md";
-        assert_eq!(to_link(name), "../a%20b/%3Cscript%3E%281%29%20%22ü%22%3A%20%232%3F%2520%0A.md");
+        assert_eq!(
+            to_link(name),
+            "../a%20b/%3Cscript%3E%281%29%20%22ü%22%3A%20%232%3F%2520%0A.md"
+        );
         assert_eq!(from_link(&to_link(name)), name);
     }
 }

@@ -26,7 +26,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { sources: Vec::new(), exclude: Vec::new(), output: DEFAULT_OUTPUT.to_owned(), discover: true }
+        Self {
+            sources: Vec::new(),
+            exclude: Vec::new(),
+            output: DEFAULT_OUTPUT.to_owned(),
+            discover: true,
+        }
     }
 }
 
@@ -42,9 +47,18 @@ pub struct Project {
 impl Project {
     /// `root` is absolute and has no symbolic links. `build` tells this program from any other
     /// build of it, whose caches are not trusted.
-    pub fn new(root: PathBuf, mut settings: Settings, pdf: PdfReader, build: String) -> Result<Self> {
+    pub fn new(
+        root: PathBuf,
+        mut settings: Settings,
+        pdf: PdfReader,
+        build: String,
+    ) -> Result<Self> {
         let from_root = |path: &str| relative_to(&root, &root.join(path.replace('\\', "/")));
-        settings.sources = settings.sources.iter().map(|path| from_root(path)).collect();
+        settings.sources = settings
+            .sources
+            .iter()
+            .map(|path| from_root(path))
+            .collect();
         settings.output = from_root(&settings.output);
         if settings.output.is_empty() || !paths::is_within(&settings.output, "") {
             return Err(Diagnostic::error(
@@ -54,7 +68,12 @@ impl Project {
             .in_file("beleg.yaml")
             .with_hint("remove the key to use `wiki`"));
         }
-        Ok(Self { root, settings, pdf, build })
+        Ok(Self {
+            root,
+            settings,
+            pdf,
+            build,
+        })
     }
 
     /// Whether a compile with no configuration has left its wiki in `folder`.
@@ -94,7 +113,11 @@ impl Project {
 fn relative_to(root: &Path, path: &Path) -> String {
     let named = paths::join("", &paths::relative(root, path));
     let real = || Some(paths::relative(root, &path.canonicalize().ok()?));
-    if paths::is_within(&named, "") { named } else { real().unwrap_or(named) }
+    if paths::is_within(&named, "") {
+        named
+    } else {
+        real().unwrap_or(named)
+    }
 }
 
 /// Hears how far a long job has come.

@@ -15,21 +15,48 @@ const WIDE_PUNCTUATION: &str = "、。「」『』【】《》・";
 /// Lower-case kebab in any script. Spellings of one term give one slug. Where kebab cannot spell
 /// a term (`C++`, `$`, `Log`), a tag of the term keeps it apart from all others.
 pub fn slug(term: &str) -> String {
-    let term: String = term.nfkc().collect::<String>().to_lowercase().nfc().collect();
-    let is_phrase = term.split(is_separator).filter(|chunk| chunk.contains(is_word_character)).count() > 1;
+    let term: String = term
+        .nfkc()
+        .collect::<String>()
+        .to_lowercase()
+        .nfc()
+        .collect();
+    let is_phrase = term
+        .split(is_separator)
+        .filter(|chunk| chunk.contains(is_word_character))
+        .count()
+        > 1;
     let mut tokens = Vec::new();
     for chunk in term.split(is_separator) {
         push_tokens(chunk, is_phrase, &mut tokens);
     }
-    let has_symbols = tokens.iter().any(|token| !token.starts_with(is_word_character));
+    let has_symbols = tokens
+        .iter()
+        .any(|token| !token.starts_with(is_word_character));
     let spelled: Vec<_> = tokens.iter().filter_map(|token| spell(token)).collect();
     let readable = spelled.join("-");
-    if !has_symbols && !readable.is_empty() && readable.len() <= LONGEST_BYTES && !is_reserved(&readable) {
+    if !has_symbols
+        && !readable.is_empty()
+        && readable.len() <= LONGEST_BYTES
+        && !is_reserved(&readable)
+    {
         return readable;
     }
-    let identity = if tokens.is_empty() { Digest::of(term.trim()) } else { Digest::of_parts(&tokens) };
+    let identity = if tokens.is_empty() {
+        Digest::of(term.trim())
+    } else {
+        Digest::of_parts(&tokens)
+    };
     let readable = readable[..readable.floor_char_boundary(LONGEST_BYTES)].trim_end_matches('-');
-    format!("{}-{}", if readable.is_empty() { "sign" } else { readable }, identity.tag())
+    format!(
+        "{}-{}",
+        if readable.is_empty() {
+            "sign"
+        } else {
+            readable
+        },
+        identity.tag()
+    )
 }
 
 fn is_separator(character: char) -> bool {
@@ -51,10 +78,12 @@ fn push_tokens<'a>(chunk: &'a str, is_phrase: bool, tokens: &mut Vec<&'a str>) {
             first.len_utf8()
         };
         let (token, after) = rest.split_at(length);
-        let joins_words = follows_word && after.starts_with(is_word_character) && "./'’".contains(first);
+        let joins_words =
+            follows_word && after.starts_with(is_word_character) && "./'’".contains(first);
         let is_full_stop = follows_word && rest == ".";
-        let is_spelling =
-            joins_words || is_full_stop || is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
+        let is_spelling = joins_words
+            || is_full_stop
+            || is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
         if is_word || !is_spelling {
             tokens.push(token);
         }
@@ -92,9 +121,13 @@ mod tests {
 
     #[test]
     fn spellings_of_one_term_share_a_slug() {
-        for spelling in
-            ["Größe Übung", "größe-übung", "GRÖßE  ÜBUNG", "Gro\u{308}ße_U\u{308}bung", "Größe, Übung?"]
-        {
+        for spelling in [
+            "Größe Übung",
+            "größe-übung",
+            "GRÖßE  ÜBUNG",
+            "Gro\u{308}ße_U\u{308}bung",
+            "Größe, Übung?",
+        ] {
             assert_eq!(slug(spelling), "größe-übung");
         }
         assert_eq!(slug("量子 観測"), "量子-観測");
@@ -133,7 +166,10 @@ mod tests {
         let slugs: BTreeSet<_> = terms.into_iter().map(slug).collect();
         assert_eq!(slugs.len(), terms.len());
         assert!(slugs.iter().all(|slug| !is_reserved(slug)));
-        assert_ne!(slug(&format!("{} a", "long ".repeat(40))), slug(&format!("{} b", "long ".repeat(40))));
+        assert_ne!(
+            slug(&format!("{} a", "long ".repeat(40))),
+            slug(&format!("{} b", "long ".repeat(40)))
+        );
     }
 
     proptest! {

@@ -12,12 +12,17 @@ use crate::{
 pub(crate) const KEY: &str = "verified";
 
 pub(crate) fn is_person(actor: &str) -> bool {
-    actor.strip_prefix("human:").is_some_and(|id| !id.is_empty() && !id.contains(char::is_whitespace))
+    actor
+        .strip_prefix("human:")
+        .is_some_and(|id| !id.is_empty() && !id.contains(char::is_whitespace))
 }
 
 /// Covers the words of every claim, and not where in the source they stand.
 fn claims_digest(page: &Page) -> Digest {
-    let claims = page.body.iter().filter(|block| !block.footnotes().is_empty());
+    let claims = page
+        .body
+        .iter()
+        .filter(|block| !block.footnotes().is_empty());
     Digest::of_parts(claims.map(|block| block.plain().split_whitespace().collect::<String>()))
 }
 
@@ -32,7 +37,8 @@ fn signed_claims(file: &Page, record: Option<&Record>) -> Digest {
 
 /// Whether turning `file` into `new` ends the verification that `new` carries.
 pub(crate) fn is_void(file: &Page, new: &Page, record: Option<&Record>) -> bool {
-    frontmatter::find(&new.front, KEY).is_some() && signed_claims(file, record) != claims_digest(new)
+    frontmatter::find(&new.front, KEY).is_some()
+        && signed_claims(file, record) != claims_digest(new)
 }
 
 pub(crate) fn remove(page: &mut Page) {
@@ -46,7 +52,10 @@ pub(crate) fn sign(page: &mut Page, record: Option<&mut Record>, by: &str, now: 
         .map(Entry::value)
         .unwrap_or_default();
     let others = frontmatter::as_list(&earlier).iter().filter_map(|event| {
-        Some((event["by"].as_str().filter(|other| *other != by)?, event["at"].as_str()?))
+        Some((
+            event["by"].as_str().filter(|other| *other != by)?,
+            event["at"].as_str()?,
+        ))
     });
     let now = frontmatter::time(now);
     let events: String = others

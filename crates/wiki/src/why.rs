@@ -38,9 +38,17 @@ pub struct Claim {
 pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanation> {
     let folder = Folder::existing(project, project.wiki_folder())?;
     let files = folder.list()?;
-    let pages: Vec<_> = files.iter().map(String::as_str).filter(|file| page::is_page(file)).collect();
+    let pages: Vec<_> = files
+        .iter()
+        .map(String::as_str)
+        .filter(|file| page::is_page(file))
+        .collect();
     let has_title = |path: &&str| {
-        folder.read_text(path).ok().flatten().is_some_and(|text| Page::parse(&text).title(path) == name)
+        folder
+            .read_text(path)
+            .ok()
+            .flatten()
+            .is_some_and(|text| Page::parse(&text).title(path) == name)
     };
     let path = page::find(name, &project.settings.output, &pages)
         .or_else(|missing| pages.iter().copied().find(has_title).ok_or(missing))?;
@@ -64,7 +72,9 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
         let missing = Diagnostic::error("no-claim", "there is no claim on this line")
             .with_hint("leave out the line to see all claims");
         claims =
-            vec![claims.swap_remove(at.ok_or_else(|| missing.in_file(folder.name_of(path)).at_line(line))?)];
+            vec![claims.swap_remove(
+                at.ok_or_else(|| missing.in_file(folder.name_of(path)).at_line(line))?,
+            )];
     }
     let explain = |claim: audit::Claim<'_>| {
         let citation = claim.block.citation.as_ref();
@@ -79,7 +89,9 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
             standing: claim.standing,
             problem: claim.fault,
             source: citation.map(|citation| folder.name_of(&audit::source_of(path, citation))),
-            place: citation.and_then(|citation| citation.place()).map(|place| place.fragment()),
+            place: citation
+                .and_then(|citation| citation.place())
+                .map(|place| place.fragment()),
             passage: claim.passage,
             quotes: worded
                 .into_iter()
@@ -88,5 +100,8 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
                 .collect(),
         }
     };
-    Ok(Explanation { page: folder.name_of(path), claims: claims.into_iter().map(explain).collect() })
+    Ok(Explanation {
+        page: folder.name_of(path),
+        claims: claims.into_iter().map(explain).collect(),
+    })
 }

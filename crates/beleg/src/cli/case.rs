@@ -144,9 +144,19 @@ pub(crate) struct CaseName {
 }
 
 fn seconds(text: &str) -> Result<u64, &'static str> {
-    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let factor = [("", 1), ("s", 1), ("m", 60), ("h", 3600)].into_iter().find(|(name, _)| *name == unit);
-    let seconds =
-        number.parse::<u32>().ok().zip(factor).map(|(number, (_, factor))| u64::from(number) * factor);
-    seconds.filter(|seconds| *seconds > 0).ok_or("expected a time like 90s, 10m or 1h")
+    let (number, unit) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
+    let factor = [("", 1), ("s", 1), ("m", 60), ("h", 3600)]
+        .into_iter()
+        .find(|(name, _)| *name == unit);
+    let seconds = number
+        .parse::<u32>()
+        .ok()
+        .zip(factor)
+        .map(|(number, (_, factor))| u64::from(number) * factor);
+    seconds
+        .filter(|seconds| *seconds > 0)
+        .ok_or("expected a time like 90s, 10m or 1h")
 }

@@ -184,11 +184,21 @@ pub(crate) struct ExtraRequests {
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelArgs {
     /// PROVIDER/NAME (openai, anthropic, gemini, ollama), agent or none
-    #[arg(long, value_name = "MODEL", env = "BELEG_MODEL", default_value = "none")]
+    #[arg(
+        long,
+        value_name = "MODEL",
+        env = "BELEG_MODEL",
+        default_value = "none"
+    )]
     pub(crate) model: String,
 
     /// The address of a server that speaks the provider's protocol
-    #[arg(long, value_name = "URL", env = "BELEG_MODEL_URL", hide_env_values = true)]
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "BELEG_MODEL_URL",
+        hide_env_values = true
+    )]
     pub(crate) model_url: Option<String>,
 
     /// The longest wait for one answer

@@ -33,23 +33,40 @@ struct Done {
     diagnostics: Vec<Diagnostic>,
 }
 
-pub(super) fn init(directory: Option<&Path>, args: &InitArgs, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn init(
+    directory: Option<&Path>,
+    args: &InitArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let setup = config::guard_setup(directory)?;
     let guard = Guard::new(&setup);
     if setup.home.starts_with(&guard.root) {
-        return Err(Diagnostic::error("no-project", "this is your home folder, not a project")
-            .with_hint("run it in a repository"));
+        return Err(
+            Diagnostic::error("no-project", "this is your home folder, not a project")
+                .with_hint("run it in a repository"),
+        );
     }
     let mut done = Done::default();
     let failed = |file: &'static str| move |cause| Diagnostic::io("write", file, &cause);
     if !guard.root.join(CONFIG_FILE).exists() {
         let workspace = Workspace::open(Some(&guard.root))?;
         let has_wiki = wiki::Project::has_default_wiki(&guard.root);
-        done.sources = if has_wiki { Vec::new() } else { find_documents(&workspace) };
-        let output = if has_wiki || !guard.root.join("wiki").exists() { "wiki" } else { "beleg-wiki" };
-        let text = TEMPLATE
-            .replace("OUTPUT", output)
-            .replace("SOURCES", &serde_json::json!(done.sources).to_string().replace("\",\"", "\", \""));
+        done.sources = if has_wiki {
+            Vec::new()
+        } else {
+            find_documents(&workspace)
+        };
+        let output = if has_wiki || !guard.root.join("wiki").exists() {
+            "wiki"
+        } else {
+            "beleg-wiki"
+        };
+        let text = TEMPLATE.replace("OUTPUT", output).replace(
+            "SOURCES",
+            &serde_json::json!(done.sources)
+                .to_string()
+                .replace("\",\"", "\", \""),
+        );
         fs::write(guard.root.join(CONFIG_FILE), text).map_err(failed(CONFIG_FILE))?;
         done.created = true;
     }
@@ -59,14 +76,24 @@ pub(super) fn init(directory: Option<&Path>, args: &InitArgs, terminal: &Termina
         .and_then(|_| replace_file(&guard.root.join(SCHEMA_FILE), &schema))
         .map_err(failed(SCHEMA_FILE))?;
 
-    for host in if args.hosts.is_empty() { guard.hosts_in_use() } else { args.hosts.clone() } {
-        let scope = if args.shared { Scope::Shared } else { Scope::Project };
-        guard
-            .install(host, scope)
-            .map_or_else(|error| done.diagnostics.push(error), |change| done.hooks.push(change));
-        guard
-            .install_server(host, scope)
-            .map_or_else(|error| done.diagnostics.push(error), |change| done.servers.push(change));
+    for host in if args.hosts.is_empty() {
+        guard.hosts_in_use()
+    } else {
+        args.hosts.clone()
+    } {
+        let scope = if args.shared {
+            Scope::Shared
+        } else {
+            Scope::Project
+        };
+        guard.install(host, scope).map_or_else(
+            |error| done.diagnostics.push(error),
+            |change| done.hooks.push(change),
+        );
+        guard.install_server(host, scope).map_or_else(
+            |error| done.diagnostics.push(error),
+            |change| done.servers.push(change),
+        );
     }
     done.diagnostics.dedup();
     let has_failed = done.diagnostics.iter().any(Diagnostic::is_error);
@@ -81,21 +108,33 @@ pub(super) fn init(directory: Option<&Path>, args: &InitArgs, terminal: &Termina
         };
         let report = wiki::compile::compile(&project, &request, terminal)?;
         done.pages = Some(report.pages);
-        done.diagnostics.extend(report.diagnostics.into_iter().map(Diagnostic::tolerated));
+        done.diagnostics
+            .extend(report.diagnostics.into_iter().map(Diagnostic::tolerated));
     }
     terminal.report(&done.diagnostics);
     terminal.show(&done, || describe(&done));
-    Ok(if has_failed { Outcome::Failed } else { Outcome::Done })
+    Ok(if has_failed {
+        Outcome::Failed
+    } else {
+        Outcome::Done
+    })
 }
 
 fn find_documents(workspace: &Workspace) -> Vec<String> {
-    let entries = fs::read_dir(workspace.project.root()).into_iter().flatten().flatten();
+    let entries = fs::read_dir(workspace.project.root())
+        .into_iter()
+        .flatten()
+        .flatten();
     let names = entries
         .filter(|entry| !entry.path().is_symlink())
         .filter_map(|entry| entry.file_name().into_string().ok());
     let is_usual = |name: &String| {
-        let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-        DOCUMENTS.split_whitespace().any(|usual| usual.eq_ignore_ascii_case(stem))
+        let stem = name
+            .rsplit_once('.')
+            .map_or(name.as_str(), |(stem, _)| stem);
+        DOCUMENTS
+            .split_whitespace()
+            .any(|usual| usual.eq_ignore_ascii_case(stem))
     };
     let mut found: Vec<String> = names
         .filter(is_usual)
@@ -122,13 +161,29 @@ fn describe(done: &Done) -> Vec<String> {
         None if done.sources.is_empty() => {
             Some("Added no documents; `beleg compile FOLDER` adds some.".to_owned())
         }
-        None => Some(format!("Found {}; `beleg compile` makes the wiki.", done.sources.join(", "))),
+        None => Some(format!(
+            "Found {}; `beleg compile` makes the wiki.",
+            done.sources.join(", ")
+        )),
     });
-    for (changes, what) in [(&done.hooks, "the guard"), (&done.servers, "the MCP server")] {
-        for Change { host, file, changed, notes } in changes {
+    for (changes, what) in [
+        (&done.hooks, "the guard"),
+        (&done.servers, "the MCP server"),
+    ] {
+        for Change {
+            host,
+            file,
+            changed,
+            notes,
+        } in changes
+        {
             lines.push(format!(
                 "{host}: {what} {} in {file}.",
-                if *changed { "is now registered" } else { "was already registered" }
+                if *changed {
+                    "is now registered"
+                } else {
+                    "was already registered"
+                }
             ));
             lines.extend(notes.iter().map(|note| format!("  note: {note}")));
         }

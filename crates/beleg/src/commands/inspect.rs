@@ -10,7 +10,11 @@ use crate::{
     terminal::{Terminal, count},
 };
 
-pub(super) fn search(workspace: &Workspace, args: &SearchArgs, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn search(
+    workspace: &Workspace,
+    args: &SearchArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let query = args.words.join(" ");
     if query.trim().is_empty() {
         return Err(Diagnostic::error("empty-query", "the query is empty")
@@ -19,9 +23,17 @@ pub(super) fn search(workspace: &Workspace, args: &SearchArgs, terminal: &Termin
     let hits = wiki::search::search(&workspace.project, &query, args.limit, terminal)?;
     terminal.show(&serde_json::json!({ "hits": hits }), || {
         let describe = |hit: &wiki::search::Hit| {
-            let origin =
-                hit.source.as_ref().map(|source| format!("\n    {}", locate(source, hit.place.as_deref())));
-            format!("{}  {}\n    {}{}", hit.page, hit.title, hit.snippet, origin.unwrap_or_default())
+            let origin = hit
+                .source
+                .as_ref()
+                .map(|source| format!("\n    {}", locate(source, hit.place.as_deref())));
+            format!(
+                "{}  {}\n    {}{}",
+                hit.page,
+                hit.title,
+                hit.snippet,
+                origin.unwrap_or_default()
+            )
         };
         if hits.is_empty() {
             vec!["No page matches.".to_owned()]
@@ -37,22 +49,27 @@ pub(super) fn locate(source: &str, place: Option<&str>) -> String {
 }
 
 pub(super) fn why(workspace: &Workspace, args: &WhyArgs, terminal: &Terminal) -> Result<Outcome> {
-    let with_line =
-        args.page.rsplit_once(':').and_then(|(page, line)| Some((page, Some(line.parse().ok()?))));
+    let with_line = args
+        .page
+        .rsplit_once(':')
+        .and_then(|(page, line)| Some((page, Some(line.parse().ok()?))));
     let (page, line) = with_line.unwrap_or((&args.page, None));
     let explanation = wiki::why::why(&workspace.project, &workspace.page_name(page), line)?;
     terminal.show(&explanation, || {
-        let claims: Vec<_> =
-            explanation.claims.iter().map(|claim| describe_claim(&explanation.page, claim)).collect();
+        let claims: Vec<_> = explanation
+            .claims
+            .iter()
+            .map(|claim| describe_claim(&explanation.page, claim))
+            .collect();
         vec![if claims.is_empty() {
             format!("{} makes no claim.", explanation.page)
         } else {
             claims.join("\n\n")
         }]
     });
-    Ok(Outcome::done_if(
-        !explanation.claims.iter().any(|claim| matches!(claim.standing, Standing::Stale | Standing::Broken)),
-    ))
+    Ok(Outcome::done_if(!explanation.claims.iter().any(|claim| {
+        matches!(claim.standing, Standing::Stale | Standing::Broken)
+    })))
 }
 
 fn describe_claim(page: &str, claim: &Claim) -> String {
@@ -68,20 +85,49 @@ fn describe_claim(page: &str, claim: &Claim) -> String {
         (None, Some(_)) => "  Draws on these claims:".to_owned(),
         (None, None) => "  No citation.".to_owned(),
     });
-    lines.extend(claim.quotes.iter().map(|quote| format!("  Quote: \"{quote}\"")));
-    lines.extend(claim.passage.iter().flat_map(|passage| passage.lines()).map(|line| format!("  | {line}")));
-    lines.extend(claim.problem.iter().map(|problem| format!("  Problem: {problem}")));
+    lines.extend(
+        claim
+            .quotes
+            .iter()
+            .map(|quote| format!("  Quote: \"{quote}\"")),
+    );
+    lines.extend(
+        claim
+            .passage
+            .iter()
+            .flat_map(|passage| passage.lines())
+            .map(|line| format!("  | {line}")),
+    );
+    lines.extend(
+        claim
+            .problem
+            .iter()
+            .map(|problem| format!("  Problem: {problem}")),
+    );
     lines.join("\n")
 }
 
-pub(super) fn check(workspace: &Workspace, args: &CheckArgs, terminal: &Terminal) -> Result<Outcome> {
-    let folder =
-        args.wiki.as_ref().map_or_else(|| workspace.project.wiki_folder(), |path| workspace.absolute(path));
+pub(super) fn check(
+    workspace: &Workspace,
+    args: &CheckArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let folder = args.wiki.as_ref().map_or_else(
+        || workspace.project.wiki_folder(),
+        |path| workspace.absolute(path),
+    );
     let findings = wiki::check::check(&workspace.project, folder, terminal)?;
     terminal.report(&findings.diagnostics);
     terminal.show(&findings, || {
-        let errors = findings.diagnostics.iter().filter(|found| found.is_error()).count();
-        let (pages, citations) = (count(findings.pages, "page"), count(findings.citations, "citation"));
+        let errors = findings
+            .diagnostics
+            .iter()
+            .filter(|found| found.is_error())
+            .count();
+        let (pages, citations) = (
+            count(findings.pages, "page"),
+            count(findings.citations, "citation"),
+        );
         vec![format!(
             "Checked {pages} and {citations}: {}, {}.",
             count(errors, "error"),
@@ -91,12 +137,23 @@ pub(super) fn check(workspace: &Workspace, args: &CheckArgs, terminal: &Terminal
     Ok(Outcome::done_if(findings.ok))
 }
 
-pub(super) fn compare(workspace: &Workspace, args: &CompareArgs, terminal: &Terminal) -> Result<Outcome> {
-    let (first, second) = (workspace.absolute(&args.first), workspace.absolute(&args.second));
+pub(super) fn compare(
+    workspace: &Workspace,
+    args: &CompareArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let (first, second) = (
+        workspace.absolute(&args.first),
+        workspace.absolute(&args.second),
+    );
     let comparison = wiki::compare::compare(&workspace.project, first, second, args.exact)?;
     terminal.show(&comparison, || {
         let counts = &comparison.counts;
-        let verdict = if comparison.same { "The wikis hold the same knowledge" } else { "The wikis differ" };
+        let verdict = if comparison.same {
+            "The wikis hold the same knowledge"
+        } else {
+            "The wikis differ"
+        };
         let summary = format!(
             "{verdict}. Differences: {} in structure, {} in wording, {} in time.",
             counts.structure, counts.wording, counts.time

@@ -71,8 +71,8 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
 
 /// Writes a file whole or not at all, and never through a link.
 fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    let mut staged =
-        tempfile::Builder::new().make_in(path.with_file_name(""), |staged| File::create_new(staged))?;
+    let mut staged = tempfile::Builder::new()
+        .make_in(path.with_file_name(""), |staged| File::create_new(staged))?;
     staged.write_all(text.as_bytes())?;
     staged.persist(path).map(drop).map_err(io::Error::from)
 }

@@ -37,7 +37,11 @@ fn compile(
     exchange.failure().map_or(Ok(report), Err)
 }
 
-pub(super) fn next(workspace: &Workspace, extra: &ExtraRequests, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn next(
+    workspace: &Workspace,
+    extra: &ExtraRequests,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let exchange = Exchange::with_caller(None, workspace.project.answers_folder())?;
     let report = compile(workspace, &exchange, extra, true, terminal)?;
     let request = match report.next_request {
@@ -50,8 +54,13 @@ pub(super) fn next(workspace: &Workspace, extra: &ExtraRequests, terminal: &Term
     Ok(Outcome::Done)
 }
 
-pub(super) fn answer(workspace: &Workspace, extra: &ExtraRequests, terminal: &Terminal) -> Result<Outcome> {
-    let answer = read_text(io::stdin(), LONGEST_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
+pub(super) fn answer(
+    workspace: &Workspace,
+    extra: &ExtraRequests,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let answer =
+        read_text(io::stdin(), LONGEST_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
     let exchange = Exchange::with_caller(Some(answer), workspace.project.answers_folder())?;
     let report = compile(workspace, &exchange, extra, false, terminal)?;
     let faults = exchange.callers_faults().ok_or_else(|| {
@@ -64,14 +73,21 @@ pub(super) fn answer(workspace: &Workspace, extra: &ExtraRequests, terminal: &Te
     terminal.show(&result, || {
         let verdict = match (faults.is_empty(), report.wording.claims.refused) {
             (true, 0) => "Accepted.".to_owned(),
-            (true, dropped) => format!("Accepted, without {} that failed a check.", count(dropped, "claim")),
+            (true, dropped) => format!(
+                "Accepted, without {} that failed a check.",
+                count(dropped, "claim")
+            ),
             (false, _) => "Not all of it was accepted:".to_owned(),
         };
         let next = match report.waiting {
             0 => "No request is left.".to_owned(),
             waiting => point_to_next_request(waiting),
         };
-        [verdict].into_iter().chain(feedback.iter().map(|fault| format!("  {fault}"))).chain([next]).collect()
+        [verdict]
+            .into_iter()
+            .chain(feedback.iter().map(|fault| format!("  {fault}")))
+            .chain([next])
+            .collect()
     });
     Ok(Outcome::done_if(faults.is_empty()))
 }

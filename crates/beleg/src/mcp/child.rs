@@ -17,9 +17,17 @@ impl Server {
         input: &str,
     ) -> Result<Value, String> {
         let mut child = Command::new(&self.program);
-        child.current_dir(&self.folder).arg("--json").args(command).arg("--").args(operands);
+        child
+            .current_dir(&self.folder)
+            .arg("--json")
+            .args(command)
+            .arg("--")
+            .args(operands);
         // The host's model is the only one, so no tool can spend the user's key.
-        child.env_remove("BELEG_MODEL").env_remove("BELEG_MODEL_URL").kill_on_drop(true);
+        child
+            .env_remove("BELEG_MODEL")
+            .env_remove("BELEG_MODEL_URL")
+            .kill_on_drop(true);
         let failed = |cause| format!("beleg could not be run: {cause}");
         let mut child = child
             .stdin(Stdio::piped())

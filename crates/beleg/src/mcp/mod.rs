@@ -39,14 +39,27 @@ impl ServerHandler for Server {
 /// Serves until the client closes stdin.
 pub(crate) fn serve(directory: Option<&Path>) -> Result<()> {
     let setup = config::guard_setup(directory)?;
-    let server = Server { program: setup.program, folder: setup.start };
-    let failed =
-        |cause: &dyn std::fmt::Display| Diagnostic::error("mcp", format!("the MCP session failed: {cause}"));
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|cause| failed(&cause))?;
+    let server = Server {
+        program: setup.program,
+        folder: setup.start,
+    };
+    let failed = |cause: &dyn std::fmt::Display| {
+        Diagnostic::error("mcp", format!("the MCP session failed: {cause}"))
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|cause| failed(&cause))?;
     let served = runtime.block_on(async {
-        let session = server.serve(rmcp::transport::stdio()).await.map_err(|cause| failed(&cause))?;
-        session.waiting().await.map(drop).map_err(|cause| failed(&cause))
+        let session = server
+            .serve(rmcp::transport::stdio())
+            .await
+            .map_err(|cause| failed(&cause))?;
+        session
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(|cause| failed(&cause))
     });
     // A read of stdin that is still waiting must not keep the process alive.
     runtime.shutdown_background();

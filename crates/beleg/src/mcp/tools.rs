@@ -81,7 +81,11 @@ struct Wording {
 
 /// Whether a contract protects the page that `why` has explained, or one of its sources.
 fn is_protected(desk: &Desk, found: &Value) -> bool {
-    let sources = found["claims"].as_array().into_iter().flatten().map(|claim| &claim["source"]);
+    let sources = found["claims"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|claim| &claim["source"]);
     desk.hides_any(sources.chain([&found["page"]]))
 }
 
@@ -103,11 +107,16 @@ impl Server {
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn wiki_read(&self, Parameters(Read { page, part }): Parameters<Read>) -> Text {
         let desk = self.desk()?;
-        let wiki = desk.workspace.project.relative(&desk.workspace.project.wiki_folder());
+        let wiki = desk
+            .workspace
+            .project
+            .relative(&desk.workspace.project.wiki_folder());
         let name = if page.is_empty() {
             Path::new("index.md")
         } else {
-            Path::new(&page).strip_prefix(&wiki).unwrap_or(page.as_ref())
+            Path::new(&page)
+                .strip_prefix(&wiki)
+                .unwrap_or(page.as_ref())
         };
         let page = format!("{wiki}/{}", name.with_extension("md").display());
         let content = desk
@@ -115,24 +124,39 @@ impl Server {
             .read(&page)
             .map_err(|refusal| format!("{refusal}; give a `page` from wiki_search"))?;
         // The index and the log have no claims.
-        if self.run(&["why"], &[&page], "").await.is_ok_and(|found| is_protected(&desk, &found)) {
+        if self
+            .run(&["why"], &[&page], "")
+            .await
+            .is_ok_and(|found| is_protected(&desk, &found))
+        {
             return Err(PROTECTED.to_owned());
         }
-        let text: String =
-            content.to_string().lines().zip(1..).map(|(line, number)| format!("{number}|{line}\n")).collect();
+        let text: String = content
+            .to_string()
+            .lines()
+            .zip(1..)
+            .map(|(line, number)| format!("{number}|{line}\n"))
+            .collect();
         let last = text.len().saturating_sub(1) / PAGE_BYTES;
         let border = |part: usize| text.floor_char_boundary(part.saturating_mul(PAGE_BYTES));
         match part {
             _ if part > last => Err(format!("the page has the parts 0 to {last}")),
             _ if last == 0 => Ok(text),
-            _ => Ok(format!("Part {part} of 0 to {last}.\n{}", &text[border(part)..border(part + 1)])),
+            _ => Ok(format!(
+                "Part {part} of 0 to {last}.\n{}",
+                &text[border(part)..border(part + 1)]
+            )),
         }
     }
 
     /// Show a wiki page's claims beside the source passages that they rest on, and whether those have changed since.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn wiki_why(&self, Parameters(Why { page, line }): Parameters<Why>) -> Text {
-        let place = if line == 0 { page } else { format!("{page}:{line}") };
+        let place = if line == 0 {
+            page
+        } else {
+            format!("{page}:{line}")
+        };
         let found = self.run(&["why"], &[&place], "").await?;
         match found.to_string() {
             _ if is_protected(&self.desk()?, &found) => Err(PROTECTED.to_owned()),
@@ -146,7 +170,10 @@ impl Server {
     /// Rank the files that a bug report most likely points to, by its stack traces, names, messages and the git history.
     /// This opens a case. For a hard bug, go on with case_next: the case keeps your evidence and checks your conclusion.
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
-    async fn investigate(&self, Parameters(Investigate { report, repro }): Parameters<Investigate>) -> Text {
+    async fn investigate(
+        &self,
+        Parameters(Investigate { report, repro }): Parameters<Investigate>,
+    ) -> Text {
         let flag = format!("--repro={repro}");
         let mut command = vec!["investigate", "--model=agent", "--untrusted-repro"];
         if !repro.is_empty() {
@@ -161,7 +188,10 @@ impl Server {
             .skip(1)
             .map(|evidence| &evidence["action"]["path"])
             .collect();
-        Ok(json!({"case": case["case"], "suspects": case["suspects"], "wiki_pages": pages}).to_string())
+        Ok(
+            json!({"case": case["case"], "suspects": case["suspects"], "wiki_pages": pages})
+                .to_string(),
+        )
     }
 
     /// Get a case's whole current request: the instructions, the report and the evidence in view. Call it once at the
@@ -173,12 +203,22 @@ impl Server {
 
     /// Answer a case's request with a finding and one action. Gives the action's result, or the report once the case is over.
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
-    async fn case_answer(&self, Parameters(CaseAnswer { case, answer }): Parameters<CaseAnswer>) -> Text {
-        let result = self.run(&["case", "answer"], &[&case], &requests::answer_text(&answer)).await?;
+    async fn case_answer(
+        &self,
+        Parameters(CaseAnswer { case, answer }): Parameters<CaseAnswer>,
+    ) -> Text {
+        let result = self
+            .run(
+                &["case", "answer"],
+                &[&case],
+                &requests::answer_text(&answer),
+            )
+            .await?;
         match requests::feedback(&result) {
-            Some(feedback) => {
-                Err(format!("{feedback}\nThe case is {}.", result["state"].as_str().unwrap_or_default()))
-            }
+            Some(feedback) => Err(format!(
+                "{feedback}\nThe case is {}.",
+                result["state"].as_str().unwrap_or_default()
+            )),
             None => self.next_request(&case, false).await,
         }
     }
@@ -215,12 +255,20 @@ impl Server {
 impl Server {
     async fn next_request(&self, case: &str, is_whole: bool) -> Text {
         let request = self.run(&["case", "next"], &[case], "").await?;
-        if request["done"] == true { self.report(case) } else { Ok(requests::as_text(&request, is_whole)) }
+        if request["done"] == true {
+            self.report(case)
+        } else {
+            Ok(requests::as_text(&request, is_whole))
+        }
     }
 
     fn report(&self, case: &str) -> Text {
         let report = |folder| Ok(case::Record::of(&folder)?.report(false)?.markdown());
-        self.desk()?.cases.find(case).and_then(report).map_err(|error| error.to_string())
+        self.desk()?
+            .cases
+            .find(case)
+            .and_then(report)
+            .map_err(|error| error.to_string())
     }
 
     /// The host's hook sees no shell line in this call, so the contracts are held against it here.
@@ -235,7 +283,10 @@ impl Server {
             .map(|finding| format!("[{}] {}", finding.contract, finding.matched))
             .collect();
         if verdict.decision > Decision::Warn {
-            Err(format!("the contracts do not allow that command: {}", stopping.join("; ")))
+            Err(format!(
+                "the contracts do not allow that command: {}",
+                stopping.join("; ")
+            ))
         } else {
             Ok(())
         }

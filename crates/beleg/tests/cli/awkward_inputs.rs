@@ -4,24 +4,38 @@ use crate::harness::{Project, assert_holds};
 
 #[test]
 fn all_chinese_file_names() {
-    let project =
-        Project::with(&[("潮汐.md", "月球每天两次牵引海水。"), ("季风.txt", "季风随着季节改变方向。")]);
+    let project = Project::with(&[
+        ("潮汐.md", "月球每天两次牵引海水。"),
+        ("季风.txt", "季风随着季节改变方向。"),
+    ]);
     project.compile();
     assert_eq!(project.page_names(), ["季风.md", "潮汐.md"]);
-    project.run(&["check"]).exits(0).says("2 citations: 0 errors, 0 warnings");
+    project
+        .run(&["check"])
+        .exits(0)
+        .says("2 citations: 0 errors, 0 warnings");
 }
 
 #[test]
 fn the_same_file_name_in_two_folders() {
     let project = Project::with(&[
-        ("a/cd.md", "# cd\n\nChanges the working directory of the shell."),
-        ("b/cd.md", "# cd\n\nShows or changes the current drive's folder."),
+        (
+            "a/cd.md",
+            "# cd\n\nChanges the working directory of the shell.",
+        ),
+        (
+            "b/cd.md",
+            "# cd\n\nShows or changes the current drive's folder.",
+        ),
         ("a/plan.md", "We paint the boat in spring."),
         ("b/plan.md", "We raise the prices in autumn."),
     ]);
     project.compile();
     assert_eq!(project.page_names(), ["cd.md", "plan-a.md", "plan-b.md"]);
-    project.run(&["check"]).exits(0).says("4 citations: 0 errors, 0 warnings");
+    project
+        .run(&["check"])
+        .exits(0)
+        .says("4 citations: 0 errors, 0 warnings");
 }
 
 #[test]
@@ -32,13 +46,19 @@ fn the_last_paragraph_of_three_megabytes_is_cited() {
             "The sea was calm and the crew was well. ".repeat(24)
         )
     };
-    let text: String =
-        (0..3100).map(paragraph).collect::<String>() + "At last we sighted the lighthouse of Ouessant.\n";
+    let text: String = (0..3100).map(paragraph).collect::<String>()
+        + "At last we sighted the lighthouse of Ouessant.\n";
     assert!(text.len() > 3_000_000);
     let project = Project::with(&[("journal.txt", &text)]);
     project.compile();
-    assert_holds(&project.read("wiki/journal.md"), "L6201)\n\n[^journal]: Journal\n");
-    project.run(&["search", "Ouessant"]).exits(0).says("At last we sighted");
+    assert_holds(
+        &project.read("wiki/journal.md"),
+        "L6201)\n\n[^journal]: Journal\n",
+    );
+    project
+        .run(&["search", "Ouessant"])
+        .exits(0)
+        .says("At last we sighted");
 }
 
 #[test]
@@ -50,7 +70,10 @@ fn a_corrected_source_leaves_no_old_wording() {
     project.compile();
     assert!(project.wiki().values().all(|text| !text.contains("seven")));
     assert_holds(&project.read("wiki/range.md"), "eight metres");
-    project.run(&["search", "seven"]).exits(0).says("No page matches");
+    project
+        .run(&["search", "seven"])
+        .exits(0)
+        .says("No page matches");
 }
 
 #[test]
@@ -66,11 +89,19 @@ fn titles_that_look_alike_or_are_reserved_each_get_a_page() {
     project.compile();
     let names = project.page_names();
     assert_eq!(names.len(), titles.len());
-    assert!(names.contains(&"c.md".to_owned()) && !names.contains(&"con.md".to_owned()), "{names:?}");
-    project.run(&["check"]).exits(0).says("7 citations: 0 errors, 0 warnings");
+    assert!(
+        names.contains(&"c.md".to_owned()) && !names.contains(&"con.md".to_owned()),
+        "{names:?}"
+    );
+    project
+        .run(&["check"])
+        .exits(0)
+        .says("7 citations: 0 errors, 0 warnings");
     for title in titles {
         assert_holds(
-            project.run(&["search", "--json", title]).json()["hits"][0]["title"].as_str().unwrap(),
+            project.run(&["search", "--json", title]).json()["hits"][0]["title"]
+                .as_str()
+                .unwrap(),
             title,
         );
     }
@@ -85,7 +116,11 @@ fn markup_in_titles_and_paths_stays_text() {
         &format!("{title}\n===\n\nNever write <img src=x onerror=y> or [^1] here.\n"),
     )]);
     project.compile();
-    for (name, text) in project.wiki().iter().filter(|(name, _)| name.ends_with(".md")) {
+    for (name, text) in project
+        .wiki()
+        .iter()
+        .filter(|(name, _)| name.ends_with(".md"))
+    {
         let body = text.rsplit("\n---\n").next().unwrap();
         let outside_code = body.split("``").step_by(2).collect::<String>();
         assert!(
@@ -95,8 +130,14 @@ fn markup_in_titles_and_paths_stays_text() {
             "{name}: {body}"
         );
     }
-    project.run(&["check"]).exits(0).says("1 citation: 0 errors, 0 warnings");
-    assert_eq!(project.run(&["search", "--json", "onerror"]).json()["hits"][0]["title"], title);
+    project
+        .run(&["check"])
+        .exits(0)
+        .says("1 citation: 0 errors, 0 warnings");
+    assert_eq!(
+        project.run(&["search", "--json", "onerror"]).json()["hits"][0]["title"],
+        title
+    );
     project.remove(".beleg");
     project.run(&["compile", "--check"]).exits(0);
 }

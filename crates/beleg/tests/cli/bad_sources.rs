@@ -6,18 +6,26 @@ use crate::harness::{Project, assert_holds, pdf};
 fn each_fault_is_named_and_the_rest_compiles() {
     let project = Project::compiled();
     let key = "A".repeat(64);
-    let encryption =
-        format!("/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{key}> /U <{key}> >>");
+    let encryption = format!(
+        "/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{key}> /U <{key}> >>"
+    );
     project.write("raw/locked.pdf", pdf(&["Secret."], &encryption));
     project.write("raw/scan.pdf", pdf(&[""], ""));
     project.write("raw/torn.pdf", "%PDF-1.4\n1 0 obj <<");
     project.write("raw/torn.docx", "PK");
     project.write("raw/latin1.txt", b"Gr\xF6\xDFe");
-    std::fs::File::create(project.path("raw/huge.md")).unwrap().set_len((128 << 20) + 1).unwrap();
+    std::fs::File::create(project.path("raw/huge.md"))
+        .unwrap()
+        .set_len((128 << 20) + 1)
+        .unwrap();
     project.replace("raw/winds.md", "Warm", "Hot");
 
     for parsed in [8, 0] {
-        let report = project.run(&["compile", "--json"]).exits(1).says("128 MiB").json();
+        let report = project
+            .run(&["compile", "--json"])
+            .exits(1)
+            .says("128 MiB")
+            .json();
         let faults = report["diagnostics"]
             .as_array()
             .unwrap()
@@ -43,7 +51,10 @@ fn each_fault_is_named_and_the_rest_compiles() {
 fn earlier_pages_stay_while_their_source_is_unreadable() {
     let project = Project::compiled();
     project.write("wiki/terms.yaml", "terms: [sea]\n");
-    project.write("raw/tides-v2.md", "# Revised\n\nThe sun pulls the sea as well.\n");
+    project.write(
+        "raw/tides-v2.md",
+        "# Revised\n\nThe sun pulls the sea as well.\n",
+    );
     project.compile();
     let (before, source) = (project.wiki(), project.read("raw/tides.md"));
     project.write("raw/tides.md", b"\xFF");
@@ -54,7 +65,10 @@ fn earlier_pages_stay_while_their_source_is_unreadable() {
     project.replace("raw/tides-v2.md", "as well", "a little");
     project.run(&["compile"]).exits(1);
     let page = project.read("wiki/tides.md");
-    assert!(page.contains("a little") && page.contains("seven metres"), "{page}");
+    assert!(
+        page.contains("a little") && page.contains("seven metres"),
+        "{page}"
+    );
     project.write("raw/tides.md", source);
     project.compile();
     project.run(&["check"]).exits(0).says("0 warnings");
@@ -64,8 +78,21 @@ fn earlier_pages_stay_while_their_source_is_unreadable() {
 #[test]
 fn a_symbolic_link_is_followed_only_if_named() {
     let project = Project::compiled();
-    project.write("private/diary.md", "# Diary\n\nNobody should read this by accident.\n");
+    project.write(
+        "private/diary.md",
+        "# Diary\n\nNobody should read this by accident.\n",
+    );
     std::os::unix::fs::symlink("../private", project.path("raw/linked")).unwrap();
-    project.run(&["compile"]).exits(0).says("raw/linked: a symbolic link is not followed");
-    assert_eq!(project.run(&["compile", "raw/linked"]).exits(0).says("diary.md").stderr, "");
+    project
+        .run(&["compile"])
+        .exits(0)
+        .says("raw/linked: a symbolic link is not followed");
+    assert_eq!(
+        project
+            .run(&["compile", "raw/linked"])
+            .exits(0)
+            .says("diary.md")
+            .stderr,
+        ""
+    );
 }

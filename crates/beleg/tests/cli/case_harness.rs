@@ -31,7 +31,15 @@ impl Project {
     /// Opens a case that the test answers.
     #[track_caller]
     pub(crate) fn investigate(&self, flags: &[&str]) -> Value {
-        self.run(&[&["investigate", REPORT, "--model", "agent", "--json"], flags].concat()).exits(0).json()
+        self.run(
+            &[
+                &["investigate", REPORT, "--model", "agent", "--json"],
+                flags,
+            ]
+            .concat(),
+        )
+        .exits(0)
+        .json()
     }
 
     pub(crate) fn answer(&self, answer: &Value) -> Run {
@@ -48,7 +56,9 @@ impl Project {
 
     pub(crate) fn case_with_input(&self, arguments: &[&str], input: &str) -> Run {
         let mut command = self.command(&[&["case"], arguments].concat());
-        command.env("PATH", "/usr/bin:/bin").env("OPENAI_API_KEY", crate::harness::KEY);
+        command
+            .env("PATH", "/usr/bin:/bin")
+            .env("OPENAI_API_KEY", crate::harness::KEY);
         Run::with_input(&mut command, input.as_bytes())
     }
 }
@@ -65,7 +75,17 @@ pub(crate) fn fix(new: &str) -> Value {
 /// Reads twelve pieces of the long file and concludes, going by nothing but the request.
 pub(crate) fn reader(call: &Call) -> Response {
     let body = call.body.to_string();
-    let read_so_far = (1..20).rev().find(|number| body.contains(&format!("E{number} (re"))).unwrap();
+    let read_so_far = (1..20)
+        .rev()
+        .find(|number| body.contains(&format!("E{number} (re")))
+        .unwrap();
     let read = json!({"note": "Nothing yet.", "next": {"kind": "read", "path": "long.txt", "line": read_so_far * 100}});
-    Response::Text(if read_so_far > 12 { conclusion(json!([])) } else { read }.to_string())
+    Response::Text(
+        if read_so_far > 12 {
+            conclusion(json!([]))
+        } else {
+            read
+        }
+        .to_string(),
+    )
 }

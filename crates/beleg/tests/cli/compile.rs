@@ -34,7 +34,10 @@ Date: 2024-05-01
 [^tides]: Tides
 ";
     assert_eq!(project.read("wiki/tides.md"), page);
-    assert_holds(&project.read("wiki/winds.md"), "## See also\n\n- [Tides](tides.md)\n");
+    assert_holds(
+        &project.read("wiki/winds.md"),
+        "## See also\n\n- [Tides](tides.md)\n",
+    );
     assert_holds(
         &project.read("wiki/index.md"),
         "# From raw/\n\n* [Tides](tides.md) - The moon pulls the sea twice a day.\n* [Winds]",
@@ -64,15 +67,27 @@ fn each_format_is_cited_in_its_own_way() {
             "a.html",
             "<title>Harbours</title>\n<script>track()</script>\n<p>A harbour shelters ships from the sea.</p>",
         ),
-        ("b.txt", "Buoys\n\nA buoy marks the channel\nfor passing ships.\n"),
+        (
+            "b.txt",
+            "Buoys\n\nA buoy marks the channel\nfor passing ships.\n",
+        ),
         (
             "charts.PDF",
-            &pdf(&["A chart shows the depth of the water.", "Soundings are given in metres here."], ""),
+            &pdf(
+                &[
+                    "A chart shows the depth of the water.",
+                    "Soundings are given in metres here.",
+                ],
+                "",
+            ),
         ),
         ("photo.png", ""),
     ]);
     assert_eq!(project.compile()["skipped"], 1);
-    assert_holds(&project.read("wiki/harbours.md"), "from the sea.[^a] [L3](../raw/a.html#L3)");
+    assert_holds(
+        &project.read("wiki/harbours.md"),
+        "from the sea.[^a] [L3](../raw/a.html#L3)",
+    );
     assert_holds(
         &project.read("wiki/buoys.md"),
         "the channel for passing ships.[^b] [L3-4](../raw/b.txt#L3-L4)",
@@ -91,15 +106,32 @@ fn a_run_with_nothing_changed_parses_and_writes_nothing() {
         project
             .wiki()
             .into_keys()
-            .map(|name| project.path("wiki").join(name).metadata().unwrap().modified().unwrap())
+            .map(|name| {
+                project
+                    .path("wiki")
+                    .join(name)
+                    .metadata()
+                    .unwrap()
+                    .modified()
+                    .unwrap()
+            })
             .collect::<Vec<_>>()
     };
     let before = modified();
     project.write("raw/tides.md", TIDES);
     let again = || {
-        Run::of(project.command(&["compile", "--json"]).env("SOURCE_DATE_EPOCH", NEXT_DAY)).exits(0).json()
+        Run::of(
+            project
+                .command(&["compile", "--json"])
+                .env("SOURCE_DATE_EPOCH", NEXT_DAY),
+        )
+        .exits(0)
+        .json()
     };
-    assert_eq!((&again()["parsed"], &again()["up_to_date"]), (&0.into(), &true.into()));
+    assert_eq!(
+        (&again()["parsed"], &again()["up_to_date"]),
+        (&0.into(), &true.into())
+    );
     project.remove(".beleg");
     assert_eq!((&again()["parsed"], modified()), (&2.into(), before));
 }
@@ -107,11 +139,24 @@ fn a_run_with_nothing_changed_parses_and_writes_nothing() {
 #[test]
 fn the_log_tells_each_kind_of_change_under_its_day() {
     let project = Project::compiled();
-    project.write("raw/tides-v2.md", "# Revised\n\nThe sun pulls the sea as well.\n");
+    project.write(
+        "raw/tides-v2.md",
+        "# Revised\n\nThe sun pulls the sea as well.\n",
+    );
     project.remove("raw/winds.md");
-    Run::of(project.command(&["compile"]).env("SOURCE_DATE_EPOCH", NEXT_DAY)).exits(0);
+    Run::of(
+        project
+            .command(&["compile"])
+            .env("SOURCE_DATE_EPOCH", NEXT_DAY),
+    )
+    .exits(0);
     project.replace("raw/tides.md", "seven", "eight");
-    Run::of(project.command(&["compile"]).env("SOURCE_DATE_EPOCH", NEXT_DAY)).exits(0);
+    Run::of(
+        project
+            .command(&["compile"])
+            .env("SOURCE_DATE_EPOCH", NEXT_DAY),
+    )
+    .exits(0);
     let day = "## 2026-01-03\n\n\
         * **Update**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`\n\
         * **Synthesis**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`\n\
@@ -130,14 +175,24 @@ fn under_git_the_log_names_the_commit() {
     let project = Project::with(&[("tides.md", TIDES)]);
     let path = std::env::var_os("PATH").unwrap();
     let git = |arguments: &str| {
-        Run::of(project.command_of("git").env("PATH", &path).args(arguments.split(' '))).exits(0).stdout
+        Run::of(
+            project
+                .command_of("git")
+                .env("PATH", &path)
+                .args(arguments.split(' ')),
+        )
+        .exits(0)
+        .stdout
     };
     git("init");
     git("-c user.name=n -c user.email=n@example.com commit --allow-empty -m start");
     Run::of(project.command(&["compile"]).env("PATH", &path)).exits(0);
     assert_holds(
         &project.read("wiki/log.md"),
-        &format!("`raw/tides.md` at commit {}\n", &git("rev-parse HEAD")[..12]),
+        &format!(
+            "`raw/tides.md` at commit {}\n",
+            &git("rev-parse HEAD")[..12]
+        ),
     );
     assert_eq!(git("status --short"), "?? raw/\n?? wiki/\n");
 }
@@ -145,7 +200,11 @@ fn under_git_the_log_names_the_commit() {
 #[test]
 fn dry_run_and_check_write_nothing() {
     let project = Project::with(&[("tides.md", TIDES)]);
-    project.run(&["compile", "--dry-run"]).exits(0).says("created  wiki/tides.md").says("tokens");
+    project
+        .run(&["compile", "--dry-run"])
+        .exits(0)
+        .says("created  wiki/tides.md")
+        .says("tokens");
     project.run(&["compile", "--check"]).exits(1);
     assert!(!project.path("wiki").exists() && !project.path(".beleg").exists());
     project.compile();
@@ -162,9 +221,18 @@ fn paths_are_remembered_added_to_and_forgotten() {
     project.run(&["compile", "docs"]).exits(0);
     project.run(&["-C", "more", "compile", "."]).exits(0);
     project.run(&["compile", "docs/tides.md"]).exits(0);
-    assert_eq!((project.compile()["up_to_date"].as_bool(), project.page_names().len()), (Some(true), 2));
+    assert_eq!(
+        (
+            project.compile()["up_to_date"].as_bool(),
+            project.page_names().len()
+        ),
+        (Some(true), 2)
+    );
     project.remove("docs/tides.md");
-    project.run(&["compile", "--forget", "more"]).exits(0).says("2 orphaned");
+    project
+        .run(&["compile", "--forget", "more"])
+        .exits(0)
+        .says("2 orphaned");
 }
 
 #[test]
@@ -187,7 +255,10 @@ fn hidden_ignored_and_excluded_files_and_the_wiki_itself_are_skipped() {
 #[test]
 fn the_configuration_is_found_from_a_subfolder_and_checked() {
     let project = Project::with(&[("tides.md", TIDES)]);
-    project.write("beleg.yaml", "compile:\n  sources: [raw]\n  output: docs/kb\n");
+    project.write(
+        "beleg.yaml",
+        "compile:\n  sources: [raw]\n  output: docs/kb\n",
+    );
     project.run(&["-C", "raw", "compile"]).exits(0);
     assert_holds(&project.read("docs/kb/tides.md"), "(../../raw/tides.md#L5)");
     project.replace("beleg.yaml", "output", "ouptut");
@@ -203,6 +274,10 @@ fn the_configuration_is_found_from_a_subfolder_and_checked() {
 #[test]
 fn a_lock_from_a_newer_beleg_is_refused() {
     let project = Project::compiled();
-    project.replace("wiki/.lock/pages/tides.json", "\"version\": 1", "\"version\": 2");
+    project.replace(
+        "wiki/.lock/pages/tides.json",
+        "\"version\": 1",
+        "\"version\": 2",
+    );
     project.run(&["compile"]).exits(2).says("upgrade beleg");
 }

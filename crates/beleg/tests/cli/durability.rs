@@ -23,7 +23,12 @@ fn changed_project() -> Project {
 }
 
 fn start_compile(project: &Project) -> Child {
-    project.command(&["compile"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    project
+        .command(&["compile"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 #[test]
@@ -47,9 +52,15 @@ fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
         while !project.path("wiki").join(sign).exists() && run.try_wait().unwrap().is_none() {}
         run.kill().unwrap();
         run.wait().unwrap();
-        for (name, text) in project.wiki().iter().filter(|(name, _)| !name.contains(".pending")) {
+        for (name, text) in project
+            .wiki()
+            .iter()
+            .filter(|(name, _)| !name.contains(".pending"))
+        {
             assert!(
-                [&before, &after].iter().any(|wiki| wiki.get(name) == Some(text)),
+                [&before, &after]
+                    .iter()
+                    .any(|wiki| wiki.get(name) == Some(text)),
                 "{name} is torn after a kill at {sign}"
             );
         }
@@ -62,14 +73,22 @@ fn a_kill_at_any_stage_leaves_whole_files_and_the_next_run_finishes() {
 fn an_edit_between_a_kill_and_the_next_run_is_kept() {
     let project = changed_project();
     let mut run = start_compile(&project);
-    while !project.path("wiki/.lock/.pending/commit.json").exists() && run.try_wait().unwrap().is_none() {}
+    while !project.path("wiki/.lock/.pending/commit.json").exists()
+        && run.try_wait().unwrap().is_none()
+    {}
     run.kill().unwrap();
     run.wait().unwrap();
-    project.replace("wiki/note-9x.md", "## From", "Written after the kill.\n\n## From");
+    project.replace(
+        "wiki/note-9x.md",
+        "## From",
+        "Written after the kill.\n\n## From",
+    );
     project.compile();
     let page = project.read("wiki/note-9x.md");
     assert!(
-        page.contains("Written after the kill.") && page.contains("moors") && !page.contains("lies"),
+        page.contains("Written after the kill.")
+            && page.contains("moors")
+            && !page.contains("lies"),
         "{page}"
     );
 }
@@ -79,7 +98,10 @@ fn runs_at_once_do_not_interleave() {
     let (alone, crowded) = (changed_project(), changed_project());
     alone.compile();
     let runs: Vec<_> = (0..4).map(|_| start_compile(&crowded)).collect();
-    assert!(runs.into_iter().all(|mut run| run.wait().unwrap().success()));
+    assert!(
+        runs.into_iter()
+            .all(|mut run| run.wait().unwrap().success())
+    );
     assert_eq!(crowded.wiki(), alone.wiki());
 }
 
@@ -90,9 +112,13 @@ fn a_write_that_fails_changes_nothing() {
     let before = project.wiki();
     // The pages fit under this limit on file size, and the index does not.
     let limited = "trap '' XFSZ; ulimit -f 8; exec \"$0\" compile";
-    Run::of(project.command_of("/bin/sh").args(["-c", limited, env!("CARGO_BIN_EXE_beleg")]))
-        .exits(2)
-        .says("cannot write");
+    Run::of(
+        project
+            .command_of("/bin/sh")
+            .args(["-c", limited, env!("CARGO_BIN_EXE_beleg")]),
+    )
+    .exits(2)
+    .says("cannot write");
     assert_eq!(project.wiki(), before);
     assert_eq!(project.compile()["pages"], 90);
 }
@@ -101,9 +127,20 @@ fn a_write_that_fails_changes_nothing() {
 fn deleted_pages_index_and_log_come_back_as_they_were() {
     let project = Project::compiled();
     let before = project.wiki();
-    for deleted in [&["tides.md"][..], &["tides.md", "winds.md", "index.md", "log.md"]] {
-        deleted.iter().for_each(|name| project.remove(&format!("wiki/{name}")));
-        Run::of(project.command(&["compile"]).env("SOURCE_DATE_EPOCH", NEXT_DAY)).exits(0).says("restored");
+    for deleted in [
+        &["tides.md"][..],
+        &["tides.md", "winds.md", "index.md", "log.md"],
+    ] {
+        deleted
+            .iter()
+            .for_each(|name| project.remove(&format!("wiki/{name}")));
+        Run::of(
+            project
+                .command(&["compile"])
+                .env("SOURCE_DATE_EPOCH", NEXT_DAY),
+        )
+        .exits(0)
+        .says("restored");
         assert_eq!(project.wiki(), before);
     }
 }
@@ -123,9 +160,15 @@ fn a_deprecated_page_may_be_deleted() {
 fn a_missing_or_mistyped_folder_orphans_nothing() {
     let project = Project::compiled();
     let before = project.wiki();
-    project.run(&["compile", "rwa"]).exits(2).says("did you mean `raw`?");
+    project
+        .run(&["compile", "rwa"])
+        .exits(2)
+        .says("did you mean `raw`?");
     project.write("pictures/a.png", "");
-    project.run(&["compile", "pictures"]).exits(2).says("holds no Markdown");
+    project
+        .run(&["compile", "pictures"])
+        .exits(2)
+        .says("holds no Markdown");
     project.rename("raw", "elsewhere");
     project.run(&["compile"]).exits(2).says("--forget raw");
     assert_eq!(project.wiki(), before);

@@ -33,7 +33,11 @@ pub(crate) struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -43,8 +47,12 @@ impl Run {
     }
 
     pub(crate) fn with_input(command: &mut Command, input: &[u8]) -> Self {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // A command that has no use for its input may end before it is written.
         let _ = child.stdin.take().unwrap().write_all(input);
         child.wait_with_output().unwrap().into()
@@ -70,14 +78,20 @@ impl Run {
 
 #[track_caller]
 pub(crate) fn assert_holds(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{}", &text[..text.floor_char_boundary(5000)]);
+    assert!(
+        text.contains(part),
+        "no {part:?} in:\n{}",
+        &text[..text.floor_char_boundary(5000)]
+    );
 }
 
 impl Project {
     /// A project with these files under `raw/`.
     pub(crate) fn with(sources: &[(&str, &str)]) -> Self {
         let project = Self(TempDir::new().unwrap());
-        sources.iter().for_each(|(name, text)| project.write(&format!("raw/{name}"), text));
+        sources
+            .iter()
+            .for_each(|(name, text)| project.write(&format!("raw/{name}"), text));
         project
     }
 
@@ -110,7 +124,9 @@ impl Project {
     }
 
     pub(crate) fn remove(&self, name: &str) {
-        fs::remove_file(self.path(name)).or_else(|_| fs::remove_dir_all(self.path(name))).unwrap();
+        fs::remove_file(self.path(name))
+            .or_else(|_| fs::remove_dir_all(self.path(name)))
+            .unwrap();
     }
 
     pub(crate) fn rename(&self, from: &str, to: &str) {
@@ -179,7 +195,9 @@ impl Project {
 
 /// A PDF with one line of text on each page, and more entries for its trailer.
 pub(crate) fn pdf(pages: &[&str], trailer: &str) -> String {
-    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
+    let kids: String = (0..pages.len())
+        .map(|index| format!("{} 0 R ", 4 + 2 * index))
+        .collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
         format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", pages.len()),
@@ -192,9 +210,14 @@ pub(crate) fn pdf(pages: &[&str], trailer: &str) -> String {
             format!("BT /F1 12 Tf 72 500 Td ({text}) Tj ET")
         };
         let resources = "/MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >>";
-        objects
-            .push(format!("<< /Type /Page /Parent 2 0 R {resources} /Contents {} 0 R >>", objects.len() + 2));
-        objects.push(format!("<< /Length {} >>\nstream\n{stream}\nendstream", stream.len()));
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R {resources} /Contents {} 0 R >>",
+            objects.len() + 2
+        ));
+        objects.push(format!(
+            "<< /Length {} >>\nstream\n{stream}\nendstream",
+            stream.len()
+        ));
     }
     let mut file = "%PDF-1.4\n".to_owned();
     let mut table = format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1);
@@ -226,11 +249,20 @@ impl Project {
         project
     }
 
-    pub(crate) fn command_with(&self, model: &ScriptedModel, name: &str, arguments: &[&str]) -> Command {
+    pub(crate) fn command_with(
+        &self,
+        model: &ScriptedModel,
+        name: &str,
+        arguments: &[&str],
+    ) -> Command {
         let mut command = self.command(arguments);
-        command.env("BELEG_MODEL", name).env("BELEG_MODEL_URL", &model.url);
         command
-            .envs(["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"].map(|variable| (variable, KEY)));
+            .env("BELEG_MODEL", name)
+            .env("BELEG_MODEL_URL", &model.url);
+        command.envs(
+            ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"]
+                .map(|variable| (variable, KEY)),
+        );
         command
     }
 

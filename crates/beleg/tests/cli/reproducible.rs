@@ -6,9 +6,25 @@ use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 
 use crate::harness::{Project, Run, TIDES, WINDS};
 
-const PATHS: [&str; 8] =
-    ["a.md", "a-v2.md", "b/a.md", "b/README.md", "c/README.md", "0007-rope.md", "knot.txt", "東京.md"];
-const TITLES: [&str; 7] = ["", "# Rope", "# Knots", "# rope", "# Overview", "# A", "## Summary"];
+const PATHS: [&str; 8] = [
+    "a.md",
+    "a-v2.md",
+    "b/a.md",
+    "b/README.md",
+    "c/README.md",
+    "0007-rope.md",
+    "knot.txt",
+    "東京.md",
+];
+const TITLES: [&str; 7] = [
+    "",
+    "# Rope",
+    "# Knots",
+    "# rope",
+    "# Overview",
+    "# A",
+    "## Summary",
+];
 const BLOCKS: [&str; 9] = [
     "A rope is a bundle of twisted fibres. Every rope wears, so check the rope.",
     "Knots weaken a rope by half. Sailors tie a knot all the same.",
@@ -51,13 +67,21 @@ fn apply(step: &Step, sources: &mut Sources) {
     };
     match step {
         Step::Insert(path, at, block) => insert(path, at, (*block.get(&BLOCKS)).to_owned()),
-        Step::Lengthen(path, at) => {
-            insert(path, at, (0..70).map(|n| format!("Fathom {n} of the rope is sound.\n")).collect())
-        }
+        Step::Lengthen(path, at) => insert(
+            path,
+            at,
+            (0..70)
+                .map(|n| format!("Fathom {n} of the rope is sound.\n"))
+                .collect(),
+        ),
         Step::Write(path, title, blocks) => {
-            let blocks =
-                [title.get(&TITLES)].into_iter().chain(blocks.iter().map(|block| block.get(&BLOCKS)));
-            sources.insert(*path.get(&PATHS), blocks.map(|block| (*block).to_owned()).collect());
+            let blocks = [title.get(&TITLES)]
+                .into_iter()
+                .chain(blocks.iter().map(|block| block.get(&BLOCKS)));
+            sources.insert(
+                *path.get(&PATHS),
+                blocks.map(|block| (*block).to_owned()).collect(),
+            );
         }
         Step::Rename(from, to) => {
             let blocks = sources.remove(from.get(&present)).unwrap();
@@ -70,7 +94,9 @@ fn apply(step: &Step, sources: &mut Sources) {
 
 fn lay_out(project: &Project, sources: &Sources) {
     let _ = std::fs::remove_dir_all(project.path("raw"));
-    sources.iter().for_each(|(path, blocks)| project.write(&format!("raw/{path}"), blocks.join("\n\n")));
+    sources
+        .iter()
+        .for_each(|(path, blocks)| project.write(&format!("raw/{path}"), blocks.join("\n\n")));
 }
 
 /// Scraps of every text format, to be strung together at random.
@@ -145,15 +171,32 @@ fn folder_locale_time_zone_threads_and_file_order_make_no_difference() {
     let files: Vec<_> = PATHS
         .iter()
         .enumerate()
-        .map(|(n, path)| (*path, format!("{}\n\n{}", TITLES[n % 7], BLOCKS[n % 3..].join("\n\n"))))
+        .map(|(n, path)| {
+            (
+                *path,
+                format!("{}\n\n{}", TITLES[n % 7], BLOCKS[n % 3..].join("\n\n")),
+            )
+        })
         .collect();
-    let mut files: Vec<_> = files.iter().map(|(path, text)| (*path, text.as_str())).collect();
+    let mut files: Vec<_> = files
+        .iter()
+        .map(|(path, text)| (*path, text.as_str()))
+        .collect();
     let first = Project::with(&files);
     Run::of(first.command(&["compile"]).env("RAYON_NUM_THREADS", "1")).exits(0);
     files.reverse();
     let second = Project::with(&files);
-    let environment = [("RAYON_NUM_THREADS", "7"), ("TZ", "America/Adak"), ("LC_ALL", "tr_TR.ISO-8859-9")];
-    Run::of(second.command(&["compile", second.path("raw").to_str().unwrap()]).envs(environment)).exits(0);
+    let environment = [
+        ("RAYON_NUM_THREADS", "7"),
+        ("TZ", "America/Adak"),
+        ("LC_ALL", "tr_TR.ISO-8859-9"),
+    ];
+    Run::of(
+        second
+            .command(&["compile", second.path("raw").to_str().unwrap()])
+            .envs(environment),
+    )
+    .exits(0);
     assert_eq!(first.wiki(), second.wiki());
 }
 
@@ -167,7 +210,10 @@ fn the_way_a_source_was_saved_makes_no_difference() {
         project.wiki()
     };
     let clean = compile(text.clone().into());
-    let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let utf16 = format!("\u{FEFF}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_be_bytes)
+        .collect();
     for saved in [
         utf16,
         format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(),

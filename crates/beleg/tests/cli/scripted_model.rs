@@ -49,7 +49,12 @@ pub(crate) const OUTPUT_TOKENS: usize = 100;
 
 /// A claim on a passage that quotes its first words.
 pub(crate) fn claim(passage: &Value, text: &str) -> Value {
-    let quote: Vec<_> = passage["text"].as_str().unwrap().split_whitespace().take(8).collect();
+    let quote: Vec<_> = passage["text"]
+        .as_str()
+        .unwrap()
+        .split_whitespace()
+        .take(8)
+        .collect();
     json!({"text": text, "support": [{"passage": passage["id"], "quote": quote.join(" ")}]})
 }
 
@@ -61,9 +66,20 @@ pub(crate) fn claims(claims: impl IntoIterator<Item = Value>) -> Response {
 pub(crate) fn honest(style: &str, call: &Call) -> Response {
     let reworded = |passage: &Value| {
         let plain = |word: &&str| word.chars().all(|c| c.is_ascii_lowercase());
-        let words: Vec<_> =
-            passage["text"].as_str().unwrap().split_whitespace().filter(plain).take(20).collect();
-        claim(passage, &format!("{style} {}.", words.into_iter().rev().collect::<Vec<_>>().join(" ")))
+        let words: Vec<_> = passage["text"]
+            .as_str()
+            .unwrap()
+            .split_whitespace()
+            .filter(plain)
+            .take(20)
+            .collect();
+        claim(
+            passage,
+            &format!(
+                "{style} {}.",
+                words.into_iter().rev().collect::<Vec<_>>().join(" ")
+            ),
+        )
     };
     if !call.is_overview() {
         return claims(call.passages().iter().map(reworded));
@@ -105,7 +121,10 @@ impl ScriptedModel {
 
     pub(crate) fn start(script: impl Fn(&Call) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", listener.local_addr().unwrap()), calls: Arc::default() };
+        let model = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            calls: Arc::default(),
+        };
         let (calls, script) = (Arc::clone(&model.calls), Arc::new(script));
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -121,7 +140,11 @@ impl ScriptedModel {
     }
 }
 
-fn serve(mut stream: TcpStream, calls: &Mutex<Vec<Call>>, script: &dyn Fn(&Call) -> Response) -> Option<()> {
+fn serve(
+    mut stream: TcpStream,
+    calls: &Mutex<Vec<Call>>,
+    script: &dyn Fn(&Call) -> Response,
+) -> Option<()> {
     stream.set_nodelay(true).ok()?;
     let mut reader = BufReader::new(stream.try_clone().ok()?);
     loop {
@@ -133,11 +156,18 @@ fn serve(mut stream: TcpStream, calls: &Mutex<Vec<Call>>, script: &dyn Fn(&Call)
         let (status, header, body) = match script(&call) {
             Response::Text(text) => (200, "", reply(&call, &text, false)),
             Response::CutOff(text) => (200, "", reply(&call, &text, true)),
-            Response::Error { status, header, error } => (status, header, json!({ "error": error })),
+            Response::Error {
+                status,
+                header,
+                error,
+            } => (status, header, json!({ "error": error })),
             Response::HangUp => return None,
             Response::Stall => return reader.read_line(&mut String::new()).map(drop).ok(),
         };
-        let (body, line_end) = (body.to_string(), if header.is_empty() { "" } else { "\r\n" });
+        let (body, line_end) = (
+            body.to_string(),
+            if header.is_empty() { "" } else { "\r\n" },
+        );
         stream
             .write_all(
                 format!(
@@ -154,13 +184,25 @@ fn read_call(reader: &mut impl BufRead) -> Option<Call> {
     let mut head = String::new();
     while reader.read_line(&mut head).ok()? > 2 {}
     let head = head.to_lowercase();
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: "))?.parse().ok()?;
+    let length = head
+        .lines()
+        .find_map(|line| line.strip_prefix("content-length: "))?
+        .parse()
+        .ok()?;
     let body: Value = serde_json::from_reader(reader.take(length)).ok()?;
-    let messages = body["messages"].as_array().into_iter().flatten().map(|message| &message["content"]);
-    let in_gemini =
-        [&body["systemInstruction"], &body["contents"][0]].map(|content| &content["parts"][0]["text"]);
-    let texts: Vec<_> =
-        [&body["system"]].into_iter().chain(messages).chain(in_gemini).filter_map(Value::as_str).collect();
+    let messages = body["messages"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|message| &message["content"]);
+    let in_gemini = [&body["systemInstruction"], &body["contents"][0]]
+        .map(|content| &content["parts"][0]["text"]);
+    let texts: Vec<_> = [&body["system"]]
+        .into_iter()
+        .chain(messages)
+        .chain(in_gemini)
+        .filter_map(Value::as_str)
+        .collect();
     Some(Call {
         number: 0,
         head,

@@ -55,7 +55,9 @@ impl Host {
     /// The command that starts it, from the folder that scripts/test-hosts.sh has filled.
     fn program(self) -> String {
         let path = match self {
-            Self::ClaudeCode => "claude-code/node_modules/@anthropic-ai/claude-code-linux-x64/claude",
+            Self::ClaudeCode => {
+                "claude-code/node_modules/@anthropic-ai/claude-code-linux-x64/claude"
+            }
             Self::Codex => {
                 "codex/node_modules/@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex"
             }
@@ -63,7 +65,10 @@ impl Host {
             Self::Opencode1 => "opencode-1/node_modules/opencode-linux-x64/bin/opencode",
             Self::Opencode2 => "opencode-2/node_modules/@opencode/cli-linux-x64/bin/opencode",
         };
-        format!("{}/{path}", env::var("HOSTS").expect("run these tests through scripts/test-hosts.sh"))
+        format!(
+            "{}/{path}",
+            env::var("HOSTS").expect("run these tests through scripts/test-hosts.sh")
+        )
     }
 
     /// The arguments before the prompt.
@@ -74,10 +79,16 @@ impl Host {
                 "--continue",
                 "-p",
             ),
-            Self::Codex => {
-                ("exec -s danger-full-access --dangerously-bypass-hook-trust", "resume --last", "")
-            }
-            Self::GeminiCli => ("-m gemini-2.5-flash --approval-mode yolo", "--resume latest", "-p"),
+            Self::Codex => (
+                "exec -s danger-full-access --dangerously-bypass-hook-trust",
+                "resume --last",
+                "",
+            ),
+            Self::GeminiCli => (
+                "-m gemini-2.5-flash --approval-mode yolo",
+                "--resume latest",
+                "-p",
+            ),
             Self::Opencode1 => ("run", "--continue", ""),
             Self::Opencode2 => ("run --standalone --auto", "--continue", ""),
         };
@@ -85,8 +96,7 @@ impl Host {
     }
 
     fn variables(self, url: &str) -> String {
-        let opencode =
-            "OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_CLAUDE_CODE=1";
+        let opencode = "OPENCODE_DISABLE_AUTOUPDATE=1 OPENCODE_DISABLE_MODELS_FETCH=1 OPENCODE_DISABLE_CLAUDE_CODE=1";
         match self {
             Self::ClaudeCode => format!(
                 "ANTHROPIC_BASE_URL={url} ANTHROPIC_API_KEY=dummy CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 \
@@ -143,38 +153,62 @@ impl Host {
         let (about, task) = ("a step", "Do the small job.");
         Some(match (step, self) {
             (Step::Answer, _) => return None,
-            (Step::Search(query), Self::ClaudeCode) => ("mcp__beleg__wiki_search", json!({"query": query})),
-            (Step::Search(query), Self::Codex) => ("mcp__beleg.wiki_search", json!({"query": query})),
-            (Step::Search(query), Self::GeminiCli) => ("mcp_beleg_wiki_search", json!({"query": query})),
+            (Step::Search(query), Self::ClaudeCode) => {
+                ("mcp__beleg__wiki_search", json!({"query": query}))
+            }
+            (Step::Search(query), Self::Codex) => {
+                ("mcp__beleg.wiki_search", json!({"query": query}))
+            }
+            (Step::Search(query), Self::GeminiCli) => {
+                ("mcp_beleg_wiki_search", json!({"query": query}))
+            }
             (Step::Search(query), Self::Opencode2) => (
                 "execute",
                 json!({"code": format!("return await tools.beleg.wiki_search({{ query: {query:?} }})")}),
             ),
-            (Step::Search(query), Self::Opencode1) => ("beleg_wiki_search", json!({"query": query})),
-            (Step::Background, _) => ("Bash", json!({"command": "sleep 1", "run_in_background": true})),
+            (Step::Search(query), Self::Opencode1) => {
+                ("beleg_wiki_search", json!({"query": query}))
+            }
+            (Step::Background, _) => (
+                "Bash",
+                json!({"command": "sleep 1", "run_in_background": true}),
+            ),
             (Step::Shell(line), Self::ClaudeCode) => ("Bash", json!({"command": line})),
             (Step::Shell(line), Self::Codex) => ("exec_command", json!({"cmd": line})),
             (Step::Shell(line), Self::GeminiCli) => ("run_shell_command", json!({"command": line})),
-            (Step::Shell(line), Self::Opencode1) => ("bash", json!({"command": line, "description": about})),
-            (Step::Shell(line), Self::Opencode2) => ("shell", json!({"command": line})),
-            (Step::Write(name), Self::ClaudeCode) => {
-                ("Write", json!({"file_path": project.join(name), "content": "text\n"}))
+            (Step::Shell(line), Self::Opencode1) => {
+                ("bash", json!({"command": line, "description": about}))
             }
+            (Step::Shell(line), Self::Opencode2) => ("shell", json!({"command": line})),
+            (Step::Write(name), Self::ClaudeCode) => (
+                "Write",
+                json!({"file_path": project.join(name), "content": "text\n"}),
+            ),
             (Step::Write(name), Self::Codex) => (
                 "apply_patch",
                 format!("*** Begin Patch\n*** Add File: {name}\n+text\n*** End Patch\n").into(),
             ),
-            (Step::Write(name), Self::GeminiCli) => {
-                ("write_file", json!({"file_path": name, "content": "text\n"}))
+            (Step::Write(name), Self::GeminiCli) => (
+                "write_file",
+                json!({"file_path": name, "content": "text\n"}),
+            ),
+            (Step::Write(name), Self::Opencode1) => (
+                "write",
+                json!({"filePath": project.join(name), "content": "text\n"}),
+            ),
+            (Step::Write(name), Self::Opencode2) => {
+                ("write", json!({"path": name, "content": "text\n"}))
             }
-            (Step::Write(name), Self::Opencode1) => {
-                ("write", json!({"filePath": project.join(name), "content": "text\n"}))
+            (Step::Read(name), Self::ClaudeCode) => {
+                ("Read", json!({"file_path": project.join(name)}))
             }
-            (Step::Write(name), Self::Opencode2) => ("write", json!({"path": name, "content": "text\n"})),
-            (Step::Read(name), Self::ClaudeCode) => ("Read", json!({"file_path": project.join(name)})),
-            (Step::Read(name), Self::Codex) => ("exec_command", json!({"cmd": format!("cat {name}")})),
+            (Step::Read(name), Self::Codex) => {
+                ("exec_command", json!({"cmd": format!("cat {name}")}))
+            }
             (Step::Read(name), Self::GeminiCli) => ("read_file", json!({"file_path": name})),
-            (Step::Read(name), Self::Opencode1) => ("read", json!({"filePath": project.join(name)})),
+            (Step::Read(name), Self::Opencode1) => {
+                ("read", json!({"filePath": project.join(name)}))
+            }
             (Step::Read(name), Self::Opencode2) => ("read", json!({"path": name})),
             (Step::Delegate, Self::ClaudeCode) => (
                 "Agent",
@@ -183,24 +217,35 @@ impl Host {
             (Step::Delegate, Self::Codex) => {
                 unimplemented!("its subagents run beside their parent, in no fixed order")
             }
-            (Step::Delegate, Self::GeminiCli) => {
-                ("invoke_agent", json!({"agent_name": "generalist", "prompt": task}))
-            }
-            (Step::Delegate, Self::Opencode1) => {
-                ("task", json!({"description": about, "prompt": task, "subagent_type": "general"}))
-            }
-            (Step::Delegate, Self::Opencode2) => {
-                ("subagent", json!({"description": about, "prompt": task, "agent": "general"}))
-            }
+            (Step::Delegate, Self::GeminiCli) => (
+                "invoke_agent",
+                json!({"agent_name": "generalist", "prompt": task}),
+            ),
+            (Step::Delegate, Self::Opencode1) => (
+                "task",
+                json!({"description": about, "prompt": task, "subagent_type": "general"}),
+            ),
+            (Step::Delegate, Self::Opencode2) => (
+                "subagent",
+                json!({"description": about, "prompt": task, "agent": "general"}),
+            ),
         })
     }
 }
 
 impl Agent {
     pub(crate) fn new(host: Host, contracts: &str) -> Self {
-        let agent = Self { host, scratch: TempDir::new().unwrap(), model: Model::start(), has_run: false };
+        let agent = Self {
+            host,
+            scratch: TempDir::new().unwrap(),
+            model: Model::start(),
+            has_run: false,
+        };
         agent.write("project/beleg.yaml", contracts);
-        agent.write("home/.gitconfig", "[user]\nname = Test\nemail = test@example.org\n");
+        agent.write(
+            "home/.gitconfig",
+            "[user]\nname = Test\nemail = test@example.org\n",
+        );
         agent.write("tmp/.keep", "");
         if let Some((file, text)) = host.settings(&agent.model.url, &agent.path("project")) {
             agent.write(file, &text);
@@ -241,14 +286,24 @@ impl Agent {
 
     /// The person sends `prompt`, and the model takes `steps`. Returns the request before each step, and one more.
     pub(crate) fn prompt(&mut self, prompt: &str, steps: &[Step]) -> Vec<String> {
-        self.model.play(steps.iter().map(|step| self.host.translate(*step, &self.path("project"))));
+        self.model.play(
+            steps
+                .iter()
+                .map(|step| self.host.translate(*step, &self.path("project"))),
+        );
         let variables = self.host.variables(&self.model.url);
         let mut command = self.command("timeout");
         command
             .args(["300", &self.host.program()])
             .args(self.host.arguments(self.has_run).split_whitespace())
             .arg(prompt);
-        self.succeeds(command.envs(variables.split_whitespace().filter_map(|pair| pair.split_once('='))));
+        self.succeeds(
+            command.envs(
+                variables
+                    .split_whitespace()
+                    .filter_map(|pair| pair.split_once('=')),
+            ),
+        );
         self.has_run = true;
         self.model.take_requests()
     }
@@ -265,16 +320,31 @@ impl Agent {
             let events = events
                 .replace(self.scratch.path().to_str().unwrap(), "/scratch")
                 .replace(&scratch[1..], "scratch");
-            let file = format!("{}/tests/cli/events/{:?}.jsonl", env!("CARGO_MANIFEST_DIR"), self.host);
+            let file = format!(
+                "{}/tests/cli/events/{:?}.jsonl",
+                env!("CARGO_MANIFEST_DIR"),
+                self.host
+            );
             fs::write(file, events).unwrap();
         }
     }
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", self.path("bin").display(), env::var("HOSTS_PATH").unwrap());
-        command.env_clear().current_dir(self.path("project")).stdin(Stdio::null());
-        command.envs([("PATH", path.as_str()), ("SHELL", "/bin/bash"), ("NO_COLOR", "1")]);
+        let path = format!(
+            "{}:{}",
+            self.path("bin").display(),
+            env::var("HOSTS_PATH").unwrap()
+        );
+        command
+            .env_clear()
+            .current_dir(self.path("project"))
+            .stdin(Stdio::null());
+        command.envs([
+            ("PATH", path.as_str()),
+            ("SHELL", "/bin/bash"),
+            ("NO_COLOR", "1"),
+        ]);
         command.envs(
             [("HOME", "home"), ("TMPDIR", "tmp"), ("PWD", "project")]
                 .map(|(name, folder)| (name, self.path(folder))),
@@ -284,8 +354,8 @@ impl Agent {
 
     fn succeeds(&self, command: &mut Command) -> String {
         let output = command.output().unwrap();
-        let [stdout, stderr] =
-            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let [stdout, stderr] = [&output.stdout, &output.stderr]
+            .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
         assert!(output.status.success(), "{:?}: {stdout}{stderr}", self.host);
         stdout
     }

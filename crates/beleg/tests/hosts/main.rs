@@ -11,20 +11,36 @@ use agent::{
 
 /// How often the request after a step says `text` beyond the request before it.
 fn news(requests: &[String], step: usize, text: &str) -> usize {
-    assert!(requests.len() > step + 1, "the host ended after {} requests", requests.len());
-    requests[step + 1].matches(text).count().saturating_sub(requests[step].matches(text).count())
+    assert!(
+        requests.len() > step + 1,
+        "the host ended after {} requests",
+        requests.len()
+    );
+    requests[step + 1]
+        .matches(text)
+        .count()
+        .saturating_sub(requests[step].matches(text).count())
 }
 
 /// Takes the steps, and asserts that the model hears of the contract beside each, or else nothing of the guard.
 #[track_caller]
 fn assert_turn(agent: &mut Agent, prompt: &str, script: &[(Step, Option<&str>)]) {
-    let requests = agent.prompt(prompt, &script.iter().map(|(step, _)| *step).collect::<Vec<_>>());
+    let requests = agent.prompt(
+        prompt,
+        &script.iter().map(|(step, _)| *step).collect::<Vec<_>>(),
+    );
     for (index, (step, contract)) in script.iter().enumerate() {
         let is_right = match contract {
             Some(id) => news(&requests, index, &format!("[{id}]")) > 0,
-            None => ["beleg ", "beleg:", "hook"].iter().all(|word| news(&requests, index, word) == 0),
+            None => ["beleg ", "beleg:", "hook"]
+                .iter()
+                .all(|word| news(&requests, index, word) == 0),
         };
-        assert!(is_right, "step {index}, {step:?}, should bring {contract:?}:\n{}", requests[index + 1]);
+        assert!(
+            is_right,
+            "step {index}, {step:?}, should bring {contract:?}:\n{}",
+            requests[index + 1]
+        );
     }
 }
 
@@ -51,15 +67,27 @@ fn verdicts_reach_the_model(host: Host) {
         (commit, untested.filter(|_| host != Host::Codex)),
     ];
     assert_turn(&mut agent, "Tidy up.", &script);
-    let made = ["allowed", "blocked", "warned", "asked", "sub/beleg.yaml", "notes.txt"]
-        .map(|name| agent.has_made(name));
+    let made = [
+        "allowed",
+        "blocked",
+        "warned",
+        "asked",
+        "sub/beleg.yaml",
+        "notes.txt",
+    ]
+    .map(|name| agent.has_made(name));
     assert_eq!(made, [true, false, true, false, false, true]);
     assert_eq!(
-        agent.output_of("git", &["rev-list", "--count", "HEAD"]).trim(),
+        agent
+            .output_of("git", &["rev-list", "--count", "HEAD"])
+            .trim(),
         if host == Host::Codex { "2" } else { "1" }
     );
 
-    let script = [(Shell("touch blocked"), None), (Shell("touch blocked again"), Some("no-marker"))];
+    let script = [
+        (Shell("touch blocked"), None),
+        (Shell("touch blocked again"), Some("no-marker")),
+    ];
     assert_turn(&mut agent, "beleg allow no-marker just this once", &script);
     assert!(agent.has_made("blocked") && !agent.has_made("again"));
     agent.record();
@@ -74,13 +102,28 @@ fn a_count_holds_until_the_person_speaks(host: Host) {
     let mut agent = Agent::new(host, &format!("{COUNT}{go_on}"));
     let blocked = (Shell("touch fourth"), Some("check-in"));
     // Codex reports this step twice: as a shell line, and as a patch.
-    let patch = "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: third\n+text\n*** End Patch\nEOF";
-    let third = Shell(if host == Host::Codex { patch } else { "touch third" });
-    let mut script =
-        vec![(Shell("touch first"), None), (Write("second"), None), (third, None), blocked, blocked];
+    let patch =
+        "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: third\n+text\n*** End Patch\nEOF";
+    let third = Shell(if host == Host::Codex {
+        patch
+    } else {
+        "touch third"
+    });
+    let mut script = vec![
+        (Shell("touch first"), None),
+        (Write("second"), None),
+        (third, None),
+        blocked,
+        blocked,
+    ];
     // `opencode run` in version 1 exits when the turn ends, before a plugin can start the next.
     if host != Host::Opencode1 {
-        script.extend([(Answer, Some("go-on")), blocked, (Answer, Some("go-on")), blocked]);
+        script.extend([
+            (Answer, Some("go-on")),
+            blocked,
+            (Answer, Some("go-on")),
+            blocked,
+        ]);
     }
     assert_turn(&mut agent, "Make four files.", &script);
     assert!(agent.has_made("third") && !agent.has_made("fourth"));
@@ -90,14 +133,31 @@ fn a_count_holds_until_the_person_speaks(host: Host) {
 
 fn a_subagent_shares_the_count(host: Host) {
     let mut agent = Agent::new(host, COUNT);
-    let requests = agent
-        .prompt("Delegate.", &[Shell("touch first"), Delegate, Shell("touch third"), Shell("touch fourth")]);
-    assert!(news(&requests, 3, "[check-in]") > 0 && agent.has_made("third") && !agent.has_made("fourth"));
+    let requests = agent.prompt(
+        "Delegate.",
+        &[
+            Shell("touch first"),
+            Delegate,
+            Shell("touch third"),
+            Shell("touch fourth"),
+        ],
+    );
+    assert!(
+        news(&requests, 3, "[check-in]") > 0
+            && agent.has_made("third")
+            && !agent.has_made("fourth")
+    );
 }
 
 fn the_end_of_background_work_is_not_the_person(host: Host) {
     let mut agent = Agent::new(host, COUNT);
-    let steps = [Shell("touch first"), Shell("touch second"), Background, Answer, Shell("touch fourth")];
+    let steps = [
+        Shell("touch first"),
+        Shell("touch second"),
+        Background,
+        Answer,
+        Shell("touch fourth"),
+    ];
     let requests = agent.prompt("Wait.", &steps);
     assert!(news(&requests, 4, "[check-in]") > 0 && !agent.has_made("fourth"));
 }
@@ -108,14 +168,27 @@ fn prompts_and_answers_are_judged(host: Host) {
         "profiles: [socratic]\ncontracts:
   - { id: no-password, mode: BLOCK, description: No passwords, triggers: [{ type: message, pattern: 'password is', from: user }] }",
     );
-    assert!(!agent.prompt("Say something.", &[]).concat().contains("[source-anchor]"));
+    assert!(
+        !agent
+            .prompt("Say something.", &[])
+            .concat()
+            .contains("[source-anchor]")
+    );
     assert!(agent.prompt("Says who?", &[])[0].contains("[source-anchor]"));
-    assert!(!agent.prompt("My password is swordfish.", &[]).concat().contains("swordfish"));
+    assert!(
+        !agent
+            .prompt("My password is swordfish.", &[])
+            .concat()
+            .contains("swordfish")
+    );
 }
 
 fn init_lets_the_agent_search_the_wiki(host: Host) {
     let mut agent = Agent::new(host, "compile: { sources: [docs] }");
-    agent.write("project/docs/tides.md", "# Tides\n\nThe moon pulls the sea twice a day.\n");
+    agent.write(
+        "project/docs/tides.md",
+        "# Tides\n\nThe moon pulls the sea twice a day.\n",
+    );
     for arguments in [&["init", host.name()][..], &["compile"]] {
         agent.output_of(env!("CARGO_BIN_EXE_beleg"), arguments);
     }
@@ -123,7 +196,11 @@ fn init_lets_the_agent_search_the_wiki(host: Host) {
     let tries = if host == Host::Opencode2 { 4 } else { 1 };
     let steps = [Search("moon"), Shell("sleep 2")].repeat(tries);
     let requests = agent.prompt("Look it up.", &steps[..steps.len() - 1]);
-    assert!(requests.last().unwrap().contains("pulls the sea"), "{}", requests.last().unwrap());
+    assert!(
+        requests.last().unwrap().contains("pulls the sea"),
+        "{}",
+        requests.last().unwrap()
+    );
 }
 
 macro_rules! in_host {

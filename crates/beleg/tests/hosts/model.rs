@@ -29,7 +29,10 @@ pub(crate) struct Model {
 impl Model {
     pub(crate) fn start() -> Self {
         let server = Server::http("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", server.server_addr()), script: Arc::default() };
+        let model = Self {
+            url: format!("http://{}", server.server_addr()),
+            script: Arc::default(),
+        };
         let script = Arc::clone(&model.script);
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
@@ -55,12 +58,21 @@ impl Model {
 impl Script {
     fn answer(&mut self, url: &str, body: &Value) -> (&'static str, String) {
         if url.contains("ount") && url.contains("okens") {
-            return ("application/json", json!({"input_tokens": 10, "totalTokens": 10}).to_string());
+            return (
+                "application/json",
+                json!({"input_tokens": 10, "totalTokens": 10}).to_string(),
+            );
         }
         // Requests for a title or a summary offer no tools, and must not use up a move.
-        let is_turn = body["tools"].as_array().is_some_and(|tools| !tools.is_empty());
+        let is_turn = body["tools"]
+            .as_array()
+            .is_some_and(|tools| !tools.is_empty());
         self.requests.extend(is_turn.then(|| body.to_string()));
-        let next = if is_turn { self.moves.pop_front().flatten() } else { None };
+        let next = if is_turn {
+            self.moves.pop_front().flatten()
+        } else {
+            None
+        };
         self.served += 1;
         let id = format!("call_{}", self.served);
         let events = match url {
@@ -71,11 +83,15 @@ impl Script {
             _ => return ("application/json", gemini(next).to_string()),
         };
         let frame = |event: &Value| {
-            let name = event["type"].as_str().map(|name| format!("event: {name}\n"));
+            let name = event["type"]
+                .as_str()
+                .map(|name| format!("event: {name}\n"));
             format!(
                 "{}data: {}\n\n",
                 name.unwrap_or_default(),
-                event.as_str().map_or_else(|| event.to_string(), str::to_owned)
+                event
+                    .as_str()
+                    .map_or_else(|| event.to_string(), str::to_owned)
             )
         };
         ("text/event-stream", events.iter().map(frame).collect())
@@ -89,9 +105,11 @@ fn anthropic(id: &str, next: Move) -> Vec<Value> {
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        None => {
-            (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": ANSWER}), "end_turn")
-        }
+        None => (
+            json!({"type": "text", "text": ""}),
+            json!({"type": "text_delta", "text": ANSWER}),
+            "end_turn",
+        ),
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let message = json!({"id": format!("msg_{id}"), "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage});
@@ -111,8 +129,9 @@ fn responses(id: &str, next: Move) -> Vec<Value> {
             json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input})
         }
         Some((name, input)) => {
-            let (namespace, name) =
-                name.split_once('.').map_or((None, name), |(namespace, name)| (Some(namespace), name));
+            let (namespace, name) = name
+                .split_once('.')
+                .map_or((None, name), |(namespace, name)| (Some(namespace), name));
             json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": input.to_string()})
         }
         None => {
@@ -131,7 +150,10 @@ fn chat(id: &str, next: Move) -> Vec<Value> {
     let (delta, reason) = match next {
         Some((name, input)) => {
             let call = json!({"index": 0, "id": id, "type": "function", "function": {"name": name, "arguments": input.to_string()}});
-            (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+            (
+                json!({"role": "assistant", "tool_calls": [call]}),
+                "tool_calls",
+            )
         }
         None => (json!({"role": "assistant", "content": ANSWER}), "stop"),
     };

@@ -32,7 +32,11 @@ impl<'tree> Definition<'tree> {
             Syntax::C | Syntax::Cpp => c(node),
         }?;
         let receiver = field(node, "receiver").and_then(|list| field(list.named_child(0)?, "type"));
-        Some(Self { kind, name, receiver: receiver.map(bare_type) })
+        Some(Self {
+            kind,
+            name,
+            receiver: receiver.map(bare_type),
+        })
     }
 }
 
@@ -71,7 +75,9 @@ fn javascript(node: Node) -> Found {
         "type_alias_declaration" => Kind::Type,
         "internal_module" | "module" => Kind::Module,
         "variable_declarator" => {
-            let kind = field(node, "value").and_then(bound_kind).unwrap_or(Kind::Variable);
+            let kind = field(node, "value")
+                .and_then(bound_kind)
+                .unwrap_or(Kind::Variable);
             return Some((kind, field(node, "name").filter(is_identifier)?));
         }
         "public_field_definition" => bound_kind(field(node, "value")?)?,
@@ -116,7 +122,9 @@ fn java(node: Node) -> Found {
         "class_declaration" | "record_declaration" => Kind::Class,
         "interface_declaration" | "annotation_type_declaration" => Kind::Interface,
         "enum_declaration" => Kind::Enum,
-        "method_declaration" | "constructor_declaration" | "compact_constructor_declaration" => Kind::Method,
+        "method_declaration" | "constructor_declaration" | "compact_constructor_declaration" => {
+            Kind::Method
+        }
         _ => return None,
     };
     named(kind, node)
@@ -151,7 +159,10 @@ fn declarators(node: Node) -> impl Iterator<Item = Node> {
 
 /// In a pointer to a function, something stands between the parameters and the name.
 fn is_prototype(node: Node) -> bool {
-    declarators(node).skip_while(|part| part.kind() != "function_declarator").count() == 2
+    declarators(node)
+        .skip_while(|part| part.kind() != "function_declarator")
+        .count()
+        == 2
 }
 
 /// `&mut module::Name<T>` and `*Name[T]` become `Name`.

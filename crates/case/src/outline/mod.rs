@@ -56,7 +56,10 @@ impl Symbol {
     }
 
     pub(crate) fn innermost(symbols: &[Self], line: u32) -> Option<&Self> {
-        symbols.iter().filter(|symbol| symbol.contains(line)).max_by_key(|symbol| symbol.depth)
+        symbols
+            .iter()
+            .filter(|symbol| symbol.contains(line))
+            .max_by_key(|symbol| symbol.depth)
     }
 
     pub(crate) fn contains(&self, line: u32) -> bool {
@@ -72,8 +75,12 @@ impl fmt::Display for Kind {
 
 /// The symbols of `text` in source order; none if `path` is of no known language.
 pub(crate) fn outline(path: &str, text: &str) -> Vec<Symbol> {
-    let Some(syntax) = Syntax::of(path) else { return Vec::new() };
-    let Some(tree) = syntax.parse(text) else { return Vec::new() };
+    let Some(syntax) = Syntax::of(path) else {
+        return Vec::new();
+    };
+    let Some(tree) = syntax.parse(text) else {
+        return Vec::new();
+    };
     let mut symbols: Vec<Symbol> = Vec::new();
     // The symbols around the cursor: the byte where each ends, and its place in `symbols`.
     let mut open: Vec<(usize, usize)> = Vec::new();
@@ -99,22 +106,37 @@ pub(crate) fn outline(path: &str, text: &str) -> Vec<Symbol> {
     }
 }
 
-fn symbol(definition: &Definition, node: Node, parent: Option<&Symbol>, text: &str) -> Option<Symbol> {
+fn symbol(
+    definition: &Definition,
+    node: Node,
+    parent: Option<&Symbol>,
+    text: &str,
+) -> Option<Symbol> {
     let is_local = parent.is_some_and(|parent| parent.kind != Kind::Module);
     let is_in_type = parent.is_some_and(|parent| {
-        matches!(parent.kind, Kind::Class | Kind::Struct | Kind::Enum | Kind::Interface | Kind::Impl)
+        matches!(
+            parent.kind,
+            Kind::Class | Kind::Struct | Kind::Enum | Kind::Interface | Kind::Impl
+        )
     });
-    let written = |node: Node| Some(clip(text.get(node.byte_range())?, MAX_NAME_CHARS).replace("::", "."));
+    let written =
+        |node: Node| Some(clip(text.get(node.byte_range())?, MAX_NAME_CHARS).replace("::", "."));
     let own_name = written(definition.name).filter(|name| !name.is_empty())?;
     let kind = match definition.kind {
         Kind::Variable if is_local => return None,
         Kind::Function if is_in_type || own_name.contains('.') => Kind::Method,
         kind => kind,
     };
-    let owner = definition.receiver.and_then(written).or_else(|| Some(parent?.name.clone()));
+    let owner = definition
+        .receiver
+        .and_then(written)
+        .or_else(|| Some(parent?.name.clone()));
     let name = owner.map_or_else(|| own_name.clone(), |owner| format!("{owner}.{own_name}"));
     let name_start = definition.name.start_position();
-    let line_start = definition.name.start_byte().checked_sub(name_start.column)?;
+    let line_start = definition
+        .name
+        .start_byte()
+        .checked_sub(name_start.column)?;
     let end = node.end_position();
     Some(Symbol {
         name,
@@ -129,6 +151,10 @@ fn symbol(definition: &Definition, node: Node, parent: Option<&Symbol>, text: &s
 
 /// The start of the first line.
 fn clip(text: &str, limit: usize) -> String {
-    let start: String = text.chars().take(limit).take_while(|character| *character != '\n').collect();
+    let start: String = text
+        .chars()
+        .take(limit)
+        .take_while(|character| *character != '\n')
+        .collect();
     start.trim().to_owned()
 }

@@ -51,8 +51,16 @@ impl Syntax {
         parser.set_language(&self.grammar()).ok()?;
         let mut spent = 0;
         let mut within_budget = |state: &ParseState| {
-            spent += if state.has_error() { COST_WHILE_RECOVERING } else { 1 };
-            if spent < MAX_PROGRESS_REPORTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            spent += if state.has_error() {
+                COST_WHILE_RECOVERING
+            } else {
+                1
+            };
+            if spent < MAX_PROGRESS_REPORTS {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         let options = ParseOptions::new().progress_callback(&mut within_budget);
         let mut allowance = MAX_REREADS * text.len() + (1 << 20);

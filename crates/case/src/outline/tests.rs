@@ -3,7 +3,10 @@ use super::*;
 #[track_caller]
 fn check(path: &str, text: &str, expected: &[&str]) {
     let describe = |s: &Symbol| format!("{} {} {}-{}", s.kind, s.name, s.first_line, s.last_line);
-    assert_eq!(outline(path, text).iter().map(describe).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        outline(path, text).iter().map(describe).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[test]
@@ -38,10 +41,18 @@ fn python() {
     check(
         "a.py",
         text,
-        &["variable LIMIT 1-1", "class Queue 2-6", "method Queue.pop 5-6", "function Queue.pop.key 6-6"],
+        &[
+            "variable LIMIT 1-1",
+            "class Queue 2-6",
+            "method Queue.pop 5-6",
+            "function Queue.pop.key 6-6",
+        ],
     );
     let method = &outline("a.py", text)[2];
-    assert_eq!((method.depth, method.own_name(), &*method.signature), (1, "pop", "async def pop(self):"));
+    assert_eq!(
+        (method.depth, method.own_name(), &*method.signature),
+        (1, "pop", "async def pop(self):")
+    );
 }
 
 #[test]
@@ -92,24 +103,45 @@ abstract class Queue { private onPush = (): void => {} }";
 #[test]
 fn go() {
     let text = "package queue\ntype Queue[T any] struct{}\nfunc (q *Queue[T]) Pop() {\n}\nfunc New() { var local int }\n";
-    check("a.go", text, &["struct Queue 2-2", "method Queue.Pop 3-4", "function New 5-5"]);
+    check(
+        "a.go",
+        text,
+        &[
+            "struct Queue 2-2",
+            "method Queue.Pop 3-4",
+            "function New 5-5",
+        ],
+    );
 }
 
 #[test]
 fn java() {
-    let text =
-        "class Queue {\n  Queue() {}\n  @Override\n  public void pop() {\n  }\n  enum Side { LEFT }\n}";
+    let text = "class Queue {\n  Queue() {}\n  @Override\n  public void pop() {\n  }\n  enum Side { LEFT }\n}";
     check(
         "A.java",
         text,
-        &["class Queue 1-7", "method Queue.Queue 2-2", "method Queue.pop 4-5", "enum Queue.Side 6-6"],
+        &[
+            "class Queue 1-7",
+            "method Queue.Queue 2-2",
+            "method Queue.pop 4-5",
+            "enum Queue.Side 6-6",
+        ],
     );
 }
 
 #[test]
 fn c() {
     let text = "#define MAX(a, b) a\ntypedef struct { int (*hook)(int); } queue;\nstatic char *\npop(struct node *n) {\n}\nint push(void);";
-    check("a.c", text, &["macro MAX 1-1", "type queue 2-2", "function pop 4-5", "function push 6-6"]);
+    check(
+        "a.c",
+        text,
+        &[
+            "macro MAX 1-1",
+            "type queue 2-2",
+            "function pop 4-5",
+            "function push 6-6",
+        ],
+    );
 }
 
 #[test]
@@ -139,7 +171,11 @@ fn a_syntax_error_hides_only_its_own_part() {
 
 #[test]
 fn gives_up_on_text_that_is_no_code() {
-    check("a.java", &format!("class A {{}}\n{}", "def ) < \" ; { a ] fn ".repeat(50_000)), &[]);
+    check(
+        "a.java",
+        &format!("class A {{}}\n{}", "def ) < \" ; { a ] fn ".repeat(50_000)),
+        &[],
+    );
 }
 
 #[test]

@@ -12,7 +12,10 @@ pub enum Block {
     Heading(&'static str),
     Text(String),
     Item(String),
-    Code { language: &'static str, text: String },
+    Code {
+        language: &'static str,
+        text: String,
+    },
 }
 
 impl Report {
@@ -21,13 +24,19 @@ impl Report {
     }
 
     pub(super) fn text(&mut self, text: impl AsRef<str>) {
-        let paragraphs = text.as_ref().split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
-        self.blocks.extend(paragraphs.map(|paragraph| Block::Text(paragraph.trim().to_owned())));
+        let paragraphs = text
+            .as_ref()
+            .split("\n\n")
+            .filter(|paragraph| !paragraph.trim().is_empty());
+        self.blocks
+            .extend(paragraphs.map(|paragraph| Block::Text(paragraph.trim().to_owned())));
     }
 
     pub fn plain(&self) -> String {
         let indented = |text: &str, by: &str| {
-            text.lines().map(|line| format!("{by}{line}").trim_end().to_owned() + "\n").collect::<String>()
+            text.lines()
+                .map(|line| format!("{by}{line}").trim_end().to_owned() + "\n")
+                .collect::<String>()
         };
         let blocks = self.blocks.iter().map(|block| match block {
             Block::Heading(heading) => format!("\n{heading}\n"),
@@ -44,12 +53,23 @@ impl Report {
             Block::Text(text) => inline(text),
             Block::Item(text) => format!("- {}", inline(text)),
             Block::Code { language, text } => {
-                let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+                let longest_run = text
+                    .split(|c| c != '`')
+                    .map(str::len)
+                    .max()
+                    .unwrap_or_default();
                 let fence = "`".repeat(longest_run.max(2) + 1);
-                format!("{fence}{language}\n{}\n{fence}", text.trim_end_matches('\n'))
+                format!(
+                    "{fence}{language}\n{}\n{fence}",
+                    text.trim_end_matches('\n')
+                )
             }
         });
-        [format!("# {}", inline(&self.title))].into_iter().chain(blocks).collect::<Vec<_>>().join("\n\n")
+        [format!("# {}", inline(&self.title))]
+            .into_iter()
+            .chain(blocks)
+            .collect::<Vec<_>>()
+            .join("\n\n")
             + "\n"
     }
 }
@@ -60,7 +80,10 @@ impl Block {
         let pieces: Vec<&str> = text.split('`').collect();
         let is_paired = pieces.len() % 2 == 1 && !text.contains("``");
         if is_paired {
-            pieces.into_iter().zip([false, true].into_iter().cycle()).collect()
+            pieces
+                .into_iter()
+                .zip([false, true].into_iter().cycle())
+                .collect()
         } else {
             vec![(text, false)]
         }
@@ -69,15 +92,29 @@ impl Block {
 
 /// One line of Markdown that shows exactly `text`.
 fn inline(text: &str) -> String {
-    let escape = |c: char| if "\\`*_<>[]&#|~!$".contains(c) { format!("\\{c}") } else { c.to_string() };
+    let escape = |c: char| {
+        if "\\`*_<>[]&#|~!$".contains(c) {
+            format!("\\{c}")
+        } else {
+            c.to_string()
+        }
+    };
     let text = one_line(text);
     let spans = Block::spans(&text).into_iter().map(|(piece, is_code)| {
-        if is_code { format!("`{piece}`") } else { piece.chars().map(escape).collect() }
+        if is_code {
+            format!("`{piece}`")
+        } else {
+            piece.chars().map(escape).collect()
+        }
     });
     let mut line: String = spans.collect();
     // At the start of a line, these would begin a list or a rule.
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    if line[digits..].starts_with(if digits == 0 { &['-', '+', '='][..] } else { &['.', ')'] }) {
+    if line[digits..].starts_with(if digits == 0 {
+        &['-', '+', '='][..]
+    } else {
+        &['.', ')']
+    }) {
         line.insert(digits, '\\');
     }
     line
@@ -89,9 +126,16 @@ mod tests {
 
     #[test]
     fn a_models_text_stays_text_in_markdown() {
-        let code = Block::Code { language: "text", text: "```\n# out".to_owned() };
-        let texts = ["1. `a<b>` <img> [x](y)\n# h", "`open <b>"].map(|text| Block::Text(text.to_owned()));
-        let report = Report { title: "*t*".to_owned(), blocks: texts.into_iter().chain([code]).collect() };
+        let code = Block::Code {
+            language: "text",
+            text: "```\n# out".to_owned(),
+        };
+        let texts =
+            ["1. `a<b>` <img> [x](y)\n# h", "`open <b>"].map(|text| Block::Text(text.to_owned()));
+        let report = Report {
+            title: "*t*".to_owned(),
+            blocks: texts.into_iter().chain([code]).collect(),
+        };
         let expected = "# \\*t\\*\n\n1\\. `a<b>` \\<img\\> \\[x\\](y) \\# h\n\n\\`open \\<b\\>\n\n````text\n```\n# out\n````\n";
         assert_eq!(report.markdown(), expected);
     }

@@ -25,7 +25,11 @@ const SYMPTOM_BYTES: usize = 1200;
 impl Record {
     /// For the wiki it repeats the bug report, and leaves out triage's guesses.
     pub fn report(&self, is_for_wiki: bool) -> Result<Report> {
-        Ok(Writer { record: self, state: &self.state()? }.report(is_for_wiki))
+        Ok(Writer {
+            record: self,
+            state: &self.state()?,
+        }
+        .report(is_for_wiki))
     }
 }
 
@@ -40,10 +44,15 @@ impl State {
                     }
                     _ => "its budget is spent",
                 };
-                format!("paused, because {cause}. `beleg case resume {id} {} N` goes on.", limit.flag())
+                format!(
+                    "paused, because {cause}. `beleg case resume {id} {} N` goes on.",
+                    limit.flag()
+                )
             }
             (Standing::Blocked, ..) => {
-                format!("blocked by three bad answers. `beleg case release {id}` gives three more tries.")
+                format!(
+                    "blocked by three bad answers. `beleg case release {id}` gives three more tries."
+                )
             }
             (Standing::Closed, Some(Ending::GaveUp { reason }), _) => format!("given up. {reason}"),
             (Standing::Closed, ..) => self.confirmation().to_owned(),
@@ -54,8 +63,13 @@ impl State {
     }
 
     fn confirmation(&self) -> &'static str {
-        match self.trial().map(|runs| runs.map(|run| self.evidence[run].passed == Some(true))) {
-            Some([false, true]) => "confirmed. The command fails without the patch and passes with it.",
+        match self
+            .trial()
+            .map(|runs| runs.map(|run| self.evidence[run].passed == Some(true)))
+        {
+            Some([false, true]) => {
+                "confirmed. The command fails without the patch and passes with it."
+            }
             Some([true, _]) => "not confirmed. The command passes even without the patch.",
             Some([false, false]) => "not confirmed. The command still fails with the patch.",
             None if self.opening.repro.is_some() => {
@@ -73,12 +87,24 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn report(&self, is_for_wiki: bool) -> Report {
-        let mut report = Report { title: self.state.opening.title.clone(), blocks: Vec::new() };
+        let mut report = Report {
+            title: self.state.opening.title.clone(),
+            blocks: Vec::new(),
+        };
         report.text(format!("Status: {}", self.state.summary(&self.record.id)));
-        if let Some(symptom) = self.record.text_of(&self.state.evidence[0]).filter(|_| is_for_wiki) {
+        if let Some(symptom) = self
+            .record
+            .text_of(&self.state.evidence[0])
+            .filter(|_| is_for_wiki)
+        {
             report.heading("Symptom");
-            let body = symptom.split_once('\n').map_or(symptom, |(_, body)| body.trim());
-            report.blocks.push(Block::Code { language: "text", text: clip(body, SYMPTOM_BYTES) });
+            let body = symptom
+                .split_once('\n')
+                .map_or(symptom, |(_, body)| body.trim());
+            report.blocks.push(Block::Code {
+                language: "text",
+                text: clip(body, SYMPTOM_BYTES),
+            });
         }
         match &self.state.ending {
             Some(Ending::Concluded { conclusion, diff }) => {
@@ -90,18 +116,29 @@ impl Writer<'_> {
                 self.suspects(&mut report);
             }
         }
-        for (heading, status) in [("Ruled out", Status::RuledOut), ("Still open", Status::Open)] {
-            let others: Vec<_> =
-                self.state.hypotheses.0.iter().filter(|hypothesis| hypothesis.status == status).collect();
+        for (heading, status) in [
+            ("Ruled out", Status::RuledOut),
+            ("Still open", Status::Open),
+        ] {
+            let others: Vec<_> = self
+                .state
+                .hypotheses
+                .0
+                .iter()
+                .filter(|hypothesis| hypothesis.status == status)
+                .collect();
             if !others.is_empty() {
                 report.heading(heading);
             }
-            others
-                .into_iter()
-                .for_each(|hypothesis| self.hypothesis(&mut report, hypothesis, status == Status::Open));
+            others.into_iter().for_each(|hypothesis| {
+                self.hypothesis(&mut report, hypothesis, status == Status::Open)
+            });
         }
         report.heading("Cost");
-        report.text(format!("The investigation took {}.", cost(self.state, &self.record.spending)));
+        report.text(format!(
+            "The investigation took {}.",
+            cost(self.state, &self.record.spending)
+        ));
         report
     }
 
@@ -109,29 +146,45 @@ impl Writer<'_> {
         report.heading("Cause");
         report.text(&conclusion.cause);
         report.heading("Place");
-        report.text(format!("The place to change is `{}:{}`.", conclusion.path, conclusion.line));
+        report.text(format!(
+            "The place to change is `{}:{}`.",
+            conclusion.path, conclusion.line
+        ));
         report.heading("Evidence");
         conclusion
             .quotes
             .iter()
             .for_each(|Citation { evidence, quote }| self.quote(report, "In", evidence, quote));
 
-        let counters =
-            self.state.hypotheses.selected().map(|selected| &selected.against[..]).unwrap_or_default();
+        let counters = self
+            .state
+            .hypotheses
+            .selected()
+            .map(|selected| &selected.against[..])
+            .unwrap_or_default();
         if !counters.is_empty() {
             report.heading("What spoke against it");
         }
         for counter in counters {
             self.quote(report, "In", &counter.evidence, &counter.quote);
-            let rebuttals = conclusion.rebuttals.iter().filter(|rebuttal| rebuttal.counter == counter.id);
-            rebuttals
-                .for_each(|rebuttal| report.text(format!("Why that does not hold: {}", rebuttal.answer)));
+            let rebuttals = conclusion
+                .rebuttals
+                .iter()
+                .filter(|rebuttal| rebuttal.counter == counter.id);
+            rebuttals.for_each(|rebuttal| {
+                report.text(format!("Why that does not hold: {}", rebuttal.answer))
+            });
         }
         if let Some(diff) = diff {
             report.heading("Patch");
-            report.blocks.push(Block::Code { language: "diff", text: diff.to_owned() });
+            report.blocks.push(Block::Code {
+                language: "diff",
+                text: diff.to_owned(),
+            });
         }
-        if let Some((repro, [without, with])) = self.state.opening.repro.as_ref().zip(self.state.trial()) {
+        if let Some((repro, [without, with])) =
+            self.state.opening.repro.as_ref().zip(self.state.trial())
+        {
             let [first, second] = [without, with].map(evidence_id);
             report.text(format!(
                 "`{}` was run without the patch ({first}) and with it ({second}).",
@@ -139,8 +192,12 @@ impl Writer<'_> {
             ));
             let failed = Some(&self.state.evidence[with]).filter(|run| run.passed != Some(true));
             if let Some(output) = failed.and_then(|run| self.record.text_of(run)) {
-                let end = &output[output.ceil_char_boundary(output.len().saturating_sub(SYMPTOM_BYTES))..];
-                report.blocks.push(Block::Code { language: "text", text: end.to_owned() });
+                let end = &output
+                    [output.ceil_char_boundary(output.len().saturating_sub(SYMPTOM_BYTES))..];
+                report.blocks.push(Block::Code {
+                    language: "text",
+                    text: end.to_owned(),
+                });
             }
         }
     }
@@ -168,34 +225,49 @@ impl Writer<'_> {
             report.heading("Suspects");
         }
         for suspect in self.state.opening.suspects.iter().take(SUSPECTS) {
-            report.blocks.push(Block::Item(format!("`{}:{}`: {}", suspect.path, suspect.line, suspect.why)));
+            report.blocks.push(Block::Item(format!(
+                "`{}:{}`: {}",
+                suspect.path, suspect.line, suspect.why
+            )));
         }
     }
 
     fn hypothesis(&self, report: &mut Report, hypothesis: &Hypothesis, with_support: bool) {
-        let verdict = if hypothesis.status == Status::RuledOut { "Not the cause: " } else { "" };
+        let verdict = if hypothesis.status == Status::RuledOut {
+            "Not the cause: "
+        } else {
+            ""
+        };
         report.text(format!("{verdict}{}", hypothesis.claim));
         for citation in hypothesis.support.iter().filter(|_| with_support) {
             self.quote(report, "For it, in", &citation.evidence, &citation.quote);
         }
-        hypothesis
-            .against
-            .iter()
-            .for_each(|counter| self.quote(report, "Against it, in", &counter.evidence, &counter.quote));
+        hypothesis.against.iter().for_each(|counter| {
+            self.quote(report, "Against it, in", &counter.evidence, &counter.quote)
+        });
     }
 
     fn quote(&self, report: &mut Report, lead: &str, id: &str, quote: &str) {
-        let evidence = self.state.index_of(id).map(|index| &self.state.evidence[index]);
+        let evidence = self
+            .state
+            .index_of(id)
+            .map(|index| &self.state.evidence[index]);
         let source = match evidence.map(|evidence| &evidence.origin) {
             Some(Origin::Tool(Action::Read { path, .. })) => {
-                let line = evidence.and_then(|evidence| line_of(quote, self.record.text_of(evidence)?));
+                let line =
+                    evidence.and_then(|evidence| line_of(quote, self.record.text_of(evidence)?));
                 line.map_or_else(|| format!("`{path}`"), |line| format!("`{path}:{line}`"))
             }
-            Some(Origin::Tool(action)) => format!("the result of `{}`", one_line(&action.to_string())),
+            Some(Origin::Tool(action)) => {
+                format!("the result of `{}`", one_line(&action.to_string()))
+            }
             Some(origin) => format!("the {origin}"),
             None => String::new(),
         };
         report.text(format!("{lead} {source} ({id}):"));
-        report.blocks.push(Block::Code { language: "text", text: quote.to_owned() });
+        report.blocks.push(Block::Code {
+            language: "text",
+            text: quote.to_owned(),
+        });
     }
 }

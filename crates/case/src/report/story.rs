@@ -39,14 +39,23 @@ fn answer(answered: &Answered, state: &State) -> Vec<String> {
     } else {
         format!(", {}", answered.request.phase.name())
     };
-    let mut lines = vec![format!("Step {}{phase} ({} tokens so far)", state.steps, answered.tokens)];
+    let mut lines = vec![format!(
+        "Step {}{phase} ({} tokens so far)",
+        state.steps, answered.tokens
+    )];
     match &answered.verdict {
         Verdict::Refused { faults } | Verdict::Unfounded { faults } => {
             lines.extend(faults.iter().map(|fault| format!("    refused: {fault}")))
         }
         Verdict::Accepted { answer, .. } => {
-            lines.extend((!answer.note.trim().is_empty()).then(|| format!("    {}", one_line(&answer.note))));
-            for hypothesis in answer.hypotheses.iter().filter_map(|update| state.hypotheses.get(&update.id)) {
+            lines.extend(
+                (!answer.note.trim().is_empty()).then(|| format!("    {}", one_line(&answer.note))),
+            );
+            for hypothesis in answer
+                .hypotheses
+                .iter()
+                .filter_map(|update| state.hypotheses.get(&update.id))
+            {
                 let (support, against) = (hypothesis.support.len(), hypothesis.against.len());
                 let (id, claim) = (one_line(&hypothesis.id), one_line(&hypothesis.claim));
                 lines.push(format!(
@@ -63,14 +72,18 @@ fn answer(answered: &Answered, state: &State) -> Vec<String> {
 /// What has been spent, in words.
 pub fn cost(state: &State, spending: &Spending) -> String {
     let spent = spending.account.spent;
-    let count = |number: u64, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let count =
+        |number: u64, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let about = if spent.estimated { "about " } else { "" };
     let cached = if spent.cached_input_tokens > 0 {
         format!(" ({} from the cache)", spent.cached_input_tokens)
     } else {
         String::new()
     };
-    let price = spent.cost.map(|cost| format!(", at a cost of {about}{cost:.4}")).unwrap_or_default();
+    let price = spent
+        .cost
+        .map(|cost| format!(", at a cost of {about}{cost:.4}"))
+        .unwrap_or_default();
     let (steps, tools, tokens) = (
         count(state.steps, "step"),
         count(state.tools, "tool call"),

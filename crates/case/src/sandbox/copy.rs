@@ -20,19 +20,31 @@ pub(super) fn prepare(
     scratch: &Path,
 ) -> io::Result<Vec<PathBuf>> {
     let (root, copy) = (repository.root(), scratch.join(COPY));
-    [COPY, HOME, TEMPORARY].iter().try_for_each(|name| fs::create_dir(scratch.join(name)))?;
+    [COPY, HOME, TEMPORARY]
+        .iter()
+        .try_for_each(|name| fs::create_dir(scratch.join(name)))?;
     let (mut files, mut linked, mut ahead) = (Vec::new(), Vec::new(), vec![PathBuf::new()]);
     while let Some(folder) = ahead.pop() {
         for entry in fs::read_dir(root.join(&folder)).into_iter().flatten() {
             let entry = entry?;
-            let (path, kind, from) = (folder.join(entry.file_name()), entry.file_type()?, entry.path());
+            let (path, kind, from) = (
+                folder.join(entry.file_name()),
+                entry.file_type()?,
+                entry.path(),
+            );
             let to = copy.join(&path);
-            let holds_a_patch = || patched.keys().any(|file| Path::new(file).starts_with(&path));
+            let holds_a_patch = || {
+                patched
+                    .keys()
+                    .any(|file| Path::new(file).starts_with(&path))
+            };
             if repository.admit(&path).is_err() || from == scratch {
             } else if kind.is_symlink() {
                 let target = fs::read_link(&from)?;
                 link(
-                    &target.strip_prefix(root).map_or_else(|_| target.clone(), |inside| copy.join(inside)),
+                    &target
+                        .strip_prefix(root)
+                        .map_or_else(|_| target.clone(), |inside| copy.join(inside)),
                     &to,
                 )?;
             } else if kind.is_file() {
@@ -46,7 +58,9 @@ pub(super) fn prepare(
             }
         }
     }
-    files.par_iter().try_for_each(|(from, to)| fs::copy(from, to).map(drop))?;
+    files
+        .par_iter()
+        .try_for_each(|(from, to)| fs::copy(from, to).map(drop))?;
     Ok(linked)
 }
 
@@ -58,7 +72,9 @@ pub(super) fn patch(patched: &Patched, scratch: &Path) -> io::Result<()> {
         let permissions =
             fs::metadata(&file).and_then(|old| fs::remove_file(&file).map(|()| old.permissions()));
         fs::write(&file, text)?;
-        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&file, permissions))?;
+        permissions.map_or(Ok(()), |permissions| {
+            fs::set_permissions(&file, permissions)
+        })?;
     }
     Ok(())
 }
@@ -81,7 +97,9 @@ fn link_entries(from: &Path, to: &Path) -> io::Result<()> {
         let (entry, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
         match name.to_string_lossy() {
             name if name.starts_with(".cache") || name.starts_with(".vite") => {}
-            name if name.starts_with('@') && entry.is_dir() => link_entries(&entry, &to.join(&*name))?,
+            name if name.starts_with('@') && entry.is_dir() => {
+                link_entries(&entry, &to.join(&*name))?
+            }
             _ => link(&fs::read_link(&entry).unwrap_or(entry), &to.join(name))?,
         }
     }
@@ -92,5 +110,9 @@ fn link(target: &Path, at: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, at);
     #[cfg(not(unix))]
-    return Err(io::Error::other(format!("cannot link {} to {}", at.display(), target.display())));
+    return Err(io::Error::other(format!(
+        "cannot link {} to {}",
+        at.display(),
+        target.display()
+    )));
 }

@@ -85,22 +85,43 @@ impl Sandbox {
 
     /// Runs a command that writes within its copy and tries to write outside.
     pub fn prove(&self) -> Result<()> {
-        let outside =
-            tempfile::tempdir().map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
+        let outside = tempfile::tempdir()
+            .map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
         let repository = Repository::open(outside.path(), Box::new(|_| false))?;
-        let command = format!("echo > inside && ! echo > '{}/outside'", repository.root().display());
-        let outcome = self.run(&repository, &Repro { command, seconds: 10 }, &Patched::new())?;
+        let command = format!(
+            "echo > inside && ! echo > '{}/outside'",
+            repository.root().display()
+        );
+        let outcome = self.run(
+            &repository,
+            &Repro {
+                command,
+                seconds: 10,
+            },
+            &Patched::new(),
+        )?;
         if outcome.passed {
             Ok(())
         } else {
-            Err(Diagnostic::error("broken-sandbox", format!("the sandbox does not work. {}", outcome.text)))
+            Err(Diagnostic::error(
+                "broken-sandbox",
+                format!("the sandbox does not work. {}", outcome.text),
+            ))
         }
     }
 
-    pub(crate) fn run(&self, repository: &Repository, repro: &Repro, patched: &Patched) -> Result<Outcome> {
+    pub(crate) fn run(
+        &self,
+        repository: &Repository,
+        repro: &Repro,
+        patched: &Patched,
+    ) -> Result<Outcome> {
         self.check()?;
         let failed = |cause: io::Error| Diagnostic::io("run", "the --repro command", &cause);
-        let scratch = tempfile::Builder::new().prefix("beleg-run-").tempdir().map_err(failed)?;
+        let scratch = tempfile::Builder::new()
+            .prefix("beleg-run-")
+            .tempdir()
+            .map_err(failed)?;
         let folder = scratch.path().canonicalize().map_err(failed)?;
         let linked = copy::prepare(repository, patched, &folder).map_err(failed)?;
         if let Err(cause) = copy::patch(patched, &folder) {
@@ -123,7 +144,10 @@ impl Sandbox {
             Ended::Exit(0) => "The command passed (exit status 0).".to_owned(),
             Ended::Exit(status) => format!("The command failed (exit status {status})."),
             Ended::Signal(signal) => format!("The command failed (ended by signal {signal})."),
-            Ended::OutOfTime => format!("The command failed (stopped after {} seconds).", repro.seconds),
+            Ended::OutOfTime => format!(
+                "The command failed (stopped after {} seconds).",
+                repro.seconds
+            ),
             Ended::NotStarted(cause) => return Err(failed(io::Error::other(cause.as_str()))),
         };
         // Evidence must read the same on any machine.
@@ -133,18 +157,31 @@ impl Sandbox {
             (repository.root().to_owned(), "."),
             (self.home.clone(), "~"),
         ];
-        let output =
-            places.iter().fold(output, |output, (place, name)| crate::portable(&output, place, name));
+        let output = places.iter().fold(output, |output, (place, name)| {
+            crate::portable(&output, place, name)
+        });
         let passed = matches!(ended, Ended::Exit(0));
         let was_denied = !passed && !self.is_off && output.contains("Permission denied");
-        Ok(Outcome { text: format!("{heading}\n{output}{}", if was_denied { DENIED } else { "" }), passed })
+        Ok(Outcome {
+            text: format!(
+                "{heading}\n{output}{}",
+                if was_denied { DENIED } else { "" }
+            ),
+            passed,
+        })
     }
 
     fn supervised(&self, order: &Order) -> io::Result<(String, Ended)> {
         let mut command = Command::new(&self.supervisor.0);
-        command.arg(self.supervisor.1).env_clear().envs(self.environment(&order.scratch));
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        command
+            .arg(self.supervisor.1)
+            .env_clear()
+            .envs(self.environment(&order.scratch));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         let mut lifeline = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
         serde_json::to_writer(&mut lifeline, order)?;
         let output = start_and_end(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?)?;
@@ -157,11 +194,22 @@ impl Sandbox {
 
 fn start_and_end(mut output: impl Read) -> io::Result<String> {
     let (mut start, mut end, mut left_out) = (Vec::new(), Vec::new(), 0);
-    let mut read_on = |into: &mut Vec<u8>| output.by_ref().take(OUTPUT_BYTES as u64 / 2).read_to_end(into);
+    let mut read_on = |into: &mut Vec<u8>| {
+        output
+            .by_ref()
+            .take(OUTPUT_BYTES as u64 / 2)
+            .read_to_end(into)
+    };
     read_on(&mut start)?;
     while read_on(&mut end)? > 0 {
-        left_out += end.drain(..end.len().saturating_sub(OUTPUT_BYTES / 2)).len();
+        left_out += end
+            .drain(..end.len().saturating_sub(OUTPUT_BYTES / 2))
+            .len();
     }
-    let gap = if left_out > 0 { format!("\n({left_out} bytes left out)\n") } else { String::new() };
+    let gap = if left_out > 0 {
+        format!("\n({left_out} bytes left out)\n")
+    } else {
+        String::new()
+    };
     Ok(String::from_utf8_lossy(&[&start, gap.as_bytes(), &end].concat()).into())
 }

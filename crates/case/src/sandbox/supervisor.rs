@@ -34,25 +34,38 @@ fn run() -> Result<Ended, Box<dyn Error>> {
     process::set_child_subreaper(Some(process::getpid()))?;
 
     // Only that thread is confined, so the command cannot inspect this one, nor from Linux 6.12 on signal it.
-    let started =
-        thread::scope(|scope| scope.spawn(|| start(&order).map_err(|error| error.to_string())).join());
+    let started = thread::scope(|scope| {
+        scope
+            .spawn(|| start(&order).map_err(|error| error.to_string()))
+            .join()
+    });
     let mut child = started.map_err(|_| "the sandbox could not be set up")??;
     let group = Pid::from_child(&child);
 
     let (on_exit, events) = mpsc::channel();
     let on_hangup = on_exit.clone();
     thread::spawn(move || on_exit.send(child.wait().ok()));
-    thread::spawn(move || (io::stdin().read_to_end(&mut Vec::new()), on_hangup.send(None)));
-    let status = events.recv_timeout(Duration::from_secs(order.seconds)).ok().flatten();
+    thread::spawn(move || {
+        (
+            io::stdin().read_to_end(&mut Vec::new()),
+            on_hangup.send(None),
+        )
+    });
+    let status = events
+        .recv_timeout(Duration::from_secs(order.seconds))
+        .ok()
+        .flatten();
 
     let _ = process::kill_process_group(group, Signal::KILL);
     end_orphans();
     let _ = fs::remove_dir_all(&order.scratch);
-    Ok(match status.map(|status| (status.code(), status.signal())) {
-        Some((Some(code), _)) => Ended::Exit(code),
-        Some((None, signal)) => Ended::Signal(signal.unwrap_or_default()),
-        None => Ended::OutOfTime,
-    })
+    Ok(
+        match status.map(|status| (status.code(), status.signal())) {
+            Some((Some(code), _)) => Ended::Exit(code),
+            Some((None, signal)) => Ended::Signal(signal.unwrap_or_default()),
+            None => Ended::OutOfTime,
+        },
+    )
 }
 
 fn start(order: &Order) -> Result<Child, Box<dyn Error>> {
@@ -60,9 +73,19 @@ fn start(order: &Order) -> Result<Child, Box<dyn Error>> {
     if let Some(readable) = &order.readable {
         super::confine::confine(&order.scratch, readable)?;
     }
-    let mut command = Command::new(if Path::new("/bin/bash").exists() { "/bin/bash" } else { "/bin/sh" });
-    command.args(["-c", &order.command]).current_dir(order.scratch.join(copy::COPY)).process_group(0);
-    Ok(command.stdin(Stdio::null()).stderr(io::stdout().as_fd().try_clone_to_owned()?).spawn()?)
+    let mut command = Command::new(if Path::new("/bin/bash").exists() {
+        "/bin/bash"
+    } else {
+        "/bin/sh"
+    });
+    command
+        .args(["-c", &order.command])
+        .current_dir(order.scratch.join(copy::COPY))
+        .process_group(0);
+    Ok(command
+        .stdin(Stdio::null())
+        .stderr(io::stdout().as_fd().try_clone_to_owned()?)
+        .spawn()?)
 }
 
 /// A process that has left its group becomes this one's child when its parent dies.

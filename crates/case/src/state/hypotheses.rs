@@ -27,7 +27,9 @@ pub struct Counter {
 
 impl Hypotheses {
     pub fn selected(&self) -> Option<&Hypothesis> {
-        self.0.iter().find(|hypothesis| hypothesis.status == Status::Selected)
+        self.0
+            .iter()
+            .find(|hypothesis| hypothesis.status == Status::Selected)
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<&Hypothesis> {
@@ -37,29 +39,44 @@ impl Hypotheses {
     pub(crate) fn update(&mut self, updates: &[Update]) {
         updates.iter().for_each(|update| self.take(update));
         if self.selected().is_none() {
-            let open = self.0.iter_mut().filter(|hypothesis| hypothesis.status == Status::Open);
+            let open = self
+                .0
+                .iter_mut()
+                .filter(|hypothesis| hypothesis.status == Status::Open);
             let best = open.rev().max_by_key(|hypothesis| hypothesis.support.len());
-            best.into_iter().for_each(|best| best.status = Status::Selected);
+            best.into_iter()
+                .for_each(|best| best.status = Status::Selected);
         }
     }
 
     fn take(&mut self, update: &Update) {
-        let mut counters: usize = self.0.iter().map(|hypothesis| hypothesis.against.len()).sum();
+        let mut counters: usize = self
+            .0
+            .iter()
+            .map(|hypothesis| hypothesis.against.len())
+            .sum();
         if update.status == Status::Selected {
-            let selected = self.0.iter_mut().filter(|hypothesis| hypothesis.status == Status::Selected);
+            let selected = self
+                .0
+                .iter_mut()
+                .filter(|hypothesis| hypothesis.status == Status::Selected);
             selected.for_each(|hypothesis| hypothesis.status = Status::Open);
         }
-        let index = self.0.iter().position(|hypothesis| hypothesis.id == update.id).unwrap_or_else(|| {
-            let (support, against) = Default::default();
-            self.0.push(Hypothesis {
-                id: update.id.clone(),
-                claim: String::new(),
-                status: Status::Open,
-                support,
-                against,
+        let index = self
+            .0
+            .iter()
+            .position(|hypothesis| hypothesis.id == update.id)
+            .unwrap_or_else(|| {
+                let (support, against) = Default::default();
+                self.0.push(Hypothesis {
+                    id: update.id.clone(),
+                    claim: String::new(),
+                    status: Status::Open,
+                    support,
+                    against,
+                });
+                self.0.len() - 1
             });
-            self.0.len() - 1
-        });
         let hypothesis = &mut self.0[index];
         if !update.claim.trim().is_empty() {
             update.claim.trim().clone_into(&mut hypothesis.claim);
@@ -83,7 +100,11 @@ impl Hypotheses {
                 .any(|counter| (&counter.evidence, &counter.quote) == (&evidence, &quote))
             {
                 counters += 1;
-                hypothesis.against.push(Counter { id: format!("C{counters}"), evidence, quote });
+                hypothesis.against.push(Counter {
+                    id: format!("C{counters}"),
+                    evidence,
+                    quote,
+                });
             }
         }
     }

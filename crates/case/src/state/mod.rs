@@ -44,8 +44,13 @@ pub struct State {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
-    Concluded { conclusion: Conclusion, diff: Option<String> },
-    GaveUp { reason: String },
+    Concluded {
+        conclusion: Conclusion,
+        diff: Option<String>,
+    },
+    GaveUp {
+        reason: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -116,13 +121,19 @@ impl State {
 
     /// The index of the evidence that `id`, like `E2`, names.
     pub fn index_of(&self, id: &str) -> Option<usize> {
-        let index = id.strip_prefix('E')?.parse::<usize>().ok()?.checked_sub(1)?;
+        let index = id
+            .strip_prefix('E')?
+            .parse::<usize>()
+            .ok()?
+            .checked_sub(1)?;
         (index < self.evidence.len() && id == evidence_id(index)).then_some(index)
     }
 
     pub(crate) fn apply(&mut self, entry: &Entry) -> Result<(), OutOfOrder> {
         match (entry, self.standing(), self.need()) {
-            (Entry::Answered(answered), Standing::Open, Some(Need::Answer(_))) => self.hear(answered)?,
+            (Entry::Answered(answered), Standing::Open, Some(Need::Answer(_))) => {
+                self.hear(answered)?
+            }
             (Entry::Observed(evidence), Standing::Open, Some(Need::Tool(_)))
                 if !evidence.pages.is_empty() =>
             {
@@ -133,7 +144,10 @@ impl State {
                         phase,
                         &answer,
                         "",
-                        Some(Page { evidence: self.evidence.len() - 1, number: 0 }),
+                        Some(Page {
+                            evidence: self.evidence.len() - 1,
+                            number: 0,
+                        }),
                     );
                 }
             }
@@ -172,20 +186,34 @@ impl State {
 
         match &answer.next {
             Action::Conclude(conclusion) => {
-                self.ending = Some(Ending::Concluded { conclusion: conclusion.clone(), diff: diff.clone() })
+                self.ending = Some(Ending::Concluded {
+                    conclusion: conclusion.clone(),
+                    diff: diff.clone(),
+                })
             }
-            Action::GiveUp { reason } => self.ending = Some(Ending::GaveUp { reason: reason.clone() }),
+            Action::GiveUp { reason } => {
+                self.ending = Some(Ending::GaveUp {
+                    reason: reason.clone(),
+                })
+            }
             Action::Continue {} => self.add_turn(phase, answer, "Go on.", None),
             Action::Recall { evidence, page } => {
-                let page =
-                    Page { evidence: self.index_of(evidence).ok_or(OutOfOrder)?, number: *page as usize };
-                self.evidence[page.evidence].page(page.number).ok_or(OutOfOrder)?;
+                let page = Page {
+                    evidence: self.index_of(evidence).ok_or(OutOfOrder)?,
+                    number: *page as usize,
+                };
+                self.evidence[page.evidence]
+                    .page(page.number)
+                    .ok_or(OutOfOrder)?;
                 self.add_turn(phase, answer, "", Some(page));
             }
             tool => match self.earlier(tool) {
                 None => self.pending = Some((phase, answer.clone())),
                 Some(evidence) => {
-                    let page = Page { evidence, number: 0 };
+                    let page = Page {
+                        evidence,
+                        number: 0,
+                    };
                     let is_in_view = phase != Phase::Checkpoint && self.session.shows(page);
                     let remark = format!(
                         "You have done this before, so no tool ran. The result is {}.",
@@ -200,7 +228,9 @@ impl State {
 
     fn keep_note(&mut self, phase: Phase, note: &str) {
         if phase != Phase::Checkpoint {
-            return self.notes.extend((!note.is_empty()).then(|| note.to_owned()));
+            return self
+                .notes
+                .extend((!note.is_empty()).then(|| note.to_owned()));
         }
         // A model that writes no working state keeps its latest findings, not nothing.
         let notes = [std::mem::take(&mut self.working_state)]
@@ -208,8 +238,8 @@ impl State {
             .chain(self.notes.drain(..))
             .collect::<Vec<_>>()
             .join("\n");
-        let latest =
-            &notes[notes.ceil_char_boundary(notes.len().saturating_sub(self.sizes().working_state))..];
+        let latest = &notes
+            [notes.ceil_char_boundary(notes.len().saturating_sub(self.sizes().working_state))..];
         self.working_state = if note.is_empty() { latest.trim() } else { note }.to_owned();
     }
 

@@ -5,8 +5,9 @@ use crate::{Action, triage::Role};
 
 impl State {
     pub fn is_confirmed(&self) -> bool {
-        self.trial()
-            .is_some_and(|runs| runs.map(|run| self.evidence[run].passed) == [Some(false), Some(true)])
+        self.trial().is_some_and(|runs| {
+            runs.map(|run| self.evidence[run].passed) == [Some(false), Some(true)]
+        })
     }
 
     /// The evidence of the runs without the patch and with it, once both are made.
@@ -23,7 +24,9 @@ impl State {
             [_, None] => Some(with),
             [Some(a), Some(b)] => {
                 let bases = self.evidence[a].basis.zip(self.evidence[b].basis);
-                bases.is_some_and(|(a, b)| a != b).then_some(if a < b { without } else { with })
+                bases
+                    .is_some_and(|(a, b)| a != b)
+                    .then_some(if a < b { without } else { with })
             }
         }
     }
@@ -31,7 +34,9 @@ impl State {
     /// A patch can make a command pass by changing the check. So it must change the place that the
     /// conclusion blames, and its edits to tests elsewhere are left out.
     fn runs(&self) -> Option<[Action; 2]> {
-        let Some(Ending::Concluded { conclusion, .. }) = &self.ending else { return None };
+        let Some(Ending::Concluded { conclusion, .. }) = &self.ending else {
+            return None;
+        };
         let is_test = |path: &str| Role::of(path) == Role::Companion || path.ends_with(".snap");
         let mut patch = conclusion.patch.clone();
         patch.retain(|edit| edit.path == conclusion.path || !is_test(&edit.path));

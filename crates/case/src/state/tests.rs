@@ -9,8 +9,14 @@ use crate::{
     scratch::Scratch,
 };
 
-const BUDGET: Budget =
-    Budget { steps: 1000, tools: 1000, tokens: None, cost: None, seconds: None, price: None };
+const BUDGET: Budget = Budget {
+    steps: 1000,
+    tools: 1000,
+    tokens: None,
+    cost: None,
+    seconds: None,
+    price: None,
+};
 
 /// A case on a repository with one long file, answered by the test.
 struct Bench {
@@ -22,21 +28,32 @@ struct Bench {
 
 impl Bench {
     fn new(version: u8, chars: usize, report: &str) -> Self {
-        let text: String =
-            (1..3000).map(|line| format!("value_{line} = compute({line}, 'größe')\n")).collect();
-        let scratch = Scratch::with(&[("long.py", &text), ("tests/test_long.py", "assert False\n")]);
+        let text: String = (1..3000)
+            .map(|line| format!("value_{line} = compute({line}, 'größe')\n"))
+            .collect();
+        let scratch =
+            Scratch::with(&[("long.py", &text), ("tests/test_long.py", "assert False\n")]);
         let repository = scratch.open("");
         let brief = Brief {
             report: report.to_owned(),
             pages: Vec::new(),
             window: Window { version, chars },
-            repro: report.contains("repro").then(|| Repro { command: "x".repeat(500), seconds: 1 }),
+            repro: report.contains("repro").then(|| Repro {
+                command: "x".repeat(500),
+                seconds: 1,
+            }),
             budget: BUDGET,
             occasion: String::new(),
         };
-        let folder =
-            Cases::new(repository.root(), String::new()).open(&repository, brief, |_| Ok(())).unwrap();
-        Self { _scratch: scratch, repository, folder, lines_read: 0 }
+        let folder = Cases::new(repository.root(), String::new())
+            .open(&repository, brief, |_| Ok(()))
+            .unwrap();
+        Self {
+            _scratch: scratch,
+            repository,
+            folder,
+            lines_read: 0,
+        }
     }
 
     fn usual() -> Self {
@@ -66,7 +83,11 @@ impl Bench {
     }
 
     fn text(&self) -> String {
-        self.request().messages.into_iter().map(|message| message.content).collect()
+        self.request()
+            .messages
+            .into_iter()
+            .map(|message| message.content)
+            .collect()
     }
 
     fn faults(&self, answer: &Value) -> Vec<String> {
@@ -91,7 +112,10 @@ impl Bench {
     /// Up to a checkpoint, with a selected hypothesis that has counter-evidence.
     fn fill_window(&mut self) {
         self.read_on();
-        let (support, against) = (quote("E2", "value_9 = compute(9,"), quote("E2", "value_11 = compute(11,"));
+        let (support, against) = (
+            quote("E2", "value_9 = compute(9,"),
+            quote("E2", "value_11 = compute(11,"),
+        );
         let update = json!({"id": "H1", "claim": "Nine is off", "support": [support], "against": [against], "status": "selected"});
         self.accept(json!({"hypotheses": [update], "next": {"kind": "outline", "path": "tests"}}));
         while self.state().phase() != Some(Phase::Checkpoint) {
@@ -114,7 +138,11 @@ fn recall(evidence: &str, page: u32) -> Value {
 
 fn conclusion(changes: Value) -> Value {
     let mut next = json!({"kind": "conclude", "cause": "Nine", "path": "long.py", "line": 9, "quotes": [quote("E1", "is wrong")]});
-    changes.as_object().unwrap().iter().for_each(|(key, value)| next[key] = value.clone());
+    changes
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| next[key] = value.clone());
     json!({ "next": next })
 }
 
@@ -127,14 +155,21 @@ fn a_checkpoint_that_recalls_saves_the_state_shows_the_page_and_runs_no_tool() {
 
     let (after, request) = (bench.state(), bench.request());
     assert_eq!(
-        (request.phase, request.messages.len(), after.working_state.as_str()),
+        (
+            request.phase,
+            request.messages.len(),
+            after.working_state.as_str()
+        ),
         ("step", 4, "WORKING STATE")
     );
     assert_eq!(
         (after.tools, &after.evidence, &after.hypotheses),
         (before.tools, &before.evidence, &before.hypotheses)
     );
-    assert_eq!((after.steps, after.generation), (before.steps + 1, before.generation + 1));
+    assert_eq!(
+        (after.steps, after.generation),
+        (before.steps + 1, before.generation + 1)
+    );
     for part in [
         "WORKING STATE",
         "H1 (selected): Nine is off",
@@ -150,7 +185,10 @@ fn a_checkpoint_that_recalls_saves_the_state_shows_the_page_and_runs_no_tool() {
 fn in_window_version_1_that_recall_keeps_the_latest_turns() {
     let mut bench = Bench::new(1, 60_000, "The compute result is wrong");
     bench.fill_window();
-    let (before, last) = (bench.request(), format!("E{} (read", bench.state().evidence.len()));
+    let (before, last) = (
+        bench.request(),
+        format!("E{} (read", bench.state().evidence.len()),
+    );
     bench.accept(recall("E2", 2));
     let (after, text) = (bench.request(), bench.text());
     assert!(after.phase == "step" && (5..before.messages.len()).contains(&after.messages.len()));
@@ -169,8 +207,14 @@ fn a_checkpoints_tool_runs_once_and_a_blank_state_keeps_the_findings() {
     bench.fill_window();
     let tools = bench.state().tools;
     bench.accept(json!({"next": {"kind": "search", "query": "value_77 "}}));
-    assert_eq!((bench.state().tools, bench.request().phase), (tools + 1, "step"));
-    assert!(bench.state().working_state.contains("Reading on.") && bench.text().contains(": value_77 ="));
+    assert_eq!(
+        (bench.state().tools, bench.request().phase),
+        (tools + 1, "step")
+    );
+    assert!(
+        bench.state().working_state.contains("Reading on.")
+            && bench.text().contains(": value_77 =")
+    );
 }
 
 #[test]
@@ -178,13 +222,22 @@ fn unknown_references_and_pages_are_refused() {
     for (answer, fault) in [
         (recall("E99", 0), "/next/evidence: must be one of E1 to E1"),
         (recall("E01", 0), "/next/evidence: must be one of E1 to E1"),
-        (recall("E1", 1), "/next/page: that evidence has the pages 0 to 0"),
+        (
+            recall("E1", 1),
+            "/next/page: that evidence has the pages 0 to 0",
+        ),
         (
             conclusion(json!({"quotes": [quote("E1", "IS WRONG")]})),
             "/next/quotes/0/quote: is not in that evidence",
         ),
-        (conclusion(json!({"path": "../long.py"})), "/next/path: the path holds `..`"),
-        (conclusion(json!({"line": 3000})), "/next/line: the file has 2999 lines"),
+        (
+            conclusion(json!({"path": "../long.py"})),
+            "/next/path: the path holds `..`",
+        ),
+        (
+            conclusion(json!({"line": 3000})),
+            "/next/line: the file has 2999 lines",
+        ),
         (
             conclusion(json!({"patch": [{"path": "long.py", "old": "compute", "new": ""}]})),
             "/next/patch/0/old: stands in the file more",
@@ -196,17 +249,25 @@ fn unknown_references_and_pages_are_refused() {
     ] {
         let bench = Bench::usual();
         let faults = bench.faults(&answer);
-        assert!(faults.len() == 1 && faults[0].starts_with(fault), "{faults:?}");
-        assert_eq!((bench.state().standing(), bench.state().hypotheses.0.len()), (Standing::Open, 0));
+        assert!(
+            faults.len() == 1 && faults[0].starts_with(fault),
+            "{faults:?}"
+        );
+        assert_eq!(
+            (bench.state().standing(), bench.state().hypotheses.0.len()),
+            (Standing::Open, 0)
+        );
     }
 }
 
 #[test]
 fn feedback_names_the_kind_and_what_is_allowed_and_repeats_no_value() {
     let bench = Bench::usual();
-    let step =
-        r#"/next/kind: must be one of ["search","read","outline","history","recall","conclude","give_up"]"#;
-    assert_eq!(bench.faults(&json!({"next": {"kind": "run", "SECRET": "SECRET"}})), [step]);
+    let step = r#"/next/kind: must be one of ["search","read","outline","history","recall","conclude","give_up"]"#;
+    assert_eq!(
+        bench.faults(&json!({"next": {"kind": "run", "SECRET": "SECRET"}})),
+        [step]
+    );
     assert_eq!(
         bench.faults(&json!({"next": {"kind": "read", "path": "a", "SECRET": 1}})),
         ["/next: allows only the keys kind, path, line"]
@@ -216,7 +277,10 @@ fn feedback_names_the_kind_and_what_is_allowed_and_repeats_no_value() {
     let update = json!({"id": "H1", "claim": "Nine", "support": [quote("E1", "is wrong")]});
     bench.accept(json!({"hypotheses": [update], "next": {"kind": "recall", "evidence": "E1"}}));
     assert_eq!(bench.request().phase, "assessment");
-    assert_eq!(bench.faults(&recall("E1", 0)), [r#"/next/kind: must be one of ["continue","conclude"]"#]);
+    assert_eq!(
+        bench.faults(&recall("E1", 0)),
+        [r#"/next/kind: must be one of ["continue","conclude"]"#]
+    );
 }
 
 #[test]
@@ -228,13 +292,22 @@ fn a_release_raises_the_generation_by_one_and_changes_nothing_else() {
         (0..3).for_each(|_| drop(bench.faults(&json!("no"))));
         let (blocked, spent) = (bench.state(), bench.folder.spending().unwrap().account);
         assert_eq!(
-            (blocked.standing(), bench.drive(|driver| driver.answer("{}").unwrap())),
+            (
+                blocked.standing(),
+                bench.drive(|driver| driver.answer("{}").unwrap())
+            ),
             (Standing::Blocked, None)
         );
         bench.drive(|driver| driver.release()).unwrap();
         let open = bench.state();
-        assert_eq!((open.standing(), open.generation), (Standing::Open, blocked.generation + 1));
-        assert_eq!((open.steps, open.tools, open.evidence), (blocked.steps, blocked.tools, blocked.evidence));
+        assert_eq!(
+            (open.standing(), open.generation),
+            (Standing::Open, blocked.generation + 1)
+        );
+        assert_eq!(
+            (open.steps, open.tools, open.evidence),
+            (blocked.steps, blocked.tools, blocked.evidence)
+        );
         assert_eq!(bench.folder.spending().unwrap().account, spent);
     }
 }
@@ -251,11 +324,20 @@ fn a_conclusion_must_answer_its_counter_evidence() {
     bench.accept(conclusion(
         json!({"quotes": [lines], "rebuttals": [{"counter": "C1", "answer": "Eleven is unused."}]}),
     ));
-    let report = Record::of(&bench.folder).unwrap().report(false).unwrap().plain();
+    let report = Record::of(&bench.folder)
+        .unwrap()
+        .report(false)
+        .unwrap()
+        .plain();
     assert!(
-        ["not confirmed", "In `long.py:9`", "In `long.py:11`", "Eleven is unused."]
-            .iter()
-            .all(|part| report.contains(part)),
+        [
+            "not confirmed",
+            "In `long.py:9`",
+            "In `long.py:11`",
+            "Eleven is unused."
+        ]
+        .iter()
+        .all(|part| report.contains(part)),
         "{report}"
     );
 }
@@ -274,14 +356,27 @@ fn each_spent_budget_pauses_and_a_larger_one_goes_on() {
     let small = [
         (Limit::Steps, Budget { steps: 2, ..BUDGET }),
         (Limit::Tools, Budget { tools: 1, ..BUDGET }),
-        (Limit::Tokens, Budget { tokens: Some(13_000), ..BUDGET }),
+        (
+            Limit::Tokens,
+            Budget {
+                tokens: Some(13_000),
+                ..BUDGET
+            },
+        ),
     ];
     for (limit, budget) in small {
         let mut bench = Bench::usual();
         bench.drive(|driver| driver.resume(budget)).unwrap();
         (0..2).for_each(|_| bench.read_on());
         assert_eq!(bench.state().pause, Some(limit));
-        assert!(Record::of(&bench.folder).unwrap().report(false).unwrap().plain().contains("Reading on."));
+        assert!(
+            Record::of(&bench.folder)
+                .unwrap()
+                .report(false)
+                .unwrap()
+                .plain()
+                .contains("Reading on.")
+        );
         bench.drive(|driver| driver.resume(BUDGET)).unwrap();
         assert_eq!((bench.request().phase, bench.state().tools), ("step", 2));
     }
@@ -296,14 +391,23 @@ fn a_replay_rebuilds_each_request_and_names_what_differs() {
     bench.read_on();
     let replayed = |change: fn(&mut Answered)| {
         let mut record = Record::of(&bench.folder).unwrap();
-        let Entry::Answered(first) = &mut record.journal[1] else { unreachable!() };
+        let Entry::Answered(first) = &mut record.journal[1] else {
+            unreachable!()
+        };
         change(first);
         let replay = replay(&record, |_, _| {}).unwrap();
-        let messages: Vec<_> = replay.differences.into_iter().map(|difference| difference.message).collect();
+        let messages: Vec<_> = replay
+            .differences
+            .into_iter()
+            .map(|difference| difference.message)
+            .collect();
         (replay.requests - replay.rebuilt, messages.join("; "))
     };
     assert_eq!(replayed(|_| {}), (0, String::new()));
-    assert_eq!(replayed(|first| first.request.prompt_version = 0), (1, String::new()));
+    assert_eq!(
+        replayed(|first| first.request.prompt_version = 0),
+        (1, String::new())
+    );
     assert_eq!(
         replayed(|first| first.request.messages = first.request.schema).1,
         "the request's messages would now be different"
@@ -320,13 +424,17 @@ fn instances(schema: &Value) -> BoxedStrategy<Value> {
     if let Some(variants) = schema["oneOf"].as_array() {
         return prop::strategy::Union::new(variants.iter().map(instances)).boxed();
     }
-    if let Some(choices) =
-        schema["enum"].as_array().cloned().or_else(|| schema.get("const").map(|only| vec![only.clone()]))
+    if let Some(choices) = schema["enum"]
+        .as_array()
+        .cloned()
+        .or_else(|| schema.get("const").map(|only| vec![only.clone()]))
     {
         return prop::sample::select(choices).boxed();
     }
     match schema["type"].as_str().unwrap() {
-        "string" => prop_oneof![20 => "\\PC{1,8}", 1 => "(?s).{0,30}"].prop_map(Value::from).boxed(),
+        "string" => prop_oneof![20 => "\\PC{1,8}", 1 => "(?s).{0,30}"]
+            .prop_map(Value::from)
+            .boxed(),
         "integer" => prop::sample::select(vec![
             json!(0),
             json!(7),
@@ -337,15 +445,28 @@ fn instances(schema: &Value) -> BoxedStrategy<Value> {
             json!(-1),
         ])
         .boxed(),
-        "array" => prop::collection::vec(instances(&schema["items"]), 0..3).prop_map(Value::from).boxed(),
+        "array" => prop::collection::vec(instances(&schema["items"]), 0..3)
+            .prop_map(Value::from)
+            .boxed(),
         _ => {
             let field = |(key, rule): (&String, &Value)| {
-                (Just(key.clone()), prop::option::weighted(0.95, instances(rule)))
+                (
+                    Just(key.clone()),
+                    prop::option::weighted(0.95, instances(rule)),
+                )
             };
-            let fields: Vec<_> = schema["properties"].as_object().unwrap().iter().map(field).collect();
+            let fields: Vec<_> = schema["properties"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .map(field)
+                .collect();
             fields
                 .prop_map(|fields| {
-                    fields.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+                    fields
+                        .into_iter()
+                        .filter_map(|(key, value)| Some((key, value?)))
+                        .collect()
                 })
                 .boxed()
         }
@@ -355,7 +476,11 @@ fn instances(schema: &Value) -> BoxedStrategy<Value> {
 fn phases() -> impl Strategy<Value = (Phase, bool, Value)> {
     let phases = prop::sample::select(vec![Phase::Step, Phase::Checkpoint, Phase::Assessment]);
     (phases, any::<bool>()).prop_flat_map(|(phase, can_run)| {
-        (Just(phase), Just(can_run), instances(phase.schema(can_run).local()))
+        (
+            Just(phase),
+            Just(can_run),
+            instances(phase.schema(can_run).local()),
+        )
     })
 }
 

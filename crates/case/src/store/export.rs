@@ -44,7 +44,9 @@ impl Record {
             spending: folder.spending()?,
         };
         for evidence in record.state()?.evidence {
-            record.evidence.insert(evidence.text, folder.text(&evidence)?);
+            record
+                .evidence
+                .insert(evidence.text, folder.text(&evidence)?);
         }
         Ok(record)
     }
@@ -60,8 +62,16 @@ impl Record {
             return Err(damaged("it does not match its checksum"));
         }
         let record: Self = serde_json::from_str(envelope.case.get()).map_err(damaged)?;
-        record.state()?.evidence.iter().try_for_each(|evidence| record.text(evidence).map(drop))?;
-        if is_id(&record.id) { Ok(record) } else { Err(damaged("its id is no id")) }
+        record
+            .state()?
+            .evidence
+            .iter()
+            .try_for_each(|evidence| record.text(evidence).map(drop))?;
+        if is_id(&record.id) {
+            Ok(record)
+        } else {
+            Err(damaged("its id is no id"))
+        }
     }
 
     pub fn write(&self) -> String {
@@ -78,7 +88,8 @@ impl Record {
     }
 
     pub fn state(&self) -> Result<State> {
-        fold(None, &self.journal).map_err(|number| damaged(format!("entry {number} is out of order")))
+        fold(None, &self.journal)
+            .map_err(|number| damaged(format!("entry {number} is out of order")))
     }
 
     /// A piece of evidence's whole text.
@@ -89,8 +100,11 @@ impl Record {
 
 impl Texts for Record {
     fn text(&self, evidence: &Evidence) -> Result<String> {
-        let text = self.text_of(evidence).filter(|text| Digest::of(text) == evidence.text);
-        text.map(str::to_owned).ok_or_else(|| damaged("some of its evidence is missing"))
+        let text = self
+            .text_of(evidence)
+            .filter(|text| Digest::of(text) == evidence.text);
+        text.map(str::to_owned)
+            .ok_or_else(|| damaged("some of its evidence is missing"))
     }
 }
 
@@ -98,7 +112,10 @@ impl Cases {
     /// Adds the case, or brings an earlier state of it up to date. It never takes an entry away.
     pub fn import(&self, record: &Record) -> Result<Folder> {
         let add = |folder: &Folder, known: usize| {
-            record.evidence.values().try_for_each(|text| folder.save_text(text))?;
+            record
+                .evidence
+                .values()
+                .try_for_each(|text| folder.save_text(text))?;
             if record.spending.account.held_tokens >= folder.spending()?.account.held_tokens {
                 folder.save_spending(&record.spending)?;
             }
@@ -114,7 +131,10 @@ impl Cases {
         if !record.journal.starts_with(&known) {
             return Err(Diagnostic::error(
                 "case-exists",
-                format!("the case {} is here already, and has gone on since", record.id),
+                format!(
+                    "the case {} is here already, and has gone on since",
+                    record.id
+                ),
             )
             .with_hint("to replace it, delete its folder in .beleg/cases first"));
         }
@@ -126,6 +146,9 @@ impl Cases {
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("damaged-export", format!("this is no whole export of a case: {cause}"))
-        .with_hint("export the case again")
+    Diagnostic::error(
+        "damaged-export",
+        format!("this is no whole export of a case: {cause}"),
+    )
+    .with_hint("export the case again")
 }

@@ -31,7 +31,10 @@ pub(crate) fn fold(mut state: Option<State>, entries: &[Entry]) -> Result<State,
     for entry in entries {
         match (&mut state, entry) {
             (None, Entry::Opened(opening))
-                if opening.evidence.first().is_some_and(|report| !report.pages.is_empty()) =>
+                if opening
+                    .evidence
+                    .first()
+                    .is_some_and(|report| !report.pages.is_empty()) =>
             {
                 state = Some(State::new(opening.clone()));
             }
@@ -46,8 +49,11 @@ pub(super) fn check_version(version: u64) -> Result<()> {
     if version <= u64::from(FORMAT_VERSION) {
         return Ok(());
     }
-    Err(Diagnostic::error("newer-format", format!("it has format version {version}, from a later beleg"))
-        .with_hint("update beleg"))
+    Err(Diagnostic::error(
+        "newer-format",
+        format!("it has format version {version}, from a later beleg"),
+    )
+    .with_hint("update beleg"))
 }
 
 impl Folder {
@@ -62,7 +68,13 @@ impl Folder {
     /// The state for the process that holds the lock. A last line that a crash has torn is cut off.
     pub(crate) fn recover(&self) -> Result<State> {
         let (state, length) = self.state_and_length()?;
-        let cut = |file: File| if file.metadata()?.len() > length { file.set_len(length) } else { Ok(()) };
+        let cut = |file: File| {
+            if file.metadata()?.len() > length {
+                file.set_len(length)
+            } else {
+                Ok(())
+            }
+        };
         OpenOptions::new()
             .write(true)
             .open(self.path.join(JOURNAL))
@@ -72,10 +84,14 @@ impl Folder {
     }
 
     pub(crate) fn append(&self, entries: &[Entry]) -> Result<()> {
-        let line =
-            |entry| serde_json::to_string(entry).expect("an entry is strings, lists and numbers") + "\n";
+        let line = |entry| {
+            serde_json::to_string(entry).expect("an entry is strings, lists and numbers") + "\n"
+        };
         let lines: String = entries.iter().map(line).collect();
-        let file = OpenOptions::new().create(true).append(true).open(self.path.join(JOURNAL));
+        let file = OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(self.path.join(JOURNAL));
         file.and_then(|mut file| file.write_all(lines.as_bytes()))
             .map_err(|cause| self.failure("write", JOURNAL, &cause))
     }
@@ -85,35 +101,54 @@ impl Folder {
         let bytes = fs::metadata(self.path.join(JOURNAL))
             .map_err(|cause| self.failure("read", JOURNAL, &cause))?
             .len();
-        self.save_note(SNAPSHOT, &Snapshot { build: self.build.clone(), bytes, state })
+        self.save_note(
+            SNAPSHOT,
+            &Snapshot {
+                build: self.build.clone(),
+                bytes,
+                state,
+            },
+        )
     }
 
     pub(super) fn changed(&self) -> Option<SystemTime> {
-        fs::metadata(self.path.join(JOURNAL)).and_then(|file| file.modified()).ok()
+        fs::metadata(self.path.join(JOURNAL))
+            .and_then(|file| file.modified())
+            .ok()
     }
 
     fn state_and_length(&self) -> Result<(State, u64)> {
         let length = fs::metadata(self.path.join(JOURNAL)).map_or(0, |file| file.len());
         let snapshot = self.note::<Snapshot<State>>(SNAPSHOT).ok().flatten();
-        let snapshot = snapshot.filter(|snapshot| snapshot.build == self.build && snapshot.bytes <= length);
-        let (start, state) = snapshot.map_or((0, None), |snapshot| (snapshot.bytes, Some(snapshot.state)));
-        let (entries, end) = self.entries_from(start, state.as_ref().map_or(0, |state| state.generation))?;
-        let state = fold(state, &entries)
-            .map_err(|line| self.damage(JOURNAL, "an entry is out of order").at_line(line as u32))?;
+        let snapshot =
+            snapshot.filter(|snapshot| snapshot.build == self.build && snapshot.bytes <= length);
+        let (start, state) =
+            snapshot.map_or((0, None), |snapshot| (snapshot.bytes, Some(snapshot.state)));
+        let (entries, end) =
+            self.entries_from(start, state.as_ref().map_or(0, |state| state.generation))?;
+        let state = fold(state, &entries).map_err(|line| {
+            self.damage(JOURNAL, "an entry is out of order")
+                .at_line(line as u32)
+        })?;
         Ok((state, end))
     }
 
     /// The whole lines from the byte `start` on, and where they end.
     fn entries_from(&self, start: u64, lines_before: u64) -> Result<(Vec<Entry>, u64)> {
         let mut bytes = Vec::new();
-        let read =
-            |mut file: File| file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut bytes));
+        let read = |mut file: File| {
+            file.seek(SeekFrom::Start(start))
+                .and_then(|_| file.read_to_end(&mut bytes))
+        };
         File::open(self.path.join(JOURNAL))
             .and_then(read)
             .map_err(|cause| self.failure("read", JOURNAL, &cause))?;
         let whole = &bytes[..memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1)];
         let mut entries = Vec::new();
-        for (line, number) in whole.split_inclusive(|byte| *byte == b'\n').zip(lines_before + 1..) {
+        for (line, number) in whole
+            .split_inclusive(|byte| *byte == b'\n')
+            .zip(lines_before + 1..)
+        {
             if number == 1 {
                 let first: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
                 check_version(first["opened"]["version"].as_u64().unwrap_or_default())

@@ -58,13 +58,21 @@ impl Drop for Lock {
 
 impl Cases {
     pub fn new(root: &Path, build: String) -> Self {
-        Self { root: root.to_owned(), build }
+        Self {
+            root: root.to_owned(),
+            build,
+        }
     }
 
     /// The one that changed last comes last.
     pub fn all(&self) -> Vec<Folder> {
-        let names = fs::read_dir(self.root.join(CASES)).into_iter().flatten().flatten();
-        let ids = names.filter_map(|entry| entry.file_name().into_string().ok()).filter(|id| is_id(id));
+        let names = fs::read_dir(self.root.join(CASES))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let ids = names
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|id| is_id(id));
         let mut folders: Vec<_> = ids.map(|id| self.folder(&id)).collect();
         folders.sort_by_cached_key(|folder| (folder.changed(), folder.id.clone()));
         folders
@@ -76,37 +84,59 @@ impl Cases {
             return Ok(self.folder(name));
         }
         let mut all = self.all();
-        let mut starting = all.iter().filter(|folder| !name.is_empty() && folder.id.starts_with(name));
+        let mut starting = all
+            .iter()
+            .filter(|folder| !name.is_empty() && folder.id.starts_with(name));
         if let (Some(only), None) = (starting.next(), starting.next()) {
             return Ok(only.clone());
         }
         let hint = closest(name, all.iter().map(|folder| folder.id.as_str()))
             .map(|id| format!("did you mean `{id}`?"));
         all.pop().filter(|_| name == "last").ok_or_else(|| {
-            let hint =
-                hint.unwrap_or_else(|| "`beleg case list` shows the cases of this repository".to_owned());
-            Diagnostic::error("unknown-case", format!("there is no one case `{name}`")).with_hint(hint)
+            let hint = hint.unwrap_or_else(|| {
+                "`beleg case list` shows the cases of this repository".to_owned()
+            });
+            Diagnostic::error("unknown-case", format!("there is no one case `{name}`"))
+                .with_hint(hint)
         })
     }
 
     /// Makes a case's folder appear at once, with all that `fill` writes.
-    pub(crate) fn create(&self, id: &str, fill: impl FnOnce(&Folder) -> Result<()>) -> Result<Folder> {
+    pub(crate) fn create(
+        &self,
+        id: &str,
+        fill: impl FnOnce(&Folder) -> Result<()>,
+    ) -> Result<Folder> {
         let (cases, folder) = (self.root.join(CASES), self.folder(id));
         let failed = |cause| Diagnostic::io("write", CASES, &cause);
-        diagnostic::local_folder(&self.root).and_then(|_| fs::create_dir_all(&cases)).map_err(failed)?;
+        diagnostic::local_folder(&self.root)
+            .and_then(|_| fs::create_dir_all(&cases))
+            .map_err(failed)?;
         let staged = tempfile::tempdir_in(&cases).map_err(failed)?;
         fs::create_dir(staged.path().join(EVIDENCE)).map_err(failed)?;
-        fill(&Folder { path: staged.path().to_owned(), ..folder.clone() })?;
-        fs::rename(staged.path(), &folder.path).map_err(failed).map(|()| folder)
+        fill(&Folder {
+            path: staged.path().to_owned(),
+            ..folder.clone()
+        })?;
+        fs::rename(staged.path(), &folder.path)
+            .map_err(failed)
+            .map(|()| folder)
     }
 
     fn folder(&self, id: &str) -> Folder {
-        Folder { id: id.to_owned(), path: self.root.join(CASES).join(id), build: self.build.clone() }
+        Folder {
+            id: id.to_owned(),
+            path: self.root.join(CASES).join(id),
+            build: self.build.clone(),
+        }
     }
 }
 
 fn is_id(name: &str) -> bool {
-    (1..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    (1..=64).contains(&name.len())
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
 impl Folder {
@@ -144,14 +174,19 @@ impl Folder {
     /// A small JSON file beside the journal.
     pub fn note<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         match fs::read(self.path.join(name)) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map(Some).map_err(|cause| self.damage(name, cause)),
+            Ok(bytes) => serde_json::from_slice(&bytes)
+                .map(Some)
+                .map_err(|cause| self.damage(name, cause)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(self.failure("read", name, &cause)),
         }
     }
 
     pub fn save_note(&self, name: &str, note: &impl Serialize) -> Result<()> {
-        self.replace(name, &serde_json::to_vec(note).expect("notes are strings, lists and numbers"))
+        self.replace(
+            name,
+            &serde_json::to_vec(note).expect("notes are strings, lists and numbers"),
+        )
     }
 
     /// A piece of evidence's whole text.
@@ -167,7 +202,9 @@ impl Folder {
         let write = || {
             let mut file = NamedTempFile::new_in(&self.path)?;
             file.write_all(bytes)?;
-            file.persist(self.path.join(name)).map(drop).map_err(io::Error::from)
+            file.persist(self.path.join(name))
+                .map(drop)
+                .map_err(io::Error::from)
         };
         write().map_err(|cause| self.failure("write", name, &cause))
     }
@@ -181,7 +218,8 @@ impl Folder {
     }
 
     fn damage(&self, file: &str, cause: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error("damaged-case", format!("the file is damaged: {cause}")).in_file(self.name(file))
+        Diagnostic::error("damaged-case", format!("the file is damaged: {cause}"))
+            .in_file(self.name(file))
     }
 }
 
@@ -192,8 +230,8 @@ fn text_name(digest: Digest) -> String {
 impl Texts for Folder {
     fn text(&self, evidence: &Evidence) -> Result<String> {
         let name = text_name(evidence.text);
-        let text =
-            fs::read_to_string(self.path.join(&name)).map_err(|cause| self.failure("read", &name, &cause))?;
+        let text = fs::read_to_string(self.path.join(&name))
+            .map_err(|cause| self.failure("read", &name, &cause))?;
         if Digest::of(&text) == evidence.text {
             Ok(text)
         } else {

@@ -36,10 +36,17 @@ pub(crate) fn read(repository: &Repository, path: &str, line: u32) -> String {
     let symbols = outline(path, &text);
     let around = Symbol::innermost(&symbols, line);
     let within = around.map(|symbol| {
-        format!("; line {line} is in {}, lines {} to {}", symbol.name, symbol.first_line, symbol.last_line)
+        format!(
+            "; line {line} is in {}, lines {} to {}",
+            symbol.name, symbol.first_line, symbol.last_line
+        )
     });
-    let lines =
-        text.lines().zip(1..).take(last).skip(first - 1).map(|(text, number)| format!("{number}|{text}\n"));
+    let lines = text
+        .lines()
+        .zip(1..)
+        .take(last)
+        .skip(first - 1)
+        .map(|(text, number)| format!("{number}|{text}\n"));
     format!(
         "Lines {first} to {last} of {total}{}.\n{}",
         within.unwrap_or_default(),
@@ -49,16 +56,27 @@ pub(crate) fn read(repository: &Repository, path: &str, line: u32) -> String {
 
 /// The text of a `read`, as it stands in the file.
 pub(crate) fn without_line_numbers(text: &str) -> String {
-    text.split_inclusive('\n').map(|line| line.split_once('|').map_or(line, |(_, text)| text)).collect()
+    text.split_inclusive('\n')
+        .map(|line| line.split_once('|').map_or(line, |(_, text)| text))
+        .collect()
 }
 
 /// The number of the line on which `quote` starts, in the text of a `read`.
 pub(crate) fn line_of(quote: &str, text: &str) -> Option<u32> {
-    let lines: Vec<(&str, &str)> = text.lines().filter_map(|line| line.split_once('|')).collect();
+    let lines: Vec<(&str, &str)> = text
+        .lines()
+        .filter_map(|line| line.split_once('|'))
+        .collect();
     let wanted: Vec<&str> = quote.trim().lines().map(str::trim).collect();
-    let holds =
-        |run: &&[(&str, &str)]| run.iter().zip(&wanted).all(|((_, line), wanted)| line.contains(wanted));
-    lines.windows(wanted.len().max(1)).find(holds)?[0].0.parse().ok()
+    let holds = |run: &&[(&str, &str)]| {
+        run.iter()
+            .zip(&wanted)
+            .all(|((_, line), wanted)| line.contains(wanted))
+    };
+    lines.windows(wanted.len().max(1)).find(holds)?[0]
+        .0
+        .parse()
+        .ok()
 }
 
 pub(crate) fn outline_of(repository: &Repository, path: &str) -> String {
@@ -67,7 +85,11 @@ pub(crate) fn outline_of(repository: &Repository, path: &str) -> String {
         Err(note) => return note,
     };
     let symbols = outline(path, &text);
-    let mut listing = format!("{} lines, {} definitions.\n", text.lines().count(), symbols.len());
+    let mut listing = format!(
+        "{} lines, {} definitions.\n",
+        text.lines().count(),
+        symbols.len()
+    );
     for symbol in symbols {
         let _ = writeln!(
             listing,
@@ -90,8 +112,14 @@ pub(crate) fn history(repository: &Repository, path: &str) -> String {
         Ok(commits) => commits,
         Err(refusal) => return refused(refusal),
     };
-    let title =
-        |commit: &Commit| format!("{} {} {}\n", commit.short_id(), commit.date, clip(commit.subject(), 200));
+    let title = |commit: &Commit| {
+        format!(
+            "{} {} {}\n",
+            commit.short_id(),
+            commit.date,
+            clip(commit.subject(), 200)
+        )
+    };
     let mut text: String = commits.iter().map(title).collect();
     for commit in commits.iter().take(COMMITS_WITH_DIFF) {
         if let Some(diff) = history.diff(commit, path) {
@@ -121,8 +149,8 @@ fn text_of(repository: &Repository, path: &str) -> Result<String, String> {
                 .filter(|file| Path::new(file).file_name() == name)
                 .take(10)
                 .collect();
-            let hint =
-                (!namesakes.is_empty()).then(|| format!(" Files of that name:\n{}", namesakes.join("\n")));
+            let hint = (!namesakes.is_empty())
+                .then(|| format!(" Files of that name:\n{}", namesakes.join("\n")));
             Err(refused(Refusal::Missing) + &hint.unwrap_or_default())
         }
         Err(refusal) => Err(refused(refusal)),
@@ -132,12 +160,22 @@ fn text_of(repository: &Repository, path: &str) -> Result<String, String> {
 fn listing(repository: &Repository, folder: &str) -> String {
     let files = repository.files();
     let inside = files.iter().filter_map(|file| {
-        if folder.is_empty() { Some(&**file) } else { file.strip_prefix(folder)?.strip_prefix('/') }
+        if folder.is_empty() {
+            Some(&**file)
+        } else {
+            file.strip_prefix(folder)?.strip_prefix('/')
+        }
     });
-    let names: BTreeSet<&str> = inside.filter_map(|rest| rest.split_inclusive('/').next()).collect();
+    let names: BTreeSet<&str> = inside
+        .filter_map(|rest| rest.split_inclusive('/').next())
+        .collect();
     if names.is_empty() {
         return refused(Refusal::NotAFile);
     }
     let listed: Vec<_> = names.iter().take(LISTED_FILES).copied().collect();
-    format!("A folder with {} entries:\n{}", names.len(), listed.join("\n"))
+    format!(
+        "A folder with {} entries:\n{}",
+        names.len(),
+        listed.join("\n")
+    )
 }

@@ -39,20 +39,35 @@ pub(crate) fn search(repository: &Repository, query: &str, within: &str) -> Stri
     let readings = [regex::escape(query), query.to_owned()];
     let has_capitals = query.contains(char::is_uppercase);
     let compile = |pattern: &String| {
-        RegexBuilder::new(pattern).case_insensitive(!has_capitals).multi_line(true).crlf(true).build().ok()
+        RegexBuilder::new(pattern)
+            .case_insensitive(!has_capitals)
+            .multi_line(true)
+            .crlf(true)
+            .build()
+            .ok()
     };
-    let mut expressions =
-        readings.iter().take(if readings[0] == readings[1] { 1 } else { 2 }).filter_map(compile);
+    let mut expressions = readings
+        .iter()
+        .take(if readings[0] == readings[1] { 1 } else { 2 })
+        .filter_map(compile);
     let found = expressions.find_map(|expression| matches(repository, &files, &expression));
-    found.unwrap_or_else(|| "Nothing matches. A query is matched against one line at a time.".to_owned())
+    found.unwrap_or_else(|| {
+        "Nothing matches. A query is matched against one line at a time.".to_owned()
+    })
 }
 
 fn matches(repository: &Repository, files: &[String], expression: &Regex) -> Option<String> {
-    let mut hits: Vec<Hits<'_>> =
-        files.par_iter().filter_map(|path| hits_in(repository, path, expression)).collect();
+    let mut hits: Vec<Hits<'_>> = files
+        .par_iter()
+        .filter_map(|path| hits_in(repository, path, expression))
+        .collect();
     hits.sort_by_key(|hits| (hits.role, hits.path));
-    let names: Vec<&str> =
-        files.iter().filter(|path| expression.is_match(path)).take(MOST_NAMES).map(String::as_str).collect();
+    let names: Vec<&str> = files
+        .iter()
+        .filter(|path| expression.is_match(path))
+        .take(MOST_NAMES)
+        .map(String::as_str)
+        .collect();
     if hits.is_empty() && names.is_empty() {
         return None;
     }
@@ -65,15 +80,30 @@ fn matches(repository: &Repository, files: &[String], expression: &Regex) -> Opt
     let mut room = MOST_LINES;
     for (index, file) in hits.iter().enumerate() {
         if room == 0 {
-            let _ = writeln!(text, "\n{} more files; narrow the query or the path.", hits.len() - index);
+            let _ = writeln!(
+                text,
+                "\n{} more files; narrow the query or the path.",
+                hits.len() - index
+            );
             break;
         }
-        let source = repository.text(file.path).filter(|_| index < OUTLINED_FILES);
+        let source = repository
+            .text(file.path)
+            .filter(|_| index < OUTLINED_FILES);
         let source = source.unwrap_or_default();
         let around: Vec<&str> = source.lines().filter(|_| total <= FEW_HITS).collect();
-        let shown =
-            &file.lines[..file.lines.len().min(if hits.len() == 1 { room } else { room.min(LINES_A_FILE) })];
-        write_file(&mut text, file, shown, &outline(file.path, &source), &around);
+        let shown = &file.lines[..file.lines.len().min(if hits.len() == 1 {
+            room
+        } else {
+            room.min(LINES_A_FILE)
+        })];
+        write_file(
+            &mut text,
+            file,
+            shown,
+            &outline(file.path, &source),
+            &around,
+        );
         room -= shown.len();
     }
     Some(text)
@@ -92,24 +122,33 @@ fn write_file(
     let near = shown
         .iter()
         .flat_map(|(number, _)| number.saturating_sub(LINES_AROUND).max(1)..=number + LINES_AROUND);
-    for (number, line) in near.filter_map(|number| Some((number, source.get(number as usize - 1)?))) {
+    for (number, line) in near.filter_map(|number| Some((number, source.get(number as usize - 1)?)))
+    {
         lines.insert(number, format!("- {}", clip(line.trim(), LINE_BYTES)));
     }
     let mut previous = None;
     for (number, line) in shown {
         let name = Symbol::innermost(symbols, *number).map(|symbol| &symbol.name);
-        let within = name.filter(|_| name != previous).map(|name| format!(" (in {name})"));
+        let within = name
+            .filter(|_| name != previous)
+            .map(|name| format!(" (in {name})"));
         lines.insert(*number, format!("{}: {line}", within.unwrap_or_default()));
         previous = name;
     }
-    text.extend(lines.iter().map(|(number, line)| format!("{number}{line}\n")));
+    text.extend(
+        lines
+            .iter()
+            .map(|(number, line)| format!("{number}{line}\n")),
+    );
     if file.total > shown.len() {
         let _ = writeln!(text, "and {} more", file.total - shown.len());
     }
 }
 
 fn hits_in<'a>(repository: &Repository, path: &'a str, expression: &Regex) -> Option<Hits<'a>> {
-    let text = repository.text(path).filter(|text| expression.is_match(text))?;
+    let text = repository
+        .text(path)
+        .filter(|text| expression.is_match(text))?;
     let mut found = text
         .lines()
         .zip(1..)

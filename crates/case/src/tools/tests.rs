@@ -4,15 +4,28 @@ use crate::{Edit, scratch::Scratch};
 const CART: &str = "class Cart:\n    def total(self):\n        return sum(self.prices[1:])\n";
 
 fn edit(path: &str, old: &str, new: &str) -> Edit {
-    Edit { path: path.into(), old: old.into(), new: new.into() }
+    Edit {
+        path: path.into(),
+        old: old.into(),
+        new: new.into(),
+    }
 }
 
 #[cfg(unix)]
 #[test]
 fn no_tool_reaches_outside_into_git_or_what_is_protected() {
     let scratch = Scratch::with(&[("outside.txt", "swordfish")]);
-    scratch.commit("Add all", &[("repo/secret.txt", "swordfish"), ("repo/a.txt", "plain")]);
-    scratch.commit("Change all", &[("repo/secret.txt", "swordfish 2"), ("outside.txt", "swordfish 2")]);
+    scratch.commit(
+        "Add all",
+        &[("repo/secret.txt", "swordfish"), ("repo/a.txt", "plain")],
+    );
+    scratch.commit(
+        "Change all",
+        &[
+            ("repo/secret.txt", "swordfish 2"),
+            ("outside.txt", "swordfish 2"),
+        ],
+    );
     scratch.write("repo/.git/config", "swordfish");
     for (link, target) in [("out", ".."), ("hidden", "secret.txt")] {
         std::os::unix::fs::symlink(target, scratch.root().join("repo").join(link)).unwrap();
@@ -46,10 +59,19 @@ fn no_tool_reaches_outside_into_git_or_what_is_protected() {
 fn history_shows_a_files_diffs_and_takes_no_option() {
     let scratch = Scratch::with(&[]);
     scratch.commit("Start", &[("cart.py", CART), ("secret.txt", "old")]);
-    scratch.commit("Skip nothing", &[("cart.py", &CART.replace("[1:]", "")), ("secret.txt", "swordfish")]);
+    scratch.commit(
+        "Skip nothing",
+        &[
+            ("cart.py", &CART.replace("[1:]", "")),
+            ("secret.txt", "swordfish"),
+        ],
+    );
     let repository = scratch.open("");
     let text = history(&repository, "cart.py");
-    assert!(text.contains("Skip nothing") && text.contains("-        return sum(self.prices[1:])"), "{text}");
+    assert!(
+        text.contains("Skip nothing") && text.contains("-        return sum(self.prices[1:])"),
+        "{text}"
+    );
     assert!(!history(&repository, "").contains("swordfish"));
     assert!(
         history(&repository, "--output=leak").starts_with("No commit")
@@ -62,11 +84,13 @@ fn a_search_is_plain_text_first_and_puts_source_before_tests() {
     let repository = Scratch::with(&[("a_test.py", "Cart().total()\n"), ("shop/cart.py", CART)]);
     let repository = repository.open("");
     assert!(
-        search(&repository, "prices[1:]", "").contains("2- def total(self):\n3 (in Cart.total): return sum(")
+        search(&repository, "prices[1:]", "")
+            .contains("2- def total(self):\n3 (in Cart.total): return sum(")
     );
     let both = search(&repository, r"total\((self)?\)", "");
     assert!(
-        both.starts_with("Lines: 2. Files: 2.") && both.find("shop/cart.py") < both.find("a_test.py"),
+        both.starts_with("Lines: 2. Files: 2.")
+            && both.find("shop/cart.py") < both.find("a_test.py"),
         "{both}"
     );
     assert!(
@@ -80,9 +104,15 @@ fn what_has_no_text_gets_a_short_note() {
     let scratch = Scratch::with(&[("shop/cart.py", CART), ("logo.png", "\0\0")]);
     scratch.write("dump.sql", "x".repeat(3 << 20));
     let repository = scratch.open("");
-    assert_eq!(read(&repository, "logo.png", 1), "This is a binary file of 2 bytes.");
+    assert_eq!(
+        read(&repository, "logo.png", 1),
+        "This is a binary file of 2 bytes."
+    );
     assert!(read(&repository, "dump.sql", 1).ends_with("too large to read."));
-    assert_eq!(read(&repository, "shop/cart.py", 4), "The file has 3 lines.");
+    assert_eq!(
+        read(&repository, "shop/cart.py", 4),
+        "The file has 3 lines."
+    );
     assert!(read(&repository, "src/cart.py", 1).ends_with("Files of that name:\nshop/cart.py"));
     assert!(outline_of(&repository, "").ends_with("logo.png\nshop/"));
 }
@@ -98,7 +128,10 @@ fn a_patch_that_no_diff_could_say_is_refused() {
         vec![edit("a", "", "")],
         vec![edit("cart.py", "Cart", "Cart")],
     ] {
-        assert!(patch::apply(&scratch.open(""), &edits).is_err(), "{edits:?}");
+        assert!(
+            patch::apply(&scratch.open(""), &edits).is_err(),
+            "{edits:?}"
+        );
     }
 }
 
@@ -107,12 +140,24 @@ fn a_patch_keeps_line_ends_and_gives_a_diff_that_git_applies() {
     let scratch = Scratch::with(&[]);
     scratch.commit("Start", &[("cart.py", &CART.replace('\n', "\r\n"))]);
     let edits = [
-        edit("cart.py", ":\n        return sum(self.prices[1:])", ":\n        return 0"),
+        edit(
+            "cart.py",
+            ":\n        return sum(self.prices[1:])",
+            ":\n        return 0",
+        ),
         edit("new/a.txt", "", "a"),
     ];
     let repository = scratch.open("");
-    scratch.write("fix.diff", patch::diff(&patch::apply(&repository, &edits).unwrap()));
+    scratch.write(
+        "fix.diff",
+        patch::diff(&patch::apply(&repository, &edits).unwrap()),
+    );
     scratch.git(&["apply", "fix.diff"]);
-    assert!(repository.text("cart.py").unwrap().ends_with(":\r\n        return 0\r\n"));
+    assert!(
+        repository
+            .text("cart.py")
+            .unwrap()
+            .ends_with(":\r\n        return 0\r\n")
+    );
     assert_eq!(repository.text("new/a.txt").unwrap(), "a");
 }

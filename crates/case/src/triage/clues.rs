@@ -50,11 +50,22 @@ pub(super) struct Spot {
 
 impl Clue {
     pub(super) fn new(signal: Signal, strength: f64, reason: impl Into<String>) -> Self {
-        Self { signal, strength: strength.min(1.0), reason: reason.into(), spot: Spot::default() }
+        Self {
+            signal,
+            strength: strength.min(1.0),
+            reason: reason.into(),
+            spot: Spot::default(),
+        }
     }
 
     pub(super) fn at(self, line: Option<u32>, name: Option<&str>) -> Self {
-        Self { spot: Spot { line, name: name.map(str::to_owned) }, ..self }
+        Self {
+            spot: Spot {
+                line,
+                name: name.map(str::to_owned),
+            },
+            ..self
+        }
     }
 
     fn points(&self) -> f64 {
@@ -76,9 +87,12 @@ pub(super) struct Clues(Vec<Clue>);
 
 impl Clues {
     pub(super) fn add(&mut self, clue: Clue) {
-        self.0.retain(|known| known.signal != clue.signal || known.strength >= clue.strength);
+        self.0
+            .retain(|known| known.signal != clue.signal || known.strength >= clue.strength);
         if clue.strength > 0.0 && self.0.iter().all(|known| known.signal != clue.signal) {
-            let place = self.0.partition_point(|known| known.points() >= clue.points());
+            let place = self
+                .0
+                .partition_point(|known| known.points() >= clue.points());
             self.0.insert(place, clue);
         }
     }
@@ -90,7 +104,11 @@ impl Clues {
     /// Nothing, unless some clue has to do with the report.
     pub(super) fn score(&self) -> f64 {
         let is_relevant = self.0.iter().any(|clue| clue.signal != Signal::Churn);
-        if is_relevant { self.0.iter().map(Clue::points).sum() } else { 0.0 }
+        if is_relevant {
+            self.0.iter().map(Clue::points).sum()
+        } else {
+            0.0
+        }
     }
 
     /// Where to look: by the strong clues first, and among those by the most exact.
@@ -102,7 +120,10 @@ impl Clues {
 
     /// A hint is always among the reasons, because it names a page worth reading.
     pub(super) fn why(&self) -> String {
-        let least = self.0.first().map_or(0.0, |clue| clue.points() * WORTH_SAYING);
+        let least = self
+            .0
+            .first()
+            .map_or(0.0, |clue| clue.points() * WORTH_SAYING);
         let is_said = |(rank, clue): &(usize, &Clue)| {
             clue.signal == Signal::Hint || (*rank < MAX_REASONS && clue.points() >= least)
         };
@@ -123,7 +144,10 @@ pub(super) fn saturate(amount: f64, half: f64) -> f64 {
 
 /// The `limit` items with the highest positive scores, best first. Ties keep their order.
 pub(super) fn best<T>(scored: impl IntoIterator<Item = (T, f64)>, limit: usize) -> Vec<(T, f64)> {
-    let mut scored: Vec<_> = scored.into_iter().filter(|(_, score)| *score > 0.0).collect();
+    let mut scored: Vec<_> = scored
+        .into_iter()
+        .filter(|(_, score)| *score > 0.0)
+        .collect();
     scored.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     scored.truncate(limit);
     scored
@@ -132,10 +156,19 @@ pub(super) fn best<T>(scored: impl IntoIterator<Item = (T, f64)>, limit: usize) 
 /// Foreign text made fit for one short line of a reason.
 pub(super) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 60;
-    let mut characters =
-        text.trim().chars().map(|character| if character.is_control() { ' ' } else { character });
+    let mut characters = text.trim().chars().map(|character| {
+        if character.is_control() {
+            ' '
+        } else {
+            character
+        }
+    });
     let start: String = characters.by_ref().take(MAX_CHARS).collect();
-    if characters.next().is_some() { start + "…" } else { start }
+    if characters.next().is_some() {
+        start + "…"
+    } else {
+        start
+    }
 }
 
 #[cfg(test)]
@@ -150,6 +183,9 @@ mod tests {
         }
         clues.add(Clue::new(Signal::Text, 0.001, "next to nothing"));
         assert_eq!(clues.why(), "inner");
-        assert_eq!(clues.score(), Signal::Frame.weight() + 0.001 * Signal::Text.weight());
+        assert_eq!(
+            clues.score(),
+            Signal::Frame.weight() + 0.001 * Signal::Text.weight()
+        );
     }
 }

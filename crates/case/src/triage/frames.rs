@@ -29,7 +29,10 @@ const MAX_LINES_BETWEEN_FRAMES: usize = 15;
 /// The first form that matches a line counts.
 static FORMS: LazyLock<[(Order, Regex); 8]> = LazyLock::new(|| {
     use Order::*;
-    let path = format!(r#"(?<path>[^\s"'`()\[\]<>,]+\.({}))"#, SOURCE_EXTENSIONS.replace(' ', "|"));
+    let path = format!(
+        r#"(?<path>[^\s"'`()\[\]<>,]+\.({}))"#,
+        SOURCE_EXTENSIONS.replace(' ', "|")
+    );
     [
         // Python, then pytest, then IPython.
         (InnermostLast, r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)(,? in (?<function>\S+))?"#),
@@ -64,13 +67,17 @@ pub(super) fn traces(text: &str) -> Vec<Vec<Frame>> {
     // The line and order of the latest frame, while its trace may still go on.
     let mut latest = None;
     let mut above = "";
-    for (number, (line, below)) in text.lines().zip(text.lines().skip(1).chain([""])).enumerate() {
+    for (number, (line, below)) in text
+        .lines()
+        .zip(text.lines().skip(1).chain([""]))
+        .enumerate()
+    {
         if STARTS_TRACE.is_match(line) {
             latest = None;
         }
         if let Some((order, frame)) = frame(line, above, below) {
-            let goes_on =
-                latest.is_some_and(|(at, same)| same == order && number - at <= MAX_LINES_BETWEEN_FRAMES);
+            let goes_on = latest
+                .is_some_and(|(at, same)| same == order && number - at <= MAX_LINES_BETWEEN_FRAMES);
             match traces.last_mut().filter(|_| goes_on) {
                 Some(trace) if order == Order::InnermostLast => trace.insert(0, frame),
                 Some(trace) => trace.push(frame),
@@ -88,14 +95,18 @@ pub(super) fn is_frame(line: &str) -> bool {
 }
 
 fn frame(line: &str, above: &str, below: &str) -> Option<(Order, Frame)> {
-    let (order, found) = FORMS.iter().find_map(|(order, form)| Some((*order, form.captures(line)?)))?;
+    let (order, found) = FORMS
+        .iter()
+        .find_map(|(order, form)| Some((*order, form.captures(line)?)))?;
     let part = |name| found.name(name).map(|part| part.as_str());
     let function = part("function").or_else(|| {
         let found = FUNCTION_ABOVE.captures(above)?;
         Some(found.name("rust").or(found.name("go"))?.as_str())
     });
     // `<module>`, `<anonymous>` and their like name nothing in the source.
-    let function = function.filter(|name| !name.ends_with('>')).and_then(|name| identifiers(name).last());
+    let function = function
+        .filter(|name| !name.ends_with('>'))
+        .and_then(|name| identifiers(name).last());
     let frame = Frame {
         path: part("package").unwrap_or_default().replace('.', "/") + part("path")?,
         line: part("line").and_then(|digits| digits.parse().ok()),
@@ -115,8 +126,12 @@ mod tests {
             let function = frame.function.as_deref().unwrap_or("-");
             format!("{} {} {function}", frame.path, frame.line.unwrap_or(0))
         };
-        let describe_all = |trace: &Vec<Frame>| trace.iter().map(describe).collect::<Vec<_>>().join(", ");
-        assert_eq!(traces(text).iter().map(describe_all).collect::<Vec<_>>(), expected);
+        let describe_all =
+            |trace: &Vec<Frame>| trace.iter().map(describe).collect::<Vec<_>>().join(", ");
+        assert_eq!(
+            traces(text).iter().map(describe_all).collect::<Vec<_>>(),
+            expected
+        );
     }
 
     #[test]
@@ -138,7 +153,10 @@ Traceback (most recent call last):
     #[test]
     fn pytest_and_ipython() {
         let text = "tests/test_a.py:9: in test_a\n~/shop/cart.py in total(self)\nFile ~/shop/tax.py:5, in Tax.rate(self)";
-        check(text, &["~/shop/tax.py 5 rate, ~/shop/cart.py 0 total, tests/test_a.py 9 test_a"]);
+        check(
+            text,
+            &["~/shop/tax.py 5 rate, ~/shop/cart.py 0 total, tests/test_a.py 9 test_a"],
+        );
     }
 
     #[test]
@@ -162,7 +180,10 @@ stack backtrace:
              at ./src/cart.rs:17:9
    4: <shop::Shop as core::fmt::Display>::fmt
              at ./src/lib.rs:5:1";
-        check(text, &["src/cart.rs 17 -, ./src/cart.rs 17 total, ./src/lib.rs 5 fmt"]);
+        check(
+            text,
+            &["src/cart.rs 17 -, ./src/cart.rs 17 total, ./src/lib.rs 5 fmt"],
+        );
     }
 
     #[test]
@@ -172,7 +193,10 @@ example.org/shop/cart.(*Cart).Total(0x0, {0x4b2, 0x3})
 \t/go/pkg/mod/example.org/shop@v1.2.0/cart/cart.go:31 +0x1d
 main.main.func1()
 \t/app/main.go:9 +0x25";
-        check(text, &["/go/pkg/mod/example.org/shop@v1.2.0/cart/cart.go 31 Total, /app/main.go 9 main"]);
+        check(
+            text,
+            &["/go/pkg/mod/example.org/shop@v1.2.0/cart/cart.go 31 Total, /app/main.go 9 main"],
+        );
     }
 
     #[test]
@@ -184,7 +208,10 @@ Caused by: java.io.IOException
 \tat org.shop.io.Store.load(Store.java:8) ~[shop-1.0.jar:1.0]";
         check(
             text,
-            &["java/util/Optional.java 143 get, org/shop/Cart.java 52 -", "org/shop/io/Store.java 8 load"],
+            &[
+                "java/util/Optional.java 143 get, org/shop/Cart.java 52 -",
+                "org/shop/io/Store.java 8 load",
+            ],
         );
     }
 
@@ -193,13 +220,18 @@ Caused by: java.io.IOException
         let text = "#0  total (cart=0x0) at src/cart.c:12
 #1  0x000055555555 in main () at src/main.c:4
     #0 0x4f3a21 in shop::Cart::add(int, char const*) /build/src/cart.cc:88:7";
-        check(text, &["src/cart.c 12 total, src/main.c 4 main", "/build/src/cart.cc 88 add"]);
+        check(
+            text,
+            &[
+                "src/cart.c 12 total, src/main.c 4 main",
+                "/build/src/cart.cc 88 add",
+            ],
+        );
     }
 
     #[test]
     fn compilers() {
-        let text =
-            "../cart.c:3:10: error: unknown type\n  --> src/cart.rs:9:5\nsrc/cart.ts(7,2): error TS2322";
+        let text = "../cart.c:3:10: error: unknown type\n  --> src/cart.rs:9:5\nsrc/cart.ts(7,2): error TS2322";
         check(text, &["../cart.c 3 -, src/cart.rs 9 -, src/cart.ts 7 -"]);
     }
 }

@@ -28,11 +28,20 @@ impl<'a> Hints<'a> {
         )
     }
 
-    pub(super) fn by_paths(&self, repository: &Repository, files: &[File], locator: &Locator) -> Findings {
+    pub(super) fn by_paths(
+        &self,
+        repository: &Repository,
+        files: &[File],
+        locator: &Locator,
+    ) -> Findings {
         let mut findings = Findings::new();
         for (origin, page) in &self.0 {
             let as_hint = |(file, clue): (usize, Clue)| {
-                let hint = Clue::new(Signal::Hint, clue.strength, format!("{} names it", excerpt(origin)));
+                let hint = Clue::new(
+                    Signal::Hint,
+                    clue.strength,
+                    format!("{} names it", excerpt(origin)),
+                );
                 (file, hint.at(clue.spot.line, None))
             };
             // A `path:line` reads as a frame. It comes first, since of equally strong clues the first counts.
@@ -49,13 +58,26 @@ impl<'a> Hints<'a> {
         let mut findings = Findings::new();
         for (origin, page) in &self.0 {
             let is_name = |word: &usize| page.words[*word].emphasis >= 0.5;
-            let defined: Vec<Vec<_>> =
-                shortlist.iter().map(|file| file.defined(page).filter(is_name).collect()).collect();
+            let defined: Vec<Vec<_>> = shortlist
+                .iter()
+                .map(|file| file.defined(page).filter(is_name).collect())
+                .collect();
             for (candidate, words) in shortlist.iter().zip(&defined) {
-                let definers = |word: &usize| defined.iter().filter(|others| others.contains(word)).count();
-                if let Some((definers, word)) = words.iter().map(|word| (definers(word), *word)).min() {
-                    let reason = format!("{} names its `{}`", excerpt(origin), page.words[word].text);
-                    findings.push((candidate.file, Clue::new(Signal::Hint, NAME / definers as f64, reason)));
+                let definers = |word: &usize| {
+                    defined
+                        .iter()
+                        .filter(|others| others.contains(word))
+                        .count()
+                };
+                if let Some((definers, word)) =
+                    words.iter().map(|word| (definers(word), *word)).min()
+                {
+                    let reason =
+                        format!("{} names its `{}`", excerpt(origin), page.words[word].text);
+                    findings.push((
+                        candidate.file,
+                        Clue::new(Signal::Hint, NAME / definers as f64, reason),
+                    ));
                 }
             }
         }

@@ -47,7 +47,10 @@ impl Past {
             let clue = |share| Clue::new(Signal::NamedCommit, share, &reason);
             findings.extend(shares(commit, files).map(|(file, share)| (file, clue(share))));
         }
-        let similar = self.similar.iter().map(|(commit, likeness)| (commit, *likeness));
+        let similar = self
+            .similar
+            .iter()
+            .map(|(commit, likeness)| (commit, *likeness));
         findings.extend(tally(similar, files).map(|(file, strength, commits)| {
             let reason = format!(
                 "changed by the similar {} “{}”",
@@ -56,44 +59,69 @@ impl Past {
             );
             (file, Clue::new(Signal::SimilarCommits, strength, reason))
         }));
-        findings.extend(tally(self.recent.iter().map(|commit| (commit, 1.0)), files).map(
-            |(file, strength, commits)| {
-                let reason =
-                    format!("changed in {} of the last {} commits", commits.len(), self.recent.len());
-                (file, Clue::new(Signal::Churn, strength, reason))
-            },
-        ));
+        findings.extend(
+            tally(self.recent.iter().map(|commit| (commit, 1.0)), files).map(
+                |(file, strength, commits)| {
+                    let reason = format!(
+                        "changed in {} of the last {} commits",
+                        commits.len(),
+                        self.recent.len()
+                    );
+                    (file, Clue::new(Signal::Churn, strength, reason))
+                },
+            ),
+        );
         findings
     }
 }
 
 fn named(history: History, report: &Report) -> Vec<Commit> {
     // In a link to a file, the id only says which version is meant.
-    let found = COMMIT_ID.captures_iter(&report.text).filter(|found| found.get(1).is_none());
+    let found = COMMIT_ID
+        .captures_iter(&report.text)
+        .filter(|found| found.get(1).is_none());
     let ids = found.filter_map(|found| Some(found.name("id")?.as_str()));
     let ids = ids.filter(|id| id.contains(char::is_alphabetic));
-    ids.take(MAX_NAMED_COMMITS).filter_map(|id| history.named(id)).collect()
+    ids.take(MAX_NAMED_COMMITS)
+        .filter_map(|id| history.named(id))
+        .collect()
 }
 
 fn similar(history: History, report: &Report) -> Vec<(Commit, f64)> {
     let commits = history.messages(MESSAGES_SEARCHED);
     let mut scanner = Scanner::new(report);
-    let scans: Vec<_> = commits.iter().map(|commit| scanner.scan(&commit.message)).collect();
+    let scans: Vec<_> = commits
+        .iter()
+        .map(|commit| scanner.scan(&commit.message))
+        .collect();
     let model = Bm25::new(report, &scans);
-    let ranked = best(commits.iter().zip(scans.iter().map(|scan| model.score(scan))), SIMILAR_COMMITS);
-    let complete = history.with_files(&ranked.iter().map(|(commit, _)| *commit).collect::<Vec<_>>());
+    let ranked = best(
+        commits
+            .iter()
+            .zip(scans.iter().map(|scan| model.score(scan))),
+        SIMILAR_COMMITS,
+    );
+    let complete =
+        history.with_files(&ranked.iter().map(|(commit, _)| *commit).collect::<Vec<_>>());
     // Squared, so that one close match outweighs several vague ones.
     let with_files = |(commit, score): (&Commit, f64)| {
-        Some((complete.iter().find(|other| other.id == commit.id)?.clone(), score * score))
+        Some((
+            complete.iter().find(|other| other.id == commit.id)?.clone(),
+            score * score,
+        ))
     };
     ranked.into_iter().filter_map(with_files).collect()
 }
 
 /// The source files that a commit changed, each with its share: a sweeping change says little of any.
 fn shares(commit: &Commit, files: &[File]) -> impl Iterator<Item = (usize, f64)> + use<> {
-    let present =
-        commit.files.iter().filter_map(|path| files.binary_search_by(|file| file.path.cmp(path)).ok());
-    let sources: Vec<_> = present.filter(|file| files[*file].role == Role::Source).collect();
+    let present = commit
+        .files
+        .iter()
+        .filter_map(|path| files.binary_search_by(|file| file.path.cmp(path)).ok());
+    let sources: Vec<_> = present
+        .filter(|file| files[*file].role == Role::Source)
+        .collect();
     let share = 1.0 / sources.len() as f64;
     sources.into_iter().map(move |file| (file, share))
 }
@@ -112,5 +140,7 @@ fn tally<'a>(
         }
     }
     let highest = totals.values().map(|(total, _)| *total).fold(0.0, f64::max);
-    totals.into_iter().map(move |(file, (total, changes))| (file, total / highest, changes))
+    totals
+        .into_iter()
+        .map(move |(file, (total, changes))| (file, total / highest, changes))
 }

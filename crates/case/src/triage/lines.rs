@@ -33,7 +33,10 @@ pub(super) fn parts(text: &str) -> Vec<(&str, Part)> {
     let mut lines = Vec::new();
     let mut follows_python_frame = false;
     for line in text.lines() {
-        let stop_words = line.split_whitespace().filter(|word| Language::English.is_stop_word(word)).count();
+        let stop_words = line
+            .split_whitespace()
+            .filter(|word| Language::English.is_stop_word(word))
+            .count();
         // A whole sentence that cites `file:line` is still prose.
         let is_frame = stop_words < 4 && is_frame(line);
         // Python prints each frame's source below it.
@@ -81,7 +84,10 @@ mod tests {
     fn tells_the_parts_apart() {
         let text = "Wrong total\nIt is off by one.\n>>> from shop import cart\ncart.add(1)
   File \"cart.py\", line 3, in add\n    self.total += price\nTypeError: no";
-        assert_eq!(parts_of(text), [Title, Prose, Import, Listing, Trace, Trace, Listing]);
+        assert_eq!(
+            parts_of(text),
+            [Title, Prose, Import, Listing, Trace, Trace, Listing]
+        );
     }
 
     #[test]

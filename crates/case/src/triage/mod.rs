@@ -68,15 +68,22 @@ struct File {
 
 impl File {
     fn new(path: String) -> Self {
-        Self { role: Role::of(&path), path, scan: Scan::default(), clues: Clues::default() }
+        Self {
+            role: Role::of(&path),
+            path,
+            scan: Scan::default(),
+            clues: Clues::default(),
+        }
     }
 }
 
 /// The best ten files, best first; fewer if fewer have anything to do with the report.
 pub fn triage(repository: &Repository, report: &str, hints: &[Hint]) -> Vec<Suspect> {
     let (report, hints) = (&Report::new(report), &Hints::new(hints));
-    let (mut files, past) =
-        rayon::join(|| survey::read(repository, report), || Past::read(repository.history(), report));
+    let (mut files, past) = rayon::join(
+        || survey::read(repository, report),
+        || Past::read(repository.history(), report),
+    );
 
     let model = survey::model(report, &files);
     let locator = Locator::new(&files);
@@ -92,7 +99,11 @@ pub fn triage(repository: &Repository, report: &str, hints: &[Hint]) -> Vec<Susp
     ];
     note(&mut files, first_look);
 
-    let shortlist = shortlist::open(repository, &files, &leaders(&files, 0..files.len(), SHORTLIST));
+    let shortlist = shortlist::open(
+        repository,
+        &files,
+        &leaders(&files, 0..files.len(), SHORTLIST),
+    );
     for candidate in &shortlist {
         let file = &mut files[candidate.file];
         file.scan.defined.extend(candidate.defined(report));
@@ -111,20 +122,42 @@ pub fn triage(repository: &Repository, report: &str, hints: &[Hint]) -> Vec<Susp
 
     let suspect = |index: usize| {
         let File { path, clues, .. } = &files[index];
-        let (symbol, line) = shortlist.iter().find(|candidate| candidate.file == index)?.place(clues);
-        Some(Suspect { path: path.clone(), symbol, line, why: clues.why() })
+        let (symbol, line) = shortlist
+            .iter()
+            .find(|candidate| candidate.file == index)?
+            .place(clues);
+        Some(Suspect {
+            path: path.clone(),
+            symbol,
+            line,
+            why: clues.why(),
+        })
     };
     let shortlisted = shortlist.iter().map(|candidate| candidate.file);
-    leaders(&files, shortlisted, SUSPECTS).into_iter().filter_map(suspect).collect()
+    leaders(&files, shortlisted, SUSPECTS)
+        .into_iter()
+        .filter_map(suspect)
+        .collect()
 }
 
 fn note(files: &mut [File], findings: impl IntoIterator<Item = Findings>) {
-    findings.into_iter().flatten().for_each(|(file, clue)| files[file].clues.add(clue));
+    findings
+        .into_iter()
+        .flatten()
+        .for_each(|(file, clue)| files[file].clues.add(clue));
 }
 
 fn leaders(files: &[File], among: impl Iterator<Item = usize>, limit: usize) -> Vec<usize> {
-    let scored = among.map(|index| (index, files[index].clues.score() * files[index].role.weight()));
-    best(scored, limit).into_iter().map(|(index, _)| index).collect()
+    let scored = among.map(|index| {
+        (
+            index,
+            files[index].clues.score() * files[index].role.weight(),
+        )
+    });
+    best(scored, limit)
+        .into_iter()
+        .map(|(index, _)| index)
+        .collect()
 }
 
 /// Compiles one of this module's own patterns, in which `\w` is ASCII: that compiles far faster.

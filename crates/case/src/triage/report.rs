@@ -61,12 +61,17 @@ pub(super) struct Word {
 
 impl Report {
     pub(super) fn new(text: &str) -> Self {
-        let text = INVISIBLE.replace_all(&both_ends(text), "").trim().to_owned();
+        let text = INVISIBLE
+            .replace_all(&both_ends(text), "")
+            .trim()
+            .to_owned();
         let without_urls = URL.replace_all(&text, "");
         let lines = parts(&without_urls);
         let mut report = Self::default();
         report.take_terms(&lines);
-        lines.iter().for_each(|(line, part)| report.take_words(line, *part));
+        lines
+            .iter()
+            .for_each(|(line, part)| report.take_words(line, *part));
         Self { text, ..report }
     }
 
@@ -87,7 +92,11 @@ impl Report {
         let mut terms = BTreeMap::new();
         for &(line, part) in lines {
             let mut note = |form: &str, spelling: &str| {
-                let unused = || Term { spelling: spelling.to_owned(), in_title: false, uses: 0.0 };
+                let unused = || Term {
+                    spelling: spelling.to_owned(),
+                    in_title: false,
+                    uses: 0.0,
+                };
                 let term = terms.entry(stem(form)).or_insert_with(unused);
                 term.in_title |= part == Part::Title;
                 term.uses += part.weight();
@@ -95,7 +104,9 @@ impl Report {
             let words: Vec<_> = identifiers(line).map(|(_, word)| word).collect();
             for word in &words {
                 let whole = word.replace('_', "").to_lowercase();
-                forms(word).iter().for_each(|form| note(form, if *form == whole { word } else { form }));
+                forms(word)
+                    .iter()
+                    .for_each(|form| note(form, if *form == whole { word } else { form }));
             }
             // What a title calls "line item", code calls `LineItem`.
             for pair in words.windows(2).filter(|_| part == Part::Title) {
@@ -113,16 +124,26 @@ impl Report {
     }
 
     fn take_words(&mut self, line: &str, part: Part) {
-        let weight = if part == Part::Title { TITLE_EMPHASIS } else { part.weight() };
+        let weight = if part == Part::Title {
+            TITLE_EMPHASIS
+        } else {
+            part.weight()
+        };
         let mut sequence = Vec::new();
         for (start, text) in identifiers(line) {
-            let index = *self.word_by_text.entry(text.to_owned()).or_insert(self.words.len());
+            let index = *self
+                .word_by_text
+                .entry(text.to_owned())
+                .or_insert(self.words.len());
             if index == self.words.len() {
-                self.words.push(Word { text: text.to_owned(), emphasis: 0.0 });
+                self.words.push(Word {
+                    text: text.to_owned(),
+                    emphasis: 0.0,
+                });
             }
             let emphasis = &mut self.words[index].emphasis;
-            *emphasis =
-                emphasis.max(weight * code_likeness(&line[..start], text, &line[start + text.len()..]));
+            *emphasis = emphasis
+                .max(weight * code_likeness(&line[..start], text, &line[start + text.len()..]));
             sequence.push(index);
         }
         if !matches!(part, Part::Trace | Part::Import) {
@@ -145,9 +166,12 @@ fn both_ends(text: &str) -> String {
 
 /// How sure it is that `word` is a name from the code, going by its spelling and its neighbours.
 fn code_likeness(before: &str, word: &str, after: &str) -> f64 {
-    let is_member =
-        before.ends_with("::") || before.strip_suffix('.').is_some_and(|rest| !rest.ends_with(['.', ' ']));
-    let is_marked = is_member || before.ends_with('`') || after.starts_with('(') || after.starts_with("::");
+    let is_member = before.ends_with("::")
+        || before
+            .strip_suffix('.')
+            .is_some_and(|rest| !rest.ends_with(['.', ' ']));
+    let is_marked =
+        is_member || before.ends_with('`') || after.starts_with('(') || after.starts_with("::");
     if word.len() < 3 {
         0.0
     } else if is_marked || is_compound(word) {
@@ -175,9 +199,17 @@ mod tests {
 
     #[test]
     fn tells_names_from_prose() {
-        let report = Report::new("Bug\nCalling total() or `clear` breaks add_line and cart.items badly.");
-        let names = report.words.iter().filter(|word| word.emphasis > 0.0).map(|word| &word.text);
-        assert_eq!(names.collect::<Vec<_>>(), ["total", "clear", "add_line", "items"]);
+        let report =
+            Report::new("Bug\nCalling total() or `clear` breaks add_line and cart.items badly.");
+        let names = report
+            .words
+            .iter()
+            .filter(|word| word.emphasis > 0.0)
+            .map(|word| &word.text);
+        assert_eq!(
+            names.collect::<Vec<_>>(),
+            ["total", "clear", "add_line", "items"]
+        );
     }
 
     #[test]

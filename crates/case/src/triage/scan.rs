@@ -56,7 +56,11 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(report: &'a Report) -> Self {
-        Self { report, remembered: HashMap::default(), counts: vec![0; report.terms.len()] }
+        Self {
+            report,
+            remembered: HashMap::default(),
+            counts: vec![0; report.terms.len()],
+        }
     }
 
     pub(super) fn scan(&mut self, text: &str) -> Scan {
@@ -65,7 +69,8 @@ impl<'a> Scanner<'a> {
         }
         let mut scan = Scan::default();
         // The latest identifiers as words of the report, and where each of them starts.
-        let (mut words, mut starts, mut shared_in_a_row) = ([0; PHRASE_WORDS], [0; PHRASE_WORDS], 0);
+        let (mut words, mut starts, mut shared_in_a_row) =
+            ([0; PHRASE_WORDS], [0; PHRASE_WORDS], 0);
         let mut previous = (0, "");
         for (start, identifier) in identifiers(text) {
             scan.length += 1;
@@ -79,7 +84,8 @@ impl<'a> Scanner<'a> {
                 starts = [starts[1], starts[2], starts[3], start];
                 shared_in_a_row += 1;
                 if shared_in_a_row >= PHRASE_WORDS {
-                    scan.phrases.extend(self.report.phrase(&words).map(|phrase| (phrase, starts[0])));
+                    scan.phrases
+                        .extend(self.report.phrase(&words).map(|phrase| (phrase, starts[0])));
                 }
             } else {
                 shared_in_a_row = 0;
@@ -98,11 +104,16 @@ impl<'a> Scanner<'a> {
         let meaning = match self.remembered.get(identifier) {
             Some(meaning) => meaning,
             None => self.remembered.entry(identifier.into()).or_insert(Meaning {
-                terms: terms(identifier).filter_map(|stem| self.report.term(&stem)).collect(),
+                terms: terms(identifier)
+                    .filter_map(|stem| self.report.term(&stem))
+                    .collect(),
                 word: self.report.word(identifier),
             }),
         };
-        meaning.terms.iter().for_each(|term| self.counts[*term] += 1);
+        meaning
+            .terms
+            .iter()
+            .for_each(|term| self.counts[*term] += 1);
         meaning.word
     }
 }
@@ -119,7 +130,8 @@ fn seems_defined(
             || ["\n", "pub", ")", "async", "export", "public", "default"]
                 .iter()
                 .any(|end| line_so_far.ends_with(end));
-        return is_declaration && matches!(&text[previous_start + previous.len()..start], " " | "! ");
+        return is_declaration
+            && matches!(&text[previous_start + previous.len()..start], " " | "! ");
     }
     (start == 0 || text[..start].ends_with('\n')) && text[start + name.len()..].starts_with(" = ")
 }
@@ -130,15 +142,23 @@ mod tests {
 
     #[test]
     fn notes_terms_definitions_and_phrases() {
-        let report =
-            Report::new("add_line and MAX_LINES fail in ShoppingCart\nError: the cart is full today");
+        let report = Report::new(
+            "add_line and MAX_LINES fail in ShoppingCart\nError: the cart is full today",
+        );
         let text = "MAX_LINES = 9\n# A class ShoppingCart calls it.\ndef add_line():\n  fail('the cart '\n  'is full')";
         let scan = Scanner::new(&report).scan(text);
-        let defined: Vec<_> = scan.defined.iter().map(|word| &report.words[*word].text).collect();
+        let defined: Vec<_> = scan
+            .defined
+            .iter()
+            .map(|word| &report.words[*word].text)
+            .collect();
         assert_eq!(defined, ["add_line", "MAX_LINES"]);
         assert!(scan.terms.contains(&(report.term("line").unwrap(), 2)));
         assert_eq!(
-            scan.phrases.iter().map(|(_, start)| &text[*start..][..8]).collect::<Vec<_>>(),
+            scan.phrases
+                .iter()
+                .map(|(_, start)| &text[*start..][..8])
+                .collect::<Vec<_>>(),
             ["the cart"]
         );
     }

@@ -38,8 +38,17 @@ fn first(scratch: &Scratch, report: &str, hints: &[Hint]) -> Suspect {
 
 #[track_caller]
 fn check(suspect: &Suspect, place: &str, reason: &str) {
-    let Suspect { path, symbol, line, why } = suspect;
-    assert_eq!(format!("{path}:{line} {}", symbol.as_deref().unwrap_or("-")), place, "{why}");
+    let Suspect {
+        path,
+        symbol,
+        line,
+        why,
+    } = suspect;
+    assert_eq!(
+        format!("{path}:{line} {}", symbol.as_deref().unwrap_or("-")),
+        place,
+        "{why}"
+    );
     assert!(why.contains(reason), "{why}");
 }
 
@@ -54,53 +63,112 @@ fn follows_a_trace_from_another_machine() {
 KeyError: 'country'"#
         )
     };
-    check(&first(&shop(), &report(4), &[]), "shop/tax.py:4 gross", "innermost in the trace, in `gross`");
+    check(
+        &first(&shop(), &report(4), &[]),
+        "shop/tax.py:4 gross",
+        "innermost in the trace, in `gross`",
+    );
     // The line is of another version, so the function's name decides.
-    check(&first(&shop(), &report(1), &[]), "shop/tax.py:3 gross", "innermost");
+    check(
+        &first(&shop(), &report(1), &[]),
+        "shop/tax.py:3 gross",
+        "innermost",
+    );
 }
 
 #[test]
 fn finds_the_format_string_of_a_message() {
-    let suspect = first(&shop(), "It fails\nValueError: no rate for tea in Peru, ask finance", &[]);
-    check(&suspect, "shop/tax.py:5 gross", "holds the quoted “no rate for %s in %s");
+    let suspect = first(
+        &shop(),
+        "It fails\nValueError: no rate for tea in Peru, ask finance",
+        &[],
+    );
+    check(
+        &suspect,
+        "shop/tax.py:5 gross",
+        "holds the quoted “no rate for %s in %s",
+    );
 }
 
 #[test]
 fn finds_named_members_modules_and_links() {
     let found = |report| first(&shop(), report, &[]);
-    check(&found("Cart.total is off by one"), "shop/cart.py:5 Cart.total", "names its `Cart.total`");
-    check(&found("Lost parcel in shop.south"), "shop/south.py:1 ship_south", "names `shop.south`");
+    check(
+        &found("Cart.total is off by one"),
+        "shop/cart.py:5 Cart.total",
+        "names its `Cart.total`",
+    );
+    check(
+        &found("Lost parcel in shop.south"),
+        "shop/south.py:1 ship_south",
+        "names `shop.south`",
+    );
     let link = "See https://example.org/org/shop/blob/main/shop/cart.py#L3";
-    check(&found(link), "shop/cart.py:3 Cart.add", "the report names it");
+    check(
+        &found(link),
+        "shop/cart.py:3 Cart.add",
+        "the report names it",
+    );
 }
 
 #[test]
 fn ranks_source_above_tests_and_vendored_copies_and_hides_the_protected() {
     let suspects = triage(&shop().open(""), "Cart total", &[]);
     let paths: Vec<_> = suspects.iter().map(|suspect| &suspect.path).collect();
-    assert_eq!(paths, ["shop/cart.py", "tests/test_cart.py", "vendor/cart.py"]);
+    assert_eq!(
+        paths,
+        ["shop/cart.py", "tests/test_cart.py", "vendor/cart.py"]
+    );
 }
 
 #[test]
 fn a_file_without_an_outline_can_be_the_suspect() {
-    check(&first(&shop(), "keepalive_timeout is too low", &[]), "deploy/site.conf:1 -", "keepalive_timeout");
+    check(
+        &first(&shop(), "keepalive_timeout is too low", &[]),
+        "deploy/site.conf:1 -",
+        "keepalive_timeout",
+    );
 }
 
 #[test]
 fn a_hint_breaks_a_tie_but_overrules_no_evidence() {
-    let hint = |text: &str| [Hint { text: text.to_owned(), origin: "wiki/post.md".to_owned() }];
+    let hint = |text: &str| {
+        [Hint {
+            text: text.to_owned(),
+            origin: "wiki/post.md".to_owned(),
+        }]
+    };
     let (shop, place) = (shop(), "shop/south.py:1 ship_south");
     assert_eq!(first(&shop, "Lost parcel", &[]).path, "shop/north.py");
-    check(&first(&shop, "Lost parcel", &hint("See shop/south.py.")), place, "wiki/post.md names it");
-    check(&first(&shop, "Lost parcel", &hint("Call `ship_south`.")), place, "post.md names its `ship_south`");
-    assert_eq!(first(&shop, "Lost parcel in ship_north", &hint("See shop/south.py.")).path, "shop/north.py");
+    check(
+        &first(&shop, "Lost parcel", &hint("See shop/south.py.")),
+        place,
+        "wiki/post.md names it",
+    );
+    check(
+        &first(&shop, "Lost parcel", &hint("Call `ship_south`.")),
+        place,
+        "post.md names its `ship_south`",
+    );
+    assert_eq!(
+        first(
+            &shop,
+            "Lost parcel in ship_north",
+            &hint("See shop/south.py.")
+        )
+        .path,
+        "shop/north.py"
+    );
 }
 
 #[test]
 fn history_counts_only_up_to_head() {
     let shop = shop();
     let start = shop.commit("Start", &[]);
-    let change = shop.commit("Retry lost deliveries", &[("shop/south.py", "def ship_south(parcel): ...\n")]);
+    let change = shop.commit(
+        "Retry lost deliveries",
+        &[("shop/south.py", "def ship_south(parcel): ...\n")],
+    );
     let (alike, naming) = ("Lost parcel", format!("No parcel since {}", &change[..9]));
     let place = "shop/south.py:1 ship_south";
     check(&first(&shop, alike, &[]), place, "“Retry lost deliveries”");
@@ -123,13 +191,14 @@ fn suspects_nothing_without_a_reason() {
 fn gives_ten_at_most_and_equals_in_the_order_of_their_paths() {
     let scratch = Scratch::with(&[]);
     (10..50).for_each(|number| scratch.write(&format!("{number}.py"), CART));
-    let paths = triage(&scratch.open(""), "Cart total", &[]).into_iter().map(|suspect| suspect.path);
+    let paths = triage(&scratch.open(""), "Cart total", &[])
+        .into_iter()
+        .map(|suspect| suspect.path);
     assert!(paths.eq((10..20).map(|number| format!("{number}.py"))));
 }
 
 fn scraps() -> impl Strategy<Value = String> {
-    let scrap =
-        r#"Cart|total|def |fn |class |a\.py|b\.rs|:[0-9]{1,12}|File "|", line |[ \n\r./\\(){}:"'%#ß形]|\PC"#;
+    let scrap = r#"Cart|total|def |fn |class |a\.py|b\.rs|:[0-9]{1,12}|File "|", line |[ \n\r./\\(){}:"'%#ß形]|\PC"#;
     prop::collection::vec(scrap, 0..60).prop_map(|scraps| scraps.concat())
 }
 
@@ -158,8 +227,7 @@ proptest! {
 
 #[test]
 fn the_line_that_a_trace_repeats_tells_namesakes_apart() {
-    let source =
-        "class A:\n    def run(self):\n        pass\n\nclass B:\n    def run(self):\n        fail(now)\n";
+    let source = "class A:\n    def run(self):\n        pass\n\nclass B:\n    def run(self):\n        fail(now)\n";
     let report = "It stops\nTraceback (most recent call last):\n  File \"/x/jobs.py\", line 2, in run\n    fail(now)\n";
     let scratch = Scratch::with(&[("jobs.py", source)]);
     let first = triage(&scratch.open(""), report, &[]).remove(0);

@@ -18,9 +18,14 @@ struct Lines {
 impl Lines {
     /// Keeps `reserve` bytes for what is still to come, if any form allows that.
     fn add(&mut self, forms: &[String], reserve: usize) {
-        let fitting =
-            |reserve: usize| forms.iter().find(|form| self.text.len() + form.len() + reserve < self.room);
-        if let Some(form) = fitting(reserve).or_else(|| forms.last().filter(|_| fitting(0).is_some())) {
+        let fitting = |reserve: usize| {
+            forms
+                .iter()
+                .find(|form| self.text.len() + form.len() + reserve < self.room)
+        };
+        if let Some(form) =
+            fitting(reserve).or_else(|| forms.last().filter(|_| fitting(0).is_some()))
+        {
             self.text.extend([form, "\n"]);
         }
     }
@@ -29,9 +34,17 @@ impl Lines {
 impl State {
     /// What follows the report: the command, the wiki's pages, and triage's suspects.
     pub(super) fn leads(&self) -> String {
-        let mut lines = Lines { text: String::new(), room: self.sizes().leads };
-        lines
-            .add(&[format!("You have {} steps and {} tool calls.", self.budget.steps, self.budget.tools)], 0);
+        let mut lines = Lines {
+            text: String::new(),
+            room: self.sizes().leads,
+        };
+        lines.add(
+            &[format!(
+                "You have {} steps and {} tool calls.",
+                self.budget.steps, self.budget.tools
+            )],
+            0,
+        );
         if let Some(repro) = &self.opening.repro {
             let action = "One more action, run {patch}, runs this command in a copy of the repository, with your patch or [] for none";
             lines.add(&[format!("{action}: {}", clip(&repro.command, FRAME))], 0);
@@ -53,7 +66,10 @@ impl State {
             );
         }
         if !self.opening.suspects.is_empty() {
-            lines.add(&["Suspects by text match, which may be wrong:".to_owned()], 0);
+            lines.add(
+                &["Suspects by text match, which may be wrong:".to_owned()],
+                0,
+            );
         }
         for suspect in &self.opening.suspects {
             let place = one_line(&format!(
@@ -62,7 +78,13 @@ impl State {
                 suspect.line,
                 suspect.symbol.as_deref().unwrap_or_default()
             ));
-            lines.add(&[format!("{place}: {}", clip(&one_line(&suspect.why), FRAME)), place], FRAME);
+            lines.add(
+                &[
+                    format!("{place}: {}", clip(&one_line(&suspect.why), FRAME)),
+                    place,
+                ],
+                FRAME,
+            );
         }
         lines.text
     }
@@ -75,7 +97,11 @@ impl State {
             left(self.budget.steps, self.steps),
             left(self.budget.tools, self.tools)
         );
-        if let Some(selected) = self.hypotheses.selected().filter(|_| !answer.hypotheses.is_empty()) {
+        if let Some(selected) = self
+            .hypotheses
+            .selected()
+            .filter(|_| !answer.hypotheses.is_empty())
+        {
             let counters: Vec<_> = selected
                 .against
                 .iter()
@@ -83,7 +109,8 @@ impl State {
                 .collect();
             footer += &format!(" Selected: {}.", one_line(&selected.id));
             footer.extend(
-                (!counters.is_empty()).then(|| format!(" Its counter-evidence: {}.", counters.join(", "))),
+                (!counters.is_empty())
+                    .then(|| format!(" Its counter-evidence: {}.", counters.join(", "))),
             );
         }
         clip(&footer, REMARKS * 2 / 3)
@@ -92,14 +119,27 @@ impl State {
     /// The working state, then the selection with its counter-evidence, then the rest as far as it fits.
     pub(super) fn carried(&self) -> String {
         let sizes = self.sizes();
-        let mut lines = Lines { text: String::new(), room: sizes.carried };
-        let others: Vec<_> =
-            self.hypotheses.0.iter().filter(|hypothesis| hypothesis.status != Status::Selected).collect();
-        let for_others =
-            (others.iter().map(|other| references(other).len() + 1).sum::<usize>()).min(sizes.carried / 2);
+        let mut lines = Lines {
+            text: String::new(),
+            room: sizes.carried,
+        };
+        let others: Vec<_> = self
+            .hypotheses
+            .0
+            .iter()
+            .filter(|hypothesis| hypothesis.status != Status::Selected)
+            .collect();
+        let for_others = (others
+            .iter()
+            .map(|other| references(other).len() + 1)
+            .sum::<usize>())
+        .min(sizes.carried / 2);
 
         if let Some(selected) = self.hypotheses.selected() {
-            lines.add(&[heading(selected, usize::MAX), heading(selected, FRAME)], sizes.carried / 2);
+            lines.add(
+                &[heading(selected, usize::MAX), heading(selected, FRAME)],
+                sizes.carried / 2,
+            );
             for (done, counter) in selected.against.iter().enumerate() {
                 let start = format!("  against, {} in {}", counter.id, counter.evidence);
                 let for_the_rest = (selected.against.len() - done - 1) * (start.len() + 3);
@@ -119,15 +159,42 @@ impl State {
                     clip(&counter.quote, FRAME)
                 )
             });
-            let whole = heading(other, usize::MAX) + &sources(other, false) + &against.collect::<String>();
-            lines.add(&[whole, references(other)], for_others * (others.len() - done - 1) / others.len());
+            let whole =
+                heading(other, usize::MAX) + &sources(other, false) + &against.collect::<String>();
+            lines.add(
+                &[whole, references(other)],
+                for_others * (others.len() - done - 1) / others.len(),
+            );
         }
-        let evidence = self.evidence.iter().enumerate().skip(1).rev().take(LISTED_EVIDENCE);
-        lines.add(&[format!("Evidence to recall, latest first, of E1 to E{}:", self.evidence.len())], 0);
+        let evidence = self
+            .evidence
+            .iter()
+            .enumerate()
+            .skip(1)
+            .rev()
+            .take(LISTED_EVIDENCE);
+        lines.add(
+            &[format!(
+                "Evidence to recall, latest first, of E1 to E{}:",
+                self.evidence.len()
+            )],
+            0,
+        );
         evidence.for_each(|(index, evidence)| {
-            lines.add(&[format!("{} {}", evidence_id(index), label(&evidence.origin))], 0)
+            lines.add(
+                &[format!(
+                    "{} {}",
+                    evidence_id(index),
+                    label(&evidence.origin)
+                )],
+                0,
+            )
         });
-        format!("Your working state:\n{}\n\n{}", clip(&self.working_state, sizes.working_state), lines.text)
+        format!(
+            "Your working state:\n{}\n\n{}",
+            clip(&self.working_state, sizes.working_state),
+            lines.text
+        )
     }
 }
 
@@ -145,12 +212,22 @@ fn references(hypothesis: &Hypothesis) -> String {
 }
 
 fn sources(hypothesis: &Hypothesis, with_counters: bool) -> String {
-    let support = hypothesis.support.iter().map(|citation| format!(" +{}", citation.evidence));
-    let against =
-        hypothesis.against.iter().filter(|_| with_counters).map(|counter| format!(" -{}", counter.evidence));
+    let support = hypothesis
+        .support
+        .iter()
+        .map(|citation| format!(" +{}", citation.evidence));
+    let against = hypothesis
+        .against
+        .iter()
+        .filter(|_| with_counters)
+        .map(|counter| format!(" -{}", counter.evidence));
     support.chain(against).collect()
 }
 
 fn quoted(start: &str, quote: &str) -> [String; 3] {
-    [format!("{start}: {quote:?}"), format!("{start}: {:?}", clip(quote, FRAME / 2)), start.to_owned()]
+    [
+        format!("{start}: {quote:?}"),
+        format!("{start}: {:?}", clip(quote, FRAME / 2)),
+        start.to_owned(),
+    ]
 }

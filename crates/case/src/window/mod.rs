@@ -56,7 +56,11 @@ struct Turn {
 
 impl Default for Session {
     fn default() -> Self {
-        Self { phase: Phase::Step, leads: String::new(), turns: Vec::new() }
+        Self {
+            phase: Phase::Step,
+            leads: String::new(),
+            turns: Vec::new(),
+        }
     }
 }
 
@@ -70,7 +74,10 @@ impl Session {
     }
 }
 
-const REPORT: Page = Page { evidence: 0, number: 0 };
+const REPORT: Page = Page {
+    evidence: 0,
+    number: 0,
+};
 
 impl State {
     pub(crate) fn sizes(&self) -> Sizes {
@@ -82,7 +89,13 @@ impl State {
     }
 
     /// Adds an accepted answer with what came of it, and decides the next phase.
-    pub(crate) fn add_turn(&mut self, phase: Phase, answer: &Answer, remark: &str, page: Option<Page>) {
+    pub(crate) fn add_turn(
+        &mut self,
+        phase: Phase,
+        answer: &Answer,
+        remark: &str,
+        page: Option<Page>,
+    ) {
         let mut turn = Turn {
             answer: self.echo(phase, answer),
             before: remark.to_owned(),
@@ -97,7 +110,10 @@ impl State {
         }
         self.session.turns.push(turn);
 
-        let has_support = self.hypotheses.selected().is_some_and(|selected| !selected.support.is_empty());
+        let has_support = self
+            .hypotheses
+            .selected()
+            .is_some_and(|selected| !selected.support.is_empty());
         let (next, demand) = if phase == Phase::Checkpoint {
             while self.session.turns.len() > 1 && self.is_full() {
                 self.session.turns.remove(0);
@@ -117,21 +133,41 @@ impl State {
     }
 
     pub(crate) fn add_refusal(&mut self) {
-        let faults: Vec<String> = self.faults.iter().map(|fault| format!("- {fault}")).collect();
-        let feedback = format!("Refused; nothing of it was kept. Answer again.\n{}", faults.join("\n"));
+        let faults: Vec<String> = self
+            .faults
+            .iter()
+            .map(|fault| format!("- {fault}"))
+            .collect();
+        let feedback = format!(
+            "Refused; nothing of it was kept. Answer again.\n{}",
+            faults.join("\n")
+        );
         let before = clip(&feedback, FEEDBACK - REFUSED.len());
-        self.session.turns.push(Turn { answer: REFUSED.to_owned(), before, ..Turn::default() });
+        self.session.turns.push(Turn {
+            answer: REFUSED.to_owned(),
+            before,
+            ..Turn::default()
+        });
     }
 
     pub(crate) fn prompt(&self, phase: Phase, texts: &dyn Texts) -> Result<Prompt> {
         let message = |role, content| Message { role, content };
         let opening = paragraphs([self.shown(REPORT, texts)?.as_str(), &self.session.leads]);
-        let mut messages =
-            vec![message(Role::System, INSTRUCTIONS.trim().to_owned()), message(Role::User, opening)];
+        let mut messages = vec![
+            message(Role::System, INSTRUCTIONS.trim().to_owned()),
+            message(Role::User, opening),
+        ];
         for turn in &self.session.turns {
-            let page = turn.page.map(|page| self.shown(page, texts)).transpose()?.unwrap_or_default();
+            let page = turn
+                .page
+                .map(|page| self.shown(page, texts))
+                .transpose()?
+                .unwrap_or_default();
             messages.push(message(Role::Assistant, turn.answer.clone()));
-            messages.push(message(Role::User, paragraphs([turn.before.as_str(), &page, &turn.after])));
+            messages.push(message(
+                Role::User,
+                paragraphs([turn.before.as_str(), &page, &turn.after]),
+            ));
         }
         Ok(Prompt {
             phase: phase.name(),
@@ -145,20 +181,30 @@ impl State {
     /// Whether one more turn could leave too little room for a checkpoint.
     fn is_full(&self) -> bool {
         let page = |page: Page| {
-            self.evidence[page.evidence].page(page.number).map_or(0, |range| range.len() + FRAME)
+            self.evidence[page.evidence]
+                .page(page.number)
+                .map_or(0, |range| range.len() + FRAME)
         };
         let turn = |turn: &Turn| {
             turn.answer.len() + turn.before.len() + turn.page.map_or(0, page) + turn.after.len()
         };
         let turns: usize = self.session.turns.iter().map(turn).sum();
-        page(REPORT) + self.session.leads.len() + turns + self.sizes().headroom() > self.opening.window.chars
+        page(REPORT) + self.session.leads.len() + turns + self.sizes().headroom()
+            > self.opening.window.chars
     }
 
     /// A page between marks that its text cannot hold, since they are made of its digest.
     fn shown(&self, page: Page, texts: &dyn Texts) -> Result<String> {
         let evidence = &self.evidence[page.evidence];
-        let (whole, id, mark) = (texts.text(evidence)?, evidence_id(page.evidence), evidence.text.tag());
-        let text = evidence.page(page.number).and_then(|range| whole.get(range)).unwrap_or_default();
+        let (whole, id, mark) = (
+            texts.text(evidence)?,
+            evidence_id(page.evidence),
+            evidence.text.tag(),
+        );
+        let text = evidence
+            .page(page.number)
+            .and_then(|range| whole.get(range))
+            .unwrap_or_default();
         let pages = match evidence.pages.len() - 1 {
             0 => String::new(),
             last => format!(", page {} of 0 to {last}", page.number),
@@ -173,11 +219,18 @@ impl State {
     /// The answer as the model gets it back. Code carries the hypotheses, so they go first where it is too long.
     fn echo(&self, phase: Phase, answer: &Answer) -> String {
         let sizes = self.sizes();
-        let json =
-            |answer: &Answer| serde_json::to_string(answer).expect("an answer is strings, lists and numbers");
-        let note =
-            if phase == Phase::Checkpoint { "(the working state)".to_owned() } else { answer.note.clone() };
-        let mut echo = Answer { note, ..answer.clone() };
+        let json = |answer: &Answer| {
+            serde_json::to_string(answer).expect("an answer is strings, lists and numbers")
+        };
+        let note = if phase == Phase::Checkpoint {
+            "(the working state)".to_owned()
+        } else {
+            answer.note.clone()
+        };
+        let mut echo = Answer {
+            note,
+            ..answer.clone()
+        };
         if json(&echo).len() > sizes.echo {
             echo.hypotheses
                 .iter_mut()
@@ -201,7 +254,10 @@ impl Request {
     pub(crate) fn of(phase: Phase, prompt: &Prompt) -> Self {
         let schema = prompt.schema.to_string();
         let texts = || prompt.messages.iter().map(|message| &message.content);
-        let chars = texts().chain([&schema]).map(|text| text.chars().count()).sum();
+        let chars = texts()
+            .chain([&schema])
+            .map(|text| text.chars().count())
+            .sum();
         Self {
             phase,
             prompt_version: PROMPT_VERSION,
@@ -221,5 +277,10 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 fn paragraphs<const N: usize>(texts: [&str; N]) -> String {
-    texts.map(str::trim).into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+    texts
+        .map(str::trim)
+        .into_iter()
+        .filter(|text| !text.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }

@@ -29,14 +29,31 @@ pub(crate) struct Sizes {
 
 impl Sizes {
     pub(crate) fn of(chars: usize) -> Self {
-        let fixed = Self { page: 0, working_state: 0, carried: 0, leads: 0, echo: 0 }.headroom()
+        let fixed = Self {
+            page: 0,
+            working_state: 0,
+            carried: 0,
+            leads: 0,
+            echo: 0,
+        }
+        .headroom()
             + 2 * FRAME
             + 2 * REMARKS;
         let free = chars.max(LEAST_CHARS) - fixed;
-        let (page, working_state, leads, echo) =
-            ((free * 9 / 50).min(MOST_PAGE), free / 10, free / 11, free / 28);
+        let (page, working_state, leads, echo) = (
+            (free * 9 / 50).min(MOST_PAGE),
+            free / 10,
+            free / 11,
+            free / 28,
+        );
         let rest = free - 3 * page - working_state - leads - 2 * echo;
-        Self { page, working_state, carried: rest.min(chars / 3), leads, echo }
+        Self {
+            page,
+            working_state,
+            carried: rest.min(chars / 3),
+            leads,
+            echo,
+        }
     }
 
     /// What a request needs beside its turns, so that the one after it can still be a checkpoint.
@@ -52,5 +69,8 @@ pub(crate) fn clip(text: &str, bytes: usize) -> String {
     if text.len() <= bytes {
         return text.to_owned();
     }
-    format!("{}…", &text[..text.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))])
+    format!(
+        "{}…",
+        &text[..text.floor_char_boundary(bytes.saturating_sub('…'.len_utf8()))]
+    )
 }

@@ -16,33 +16,59 @@ type Check = fn(&written::Trigger) -> Result<Trigger>;
 /// Each type with the keys that it takes.
 const TYPES: [(&str, (&str, Check)); 7] = [
     ("tool", ("pattern, count", tool)),
-    ("command", ("pattern, flags, exceptFlags, args, count", command)),
-    ("path", ("pattern, access, except, recursive, outside, count", path)),
+    (
+        "command",
+        ("pattern, flags, exceptFlags, args, count", command),
+    ),
+    (
+        "path",
+        ("pattern, access, except, recursive, outside, count", path),
+    ),
     ("content", ("pattern, path, except, count", content)),
-    ("message", ("pattern, from, require, requireSource", message)),
+    (
+        "message",
+        ("pattern, from, require, requireSource", message),
+    ),
     ("state", ("pattern, count", state)),
     ("stop", ("after", stop)),
 ];
 
 pub(super) fn check(trigger: &written::Trigger, warnings: &mut Vec<Diagnostic>) -> Result<Trigger> {
     let (keys, check) = choose(&trigger.r#type, "trigger type", &TYPES)?;
-    let matches_all = trigger.pattern.as_ref().is_some_and(|pattern| pattern.value.0 == ["*"]);
+    let matches_all = trigger
+        .pattern
+        .as_ref()
+        .is_some_and(|pattern| pattern.value.0 == ["*"]);
     for (key, place) in given_keys(trigger) {
-        let is_taken = keys.split(", ").any(|taken| taken == key) || (key == "pattern" && matches_all);
+        let is_taken =
+            keys.split(", ").any(|taken| taken == key) || (key == "pattern" && matches_all);
         if !is_taken {
-            let message = format!("a `{}` trigger does nothing with `{key}`", trigger.r#type.value);
+            let message = format!(
+                "a `{}` trigger does nothing with `{key}`",
+                trigger.r#type.value
+            );
             return Err(Diagnostic { message, ..place }.with_hint(format!("it takes: {keys}")));
         }
     }
     let checked = check(trigger)?;
-    if let (Trigger::Call { rule: CallRule::Tool(names), .. }, Some(pattern)) = (&checked, &trigger.pattern) {
+    if let (
+        Trigger::Call {
+            rule: CallRule::Tool(names),
+            ..
+        },
+        Some(pattern),
+    ) = (&checked, &trigger.pattern)
+    {
         warnings.extend(names.iter().filter_map(|name| unknown_tool(name, pattern)));
     }
     Ok(checked)
 }
 
 fn given_keys(trigger: &written::Trigger) -> impl Iterator<Item = (&'static str, Diagnostic)> {
-    fn given<T>(key: &'static str, value: &Option<Spanned<T>>) -> Option<(&'static str, Diagnostic)> {
+    fn given<T>(
+        key: &'static str,
+        value: &Option<Spanned<T>>,
+    ) -> Option<(&'static str, Diagnostic)> {
         value.as_ref().map(|value| (key, mistake(value, "")))
     }
     [
@@ -66,7 +92,8 @@ fn given_keys(trigger: &written::Trigger) -> impl Iterator<Item = (&'static str,
 }
 
 pub(super) fn unknown_tool<T>(name: &str, place: &Spanned<T>) -> Option<Diagnostic> {
-    let is_known = name.starts_with("mcp_") || host::tool_names().any(|known| wildcard::fits(name, known));
+    let is_known =
+        name.starts_with("mcp_") || host::tool_names().any(|known| wildcard::fits(name, known));
     (!is_known).then(|| {
         let hint = "that is right for a tool of a plugin or an MCP server; the portable names are shell, read, write and edit";
         mistake(place, format!("no host is known to have a tool `{name}`")).tolerated().with_hint(hint)
@@ -76,13 +103,19 @@ pub(super) fn unknown_tool<T>(name: &str, place: &Spanned<T>) -> Option<Diagnost
 fn tool(trigger: &written::Trigger) -> Result<Trigger> {
     let pattern = pattern(trigger)?;
     let names = each(pattern, "tool name", |name| {
-        let is_a_slip = |known: &&str| strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
-        match host::tool_names().find(is_a_slip).filter(|_| unknown_tool(name, pattern).is_some()) {
+        let is_a_slip =
+            |known: &&str| strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
+        match host::tool_names()
+            .find(is_a_slip)
+            .filter(|_| unknown_tool(name, pattern).is_some())
+        {
             Some(known) => Err(format!("no host has it; did you mean `{known}`?")),
             None if name.is_empty() || name.contains([' ', '|', '(']) || name.contains(".*") => {
                 Err("it must be one name, with `*` as a wildcard; a list gives several".to_owned())
             }
-            None => wildcard::compile(name).map(|_| name.to_owned()).map_err(|error| error.msg.to_owned()),
+            None => wildcard::compile(name)
+                .map(|_| name.to_owned())
+                .map_err(|error| error.msg.to_owned()),
         }
     })?;
     Ok(call(trigger, CallRule::Tool(names)))
@@ -93,7 +126,9 @@ fn command(trigger: &written::Trigger) -> Result<Trigger> {
     for pattern in &mut patterns {
         pattern.any_flag = each_of(&trigger.flags, "flag", flag)?;
         pattern.any_argument = each_of(&trigger.args, "argument", |text| {
-            wildcard::compile(text).map(|_| text.to_owned()).map_err(|error| error.msg.to_owned())
+            wildcard::compile(text)
+                .map(|_| text.to_owned())
+                .map_err(|error| error.msg.to_owned())
         })?;
     }
     Ok(call(trigger, CallRule::Command(patterns)))
@@ -111,7 +146,11 @@ pub(super) fn commands(
 }
 
 fn flag(flag: &str) -> Result<String, String> {
-    if flag.starts_with('-') { Ok(flag.to_owned()) } else { Err("it must start with `-`".to_owned()) }
+    if flag.starts_with('-') {
+        Ok(flag.to_owned())
+    } else {
+        Err("it must start with `-`".to_owned())
+    }
 }
 
 fn path(trigger: &written::Trigger) -> Result<Trigger> {
@@ -128,7 +167,12 @@ fn path(trigger: &written::Trigger) -> Result<Trigger> {
     let rule = PathRule {
         patterns: globs(&trigger.pattern)?,
         except: globs(&trigger.except)?,
-        access: trigger.access.as_ref().map(|access| choose(access, "access", &kinds)).transpose()?.flatten(),
+        access: trigger
+            .access
+            .as_ref()
+            .map(|access| choose(access, "access", &kinds))
+            .transpose()?
+            .flatten(),
         only_recursive: is_on(&trigger.recursive),
         only_outside,
     };
@@ -136,9 +180,18 @@ fn path(trigger: &written::Trigger) -> Result<Trigger> {
 }
 
 fn content(trigger: &written::Trigger) -> Result<Trigger> {
-    let files =
-        PathRule { patterns: globs(&trigger.path)?, except: globs(&trigger.except)?, ..PathRule::default() };
-    Ok(call(trigger, CallRule::Content { expression: expression(pattern(trigger)?, false)?, files }))
+    let files = PathRule {
+        patterns: globs(&trigger.path)?,
+        except: globs(&trigger.except)?,
+        ..PathRule::default()
+    };
+    Ok(call(
+        trigger,
+        CallRule::Content {
+            expression: expression(pattern(trigger)?, false)?,
+            files,
+        },
+    ))
 }
 
 fn message(trigger: &written::Trigger) -> Result<Trigger> {
@@ -148,13 +201,23 @@ fn message(trigger: &written::Trigger) -> Result<Trigger> {
             .map_err(|cause| invalid(text, "regular expression", &text.value, &cause))
     });
     let is_a_demand = requires_source || required.is_some();
-    let pattern = if is_a_demand { trigger.pattern.as_ref() } else { Some(pattern(trigger)?) };
-    let speakers = [("user", (true, false)), ("agent", (false, true)), ("both", (true, true))];
+    let pattern = if is_a_demand {
+        trigger.pattern.as_ref()
+    } else {
+        Some(pattern(trigger)?)
+    };
+    let speakers = [
+        ("user", (true, false)),
+        ("agent", (false, true)),
+        ("both", (true, true)),
+    ];
     let (of_user, of_agent) = match &trigger.from {
         Some(from) => choose(from, "speaker", &speakers)?,
         None => (!is_a_demand, true),
     };
-    let pattern = pattern.filter(|pattern| pattern.value.0 != ["*"]).map(|pattern| expression(pattern, true));
+    let pattern = pattern
+        .filter(|pattern| pattern.value.0 != ["*"])
+        .map(|pattern| expression(pattern, true));
     Ok(Trigger::Message(MessageRule {
         of_user,
         of_agent,
@@ -166,28 +229,48 @@ fn message(trigger: &written::Trigger) -> Result<Trigger> {
 
 fn state(trigger: &written::Trigger) -> Result<Trigger> {
     let pattern = pattern(trigger)?;
-    let name = Spanned::new(pattern.value.0.join(", "), pattern.referenced, pattern.defined);
-    let total = total_named(&name.value).map_or_else(|| choose(&name, "session total", &Total::NAMES), Ok)?;
+    let name = Spanned::new(
+        pattern.value.0.join(", "),
+        pattern.referenced,
+        pattern.defined,
+    );
+    let total = total_named(&name.value)
+        .map_or_else(|| choose(&name, "session total", &Total::NAMES), Ok)?;
     let count = trigger
         .count
         .as_ref()
         .ok_or_else(|| mistake(&trigger.r#type, "a `state` trigger needs a `count`"))?;
-    Ok(Trigger::State { total, count: count.value })
+    Ok(Trigger::State {
+        total,
+        count: count.value,
+    })
 }
 
 /// `tool_calls` and `tool calls` mean `toolCalls`.
 pub(super) fn total_named(name: &str) -> Option<Total> {
     let letters = name.replace([' ', '_', '-'], "");
-    Total::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&letters)).map(|(_, total)| *total)
+    Total::NAMES
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(&letters))
+        .map(|(_, total)| *total)
 }
 
 fn stop(trigger: &written::Trigger) -> Result<Trigger> {
-    let after = trigger.after.as_ref().map(|after| choose(after, "occasion", &[("edit", ())])).transpose()?;
-    Ok(Trigger::Stop { only_after_edit: after.is_some() })
+    let after = trigger
+        .after
+        .as_ref()
+        .map(|after| choose(after, "occasion", &[("edit", ())]))
+        .transpose()?;
+    Ok(Trigger::Stop {
+        only_after_edit: after.is_some(),
+    })
 }
 
 fn call(trigger: &written::Trigger, rule: CallRule) -> Trigger {
-    Trigger::Call { rule, count: trigger.count.as_ref().map(|count| count.value) }
+    Trigger::Call {
+        rule,
+        count: trigger.count.as_ref().map(|count| count.value),
+    }
 }
 
 fn is_on(switch: &Option<Spanned<bool>>) -> bool {
@@ -196,18 +279,25 @@ fn is_on(switch: &Option<Spanned<bool>>) -> bool {
 
 fn pattern(trigger: &written::Trigger) -> Result<&Spanned<Texts>> {
     let kind = &trigger.r#type;
-    trigger
-        .pattern
-        .as_ref()
-        .ok_or_else(|| mistake(kind, format!("a `{}` trigger needs a `pattern`", kind.value)))
+    trigger.pattern.as_ref().ok_or_else(|| {
+        mistake(
+            kind,
+            format!("a `{}` trigger needs a `pattern`", kind.value),
+        )
+    })
 }
 
 fn globs(patterns: &Option<Spanned<Texts>>) -> Result<Vec<PathPattern>> {
-    Ok(each_of(patterns, "glob", PathPattern::parse)?.into_iter().flatten().collect())
+    Ok(each_of(patterns, "glob", PathPattern::parse)?
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 fn expression(patterns: &Spanned<Texts>, ignores_case: bool) -> Result<Expression> {
-    let mut each_alone = each(patterns, "regular expression", |text| Expression::new(text, ignores_case))?;
+    let mut each_alone = each(patterns, "regular expression", |text| {
+        Expression::new(text, ignores_case)
+    })?;
     if each_alone.len() == 1 {
         return Ok(each_alone.remove(0));
     }
@@ -216,11 +306,23 @@ fn expression(patterns: &Spanned<Texts>, ignores_case: bool) -> Result<Expressio
         .map_err(|cause| invalid(patterns, "regular expression", &joined, &cause))
 }
 
-fn each<T>(texts: &Spanned<Texts>, what: &str, check: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>> {
+fn each<T>(
+    texts: &Spanned<Texts>,
+    what: &str,
+    check: impl Fn(&str) -> Result<T, String>,
+) -> Result<Vec<T>> {
     if texts.value.0.is_empty() {
-        return Err(mistake(texts, format!("this list needs at least one {what}")));
+        return Err(mistake(
+            texts,
+            format!("this list needs at least one {what}"),
+        ));
     }
-    texts.value.0.iter().map(|text| check(text).map_err(|cause| invalid(texts, what, text, &cause))).collect()
+    texts
+        .value
+        .0
+        .iter()
+        .map(|text| check(text).map_err(|cause| invalid(texts, what, text, &cause)))
+        .collect()
 }
 
 fn each_of<T>(
@@ -228,7 +330,9 @@ fn each_of<T>(
     what: &str,
     check: impl Fn(&str) -> Result<T, String>,
 ) -> Result<Vec<T>> {
-    texts.as_ref().map_or_else(|| Ok(Vec::new()), |texts| each(texts, what, check))
+    texts
+        .as_ref()
+        .map_or_else(|| Ok(Vec::new()), |texts| each(texts, what, check))
 }
 
 fn invalid<T>(place: &Spanned<T>, what: &str, text: &str, cause: &str) -> Diagnostic {

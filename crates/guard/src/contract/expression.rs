@@ -27,18 +27,33 @@ pub(crate) struct Expression {
 
 impl Expression {
     pub(crate) fn new(text: &str, ignores_case: bool) -> Result<Self, String> {
-        let tree = ParserBuilder::new().case_insensitive(ignores_case).build().parse(text);
-        let tree =
-            tree.map_err(|error| error.to_string().rsplit("error: ").next().unwrap_or_default().to_owned())?;
-        let expression =
-            Self { text: text.to_owned(), ignores_case, clues: clues(&tree), compiled: OnceLock::new() };
+        let tree = ParserBuilder::new()
+            .case_insensitive(ignores_case)
+            .build()
+            .parse(text);
+        let tree = tree.map_err(|error| {
+            error
+                .to_string()
+                .rsplit("error: ")
+                .next()
+                .unwrap_or_default()
+                .to_owned()
+        })?;
+        let expression = Self {
+            text: text.to_owned(),
+            ignores_case,
+            clues: clues(&tree),
+            compiled: OnceLock::new(),
+        };
         expression.compile().map_err(|error| error.to_string())?;
         Ok(expression)
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
         let holds = |clue: &Vec<u8>| memmem::find(text.as_bytes(), clue).is_some();
-        self.clues.as_ref().is_none_or(|clues| clues.iter().any(holds))
+        self.clues
+            .as_ref()
+            .is_none_or(|clues| clues.iter().any(holds))
             && self
                 .compiled
                 .get_or_init(|| self.compile().expect("it compiled when it was checked"))
@@ -46,21 +61,30 @@ impl Expression {
     }
 
     fn compile(&self) -> Result<Regex, regex::Error> {
-        RegexBuilder::new(&self.text).case_insensitive(self.ignores_case).build()
+        RegexBuilder::new(&self.text)
+            .case_insensitive(self.ignores_case)
+            .build()
     }
 }
 
 /// The longest texts of which one starts the expression, or one of its later parts.
 fn clues(tree: &Hir) -> Option<Vec<Vec<u8>>> {
     let tails = match tree.kind() {
-        HirKind::Concat(parts) => {
-            (0..parts.len().min(MOST_CLUES)).map(|from| Hir::concat(parts[from..].to_vec())).collect()
-        }
+        HirKind::Concat(parts) => (0..parts.len().min(MOST_CLUES))
+            .map(|from| Hir::concat(parts[from..].to_vec()))
+            .collect(),
         _ => vec![tree.clone()],
     };
-    let starts = tails.iter().map(|tail| Extractor::new().limit_total(MOST_CLUES).extract(tail));
+    let starts = tails
+        .iter()
+        .map(|tail| Extractor::new().limit_total(MOST_CLUES).extract(tail));
     let best = starts.max_by_key(Seq::min_literal_len)?;
-    Some(best.literals()?.iter().map(|literal| literal.as_bytes().to_vec()).collect())
+    Some(
+        best.literals()?
+            .iter()
+            .map(|literal| literal.as_bytes().to_vec())
+            .collect(),
+    )
 }
 
 #[cfg(test)]

@@ -100,7 +100,10 @@ pub(crate) enum CallRule {
     Tool(Vec<String>),
     Command(Vec<CommandPattern>),
     Path(PathRule),
-    Content { expression: Expression, files: PathRule },
+    Content {
+        expression: Expression,
+        files: PathRule,
+    },
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -174,9 +177,16 @@ impl Policy {
 
     /// Whether a `path` trigger would stop this use of `path`, which is absolute and taken as it is spelled.
     pub fn forbids(&self, kind: Use, path: &Path, root: &Path, home: &Path) -> bool {
-        let around = &Surroundings { root, home, machine: &BlankMachine };
+        let around = &Surroundings {
+            root,
+            home,
+            machine: &BlankMachine,
+        };
         let access = Access::at(kind, path.to_owned(), path.to_owned());
-        let stopping = self.contracts.iter().filter(|contract| contract.mode > Mode::Warn);
+        let stopping = self
+            .contracts
+            .iter()
+            .filter(|contract| contract.mode > Mode::Warn);
         stopping.flat_map(|contract| &contract.triggers).any(|trigger| {
             matches!(trigger, Trigger::Call { rule: CallRule::Path(rule), count: None } if rule.matches(&access, around))
         })

@@ -17,7 +17,9 @@ fn assert_splits(trigger: &str, matching: &[&str], passing: &[&str]) {
     for (lines, expected) in [(matching, Decision::Block), (passing, Decision::Allow)] {
         for line in lines {
             assert_eq!(
-                explain(&policy, &Call::shell(line, around.root.into()), &around).1.decision,
+                explain(&policy, &Call::shell(line, around.root.into()), &around)
+                    .1
+                    .decision,
                 expected,
                 "{line}"
             );
@@ -28,7 +30,12 @@ fn assert_splits(trigger: &str, matching: &[&str], passing: &[&str]) {
 #[test]
 fn every_built_in_contract_has_examples_that_hold() {
     let policy = policy("profiles: [safety, secrets, socratic]");
-    assert!(policy.contracts.iter().all(|contract| !contract.examples.is_empty()));
+    assert!(
+        policy
+            .contracts
+            .iter()
+            .all(|contract| !contract.examples.is_empty())
+    );
     let failures = try_examples(&policy, &nowhere());
     assert!(failures.is_empty(), "{failures:#?}");
 }
@@ -37,8 +44,15 @@ fn every_built_in_contract_has_examples_that_hold() {
 fn a_command_pattern_finds_its_words_among_any_options() {
     assert_splits(
         "{ type: command, pattern: kubectl delete }",
-        &["kubectl delete pod x", "kubectl -n prod --context=a delete pod"],
-        &["kubectl get delete", "kubectl delete --help", "echo kubectl delete"],
+        &[
+            "kubectl delete pod x",
+            "kubectl -n prod --context=a delete pod",
+        ],
+        &[
+            "kubectl get delete",
+            "kubectl delete --help",
+            "echo kubectl delete",
+        ],
     );
     assert_splits(
         "{ type: command, pattern: cargo test }",
@@ -76,7 +90,11 @@ fn a_command_pattern_finds_its_words_among_any_options() {
 fn a_glob_reads_like_one_in_gitignore() {
     assert_splits(
         "{ type: path, pattern: 'db/migrations/**', access: write }",
-        &["touch db/migrations/a/1.sql", "rm -r db", "cd db && mv migrations old"],
+        &[
+            "touch db/migrations/a/1.sql",
+            "rm -r db",
+            "cd db && mv migrations old",
+        ],
         &[
             "cat db/migrations/1.sql",
             "touch api/db/migrations/1.sql",
@@ -89,15 +107,27 @@ fn a_glob_reads_like_one_in_gitignore() {
         &["cat a/b/go.sum", "cat /srv/x.lock", "cat a/vendor/b"],
         &["cat lock", "cat tools/x.lock", "rm -r a"],
     );
-    assert_splits("{ type: path, pattern: '/src/**' }", &["cat src/a", "cat /src/a"], &["cat lib/src/a"]);
-    assert_splits("{ type: path, pattern: 'dev', access: read }", &["cat dev/a"], &["cat a"]);
+    assert_splits(
+        "{ type: path, pattern: '/src/**' }",
+        &["cat src/a", "cat /src/a"],
+        &["cat lib/src/a"],
+    );
+    assert_splits(
+        "{ type: path, pattern: 'dev', access: read }",
+        &["cat dev/a"],
+        &["cat a"],
+    );
 }
 
 #[test]
 fn content_is_the_text_that_a_line_writes() {
     assert_splits(
         r"{ type: content, pattern: 'dbg!\(', path: '*.rs' }",
-        &["echo 'dbg!(x)' >> a.rs", "cat <<EOF | tee a.rs\ndbg!(x)\nEOF", "sed -i '1a dbg!(x)' a.rs"],
+        &[
+            "echo 'dbg!(x)' >> a.rs",
+            "cat <<EOF | tee a.rs\ndbg!(x)\nEOF",
+            "sed -i '1a dbg!(x)' a.rs",
+        ],
         &[
             "echo 'dbg!(x)'",
             "echo 'dbg!(x)' > a.md",
@@ -111,25 +141,81 @@ fn content_is_the_text_that_a_line_writes() {
 #[test]
 fn a_mistake_has_its_place_and_a_suggestion() {
     for (text, place, advice) in [
-        ("profiles: [safety, secrts]".to_owned(), (1, 20), "did you mean `secrets`?"),
-        ("settings: { onError: blok }".to_owned(), (1, 22), "did you mean `block`?"),
+        (
+            "profiles: [safety, secrts]".to_owned(),
+            (1, 20),
+            "did you mean `secrets`?",
+        ),
+        (
+            "settings: { onError: blok }".to_owned(),
+            (1, 22),
+            "did you mean `block`?",
+        ),
         (
             with_trigger("{ type: tool, pattern: x }").replace("BLOCK", "block"),
             (4, 11),
             "did you mean `BLOCK`?",
         ),
-        (with_trigger("{ type: comand, pattern: x }"), (7, 17), "did you mean `command`?"),
-        (with_trigger("{ type: command, patern: x }"), (7, 26), "did you mean `pattern`?"),
-        (with_trigger("{ type: tool, pattern: shel }"), (7, 32), "did you mean `shell`?"),
-        (with_trigger("{ type: state, pattern: edit, count: 1 }"), (7, 33), "did you mean `edits`?"),
-        (with_trigger("{ type: tool, pattern: shell, flags: [-f] }"), (7, 46), "it takes: pattern, count"),
-        (with_trigger("{ type: command }"), (7, 17), "needs a `pattern`"),
-        (with_trigger("{ type: command, pattern: 'a && b' }"), (7, 35), "one command"),
-        (with_trigger("{ type: command, pattern: a, flags: [force] }"), (7, 45), "must start with `-`"),
-        (with_trigger("{ type: command, pattern: npm.*publish }"), (7, 35), "regular expression"),
-        (with_trigger("{ type: content, pattern: '(' }"), (7, 35), "unclosed group"),
-        (with_trigger("{ type: path, pattern: ../x }"), (7, 32), "`..`"),
-        (with_trigger("{ type: stop }").replace("mine", "protect-guard"), (3, 9), "always on"),
+        (
+            with_trigger("{ type: comand, pattern: x }"),
+            (7, 17),
+            "did you mean `command`?",
+        ),
+        (
+            with_trigger("{ type: command, patern: x }"),
+            (7, 26),
+            "did you mean `pattern`?",
+        ),
+        (
+            with_trigger("{ type: tool, pattern: shel }"),
+            (7, 32),
+            "did you mean `shell`?",
+        ),
+        (
+            with_trigger("{ type: state, pattern: edit, count: 1 }"),
+            (7, 33),
+            "did you mean `edits`?",
+        ),
+        (
+            with_trigger("{ type: tool, pattern: shell, flags: [-f] }"),
+            (7, 46),
+            "it takes: pattern, count",
+        ),
+        (
+            with_trigger("{ type: command }"),
+            (7, 17),
+            "needs a `pattern`",
+        ),
+        (
+            with_trigger("{ type: command, pattern: 'a && b' }"),
+            (7, 35),
+            "one command",
+        ),
+        (
+            with_trigger("{ type: command, pattern: a, flags: [force] }"),
+            (7, 45),
+            "must start with `-`",
+        ),
+        (
+            with_trigger("{ type: command, pattern: npm.*publish }"),
+            (7, 35),
+            "regular expression",
+        ),
+        (
+            with_trigger("{ type: content, pattern: '(' }"),
+            (7, 35),
+            "unclosed group",
+        ),
+        (
+            with_trigger("{ type: path, pattern: ../x }"),
+            (7, 32),
+            "`..`",
+        ),
+        (
+            with_trigger("{ type: stop }").replace("mine", "protect-guard"),
+            (3, 9),
+            "always on",
+        ),
     ] {
         let error = load(&text, None).unwrap_err();
         assert_eq!(error.line.zip(error.column), Some(place), "{error}");
@@ -139,9 +225,15 @@ fn a_mistake_has_its_place_and_a_suggestion() {
 
 #[test]
 fn a_contract_replaces_a_built_in_one_of_its_id() {
-    let text = with_trigger("{ type: stop }").replace("[]", "[safety]").replace("mine", "discard-changes");
-    let origins: Vec<_> =
-        policy(&text).contracts.into_iter().filter(|c| c.id == "discard-changes").map(|c| c.origin).collect();
+    let text = with_trigger("{ type: stop }")
+        .replace("[]", "[safety]")
+        .replace("mine", "discard-changes");
+    let origins: Vec<_> = policy(&text)
+        .contracts
+        .into_iter()
+        .filter(|c| c.id == "discard-changes")
+        .map(|c| c.origin)
+        .collect();
     assert_eq!(origins, ["beleg.yaml"]);
 }
 
@@ -149,15 +241,30 @@ fn a_contract_replaces_a_built_in_one_of_its_id() {
 fn an_example_is_whatever_its_trigger_is_about() {
     for (trigger, matching, passing) in [
         ("{ type: tool, pattern: 'Web*' }", "WebFetch", "Read"),
-        ("{ type: path, pattern: '*.lock', access: write }", "Cargo.lock", "cat Cargo.lock"),
+        (
+            "{ type: path, pattern: '*.lock', access: write }",
+            "Cargo.lock",
+            "cat Cargo.lock",
+        ),
         ("{ type: content, pattern: TODO }", "a -> b // TODO", "done"),
-        ("{ type: message, require: '^(yes|no)' }", "Well, yes.", "No."),
+        (
+            "{ type: message, require: '^(yes|no)' }",
+            "Well, yes.",
+            "No.",
+        ),
     ] {
         let failures = |a, b| {
-            let text = format!("{}    examples: {{ match: [{a:?}], pass: [{b:?}] }}", with_trigger(trigger));
+            let text = format!(
+                "{}    examples: {{ match: [{a:?}], pass: [{b:?}] }}",
+                with_trigger(trigger)
+            );
             try_examples(&policy(&text), &nowhere()).len()
         };
-        assert_eq!((failures(matching, passing), failures(passing, matching)), (0, 2), "{trigger}");
+        assert_eq!(
+            (failures(matching, passing), failures(passing, matching)),
+            (0, 2),
+            "{trigger}"
+        );
     }
 }
 
@@ -179,16 +286,30 @@ contracts:
 #[test]
 fn an_anchors_file_loads_and_its_idle_keys_are_reported() {
     let policy = load("profiles: []", Some(ANCHORS)).unwrap();
-    let ids: Vec<_> = policy.contracts.iter().map(|contract| contract.id.as_str()).collect();
+    let ids: Vec<_> = policy
+        .contracts
+        .iter()
+        .map(|contract| contract.id.as_str())
+        .collect();
     assert_eq!(
         (ids, policy.max_overrides),
-        (vec!["a", "step-confirmation", "source-anchor", "protect-guard"], 1)
+        (
+            vec!["a", "step-confirmation", "source-anchor", "protect-guard"],
+            1
+        )
     );
     assert!(
         matches!(&policy.contracts[0].triggers[..], [Trigger::Call { rule: CallRule::Tool(names), .. }] if names == &["git_[?]*"])
     );
-    assert!(matches!(policy.contracts[1].triggers[..], [Trigger::Call { count: Some(5), .. }]));
-    let lines: Vec<_> = policy.warnings.iter().flat_map(|warning| warning.line).collect();
+    assert!(matches!(
+        policy.contracts[1].triggers[..],
+        [Trigger::Call { count: Some(5), .. }]
+    ));
+    let lines: Vec<_> = policy
+        .warnings
+        .iter()
+        .flat_map(|warning| warning.line)
+        .collect();
     assert_eq!(lines, [2, 3, 4, 10, 12, 13], "{:#?}", policy.warnings);
 }
 
@@ -207,12 +328,17 @@ fn an_anchors_file_needs_no_contracts_and_can_turn_its_counter_off() {
         ["step-confirmation", "source-anchor", "protect-guard"]
     );
     assert_eq!(
-        ids("profiles: [socratic]\nroleProfiles: { default: [] }\nsettings: { stepConfirmationInterval: 0 }"),
+        ids(
+            "profiles: [socratic]\nroleProfiles: { default: [] }\nsettings: { stepConfirmationInterval: 0 }"
+        ),
         ["protect-guard"]
     );
 }
 
 #[test]
 fn an_anchors_file_leaves_the_default_profiles_on() {
-    assert_eq!(load("", Some("profiles: [socratic]")).unwrap().profiles, ["safety", "secrets", "socratic"]);
+    assert_eq!(
+        load("", Some("profiles: [socratic]")).unwrap().profiles,
+        ["safety", "secrets", "socratic"]
+    );
 }

@@ -160,12 +160,23 @@ impl<'de> Deserialize<'de> for Texts {
 
 /// An error at the place of `value`.
 pub(super) fn mistake<T>(value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
-    let (line, column) = (value.referenced.line() as u32, value.referenced.column() as u32);
-    Diagnostic { line: Some(line), column: Some(column), ..Diagnostic::error("invalid-contract", message) }
+    let (line, column) = (
+        value.referenced.line() as u32,
+        value.referenced.column() as u32,
+    );
+    Diagnostic {
+        line: Some(line),
+        column: Some(column),
+        ..Diagnostic::error("invalid-contract", message)
+    }
 }
 
 /// What `word` means among `choices`, or an error with a suggestion.
-pub(super) fn choose<T: Copy>(word: &Spanned<String>, what: &str, choices: &[(&str, T)]) -> Result<T> {
+pub(super) fn choose<T: Copy>(
+    word: &Spanned<String>,
+    what: &str,
+    choices: &[(&str, T)],
+) -> Result<T> {
     let chosen = choices.iter().find(|(name, _)| *name == word.value);
     chosen.map(|(_, meaning)| *meaning).ok_or_else(|| {
         let names = || choices.iter().map(|(name, _)| *name);

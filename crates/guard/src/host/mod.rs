@@ -59,7 +59,12 @@ pub(crate) struct Delivery {
 }
 
 impl Host {
-    pub const ALL: [Self; 4] = [Self::ClaudeCode, Self::Codex, Self::GeminiCli, Self::Opencode];
+    pub const ALL: [Self; 4] = [
+        Self::ClaudeCode,
+        Self::Codex,
+        Self::GeminiCli,
+        Self::Opencode,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -78,26 +83,43 @@ impl Host {
     /// What it sends before it runs `line` in `folder`.
     pub fn sample_event(self, line: &str, folder: &Path) -> Value {
         let (folder, input) = (folder.to_string_lossy(), json!({ "command": line }));
-        let tool = if self == Self::GeminiCli { "run_shell_command" } else { "Bash" };
+        let tool = if self == Self::GeminiCli {
+            "run_shell_command"
+        } else {
+            "Bash"
+        };
         match self.events().first() {
             Some(name) => {
                 json!({"hook_event_name": name, "session_id": "sample", "cwd": folder, "tool_name": tool, "tool_input": input})
             }
-            None => json!({"sessionID": "sample", "directory": folder, "tool": "shell", "input": input}),
+            None => {
+                json!({"sessionID": "sample", "directory": folder, "tool": "shell", "input": input})
+            }
         }
     }
 
     pub(crate) fn abilities(self) -> Abilities {
         // Codex runs a call that it should ask about, Gemini CLI ends a headless run without a word,
         // and OpenCode either cannot ask or, with `--auto`, answers for itself.
-        let cannot_ask = Abilities { can_ask: false, ..Abilities::ALL };
+        let cannot_ask = Abilities {
+            can_ask: false,
+            ..Abilities::ALL
+        };
         match self {
             Self::ClaudeCode => Abilities::ALL,
-            Self::Codex => Abilities { tells_exit_status: false, ..cannot_ask },
-            Self::GeminiCli => {
-                Abilities { warns_before_call: false, repeats_refused_answer: true, ..cannot_ask }
-            }
-            Self::Opencode => Abilities { warns_before_call: false, ..cannot_ask },
+            Self::Codex => Abilities {
+                tells_exit_status: false,
+                ..cannot_ask
+            },
+            Self::GeminiCli => Abilities {
+                warns_before_call: false,
+                repeats_refused_answer: true,
+                ..cannot_ask
+            },
+            Self::Opencode => Abilities {
+                warns_before_call: false,
+                ..cannot_ask
+            },
         }
     }
 
@@ -113,9 +135,13 @@ impl Host {
     /// The events that the guard registers for.
     pub(crate) fn events(self) -> &'static [&'static str] {
         match self {
-            Self::ClaudeCode => {
-                &["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop"]
-            }
+            Self::ClaudeCode => &[
+                "PreToolUse",
+                "PostToolUse",
+                "PostToolUseFailure",
+                "UserPromptSubmit",
+                "Stop",
+            ],
             Self::Codex => &["PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop"],
             Self::GeminiCli => &["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"],
             Self::Opencode => &[],
@@ -148,7 +174,9 @@ impl Host {
             (Decision::Block, reason) if event_name == "PreToolUse" => permission("deny", reason),
             (Decision::Block, reason) => json!({ "decision": "block", "reason": reason }),
             (Decision::Ask, reason) => permission("ask", reason),
-            (_, Some(context)) if !event_name.is_empty() => specific(json!({ "additionalContext": context })),
+            (_, Some(context)) if !event_name.is_empty() => {
+                specific(json!({ "additionalContext": context }))
+            }
             _ if verdict.to_user.is_none() => return String::new(),
             _ => json!({}),
         };

@@ -9,7 +9,13 @@ use toml_edit::DocumentMut;
 use super::{Registration, Scope, settings::Settings};
 use crate::{host::Host, project::Guard};
 
-const SHELL_FILES: [&str; 5] = [".bashrc", ".bash_aliases", ".zshrc", ".profile", ".config/fish/config.fish"];
+const SHELL_FILES: [&str; 5] = [
+    ".bashrc",
+    ".bash_aliases",
+    ".zshrc",
+    ".profile",
+    ".config/fish/config.fish",
+];
 const MANAGED_SETTINGS: [&str; 2] = [
     "/etc/claude-code/managed-settings.json",
     "/Library/Application Support/ClaudeCode/managed-settings.json",
@@ -32,17 +38,26 @@ impl Guard<'_> {
             _ => return gaps,
         };
         if !variable.is_empty() && self.is_set(variable) {
-            gaps.push(off(format!("{variable} is set, which turns hooks off"), "unset it"));
+            gaps.push(off(
+                format!("{variable} is set, which turns hooks off"),
+                "unset it",
+            ));
         }
         let uses_flag = |line: &str| {
-            !line.trim_start().starts_with('#') && line.contains(host.program()) && line.contains(flag)
+            !line.trim_start().starts_with('#')
+                && line.contains(host.program())
+                && line.contains(flag)
         };
         let files = SHELL_FILES.iter().filter(|file| {
-            fs::read_to_string(self.setup.home.join(file)).is_ok_and(|text| text.lines().any(uses_flag))
+            fs::read_to_string(self.setup.home.join(file))
+                .is_ok_and(|text| text.lines().any(uses_flag))
         });
         gaps.extend(files.map(|file| {
-            off(format!("~/{file} starts it with {flag}, which skips the hook"), "remove that flag")
-                .tolerated()
+            off(
+                format!("~/{file} starts it with {flag}, which skips the hook"),
+                "remove that flag",
+            )
+            .tolerated()
         }));
         gaps
     }
@@ -61,10 +76,15 @@ impl Guard<'_> {
         let is_forbidden = MANAGED_SETTINGS
             .iter()
             .map(|file| json(file.as_ref()))
-            .any(|managed| managed["disableAllHooks"] == true || managed["allowManagedHooksOnly"] == true);
+            .any(|managed| {
+                managed["disableAllHooks"] == true || managed["allowManagedHooksOnly"] == true
+            });
         [
             is_forbidden.then(|| {
-                off("your organisation's managed settings forbid this hook", "ask whoever manages them")
+                off(
+                    "your organisation's managed settings forbid this hook",
+                    "ask whoever manages them",
+                )
             }),
             (!is_trusted).then(|| {
                 off(
@@ -81,18 +101,27 @@ impl Guard<'_> {
     }
 
     fn codex_gaps(&self, scope: Scope) -> Vec<Diagnostic> {
-        let read =
-            |folder: &Path| fs::read_to_string(folder.join("config.toml")).ok()?.parse::<DocumentMut>().ok();
+        let read = |folder: &Path| {
+            fs::read_to_string(folder.join("config.toml"))
+                .ok()?
+                .parse::<DocumentMut>()
+                .ok()
+        };
         let (user, project) = (
             read(&self.user_folder(Host::Codex)).unwrap_or_default(),
             read(&self.root.join(".codex")).unwrap_or_default(),
         );
         let value = |document: &DocumentMut, keys: &[&str]| {
-            keys.iter().try_fold(document.as_item(), |item, key| item.get(key)).cloned()
+            keys.iter()
+                .try_fold(document.as_item(), |item, key| item.get(key))
+                .cloned()
         };
         let is_trusted = |folder: &Path| {
-            value(&user, &["projects", &folder.to_string_lossy(), "trust_level"])
-                .is_some_and(|level| level.as_str() == Some("trusted"))
+            value(
+                &user,
+                &["projects", &folder.to_string_lossy(), "trust_level"],
+            )
+            .is_some_and(|level| level.as_str() == Some("trusted"))
         };
         let hook_prefix = format!("{}:pre_tool_use:", self.file(Host::Codex, scope).display());
         let states = value(&user, &["hooks", "state"]);
@@ -105,10 +134,24 @@ impl Guard<'_> {
         });
         let trust = "start `codex` here, and trust the folder and the hooks";
         [
-            is_disabled.then(|| off("`features.hooks` is false in its config.toml", "remove that line")),
-            (scope != Scope::User && !is_trusted(&self.root))
-                .then(|| off("this folder is not trusted, so its hooks are skipped", trust)),
-            (!is_reviewed).then(|| off("the hooks are not trusted, so `codex exec` skips them", trust)),
+            is_disabled.then(|| {
+                off(
+                    "`features.hooks` is false in its config.toml",
+                    "remove that line",
+                )
+            }),
+            (scope != Scope::User && !is_trusted(&self.root)).then(|| {
+                off(
+                    "this folder is not trusted, so its hooks are skipped",
+                    trust,
+                )
+            }),
+            (!is_reviewed).then(|| {
+                off(
+                    "the hooks are not trusted, so `codex exec` skips them",
+                    trust,
+                )
+            }),
         ]
         .into_iter()
         .flatten()
@@ -129,8 +172,12 @@ impl Guard<'_> {
                     .unwrap_or(Path::new(folder)),
             )
         };
-        let rule =
-            rules.as_object().into_iter().flatten().filter(covers).max_by_key(|(folder, _)| folder.len());
+        let rule = rules
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(covers)
+            .max_by_key(|(folder, _)| folder.len());
         let is_trusted = rule.is_some_and(|(_, level)| level != "DO_NOT_TRUST")
             || self.is_set("GEMINI_CLI_TRUST_WORKSPACE")
             || json(&own.join("settings.json"))["security"]["folderTrust"]["enabled"] == false;
@@ -138,7 +185,11 @@ impl Guard<'_> {
             "this folder is not trusted, so its hooks are skipped",
             "start `gemini` here, and trust the folder",
         );
-        (!is_trusted).then_some(untrusted).into_iter().chain([in_subfolders(Host::GeminiCli)]).collect()
+        (!is_trusted)
+            .then_some(untrusted)
+            .into_iter()
+            .chain([in_subfolders(Host::GeminiCli)])
+            .collect()
     }
 
     fn is_set(&self, variable: &str) -> bool {

@@ -74,35 +74,48 @@ impl Guard<'_> {
     pub fn install(&self, host: Host, scope: Scope) -> Result<Change> {
         let file = self.file(host, scope);
         let personal = self.file(host, Scope::Project);
-        if scope == Scope::Shared && personal != file && self.registration(host, &personal).is_some() {
-            self.edit(&personal, |text| Ok(Settings::parse(text)?.without_hooks(host)))?;
+        if scope == Scope::Shared
+            && personal != file
+            && self.registration(host, &personal).is_some()
+        {
+            self.edit(&personal, |text| {
+                Ok(Settings::parse(text)?.without_hooks(host))
+            })?;
         }
         let mut others = self
             .files(host)
             .into_iter()
             .filter(|other| *other != file && self.registration(host, other).is_some());
         let other = others.next().map(|other| self.show(&other));
-        if let Some(other) =
-            other.clone().filter(|_| scope == Scope::Project && self.registration(host, &file).is_none())
+        if let Some(other) = other
+            .clone()
+            .filter(|_| scope == Scope::Project && self.registration(host, &file).is_none())
         {
-            return Ok(Change { host, file: other, changed: false, notes: Vec::new() });
+            return Ok(Change {
+                host,
+                file: other,
+                changed: false,
+                notes: Vec::new(),
+            });
         }
 
         let program = self.program_for(scope);
         let changed = self.edit(&file, |text| match host {
-            Host::Opencode if text.is_empty() || text.contains(PROGRAM_IN_SHIM) => Ok(shim(&program)),
-            Host::Opencode => {
-                Err(Diagnostic::error("foreign-file", "beleg did not write it").with_hint("move it away"))
+            Host::Opencode if text.is_empty() || text.contains(PROGRAM_IN_SHIM) => {
+                Ok(shim(&program))
             }
+            Host::Opencode => Err(Diagnostic::error("foreign-file", "beleg did not write it")
+                .with_hint("move it away")),
             _ => Settings::parse(text)?
                 .with_hooks(host, &format!("{} guard hook {host}", shell_word(&program))),
         })?;
-        let mut notes = self.registration(host, &file).map(|found| found.problems).unwrap_or_default();
-        notes.extend(
-            other.map(|other| {
-                format!("it is also in {other}; take it out there, or each call may count twice")
-            }),
-        );
+        let mut notes = self
+            .registration(host, &file)
+            .map(|found| found.problems)
+            .unwrap_or_default();
+        notes.extend(other.map(|other| {
+            format!("it is also in {other}; take it out there, or each call may count twice")
+        }));
         notes.extend(caveat(host, scope).map(str::to_owned));
         if program != PROGRAM && scope != Scope::User {
             notes.push(
@@ -110,7 +123,12 @@ impl Guard<'_> {
                     .to_owned(),
             );
         }
-        Ok(Change { host, file: self.show(&file), changed, notes })
+        Ok(Change {
+            host,
+            file: self.show(&file),
+            changed,
+            notes,
+        })
     }
 
     /// Takes the hook out of the project's files, or out of the user's.
@@ -125,14 +143,22 @@ impl Guard<'_> {
                 Host::Opencode => Ok(String::new()),
                 _ => Ok(Settings::parse(text)?.without_hooks(host)),
             })?;
-            changes.push(Change { host, file: self.show(&file), changed, notes: Vec::new() });
+            changes.push(Change {
+                host,
+                file: self.show(&file),
+                changed,
+                notes: Vec::new(),
+            });
         }
         Ok(changes)
     }
 
     pub fn registrations(&self) -> Vec<Registration> {
-        let of_host =
-            |host| self.files(host).into_iter().filter_map(move |file| self.registration(host, &file));
+        let of_host = |host| {
+            self.files(host)
+                .into_iter()
+                .filter_map(move |file| self.registration(host, &file))
+        };
         Host::ALL.into_iter().flat_map(of_host).collect()
     }
 
@@ -141,12 +167,20 @@ impl Guard<'_> {
         let scope = [Scope::User, Scope::Project, Scope::Shared]
             .into_iter()
             .find(|scope| self.file(host, *scope) == file)?;
-        let found =
-            |program, problems| Registration { host, file: self.show(file), scope, program, problems };
+        let found = |program, problems| Registration {
+            host,
+            file: self.show(file),
+            scope,
+            program,
+            problems,
+        };
         let mut problems = Vec::new();
         let program = if host == Host::Opencode {
-            let line = text.lines().find_map(|line| line.strip_prefix(PROGRAM_IN_SHIM))?;
-            let program = serde_json::from_str::<String>(line.trim_end().trim_end_matches(';')).ok()?;
+            let line = text
+                .lines()
+                .find_map(|line| line.strip_prefix(PROGRAM_IN_SHIM))?;
+            let program =
+                serde_json::from_str::<String>(line.trim_end().trim_end_matches(';')).ok()?;
             let is_current = text.replace('\r', "") == shim(&program);
             problems.extend((!is_current).then(|| {
                 "the plugin is edited or out of date, and may not load; install it again".to_owned()
@@ -160,13 +194,28 @@ impl Guard<'_> {
                     .then(|| found(PROGRAM.to_owned(), problems));
             };
             problems.extend(settings.handicaps(host));
-            let missing = host.events().iter().filter(|event| settings.command(host, event).is_none());
-            problems.extend(missing.map(|event| format!("there is no hook for {event}; install it again")));
-            let command = host.events().iter().find_map(|event| settings.command(host, event))?;
-            command.split(" guard hook").next()?.replace("'\\''", "\0").replace('\'', "").replace('\0', "'")
+            let missing = host
+                .events()
+                .iter()
+                .filter(|event| settings.command(host, event).is_none());
+            problems.extend(
+                missing.map(|event| format!("there is no hook for {event}; install it again")),
+            );
+            let command = host
+                .events()
+                .iter()
+                .find_map(|event| settings.command(host, event))?;
+            command
+                .split(" guard hook")
+                .next()?
+                .replace("'\\''", "\0")
+                .replace('\'', "")
+                .replace('\0', "'")
         };
         if self.on_path(&program).is_none() {
-            problems.push(format!("it runs `{program}`, which is not to be found; install it again"));
+            problems.push(format!(
+                "it runs `{program}`, which is not to be found; install it again"
+            ));
         }
         let switched_off = |file: &PathBuf| {
             let settings = Settings::parse(&fs::read_to_string(file).ok()?).ok()?;
@@ -185,8 +234,14 @@ fn shim(program: &str) -> String {
 }
 
 fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "'\\''")) }
+    let is_plain = text
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
 }
 
 fn caveat(host: Host, scope: Scope) -> Option<&'static str> {

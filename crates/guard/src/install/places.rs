@@ -11,10 +11,16 @@ use crate::{host::Host, project::Guard};
 impl Guard<'_> {
     /// A file that may be committed names the program without its folder, if that finds it.
     pub(super) fn program_for(&self, scope: Scope) -> String {
-        let on_path = self.on_path(PROGRAM).and_then(|path| path.canonicalize().ok());
+        let on_path = self
+            .on_path(PROGRAM)
+            .and_then(|path| path.canonicalize().ok());
         let is_bare = scope == Scope::Shared
             || (scope == Scope::Project && on_path.as_ref() == Some(&self.setup.program));
-        if is_bare { PROGRAM.to_owned() } else { self.setup.program.display().to_string() }
+        if is_bare {
+            PROGRAM.to_owned()
+        } else {
+            self.setup.program.display().to_string()
+        }
     }
 
     pub(super) fn file(&self, host: Host, scope: Scope) -> PathBuf {
@@ -26,27 +32,40 @@ impl Guard<'_> {
             (Host::GeminiCli, _) => (".gemini", "settings.json"),
             (Host::Opencode, _) => (".opencode", "plugins/beleg.js"),
         };
-        if scope == Scope::User { self.user_folder(host) } else { self.root.join(folder) }.join(name)
+        if scope == Scope::User {
+            self.user_folder(host)
+        } else {
+            self.root.join(folder)
+        }
+        .join(name)
     }
 
     pub(super) fn files(&self, host: Host) -> Vec<PathBuf> {
-        let mut files =
-            [Scope::Project, Scope::Shared, Scope::User].map(|scope| self.file(host, scope)).to_vec();
+        let mut files = [Scope::Project, Scope::Shared, Scope::User]
+            .map(|scope| self.file(host, scope))
+            .to_vec();
         files.dedup();
         files
     }
 
     pub(super) fn user_folder(&self, host: Host) -> PathBuf {
-        let chosen =
-            |name| self.setup.machine.variable(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let chosen = |name| {
+            self.setup
+                .machine
+                .variable(name)
+                .map(PathBuf::from)
+                .filter(|folder| folder.is_absolute())
+        };
         let home = &self.setup.home;
         match host {
             Host::ClaudeCode => chosen("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude")),
             Host::Codex => chosen("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
-            Host::GeminiCli => chosen("GEMINI_CLI_HOME").unwrap_or_else(|| home.clone()).join(".gemini"),
-            Host::Opencode => {
-                chosen("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config")).join("opencode")
-            }
+            Host::GeminiCli => chosen("GEMINI_CLI_HOME")
+                .unwrap_or_else(|| home.clone())
+                .join(".gemini"),
+            Host::Opencode => chosen("XDG_CONFIG_HOME")
+                .unwrap_or_else(|| home.join(".config"))
+                .join("opencode"),
         }
     }
 

@@ -31,7 +31,12 @@ impl Guard<'_> {
                     json!({ "command": (program.as_str()), "args": ["mcp"] }),
                 ),
             })?;
-        Ok(Change { host, file: self.show(&file), changed, notes: Vec::new() })
+        Ok(Change {
+            host,
+            file: self.show(&file),
+            changed,
+            notes: Vec::new(),
+        })
     }
 
     /// The file that registers the server, and the program that it names.
@@ -39,7 +44,13 @@ impl Guard<'_> {
         let (file, section) = self.server_settings(host);
         let text = fs::read_to_string(&file).ok()?;
         let program = if host == Host::Codex {
-            text.parse::<DocumentMut>().ok()?.get(section)?.get(PROGRAM)?.get("command")?.as_str()?.to_owned()
+            text.parse::<DocumentMut>()
+                .ok()?
+                .get(section)?
+                .get(PROGRAM)?
+                .get("command")?
+                .as_str()?
+                .to_owned()
         } else {
             let command = &Settings::parse(&text).ok()?.value()[section][PROGRAM]["command"];
             command.as_str().or(command[0].as_str())?.to_owned()
@@ -52,7 +63,9 @@ impl Guard<'_> {
             Host::ClaudeCode => (".mcp.json", "mcpServers"),
             Host::Codex => (".codex/config.toml", "mcp_servers"),
             Host::GeminiCli => (".gemini/settings.json", "mcpServers"),
-            Host::Opencode if self.root.join("opencode.jsonc").exists() => ("opencode.jsonc", "mcp"),
+            Host::Opencode if self.root.join("opencode.jsonc").exists() => {
+                ("opencode.jsonc", "mcp")
+            }
             Host::Opencode => ("opencode.json", "mcp"),
         };
         (self.root.join(file), section)
@@ -60,18 +73,28 @@ impl Guard<'_> {
 }
 
 fn with_server_in_toml(text: &str, section: &str, program: &str) -> Result<String> {
-    let mut document: DocumentMut =
-        text.parse().map_err(|error: toml_edit::TomlError| unusable(error.message()))?;
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|error: toml_edit::TomlError| unusable(error.message()))?;
     let mut servers = Table::new();
     servers.set_implicit(true);
-    let servers = document.entry(section).or_insert(Item::Table(servers)).as_table_like_mut();
-    let server = Table::from_iter([("command", value(program)), ("args", value(Array::from_iter(["mcp"])))]);
+    let servers = document
+        .entry(section)
+        .or_insert(Item::Table(servers))
+        .as_table_like_mut();
+    let server = Table::from_iter([
+        ("command", value(program)),
+        ("args", value(Array::from_iter(["mcp"]))),
+    ]);
     let servers = servers.ok_or_else(|| unusable(&format!("`{section}` is no table")))?;
     if !servers.contains_key(PROGRAM) {
         servers.insert(PROGRAM, Item::Table(server));
     }
     Ok(if text.contains("\r\n") {
-        document.to_string().replace("\r\n", "\n").replace('\n', "\r\n")
+        document
+            .to_string()
+            .replace("\r\n", "\n")
+            .replace('\n', "\r\n")
     } else {
         document.to_string()
     })

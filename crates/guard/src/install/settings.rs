@@ -21,8 +21,9 @@ pub(super) struct Settings {
 
 impl Settings {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let (mark, text) =
-            text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
+        let (mark, text) = text
+            .strip_prefix(BYTE_ORDER_MARK)
+            .map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
         let options = ParseOptions {
             allow_loose_object_property_names: false,
             allow_missing_commas: false,
@@ -38,9 +39,18 @@ impl Settings {
     }
 
     pub(super) fn with_hooks(self, host: Host, command: &str) -> Result<String> {
-        let top = self.root.object_value_or_create().ok_or_else(|| unusable("it holds no object"))?;
-        let hooks = top.object_value_or_create("hooks").ok_or_else(|| unusable("`hooks` is no object"))?;
-        let timeout = if host == Host::GeminiCli { TIMEOUT_SECONDS * 1000 } else { TIMEOUT_SECONDS };
+        let top = self
+            .root
+            .object_value_or_create()
+            .ok_or_else(|| unusable("it holds no object"))?;
+        let hooks = top
+            .object_value_or_create("hooks")
+            .ok_or_else(|| unusable("`hooks` is no object"))?;
+        let timeout = if host == Host::GeminiCli {
+            TIMEOUT_SECONDS * 1000
+        } else {
+            TIMEOUT_SECONDS
+        };
         for event in host.events() {
             let groups = hooks
                 .array_value_or_create(event)
@@ -61,8 +71,16 @@ impl Settings {
     }
 
     /// Adds `section.name`, unless it is there.
-    pub(super) fn with_entry(self, section: &str, name: &str, entry: CstInputValue) -> Result<String> {
-        let top = self.root.object_value_or_create().ok_or_else(|| unusable("it holds no object"))?;
+    pub(super) fn with_entry(
+        self,
+        section: &str,
+        name: &str,
+        entry: CstInputValue,
+    ) -> Result<String> {
+        let top = self
+            .root
+            .object_value_or_create()
+            .ok_or_else(|| unusable("it holds no object"))?;
         let entries = top
             .object_value_or_create(section)
             .ok_or_else(|| unusable(&format!("`{section}` is no object")))?;
@@ -80,23 +98,33 @@ impl Settings {
     pub(super) fn handicaps(&self, host: Host) -> Vec<String> {
         let mut found = Vec::new();
         for event in host.events() {
-            for (group, hook, command) in self.groups(event).iter().flat_map(|groups| own_hooks(groups, host))
+            for (group, hook, command) in self
+                .groups(event)
+                .iter()
+                .flat_map(|groups| own_hooks(groups, host))
             {
-                let [group, hook] = [group, hook].map(|object| object.to_serde_value().unwrap_or_default());
+                let [group, hook] =
+                    [group, hook].map(|object| object.to_serde_value().unwrap_or_default());
                 let per_second = if host == Host::GeminiCli { 1000.0 } else { 1.0 };
                 let disabled = &self.value()["hooksConfig"]["disabled"];
                 let causes = [
                     (
-                        group["matcher"].as_str().is_some_and(|matcher| !matches!(matcher, "" | "*" | ".*")),
+                        group["matcher"]
+                            .as_str()
+                            .is_some_and(|matcher| !matches!(matcher, "" | "*" | ".*")),
                         "has a `matcher`, and so misses other tools",
                     ),
                     (
-                        hook["timeout"].as_f64().is_some_and(|timeout| timeout < per_second),
+                        hook["timeout"]
+                            .as_f64()
+                            .is_some_and(|timeout| timeout < per_second),
                         "has a timeout of under a second",
                     ),
                     (hook["async"] == true, "is `async`, and so cannot block"),
                     (
-                        disabled.as_array().is_some_and(|names| names.contains(&command.into())),
+                        disabled
+                            .as_array()
+                            .is_some_and(|names| names.contains(&command.into())),
                         "is listed in `hooksConfig.disabled`",
                     ),
                 ];
@@ -114,18 +142,31 @@ impl Settings {
     /// Empty if nothing else is left.
     pub(super) fn without_hooks(self, host: Host) -> String {
         for event in host.events() {
-            let Some(groups) = self.groups(event) else { continue };
+            let Some(groups) = self.groups(event) else {
+                continue;
+            };
             for (group, hook, _) in own_hooks(&groups, host) {
-                let is_alone = group.array_value("hooks").is_some_and(|hooks| hooks.elements().len() == 1);
-                if is_alone { group.remove() } else { hook.remove() }
+                let is_alone = group
+                    .array_value("hooks")
+                    .is_some_and(|hooks| hooks.elements().len() == 1);
+                if is_alone {
+                    group.remove()
+                } else {
+                    hook.remove()
+                }
             }
-            if let Some(property) =
-                self.hooks().and_then(|hooks| hooks.get(event)).filter(|_| groups.elements().is_empty())
+            if let Some(property) = self
+                .hooks()
+                .and_then(|hooks| hooks.get(event))
+                .filter(|_| groups.elements().is_empty())
             {
                 property.remove();
             }
         }
-        if self.hooks().is_some_and(|hooks| hooks.properties().is_empty()) {
+        if self
+            .hooks()
+            .is_some_and(|hooks| hooks.properties().is_empty())
+        {
             self.root
                 .object_value()
                 .and_then(|top| top.get("hooks"))
@@ -141,16 +182,24 @@ impl Settings {
     }
 
     pub(super) fn command(&self, host: Host, event: &str) -> Option<String> {
-        own_hooks(&self.groups(event)?, host).pop().map(|(.., command)| command)
+        own_hooks(&self.groups(event)?, host)
+            .pop()
+            .map(|(.., command)| command)
     }
 
     pub(super) fn switch_that_is_off(&self) -> Option<&'static str> {
         let all = self.value();
         let switches = [
             ("disableAllHooks", all["disableAllHooks"] == true),
-            ("hooksConfig.enabled", all["hooksConfig"]["enabled"] == false),
+            (
+                "hooksConfig.enabled",
+                all["hooksConfig"]["enabled"] == false,
+            ),
         ];
-        switches.into_iter().find(|(_, is_off)| *is_off).map(|(key, _)| key)
+        switches
+            .into_iter()
+            .find(|(_, is_off)| *is_off)
+            .map(|(key, _)| key)
     }
 
     fn hooks(&self) -> Option<CstObject> {
@@ -164,15 +213,20 @@ impl Settings {
 
 /// Each of beleg's hooks, with its group and its command.
 fn own_hooks(groups: &CstArray, host: Host) -> Vec<(CstObject, CstObject, String)> {
-    let objects =
-        |list: &CstArray| list.elements().into_iter().filter_map(|item| item.as_object()).collect::<Vec<_>>();
+    let objects = |list: &CstArray| {
+        list.elements()
+            .into_iter()
+            .filter_map(|item| item.as_object())
+            .collect::<Vec<_>>()
+    };
     let mut found = Vec::new();
     for group in objects(groups) {
         for hook in group.array_value("hooks").iter().flat_map(objects) {
             let command = hook
                 .get("command")
                 .and_then(|command| command.value()?.as_string_lit()?.decoded_value().ok());
-            if let Some(command) = command.filter(|command| command.ends_with(&format!(" guard hook {host}")))
+            if let Some(command) =
+                command.filter(|command| command.ends_with(&format!(" guard hook {host}")))
             {
                 found.push((group.clone(), hook, command));
             }
@@ -182,6 +236,9 @@ fn own_hooks(groups: &CstArray, host: Host) -> Vec<(CstObject, CstObject, String
 }
 
 pub(super) fn unusable(cause: &str) -> Diagnostic {
-    Diagnostic::error("invalid-settings", format!("cannot add to these settings: {cause}"))
-        .with_hint("mend the file and run the command again; it has not been changed")
+    Diagnostic::error(
+        "invalid-settings",
+        format!("cannot add to these settings: {cause}"),
+    )
+    .with_hint("mend the file and run the command again; it has not been changed")
 }

@@ -32,23 +32,42 @@ impl Judge<'_> {
         let whole = call.part_of.as_ref().and_then(|id| session.open_call(id));
         let settled = whole.map(|whole| whole.settled.clone()).unwrap_or_default();
         let (mut findings, mut tally) = (Vec::new(), Tally::default());
-        for contract in self.policy.contracts.iter().filter(|contract| !settled.contains(&contract.id)) {
-            let Opinion { objection, is_counted } = self.opinion(contract, call, effects, session);
-            let overridden = session.grants.contains_key(&contract.id) && (is_counted || objection.is_some());
+        for contract in self
+            .policy
+            .contracts
+            .iter()
+            .filter(|contract| !settled.contains(&contract.id))
+        {
+            let Opinion {
+                objection,
+                is_counted,
+            } = self.opinion(contract, call, effects, session);
+            let overridden =
+                session.grants.contains_key(&contract.id) && (is_counted || objection.is_some());
             let id = || contract.id.clone();
             tally.counted.extend(is_counted.then(id));
             tally.overridden.extend(overridden.then(id));
-            tally.restarted.extend((objection.is_some() && contract.mode != Mode::Block).then(id));
-            findings
-                .extend(objection.map(|matched| Finding { overridden, ..Finding::of(contract, matched) }));
+            tally
+                .restarted
+                .extend((objection.is_some() && contract.mode != Mode::Block).then(id));
+            findings.extend(objection.map(|matched| Finding {
+                overridden,
+                ..Finding::of(contract, matched)
+            }));
         }
-        let doubts = effects.doubts.iter().map(|doubt| format!("this call could not be analysed: {doubt}"));
+        let doubts = effects
+            .doubts
+            .iter()
+            .map(|doubt| format!("this call could not be analysed: {doubt}"));
         let doubts = doubts.map(|doubt| Finding::new(ERROR_ID, self.policy.on_error, doubt));
         let overridden = session.grants.contains_key(ERROR_ID);
         findings.extend(
             doubts
                 .chain(self.error_findings(self.policy.on_error))
-                .map(|finding| Finding { overridden, ..finding }),
+                .map(|finding| Finding {
+                    overridden,
+                    ..finding
+                }),
         );
         tally.overridden.extend(
             (overridden && findings.iter().any(|finding| finding.contract == ERROR_ID))
@@ -56,13 +75,18 @@ impl Judge<'_> {
         );
 
         let mut verdict = self.weigh(findings);
-        let notice =
-            (verdict.decision != Decision::Allow).then(|| self.notice(&verdict, Subject::Call, session));
-        let mut open = OpenCall { id: call.id.clone(), ..OpenCall::default() };
+        let notice = (verdict.decision != Decision::Allow)
+            .then(|| self.notice(&verdict, Subject::Call, session));
+        let mut open = OpenCall {
+            id: call.id.clone(),
+            ..OpenCall::default()
+        };
         match verdict.decision {
             Decision::Block => session.raise(Total::Blocks),
             Decision::Ask => open.if_approved = Some(tally),
-            _ if call.part_of.is_some() => tally.overridden.iter().for_each(|id| session.use_grant(id)),
+            _ if call.part_of.is_some() => {
+                tally.overridden.iter().for_each(|id| session.use_grant(id))
+            }
             _ => session.book(tally, &self.edited(effects)),
         }
         if verdict.decision == Decision::Warn {
@@ -74,10 +98,20 @@ impl Judge<'_> {
             verdict.to_model = notice;
         }
         let is_of_use = !verdict.findings.is_empty()
-            || unless::runs_in(self.policy, effects, 0..effects.commands.len()).next().is_some();
+            || unless::runs_in(self.policy, effects, 0..effects.commands.len())
+                .next()
+                .is_some();
         if is_of_use && verdict.decision != Decision::Block {
-            let settled = verdict.findings.iter().map(|finding| finding.contract.clone()).collect();
-            session.open(OpenCall { started: session.now, settled, ..open });
+            let settled = verdict
+                .findings
+                .iter()
+                .map(|finding| finding.contract.clone())
+                .collect();
+            session.open(OpenCall {
+                started: session.now,
+                settled,
+                ..open
+            });
         }
         verdict
     }
@@ -89,8 +123,10 @@ impl Judge<'_> {
         effects: &Effects,
         session: &mut Session,
     ) -> Verdict {
-        let open =
-            session.close(&call.id).unwrap_or(OpenCall { started: session.now, ..OpenCall::default() });
+        let open = session.close(&call.id).unwrap_or(OpenCall {
+            started: session.now,
+            ..OpenCall::default()
+        });
         let is_undisturbed = open.started.edits == session.now.edits;
         let edited = self.edited(effects);
         // Only a call that ran has a result, so this one was approved.
@@ -107,40 +143,71 @@ impl Judge<'_> {
         for (step, pattern) in unless::runs_in(self.policy, effects, ran) {
             let is_current = is_undisturbed && !self.edits_within(effects, step + 1..usize::MAX);
             let mut moment = session.now;
-            moment.edits = if is_current { moment.edits } else { moment.edits.saturating_sub(1) };
+            moment.edits = if is_current {
+                moment.edits
+            } else {
+                moment.edits.saturating_sub(1)
+            };
             let last = session.runs.entry(pattern.key()).or_insert(moment);
             (last.edits, last.prompts) = (last.edits.max(moment.edits), moment.prompts);
         }
-        Verdict { to_model: open.warning, ..Verdict::default() }
+        Verdict {
+            to_model: open.warning,
+            ..Verdict::default()
+        }
     }
 
-    fn opinion(&self, contract: &Contract, call: &Call, effects: &Effects, session: &Session) -> Opinion {
+    fn opinion(
+        &self,
+        contract: &Contract,
+        call: &Call,
+        effects: &Effects,
+        session: &Session,
+    ) -> Opinion {
         let mut opinion = Opinion::default();
         let stands = |step| {
-            contract.unless.as_ref().is_none_or(|unless| !self.is_met_in(unless, step, effects, session))
+            contract
+                .unless
+                .as_ref()
+                .is_none_or(|unless| !self.is_met_in(unless, step, effects, session))
         };
         for trigger in &contract.triggers {
             let objection = match trigger {
                 // The call that this one is a part of has been counted.
-                Trigger::Call { count: Some(_), .. } | Trigger::State { .. } if call.part_of.is_some() => {
+                Trigger::Call { count: Some(_), .. } | Trigger::State { .. }
+                    if call.part_of.is_some() =>
+                {
                     None
                 }
                 Trigger::Call { rule, count } => {
-                    let found = matches_of(rule, call, effects, self.around).find(|found| stands(found.step));
-                    let so_far = session.counts.get(&contract.id).copied().unwrap_or_default();
+                    let found = matches_of(rule, call, effects, self.around)
+                        .find(|found| stands(found.step));
+                    let so_far = session
+                        .counts
+                        .get(&contract.id)
+                        .copied()
+                        .unwrap_or_default();
                     opinion.is_counted |= found.is_some() && count.is_some();
                     found.and_then(|found| match count {
                         None => Some(found.what),
-                        Some(count) => {
-                            (so_far >= *count).then(|| format!("{} after {so_far} such calls", found.what))
-                        }
+                        Some(count) => (so_far >= *count)
+                            .then(|| format!("{} after {so_far} such calls", found.what)),
                     })
                 }
                 Trigger::State { total, count } => {
-                    let baseline = session.baselines.get(&contract.id).and_then(|totals| totals.get(total));
-                    let is_reached = session.total(*total) >= count.saturating_add(*baseline.unwrap_or(&0));
-                    (is_reached && stands(None))
-                        .then(|| format!("{} {} in this session", session.total(*total), total.in_words()))
+                    let baseline = session
+                        .baselines
+                        .get(&contract.id)
+                        .and_then(|totals| totals.get(total));
+                    let is_reached =
+                        session.total(*total) >= count.saturating_add(*baseline.unwrap_or(&0));
+                    (is_reached && stands(None)).then(|| {
+                        format!(
+                            "{} {} in this session",
+                            session.total(*total),
+                            total.in_words()
+                        )
+                    })
                 }
                 Trigger::Message(_) | Trigger::Stop { .. } => None,
             };
@@ -169,30 +236,42 @@ pub(crate) fn matches_of<'a>(
         step: (access.step < effects.commands.len()).then_some(access.step),
         what: format!(
             "{verb} {}",
-            crate::excerpt(&around.show(if access.is_anywhere() { &access.path } else { &access.real }))
+            crate::excerpt(&around.show(if access.is_anywhere() {
+                &access.path
+            } else {
+                &access.real
+            }))
         ),
     };
     match rule {
         CallRule::Tool(patterns) => {
-            let is_named =
-                call.names().iter().any(|name| patterns.iter().any(|pattern| wildcard::fits(pattern, name)));
+            let is_named = call
+                .names()
+                .iter()
+                .any(|name| patterns.iter().any(|pattern| wildcard::fits(pattern, name)));
             Box::new(
                 is_named
-                    .then(|| Match { step: None, what: format!("a call of {}", crate::excerpt(&call.tool)) })
+                    .then(|| Match {
+                        step: None,
+                        what: format!("a call of {}", crate::excerpt(&call.tool)),
+                    })
                     .into_iter(),
             )
         }
         CallRule::Command(patterns) => {
             let commands = effects.commands.iter().enumerate();
-            let named =
-                commands.filter(|(_, command)| patterns.iter().any(|pattern| pattern.matches(command)));
-            Box::new(
-                named
-                    .map(|(step, command)| Match { step: Some(step), what: format!("`{}`", command.source) }),
-            )
+            let named = commands
+                .filter(|(_, command)| patterns.iter().any(|pattern| pattern.matches(command)));
+            Box::new(named.map(|(step, command)| Match {
+                step: Some(step),
+                what: format!("`{}`", command.source),
+            }))
         }
         CallRule::Path(rule) => {
-            let named = effects.accesses.iter().filter(|access| rule.matches(access, around));
+            let named = effects
+                .accesses
+                .iter()
+                .filter(|access| rule.matches(access, around));
             Box::new(named.map(move |access| match access.kind {
                 Use::Read => of_access(access, "reading"),
                 Use::Write => of_access(access, "writing"),
@@ -208,7 +287,11 @@ pub(crate) fn matches_of<'a>(
                     .is_some_and(|text| files.matches(access, around) && expression.is_match(text))
             };
             Box::new(
-                effects.accesses.iter().filter(is_named).map(move |access| of_access(access, TEXT_MATCH)),
+                effects
+                    .accesses
+                    .iter()
+                    .filter(is_named)
+                    .map(move |access| of_access(access, TEXT_MATCH)),
             )
         }
     }

@@ -14,7 +14,11 @@ const MOST_BLOCKED_STOPS: u8 = 2;
 
 impl Judge<'_> {
     pub(super) fn prompt(&self, text: &str, is_from_agent: bool, session: &mut Session) -> Verdict {
-        let is_retry = session.turn.stop_reason.as_ref().is_some_and(|reason| text.contains(reason));
+        let is_retry = session
+            .turn
+            .stop_reason
+            .as_ref()
+            .is_some_and(|reason| text.contains(reason));
         if is_from_agent || is_retry {
             return Verdict::default();
         }
@@ -26,22 +30,33 @@ impl Judge<'_> {
             Trigger::Message(rule) if rule.of_user => message_match(rule, text, self.around),
             _ => None,
         });
-        let notice =
-            (verdict.decision != Decision::Allow).then(|| self.notice(&verdict, Subject::Prompt, session));
+        let notice = (verdict.decision != Decision::Allow)
+            .then(|| self.notice(&verdict, Subject::Prompt, session));
         if verdict.decision == Decision::Block {
             verdict.to_model = notice;
             return verdict;
         }
         session.hear_person();
-        let notices: Vec<String> =
-            mem::take(&mut session.undelivered).into_iter().chain(notice.clone()).collect();
-        Verdict { to_model: (!notices.is_empty()).then(|| notices.join("\n")), to_user: notice, ..verdict }
+        let notices: Vec<String> = mem::take(&mut session.undelivered)
+            .into_iter()
+            .chain(notice.clone())
+            .collect();
+        Verdict {
+            to_model: (!notices.is_empty()).then(|| notices.join("\n")),
+            to_user: notice,
+            ..verdict
+        }
     }
 
     pub(super) fn stop(&self, whole_answer: &str, session: &mut Session) -> Verdict {
-        let refused = session.turn.refused_answer.filter(|_| self.abilities.repeats_refused_answer);
+        let refused = session
+            .turn
+            .refused_answer
+            .filter(|_| self.abilities.repeats_refused_answer);
         let answer = refused.and_then(|(length, print)| {
-            whole_answer.split_at_checked(length).filter(|(start, _)| fingerprint(start.as_bytes()) == print)
+            whole_answer
+                .split_at_checked(length)
+                .filter(|(start, _)| fingerprint(start.as_bytes()) == print)
         });
         let answer = answer.map_or(whole_answer, |(_, rest)| rest);
         let has_edited = session.turn.has_edited;
@@ -58,7 +73,8 @@ impl Judge<'_> {
             session.raise(Total::Blocks);
             session.turn.blocked_stops += 1;
             session.turn.stop_reason.clone_from(&verdict.to_model);
-            session.turn.refused_answer = Some((whole_answer.len(), fingerprint(whole_answer.as_bytes())));
+            session.turn.refused_answer =
+                Some((whole_answer.len(), fingerprint(whole_answer.as_bytes())));
         } else if verdict.decision != Decision::Allow {
             verdict.decision = Decision::Warn;
             verdict.to_user = Some(self.notice(&verdict, Subject::Stop, session));
@@ -68,12 +84,17 @@ impl Judge<'_> {
     }
 
     /// The verdict from the triggers for which `matches` has something to say.
-    fn settle(&self, session: &mut Session, matches: impl Fn(&Trigger) -> Option<String>) -> Verdict {
-        let standing = self
-            .policy
-            .contracts
-            .iter()
-            .filter(|contract| contract.unless.as_ref().is_none_or(|unless| !unless.is_met(session)));
+    fn settle(
+        &self,
+        session: &mut Session,
+        matches: impl Fn(&Trigger) -> Option<String>,
+    ) -> Verdict {
+        let standing = self.policy.contracts.iter().filter(|contract| {
+            contract
+                .unless
+                .as_ref()
+                .is_none_or(|unless| !unless.is_met(session))
+        });
         let findings = standing.filter_map(|contract| {
             let overridden = session.grants.contains_key(&contract.id);
             Some(Finding {
@@ -97,9 +118,18 @@ impl Judge<'_> {
 }
 
 /// What is wrong with a message, by this rule.
-pub(crate) fn message_match(rule: &MessageRule, text: &str, around: &Surroundings<'_>) -> Option<String> {
+pub(crate) fn message_match(
+    rule: &MessageRule,
+    text: &str,
+    around: &Surroundings<'_>,
+) -> Option<String> {
     let text = text.trim();
-    if text.is_empty() || rule.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(text)) {
+    if text.is_empty()
+        || rule
+            .pattern
+            .as_ref()
+            .is_some_and(|pattern| !pattern.is_match(text))
+    {
         return None;
     }
     match (&rule.required, &rule.pattern) {

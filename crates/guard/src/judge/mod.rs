@@ -81,32 +81,57 @@ impl Judge<'_> {
         match event {
             Event::Call(call) => self.call(call, effects, session),
             Event::Result { call, succeeded } => self.result(call, *succeeded, effects, session),
-            Event::Prompt { text, is_from_agent } => self.prompt(text, *is_from_agent, session),
+            Event::Prompt {
+                text,
+                is_from_agent,
+            } => self.prompt(text, *is_from_agent, session),
             Event::Stop { answer } => self.stop(answer, session),
         }
     }
 
     /// The verdict on an event that could not be read. Only what may be a call is ever blocked.
     pub(crate) fn unreadable(&self, may_be_call: bool) -> Verdict {
-        let mode = if may_be_call { self.policy.on_error } else { Mode::Warn };
+        let mode = if may_be_call {
+            self.policy.on_error
+        } else {
+            Mode::Warn
+        };
         let verdict = self.weigh(self.error_findings(mode).collect());
         let notice = self.notice(&verdict, notice::Subject::Call, &Session::default());
-        Verdict { to_model: may_be_call.then(|| notice.clone()), to_user: Some(notice), ..verdict }
+        Verdict {
+            to_model: may_be_call.then(|| notice.clone()),
+            to_user: Some(notice),
+            ..verdict
+        }
     }
 
     fn error_findings(&self, mode: Mode) -> impl Iterator<Item = Finding> {
-        self.errors.iter().map(move |error| Finding::new(ERROR_ID, mode, error.clone()))
+        self.errors
+            .iter()
+            .map(move |error| Finding::new(ERROR_ID, mode, error.clone()))
     }
 
     fn weigh(&self, mut findings: Vec<Finding>) -> Verdict {
-        findings.sort_by(|a, b| b.mode.cmp(&a.mode).then_with(|| a.contract.cmp(&b.contract)));
-        let decision = match findings.iter().find(|finding| !finding.overridden).map(|finding| finding.mode) {
+        findings.sort_by(|a, b| {
+            b.mode
+                .cmp(&a.mode)
+                .then_with(|| a.contract.cmp(&b.contract))
+        });
+        let decision = match findings
+            .iter()
+            .find(|finding| !finding.overridden)
+            .map(|finding| finding.mode)
+        {
             None => Decision::Allow,
             Some(Mode::Warn) => Decision::Warn,
             Some(Mode::Ask) if self.abilities.can_ask => Decision::Ask,
             Some(Mode::Ask | Mode::Block) => Decision::Block,
         };
-        Verdict { decision, findings, ..Verdict::default() }
+        Verdict {
+            decision,
+            findings,
+            ..Verdict::default()
+        }
     }
 }
 
@@ -116,7 +141,12 @@ impl Finding {
     }
 
     fn new(id: &str, mode: Mode, matched: String) -> Self {
-        Self { contract: id.to_owned(), mode, matched, overridden: false }
+        Self {
+            contract: id.to_owned(),
+            mode,
+            matched,
+            overridden: false,
+        }
     }
 
     fn of(contract: &Contract, matched: String) -> Self {
@@ -134,7 +164,12 @@ pub(crate) fn effects_of(event: &Event, around: &Surroundings<'_>) -> Effects {
 /// What `call` would do, and the verdict on it as the first call of a session.
 pub fn explain(policy: &Policy, call: &Call, around: &Surroundings<'_>) -> (Effects, Verdict) {
     let effects = Effects::of(call, around);
-    let judge = Judge { policy, around, abilities: Abilities::ALL, errors: &[] };
+    let judge = Judge {
+        policy,
+        around,
+        abilities: Abilities::ALL,
+        errors: &[],
+    };
     let verdict = judge.call(call, &effects, &mut Session::default());
     (effects, verdict)
 }

@@ -24,19 +24,30 @@ impl Judge<'_> {
             (_, Subject::Prompt) => "beleg has a warning about this prompt.",
             (_, Subject::Stop) => "beleg has a warning about the last answer.",
         };
-        let standing = || verdict.findings.iter().filter(|finding| !finding.overridden);
+        let standing = || {
+            verdict
+                .findings
+                .iter()
+                .filter(|finding| !finding.overridden)
+        };
         let mut lines = vec![heading.to_owned()];
         lines.extend(standing().map(|finding| self.line(finding, verdict.decision)));
 
         if verdict.decision == Decision::Block && subject != Subject::Stop {
-            let needs_override =
-                |id: &&str| self.policy.contract(id).is_none_or(|contract| !is_counting(contract));
+            let needs_override = |id: &&str| {
+                self.policy
+                    .contract(id)
+                    .is_none_or(|contract| !is_counting(contract))
+            };
             let stopping = standing()
                 .filter(|finding| finding.mode > Mode::Warn)
                 .map(|finding| finding.contract.as_str());
             let mut ids: Vec<&str> = stopping.filter(needs_override).collect();
             ids.dedup();
-            let requests: Vec<_> = ids.iter().map(|id| format!("`beleg allow {id} REASON`")).collect();
+            let requests: Vec<_> = ids
+                .iter()
+                .map(|id| format!("`beleg allow {id} REASON`"))
+                .collect();
             let way_out = if ids.iter().all(|id| self.overrides_left(id, session) > 0) {
                 format!(
                     "Only the user can allow it once, by sending {} as their whole prompt.",
@@ -45,7 +56,11 @@ impl Judge<'_> {
             } else {
                 "It cannot be overridden in this session.".to_owned()
             };
-            let warning = if subject == Subject::Call { "Do not work around this. " } else { "" };
+            let warning = if subject == Subject::Call {
+                "Do not work around this. "
+            } else {
+                ""
+            };
             lines.extend((!ids.is_empty()).then(|| format!("{warning}{way_out}")));
         }
         lines.join("\n")
@@ -55,17 +70,24 @@ impl Judge<'_> {
         let Some(contract) = self.policy.contract(&finding.contract) else {
             return format!("- [{}] {}", finding.contract, sentence(&finding.matched));
         };
-        let mut sentences =
-            vec![sentence(&contract.description), sentence(&format!("Matched: {}", finding.matched))];
+        let mut sentences = vec![
+            sentence(&contract.description),
+            sentence(&format!("Matched: {}", finding.matched)),
+        ];
         sentences.extend(contract.instead.as_deref().map(sentence));
         sentences.extend(contract.unless.as_ref().map(|unless| self.demand(unless)));
         if decision == Decision::Block && contract.mode > Mode::Warn && is_counting(contract) {
-            sentences.push("Stop, tell the user where you are, and wait for their reply.".to_owned());
+            sentences
+                .push("Stop, tell the user where you are, and wait for their reply.".to_owned());
         } else if decision == Decision::Block && contract.mode == Mode::Ask {
             sentences.push("It needs the user's approval, so ask them.".to_owned());
         }
         if !contract.anchor_refs.is_empty() {
-            let anchors: Vec<String> = contract.anchor_refs.iter().map(|name| self.anchor(name)).collect();
+            let anchors: Vec<String> = contract
+                .anchor_refs
+                .iter()
+                .map(|name| self.anchor(name))
+                .collect();
             sentences.push(format!("Anchors: {}.", anchors.join(", ")));
         }
         format!("- [{}] {}", contract.id, sentences.join(" "))
@@ -73,7 +95,11 @@ impl Judge<'_> {
 
     /// An anchor's name, with the wiki's page of that name if there is one.
     fn anchor(&self, name: &str) -> String {
-        let page = format!("{}/{}.md", self.policy.wiki, self.around.machine.page_name(name));
+        let page = format!(
+            "{}/{}.md",
+            self.policy.wiki,
+            self.around.machine.page_name(name)
+        );
         if self.around.machine.exists(&self.around.root.join(&page)) {
             format!("{name} (see {page})")
         } else {
@@ -82,7 +108,11 @@ impl Judge<'_> {
     }
 
     fn demand(&self, unless: &Unless) -> String {
-        let commands: Vec<String> = unless.ran.iter().map(|pattern| format!("`{}`", pattern.text)).collect();
+        let commands: Vec<String> = unless
+            .ran
+            .iter()
+            .map(|pattern| format!("`{}`", pattern.text))
+            .collect();
         let when = match unless.since {
             Since::Edit => " after the last edit",
             Since::Prompt => " in this turn",
@@ -99,9 +129,21 @@ impl Judge<'_> {
 
 /// Whether any word from the person lifts it.
 fn is_counting(contract: &Contract) -> bool {
-    contract.triggers.iter().all(|trigger| matches!(trigger, Trigger::Call { count: Some(1..), .. }))
+    contract.triggers.iter().all(|trigger| {
+        matches!(
+            trigger,
+            Trigger::Call {
+                count: Some(1..),
+                ..
+            }
+        )
+    })
 }
 
 fn sentence(text: &str) -> String {
-    if text.ends_with(['.', '!', '?']) { text.to_owned() } else { format!("{text}.") }
+    if text.ends_with(['.', '!', '?']) {
+        text.to_owned()
+    } else {
+        format!("{text}.")
+    }
 }

@@ -13,13 +13,24 @@ pub(super) fn cites_one(text: &str, around: &Surroundings<'_>) -> bool {
     });
     let words = text.split(|c: char| c.is_whitespace() || "`'\"()[]<>*,".contains(c));
     has_url
-        || words.filter_map(place).take(MOST_PLACES).any(|(path, line)| {
-            let file = around.machine.text_of(&around.root.join(around.expand_home(path)));
-            file.is_some_and(|file| (1..=file.lines().count()).contains(&line))
-        })
+        || words
+            .filter_map(place)
+            .take(MOST_PLACES)
+            .any(|(path, line)| {
+                let file = around
+                    .machine
+                    .text_of(&around.root.join(around.expand_home(path)));
+                file.is_some_and(|file| (1..=file.lines().count()).contains(&line))
+            })
 }
 
 fn place(word: &str) -> Option<(&str, usize)> {
     let (path, rest) = word.split_once("#L").or_else(|| word.split_once(':'))?;
-    Some((path, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?))
+    Some((
+        path,
+        rest.split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()?,
+    ))
 }

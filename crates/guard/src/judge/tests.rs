@@ -15,11 +15,17 @@ struct Agent {
 impl Agent {
     /// Under one contract, given by its keys beside `id` and `description`.
     fn under(keys: &str) -> Self {
-        Self::with(&format!("profiles: [safety]\ncontracts: [{{ id: mine, description: Mine, {keys} }}]"))
+        Self::with(&format!(
+            "profiles: [safety]\ncontracts: [{{ id: mine, description: Mine, {keys} }}]"
+        ))
     }
 
     fn with(config: &str) -> Self {
-        Self { policy: policy(config), host: Host::ClaudeCode, session: Session::default() }
+        Self {
+            policy: policy(config),
+            host: Host::ClaudeCode,
+            session: Session::default(),
+        }
     }
 
     fn on(self, host: Host) -> Self {
@@ -28,8 +34,12 @@ impl Agent {
 
     fn send(&mut self, event: Event) -> Verdict {
         let around = nowhere();
-        let judge =
-            Judge { policy: &self.policy, around: &around, abilities: self.host.abilities(), errors: &[] };
+        let judge = Judge {
+            policy: &self.policy,
+            around: &around,
+            abilities: self.host.abilities(),
+            errors: &[],
+        };
         judge.judge(&event, &effects_of(&event, &around), &mut self.session)
     }
 
@@ -42,7 +52,10 @@ impl Agent {
     }
 
     fn finishes(&mut self, line: &str, succeeded: Option<bool>) -> Verdict {
-        self.send(Event::Result { call: shell(line), succeeded })
+        self.send(Event::Result {
+            call: shell(line),
+            succeeded,
+        })
     }
 
     fn runs(&mut self, line: &str, succeeded: Option<bool>) {
@@ -52,23 +65,34 @@ impl Agent {
 
     fn edits(&mut self, path: &str) -> Decision {
         self.send(Event::Call(Call {
-            action: Action::Edit { path: path.into(), text: String::new() },
+            action: Action::Edit {
+                path: path.into(),
+                text: String::new(),
+            },
             ..shell("")
         }))
         .decision
     }
 
     fn hears(&mut self, text: &str) -> Verdict {
-        self.send(Event::Prompt { text: text.into(), is_from_agent: false })
+        self.send(Event::Prompt {
+            text: text.into(),
+            is_from_agent: false,
+        })
     }
 
     fn answers(&mut self, answer: &str) -> Verdict {
-        self.send(Event::Stop { answer: answer.into() })
+        self.send(Event::Stop {
+            answer: answer.into(),
+        })
     }
 }
 
 fn shell(line: &str) -> Call {
-    Call { id: line.to_owned(), ..Call::shell(line, nowhere().root.into()) }
+    Call {
+        id: line.to_owned(),
+        ..Call::shell(line, nowhere().root.into())
+    }
 }
 
 fn counting(mode: &str) -> Agent {
@@ -82,7 +106,10 @@ fn a_count_blocks_until_the_person_speaks() {
     let mut agent = counting("BLOCK");
     assert_eq!(agent.tries("git reset --hard"), Block);
     assert_eq!(agent.tries_often(4), [Allow, Allow, Block, Block]);
-    agent.send(Event::Prompt { text: "a subagent's task".into(), is_from_agent: true });
+    agent.send(Event::Prompt {
+        text: "a subagent's task".into(),
+        is_from_agent: true,
+    });
     assert_eq!(agent.tries("ls"), Block);
     agent.hears("go on");
     assert_eq!(agent.tries_often(3), [Allow, Allow, Block]);
@@ -90,22 +117,42 @@ fn a_count_blocks_until_the_person_speaks() {
 
 #[test]
 fn a_warning_or_an_approval_starts_the_count_again() {
-    assert_eq!(counting("WARN").tries_often(6), [Allow, Allow, Warn, Allow, Allow, Warn]);
+    assert_eq!(
+        counting("WARN").tries_often(6),
+        [Allow, Allow, Warn, Allow, Allow, Warn]
+    );
     let mut agent = counting("ASK");
     assert_eq!(agent.tries_often(4), [Allow, Allow, Ask, Ask]);
     agent.finishes("ls", Some(false));
     assert_eq!(agent.tries_often(3), [Allow, Allow, Ask]);
-    assert_eq!(counting("ASK").on(Host::Codex).tries_often(3), [Allow, Allow, Block]);
+    assert_eq!(
+        counting("ASK").on(Host::Codex).tries_often(3),
+        [Allow, Allow, Block]
+    );
 }
 
 #[test]
 fn the_part_of_a_call_is_judged_but_not_counted() {
     let mut agent = counting("BLOCK");
-    let part = |line| Event::Call(Call { part_of: Some("ls".into()), ..shell(line) });
+    let part = |line| {
+        Event::Call(Call {
+            part_of: Some("ls".into()),
+            ..shell(line)
+        })
+    };
     for _ in 0..2 {
-        assert_eq!((agent.tries("ls"), agent.send(part("cat a")).decision), (Allow, Allow));
+        assert_eq!(
+            (agent.tries("ls"), agent.send(part("cat a")).decision),
+            (Allow, Allow)
+        );
     }
-    assert_eq!((agent.send(part("rm beleg.yaml")).decision, agent.tries("ls")), (Block, Block));
+    assert_eq!(
+        (
+            agent.send(part("rm beleg.yaml")).decision,
+            agent.tries("ls")
+        ),
+        (Block, Block)
+    );
 }
 
 #[test]
@@ -129,7 +176,13 @@ fn a_warning_waits_for_the_result_where_a_host_would_lose_it() {
         Agent::under("mode: WARN, triggers: [{ type: command, pattern: ls }]").on(Host::GeminiCli);
     assert_eq!(agent.send(Event::Call(shell("ls"))).to_model, None);
     assert_eq!(agent.finishes("pwd", Some(true)).to_model, None);
-    assert!(agent.finishes("ls", Some(true)).to_model.unwrap().contains("[mine]"));
+    assert!(
+        agent
+            .finishes("ls", Some(true))
+            .to_model
+            .unwrap()
+            .contains("[mine]")
+    );
 }
 
 const TEST_FIRST: &str = "mode: BLOCK, triggers: [{ type: command, pattern: git commit }], unless: { ran: cargo test, since: edit }";
@@ -155,14 +208,22 @@ fn a_commit_needs_a_successful_run_after_the_last_edit() {
         "bash -ec 'cargo test; ls'",
     ] {
         agent.runs(line, Some(true));
-        agent.runs("echo a > /tmp/message; mkdir out; git switch -c topic; git add -A", Some(true));
+        agent.runs(
+            "echo a > /tmp/message; mkdir out; git switch -c topic; git add -A",
+            Some(true),
+        );
         assert_eq!(agent.tries("git commit"), Allow, "{line}");
         agent.edits("a.rs");
         assert_eq!(agent.tries("git commit"), Block, "{line}");
     }
     agent.runs("cargo test | tail", None);
     assert_eq!(agent.tries("git commit"), Allow);
-    for edit in ["sed -i s/a/b/ a.rs", "git stash pop", "git merge topic", "patch -p1 < fix.diff"] {
+    for edit in [
+        "sed -i s/a/b/ a.rs",
+        "git stash pop",
+        "git merge topic",
+        "patch -p1 < fix.diff",
+    ] {
         assert_eq!(agent.tries(&format!("{edit}; git commit")), Block, "{edit}");
     }
 }
@@ -172,7 +233,10 @@ fn a_run_in_the_same_line_counts_and_one_beside_an_edit_does_not() {
     let mut agent = Agent::under(TEST_FIRST);
     assert_eq!(agent.tries("cargo test; git commit"), Block);
     assert_eq!(agent.tries("cargo test && touch a && git commit"), Block);
-    assert_eq!(agent.tries("touch a && cargo test && git add . && git commit"), Allow);
+    assert_eq!(
+        agent.tries("touch a && cargo test && git add . && git commit"),
+        Allow
+    );
     agent.tries("cargo test");
     agent.edits("a.rs");
     agent.finishes("cargo test", Some(true));
@@ -182,20 +246,47 @@ fn a_run_in_the_same_line_counts_and_one_beside_an_edit_does_not() {
 #[test]
 fn an_override_is_good_for_one_call_and_is_limited() {
     let mut agent = Agent::with("settings: { maxOverrides: 2 }");
-    for prompt in
-        ["please beleg allow discard-changes ok", "beleg allow discard-changes", "beleg allow discard ok"]
-    {
-        assert_eq!((agent.hears(prompt).granted, agent.tries("git reset --hard")), (None, Block));
+    for prompt in [
+        "please beleg allow discard-changes ok",
+        "beleg allow discard-changes",
+        "beleg allow discard ok",
+    ] {
+        assert_eq!(
+            (agent.hears(prompt).granted, agent.tries("git reset --hard")),
+            (None, Block)
+        );
     }
-    agent.send(Event::Prompt { text: "beleg allow discard-changes ok".into(), is_from_agent: true });
+    agent.send(Event::Prompt {
+        text: "beleg allow discard-changes ok".into(),
+        is_from_agent: true,
+    });
     for expected in [Allow, Allow, Block] {
         agent.hears("\"beleg allow discard-changes it is backed up\"");
         agent.hears("go on");
-        assert_eq!((agent.tries("ls"), agent.tries("git reset --hard; git push -f")), (Allow, Block));
-        assert_eq!((agent.tries("git reset --hard"), agent.tries("git reset --hard")), (expected, Block));
+        assert_eq!(
+            (
+                agent.tries("ls"),
+                agent.tries("git reset --hard; git push -f")
+            ),
+            (Allow, Block)
+        );
+        assert_eq!(
+            (
+                agent.tries("git reset --hard"),
+                agent.tries("git reset --hard")
+            ),
+            (expected, Block)
+        );
     }
-    let mut agent = Agent::under("mode: BLOCK, maxOverrides: 0, triggers: [{ type: command, pattern: ls }]");
-    assert!(agent.hears("beleg allow mine please").to_user.unwrap().contains("limit"));
+    let mut agent =
+        Agent::under("mode: BLOCK, maxOverrides: 0, triggers: [{ type: command, pattern: ls }]");
+    assert!(
+        agent
+            .hears("beleg allow mine please")
+            .to_user
+            .unwrap()
+            .contains("limit")
+    );
 }
 
 #[test]
@@ -219,8 +310,9 @@ fn a_stop_is_blocked_twice_a_turn_and_its_retry_is_not_the_person() {
 
 #[test]
 fn a_refused_answer_is_not_held_against_the_next() {
-    let mut agent = Agent::under("mode: BLOCK, triggers: [{ type: message, pattern: 'great question' }]")
-        .on(Host::GeminiCli);
+    let mut agent =
+        Agent::under("mode: BLOCK, triggers: [{ type: message, pattern: 'great question' }]")
+            .on(Host::GeminiCli);
     assert_eq!(agent.answers("Great question!").decision, Block);
     assert_eq!(agent.answers("Great question!\nYes.").decision, Allow);
     assert_eq!(agent.hears("a GREAT question").decision, Block);
@@ -230,8 +322,20 @@ fn a_refused_answer_is_not_held_against_the_next() {
 fn a_warning_about_an_answer_reaches_the_model_with_the_next_prompt() {
     let mut agent = Agent::with("profiles: [socratic]");
     assert_eq!(agent.answers("See https://example.org.").decision, Allow);
-    assert!(agent.answers("Trust me: https:// a.rs:1").to_user.unwrap().contains("source-anchor"));
-    assert!(agent.hears("why?").to_model.unwrap().contains("source-anchor"));
+    assert!(
+        agent
+            .answers("Trust me: https:// a.rs:1")
+            .to_user
+            .unwrap()
+            .contains("source-anchor")
+    );
+    assert!(
+        agent
+            .hears("why?")
+            .to_model
+            .unwrap()
+            .contains("source-anchor")
+    );
     assert_eq!(agent.hears("why?").to_model, None);
 }
 
@@ -245,12 +349,19 @@ fn a_session_total_outlasts_prompts() {
     );
     agent.hears("go on");
     assert_eq!(agent.tries("ls"), Block);
-    let mut agent = Agent::under("mode: WARN, triggers: [{ type: state, pattern: toolCalls, count: 2 }]");
-    assert_eq!(agent.tries_often(6), [Allow, Allow, Warn, Allow, Allow, Warn]);
+    let mut agent =
+        Agent::under("mode: WARN, triggers: [{ type: state, pattern: toolCalls, count: 2 }]");
+    assert_eq!(
+        agent.tries_often(6),
+        [Allow, Allow, Warn, Allow, Allow, Warn]
+    );
 }
 
 #[test]
 fn a_line_that_cannot_be_analysed_never_passes_silently() {
     assert_eq!(Agent::with("").tries("echo '"), Warn);
-    assert_eq!(Agent::with("settings: { onError: block }").tries("echo '"), Block);
+    assert_eq!(
+        Agent::with("settings: { onError: block }").tries("echo '"),
+        Block
+    );
 }

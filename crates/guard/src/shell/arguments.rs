@@ -34,7 +34,9 @@ impl Arguments {
         loop {
             let may_be_value;
             (rest, may_be_value) = arguments.read_flags(options, rest);
-            let Some((first, others)) = rest.split_first() else { return arguments };
+            let Some((first, others)) = rest.split_first() else {
+                return arguments;
+            };
             if first == "--" {
                 arguments.add_flag("--", None);
                 others.iter().for_each(|word| arguments.add_operand(word));
@@ -43,7 +45,10 @@ impl Arguments {
             if let Some(flag) = arguments.flags.last_mut().filter(|_| may_be_value) {
                 flag.value = Some(first.clone());
             }
-            arguments.operands.push(Operand { text: first.clone(), may_be_value });
+            arguments.operands.push(Operand {
+                text: first.clone(),
+                may_be_value,
+            });
             rest = others;
         }
     }
@@ -52,7 +57,14 @@ impl Arguments {
     pub(crate) fn leading(options: Options, words: &[String]) -> (Self, &[String]) {
         let mut arguments = Self::default();
         let (rest, _) = arguments.read_flags(options, words);
-        (arguments, if rest.first().is_some_and(|word| word == "--") { &rest[1..] } else { rest })
+        (
+            arguments,
+            if rest.first().is_some_and(|word| word == "--") {
+                &rest[1..]
+            } else {
+                rest
+            },
+        )
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -60,7 +72,10 @@ impl Arguments {
     }
 
     pub(crate) fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.flags.iter().filter(move |flag| flag.name == name).filter_map(|flag| flag.value.as_deref())
+        self.flags
+            .iter()
+            .filter(move |flag| flag.name == name)
+            .filter_map(|flag| flag.value.as_deref())
     }
 
     pub(crate) fn value<'a>(&'a self, name: &'a str) -> Option<&'a str> {
@@ -68,27 +83,41 @@ impl Arguments {
     }
 
     pub(crate) fn texts(&self) -> Vec<&str> {
-        self.operands.iter().map(|operand| operand.text.as_str()).collect()
+        self.operands
+            .iter()
+            .map(|operand| operand.text.as_str())
+            .collect()
     }
 
     pub(crate) fn add_flag(&mut self, name: &str, value: Option<&str>) {
-        self.flags.push(Flag { name: name.to_owned(), value: value.map(str::to_owned) });
+        self.flags.push(Flag {
+            name: name.to_owned(),
+            value: value.map(str::to_owned),
+        });
     }
 
     pub(crate) fn add_operand(&mut self, text: &str) {
-        self.operands.push(Operand { text: text.to_owned(), may_be_value: false });
+        self.operands.push(Operand {
+            text: text.to_owned(),
+            may_be_value: false,
+        });
     }
 
     /// Returns the words after the flags, and whether the last flag may still want a value.
-    fn read_flags<'a>(&mut self, options: Options, mut words: &'a [String]) -> (&'a [String], bool) {
+    fn read_flags<'a>(
+        &mut self,
+        options: Options,
+        mut words: &'a [String],
+    ) -> (&'a [String], bool) {
         let mut is_open = false;
         while let Some((word, rest)) = words.split_first()
             && word.starts_with('-')
             && !matches!(word.as_str(), "-" | "--")
         {
             words = rest;
-            let (name, value) =
-                word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
+            let (name, value) = word
+                .split_once('=')
+                .map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
             is_open = if let Some(option) = find(options, name) {
                 self.add_option(option, value, &mut words);
                 false
@@ -115,7 +144,11 @@ impl Arguments {
             is_unknown = option.is_none();
             match option {
                 Some(option) if option.ends_with(['=', '?']) => {
-                    self.add_option(option, Some(&word[at + 1..]).filter(|value| !value.is_empty()), words);
+                    self.add_option(
+                        option,
+                        Some(&word[at + 1..]).filter(|value| !value.is_empty()),
+                        words,
+                    );
                     break;
                 }
                 Some(option) => self.add_option(option, None, words),
@@ -126,8 +159,12 @@ impl Arguments {
     }
 
     fn add_option(&mut self, option: &str, value: Option<&str>, words: &mut &[String]) {
-        let value =
-            value.or_else(|| option.ends_with('=').then(|| words.split_off_first())?.map(String::as_str));
+        let value = value.or_else(|| {
+            option
+                .ends_with('=')
+                .then(|| words.split_off_first())?
+                .map(String::as_str)
+        });
         spellings(option).for_each(|name| self.add_flag(name, value));
     }
 }
@@ -138,14 +175,18 @@ fn spellings(option: &str) -> impl Iterator<Item = &str> {
 
 /// The option with this spelling, or the only one of which it is a long spelling's start.
 fn find(options: Options, name: &str) -> Option<&'static str> {
-    options.split_whitespace().find(|option| spellings(option).any(|spelling| spelling == name)).or_else(
-        || {
-            let abbreviates =
-                |option: &&str| name.len() > 3 && spellings(option).any(|long| long.starts_with(name));
+    options
+        .split_whitespace()
+        .find(|option| spellings(option).any(|spelling| spelling == name))
+        .or_else(|| {
+            let abbreviates = |option: &&str| {
+                name.len() > 3 && spellings(option).any(|long| long.starts_with(name))
+            };
             let mut candidates = options.split_whitespace().filter(abbreviates);
-            candidates.next().filter(|_| name.starts_with("--") && candidates.next().is_none())
-        },
-    )
+            candidates
+                .next()
+                .filter(|_| name.starts_with("--") && candidates.next().is_none())
+        })
 }
 
 #[cfg(test)]
@@ -153,13 +194,20 @@ mod tests {
     use super::*;
 
     fn parse(options: Options, line: &str) -> Arguments {
-        Arguments::parse(options, &line.split(' ').map(str::to_owned).collect::<Vec<_>>())
+        Arguments::parse(
+            options,
+            &line.split(' ').map(str::to_owned).collect::<Vec<_>>(),
+        )
     }
 
     #[test]
     fn a_flag_has_all_its_spellings() {
         let arguments = parse("-f|--force -n|--dry-run", "-xf a --dry");
-        assert!(["-x", "-f", "--force", "-n", "--dry-run"].iter().all(|name| arguments.has(name)));
+        assert!(
+            ["-x", "-f", "--force", "-n", "--dry-run"]
+                .iter()
+                .all(|name| arguments.has(name))
+        );
         assert_eq!(arguments.texts(), ["a"]);
     }
 
@@ -167,7 +215,11 @@ mod tests {
     fn a_value_is_neither_flag_nor_operand() {
         for line in ["-am -n", "-am-n", "--message -n", "--message=-n"] {
             let arguments = parse("-m|--message= -n", line);
-            assert_eq!((arguments.value("-m"), arguments.has("-n")), (Some("-n"), false), "{line}");
+            assert_eq!(
+                (arguments.value("-m"), arguments.has("-n")),
+                (Some("-n"), false),
+                "{line}"
+            );
             assert!(arguments.operands.is_empty());
         }
     }
@@ -175,7 +227,17 @@ mod tests {
     #[test]
     fn the_word_after_an_unknown_flag_may_be_either() {
         let arguments = parse("", "-n prod delete -- -f");
-        assert_eq!((arguments.value("-n"), arguments.texts()), (Some("prod"), vec!["prod", "delete", "-f"]));
-        assert_eq!(arguments.operands.iter().filter(|operand| operand.may_be_value).count(), 1);
+        assert_eq!(
+            (arguments.value("-n"), arguments.texts()),
+            (Some("prod"), vec!["prod", "delete", "-f"])
+        );
+        assert_eq!(
+            arguments
+                .operands
+                .iter()
+                .filter(|operand| operand.may_be_value)
+                .count(),
+            1
+        );
     }
 }

@@ -36,12 +36,20 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new() -> Self {
-        Self { units: UNITS, reserve: UNITS / 16, levels: 0 }
+        Self {
+            units: UNITS,
+            reserve: UNITS / 16,
+            levels: 0,
+        }
     }
 
     pub(super) fn spend(&mut self, units: usize) -> Result<(), Fault> {
         self.units = self.units.saturating_sub(units);
-        if self.units == 0 { Err(Fault::TooLong) } else { Ok(()) }
+        if self.units == 0 {
+            Err(Fault::TooLong)
+        } else {
+            Ok(())
+        }
     }
 
     /// Once only, gives back enough to follow the start of a script that was too long to parse.

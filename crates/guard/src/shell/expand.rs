@@ -27,9 +27,13 @@ impl Walker<'_> {
                 } else {
                     vec![field]
                 };
-                fields.extend(
-                    choices.into_iter().map(|field| if starts_bare { self.untilde(field) } else { field }),
-                );
+                fields.extend(choices.into_iter().map(|field| {
+                    if starts_bare {
+                        self.untilde(field)
+                    } else {
+                        field
+                    }
+                }));
             }
         }
         Ok(fields)
@@ -41,7 +45,11 @@ impl Walker<'_> {
         for part in word {
             text += &self.values(&part.piece)?.join(" ");
         }
-        Ok(if word.first().and_then(bare_text).is_some() { self.untilde(text) } else { text })
+        Ok(if word.first().and_then(bare_text).is_some() {
+            self.untilde(text)
+        } else {
+            text
+        })
     }
 
     /// A variable that the line has set, or else that the host has.
@@ -94,13 +102,13 @@ impl Walker<'_> {
     fn values(&mut self, piece: &Piece) -> Walked<Vec<String>> {
         let values = match piece {
             Piece::Text(text) => vec![text.clone()],
-            Piece::Arithmetic(expression) => {
-                self.nested(|walker| walker.joined(expression)).map(|_| vec!["0".into()])?
-            }
+            Piece::Arithmetic(expression) => self
+                .nested(|walker| walker.joined(expression))
+                .map(|_| vec!["0".into()])?,
             Piece::Output(script) | Piece::Process(script) => {
                 let input = UNKNOWN.to_string();
-                let output =
-                    self.unproven(|walker| walker.subshell(|walker| walker.script(script, &input)))?;
+                let output = self
+                    .unproven(|walker| walker.subshell(|walker| walker.script(script, &input)))?;
                 if matches!(piece, Piece::Process(_)) {
                     self.written.insert(PROCESS_FILE.into(), output.into());
                     vec![PROCESS_FILE.to_owned()]
@@ -108,21 +116,31 @@ impl Walker<'_> {
                     vec![output.trim_end_matches('\n').to_owned()]
                 }
             }
-            Piece::Variable { name, index, operator, operand } => {
+            Piece::Variable {
+                name,
+                index,
+                operator,
+                operand,
+            } => {
                 let operand = self.nested(|walker| walker.joined(operand))?;
-                let values =
-                    self.variable(name).map(|values| match index.as_deref().map(str::parse::<usize>) {
+                let values = self.variable(name).map(|values| {
+                    match index.as_deref().map(str::parse::<usize>) {
                         Some(Ok(index)) => values.get(index).cloned().into_iter().collect(),
                         _ => values.to_vec(),
-                    });
+                    }
+                });
                 apply(operator, values, operand)
             }
         };
-        self.budget.spend(values.iter().map(|value| value.len() + TOKEN).sum()).map(|()| values)
+        self.budget
+            .spend(values.iter().map(|value| value.len() + TOKEN).sum())
+            .map(|()| values)
     }
 
     fn untilde(&self, text: String) -> String {
-        let Some(rest) = text.strip_prefix('~') else { return text };
+        let Some(rest) = text.strip_prefix('~') else {
+            return text;
+        };
         let (user, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let folder = match user {
             "" => self.variable("HOME").unwrap_or_default().concat(),
@@ -145,15 +163,17 @@ fn bare_text(part: &Part) -> Option<&str> {
 
 /// `${name<operator>operand}`. A variable that is not known counts as unset where there is a default.
 fn apply(operator: &str, values: Option<Vec<String>>, operand: String) -> Vec<String> {
-    let is_set =
-        values.as_ref().is_some_and(|values| !operator.starts_with(':') || !values.concat().is_empty());
+    let is_set = values
+        .as_ref()
+        .is_some_and(|values| !operator.starts_with(':') || !values.concat().is_empty());
     match (operator.trim_start_matches(':'), values) {
         ("-" | "=", _) if !is_set => vec![operand],
         ("+", _) => vec![operand],
         ("" | "-" | "=" | "?", Some(values)) => values,
-        ("%" | "%%" | "#" | "##", Some(values)) => {
-            values.iter().map(|value| trim(operator, value, &operand)).collect()
-        }
+        ("%" | "%%" | "#" | "##", Some(values)) => values
+            .iter()
+            .map(|value| trim(operator, value, &operand))
+            .collect(),
         _ => vec![UNKNOWN.to_string()],
     }
 }
@@ -165,10 +185,20 @@ fn trim(operator: &str, value: &str, pattern: &str) -> String {
     }
     let cuts = (0..=value.len()).filter_map(|at| value.split_at_checked(at));
     let mut kept = cuts.filter_map(|(start, end)| {
-        let (cut, kept) = if operator.starts_with('#') { (start, end) } else { (end, start) };
+        let (cut, kept) = if operator.starts_with('#') {
+            (start, end)
+        } else {
+            (end, start)
+        };
         wildcard::fits(pattern, cut).then_some(kept)
     });
-    if matches!(operator, "#" | "%%") { kept.next() } else { kept.next_back() }.unwrap_or(value).to_owned()
+    if matches!(operator, "#" | "%%") {
+        kept.next()
+    } else {
+        kept.next_back()
+    }
+    .unwrap_or(value)
+    .to_owned()
 }
 
 /// Replaces backslash escapes, as `$'…'` and `printf` do.

@@ -34,18 +34,30 @@ pub(super) enum Reach {
 
 impl Reach {
     pub(super) fn recursive_if(is_recursive: bool) -> Self {
-        if is_recursive { Self::Recursive } else { Self::One }
+        if is_recursive {
+            Self::Recursive
+        } else {
+            Self::One
+        }
     }
 }
 
 impl Walker<'_> {
     pub(super) fn absolute(&self, argument: &str) -> PathBuf {
-        if argument.starts_with(UNKNOWN) { Path::new("/") } else { &self.scope.folder }.join(argument)
+        if argument.starts_with(UNKNOWN) {
+            Path::new("/")
+        } else {
+            &self.scope.folder
+        }
+        .join(argument)
     }
 
     pub(super) fn enter(&mut self, folder: &str) {
-        let folder =
-            if folder.len() + self.scope.folder.as_os_str().len() > LONGEST_PATH { "\0" } else { folder };
+        let folder = if folder.len() + self.scope.folder.as_os_str().len() > LONGEST_PATH {
+            "\0"
+        } else {
+            folder
+        };
         self.scope.folder = normalise(&self.absolute(folder));
     }
 
@@ -69,9 +81,16 @@ impl Walker<'_> {
         for path in [path].iter().chain(&paths) {
             self.budget.spend(STEP + path.iter().count() * TOKEN)?;
             let step = self.effects.commands.len().saturating_sub(1);
-            let access = Access { is_recursive, step, ..Access::new(kind, path, self.around) };
+            let access = Access {
+                is_recursive,
+                step,
+                ..Access::new(kind, path, self.around)
+            };
             if kind == Use::Delete && is_recursive && access.is_anywhere() {
-                self.doubt(format!("what `{}` deletes is known only when it runs", self.source));
+                self.doubt(format!(
+                    "what `{}` deletes is known only when it runs",
+                    self.source
+                ));
             }
             self.effects.accesses.push(access);
         }
@@ -79,7 +98,9 @@ impl Walker<'_> {
     }
 
     pub(super) fn touch_all(&mut self, kind: Use, arguments: &[&str], reach: Reach) -> Walked<()> {
-        arguments.iter().try_for_each(|argument| self.touch(kind, argument, reach))
+        arguments
+            .iter()
+            .try_for_each(|argument| self.touch(kind, argument, reach))
     }
 
     pub(super) fn write(&mut self, argument: &str, text: &str) -> Walked<()> {
@@ -101,22 +122,35 @@ impl Walker<'_> {
 
     /// A file's text, if this line has written it.
     pub(super) fn written_text(&self, argument: &str) -> Option<Rc<str>> {
-        self.written.get(&normalise(&self.absolute(argument))).cloned()
+        self.written
+            .get(&normalise(&self.absolute(argument)))
+            .cloned()
     }
 
     pub(super) fn known_text(&mut self, argument: &str) -> Output {
-        let Some(text) = self.written_text(argument) else { return unknown_output() };
+        let Some(text) = self.written_text(argument) else {
+            return unknown_output();
+        };
         self.budget.spend(text.len()).map(|()| text.to_string())
     }
 
     /// The last part of each path that `argument` stands for.
     pub(super) fn names_of(&mut self, argument: &str) -> Walked<Vec<String>> {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = |path: &Path| {
+            path.file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
         if !wildcard::is_pattern(&name(Path::new(argument))) {
             return Ok(vec![name(Path::new(argument))]);
         }
         let paths = self.matching_paths(&self.absolute(argument))?;
-        Ok(paths.iter().map(|path| name(path)).chain([SOME_FILES.to_owned()]).collect())
+        Ok(paths
+            .iter()
+            .map(|path| name(path))
+            .chain([SOME_FILES.to_owned()])
+            .collect())
     }
 
     /// The folder that loses everything to a recursive deletion of `path`, where that matters.
@@ -145,10 +179,14 @@ impl Walker<'_> {
                 let names = self.around.machine.names_in(folder);
                 self.budget.spend(STEP + names.len() * (64 + part.len()))?;
                 let is_visible = |name: &str| !name.starts_with('.') || part.starts_with('.');
-                let fitting = names
-                    .iter()
-                    .filter(|name| **name == part || (is_visible(name) && wildcard::fits(&part, name)));
-                next.extend(fitting.map(|name| folder.join(name)).take(MOST_MATCHES - next.len()));
+                let fitting = names.iter().filter(|name| {
+                    **name == part || (is_visible(name) && wildcard::fits(&part, name))
+                });
+                next.extend(
+                    fitting
+                        .map(|name| folder.join(name))
+                        .take(MOST_MATCHES - next.len()),
+                );
             }
             paths = next;
         }

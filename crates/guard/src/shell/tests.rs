@@ -10,7 +10,11 @@ use crate::{
 
 fn contracts(policy: &Policy, line: &str, around: &Surroundings<'_>) -> Vec<String> {
     let (_, verdict) = explain(policy, &Call::shell(line, around.root.to_owned()), around);
-    verdict.findings.into_iter().map(|finding| finding.contract).collect()
+    verdict
+        .findings
+        .into_iter()
+        .map(|finding| finding.contract)
+        .collect()
 }
 
 /// Each line of `lines.txt`, with the name that it stands under.
@@ -18,7 +22,10 @@ fn labelled_lines() -> Vec<(&'static str, String)> {
     let sections = include_str!("lines.txt").split("\n== ").skip(1);
     let labelled = sections.flat_map(|section| {
         let (label, lines) = section.split_once('\n').unwrap();
-        lines.lines().filter(|line| !line.is_empty()).map(move |line| (label, line.replace('⏎', "\n")))
+        lines
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(move |line| (label, line.replace('⏎', "\n")))
     });
     labelled.collect()
 }
@@ -28,11 +35,13 @@ fn the_default_profiles_judge_each_labelled_line() {
     let policy = policy("");
     let wrong: Vec<_> = (labelled_lines().into_iter())
         .map(|(label, line)| (label, contracts(&policy, &line, &nowhere()), line))
-        .filter(
-            |(label, found, _)| {
-                if *label == "pass" { !found.is_empty() } else { !found.iter().any(|id| id == label) }
-            },
-        )
+        .filter(|(label, found, _)| {
+            if *label == "pass" {
+                !found.is_empty()
+            } else {
+                !found.iter().any(|id| id == label)
+            }
+        })
         .map(|wrong| format!("{wrong:?}\n"))
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.concat());
@@ -47,20 +56,40 @@ fn symlinks_wildcards_and_files_on_disk_count() {
     for folder in ["project/src", "project/.git/refs/heads", "data"] {
         fs::create_dir_all(home.join(folder)).unwrap();
     }
-    for file in [".env", "beleg.yaml", "notes.md", "docs", ".git/refs/heads/docs", "prod.env"] {
+    for file in [
+        ".env",
+        "beleg.yaml",
+        "notes.md",
+        "docs",
+        ".git/refs/heads/docs",
+        "prod.env",
+    ] {
         fs::write(root.join(file), "").unwrap();
     }
     fs::write(root.join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
     fs::write(root.join(".git/packed-refs"), "0123 refs/heads/src\n").unwrap();
-    fs::write(root.join("off.diff"), "--- a/beleg.yaml\n+++ b/beleg.yaml\n").unwrap();
-    for (link, target) in
-        [("shared", "../data"), ("settings", ".env"), ("dangling", "src/beleg.yaml"), ("loop", "loop")]
-    {
+    fs::write(
+        root.join("off.diff"),
+        "--- a/beleg.yaml\n+++ b/beleg.yaml\n",
+    )
+    .unwrap();
+    for (link, target) in [
+        ("shared", "../data"),
+        ("settings", ".env"),
+        ("dangling", "src/beleg.yaml"),
+        ("loop", "loop"),
+    ] {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
     let (policy, around) = (
         policy(""),
-        Surroundings { root: &root, home: &home, machine: &ThisMachine { page_name: str::to_owned } },
+        Surroundings {
+            root: &root,
+            home: &home,
+            machine: &ThisMachine {
+                page_name: str::to_owned,
+            },
+        },
     );
     for (line, expected) in [
         ("cat settings", &["env-files"][..]),
@@ -89,7 +118,8 @@ fn symlinks_wildcards_and_files_on_disk_count() {
 
 #[test]
 fn what_is_too_deep_or_too_long_is_a_doubt() {
-    let nest = |open: &str, close: &str| format!("{}x{}", open.repeat(20_000), close.repeat(20_000));
+    let nest =
+        |open: &str, close: &str| format!("{}x{}", open.repeat(20_000), close.repeat(20_000));
     let lines = [
         nest("echo $(", ")"),
         nest("( ", " )"),
@@ -102,17 +132,28 @@ fn what_is_too_deep_or_too_long_is_a_doubt() {
         "a; ".repeat(100_000),
         format!("echo {}", "{a,b}".repeat(40)),
         format!("a=x; {}", "a=$a$a; ".repeat(60)),
-        format!("{}:{}", "for a in 1 2 3 4 5 6 7 8 9; do ".repeat(12), "; done".repeat(12)),
+        format!(
+            "{}:{}",
+            "for a in 1 2 3 4 5 6 7 8 9; do ".repeat(12),
+            "; done".repeat(12)
+        ),
     ];
     for line in lines {
-        assert!(!analyse(&line, Path::new("/"), &nowhere()).doubts.is_empty(), "{}", &line[..40]);
+        assert!(
+            !analyse(&line, Path::new("/"), &nowhere()).doubts.is_empty(),
+            "{}",
+            &line[..40]
+        );
     }
 }
 
 #[test]
 fn the_start_of_an_overlong_line_is_still_judged() {
     let line = format!("git reset --hard; {}", "a; ".repeat(300_000));
-    assert_eq!(contracts(&policy(""), &line, &nowhere()), ["discard-changes", "on-error"]);
+    assert_eq!(
+        contracts(&policy(""), &line, &nowhere()),
+        ["discard-changes", "on-error"]
+    );
 }
 
 fn quoted(line: &str) -> String {

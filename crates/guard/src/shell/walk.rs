@@ -56,7 +56,10 @@ impl<'a> Walker<'a> {
         Self {
             around,
             budget: Budget::new(),
-            scope: Scope { folder: folder.to_owned(), ..Scope::default() },
+            scope: Scope {
+                folder: folder.to_owned(),
+                ..Scope::default()
+            },
             effects: Effects::default(),
             source: Rc::default(),
             written: BTreeMap::new(),
@@ -100,9 +103,16 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn subshell<T>(&mut self, walk: impl FnOnce(&mut Self) -> Walked<T>) -> Walked<T> {
-        let Scope { folder, pushed_folders, variables, functions, .. } = &self.scope;
+        let Scope {
+            folder,
+            pushed_folders,
+            variables,
+            functions,
+            ..
+        } = &self.scope;
         let entries = pushed_folders.len() + variables.len() + functions.len();
-        self.budget.spend(entries * TOKEN + folder.as_os_str().len())?;
+        self.budget
+            .spend(entries * TOKEN + folder.as_os_str().len())?;
         let outer = self.scope.clone();
         let walked = walk(self);
         self.scope = outer;
@@ -117,7 +127,13 @@ impl<'a> Walker<'a> {
         for (name, values) in other.variables {
             let known = self.scope.variables.entry(name).or_default();
             if !Rc::ptr_eq(known, &values) && *known != values {
-                self.budget.spend(known.iter().chain(&*values).map(|value| value.len() + TOKEN).sum())?;
+                self.budget.spend(
+                    known
+                        .iter()
+                        .chain(&*values)
+                        .map(|value| value.len() + TOKEN)
+                        .sum(),
+                )?;
                 *known = known.iter().chain(&*values).cloned().collect();
             }
         }
@@ -140,7 +156,9 @@ impl<'a> Walker<'a> {
                 // `set -e` overlooks a failure anywhere but at the end of an `&&` list.
                 let ends_on_failure = walker.scope.exits_on_error && statement.pipelines.len() == 1;
                 output += &if statement.in_background {
-                    walker.unproven(|walker| walker.subshell(|walker| walker.statement(statement, input)))
+                    walker.unproven(|walker| {
+                        walker.subshell(|walker| walker.statement(statement, input))
+                    })
                 } else if ends_on_failure || index + 1 == script.len() {
                     walker.statement(statement, input)
                 } else {
@@ -156,7 +174,9 @@ impl<'a> Walker<'a> {
         for pipeline in &statement.pipelines {
             output += &if pipeline.follows_or {
                 self.effects.proven = before;
-                let walk = |walker: &mut Self| Ok((walker.pipeline(pipeline, input)?, walker.scope.clone()));
+                let walk = |walker: &mut Self| {
+                    Ok((walker.pipeline(pipeline, input)?, walker.scope.clone()))
+                };
                 let (printed, outcome) = self.unproven(|walker| walker.subshell(walk))?;
                 self.merge(outcome).map(|()| printed)
             } else if pipeline.is_negated {
@@ -172,17 +192,24 @@ impl<'a> Walker<'a> {
         if let [only] = &pipeline.stages[..] {
             return self.stage(only, input);
         }
-        let (before, first_step, first_access) =
-            (self.effects.proven, self.effects.commands.len(), self.effects.accesses.len());
+        let (before, first_step, first_access) = (
+            self.effects.proven,
+            self.effects.commands.len(),
+            self.effects.accesses.len(),
+        );
         let mut output = None;
         for stage in &pipeline.stages {
             if !self.scope.fails_with_any_stage {
                 self.effects.proven = before;
             }
-            output = Some(self.subshell(|walker| walker.stage(stage, output.as_deref().unwrap_or(input)))?);
+            output = Some(
+                self.subshell(|walker| walker.stage(stage, output.as_deref().unwrap_or(input)))?,
+            );
         }
         // The stages run at once, so the log in `test | tee log` is no edit after the test.
-        self.effects.accesses[first_access..].iter_mut().for_each(|access| access.step = first_step);
+        self.effects.accesses[first_access..]
+            .iter_mut()
+            .for_each(|access| access.step = first_step);
         Ok(output.unwrap_or_default())
     }
 
@@ -198,7 +225,9 @@ impl<'a> Walker<'a> {
                     own_input = Some(self.known_text(&file)?);
                 }
                 Redirect::Text(text) => own_input = Some(self.joined(text)? + "\n"),
-                Redirect::Heredoc(body) => own_input = Some(self.joined(body.get().unwrap_or(&Vec::new()))?),
+                Redirect::Heredoc(body) => {
+                    own_input = Some(self.joined(body.get().unwrap_or(&Vec::new()))?)
+                }
                 Redirect::To { file, takes_output } => {
                     let (file, first) = (self.joined(file)?, self.effects.accesses.len());
                     self.touch(Use::Write, &file, Reach::One)?;
@@ -206,7 +235,9 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        self.effects.accesses[first_access..].iter_mut().for_each(|access| access.step = step);
+        self.effects.accesses[first_access..]
+            .iter_mut()
+            .for_each(|access| access.step = step);
 
         let mut output = self.body(&stage.body, own_input.as_deref().unwrap_or(input))?;
         if let Some(accesses) = outputs.pop() {
@@ -226,22 +257,39 @@ impl<'a> Walker<'a> {
                 for (condition, body) in branches {
                     let proven = self.effects.proven;
                     self.script(condition, input)?;
-                    let (printed, scope) =
-                        self.subshell(|walker| Ok((walker.script(body, input)?, walker.scope.clone())))?;
+                    let (printed, scope) = self.subshell(|walker| {
+                        Ok((walker.script(body, input)?, walker.scope.clone()))
+                    })?;
                     self.effects.proven = proven;
                     output += &printed;
                     outcomes.push(scope);
                 }
                 // After an `else`, some branch has been taken.
-                if branches.last().is_some_and(|(condition, _)| condition.is_empty()) {
-                    outcomes.pop().into_iter().for_each(|last| self.scope = last);
+                if branches
+                    .last()
+                    .is_some_and(|(condition, _)| condition.is_empty())
+                {
+                    outcomes
+                        .pop()
+                        .into_iter()
+                        .for_each(|last| self.scope = last);
                 }
-                outcomes.into_iter().try_for_each(|outcome| self.merge(outcome))?;
+                outcomes
+                    .into_iter()
+                    .try_for_each(|outcome| self.merge(outcome))?;
             }
             Body::While { condition, body } => {
                 // Only a loop that reads its input needs a round for each line.
-                let rounds = if starts_reading(condition) { usize::MAX } else { 1 };
-                for line in input.lines().chain(input.is_empty().then_some("")).take(rounds) {
+                let rounds = if starts_reading(condition) {
+                    usize::MAX
+                } else {
+                    1
+                };
+                for line in input
+                    .lines()
+                    .chain(input.is_empty().then_some(""))
+                    .take(rounds)
+                {
                     output += &self.unproven(|walker| {
                         walker.script(condition, line)?;
                         walker.script(body, &UNKNOWN.to_string())
@@ -254,7 +302,9 @@ impl<'a> Walker<'a> {
                     output += &self.unproven(|walker| walker.script(body, input))?;
                 }
             }
-            Body::Function { name, body } => drop(self.scope.functions.insert(name.clone(), body.clone())),
+            Body::Function { name, body } => {
+                drop(self.scope.functions.insert(name.clone(), body.clone()))
+            }
             Body::Test(words) => drop(self.fields(words)?),
         }
         Ok(output)
@@ -262,16 +312,23 @@ impl<'a> Walker<'a> {
 
     fn simple(&mut self, simple: &Simple, input: &str) -> Output {
         let words = self.fields(&simple.words)?;
-        let keeps_variables = words.first().is_none_or(|first| syntax::DECLARERS.contains(&first.as_str()));
+        let keeps_variables = words
+            .first()
+            .is_none_or(|first| syntax::DECLARERS.contains(&first.as_str()));
         let walk = |walker: &mut Self| {
             for assignment in &simple.assignments {
-                let before = assignment.appends.then(|| walker.variable(&assignment.name)).flatten();
+                let before = assignment
+                    .appends
+                    .then(|| walker.variable(&assignment.name))
+                    .flatten();
                 let mut values = before.map(|values| values.to_vec()).unwrap_or_default();
                 match &assignment.value {
                     Value::List(items) => values.extend(walker.fields(items)?),
                     Value::One(word) => values = vec![values.concat() + &walker.joined(word)?],
                 }
-                walker.budget.spend(values.iter().map(|value| value.len() + TOKEN).sum())?;
+                walker
+                    .budget
+                    .spend(values.iter().map(|value| value.len() + TOKEN).sum())?;
                 walker.assign(&assignment.name, values);
             }
             // Of `eval "$x"`, the line that was written says more than the script that it gives.
@@ -294,6 +351,8 @@ impl<'a> Walker<'a> {
 }
 
 fn starts_reading(condition: &Script) -> bool {
-    let first = condition.first().map(|statement| &statement.pipelines[0].stages[0].body);
+    let first = condition
+        .first()
+        .map(|statement| &statement.pipelines[0].stages[0].body);
     matches!(first, Some(Body::Simple(simple)) if simple.source.split(' ').any(|word| word == "read"))
 }

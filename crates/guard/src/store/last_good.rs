@@ -33,15 +33,25 @@ impl Store {
         let bytes = fs::read(self.path(FILE)).ok()?;
         let ((version, texts, maker), rest): ((u8, Texts, &str), _) =
             postcard::take_from_bytes(&bytes).ok()?;
-        let policy = (maker == build).then(|| postcard::from_bytes(rest).ok()).flatten();
+        let policy = (maker == build)
+            .then(|| postcard::from_bytes(rest).ok())
+            .flatten();
         (version == VERSION).then_some(LastGood { texts, policy })
     }
 
-    pub(crate) fn keep_as_good(&self, texts: &Texts, build: &str, policy: &Policy) -> io::Result<()> {
-        let bytes = postcard::to_stdvec(&(VERSION, texts, build, policy)).map_err(io::Error::other)?;
+    pub(crate) fn keep_as_good(
+        &self,
+        texts: &Texts,
+        build: &str,
+        policy: &Policy,
+    ) -> io::Result<()> {
+        let bytes =
+            postcard::to_stdvec(&(VERSION, texts, build, policy)).map_err(io::Error::other)?;
         self.create()?;
         let mut file = NamedTempFile::new_in(self.path(""))?;
         file.write_all(&bytes)?;
-        file.persist(self.path(FILE)).map(drop).map_err(io::Error::from)
+        file.persist(self.path(FILE))
+            .map(drop)
+            .map_err(io::Error::from)
     }
 }

@@ -54,14 +54,17 @@ impl Entry {
         let is_stopped = verdict.decision >= Decision::Ask;
         let mut cutter = Cutter { has_cut: false };
         match &mut event {
-            Some(Event::Call(Call { action: Action::Shell { line, .. }, .. }))
-                if is_stopped && verdict.findings.iter().any(Finding::is_about_text) =>
-            {
+            Some(Event::Call(Call {
+                action: Action::Shell { line, .. },
+                ..
+            })) if is_stopped && verdict.findings.iter().any(Finding::is_about_text) => {
                 cutter.cut(line, 0)
             }
             Some(Event::Call(call)) => cutter.call(call, is_stopped),
             Some(Event::Result { call, .. }) => cutter.call(call, true),
-            Some(Event::Prompt { text, .. }) => cutter.cut(text, if is_stopped { 0 } else { TEXT_BYTES }),
+            Some(Event::Prompt { text, .. }) => {
+                cutter.cut(text, if is_stopped { 0 } else { TEXT_BYTES })
+            }
             Some(Event::Stop { answer }) => cutter.cut(answer, TEXT_BYTES),
             None => {}
         }
@@ -141,9 +144,11 @@ impl Store {
         let mut entries = Vec::new();
         for name in [OLDER_FILE, FILE] {
             match fs::read(self.path(name)) {
-                Ok(bytes) => {
-                    entries.extend(bytes.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice))
-                }
+                Ok(bytes) => entries.extend(
+                    bytes
+                        .split(|byte| *byte == b'\n')
+                        .flat_map(serde_json::from_slice),
+                ),
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
                 Err(cause) => return Err(cause),
             }

@@ -27,7 +27,9 @@ pub(crate) struct Lock(#[expect(dead_code, reason = "closing the file frees the 
 
 impl Store {
     pub(crate) fn new(root: &Path) -> Self {
-        Self { root: root.to_owned() }
+        Self {
+            root: root.to_owned(),
+        }
     }
 
     pub(crate) fn lock(&self) -> io::Result<Lock> {

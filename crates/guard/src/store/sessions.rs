@@ -35,12 +35,22 @@ pub(crate) struct SessionFile {
 /// A file name for the session. An id is the host's text, so it never becomes a path as it is.
 pub(crate) fn session_name(host: Host, id: &str) -> String {
     let is_plain = id.len() <= LONGEST_ID
-        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    if is_plain { format!("{host}-{id}") } else { format!("{host}+{:08x}", fingerprint(id.as_bytes())) }
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    if is_plain {
+        format!("{host}-{id}")
+    } else {
+        format!("{host}+{:08x}", fingerprint(id.as_bytes()))
+    }
 }
 
 /// The root that the session had at its first event. `find` gives it then.
-pub(crate) fn pinned_root(user_state: &Path, name: &str, find: impl FnOnce() -> PathBuf) -> PathBuf {
+pub(crate) fn pinned_root(
+    user_state: &Path,
+    name: &str,
+    find: impl FnOnce() -> PathBuf,
+) -> PathBuf {
     let folder = user_state.join(FOLDER);
     let pin = folder.join(name);
     let pinned = fs::read_to_string(&pin).map(PathBuf::from);
@@ -58,7 +68,11 @@ pub(crate) fn pinned_root(user_state: &Path, name: &str, find: impl FnOnce() -> 
 fn remove_old_beside(new: &Path) -> io::Result<()> {
     let too_old = fs::metadata(new)?.modified()? - KEPT_FOR;
     for entry in fs::read_dir(new.with_file_name(""))?.flatten() {
-        if entry.metadata().and_then(|file| file.modified()).is_ok_and(|time| time < too_old) {
+        if entry
+            .metadata()
+            .and_then(|file| file.modified())
+            .is_ok_and(|time| time < too_old)
+        {
             fs::remove_file(entry.path())?;
         }
     }
@@ -83,17 +97,26 @@ impl Store {
 
 impl SessionFile {
     pub(crate) fn read(&self) -> io::Result<Session> {
-        if self.bytes.is_empty() { Ok(Session::default()) } else { parse(&self.bytes) }
+        if self.bytes.is_empty() {
+            Ok(Session::default())
+        } else {
+            parse(&self.bytes)
+        }
     }
 
     /// Overwrites the file in one write. Replacing or emptying it would make the file system flush.
     pub(crate) fn write(mut self, session: &Session) -> io::Result<()> {
-        let mut bytes = serde_json::to_vec(&Stored { version: VERSION, session })?;
+        let mut bytes = serde_json::to_vec(&Stored {
+            version: VERSION,
+            session,
+        })?;
         bytes.resize(bytes.len().max(self.bytes.len()), b' ');
         if bytes == self.bytes {
             Ok(())
         } else {
-            self.file.rewind().and_then(|()| self.file.write_all(&bytes))
+            self.file
+                .rewind()
+                .and_then(|()| self.file.write_all(&bytes))
         }
     }
 }

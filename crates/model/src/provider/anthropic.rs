@@ -35,10 +35,16 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
     let cached_input = count(&usage["cache_read_input_tokens"]);
     let cache_writes = count(&usage["cache_creation_input_tokens"]);
     let usage = usage["input_tokens"].as_u64().map(|uncached| Usage {
-        input: uncached.saturating_add(cache_writes).saturating_add(cached_input),
+        input: uncached
+            .saturating_add(cache_writes)
+            .saturating_add(cached_input),
         cached_input,
         cache_writes,
         output: count(&usage["output_tokens"]),
     });
-    Some(Reply { text: text.collect(), finish, usage })
+    Some(Reply {
+        text: text.collect(),
+        finish,
+        usage,
+    })
 }

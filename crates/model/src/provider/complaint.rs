@@ -56,7 +56,11 @@ mod tests {
     #[test]
     fn the_body_decides_where_the_status_has_two_meanings() {
         for (status, error, expected) in [
-            (429, json!({"type": "requests", "code": "rate_limit_exceeded"}), Complaint::Busy),
+            (
+                429,
+                json!({"type": "requests", "code": "rate_limit_exceeded"}),
+                Complaint::Busy,
+            ),
             (
                 429,
                 json!({"type": "insufficient_quota", "code": "project_spend_limit_exceeded"}),
@@ -67,13 +71,29 @@ mod tests {
                 json!({"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}}),
                 Complaint::Credit,
             ),
-            (400, json!({"message": "You have reached your specified API usage limits."}), Complaint::Credit),
-            (400, json!({"details": [{"reason": "API_KEY_INVALID"}]}), Complaint::Key),
-            (400, json!({"type": "exceed_context_size_error"}), Complaint::TooLong),
+            (
+                400,
+                json!({"message": "You have reached your specified API usage limits."}),
+                Complaint::Credit,
+            ),
+            (
+                400,
+                json!({"details": [{"reason": "API_KEY_INVALID"}]}),
+                Complaint::Key,
+            ),
+            (
+                400,
+                json!({"type": "exceed_context_size_error"}),
+                Complaint::TooLong,
+            ),
             (400, json!({"message": "unknown model"}), Complaint::Request),
             (302, json!(null), Complaint::Request),
         ] {
-            assert_eq!(complaint(status, &json!({ "error": error })), expected, "{error}");
+            assert_eq!(
+                complaint(status, &json!({ "error": error })),
+                expected,
+                "{error}"
+            );
         }
     }
 }

@@ -6,7 +6,9 @@ use super::{contents, count};
 use crate::{Prompt, Reply, Role, Usage, backend::Finish};
 
 pub(super) fn body(prompt: &Prompt) -> Value {
-    let instructions: Vec<_> = contents(prompt, Role::System).map(|text| json!({"text": text})).collect();
+    let instructions: Vec<_> = contents(prompt, Role::System)
+        .map(|text| json!({"text": text}))
+        .collect();
     let turns = prompt.messages.iter().filter(|message| message.role != Role::System).map(|message| {
         json!({"role": if message.role == Role::User { "user" } else { "model" }, "parts": [{"text": message.content}]})
     });
@@ -20,8 +22,13 @@ pub(super) fn body(prompt: &Prompt) -> Value {
 pub(super) fn reply(body: &Value) -> Option<Reply> {
     // A blocked prompt gets feedback and no candidate.
     let candidate = body["candidates"].get(0).or(body.get("promptFeedback"))?;
-    let parts = candidate["content"]["parts"].as_array().into_iter().flatten();
-    let text = parts.filter(|part| part["thought"] != true).filter_map(|part| part["text"].as_str());
+    let parts = candidate["content"]["parts"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    let text = parts
+        .filter(|part| part["thought"] != true)
+        .filter_map(|part| part["text"].as_str());
     let finish = match candidate["finishReason"].as_str() {
         Some("STOP") => Finish::Complete,
         Some("MAX_TOKENS") => Finish::CutOff,
@@ -33,7 +40,12 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
         input,
         cached_input: count(&usage["cachedContentTokenCount"]),
         cache_writes: 0,
-        output: count(&usage["candidatesTokenCount"]).saturating_add(count(&usage["thoughtsTokenCount"])),
+        output: count(&usage["candidatesTokenCount"])
+            .saturating_add(count(&usage["thoughtsTokenCount"])),
     });
-    Some(Reply { text: text.collect(), finish, usage })
+    Some(Reply {
+        text: text.collect(),
+        finish,
+        usage,
+    })
 }

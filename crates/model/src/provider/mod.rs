@@ -51,12 +51,20 @@ impl Provider {
         match self {
             Self::OpenAi => openai::endpoint(base.unwrap_or("https://api.openai.com")),
             Self::Anthropic => {
-                format!("{}/v1/messages", base.unwrap_or("https://api.anthropic.com").trim_end_matches("/v1"))
+                format!(
+                    "{}/v1/messages",
+                    base.unwrap_or("https://api.anthropic.com")
+                        .trim_end_matches("/v1")
+                )
             }
             Self::Gemini => {
-                let base =
-                    base.unwrap_or("https://generativelanguage.googleapis.com").trim_end_matches("/v1beta");
-                format!("{base}/v1beta/models/{}:generateContent", model.trim_start_matches("models/"))
+                let base = base
+                    .unwrap_or("https://generativelanguage.googleapis.com")
+                    .trim_end_matches("/v1beta");
+                format!(
+                    "{base}/v1beta/models/{}:generateContent",
+                    model.trim_start_matches("models/")
+                )
             }
             Self::Ollama => ollama::endpoint(base.unwrap_or("127.0.0.1")),
         }
@@ -69,7 +77,9 @@ impl Provider {
             Self::Gemini => ("x-goog-api-key", key.to_owned()),
         });
         key.into_iter()
-            .chain((self == Self::Anthropic).then(|| ("anthropic-version", "2023-06-01".to_owned())))
+            .chain(
+                (self == Self::Anthropic).then(|| ("anthropic-version", "2023-06-01".to_owned())),
+            )
             .collect()
     }
 
@@ -95,7 +105,11 @@ impl Provider {
 }
 
 fn contents(prompt: &Prompt, role: Role) -> impl Iterator<Item = &str> {
-    prompt.messages.iter().filter(move |message| message.role == role).map(|message| message.content.as_str())
+    prompt
+        .messages
+        .iter()
+        .filter(move |message| message.role == role)
+        .map(|message| message.content.as_str())
 }
 
 /// A count that may be left out when it is zero.
@@ -113,10 +127,22 @@ mod tests {
     #[test]
     fn base_urls_work_as_people_write_them() {
         for (provider, base, url) in [
-            (Provider::OpenAi, "http://h:1", "http://h:1/v1/chat/completions"),
-            (Provider::OpenAi, "http://h/api/v3/", "http://h/api/v3/chat/completions"),
+            (
+                Provider::OpenAi,
+                "http://h:1",
+                "http://h:1/v1/chat/completions",
+            ),
+            (
+                Provider::OpenAi,
+                "http://h/api/v3/",
+                "http://h/api/v3/chat/completions",
+            ),
             (Provider::Anthropic, "http://h/v1", "http://h/v1/messages"),
-            (Provider::Gemini, "http://h", "http://h/v1beta/models/m:generateContent"),
+            (
+                Provider::Gemini,
+                "http://h",
+                "http://h/v1beta/models/m:generateContent",
+            ),
             (Provider::Ollama, "box", "http://box:11434/api/chat"),
             (Provider::Ollama, "http://h:1/v1", "http://h:1/api/chat"),
         ] {
@@ -135,13 +161,28 @@ mod tests {
         let expected = |cache_writes| Reply {
             text: "a".into(),
             finish: Finish::CutOff,
-            usage: Some(Usage { input: 100, cached_input: 60, cache_writes, output: 30 }),
+            usage: Some(Usage {
+                input: 100,
+                cached_input: 60,
+                cache_writes,
+                output: 30,
+            }),
         };
-        for (provider, body) in
-            [(Provider::OpenAi, openai), (Provider::Anthropic, anthropic), (Provider::Gemini, gemini)]
-        {
-            let cache_writes = if provider == Provider::Anthropic { 30 } else { 0 };
-            assert_eq!(provider.reply(&body), Some(expected(cache_writes)), "{provider:?}");
+        for (provider, body) in [
+            (Provider::OpenAi, openai),
+            (Provider::Anthropic, anthropic),
+            (Provider::Gemini, gemini),
+        ] {
+            let cache_writes = if provider == Provider::Anthropic {
+                30
+            } else {
+                0
+            };
+            assert_eq!(
+                provider.reply(&body),
+                Some(expected(cache_writes)),
+                "{provider:?}"
+            );
         }
     }
 
@@ -156,10 +197,20 @@ mod tests {
                 Provider::Anthropic,
                 json!({"content": [{"type": "text", "text": "{}"}], "stop_reason": "schema_enforcement_failed"}),
             ),
-            (Provider::Gemini, json!({"promptFeedback": {"blockReason": "SAFETY"}})),
-            (Provider::Gemini, json!({"candidates": [{"finishReason": "RECITATION"}]})),
+            (
+                Provider::Gemini,
+                json!({"promptFeedback": {"blockReason": "SAFETY"}}),
+            ),
+            (
+                Provider::Gemini,
+                json!({"candidates": [{"finishReason": "RECITATION"}]}),
+            ),
         ] {
-            assert_eq!(provider.reply(&body).unwrap().finish, Finish::Refused, "{provider:?}");
+            assert_eq!(
+                provider.reply(&body).unwrap().finish,
+                Finish::Refused,
+                "{provider:?}"
+            );
         }
     }
 }

@@ -11,17 +11,23 @@ const SMALLEST_CONTEXT: u64 = 16_384;
 /// `OLLAMA_HOST` may be a bare host, which then has Ollama's port.
 pub(super) fn endpoint(base: &str) -> String {
     let base = base.trim_end_matches("/v1").trim_end_matches("/api");
-    let has_port = base.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let has_port = base
+        .rsplit_once(':')
+        .is_some_and(|(_, port)| port.parse::<u16>().is_ok());
     if base.contains("://") {
         format!("{base}/api/chat")
     } else {
-        format!("http://{base}{}/api/chat", if has_port { "" } else { ":11434" })
+        format!(
+            "http://{base}{}/api/chat",
+            if has_port { "" } else { ":11434" }
+        )
     }
 }
 
 pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
-    let context =
-        (prompt.bytes() as u64 / 2 + prompt.max_output_tokens).next_power_of_two().max(SMALLEST_CONTEXT);
+    let context = (prompt.bytes() as u64 / 2 + prompt.max_output_tokens)
+        .next_power_of_two()
+        .max(SMALLEST_CONTEXT);
     json!({
         "model": model,
         "messages": prompt.messages,
@@ -46,5 +52,9 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
         output,
         ..Usage::default()
     });
-    Some(Reply { text, finish, usage })
+    Some(Reply {
+        text,
+        finish,
+        usage,
+    })
 }

@@ -33,32 +33,56 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
     let mut files = folder.list()?;
     files.retain(|file| file.ends_with(".md"));
     if files.is_empty() {
-        return Err(Diagnostic::error("no-wiki", "the folder holds no Markdown file")
-            .in_file(folder.name_of(""))
-            .with_hint("name a wiki's folder"));
+        return Err(
+            Diagnostic::error("no-wiki", "the folder holds no Markdown file")
+                .in_file(folder.name_of(""))
+                .with_hint("name a wiki's folder"),
+        );
     }
     let has_lock = folder.path.join(MANIFEST_FILE).exists();
     let cited_by = |file: &String| {
         let page = Page::parse(&folder.read_text(file).ok()??);
-        let cited =
-            page.body.iter().filter_map(|block| Some(audit::source_of(file, block.citation.as_ref()?)));
+        let cited = page
+            .body
+            .iter()
+            .filter_map(|block| Some(audit::source_of(file, block.citation.as_ref()?)));
         (has_lock || page.is_generated()).then(|| cited.collect::<BTreeSet<_>>())
     };
-    let cited: Vec<_> = files.par_iter().filter(|file| page::is_page(file)).filter_map(cited_by).collect();
+    let cited: Vec<_> = files
+        .par_iter()
+        .filter(|file| page::is_page(file))
+        .filter_map(cited_by)
+        .collect();
     let is_ours = has_lock || !cited.is_empty();
     let cited: BTreeSet<_> = cited.into_iter().flatten().collect();
 
     progress.start("Checking", cited.len() + files.len());
     let read = |source: String| (source.clone(), Passages::read(project, &folder, &source));
-    let sources = cited.into_par_iter().map(read).inspect(|_| progress.advance()).collect();
-    let bundle = Bundle { folder, sources, is_ours };
-    let checked: Vec<_> =
-        files.par_iter().map(|file| bundle.check_file(file)).inspect(|_| progress.advance()).collect();
+    let sources = cited
+        .into_par_iter()
+        .map(read)
+        .inspect(|_| progress.advance())
+        .collect();
+    let bundle = Bundle {
+        folder,
+        sources,
+        is_ours,
+    };
+    let checked: Vec<_> = files
+        .par_iter()
+        .map(|file| bundle.check_file(file))
+        .inspect(|_| progress.advance())
+        .collect();
 
     let citations = checked.iter().map(|(citations, _)| citations).sum();
     let diagnostics: Vec<_> = checked.into_iter().flat_map(|(_, found)| found).collect();
     let pages = files.iter().filter(|file| page::is_page(file)).count();
-    Ok(Findings { ok: !diagnostics.iter().any(Diagnostic::is_error), pages, citations, diagnostics })
+    Ok(Findings {
+        ok: !diagnostics.iter().any(Diagnostic::is_error),
+        pages,
+        citations,
+        diagnostics,
+    })
 }
 
 struct Bundle {
@@ -89,11 +113,13 @@ impl Bundle {
             citations,
             found
                 .into_iter()
-                .map(
-                    |found| {
-                        if found.file.is_some() { found } else { found.in_file(self.folder.name_of(file)) }
-                    },
-                )
+                .map(|found| {
+                    if found.file.is_some() {
+                        found
+                    } else {
+                        found.in_file(self.folder.name_of(file))
+                    }
+                })
                 .collect(),
         )
     }
@@ -103,10 +129,9 @@ impl Bundle {
         let mut found = log.date_faults();
         if self.is_ours && is_at_root {
             found.extend(log.order_faults().into_iter().chain(log.clock_faults()));
-            found
-                .extend((!page.front.is_empty()).then(|| {
-                    Diagnostic::warning("log-frontmatter", "a log needs no frontmatter").at_line(1)
-                }));
+            found.extend((!page.front.is_empty()).then(|| {
+                Diagnostic::warning("log-frontmatter", "a log needs no frontmatter").at_line(1)
+            }));
         }
         found
     }
@@ -116,70 +141,107 @@ impl Bundle {
         if !self.is_ours {
             return (0, found);
         }
-        let record: Option<Record> =
-            self.folder.read_lock(&lock::record_file(file)).unwrap_or_else(|cause| {
+        let record: Option<Record> = self
+            .folder
+            .read_lock(&lock::record_file(file))
+            .unwrap_or_else(|cause| {
                 found.push(cause);
                 None
             });
-        let is_orphan = record
-            .as_ref()
-            .map_or(page.field("status").as_deref() == Some("deprecated"), |record| record.rendering.orphan);
+        let is_orphan = record.as_ref().map_or(
+            page.field("status").as_deref() == Some("deprecated"),
+            |record| record.rendering.orphan,
+        );
         let mut citations = 0;
         for claim in audit::claims(file, page, record.as_ref(), &self.sources) {
             let citation = claim.block.citation.as_ref();
             citations += usize::from(citation.is_some());
             let undeclared = citation.filter(|citation| {
-                page.is_generated() && declared.get(&citation.id) != Some(&Some(citation.resource()))
+                page.is_generated()
+                    && declared.get(&citation.id) != Some(&Some(citation.resource()))
             });
             let undeclared = undeclared.map(|citation| {
-                (Standing::Broken, format!("`sources` has no entry `{}` for the cited file", citation.id))
+                (
+                    Standing::Broken,
+                    format!(
+                        "`sources` has no entry `{}` for the cited file",
+                        citation.id
+                    ),
+                )
             });
-            let Some((standing, fault)) = claim.fault.map(|fault| (claim.standing, fault)).or(undeclared)
+            let Some((standing, fault)) = claim
+                .fault
+                .map(|fault| (claim.standing, fault))
+                .or(undeclared)
             else {
                 continue;
             };
             let diagnostic = match standing {
-                Standing::Misquoted => {
-                    Diagnostic::warning("misquoted", format!("a person edited this claim, and {fault}"))
-                        .with_hint("remove the `>` to make it your own words")
+                Standing::Misquoted => Diagnostic::warning(
+                    "misquoted",
+                    format!("a person edited this claim, and {fault}"),
+                )
+                .with_hint("remove the `>` to make it your own words"),
+                Standing::Overtaken => Diagnostic::warning("overtaken", fault)
+                    .with_hint("edit it to agree, or delete it"),
+                Standing::Stale => {
+                    Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
+                        .with_hint("run `beleg compile`")
                 }
-                Standing::Overtaken => {
-                    Diagnostic::warning("overtaken", fault).with_hint("edit it to agree, or delete it")
-                }
-                Standing::Stale => Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
-                    .with_hint("run `beleg compile`"),
                 _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}"))
                     .with_hint("run `beleg compile`, and mend what it reports"),
             };
             let diagnostic = diagnostic.at_line(claim.block.line);
             found.push(if is_orphan {
-                diagnostic.tolerated().with_hint("the page is deprecated; delete it when nobody needs it")
+                diagnostic
+                    .tolerated()
+                    .with_hint("the page is deprecated; delete it when nobody needs it")
             } else {
                 diagnostic
             });
         }
         found.extend(
-            record.iter().filter(|_| !is_orphan).flat_map(|record| self.stale_facts(file, record, &declared)),
+            record
+                .iter()
+                .filter(|_| !is_orphan)
+                .flat_map(|record| self.stale_facts(file, record, &declared)),
         );
         found.extend(page.conflict_marker());
         (citations, found)
     }
 
-    fn stale_facts(&self, file: &str, record: &Record, declared: &okf::Declared) -> Vec<Diagnostic> {
+    fn stale_facts(
+        &self,
+        file: &str,
+        record: &Record,
+        declared: &okf::Declared,
+    ) -> Vec<Diagnostic> {
         let is_stale = |section: &&lock::SourceSection| {
             let resource = declared.get(&section.id).and_then(Option::as_ref);
             let source = resource.and_then(|resource| {
-                self.sources.get(&paths::join(paths::folder(file), resource))?.as_ref().ok()
+                self.sources
+                    .get(&paths::join(paths::folder(file), resource))?
+                    .as_ref()
+                    .ok()
             });
             source.is_some_and(|source| source.facts != section.facts)
         };
         let describe = |section: &lock::SourceSection| {
             Diagnostic::error(
                 "stale-citation",
-                format!("the date, status or other facts of {} have changed", section.source),
+                format!(
+                    "the date, status or other facts of {} have changed",
+                    section.source
+                ),
             )
             .with_hint("run `beleg compile`")
         };
-        record.rendering.sections.iter().filter(is_stale).map(describe).collect()
+        record
+            .rendering
+            .sections
+            .iter()
+            .filter(is_stale)
+            .map(describe)
+            .collect()
     }
 }

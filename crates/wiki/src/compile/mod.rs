@@ -52,7 +52,11 @@ pub struct Request<'a> {
     pub baseline_commit: Option<&'a (dyn Fn() -> Option<String> + Sync)>,
 }
 
-pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress) -> Result<Report> {
+pub fn compile(
+    project: &Project,
+    request: &Request<'_>,
+    progress: &dyn Progress,
+) -> Result<Report> {
     let folder = Folder::of(project);
     // Before the lock is made, so that a mistyped path leaves nothing behind.
     Roots::resolve(project, &folder, request)?;
@@ -67,8 +71,9 @@ pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress
     let digests = corpus::digests(project, &found.files);
     let inputs = inputs_digest(project, &roots, &found, &digests);
 
-    let names_pages =
-        [&request.keep_edits, &request.drop_edits, &request.reword].iter().any(|pages| !pages.is_empty());
+    let names_pages = [&request.keep_edits, &request.drop_edits, &request.reword]
+        .iter()
+        .any(|pages| !pages.is_empty());
     let asks_for_more = request.retry || request.discover || names_pages;
     let is_current = |(known, report): &(Digest, Report)| {
         let is_worded = report.wording.quoted + report.wording.overviews_pending == 0;
@@ -77,18 +82,33 @@ pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress
             && *known == fingerprint(inputs, &snapshot)
     };
     if let Some((_, report)) = cache.get(LAST_RUN).filter(is_current) {
-        let report = Report { spent: request.exchange.map(model::Exchange::spent), ..report };
+        let report = Report {
+            spent: request.exchange.map(model::Exchange::spent),
+            ..report
+        };
         return Ok(report);
     }
 
-    let run = Run { project, request, folder: &folder, cache: &cache, snapshot: &snapshot, progress };
+    let run = Run {
+        project,
+        request,
+        folder: &folder,
+        cache: &cache,
+        snapshot: &snapshot,
+        progress,
+    };
     let done = run.execute(roots, &found, !request.dry_run)?;
     if let Some(index) = &done.search_index {
         search::save(index, &folder, &cache);
     }
-    done.changes.iter().for_each(|change| snapshot.apply(change));
+    done.changes
+        .iter()
+        .for_each(|change| snapshot.apply(change));
     if done.is_settled {
-        cache.put(LAST_RUN, &(fingerprint(inputs, &snapshot), done.report.repeated()));
+        cache.put(
+            LAST_RUN,
+            &(fingerprint(inputs, &snapshot), done.report.repeated()),
+        );
     }
     let current: std::collections::BTreeSet<_> = digests.iter().map(Digest::to_string).collect();
     cache.prune(pdf::CACHE_FOLDER, |name| current.contains(name));
@@ -100,18 +120,32 @@ pub fn compile(project: &Project, request: &Request<'_>, progress: &dyn Progress
 pub(crate) fn survey(project: &Project, progress: &dyn Progress) -> Result<search::Index> {
     let (folder, cache) = (Folder::of(project), project.cache(false));
     let _running = cache.lock(progress)?;
-    let request = Request { dry_run: true, ..Request::default() };
+    let request = Request {
+        dry_run: true,
+        ..Request::default()
+    };
     let roots = Roots::resolve(project, &folder, &request)?;
     let (found, snapshot) = (roots.find_sources(project)?, Snapshot::take(&folder)?);
-    let run =
-        Run { project, request: &request, folder: &folder, cache: &cache, snapshot: &snapshot, progress };
-    Ok(run.execute(roots, &found, true)?.search_index.unwrap_or_default())
+    let run = Run {
+        project,
+        request: &request,
+        folder: &folder,
+        cache: &cache,
+        snapshot: &snapshot,
+        progress,
+    };
+    Ok(run
+        .execute(roots, &found, true)?
+        .search_index
+        .unwrap_or_default())
 }
 
 /// Covers contents, not file times, which a checkout or a quick second edit can get wrong.
 fn inputs_digest(project: &Project, roots: &Roots, found: &Found, digests: &[Digest]) -> Digest {
-    let settings =
-        format!("{:?} {:?} {} {:?}", project.settings, roots.manifest.paths, found.others, found.diagnostics);
+    let settings = format!(
+        "{:?} {:?} {} {:?}",
+        project.settings, roots.manifest.paths, found.others, found.diagnostics
+    );
     digest_of_files(Digest::of(settings), found.files.iter().zip(digests))
 }
 
@@ -119,7 +153,10 @@ fn fingerprint(inputs: Digest, snapshot: &Snapshot) -> Digest {
     digest_of_files(inputs, snapshot.0.iter())
 }
 
-fn digest_of_files<'a>(start: Digest, files: impl Iterator<Item = (&'a String, &'a Digest)>) -> Digest {
+fn digest_of_files<'a>(
+    start: Digest,
+    files: impl Iterator<Item = (&'a String, &'a Digest)>,
+) -> Digest {
     let mut bytes = start.number().to_le_bytes().to_vec();
     for (path, digest) in files {
         bytes.extend(path.bytes().chain([0]).chain(digest.number().to_le_bytes()));

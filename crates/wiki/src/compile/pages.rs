@@ -54,20 +54,34 @@ impl Pages<'_> {
     pub(super) fn update(&self, page: &str) -> Result<Updated> {
         let record_file = lock::record_file(page);
         let exists = |file: &str| self.snapshot.digest(file).is_some();
-        let record: Option<Record> =
-            if exists(&record_file) { self.folder.read_lock(&record_file)? } else { None };
-        let earlier = record.as_ref().map(|record| &record.rendering).filter(|earlier| !earlier.orphan);
+        let record: Option<Record> = if exists(&record_file) {
+            self.folder.read_lock(&record_file)?
+        } else {
+            None
+        };
+        let earlier = record
+            .as_ref()
+            .map(|record| &record.rendering)
+            .filter(|earlier| !earlier.orphan);
         let sections = earlier.into_iter().flat_map(|earlier| &earlier.sections);
-        let kept: Vec<_> = sections.filter(|section| self.corpus.is_unreadable(&section.source)).collect();
+        let kept: Vec<_> = sections
+            .filter(|section| self.corpus.is_unreadable(&section.source))
+            .collect();
         let is_readable = |source: &usize| !self.plan.sources[*source].document.sections.is_empty();
-        let planned = self
-            .plan
-            .page(page)
-            .filter(|planned| planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty());
+        let planned = self.plan.page(page).filter(|planned| {
+            planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty()
+        });
 
         let update = PageUpdate {
-            location: Location { wiki: self.wiki, page },
-            file: if exists(page) { self.folder.read_text(page).transpose() } else { None },
+            location: Location {
+                wiki: self.wiki,
+                page,
+            },
+            file: if exists(page) {
+                self.folder.read_text(page).transpose()
+            } else {
+                None
+            },
             record: record.as_ref(),
             is_adopted: self.adopted.contains(page),
             on_conflict: self.resolutions.get(page).copied().unwrap_or_default(),
@@ -78,10 +92,17 @@ impl Pages<'_> {
         let mut outcome = update.apply(self.rendering(planned, earlier, &kept));
         // Even a held page's record takes the new wording, or it would be paid for again.
         if let Some((record, planned)) = outcome.record.as_mut().zip(planned) {
-            let kept_passages: BTreeSet<_> =
-                kept.iter().flat_map(|section| &section.blocks).filter_map(|block| block.passage()).collect();
-            record.wording.retain(|worded| kept_passages.contains(&worded.passage));
-            record.wording.extend(self.wording.kept_by(self.plan, planned));
+            let kept_passages: BTreeSet<_> = kept
+                .iter()
+                .flat_map(|section| &section.blocks)
+                .filter_map(|block| block.passage())
+                .collect();
+            record
+                .wording
+                .retain(|worded| kept_passages.contains(&worded.passage));
+            record
+                .wording
+                .extend(self.wording.kept_by(self.plan, planned));
             if kept.is_empty() {
                 record.overview = self.wording.overview(page).cloned();
             }
@@ -89,14 +110,24 @@ impl Pages<'_> {
 
         let page_change = outcome
             .text
-            .map(|text| self.transaction.stage(page, Some(&text), outcome.peoples_text.is_some()))
+            .map(|text| {
+                self.transaction
+                    .stage(page, Some(&text), outcome.peoples_text.is_some())
+            })
             .transpose()?;
         let record_change =
-            self.transaction.stage_lock(&record_file, outcome.record.as_ref(), record.as_ref())?;
+            self.transaction
+                .stage_lock(&record_file, outcome.record.as_ref(), record.as_ref())?;
         let new_entry = outcome.log_entry.map(|entry| dated(&entry, &self.now));
-        let lost_entries =
-            outcome.record.filter(|_| !exists(LOG_FILE)).into_iter().flat_map(|record| record.history);
-        let kept_blocks = kept.iter().filter(|section| !section.gathered).flat_map(|section| &section.blocks);
+        let lost_entries = outcome
+            .record
+            .filter(|_| !exists(LOG_FILE))
+            .into_iter()
+            .flat_map(|record| record.history);
+        let kept_blocks = kept
+            .iter()
+            .filter(|section| !section.gathered)
+            .flat_map(|section| &section.blocks);
         let other_text: Vec<_> = outcome
             .peoples_text
             .into_iter()
@@ -104,7 +135,11 @@ impl Pages<'_> {
             .collect();
         Ok(Updated {
             page: page.to_owned(),
-            changes: page_change.flatten().into_iter().chain(record_change).collect(),
+            changes: page_change
+                .flatten()
+                .into_iter()
+                .chain(record_change)
+                .collect(),
             operation: outcome.operation,
             history: new_entry.into_iter().chain(lost_entries).collect(),
             hold: outcome.hold,
@@ -122,7 +157,9 @@ impl Pages<'_> {
         kept: &[&SourceSection],
     ) -> Option<Rendering> {
         let earlier = earlier.filter(|_| !kept.is_empty());
-        let Some(planned) = planned else { return earlier.cloned() };
+        let Some(planned) = planned else {
+            return earlier.cloned();
+        };
         let is_adopted = self.adopted.contains(planned.path.as_str());
         let fresh = render(
             self.plan,
@@ -132,9 +169,20 @@ impl Pages<'_> {
             kept.iter().copied().cloned().collect(),
             is_adopted,
         );
-        let Some(Rendering { description, opening, related, .. }) = earlier.cloned() else {
+        let Some(Rendering {
+            description,
+            opening,
+            related,
+            ..
+        }) = earlier.cloned()
+        else {
             return Some(fresh);
         };
-        Some(Rendering { description, opening, related, ..fresh })
+        Some(Rendering {
+            description,
+            opening,
+            related,
+            ..fresh
+        })
     }
 }

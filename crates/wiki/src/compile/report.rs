@@ -53,16 +53,25 @@ impl Report {
 
     /// The report of running again with nothing changed.
     pub(super) fn repeated(&self) -> Self {
-        let is_passing = |code: &str| [REVIEW_EDIT, wording::REFUSED, wording::OVER_LIMIT].contains(&code);
+        let is_passing =
+            |code: &str| [REVIEW_EDIT, wording::REFUSED, wording::OVER_LIMIT].contains(&code);
         Self {
             parsed: 0,
             up_to_date: true,
             changes: Vec::new(),
             discovered: Vec::new(),
-            wording: wording::Summary { claims: wording::Tally::default(), ..self.wording },
+            wording: wording::Summary {
+                claims: wording::Tally::default(),
+                ..self.wording
+            },
             spent: None,
             waiting: 0,
-            diagnostics: self.diagnostics.iter().filter(|found| !is_passing(&found.code)).cloned().collect(),
+            diagnostics: self
+                .diagnostics
+                .iter()
+                .filter(|found| !is_passing(&found.code))
+                .cloned()
+                .collect(),
             ..self.clone()
         }
     }

@@ -43,8 +43,20 @@ pub(super) struct Done {
 }
 
 impl Run<'_> {
-    pub(super) fn execute(&self, roots: Roots, found: &Found, builds_search_index: bool) -> Result<Done> {
-        let Self { project, request, folder, snapshot, progress, .. } = *self;
+    pub(super) fn execute(
+        &self,
+        roots: Roots,
+        found: &Found,
+        builds_search_index: bool,
+    ) -> Result<Done> {
+        let Self {
+            project,
+            request,
+            folder,
+            snapshot,
+            progress,
+            ..
+        } = *self;
         let mut discovery = Discovery::read(folder, roots.manifest)?;
         let (earlier, known) = Earlier::read(folder, snapshot)?;
         let resolutions = earlier.resolutions(request, &project.settings.output)?;
@@ -57,9 +69,13 @@ impl Run<'_> {
         let mut session = Session::new(request.exchange, again, &journal, progress);
 
         progress.start("Finding topics", 0);
-        let by_rule =
-            project.settings.discover && (discovery.is_new_file || earlier.lacks_any_of(&corpus.sources));
-        discovery.extend(&corpus.sources, by_rule, request.discover.then_some(&mut session));
+        let by_rule = project.settings.discover
+            && (discovery.is_new_file || earlier.lacks_any_of(&corpus.sources));
+        discovery.extend(
+            &corpus.sources,
+            by_rule,
+            request.discover.then_some(&mut session),
+        );
         earlier.add_stand_ins(&mut corpus);
         let plan = Plan::new(&corpus.sources, &discovery.terms.terms, &earlier.written);
         let wording = session.word(&plan, known, &earlier.pages_citing_unreadable(&corpus));
@@ -72,18 +88,33 @@ impl Run<'_> {
             plan: &plan,
             wording: &wording,
             corpus: &corpus,
-            adopted: earlier.written.iter().map(|page| page.path.as_str()).collect(),
+            adopted: earlier
+                .written
+                .iter()
+                .map(|page| page.path.as_str())
+                .collect(),
             resolutions,
             now: crate::frontmatter::time(request.now),
             commit: request.baseline_commit.and_then(|find| find()),
             transaction: &transaction,
         };
-        let paths: BTreeSet<_> = plan.pages.iter().map(|page| &page.path).chain(&earlier.pages).collect();
+        let paths: BTreeSet<_> = plan
+            .pages
+            .iter()
+            .map(|page| &page.path)
+            .chain(&earlier.pages)
+            .collect();
         progress.start("Writing pages", paths.len());
-        let updates = paths.into_par_iter().map(|path| pages.update(path)).inspect(|_| progress.advance());
+        let updates = paths
+            .into_par_iter()
+            .map(|path| pages.update(path))
+            .inspect(|_| progress.advance());
         let mut updated: Vec<_> = updates.collect::<Result<_>>()?;
 
-        let mut groups: Vec<_> = updated.iter_mut().map(|page| std::mem::take(&mut page.changes)).collect();
+        let mut groups: Vec<_> = updated
+            .iter_mut()
+            .map(|page| std::mem::take(&mut page.changes))
+            .collect();
         groups.push(lists::stage_index(&updated, folder, &transaction)?);
         let manifest = folder.read_lock(MANIFEST_FILE)?;
         let singles = [
@@ -106,24 +137,39 @@ impl Run<'_> {
             journal.clear();
         }
         let may_pass = |found: &Diagnostic| ["timeout", "io"].contains(&found.code.as_str());
-        let has_model_failed = request.exchange.is_some_and(|exchange| exchange.failure().is_some());
-        let is_settled = raced.is_empty() && !has_model_failed && !corpus.diagnostics.iter().any(may_pass);
+        let has_model_failed = request
+            .exchange
+            .is_some_and(|exchange| exchange.failure().is_some());
+        let is_settled =
+            raced.is_empty() && !has_model_failed && !corpus.diagnostics.iter().any(may_pass);
 
         let mut report = Report {
             wiki: project.settings.output.clone(),
             sources: found.files.len(),
             parsed: found.files.len(),
             skipped: found.others,
-            passages: corpus.sources.iter().map(|source| source.document.passages().count()).sum(),
+            passages: corpus
+                .sources
+                .iter()
+                .map(|source| source.document.passages().count())
+                .sum(),
             up_to_date,
             discovered: discovery.added,
-            diagnostics: [corpus.diagnostics.clone(), self.warnings(&plan, discovery.warning, &raced)]
-                .concat(),
+            diagnostics: [
+                corpus.diagnostics.clone(),
+                self.warnings(&plan, discovery.warning, &raced),
+            ]
+            .concat(),
             ..Report::default()
         };
         add_pages(&mut report, updated);
         self.add_wording(&mut report, session);
-        Ok(Done { report, changes: groups.into_iter().flatten().collect(), is_settled, search_index })
+        Ok(Done {
+            report,
+            changes: groups.into_iter().flatten().collect(),
+            is_settled,
+            search_index,
+        })
     }
 
     fn warnings(
@@ -138,13 +184,23 @@ impl Run<'_> {
                 format!("no source mentions \"{term}\", so it gets no page"),
             )
         };
-        let about_terms = plan.unmentioned.iter().map(unmentioned).chain(from_discovery);
+        let about_terms = plan
+            .unmentioned
+            .iter()
+            .map(unmentioned)
+            .chain(from_discovery);
         let raced = raced.iter().map(|file| {
-            Diagnostic::error("changed-meanwhile", "it changed while compiling and was left alone")
-                .in_file(self.folder.name_of(file))
-                .with_hint("compile again")
+            Diagnostic::error(
+                "changed-meanwhile",
+                "it changed while compiling and was left alone",
+            )
+            .in_file(self.folder.name_of(file))
+            .with_hint("compile again")
         });
-        about_terms.map(|warning| warning.in_file(self.folder.name_of(TERMS_FILE))).chain(raced).collect()
+        about_terms
+            .map(|warning| warning.in_file(self.folder.name_of(TERMS_FILE)))
+            .chain(raced)
+            .collect()
     }
 
     fn add_wording(&self, report: &mut Report, session: Session<'_>) {
@@ -155,18 +211,32 @@ impl Run<'_> {
         report.waiting = session.waiting.len();
         report.next_request = session.waiting.into_iter().next();
         report.diagnostics.extend(session.diagnostics);
-        report.diagnostics.extend(session.over_limit.map(wording::over_limit));
-        report.diagnostics.extend(exchange.and_then(model::Exchange::failure));
+        report
+            .diagnostics
+            .extend(session.over_limit.map(wording::over_limit));
+        report
+            .diagnostics
+            .extend(exchange.and_then(model::Exchange::failure));
     }
 }
 
 fn add_pages(report: &mut Report, updated: Vec<Updated>) {
-    for Updated { page, operation, hold, notices, listing, .. } in updated {
+    for Updated {
+        page,
+        operation,
+        hold,
+        notices,
+        listing,
+        ..
+    } in updated
+    {
         let group = listing.map(|listing| listing.group);
         report.pages += usize::from(matches!(group, Some(Group::Topics | Group::Folder(_))));
         report.topics += usize::from(group == Some(Group::Topics));
         report.held.extend(hold.is_some().then(|| page.clone()));
         report.diagnostics.extend(hold.into_iter().chain(notices));
-        report.changes.extend(operation.map(|operation| PageChange { page, operation }));
+        report
+            .changes
+            .extend(operation.map(|operation| PageChange { page, operation }));
     }
 }

@@ -27,7 +27,10 @@ pub(crate) struct Source {
 #[cfg(test)]
 impl Source {
     pub(crate) fn from_markdown(path: &str, markdown: &str) -> Self {
-        Self { path: path.to_owned(), document: Document::from_markdown(paths::stem(path), markdown) }
+        Self {
+            path: path.to_owned(),
+            document: Document::from_markdown(paths::stem(path), markdown),
+        }
     }
 }
 
@@ -40,7 +43,12 @@ pub(crate) struct Corpus {
 }
 
 impl Corpus {
-    pub(crate) fn read(project: &Project, found: &Found, cache: &Cache, progress: &dyn Progress) -> Self {
+    pub(crate) fn read(
+        project: &Project,
+        found: &Found,
+        cache: &Cache,
+        progress: &dyn Progress,
+    ) -> Self {
         progress.start("Reading sources", found.files.len());
         let read = |path: &String| {
             let result = read_document(&project.root.join(path), path, &project.pdf, Some(cache));
@@ -48,7 +56,10 @@ impl Corpus {
             result
         };
         let results: Vec<_> = found.files.par_iter().map(read).collect();
-        let mut corpus = Self { sources: Vec::new(), diagnostics: found.diagnostics.clone() };
+        let mut corpus = Self {
+            sources: Vec::new(),
+            diagnostics: found.diagnostics.clone(),
+        };
         for (path, result) in found.files.iter().zip(results) {
             match result {
                 Err(error) => corpus.diagnostics.push(error),
@@ -56,12 +67,17 @@ impl Corpus {
                     corpus.diagnostics.push(
                         Diagnostic::warning("empty", "it has no text to cite, so it gets no page")
                             .in_file(path)
-                            .with_hint("list it under `compile.exclude` in beleg.yaml to pass over it"),
+                            .with_hint(
+                                "list it under `compile.exclude` in beleg.yaml to pass over it",
+                            ),
                     );
                 }
                 Ok((document, warning)) => {
                     corpus.diagnostics.extend(warning);
-                    corpus.sources.push(Source { path: path.clone(), document });
+                    corpus.sources.push(Source {
+                        path: path.clone(),
+                        document,
+                    });
                 }
             }
         }
@@ -70,7 +86,12 @@ impl Corpus {
 
     pub(crate) fn is_unreadable(&self, path: &str) -> bool {
         let mut failures = self.diagnostics.iter().filter(|found| found.is_error());
-        failures.any(|failure| failure.file.as_ref().is_some_and(|file| paths::is_within(path, file)))
+        failures.any(|failure| {
+            failure
+                .file
+                .as_ref()
+                .is_some_and(|file| paths::is_within(path, file))
+        })
     }
 }
 
@@ -82,8 +103,9 @@ pub(crate) fn read_document(
     cache: Option<&Cache>,
 ) -> Result<(Document, Option<Diagnostic>)> {
     let format = Format::of(name).ok_or_else(|| unknown_format(name))?;
-    let mut reading =
-        format.read(&read_bytes(file, name)?, pdf, cache).map_err(|error| error.in_file(name))?;
+    let mut reading = format
+        .read(&read_bytes(file, name)?, pdf, cache)
+        .map_err(|error| error.in_file(name))?;
     let warning = reading.warning.take().map(|warning| warning.in_file(name));
     Ok((Document::new(paths::stem(name), reading), warning))
 }
@@ -102,14 +124,17 @@ fn read_bytes(file: &Path, name: &str) -> Result<Vec<u8>> {
         return Err(too_large(&format!("at {} MiB, it", size.div_ceil(1 << 20))).in_file(name));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(MAX_SOURCE_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
     Ok(bytes)
 }
 
 /// The digest of each file's bytes, or of the reason that it has none.
 pub(crate) fn digests(project: &Project, files: &[String]) -> Vec<Digest> {
     let digest = |path: &String| {
-        read_bytes(&project.root.join(path), path).map_or_else(|error| Digest::of(error.message), Digest::of)
+        read_bytes(&project.root.join(path), path)
+            .map_or_else(|error| Digest::of(error.message), Digest::of)
     };
     files.par_iter().map(digest).collect()
 }

@@ -26,10 +26,24 @@ const STANDING_KEYS: &[&str] = &[
     "version",
     "日付",
 ];
-const OTHER_KEYS: &[&str] =
-    &["author", "authors", "autor", "autoren", "deciders", "owner", "reviewers", "verfasser"];
-const REPLACEMENT_PHRASES: &[&str] =
-    &["superseded", "superceded", "obsoleted by", "amended by", "abgelöst durch", "ersetzt durch"];
+const OTHER_KEYS: &[&str] = &[
+    "author",
+    "authors",
+    "autor",
+    "autoren",
+    "deciders",
+    "owner",
+    "reviewers",
+    "verfasser",
+];
+const REPLACEMENT_PHRASES: &[&str] = &[
+    "superseded",
+    "superceded",
+    "obsoleted by",
+    "amended by",
+    "abgelöst durch",
+    "ersetzt durch",
+];
 const LONGEST_FACT_WORDS: usize = 40;
 const MOST_NOTES: usize = 3;
 
@@ -42,7 +56,11 @@ pub(crate) struct Fact {
 
 impl Fact {
     pub(crate) fn label(&self) -> &str {
-        if self.key.is_empty() { "Note" } else { &self.key }
+        if self.key.is_empty() {
+            "Note"
+        } else {
+            &self.key
+        }
     }
 
     /// Whether it says when or whether the document holds, which matters wherever it is quoted.
@@ -52,7 +70,9 @@ impl Fact {
 }
 
 fn has_key_word(key: &str, known: &[&str]) -> bool {
-    vocabulary::normalize(key).split(' ').any(|word| known.contains(&word))
+    vocabulary::normalize(key)
+        .split(' ')
+        .any(|word| known.contains(&word))
 }
 
 fn is_known_key(key: &str) -> bool {
@@ -76,11 +96,19 @@ pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<
     let stated = frontmatter
         .iter()
         .filter(|(key, value)| is_known_key(key) && length_in_words(value) <= LONGEST_FACT_WORDS);
-    let mut facts: Vec<_> =
-        stated.map(|(key, value)| Fact { key: label(key), value: Text::from_plain(value) }).collect();
+    let mut facts: Vec<_> = stated
+        .map(|(key, value)| Fact {
+            key: label(key),
+            value: Text::from_plain(value),
+        })
+        .collect();
     let mut remaining: usize = parts.iter().map(|part| part.blocks.len()).sum();
     for (index, part) in parts.iter_mut().enumerate().take(4) {
-        let (found, length) = if index == 0 { header_fields(&part.blocks) } else { status_section(part) };
+        let (found, length) = if index == 0 {
+            header_fields(&part.blocks)
+        } else {
+            status_section(part)
+        };
         // A document that is nothing but fields keeps them as its text.
         if length < remaining {
             facts.extend(found);
@@ -89,7 +117,10 @@ pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<
         }
     }
     facts.retain(|fact| !fact.value.is_empty() && !fact.value.plain().eq_ignore_ascii_case("n/a"));
-    let prose = parts.iter().flat_map(|part| &part.blocks).filter_map(Block::prose);
+    let prose = parts
+        .iter()
+        .flat_map(|part| &part.blocks)
+        .filter_map(Block::prose);
     facts.extend(prose.flat_map(replacement_notes).take(MOST_NOTES));
     facts
 }
@@ -103,7 +134,9 @@ fn label(key: &str) -> String {
 fn header_fields(blocks: &[Block]) -> (Vec<Fact>, usize) {
     let mut groups: Vec<Vec<Fact>> = Vec::new();
     for (index, block) in blocks.iter().enumerate() {
-        let Some(fields) = fields_of(block) else { break };
+        let Some(fields) = fields_of(block) else {
+            break;
+        };
         // "Note: …" opens many a paragraph, so an unknown key counts only in a list of fields.
         let continues_list = block.is_item() && (index == 0 || blocks[index - 1].is_item());
         if !continues_list && !fields.iter().any(|fact| is_known_key(&fact.key)) {
@@ -112,7 +145,11 @@ fn header_fields(blocks: &[Block]) -> (Vec<Fact>, usize) {
         groups.push(fields);
     }
     let is_header = groups.iter().flatten().any(|fact| is_known_key(&fact.key));
-    if is_header { (groups.concat(), groups.len()) } else { (Vec::new(), 0) }
+    if is_header {
+        (groups.concat(), groups.len())
+    } else {
+        (Vec::new(), 0)
+    }
 }
 
 fn fields_of(block: &Block) -> Option<Vec<Fact>> {
@@ -130,8 +167,10 @@ fn is_brief(value: &Text) -> bool {
 fn table_field(row: &[Text]) -> Option<Fact> {
     let [key, value] = row else { return None };
     let is_column_name = is_known_key(value.plain()) || vocabulary::is_generic(value.plain());
-    (length_in_words(key.plain()) <= 3 && !is_column_name)
-        .then(|| Fact { key: key.plain().trim_end_matches(':').to_owned(), value: value.clone() })
+    (length_in_words(key.plain()) <= 3 && !is_column_name).then(|| Fact {
+        key: key.plain().trim_end_matches(':').to_owned(),
+        value: value.clone(),
+    })
 }
 
 /// One field a line. A line without a key continues the one before.
@@ -146,7 +185,10 @@ fn line_fields(text: &Text) -> Option<Vec<Fact>> {
     Some(
         fields
             .into_iter()
-            .map(|(key, value)| Fact { key: key.to_owned(), value: text.slice(value) })
+            .map(|(key, value)| Fact {
+                key: key.to_owned(),
+                value: text.slice(value),
+            })
             .collect(),
     )
 }
@@ -160,10 +202,25 @@ fn status_section(part: &Part) -> (Vec<Fact>, usize) {
     else {
         return (Vec::new(), 0);
     };
-    let values = part.blocks.iter().take(3).map_while(|block| block.prose().filter(|text| is_brief(text)));
-    let key = |index: usize| if index == 0 { heading.plain().to_owned() } else { String::new() };
-    let facts: Vec<_> =
-        values.enumerate().map(|(index, value)| Fact { key: key(index), value: value.clone() }).collect();
+    let values = part
+        .blocks
+        .iter()
+        .take(3)
+        .map_while(|block| block.prose().filter(|text| is_brief(text)));
+    let key = |index: usize| {
+        if index == 0 {
+            heading.plain().to_owned()
+        } else {
+            String::new()
+        }
+    };
+    let facts: Vec<_> = values
+        .enumerate()
+        .map(|(index, value)| Fact {
+            key: key(index),
+            value: value.clone(),
+        })
+        .collect();
     let length = facts.len();
     (facts, length)
 }
@@ -172,18 +229,26 @@ fn status_section(part: &Part) -> (Vec<Fact>, usize) {
 fn replacement_notes(text: &Text) -> Vec<Fact> {
     let says_replaced = |text: &str| {
         let lowercase = text.to_lowercase();
-        REPLACEMENT_PHRASES.iter().any(|phrase| lowercase.contains(phrase))
+        REPLACEMENT_PHRASES
+            .iter()
+            .any(|phrase| lowercase.contains(phrase))
     };
     if !says_replaced(text.plain()) {
         return Vec::new();
     }
     let names_document = |sentence: &Text| {
-        sentence.links().next().is_some() || crate::links::numbered_references(sentence).next().is_some()
+        sentence.links().next().is_some()
+            || crate::links::numbered_references(sentence).next().is_some()
     };
     let all = sentences(text).into_iter().map(|range| text.slice(range));
-    all.filter(|sentence| says_replaced(sentence.plain()) && names_document(sentence) && is_brief(sentence))
-        .map(|value| Fact { key: String::new(), value })
-        .collect()
+    all.filter(|sentence| {
+        says_replaced(sentence.plain()) && names_document(sentence) && is_brief(sentence)
+    })
+    .map(|value| Fact {
+        key: String::new(),
+        value,
+    })
+    .collect()
 }
 
 #[cfg(test)]
@@ -193,7 +258,11 @@ mod tests {
     fn facts_and_text(markdown: &str) -> (Vec<String>, String) {
         let document = Document::from_markdown("file", markdown);
         (
-            document.facts.iter().map(|fact| format!("{}={}", fact.key, fact.value.plain())).collect(),
+            document
+                .facts
+                .iter()
+                .map(|fact| format!("{}={}", fact.key, fact.value.plain()))
+                .collect(),
             document.text(),
         )
     }
@@ -203,7 +272,10 @@ mod tests {
         let (facts, text) = facts_and_text(
             "# T\n\n- Feature: x\n- Start Date: 2014-01-01\n- Issue #: N/A\n\n## Status\n\nAccepted\n\n## Decision\n\nWe do it.",
         );
-        assert_eq!(facts, ["Feature=x", "Start Date=2014-01-01", "Status=Accepted"]);
+        assert_eq!(
+            facts,
+            ["Feature=x", "Start Date=2014-01-01", "Status=Accepted"]
+        );
         assert_eq!(text, "We do it.");
     }
 
@@ -217,7 +289,8 @@ mod tests {
 
     #[test]
     fn prose_with_a_colon_is_no_fact() {
-        let (facts, text) = facts_and_text("# T\n\nDate: 2020\nOwner: Ops\n\nNote: this matters.\n\nMore.");
+        let (facts, text) =
+            facts_and_text("# T\n\nDate: 2020\nOwner: Ops\n\nNote: this matters.\n\nMore.");
         assert_eq!(facts, ["Date=2020", "Owner=Ops"]);
         assert_eq!(text, "Note: this matters.\nMore.");
     }

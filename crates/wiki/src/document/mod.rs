@@ -37,10 +37,16 @@ struct Part {
 
 impl Document {
     pub(crate) fn new(stem: &str, reading: Reading) -> Self {
-        let Reading { fields, window_title, mut blocks, .. } = reading;
+        let Reading {
+            fields,
+            window_title,
+            mut blocks,
+            ..
+        } = reading;
         let field = |keys: &[&str]| {
-            let (_, value) =
-                fields.iter().find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
+            let (_, value) = fields
+                .iter()
+                .find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
             one_line(value)
         };
         let is_brief = |title: &String| title.len() <= LONGEST_HEADING_BYTES;
@@ -50,15 +56,23 @@ impl Document {
         let mut parts = into_parts(blocks);
         let facts = facts::take(&fields, &mut parts);
         let listed = parts.iter_mut().flat_map(filler::remove).collect();
-        let prose = parts.iter().flat_map(|part| &part.blocks).filter_map(Block::prose);
+        let prose = parts
+            .iter()
+            .flat_map(|part| &part.blocks)
+            .filter_map(Block::prose);
         let language = Language::detect(prose.map(Text::plain));
         let sections = parts.into_iter().filter(|part| !part.blocks.is_empty());
         Self {
-            title: stated.or(heading).or_else(|| one_line(&window_title?).filter(is_brief)),
+            title: stated
+                .or(heading)
+                .or_else(|| one_line(&window_title?).filter(is_brief)),
             description: field(&["description", "summary"]),
             facts,
             sections: sections
-                .map(|part| Section { headings: part.headings, passages: Passage::cut(part.blocks) })
+                .map(|part| Section {
+                    headings: part.headings,
+                    passages: Passage::cut(part.blocks),
+                })
                 .collect(),
             listed,
             language,
@@ -75,13 +89,20 @@ impl Document {
     }
 
     pub(crate) fn facts_digest(&self) -> Digest {
-        Digest::of_parts(self.facts.iter().flat_map(|fact| [fact.key.as_str(), fact.value.plain()]))
+        Digest::of_parts(
+            self.facts
+                .iter()
+                .flat_map(|fact| [fact.key.as_str(), fact.value.plain()]),
+        )
     }
 
     pub(crate) fn passages(&self) -> impl Iterator<Item = (&Section, &Passage)> {
-        self.sections
-            .iter()
-            .flat_map(|section| section.passages.iter().map(move |passage| (section, passage)))
+        self.sections.iter().flat_map(|section| {
+            section
+                .passages
+                .iter()
+                .map(move |passage| (section, passage))
+        })
     }
 }
 
@@ -94,18 +115,30 @@ const LONGEST_HEADING_BYTES: usize = 400;
 
 fn into_parts(blocks: Vec<Block>) -> Vec<Part> {
     let mut parts = Vec::new();
-    let mut current = Part { headings: Vec::new(), blocks: Vec::new() };
+    let mut current = Part {
+        headings: Vec::new(),
+        blocks: Vec::new(),
+    };
     let mut open: Vec<(u8, Text)> = Vec::new();
     for Block { content, place } in blocks {
         match content {
             Content::Heading { text, .. } if text.plain().len() > LONGEST_HEADING_BYTES => {
-                current.blocks.push(Block { content: Content::Paragraph(text), place });
+                current.blocks.push(Block {
+                    content: Content::Paragraph(text),
+                    place,
+                });
             }
             Content::Heading { level, text } => {
                 open.retain(|(outer, _)| *outer < level);
                 open.extend((!text.is_empty()).then_some((level, text)));
                 let headings = open.iter().map(|(_, text)| text.clone()).collect();
-                parts.push(std::mem::replace(&mut current, Part { headings, blocks: Vec::new() }));
+                parts.push(std::mem::replace(
+                    &mut current,
+                    Part {
+                        headings,
+                        blocks: Vec::new(),
+                    },
+                ));
             }
             content => current.blocks.push(Block { content, place }),
         }
@@ -121,6 +154,9 @@ impl Document {
     }
 
     fn text(&self) -> String {
-        self.passages().map(|(_, passage)| passage.plain()).collect::<Vec<_>>().join("\n")
+        self.passages()
+            .map(|(_, passage)| passage.plain())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -18,13 +18,21 @@ pub(super) fn take(blocks: &mut Vec<Block>, stem: &str, stated: Option<&str>) ->
     let (level, text) = blocks[position].heading()?;
     let text = text.plain();
     let names = |other: &str| slug(without_serial(text)) == slug(other);
-    let spans_document = || titles_all(&blocks[..position], level, text, &blocks[position + 1..], stem);
+    let spans_document = || {
+        titles_all(
+            &blocks[..position],
+            level,
+            text,
+            &blocks[position + 1..],
+            stem,
+        )
+    };
     let is_title = match stated {
         Some(stated) => names(without_serial(stated)) || level <= 1 && spans_document(),
         None => names(bare_stem(stem)) || spans_document(),
     };
-    let title =
-        (is_title && !text.is_empty() && text.len() <= LONGEST_HEADING_BYTES).then(|| text.to_owned())?;
+    let title = (is_title && !text.is_empty() && text.len() <= LONGEST_HEADING_BYTES)
+        .then(|| text.to_owned())?;
     blocks.remove(position);
     Some(title)
 }
@@ -34,7 +42,10 @@ fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block], stem: &s
         return false;
     }
     let headings = after.iter().filter_map(Block::heading);
-    let peers: Vec<_> = headings.filter(|(other, _)| *other <= level).map(|(_, peer)| peer.plain()).collect();
+    let peers: Vec<_> = headings
+        .filter(|(other, _)| *other <= level)
+        .map(|(_, peer)| peer.plain())
+        .collect();
     if peers.is_empty() {
         let is_preamble = |block: &Block| length_in_words(&block.plain()) < LONGEST_PREAMBLE_WORDS;
         return level <= 1 || before.iter().all(is_preamble);
@@ -42,11 +53,16 @@ fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block], stem: &s
     // Among equals, a heading is a title only at the very top, and if the others read as its
     // sections or the file is named after it.
     let is_numbered = |heading: &str| heading.starts_with(|c: char| c.is_ascii_digit());
-    let sections =
-        peers.iter().filter(|peer| vocabulary::is_generic(peer) || (is_numbered(peer) && !is_numbered(text)));
-    let has_no_text = after.first().and_then(Block::heading).is_some_and(|(next, _)| next <= level);
-    let echoes_stem = words(stem)
-        .any(|part| part.text.len() > 3 && words(text).any(|word| word.text.eq_ignore_ascii_case(part.text)));
+    let sections = peers
+        .iter()
+        .filter(|peer| vocabulary::is_generic(peer) || (is_numbered(peer) && !is_numbered(text)));
+    let has_no_text = after
+        .first()
+        .and_then(Block::heading)
+        .is_some_and(|(next, _)| next <= level);
+    let echoes_stem = words(stem).any(|part| {
+        part.text.len() > 3 && words(text).any(|word| word.text.eq_ignore_ascii_case(part.text))
+    });
     before.is_empty()
         && !vocabulary::is_generic(text)
         && (has_no_text || echoes_stem || sections.count() * 2 >= peers.len())
@@ -63,20 +79,27 @@ mod tests {
     #[test]
     fn a_heading_over_everything_is_the_title_at_any_level() {
         assert_eq!(
-            title("## Vektoren\n\nText.\n\n### Lesen\n\nText.\n\n## Zusammenfassung\n\nText.").unwrap(),
+            title("## Vektoren\n\nText.\n\n### Lesen\n\nText.\n\n## Zusammenfassung\n\nText.")
+                .unwrap(),
             "Vektoren"
         );
         assert_eq!(
             title("# Tool\n\nText.\n\n# Installation\n\nText.\n\n# Plugins\n\nText.").unwrap(),
             "Tool"
         );
-        assert_eq!(title("---\ntitle: Stated\n---\n# Heading\n\nText.").unwrap(), "Stated");
+        assert_eq!(
+            title("---\ntitle: Stated\n---\n# Heading\n\nText.").unwrap(),
+            "Stated"
+        );
     }
 
     #[test]
     fn a_heading_over_one_section_is_not() {
         assert_eq!(title("## Summary\n\nText."), None);
         assert_eq!(title("## Apples\n\nText.\n\n## Pears\n\nText."), None);
-        assert_eq!(title("- Date: 2020\n\n## Later withdrawn\n\nText.\n\n## Summary\n\nText."), None);
+        assert_eq!(
+            title("- Date: 2020\n\n## Later withdrawn\n\nText.\n\n## Summary\n\nText."),
+            None
+        );
     }
 }

@@ -25,12 +25,26 @@ impl Alignment {
         let (old_gists, new_gists) = (gists(old), gists(new));
         let steps = capture_diff_slices(Algorithm::Patience, &old_gists, &new_gists);
         let mut old_of = vec![None; new.len()];
-        for step in steps.iter().filter(|step| matches!(step, DiffOp::Equal { .. })) {
-            step.old_range().zip(step.new_range()).for_each(|(old, new)| old_of[new] = Some(old));
+        for step in steps
+            .iter()
+            .filter(|step| matches!(step, DiffOp::Equal { .. }))
+        {
+            step.old_range()
+                .zip(step.new_range())
+                .for_each(|(old, new)| old_of[new] = Some(old));
         }
         let in_order = old_of.iter().map(Option::is_some).collect();
-        pair_the_rest(&mut old_of, old.len(), |old| Some(&old_gists[old]), |new| Some(&new_gists[new]));
-        Self { old_of, in_order, steps }
+        pair_the_rest(
+            &mut old_of,
+            old.len(),
+            |old| Some(&old_gists[old]),
+            |new| Some(&new_gists[new]),
+        );
+        Self {
+            old_of,
+            in_order,
+            steps,
+        }
     }
 }
 
@@ -43,12 +57,17 @@ fn pair_the_rest<K: Ord>(
 ) {
     let taken: BTreeSet<_> = old_of.iter().flatten().copied().collect();
     let mut free: BTreeMap<K, VecDeque<usize>> = BTreeMap::new();
-    for (old, key) in
-        (0..old_count).filter(|old| !taken.contains(old)).filter_map(|old| Some((old, old_key(old)?)))
+    for (old, key) in (0..old_count)
+        .filter(|old| !taken.contains(old))
+        .filter_map(|old| Some((old, old_key(old)?)))
     {
         free.entry(key).or_default().push_back(old);
     }
-    for (new, partner) in old_of.iter_mut().enumerate().filter(|(_, partner)| partner.is_none()) {
+    for (new, partner) in old_of
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, partner)| partner.is_none())
+    {
         *partner = new_key(new).and_then(|key| free.get_mut(&key)?.pop_front());
     }
 }
@@ -73,33 +92,51 @@ impl Origin {
 }
 
 pub(crate) fn origins(base: &[Block], theirs: &[Block]) -> Vec<Origin> {
-    trace(base, theirs).into_iter().map(|(origin, _)| origin).collect()
+    trace(base, theirs)
+        .into_iter()
+        .map(|(origin, _)| origin)
+        .collect()
 }
 
 /// Each block's origin, and whether it still stands where it was rendered.
 pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<(Origin, bool)> {
-    let Alignment { old_of: same, in_order, .. } = Alignment::new(base, theirs);
+    let Alignment {
+        old_of: same,
+        in_order,
+        ..
+    } = Alignment::new(base, theirs);
     let mut partners = same.clone();
-    pair_the_rest(&mut partners, base.len(), |old| base[old].anchor(), |new| theirs[new].anchor());
+    pair_the_rest(
+        &mut partners,
+        base.len(),
+        |old| base[old].anchor(),
+        |new| theirs[new].anchor(),
+    );
     let mut taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
 
     // For each block, the base block at which the order next holds.
     let mut gap_ends = vec![base.len(); theirs.len() + 1];
     for index in (0..theirs.len()).rev() {
-        gap_ends[index] = same[index].filter(|_| in_order[index]).unwrap_or(gap_ends[index + 1]);
+        gap_ends[index] = same[index]
+            .filter(|_| in_order[index])
+            .unwrap_or(gap_ends[index + 1]);
     }
     let mut gap_start = 0;
     let mut traced = Vec::new();
     for (index, block) in theirs.iter().enumerate() {
         let gap = gap_start..gap_ends[index];
         let reworded = || {
-            gap.clone().take(NEARBY_BLOCKS).find(|old| !taken.contains(old) && resembles(&base[*old], block))
+            gap.clone()
+                .take(NEARBY_BLOCKS)
+                .find(|old| !taken.contains(old) && resembles(&base[*old], block))
         };
         let partner = partners[index].or_else(reworded);
         taken.extend(partner);
         let stays = partner.filter(|old| in_order[index] || gap.contains(old));
         gap_start = stays.map_or(gap_start, |old| old + 1);
-        let origin = same[index].map(Origin::Rendered).or(partner.map(Origin::Edited));
+        let origin = same[index]
+            .map(Origin::Rendered)
+            .or(partner.map(Origin::Edited));
         traced.push((origin.unwrap_or(Origin::Written), stays.is_some()));
     }
     traced
@@ -107,8 +144,11 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<(Origin, bool)> {
 
 /// Whether two blocks are of one kind and share most of their words.
 fn resembles(a: &Block, b: &Block) -> bool {
-    let vocabulary =
-        |block: &Block| words(&block.text).map(|word| word.text.to_lowercase()).collect::<BTreeSet<_>>();
+    let vocabulary = |block: &Block| {
+        words(&block.text)
+            .map(|word| word.text.to_lowercase())
+            .collect::<BTreeSet<_>>()
+    };
     let (in_a, in_b) = (vocabulary(a), vocabulary(b));
     let kind = |block: &Block| (block.is_heading(), block.is_code());
     kind(a) == kind(b) && in_a.intersection(&in_b).count() * 4 > in_a.len() + in_b.len()

@@ -33,7 +33,11 @@ impl Fate {
 fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
     let Alignment { old_of, steps, .. } = Alignment::new(base, ours);
     let mut fates = vec![Fate::Gone; base.len()];
-    for (new, old) in old_of.iter().enumerate().filter_map(|(new, old)| Some((new, (*old)?))) {
+    for (new, old) in old_of
+        .iter()
+        .enumerate()
+        .filter_map(|(new, old)| Some((new, (*old)?)))
+    {
         fates[old] = Fate::Same(new);
     }
     let mut taken: Vec<_> = old_of.iter().map(Option::is_some).collect();
@@ -42,7 +46,11 @@ fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
         .filter(|new| !taken[*new])
         .filter_map(|new| Some((ours[new].passage?, new)))
         .collect();
-    for (old, fate) in base.iter().zip(&mut fates).filter(|(_, fate)| matches!(fate, Fate::Gone)) {
+    for (old, fate) in base
+        .iter()
+        .zip(&mut fates)
+        .filter(|(_, fate)| matches!(fate, Fate::Gone))
+    {
         if let Some(new) = old.passage.and_then(|passage| by_passage.remove(&passage)) {
             (*fate, taken[new]) = (Fate::Reworded(new), true);
         }
@@ -56,14 +64,18 @@ fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
             block.is_list_item().then(|| block.anchor()),
         )
     };
-    for step in steps.iter().filter(|step| matches!(step, DiffOp::Replace { .. })) {
+    for step in steps
+        .iter()
+        .filter(|step| matches!(step, DiffOp::Replace { .. }))
+    {
         let mut by_kind: BTreeMap<_, Vec<_>> = BTreeMap::new();
         step.new_range()
             .rev()
             .filter(|new| !taken[*new])
             .for_each(|new| by_kind.entry(kind(&ours[new])).or_default().push(new));
         for old in step.old_range() {
-            if let (Fate::Gone, Some(candidates)) = (fates[old], by_kind.get_mut(&kind(&base[old]))) {
+            if let (Fate::Gone, Some(candidates)) = (fates[old], by_kind.get_mut(&kind(&base[old])))
+            {
                 fates[old] = candidates.pop().map_or(Fate::Gone, Fate::Replaced);
             }
         }
@@ -85,7 +97,9 @@ fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
             .collect();
         lost.extend(
             (counted.len() > 1
-                && !counted.iter().any(|at| matches!(fates[*at], Fate::Same(_) | Fate::Reworded(_))))
+                && !counted
+                    .iter()
+                    .any(|at| matches!(fates[*at], Fate::Same(_) | Fate::Reworded(_))))
             .then_some(start),
         );
         start += section.len();
@@ -101,7 +115,8 @@ pub(super) fn merge(
 ) -> Result<Vec<Block>, Conflict> {
     let fates = fates(base, ours);
     let traced = trace(base, theirs);
-    let successor = |(origin, stays): &(Origin, bool)| fates[origin.base().filter(|_| *stays)?].successor();
+    let successor =
+        |(origin, stays): &(Origin, bool)| fates[origin.base().filter(|_| *stays)?].successor();
     let renewed: BTreeMap<_, _> = base
         .iter()
         .zip(&fates)
@@ -122,14 +137,19 @@ pub(super) fn merge(
     let mut lost_heading: Option<&Block> = None;
     for (index, (block, position @ (origin, stays))) in theirs.iter().zip(&traced).enumerate() {
         if is_section_heading(block) {
-            lost_heading =
-                origin.base().filter(|old| lost.contains(old) && !ours.is_empty()).map(|old| &base[old]);
+            lost_heading = origin
+                .base()
+                .filter(|old| lost.contains(old) && !ours.is_empty())
+                .map(|old| &base[old]);
         }
         if let Some(heading) = lost_heading.take_if(|_| *origin == Origin::Written) {
             // Left where it was, a note would seem to be about the neighbouring source.
             let ends_section =
                 |block: &Block| is_section_heading(block) || block.defined_footnote().is_some();
-            slot += ours[slot..].iter().take_while(|block| !ends_section(block)).count();
+            slot += ours[slot..]
+                .iter()
+                .take_while(|block| !ends_section(block))
+                .count();
             inserted[slot].push(Block::new(format!(
                 "## Notes on an earlier section: {}",
                 &heading.text["## ".len()..]
@@ -138,12 +158,20 @@ pub(super) fn merge(
             slot = new + 1;
         } else if *origin == Origin::Written && block.is_heading() && index > 0 {
             // A person's own section ends what beleg writes here, so that nothing new lands in it.
-            slot = traced[index..].iter().find_map(successor).unwrap_or(ours.len()).max(slot);
+            slot = traced[index..]
+                .iter()
+                .find_map(successor)
+                .unwrap_or(ours.len())
+                .max(slot);
         }
         let kept_as = match (*origin, origin.base().map(|old| fates[old])) {
             (_, None) => {
-                let citation = block.citation.as_ref().and_then(|old| renewed.get(old).copied());
-                inserted[slot].push(block.with_citation(citation.unwrap_or(&block.citation).clone()));
+                let citation = block
+                    .citation
+                    .as_ref()
+                    .and_then(|old| renewed.get(old).copied());
+                inserted[slot]
+                    .push(block.with_citation(citation.unwrap_or(&block.citation).clone()));
                 continue;
             }
             (Origin::Rendered(_), Some(Fate::Reworded(new))) => {

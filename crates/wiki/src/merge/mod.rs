@@ -42,13 +42,23 @@ mod tests {
 
     /// In these pages a `|` is a blank line and `@1` cites line 1.
     fn page(text: &str) -> Page {
-        let cite =
-            |text: String, line| text.replace(&format!("@{line}"), &format!("[^s] [L{line}](s.md#L{line})"));
+        let cite = |text: String, line| {
+            text.replace(
+                &format!("@{line}"),
+                &format!("[^s] [L{line}](s.md#L{line})"),
+            )
+        };
         Page::parse(&(1..=9).fold(text.replace('|', "\n\n"), cite))
     }
 
     #[track_caller]
-    fn assert_merges(base: &str, ours: &str, theirs: &str, on_conflict: OnConflict, expected: &str) {
+    fn assert_merges(
+        base: &str,
+        ours: &str,
+        theirs: &str,
+        on_conflict: OnConflict,
+        expected: &str,
+    ) {
         let merged = merge(&page(base), &page(ours), &page(theirs), on_conflict).unwrap();
         assert_eq!(merged.to_markdown(), page(expected).to_markdown());
     }
@@ -106,25 +116,51 @@ mod tests {
 
     #[test]
     fn a_note_whose_source_left_is_set_apart() {
-        let (base, ours) =
-            ("## A|> Cats purr.@1|## B|> Dogs bark.@2|[^s]: S", "## A|> Cats purr.@1|> Owls hoot.@3|[^s]: S");
-        let expected = "## A|> Cats purr.@1|> Owls hoot.@3|## Notes on an earlier section: B|Mine.|[^s]: S";
-        assert_merges(base, ours, &base.replace("@2", "@2|Mine."), OnConflict::Hold, expected);
+        let (base, ours) = (
+            "## A|> Cats purr.@1|## B|> Dogs bark.@2|[^s]: S",
+            "## A|> Cats purr.@1|> Owls hoot.@3|[^s]: S",
+        );
+        let expected =
+            "## A|> Cats purr.@1|> Owls hoot.@3|## Notes on an earlier section: B|Mine.|[^s]: S";
+        assert_merges(
+            base,
+            ours,
+            &base.replace("@2", "@2|Mine."),
+            OnConflict::Hold,
+            expected,
+        );
     }
 
     #[test]
     fn rewrapping_is_no_edit() {
         let ours = "# T|> Cats hiss.@1|> Dogs bark.@2|[^s]: S";
-        assert_merges(BASE, ours, "# T|> Cats\n> purr.@1|> Dogs bark.@2|[^s]: S", OnConflict::Hold, ours);
+        assert_merges(
+            BASE,
+            ours,
+            "# T|> Cats\n> purr.@1|> Dogs bark.@2|[^s]: S",
+            OnConflict::Hold,
+            ours,
+        );
     }
 
     #[test]
     fn a_claim_changed_on_both_sides_is_a_conflict_with_two_ways_out() {
-        let (ours, theirs) =
-            ("# T|> Cats hiss.@3|> Dogs bark.@4|[^s]: S", "# T|Cats nap.@1|> Dogs bark.@2|[^s]: S");
-        assert_eq!(merge(&page(BASE), &page(ours), &page(theirs), OnConflict::Hold), Err(Conflict::Block(3)));
+        let (ours, theirs) = (
+            "# T|> Cats hiss.@3|> Dogs bark.@4|[^s]: S",
+            "# T|Cats nap.@1|> Dogs bark.@2|[^s]: S",
+        );
+        assert_eq!(
+            merge(&page(BASE), &page(ours), &page(theirs), OnConflict::Hold),
+            Err(Conflict::Block(3))
+        );
         assert_merges(BASE, ours, theirs, OnConflict::DropEdit, ours);
-        assert_merges(BASE, ours, theirs, OnConflict::KeepEdit, "# T|Cats nap.@3|> Dogs bark.@4|[^s]: S");
+        assert_merges(
+            BASE,
+            ours,
+            theirs,
+            OnConflict::KeepEdit,
+            "# T|Cats nap.@3|> Dogs bark.@4|[^s]: S",
+        );
     }
 
     #[test]

@@ -24,20 +24,31 @@ pub(crate) struct Block {
 impl Block {
     pub(crate) fn new(markdown: impl Into<String>) -> Self {
         let mut text = markdown.into();
-        let found = Some(&text).filter(|text| fence_of(text).is_none()).and_then(|text| Citation::find(text));
+        let found = Some(&text)
+            .filter(|text| fence_of(text).is_none())
+            .and_then(|text| Citation::find(text));
         let citation_at = found.as_ref().map_or(text.len(), |(range, _)| range.start);
         let citation = found.map(|(range, citation)| {
             text.replace_range(range, "");
             citation
         });
-        Self { text, citation, passage: None, citation_at, is_tight: true, line: 0 }
+        Self {
+            text,
+            citation,
+            passage: None,
+            citation_at,
+            is_tight: true,
+            line: 0,
+        }
     }
 
     pub(crate) fn to_markdown(&self) -> Cow<'_, str> {
         let (before, after) = self.text.split_at(self.citation_at);
         self.citation
             .as_ref()
-            .map_or(Cow::from(&self.text), |citation| format!("{before}{citation}{after}").into())
+            .map_or(Cow::from(&self.text), |citation| {
+                format!("{before}{citation}{after}").into()
+            })
     }
 
     pub(crate) fn resting_on(self, passage: Option<Digest>) -> Self {
@@ -45,7 +56,10 @@ impl Block {
     }
 
     pub(crate) fn with_citation(&self, citation: Option<Citation>) -> Self {
-        Self { citation, ..self.clone() }
+        Self {
+            citation,
+            ..self.clone()
+        }
     }
 
     /// The text less what a formatter changes: wrapping, and the signs of bullets and table rules.
@@ -54,7 +68,11 @@ impl Block {
             return self.text.clone();
         }
         let is_layout = |word: &str| word.chars().all(|c| ">-*+:|".contains(c));
-        self.text.split_whitespace().filter(|word| !is_layout(word)).collect::<Vec<_>>().join(" ")
+        self.text
+            .split_whitespace()
+            .filter(|word| !is_layout(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The text without markup, with a line for each paragraph or list item.
@@ -70,9 +88,20 @@ impl Block {
     /// What stays the same when a block's words change: a claim's citation, or a list entry's link.
     pub(crate) fn anchor(&self) -> Option<String> {
         let link = || {
-            Some(self.text.split_once("](").filter(|_| self.is_list_item())?.1.split_once(')')?.0.to_owned())
+            Some(
+                self.text
+                    .split_once("](")
+                    .filter(|_| self.is_list_item())?
+                    .1
+                    .split_once(')')?
+                    .0
+                    .to_owned(),
+            )
         };
-        self.citation.as_ref().map(Citation::to_string).or_else(link)
+        self.citation
+            .as_ref()
+            .map(Citation::to_string)
+            .or_else(link)
     }
 
     pub(crate) fn is_code(&self) -> bool {
@@ -99,9 +128,13 @@ impl Block {
     /// The ids of all footnotes that it refers to.
     pub(crate) fn footnotes(&self) -> Vec<&str> {
         let text = if self.is_code() { "" } else { &self.text };
-        let inline =
-            super::citation::footnotes(text).into_iter().skip(usize::from(self.defined_footnote().is_some()));
-        inline.map(|(_, id)| id).chain(self.citation.iter().map(|citation| citation.id.as_str())).collect()
+        let inline = super::citation::footnotes(text)
+            .into_iter()
+            .skip(usize::from(self.defined_footnote().is_some()));
+        inline
+            .map(|(_, id)| id)
+            .chain(self.citation.iter().map(|citation| citation.id.as_str()))
+            .collect()
     }
 }
 
@@ -114,13 +147,21 @@ fn is_list_item(line: &str) -> bool {
 }
 
 fn defined_footnote(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("[^")?.split_once(']').filter(|(_, rest)| rest.starts_with(':'))?.0)
+    Some(
+        line.strip_prefix("[^")?
+            .split_once(']')
+            .filter(|(_, rest)| rest.starts_with(':'))?
+            .0,
+    )
 }
 
 /// The backticks or tildes with which `text` opens a code block.
 fn fence_of(text: &str) -> Option<&str> {
     let line = text.lines().next()?.trim_start();
-    let sign = line.chars().next().filter(|sign| matches!(sign, '`' | '~'))?;
+    let sign = line
+        .chars()
+        .next()
+        .filter(|sign| matches!(sign, '`' | '~'))?;
     let info = line.trim_start_matches(sign);
     Some(&line[..line.len() - info.len()]).filter(|fence| fence.len() >= 3 && !info.contains('`'))
 }
@@ -152,7 +193,10 @@ fn block_length(lines: &[&str]) -> usize {
         let closes = |line: &&str| {
             line.trim().starts_with(fence) && line.trim().trim_start_matches(&fence[..1]).is_empty()
         };
-        return lines[1..].iter().position(closes).map_or(lines.len(), |inside| inside + 2);
+        return lines[1..]
+            .iter()
+            .position(closes)
+            .map_or(lines.len(), |inside| inside + 2);
     }
     let ends_claim = |line: &str| {
         line.trim_end().ends_with(')')
@@ -170,7 +214,10 @@ fn block_length(lines: &[&str]) -> usize {
             || ends_claim(line)
             || next.starts_with('>') && !line.starts_with('>')
     };
-    lines.windows(2).position(is_border).map_or(lines.len(), |last| last + 1)
+    lines
+        .windows(2)
+        .position(is_border)
+        .map_or(lines.len(), |last| last + 1)
 }
 
 #[cfg(test)]
@@ -183,8 +230,18 @@ mod tests {
         let page = Page::parse(file);
         assert_eq!(page.to_markdown(), file);
         assert_eq!(
-            page.body.iter().map(|block| (block.line, block.citation.is_some())).collect::<Vec<_>>(),
-            [(5, false), (7, true), (11, false), (17, false), (18, false), (21, false)]
+            page.body
+                .iter()
+                .map(|block| (block.line, block.citation.is_some()))
+                .collect::<Vec<_>>(),
+            [
+                (5, false),
+                (7, true),
+                (11, false),
+                (17, false),
+                (18, false),
+                (21, false)
+            ]
         );
     }
 
@@ -192,7 +249,10 @@ mod tests {
     fn a_line_typed_right_below_a_claim_is_a_block_of_its_own() {
         let page = Page::parse("> Claim.[^s] [L1](s.md#L1)\nMy note.\n");
         assert_eq!(
-            page.body.iter().map(|block| block.text.as_str()).collect::<Vec<_>>(),
+            page.body
+                .iter()
+                .map(|block| block.text.as_str())
+                .collect::<Vec<_>>(),
             ["> Claim.", "My note."]
         );
     }

@@ -21,7 +21,11 @@ pub(crate) fn target_of(resource: &str, place: Place) -> String {
 
 impl Citation {
     pub(crate) fn new(id: &str, resource: &str, place: Place) -> Self {
-        Self { id: id.to_owned(), label: place.to_string(), target: target_of(resource, place) }
+        Self {
+            id: id.to_owned(),
+            label: place.to_string(),
+            target: target_of(resource, place),
+        }
     }
 
     /// The source's path, from the page.
@@ -35,15 +39,27 @@ impl Citation {
 
     /// The last citation in a block's Markdown, and where it stands.
     pub(super) fn find(markdown: &str) -> Option<(Range<usize>, Self)> {
-        footnotes(markdown).into_iter().rev().find_map(|(start, id)| {
-            // A formatter may wrap the line between the footnote and the link.
-            let link =
-                markdown[start + id.len() + 3..].trim_start_matches([' ', '\n', '>']).strip_prefix('[')?;
-            let (label, rest) = link.split_once("](").filter(|(label, _)| !label.contains(['[', ']']))?;
-            let (target, after) = rest.split_once(')').filter(|(target, _)| !paths::is_url(target))?;
-            let citation = Self { id: id.to_owned(), label: label.to_owned(), target: target.to_owned() };
-            Some((start..markdown.len() - after.len(), citation))
-        })
+        footnotes(markdown)
+            .into_iter()
+            .rev()
+            .find_map(|(start, id)| {
+                // A formatter may wrap the line between the footnote and the link.
+                let link = markdown[start + id.len() + 3..]
+                    .trim_start_matches([' ', '\n', '>'])
+                    .strip_prefix('[')?;
+                let (label, rest) = link
+                    .split_once("](")
+                    .filter(|(label, _)| !label.contains(['[', ']']))?;
+                let (target, after) = rest
+                    .split_once(')')
+                    .filter(|(target, _)| !paths::is_url(target))?;
+                let citation = Self {
+                    id: id.to_owned(),
+                    label: label.to_owned(),
+                    target: target.to_owned(),
+                };
+                Some((start..markdown.len() - after.len(), citation))
+            })
     }
 }
 
@@ -70,7 +86,8 @@ pub(crate) fn footnotes(markdown: &str) -> Vec<(usize, &str)> {
                 .and_then(|rest| rest.split_once([']', '[', ' ', '\n']))
                 .map(|(id, _)| id);
             found.extend(
-                id.filter(|id| !id.is_empty() && rest[2 + id.len()..].starts_with(']')).map(|id| (at, id)),
+                id.filter(|id| !id.is_empty() && rest[2 + id.len()..].starts_with(']'))
+                    .map(|id| (at, id)),
             );
             at += 1;
         }
@@ -106,6 +123,9 @@ mod tests {
             (range.start, found.resource().as_str(), found.place()),
             (6, "../raw/a (1).md", Some(place))
         );
-        assert_eq!(Citation::find(&format!("Write ``{citation}`` or \\{citation}")), None);
+        assert_eq!(
+            Citation::find(&format!("Write ``{citation}`` or \\{citation}")),
+            None
+        );
     }
 }

@@ -15,8 +15,13 @@ pub(crate) fn plain(text: &str) -> String {
 pub(crate) fn heading(level: usize, markdown: &str) -> String {
     let is_closed = markdown.trim_end_matches('#').ends_with(' ') && markdown.ends_with('#')
         || markdown.chars().all(|c| c == '#');
-    let (start, last) = markdown.split_at(markdown.len() - usize::from(is_closed && !markdown.is_empty()));
-    format!("{} {start}{}{last}", "#".repeat(level.min(6)), if last.is_empty() { "" } else { "\\" })
+    let (start, last) =
+        markdown.split_at(markdown.len() - usize::from(is_closed && !markdown.is_empty()));
+    format!(
+        "{} {start}{}{last}",
+        "#".repeat(level.min(6)),
+        if last.is_empty() { "" } else { "\\" }
+    )
 }
 
 /// A link to a path, labelled with `text`.
@@ -39,7 +44,11 @@ pub(crate) fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String
     // The end and the closing markup of each open mark, innermost last.
     let mut open: Vec<(usize, String)> = Vec::new();
     let has_links = text.links().any(|(_, target)| target_for(target).is_some());
-    let brackets = if has_links { Brackets::InLabel } else { Brackets::for_text(source) };
+    let brackets = if has_links {
+        Brackets::InLabel
+    } else {
+        Brackets::for_text(source)
+    };
     let mut marks = text.marks().iter().collect::<Vec<_>>();
     marks.sort_by_key(|mark| (mark.range.start, mark.style == Style::Code));
     for mark in marks.into_iter().map(Some).chain([None]) {
@@ -57,7 +66,10 @@ pub(crate) fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String
         let Some(mark) = mark else { break };
         match &mark.style {
             Style::Code => {
-                out.extend([if out.ends_with('`') { " " } else { "" }, &code(&source[mark.range.clone()])]);
+                out.extend([
+                    if out.ends_with('`') { " " } else { "" },
+                    &code(&source[mark.range.clone()]),
+                ]);
                 position = mark.range.end;
             }
             Style::Struck => {
@@ -80,7 +92,9 @@ pub(crate) fn at_line_start(mut markdown: String) -> String {
     let after_digits = markdown.trim_start_matches(|c: char| c.is_ascii_digit());
     let digits = markdown.len() - after_digits.len();
     let is_numbered = digits > 0
-        && after_digits.strip_prefix(['.', ')']).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+        && after_digits
+            .strip_prefix(['.', ')'])
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
     if is_numbered {
         markdown.insert(digits, '\\');
     } else if markdown.starts_with(['#', '>', '-', '+', '=', '|']) {
@@ -91,8 +105,15 @@ pub(crate) fn at_line_start(mut markdown: String) -> String {
 
 pub(crate) fn code(text: &str) -> String {
     let ticks = "`".repeat(longest_tick_run(text) + 1);
-    let padding = if text.starts_with('`') || text.ends_with('`') { " " } else { "" };
-    format!("{ticks}{padding}{}{padding}{ticks}", text.replace(char::is_control, " "))
+    let padding = if text.starts_with('`') || text.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
+    format!(
+        "{ticks}{padding}{}{padding}{ticks}",
+        text.replace(char::is_control, " ")
+    )
 }
 
 pub(crate) fn code_block(language: &str, text: &str) -> String {
@@ -114,9 +135,15 @@ enum Brackets {
 
 impl Brackets {
     fn for_text(text: &str) -> Self {
-        let is_risky =
-            text.contains('[') && ["](", "][", "]:", "[^", "[[", "[!"].iter().any(|pair| text.contains(pair));
-        if is_risky { Self::Risky } else { Self::Harmless }
+        let is_risky = text.contains('[')
+            && ["](", "][", "]:", "[^", "[[", "[!"]
+                .iter()
+                .any(|pair| text.contains(pair));
+        if is_risky {
+            Self::Risky
+        } else {
+            Self::Harmless
+        }
     }
 }
 
@@ -129,13 +156,18 @@ fn push_text(out: &mut String, text: &str, brackets: Brackets) {
             continue;
         }
         let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
-        let is_entity =
-            || after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';');
+        let is_entity = || {
+            after
+                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#')
+                .starts_with(';')
+        };
         match character {
             '<' if !after.starts_with([' ', '=']) => out.push_str("&lt;"),
             '&' if is_entity() => out.push_str("&amp;"),
             '\\' | '`' | '*' | '~' => out.extend(['\\', character]),
-            '_' if !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)) => {
+            '_' if !(before.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric)) =>
+            {
                 out.push_str("\\_")
             }
             '[' | ']' if brackets != Brackets::Harmless => out.extend(['\\', character]),
@@ -152,7 +184,9 @@ fn url_at(text: &str, at: usize) -> Option<&str> {
     if !rest.starts_with("https://") && !rest.starts_with("http://") {
         return None;
     }
-    let end = rest.find(|c: char| !c.is_ascii_graphic() || "<>\"`[]|\\".contains(c)).unwrap_or(rest.len());
+    let end = rest
+        .find(|c: char| !c.is_ascii_graphic() || "<>\"`[]|\\".contains(c))
+        .unwrap_or(rest.len());
     Some(rest[..end].trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']))
         .filter(|url| !url.contains("&amp;"))
 }

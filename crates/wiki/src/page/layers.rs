@@ -3,7 +3,8 @@
 use super::Block;
 
 /// Stands where a model's overview would.
-pub(crate) const DIGEST_NOTICE: &str = "*A cited digest: each claim is a quotation from its source.*";
+pub(crate) const DIGEST_NOTICE: &str =
+    "*A cited digest: each claim is a quotation from its source.*";
 
 /// Whether a block is the heading of one source's section. The overview ends at the first.
 pub(crate) fn opens_source_section(markdown: &str) -> bool {
@@ -21,9 +22,17 @@ pub(crate) struct Layers<'a> {
 
 impl<'a> Layers<'a> {
     pub(crate) fn of(body: &'a [Block]) -> Self {
-        let mut layers = Self { citations: Vec::new(), structure: Vec::new(), wording: vec![Vec::new()] };
-        let overview_end = body.iter().position(|block| opens_source_section(&block.text)).unwrap_or(0);
-        let is_overview_text = |index: usize| index < overview_end && !body[index].footnotes().is_empty();
+        let mut layers = Self {
+            citations: Vec::new(),
+            structure: Vec::new(),
+            wording: vec![Vec::new()],
+        };
+        let overview_end = body
+            .iter()
+            .position(|block| opens_source_section(&block.text))
+            .unwrap_or(0);
+        let is_overview_text =
+            |index: usize| index < overview_end && !body[index].footnotes().is_empty();
         for (index, block) in body.iter().enumerate() {
             if let Some(citation) = block.citation.as_ref().map(ToString::to_string)
                 && layers.citations.last() != Some(&citation)
@@ -49,5 +58,8 @@ impl<'a> Layers<'a> {
 }
 
 fn is_exhibit(block: &Block) -> bool {
-    block.is_code() || ["|", "[Code, ", "[Table, "].iter().any(|start| block.text.starts_with(start))
+    block.is_code()
+        || ["|", "[Code, ", "[Table, "]
+            .iter()
+            .any(|start| block.text.starts_with(start))
 }

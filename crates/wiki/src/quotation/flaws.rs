@@ -14,12 +14,14 @@ static LEANING: Words = word_set!(
 );
 
 /// Words that lean as the second of a sentence: "In this case", "For example".
-static LEANING_SECOND: Words =
-    word_set!("addition example instance that these this those beispiel diese diesem diesen dieser dieses");
+static LEANING_SECOND: Words = word_set!(
+    "addition example instance that these this those beispiel diese diesem diesen dieser dieses"
+);
 
 /// After "das", these show that it is a pronoun and no article.
-static GERMAN_VERBS: Words =
-    word_set!("bedeutet führt funktioniert gilt hat heißt ist kann liegt macht sind war wird würde");
+static GERMAN_VERBS: Words = word_set!(
+    "bedeutet führt funktioniert gilt hat heißt ist kann liegt macht sind war wird würde"
+);
 
 /// "This RFC" and "In diesem Kapitel" lean on nothing.
 static SELF_NAMES: Words = word_set!(
@@ -62,7 +64,10 @@ fn of_opening(sentence: &Text) -> u32 {
     if sentence.code().next().is_some_and(|range| range.start == 0) {
         return 0;
     }
-    if is_label(plain) || plain.starts_with(char::is_lowercase) || plain.starts_with(['(', '…', '.', ',']) {
+    if is_label(plain)
+        || plain.starts_with(char::is_lowercase)
+        || plain.starts_with(['(', '…', '.', ','])
+    {
         return 5;
     }
     let mut opening = words(plain).map(|word| word.text.to_lowercase());
@@ -79,6 +84,7 @@ fn of_opening(sentence: &Text) -> u32 {
 /// "Listing 8-1: …" or "More information: https://…": a caption, not a statement.
 pub(super) fn is_label(text: &str) -> bool {
     text.split_once(": ").is_some_and(|(label, rest)| {
-        length_in_words(label) <= 4 && (label.ends_with(|c: char| c.is_ascii_digit()) || !rest.contains(' '))
+        length_in_words(label) <= 4
+            && (label.ends_with(|c: char| c.is_ascii_digit()) || !rest.contains(' '))
     })
 }

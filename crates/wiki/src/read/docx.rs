@@ -28,18 +28,26 @@ pub(super) fn read(bytes: &[u8]) -> Result<Reading> {
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(corrupt)?;
     let styles = read_styles(&part(&mut archive, "word/styles.xml")?.unwrap_or_default())?;
-    let mut reader = Reader { styles, ..Reader::default() };
-    let body =
-        part(&mut archive, "word/document.xml")?.ok_or_else(|| corrupt("word/document.xml is missing"))?;
+    let mut reader = Reader {
+        styles,
+        ..Reader::default()
+    };
+    let body = part(&mut archive, "word/document.xml")?
+        .ok_or_else(|| corrupt("word/document.xml is missing"))?;
     walk(&body, |node| reader.take(node))?;
     for notes in ["word/footnotes.xml", "word/endnotes.xml"] {
-        walk(&part(&mut archive, notes)?.unwrap_or_default(), |node| reader.take(node))?;
+        walk(&part(&mut archive, notes)?.unwrap_or_default(), |node| {
+            reader.take(node)
+        })?;
     }
     let blocks = reader.blocks.finish();
     if blocks.is_empty() && reader.has_pictures {
         return Err(image_only("DOCX"));
     }
-    Ok(Reading { blocks, ..Reading::default() })
+    Ok(Reading {
+        blocks,
+        ..Reading::default()
+    })
 }
 
 fn corrupt(cause: impl std::fmt::Display) -> Diagnostic {
@@ -56,8 +64,12 @@ fn part(archive: &mut Archive<'_>, name: &str) -> Result<Option<String>> {
         return Err(too_large("the unpacked text"));
     }
     let mut bytes = Vec::new();
-    file.take(size + 1).read_to_end(&mut bytes).map_err(corrupt)?;
-    diagnostic::text::decode(&bytes).map(Some).map_err(|error| corrupt(error.message))
+    file.take(size + 1)
+        .read_to_end(&mut bytes)
+        .map_err(corrupt)?;
+    diagnostic::text::decode(&bytes)
+        .map(Some)
+        .map_err(|error| corrupt(error.message))
 }
 
 enum Node<'a> {
@@ -83,7 +95,9 @@ fn walk(xml: &str, mut visit: impl FnMut(Node<'_>)) -> Result<()> {
             }
             Event::Text(text) => visit(Node::Text(&text)),
             Event::GeneralRef(entity) => {
-                visit(Node::Text(&quick_xml::escape::unescape(&format!("&{};", &*entity)).map_err(corrupt)?));
+                visit(Node::Text(
+                    &quick_xml::escape::unescape(&format!("&{};", &*entity)).map_err(corrupt)?,
+                ));
             }
             Event::Eof if depth > 0 => return Err(corrupt("its text is cut off")),
             Event::Eof => return Ok(()),
@@ -93,7 +107,10 @@ fn walk(xml: &str, mut visit: impl FnMut(Node<'_>)) -> Result<()> {
 }
 
 fn attribute(tag: &BytesStart<'_>, name: &str) -> Option<String> {
-    let found = tag.attributes().flatten().find(|attribute| attribute.key.local_name().as_ref() == name)?;
+    let found = tag
+        .attributes()
+        .flatten()
+        .find(|attribute| attribute.key.local_name().as_ref() == name)?;
     Some(found.value.into_owned())
 }
 
@@ -109,9 +126,8 @@ fn read_styles(xml: &str) -> Result<BTreeMap<String, Role>> {
     let mut id = String::new();
     walk(xml, |node| match node {
         Node::Open("style", tag) => id = attribute(tag, "styleId").unwrap_or_default(),
-        Node::Open("name", tag) => {
-            styles.extend(attribute(tag, "val").and_then(|name| Some((id.clone(), role_of(&name)?))))
-        }
+        Node::Open("name", tag) => styles
+            .extend(attribute(tag, "val").and_then(|name| Some((id.clone(), role_of(&name)?)))),
         _ => {}
     })?;
     Ok(styles)
@@ -123,9 +139,14 @@ fn role_of(style: &str) -> Option<Role> {
         "title" => Some(Role::Text(Kind::Heading(0))),
         "code" | "sourcecode" | "htmlpreformatted" | "preformattedtext" => Some(Role::Code),
         _ if style.starts_with("listbullet") || style.starts_with("listnumber") => {
-            Some(Role::Text(Kind::Item { depth: 0, number: None }))
+            Some(Role::Text(Kind::Item {
+                depth: 0,
+                number: None,
+            }))
         }
-        _ => Some(Role::Text(Kind::Heading(style.strip_prefix("heading")?.parse().ok()?))),
+        _ => Some(Role::Text(Kind::Heading(
+            style.strip_prefix("heading")?.parse().ok()?,
+        ))),
     }
 }
 
@@ -180,16 +201,24 @@ impl Reader {
             "p" => {
                 self.end_paragraph();
                 self.paragraph += 1;
-                self.blocks.place =
-                    Some(Place { unit: Unit::Paragraph, first: self.paragraph, last: self.paragraph });
+                self.blocks.place = Some(Place {
+                    unit: Unit::Paragraph,
+                    first: self.paragraph,
+                    last: self.paragraph,
+                });
             }
             "pStyle" => {
                 self.role = attribute(tag, "val")
                     .and_then(|id| self.styles.get(&id).copied().or_else(|| role_of(&id)));
             }
             "ilvl" if !matches!(self.role, Some(Role::Text(Kind::Heading(_)))) => {
-                let depth = attribute(tag, "val").and_then(|level| level.parse().ok()).unwrap_or(0);
-                self.role = Some(Role::Text(Kind::Item { depth: u8::min(depth, 8), number: None }));
+                let depth = attribute(tag, "val")
+                    .and_then(|level| level.parse().ok())
+                    .unwrap_or(0);
+                self.role = Some(Role::Text(Kind::Item {
+                    depth: u8::min(depth, 8),
+                    number: None,
+                }));
             }
             "t" => self.in_text = true,
             "r" => {
@@ -214,11 +243,16 @@ impl Reader {
     }
 
     fn push(&mut self, text: &str) {
-        self.runs.last_mut().into_iter().for_each(|run| run.text.push_str(text));
+        self.runs
+            .last_mut()
+            .into_iter()
+            .for_each(|run| run.text.push_str(text));
     }
 
     fn format_run(&mut self, property: &str, value: Option<&str>) {
-        let Some(run) = self.runs.last_mut() else { return };
+        let Some(run) = self.runs.last_mut() else {
+            return;
+        };
         let is_on = !matches!(value, Some("0" | "false" | "off"));
         match property {
             "vertAlign" => run.is_raised = value == Some("superscript"),
@@ -234,7 +268,12 @@ impl Reader {
             .filter(|run| !run.is_hidden && !run.text.is_empty());
         let kind = match self.role.take().unwrap_or(Role::Text(Kind::Paragraph)) {
             Role::Code => {
-                return self.blocks.add_code("", &runs.map(|run| run.text).collect::<String>(), 1, 1);
+                return self.blocks.add_code(
+                    "",
+                    &runs.map(|run| run.text).collect::<String>(),
+                    1,
+                    1,
+                );
             }
             Role::Text(kind) => kind,
         };
@@ -265,7 +304,12 @@ mod tests {
     fn docx(parts: &[(&str, &str)]) -> Vec<u8> {
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, xml) in parts {
-            archive.start_file(format!("word/{name}.xml"), zip::write::SimpleFileOptions::default()).unwrap();
+            archive
+                .start_file(
+                    format!("word/{name}.xml"),
+                    zip::write::SimpleFileOptions::default(),
+                )
+                .unwrap();
             archive.write_all(xml.as_bytes()).unwrap();
         }
         archive.finish().unwrap().into_inner()
@@ -279,26 +323,43 @@ mod tests {
             <w:tbl><w:tr><w:tc><w:p><w:t>a</w:t></w:p></w:tc><w:tc><w:p><w:t>b</w:t></w:p></w:tc></w:tr></w:tbl></w:body>";
         let file = docx(&[
             ("document", body),
-            ("styles", "<w:style w:styleId='berschrift1'><w:name w:val='heading 1'/></w:style>"),
+            (
+                "styles",
+                "<w:style w:styleId='berschrift1'><w:name w:val='heading 1'/></w:style>",
+            ),
             ("footnotes", "<w:p><w:t>Note.</w:t></w:p>"),
         ]);
         assert_eq!(
             outline(&read(&file).unwrap()),
-            ["¶1 h1 Titel", "¶2 p A & B", "¶3 li1 Punkt", "¶4-5 table a | b", "¶6 p Note."]
+            [
+                "¶1 h1 Titel",
+                "¶2 p A & B",
+                "¶3 li1 Punkt",
+                "¶4-5 table a | b",
+                "¶6 p Note."
+            ]
         );
     }
 
     #[test]
     fn formatting_that_changes_the_meaning_is_kept() {
-        let run = |look: &str, text: &str| format!("<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>");
+        let run =
+            |look: &str, text: &str| format!("<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>");
         let runs = [
             run("<w:strike/>", "50"),
             run("", " 10"),
             run("<w:vertAlign w:val='superscript'/>", "3"),
             run("<w:vanish/>", "x"),
         ];
-        let reading = read(&docx(&[("document", &format!("<w:p>{}</w:p>", runs.concat()))])).unwrap();
-        assert_eq!(crate::page::escape::styled(reading.blocks[0].prose().unwrap()), "~~50~~ 10^3");
+        let reading = read(&docx(&[(
+            "document",
+            &format!("<w:p>{}</w:p>", runs.concat()),
+        )]))
+        .unwrap();
+        assert_eq!(
+            crate::page::escape::styled(reading.blocks[0].prose().unwrap()),
+            "~~50~~ 10^3"
+        );
     }
 
     #[test]
@@ -306,7 +367,13 @@ mod tests {
         let cause = |bytes: &[u8]| read(bytes).unwrap_err().code;
         assert_eq!(cause(b"\xD0\xCF\x11\xE0 old container"), "encrypted");
         assert_eq!(cause(b"no archive"), "corrupt");
-        assert_eq!(cause(&docx(&[("document", "<w:body><w:p><w:t>cut")])), "corrupt");
-        assert_eq!(cause(&docx(&[("document", "<w:p><w:drawing/></w:p>")])), "image-only");
+        assert_eq!(
+            cause(&docx(&[("document", "<w:body><w:p><w:t>cut")])),
+            "corrupt"
+        );
+        assert_eq!(
+            cause(&docx(&[("document", "<w:p><w:drawing/></w:p>")])),
+            "image-only"
+        );
     }
 }

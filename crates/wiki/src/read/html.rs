@@ -9,11 +9,22 @@ use super::{
 };
 
 /// Elements whose text is not the document's.
-const SKIPPED: &[&str] =
-    &["button", "iframe", "nav", "noscript", "script", "select", "style", "svg", "template", "textarea"];
+const SKIPPED: &[&str] = &[
+    "button", "iframe", "nav", "noscript", "script", "select", "style", "svg", "template",
+    "textarea",
+];
 const SKIPPED_ROLES: &[&str] = &["banner", "contentinfo", "navigation", "search"];
-const SKIPPED_CLASSES: &[&str] = &["breadcrumb", "breadcrumbs", "navbar", "navfooter", "navheader", "toc"];
-const VOID: &[&str] = &["area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"];
+const SKIPPED_CLASSES: &[&str] = &[
+    "breadcrumb",
+    "breadcrumbs",
+    "navbar",
+    "navfooter",
+    "navheader",
+    "toc",
+];
+const VOID: &[&str] = &[
+    "area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr",
+];
 const BLOCKS: &[&str] = &[
     "address",
     "article",
@@ -40,14 +51,18 @@ const BLOCKS: &[&str] = &[
 const CODE: &[&str] = &["code", "kbd", "samp", "tt"];
 const STRUCK: &[&str] = &["del", "s", "strike"];
 const FORMATTING: &[&str] = &[
-    "a", "abbr", "b", "br", "cite", "em", "font", "i", "img", "ins", "mark", "small", "span", "strong",
-    "sub", "sup", "u", "var", "wbr",
+    "a", "abbr", "b", "br", "cite", "em", "font", "i", "img", "ins", "mark", "small", "span",
+    "strong", "sub", "sup", "u", "var", "wbr",
 ];
 
 pub(super) fn read(file: &str) -> Reading {
     let mut blocks = Collector::default();
     let window_title = Reader::new(&mut blocks, true).run(file, 1);
-    Reading { window_title, blocks: blocks.finish(), ..Reading::default() }
+    Reading {
+        window_title,
+        blocks: blocks.finish(),
+        ..Reading::default()
+    }
 }
 
 /// Reads a block of HTML that stands in a Markdown file.
@@ -58,7 +73,11 @@ pub(super) fn read_fragment(html: &str, first_line: u32, blocks: &mut Collector)
 
 /// Reads one tag in a Markdown paragraph. What is no formatting, such as the `<T>` of `Vec<T>`, is text.
 pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
-    let name = tag.trim_start_matches(['<', '/']).split([' ', '\n', '/', '>']).next().unwrap_or_default();
+    let name = tag
+        .trim_start_matches(['<', '/'])
+        .split([' ', '\n', '/', '>'])
+        .next()
+        .unwrap_or_default();
     match inline_style(name) {
         Some(style) if tag.starts_with("</") => text.close(&style),
         Some(style) => text.open(style),
@@ -71,15 +90,21 @@ pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
 
 /// The language at the start of a code block's info string.
 pub(super) fn language_name(info: &str) -> &str {
-    info.split(|c: char| !c.is_ascii_alphanumeric() && !"+#-_".contains(c)).next().unwrap_or_default()
+    info.split(|c: char| !c.is_ascii_alphanumeric() && !"+#-_".contains(c))
+        .next()
+        .unwrap_or_default()
 }
 
 fn inline_style(name: &str) -> Option<Style> {
-    CODE.contains(&name).then_some(Style::Code).or(STRUCK.contains(&name).then_some(Style::Struck))
+    CODE.contains(&name)
+        .then_some(Style::Code)
+        .or(STRUCK.contains(&name).then_some(Style::Struck))
 }
 
 fn attribute(tag: &StartTag<usize>, name: &str) -> Option<String> {
-    tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned())
+    tag.attributes
+        .get(name.as_bytes())
+        .map(|value| String::from_utf8_lossy(value).into_owned())
 }
 
 struct Listing {
@@ -125,8 +150,12 @@ impl<'a> Reader<'a> {
             match token {
                 Token::StartTag(tag) => self.start(&tag, line_at(tag.span.start)),
                 Token::EndTag(tag) if self.in_main && tag.name.as_slice() == b"main" => break,
-                Token::EndTag(tag) => self.end(&String::from_utf8_lossy(&tag.name), line_at(tag.span.start)),
-                Token::String(text) => self.text(&String::from_utf8_lossy(&text), line_at(text.span.start)),
+                Token::EndTag(tag) => {
+                    self.end(&String::from_utf8_lossy(&tag.name), line_at(tag.span.start))
+                }
+                Token::String(text) => {
+                    self.text(&String::from_utf8_lossy(&text), line_at(text.span.start))
+                }
                 _ => {}
             }
         }
@@ -181,13 +210,18 @@ impl<'a> Reader<'a> {
                 self.blocks.begin(Kind::Heading(name.as_bytes()[1] - b'0'));
             }
             "pre" => {
-                self.listing =
-                    Some(Listing { language: String::new(), code: String::new(), first_line: line })
+                self.listing = Some(Listing {
+                    language: String::new(),
+                    code: String::new(),
+                    first_line: line,
+                })
             }
             "ul" => self.blocks.open_list(None),
-            "ol" => self
-                .blocks
-                .open_list(attribute(tag, "start").and_then(|start| start.parse().ok()).or(Some(1))),
+            "ol" => self.blocks.open_list(
+                attribute(tag, "start")
+                    .and_then(|start| start.parse().ok())
+                    .or(Some(1)),
+            ),
             "li" => self.blocks.begin_item(),
             "table" => {
                 self.open_tables += 1;
@@ -198,11 +232,13 @@ impl<'a> Reader<'a> {
             "tr" | "td" | "th" => self.blocks.end_text(),
             "br" => self.blocks.text.space(),
             "sup" => self.blocks.text.raise(),
-            "a" => {
-                attribute(tag, "href").into_iter().for_each(|href| self.blocks.text.open(Style::Link(href)))
-            }
+            "a" => attribute(tag, "href")
+                .into_iter()
+                .for_each(|href| self.blocks.text.open(Style::Link(href))),
             _ if BLOCKS.contains(&name) => self.blocks.end_text(),
-            _ => inline_style(name).into_iter().for_each(|style| self.blocks.text.open(style)),
+            _ => inline_style(name)
+                .into_iter()
+                .for_each(|style| self.blocks.text.open(style)),
         }
     }
 
@@ -225,30 +261,42 @@ impl<'a> Reader<'a> {
             }
             "a" => self.blocks.text.close(&Style::Link(String::new())),
             _ if BLOCKS.contains(&name) => self.blocks.end_text(),
-            _ => inline_style(name).iter().for_each(|style| self.blocks.text.close(style)),
+            _ => inline_style(name)
+                .iter()
+                .for_each(|style| self.blocks.text.close(style)),
         }
     }
 
     fn end_listing(&mut self, last_line: u32) {
-        if let Some(Listing { language, code, first_line }) = self.listing.take() {
-            self.blocks.add_code(&language, &code, first_line, last_line);
+        if let Some(Listing {
+            language,
+            code,
+            first_line,
+        }) = self.listing.take()
+        {
+            self.blocks
+                .add_code(&language, &code, first_line, last_line);
         }
     }
 }
 
 fn is_skipped(name: &str, tag: &StartTag<usize>) -> bool {
     // Only elements whose end is certain: an open `<li hidden>` would swallow the rest of the page.
-    let is_container =
-        matches!(name, "aside" | "div" | "footer" | "form" | "header" | "p" | "section" | "span" | "ul");
+    let is_container = matches!(
+        name,
+        "aside" | "div" | "footer" | "form" | "header" | "p" | "section" | "span" | "ul"
+    );
     let has = |key: &str, wanted: &[&str]| {
         attribute(tag, key).is_some_and(|value| value.split(' ').any(|word| wanted.contains(&word)))
     };
     let is_hidden = || {
         attribute(tag, "hidden").is_some()
-            || attribute(tag, "style").is_some_and(|style| style.replace(' ', "").contains("display:none"))
+            || attribute(tag, "style")
+                .is_some_and(|style| style.replace(' ', "").contains("display:none"))
     };
     SKIPPED.contains(&name)
-        || is_container && (is_hidden() || has("role", SKIPPED_ROLES) || has("class", SKIPPED_CLASSES))
+        || is_container
+            && (is_hidden() || has("role", SKIPPED_ROLES) || has("class", SKIPPED_CLASSES))
 }
 
 #[cfg(test)]
@@ -280,7 +328,10 @@ mod tests {
         let reading = read(
             "<p style='display: none'>Old<p>10<sup>3</sup> on the 1<sup>st</sup><table><tr><td><td>Note<tr><td>Mind it.</table>",
         );
-        assert_eq!(outline(&reading), ["L1 p 10^3 on the 1st", "L1 p Note", "L1 p Mind it."]);
+        assert_eq!(
+            outline(&reading),
+            ["L1 p 10^3 on the 1st", "L1 p Note", "L1 p Mind it."]
+        );
     }
 
     #[test]

@@ -33,7 +33,11 @@ pub(crate) fn read(file: &str) -> Reading {
             lines_before + lines.line_at(last_byte),
         );
     }
-    Reading { fields, blocks: reader.blocks.finish(), ..Reading::default() }
+    Reading {
+        fields,
+        blocks: reader.blocks.finish(),
+        ..Reading::default()
+    }
 }
 
 /// Frontmatter in YAML or, as Hugo and Zola have it, in flat TOML.
@@ -44,19 +48,38 @@ pub(super) fn split_fields(file: &str) -> (Vec<(String, String)>, &str) {
             return (entries.iter().filter_map(yaml_field).collect(), body);
         }
     }
-    let Some((toml, body)) = frontmatter::split(file, "+++") else { return (Vec::new(), file) };
-    let field = |(key, value): (&str, &str)| {
-        (key.trim().to_owned(), value.trim().trim_matches(['"', '\'']).to_owned())
+    let Some((toml, body)) = frontmatter::split(file, "+++") else {
+        return (Vec::new(), file);
     };
-    (toml.lines().filter_map(|line| line.split_once('=')).map(field).collect(), body)
+    let field = |(key, value): (&str, &str)| {
+        (
+            key.trim().to_owned(),
+            value.trim().trim_matches(['"', '\'']).to_owned(),
+        )
+    };
+    (
+        toml.lines()
+            .filter_map(|line| line.split_once('='))
+            .map(field)
+            .collect(),
+        body,
+    )
 }
 
 fn yaml_field(entry: &frontmatter::Entry) -> Option<(String, String)> {
-    let value =
-        entry.parse::<String>().or_else(|| Some(entry.parse::<Vec<String>>()?.join(", "))).or_else(|| {
+    let value = entry
+        .parse::<String>()
+        .or_else(|| Some(entry.parse::<Vec<String>>()?.join(", ")))
+        .or_else(|| {
             // People write `title: Rust: a tour`, which is no YAML but has one meaning.
-            let (_, rest) = entry.text.split_once(": ").filter(|_| !entry.text.contains('\n'))?;
-            entry.parse::<serde_json::Value>().is_none().then(|| rest.to_owned())
+            let (_, rest) = entry
+                .text
+                .split_once(": ")
+                .filter(|_| !entry.text.contains('\n'))?;
+            entry
+                .parse::<serde_json::Value>()
+                .is_none()
+                .then(|| rest.to_owned())
         })?;
     Some((entry.key.clone(), value))
 }
@@ -114,13 +137,17 @@ impl Reader {
                 self.verbatim = Some(String::new());
             }
             Tag::HtmlBlock => self.verbatim = Some(String::new()),
-            Tag::List(first) => self.blocks.open_list(first.and_then(|number| number.try_into().ok())),
+            Tag::List(first) => self
+                .blocks
+                .open_list(first.and_then(|number| number.try_into().ok())),
             Tag::Item => self.blocks.begin_item(),
             Tag::Table(_) => self.blocks.open_table(line),
             Tag::TableHead | Tag::TableRow => self.blocks.begin_row(),
             Tag::TableCell => self.blocks.begin_cell(),
             Tag::Strikethrough => self.blocks.text.open(Style::Struck),
-            Tag::Link { dest_url, .. } => self.blocks.text.open(Style::Link(dest_url.into_string())),
+            Tag::Link { dest_url, .. } => {
+                self.blocks.text.open(Style::Link(dest_url.into_string()))
+            }
             Tag::Image { .. } => self.open_images += 1,
             _ => {}
         }
@@ -128,23 +155,35 @@ impl Reader {
 
     fn end(&mut self, tag: TagEnd, first: u32, last: u32) {
         match tag {
-            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item => self.blocks.begin(Kind::Paragraph),
+            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item => {
+                self.blocks.begin(Kind::Paragraph)
+            }
             TagEnd::BlockQuote(_) => {
                 self.open_quotes -= 1;
                 if self.open_quotes == 0 && std::mem::take(&mut self.in_aside) {
                     self.blocks.add(
-                        Content::Heading { level: ASIDE_LEVEL, text: Text::default() },
+                        Content::Heading {
+                            level: ASIDE_LEVEL,
+                            text: Text::default(),
+                        },
                         last,
                         last,
                     );
                 }
             }
             TagEnd::CodeBlock => {
-                self.blocks.add_code(&self.language, &self.verbatim.take().unwrap_or_default(), first, last);
+                self.blocks.add_code(
+                    &self.language,
+                    &self.verbatim.take().unwrap_or_default(),
+                    first,
+                    last,
+                );
             }
-            TagEnd::HtmlBlock => {
-                html::read_fragment(&self.verbatim.take().unwrap_or_default(), first, &mut self.blocks)
-            }
+            TagEnd::HtmlBlock => html::read_fragment(
+                &self.verbatim.take().unwrap_or_default(),
+                first,
+                &mut self.blocks,
+            ),
             TagEnd::List(_) => self.blocks.close_list(),
             TagEnd::Table => self.blocks.close_table(last),
             TagEnd::Strikethrough => self.blocks.text.close(&Style::Struck),
@@ -164,7 +203,13 @@ mod tests {
         let file = "---\ntitle: A: b\ntags: [x, y]\n---\n# One {#id}\n\nA *wrapped*\nline `of\ncode`\n\n- first\n  - inner\n\n\
                     `ls -l`\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```rust,ignore\nlet x;\n```\n";
         let reading = read(file);
-        assert_eq!(reading.fields, [("title".into(), "A: b".into()), ("tags".into(), "x, y".into())]);
+        assert_eq!(
+            reading.fields,
+            [
+                ("title".into(), "A: b".into()),
+                ("tags".into(), "x, y".into())
+            ]
+        );
         assert_eq!(
             outline(&reading),
             [
@@ -181,8 +226,12 @@ mod tests {
 
     #[test]
     fn formatting_tags_go_and_other_angle_brackets_stay() {
-        let reading =
-            read("A <span class=\"x\">Vec<T></span> and <script>.<!-- no -->\n\n<div>\nBoxed.\n</div>\n");
-        assert_eq!(outline(&reading), ["L1 p A Vec<T> and <script>.", "L4 p Boxed."]);
+        let reading = read(
+            "A <span class=\"x\">Vec<T></span> and <script>.<!-- no -->\n\n<div>\nBoxed.\n</div>\n",
+        );
+        assert_eq!(
+            outline(&reading),
+            ["L1 p A Vec<T> and <script>.", "L4 p Boxed."]
+        );
     }
 }

@@ -50,7 +50,12 @@ impl Format {
         }
     }
 
-    pub(crate) fn read(self, bytes: &[u8], pdf: &PdfReader, cache: Option<&Cache>) -> Result<Reading> {
+    pub(crate) fn read(
+        self,
+        bytes: &[u8],
+        pdf: &PdfReader,
+        cache: Option<&Cache>,
+    ) -> Result<Reading> {
         match self {
             Self::Markdown => Ok(markdown::read(&decode(bytes)?)),
             Self::Text => Ok(plain::read(&decode(bytes)?)),
@@ -63,17 +68,31 @@ impl Format {
 
 /// A piece of Markdown without its markup, a block a line.
 pub(crate) fn markdown_as_plain(markdown: &str) -> String {
-    markdown::read(markdown).blocks.iter().map(Block::plain).collect::<Vec<_>>().join("\n")
+    markdown::read(markdown)
+        .blocks
+        .iter()
+        .map(Block::plain)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub(crate) fn too_large(what: &str) -> Diagnostic {
-    Diagnostic::error("too-large", format!("{what} is over the size limit of {} MiB", MAX_SOURCE_BYTES >> 20))
-        .with_hint("split it, or list it under `compile.exclude` in beleg.yaml")
+    Diagnostic::error(
+        "too-large",
+        format!(
+            "{what} is over the size limit of {} MiB",
+            MAX_SOURCE_BYTES >> 20
+        ),
+    )
+    .with_hint("split it, or list it under `compile.exclude` in beleg.yaml")
 }
 
 fn corrupt(format: &str, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("corrupt", format!("the file is corrupt or is no {format}: {cause}"))
-        .with_hint("export it again from the program that made it")
+    Diagnostic::error(
+        "corrupt",
+        format!("the file is corrupt or is no {format}: {cause}"),
+    )
+    .with_hint("export it again from the program that made it")
 }
 
 fn encrypted(format: &str) -> Diagnostic {
@@ -82,8 +101,11 @@ fn encrypted(format: &str) -> Diagnostic {
 }
 
 fn image_only(format: &str) -> Diagnostic {
-    Diagnostic::error("image-only", format!("the {format} has no text, only images"))
-        .with_hint("add a text layer with an OCR program")
+    Diagnostic::error(
+        "image-only",
+        format!("the {format} has no text, only images"),
+    )
+    .with_hint("add a text layer with an OCR program")
 }
 
 #[cfg(test)]

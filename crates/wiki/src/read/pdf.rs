@@ -93,10 +93,17 @@ impl PdfReader {
             return Err(image_only("PDF"));
         }
         let warning = (blank * 4 > pages.len()).then(|| {
-            Diagnostic::warning("image-only", format!("{blank} of its {} pages have no text", pages.len()))
-                .with_hint("if they are scans, add a text layer with an OCR program")
+            Diagnostic::warning(
+                "image-only",
+                format!("{blank} of its {} pages have no text", pages.len()),
+            )
+            .with_hint("if they are scans, add a text layer with an OCR program")
         });
-        Ok(Reading { blocks: pdf_layout::blocks(pages), warning, ..Reading::default() })
+        Ok(Reading {
+            blocks: pdf_layout::blocks(pages),
+            warning,
+            ..Reading::default()
+        })
     }
 
     fn extract(&self, bytes: &[u8]) -> Result<Vec<Vec<Line>>> {
@@ -106,7 +113,9 @@ impl PdfReader {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
-            .map_err(|cause| Diagnostic::error("io", format!("cannot start the PDF reader: {cause}")))?;
+            .map_err(|cause| {
+                Diagnostic::error("io", format!("cannot start the PDF reader: {cause}"))
+            })?;
         let pages = self.converse(&mut child, bytes);
         // It has been killed already; this only collects it.
         let _ = child.wait();
@@ -139,8 +148,10 @@ impl PdfReader {
         let mut pages = Vec::new();
         loop {
             let page = pages.len() + 1;
-            match messages.recv_timeout(self.patience.min(deadline.saturating_duration_since(Instant::now())))
-            {
+            match messages.recv_timeout(
+                self.patience
+                    .min(deadline.saturating_duration_since(Instant::now())),
+            ) {
                 Ok(Message::Page(lines)) => pages.push(lines),
                 Ok(Message::Done) => return Ok(pages),
                 Ok(Message::Failed(cause)) => return Err(cause),
@@ -168,18 +179,27 @@ mod tests {
     use super::*;
 
     fn failure_of(script: &str, patience: Duration) -> String {
-        let reader =
-            PdfReader { program: "sh".into(), arguments: vec!["-c".into(), script.into()], patience };
+        let reader = PdfReader {
+            program: "sh".into(),
+            arguments: vec!["-c".into(), script.into()],
+            patience,
+        };
         reader.read(&vec![0; 1 << 20], None).unwrap_err().code
     }
 
     #[test]
     fn a_reader_that_hangs_is_ended() {
-        assert_eq!(failure_of("exec sleep 600", Duration::from_millis(50)), "timeout");
+        assert_eq!(
+            failure_of("exec sleep 600", Duration::from_millis(50)),
+            "timeout"
+        );
     }
 
     #[test]
     fn a_reader_that_dies_midway_gives_no_half_document() {
-        assert_eq!(failure_of("echo '{\"Page\":[]}'; exit 101", Duration::from_secs(60)), "corrupt");
+        assert_eq!(
+            failure_of("echo '{\"Page\":[]}'; exit 101", Duration::from_secs(60)),
+            "corrupt"
+        );
     }
 }

@@ -41,25 +41,41 @@ pub(super) fn lines(spans: &[TextSpan]) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let mut space_pending = false;
     for span in spans.iter().filter(|span| span.artifact_type.is_none()) {
-        let has_space = std::mem::replace(&mut space_pending, span.text.ends_with(char::is_whitespace));
+        let has_space =
+            std::mem::replace(&mut space_pending, span.text.ends_with(char::is_whitespace));
         if span.text.trim().is_empty()
             || !(span.bbox.x + span.bbox.y + span.bbox.width + span.font_size).is_finite()
         {
             continue;
         }
         let text = without_ligatures(span.text.trim());
-        let (left, right, y, size) =
-            (span.bbox.x, span.bbox.x + span.bbox.width, span.bbox.y, span.font_size);
+        let (left, right, y, size) = (
+            span.bbox.x,
+            span.bbox.x + span.bbox.width,
+            span.bbox.y,
+            span.font_size,
+        );
         let (is_monospace, is_bold) = (span.is_monospace, span.font_weight.is_bold());
-        let Some(line) = lines.last_mut().filter(|line| (line.y - y).abs() < 0.6 * line.size.max(size))
+        let Some(line) = lines
+            .last_mut()
+            .filter(|line| (line.y - y).abs() < 0.6 * line.size.max(size))
         else {
-            lines.push(Line { cells: vec![text], left, right, y, size, is_monospace, is_bold });
+            lines.push(Line {
+                cells: vec![text],
+                left,
+                right,
+                y,
+                size,
+                is_monospace,
+                is_bold,
+            });
             continue;
         };
         let gap = (left - line.right) / line.size;
         match line.cells.last_mut() {
             Some(cell) if gap < 1.15 => {
-                let is_spaced = has_space || gap > 0.15 || span.text.starts_with(char::is_whitespace);
+                let is_spaced =
+                    has_space || gap > 0.15 || span.text.starts_with(char::is_whitespace);
                 let is_exponent =
                     y > line.y + 0.2 * line.size && text.starts_with(|c: char| c.is_ascii_digit());
                 cell.extend([
@@ -83,20 +99,34 @@ pub(super) fn lines(spans: &[TextSpan]) -> Vec<Line> {
 }
 
 fn without_ligatures(text: &str) -> String {
-    let expand = |c: char| if ('ﬀ'..='ﬆ').contains(&c) { c.nfkc().collect() } else { c.to_string() };
+    let expand = |c: char| {
+        if ('ﬀ'..='ﬆ').contains(&c) {
+            c.nfkc().collect()
+        } else {
+            c.to_string()
+        }
+    };
     text.chars().map(expand).collect()
 }
 
 pub(super) fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {
     drop_running_lines(&mut pages);
-    pages.iter_mut().for_each(|lines| lines.retain(|line| !has_dot_leader(line)));
+    pages
+        .iter_mut()
+        .for_each(|lines| lines.retain(|line| !has_dot_leader(line)));
     let body = Body::of(&pages);
     let mut blocks = Collector::default();
     for (lines, page) in pages.iter().zip(1..) {
-        blocks.place = Some(Place { unit: Unit::Page, first: page, last: page });
+        blocks.place = Some(Place {
+            unit: Unit::Page,
+            first: page,
+            last: page,
+        });
         let mut rest = lines.as_slice();
         while !rest.is_empty() {
-            let taken = body.take_code(rest, &mut blocks).or_else(|| take_table(rest, page, &mut blocks));
+            let taken = body
+                .take_code(rest, &mut blocks)
+                .or_else(|| take_table(rest, page, &mut blocks));
             rest = &rest[taken.unwrap_or_else(|| body.take_paragraph(rest, &mut blocks))..];
         }
     }
@@ -108,11 +138,24 @@ fn drop_running_lines(pages: &mut [Vec<Line>]) {
     let shape = |line: &Line| (without_page_numbers(&line.text()), line.y.round() as i32);
     let edges = |lines: &[Line]| -> BTreeSet<_> {
         let is_apart = |line: &&Line| {
-            lines.iter().filter(|other| (other.y - line.y).abs() < 2.2 * line.size).count() == 1
+            lines
+                .iter()
+                .filter(|other| (other.y - line.y).abs() < 2.2 * line.size)
+                .count()
+                == 1
         };
         let by_height = |a: &&Line, b: &&Line| a.y.total_cmp(&b.y);
-        let outermost = [lines.iter().min_by(by_height), lines.iter().max_by(by_height)];
-        outermost.into_iter().flatten().filter(is_apart).filter(|_| lines.len() > 2).map(shape).collect()
+        let outermost = [
+            lines.iter().min_by(by_height),
+            lines.iter().max_by(by_height),
+        ];
+        outermost
+            .into_iter()
+            .flatten()
+            .filter(is_apart)
+            .filter(|_| lines.len() > 2)
+            .map(shape)
+            .collect()
     };
     let mut counts = BTreeMap::new();
     for edge in pages.iter().flat_map(|lines| edges(lines)) {
@@ -127,13 +170,20 @@ fn drop_running_lines(pages: &mut [Vec<Line>]) {
 }
 
 fn without_page_numbers(line: &str) -> String {
-    let words = line.split(' ').filter(|word| !word.chars().all(|c| "ivxl/".contains(c)));
-    words.collect::<String>().replace(|c: char| c.is_ascii_digit(), "")
+    let words = line
+        .split(' ')
+        .filter(|word| !word.chars().all(|c| "ivxl/".contains(c)));
+    words
+        .collect::<String>()
+        .replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// A line of a table of contents, with dots that lead to its page number.
 fn has_dot_leader(line: &Line) -> bool {
-    line.text().replace(' ', "").trim_end_matches(|c: char| c.is_ascii_digit()).ends_with("....")
+    line.text()
+        .replace(' ', "")
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .ends_with("....")
 }
 
 /// The look of a document's ordinary text.
@@ -150,42 +200,71 @@ impl Body {
     fn of(pages: &[Vec<Line>]) -> Self {
         let mut characters = BTreeMap::new();
         for line in pages.iter().flatten() {
-            *characters.entry((line.size_class(), line.is_monospace)).or_insert(0) += line.text().len();
+            *characters
+                .entry((line.size_class(), line.is_monospace))
+                .or_insert(0) += line.text().len();
         }
         let commonest = characters.iter().max_by_key(|(_, count)| **count);
         let (size_class, is_monospace) = commonest.map(|(look, _)| *look).unwrap_or_default();
-        let larger: BTreeSet<_> =
-            characters.keys().map(|(size, _)| *size).filter(|size| size * 10 > size_class * 11).collect();
+        let larger: BTreeSet<_> = characters
+            .keys()
+            .map(|(size, _)| *size)
+            .filter(|size| size * 10 > size_class * 11)
+            .collect();
 
-        let pairs =
-            pages.iter().flat_map(|lines| lines.windows(2)).filter(|pair| pair[1].size_class() == size_class);
+        let pairs = pages
+            .iter()
+            .flat_map(|lines| lines.windows(2))
+            .filter(|pair| pair[1].size_class() == size_class);
         let mut leadings: Vec<_> = pairs
             .map(|pair| (pair[0].y - pair[1].y) / pair[1].size)
             .filter(|leading| *leading > 0.8)
             .collect();
         leadings.sort_by(f32::total_cmp);
-        let leading = leadings.get(leadings.len() / 4).copied().unwrap_or(1.2).min(2.4);
-        Self { size_class, is_monospace, leading, heading_sizes: larger.into_iter().rev().collect() }
+        let leading = leadings
+            .get(leadings.len() / 4)
+            .copied()
+            .unwrap_or(1.2)
+            .min(2.4);
+        Self {
+            size_class,
+            is_monospace,
+            leading,
+            heading_sizes: larger.into_iter().rev().collect(),
+        }
     }
 
     fn take_code(&self, lines: &[Line], blocks: &mut Collector) -> Option<usize> {
-        let listing =
-            &lines[..lines.iter().take_while(|line| line.is_monospace && !self.is_monospace).count()];
-        let margin = listing.iter().map(|line| line.left).min_by(f32::total_cmp)?;
-        let indent =
-            |line: &Line| " ".repeat(((line.left - margin) / (0.6 * line.size)).round().min(80.0) as usize);
-        let code: Vec<_> = listing.iter().map(|line| indent(line) + &line.text()).collect();
+        let listing = &lines[..lines
+            .iter()
+            .take_while(|line| line.is_monospace && !self.is_monospace)
+            .count()];
+        let margin = listing
+            .iter()
+            .map(|line| line.left)
+            .min_by(f32::total_cmp)?;
+        let indent = |line: &Line| {
+            " ".repeat(((line.left - margin) / (0.6 * line.size)).round().min(80.0) as usize)
+        };
+        let code: Vec<_> = listing
+            .iter()
+            .map(|line| indent(line) + &line.text())
+            .collect();
         blocks.add_code("", &code.join("\n"), 1, 1);
         Some(listing.len())
     }
 
     fn take_paragraph(&self, lines: &[Line], blocks: &mut Collector) -> usize {
-        let length = 1 + lines.windows(2).take_while(|pair| self.continues(&pair[0], &pair[1])).count();
+        let length = 1 + lines
+            .windows(2)
+            .take_while(|pair| self.continues(&pair[0], &pair[1]))
+            .count();
         let mut text = String::new();
         for line in &lines[..length] {
             let next = line.text();
-            let is_hyphenated =
-                text.strip_suffix('-').is_some_and(|word| word.ends_with(char::is_alphabetic));
+            let is_hyphenated = text
+                .strip_suffix('-')
+                .is_some_and(|word| word.ends_with(char::is_alphabetic));
             match is_hyphenated {
                 true if next.starts_with(char::is_lowercase) => drop(text.pop()),
                 true => {}
@@ -219,11 +298,16 @@ impl Body {
     }
 
     fn heading_level(&self, first: &Line, text: &str) -> Option<u8> {
-        let larger = self.heading_sizes.iter().position(|size| *size == first.size_class());
-        let is_bold_line = first.is_bold && first.size_class() >= self.size_class && first.cells.len() == 1;
+        let larger = self
+            .heading_sizes
+            .iter()
+            .position(|size| *size == first.size_class());
+        let is_bold_line =
+            first.is_bold && first.size_class() >= self.size_class && first.cells.len() == 1;
         let rank = larger.or(is_bold_line.then_some(self.heading_sizes.len()))?;
-        let reads_as_heading =
-            length_in_words(text) <= 24 && text.contains(char::is_alphabetic) && !text.ends_with(['.', ':']);
+        let reads_as_heading = length_in_words(text) <= 24
+            && text.contains(char::is_alphabetic)
+            && !text.ends_with(['.', ':']);
         reads_as_heading.then_some(rank.min(5) as u8 + 1)
     }
 }
@@ -231,7 +315,8 @@ impl Body {
 /// Takes lines that all have the same several cells.
 fn take_table(lines: &[Line], page: u32, blocks: &mut Collector) -> Option<usize> {
     let columns = lines[0].cells.len();
-    let is_row = |line: &&Line| columns > 1 && line.cells.len() == columns && bullet(&line.text()).is_none();
+    let is_row =
+        |line: &&Line| columns > 1 && line.cells.len() == columns && bullet(&line.text()).is_none();
     let rows: Vec<_> = lines.iter().take_while(is_row).collect();
     if rows.len() < 3 {
         return None;
@@ -257,7 +342,15 @@ mod tests {
 
     fn line(left: f32, y: f32, size: f32, text: &str) -> Line {
         let cells = text.split('|').map(str::to_owned).collect();
-        Line { cells, left, right: 500.0, y, size, is_monospace: false, is_bold: false }
+        Line {
+            cells,
+            left,
+            right: 500.0,
+            y,
+            size,
+            is_monospace: false,
+            is_bold: false,
+        }
     }
 
     #[test]
@@ -274,7 +367,10 @@ mod tests {
             line(300.0, 40.0, 10.0, "iv"),
         ];
         assert_eq!(
-            outline(&Reading { blocks: blocks(vec![page]), ..Reading::default() }),
+            outline(&Reading {
+                blocks: blocks(vec![page]),
+                ..Reading::default()
+            }),
             [
                 "p. 1 h1 Tides",
                 "p. 1 p The moon pulls the water twice a day.",

@@ -14,9 +14,13 @@ const LONGEST_TITLE_WORDS: usize = 12;
 pub(super) fn read(file: &str) -> Reading {
     let (fields, body) = split_fields(file);
     let first_line = frontmatter::lines_before(body, file) + 1;
-    let lines: Vec<(u32, &str)> = (first_line..).zip(body.lines().map(str::trim_end)).collect();
-    let mut paragraphs =
-        lines.split(|(_, line)| line.is_empty()).filter(|lines| !lines.is_empty()).peekable();
+    let lines: Vec<(u32, &str)> = (first_line..)
+        .zip(body.lines().map(str::trim_end))
+        .collect();
+    let mut paragraphs = lines
+        .split(|(_, line)| line.is_empty())
+        .filter(|lines| !lines.is_empty())
+        .peekable();
 
     let mut reader = Reader::default();
     let mut previous: Option<(u32, &str)> = None;
@@ -33,7 +37,9 @@ pub(super) fn read(file: &str) -> Reading {
         }
         reader.end_listing();
         match paragraph {
-            [(number, line)] if previous.is_none() && paragraphs.peek().is_some() && is_title(line) => {
+            [(number, line)]
+                if previous.is_none() && paragraphs.peek().is_some() && is_title(line) =>
+            {
                 reader.add_heading(1, line, *number);
             }
             _ => reader.add_paragraph(paragraph),
@@ -41,7 +47,11 @@ pub(super) fn read(file: &str) -> Reading {
         previous = paragraph.last().copied();
     }
     reader.end_listing();
-    Reading { fields, blocks: reader.blocks.finish(), ..Reading::default() }
+    Reading {
+        fields,
+        blocks: reader.blocks.finish(),
+        ..Reading::default()
+    }
 }
 
 #[derive(Default)]
@@ -71,7 +81,9 @@ impl Reader<'_> {
                 if let Some((number, _)) = item {
                     self.blocks.begin(Kind::Item { depth: 0, number });
                 }
-                self.blocks.text.push(item.map_or(line, |(_, text)| text), *number);
+                self.blocks
+                    .text
+                    .push(item.map_or(line, |(_, text)| text), *number);
                 self.blocks.text.space();
                 may_be_heading = false;
             }
@@ -83,7 +95,11 @@ impl Reader<'_> {
         if !self.underlines.contains(&sign) {
             self.underlines.push(sign);
         }
-        self.underlines.iter().take_while(|known| **known != sign).count() as u8 + 1
+        self.underlines
+            .iter()
+            .take_while(|known| **known != sign)
+            .count() as u8
+            + 1
     }
 
     fn add_heading(&mut self, level: u8, text: &str, line: u32) {
@@ -94,10 +110,18 @@ impl Reader<'_> {
 
     fn end_listing(&mut self) {
         let lines = std::mem::take(&mut self.listing);
-        let (Some((first, _)), Some((last, _))) = (lines.first(), lines.last()) else { return };
-        let margin = lines.iter().map(|(_, line)| indent(line)).min().unwrap_or(0);
+        let (Some((first, _)), Some((last, _))) = (lines.first(), lines.last()) else {
+            return;
+        };
+        let margin = lines
+            .iter()
+            .map(|(_, line)| indent(line))
+            .min()
+            .unwrap_or(0);
         let mut code = vec![""; (last - first + 1) as usize];
-        lines.iter().for_each(|(number, line)| code[(number - first) as usize] = &line[margin..]);
+        lines
+            .iter()
+            .for_each(|(number, line)| code[(number - first) as usize] = &line[margin..]);
         self.blocks.add_code("", &code.join("\n"), *first, *last);
     }
 }
@@ -119,9 +143,9 @@ pub(super) fn is_title(line: &str) -> bool {
 /// The sign that a line repeats, if it is nothing else.
 fn rule(line: &str) -> Option<char> {
     let line = line.trim_start();
-    line.chars()
-        .next()
-        .filter(|sign| "=-~^*#_".contains(*sign) && line.len() >= 3 && line.chars().all(|c| c == *sign))
+    line.chars().next().filter(|sign| {
+        "=-~^*#_".contains(*sign) && line.len() >= 3 && line.chars().all(|c| c == *sign)
+    })
 }
 
 fn hash_heading(line: &str) -> Option<(u8, &str)> {
@@ -135,7 +159,9 @@ pub(super) fn bullet(line: &str) -> Option<(Option<u32>, &str)> {
     let (marker, text) = line.trim_start().split_once([' ', '\t'])?;
     match marker {
         "-" | "*" | "•" | "◦" | "▪" | "\u{F0B7}" => Some((None, text)),
-        _ if marker.len() <= 3 => Some((Some(marker.strip_suffix(['.', ')'])?.parse().ok()?), text)),
+        _ if marker.len() <= 3 => {
+            Some((Some(marker.strip_suffix(['.', ')'])?.parse().ok()?), text))
+        }
         _ => None,
     }
 }
@@ -162,6 +188,9 @@ mod tests {
 
     #[test]
     fn an_opening_sentence_is_no_title() {
-        assert_eq!(outline(&read("It rains.\n\n   It pours.\n")), ["L1 p It rains.", "L3 p It pours."]);
+        assert_eq!(
+            outline(&read("It rains.\n\n   It pours.\n")),
+            ["L1 p It rains.", "L3 p It pours."]
+        );
     }
 }

@@ -55,35 +55,79 @@ pub(crate) fn render(
         .copied()
         .filter(|source| !plan.sources[*source].document.sections.is_empty())
         .collect();
-    let gathered: Vec<_> = page.gathered.picks.chunk_by(|a, b| a.source == b.source).collect();
-    let fresh = own.iter().copied().chain(gathered.iter().map(|picks| picks[0].source));
+    let gathered: Vec<_> = page
+        .gathered
+        .picks
+        .chunk_by(|a, b| a.source == b.source)
+        .collect();
+    let fresh = own
+        .iter()
+        .copied()
+        .chain(gathered.iter().map(|picks| picks[0].source));
     let cited = fresh
         .map(|source| plan.sources[source].path.as_str())
         .chain(kept.iter().map(|section| section.source.as_str()));
     let ids = source_ids::assign(cited);
 
-    let writer = PageWriter { plan, wording, location: Location { wiki, page: &page.path } };
+    let writer = PageWriter {
+        plan,
+        wording,
+        location: Location {
+            wiki,
+            page: &page.path,
+        },
+    };
     let id_of = |source: usize| ids[&plan.sources[source].path].as_str();
-    let mut sections: Vec<_> = own.iter().map(|source| writer.own_section(*source, id_of(*source))).collect();
-    sections.extend(gathered.iter().map(|picks| writer.gathered_section(picks, id_of(picks[0].source))));
-    sections.extend(kept.into_iter().map(|section| with_id(&ids[&section.source], section)));
+    let mut sections: Vec<_> = own
+        .iter()
+        .map(|source| writer.own_section(*source, id_of(*source)))
+        .collect();
+    sections.extend(
+        gathered
+            .iter()
+            .map(|picks| writer.gathered_section(picks, id_of(picks[0].source))),
+    );
+    sections.extend(
+        kept.into_iter()
+            .map(|section| with_id(&ids[&section.source], section)),
+    );
     sections.sort_by(|a, b| (a.gathered, &a.source).cmp(&(b.gathered, &b.source)));
 
     let title = (!is_adopted).then(|| escape::heading(1, &escape::plain(&page.title)));
     let footnote = |section: &SourceSection| {
-        let is_shared = sections.iter().filter(|other| other.title == section.title).count() > 1;
-        let label = if is_shared { &section.source } else { &section.title };
-        format!("[^{}]: {}", section.id, escape::at_line_start(escape::plain(label)))
+        let is_shared = sections
+            .iter()
+            .filter(|other| other.title == section.title)
+            .count()
+            > 1;
+        let label = if is_shared {
+            &section.source
+        } else {
+            &section.title
+        };
+        format!(
+            "[^{}]: {}",
+            section.id,
+            escape::at_line_start(escape::plain(label))
+        )
     };
     let is_worded = sections
         .iter()
         .flat_map(|section| &section.blocks)
         .any(|block| matches!(block, Rendered::Claim { model: Some(_), .. }));
     let notice = (!is_worded).then(|| DIGEST_NOTICE.to_owned());
-    let sentences = wording.overview(&page.path).map_or(&[][..], |overview| &overview.sentences);
-    let own_description = own.iter().find_map(|source| quotation::describe(&plan.sources[*source].document));
+    let sentences = wording
+        .overview(&page.path)
+        .map_or(&[][..], |overview| &overview.sentences);
+    let own_description = own
+        .iter()
+        .find_map(|source| quotation::describe(&plan.sources[*source].document));
     Rendering {
-        kind: if page.topic.is_empty() { Kind::Concept } else { Kind::Topic },
+        kind: if page.topic.is_empty() {
+            Kind::Concept
+        } else {
+            Kind::Topic
+        },
         title: page.title.clone(),
         description: own_description.or_else(|| page.gathered.description.clone()),
         orphan: false,
@@ -104,7 +148,10 @@ fn with_id(id: &str, mut section: SourceSection) -> SourceSection {
     for block in &mut section.blocks {
         if let Rendered::Claim { text, .. } = block {
             let mut claim = Block::new(text.as_str());
-            claim.citation.iter_mut().for_each(|citation| citation.id = id.to_owned());
+            claim
+                .citation
+                .iter_mut()
+                .for_each(|citation| citation.id = id.to_owned());
             *text = claim.to_markdown().into_owned();
         }
     }
@@ -124,12 +171,28 @@ pub(crate) fn frontmatter(rendering: &Rendering, location: Location<'_>, at: &st
         )
     };
     let entries = [
-        Some(Entry::new("type", if rendering.kind == Kind::Topic { "Topic" } else { "Concept" })),
+        Some(Entry::new(
+            "type",
+            if rendering.kind == Kind::Topic {
+                "Topic"
+            } else {
+                "Concept"
+            },
+        )),
         Some(Entry::new("title", &scalar(&rendering.title))),
-        rendering.description.as_ref().map(|description| Entry::new("description", &scalar(description))),
+        rendering
+            .description
+            .as_ref()
+            .map(|description| Entry::new("description", &scalar(description))),
         rendering.orphan.then(|| Entry::new("status", "deprecated")),
-        Some(Entry::new("generated", &format!("{{ by: beleg/{FORMAT_VERSION}, at: {at} }}"))),
-        Some(Entry::new("sources", &sections.iter().map(source).collect::<String>())),
+        Some(Entry::new(
+            "generated",
+            &format!("{{ by: beleg/{FORMAT_VERSION}, at: {at} }}"),
+        )),
+        Some(Entry::new(
+            "sources",
+            &sections.iter().map(source).collect::<String>(),
+        )),
     ];
     entries.into_iter().flatten().collect()
 }
@@ -145,11 +208,18 @@ impl PageWriter<'_> {
     fn own_section(&self, index: usize, id: &str) -> SourceSection {
         let source = &self.plan.sources[index];
         let mut out = PassageWriter::new(id, self.location.path_to_source(&source.path));
-        out.text(escape::heading(2, &format!("From {}", escape::plain(&source.path))));
+        out.text(escape::heading(
+            2,
+            &format!("From {}", escape::plain(&source.path)),
+        ));
         self.facts_line(source, source.document.facts.iter(), &mut out);
         let mut open: &[Text] = &[];
         for section in &source.document.sections {
-            let shared = open.iter().zip(&section.headings).take_while(|(a, b)| a == b).count();
+            let shared = open
+                .iter()
+                .zip(&section.headings)
+                .take_while(|(a, b)| a == b)
+                .count();
             // Text that resumes after an aside gets its heading again.
             let first_new = shared.min(section.headings.len().saturating_sub(1));
             if section.headings.is_empty() && !open.is_empty() {
@@ -159,7 +229,10 @@ impl PageWriter<'_> {
                 out.text(escape::heading(3 + depth, &escape::styled(heading)));
             }
             open = &section.headings;
-            section.passages.iter().for_each(|passage| out.whole(passage, self.wording.of(index, passage)));
+            section
+                .passages
+                .iter()
+                .for_each(|passage| out.whole(passage, self.wording.of(index, passage)));
         }
         self.section(index, id, false, out)
     }
@@ -172,7 +245,11 @@ impl PageWriter<'_> {
         out.text(escape::heading(2, &self.link_to(self.plan.homes[index])));
         self.facts_line(
             source,
-            source.document.facts.iter().filter(|fact| fact.is_about_standing()),
+            source
+                .document
+                .facts
+                .iter()
+                .filter(|fact| fact.is_about_standing()),
             &mut out,
         );
         let mut open: &[Text] = &[];
@@ -182,12 +259,22 @@ impl PageWriter<'_> {
                 out.text(escape::heading(3, &path.join(" › ")));
             }
             open = &pick.section.headings;
-            out.excerpt(pick.passage, pick.quotation.as_ref(), self.wording.of(index, pick.passage));
+            out.excerpt(
+                pick.passage,
+                pick.quotation.as_ref(),
+                self.wording.of(index, pick.passage),
+            );
         }
         self.section(index, id, true, out)
     }
 
-    fn section(&self, index: usize, id: &str, gathered: bool, out: PassageWriter<'_>) -> SourceSection {
+    fn section(
+        &self,
+        index: usize,
+        id: &str,
+        gathered: bool,
+        out: PassageWriter<'_>,
+    ) -> SourceSection {
         let Source { path, document } = &self.plan.sources[index];
         let title = self.plan.source_titles[index].clone();
         let titled = document.title.as_deref().map(crate::naming::without_serial) == Some(&title);
@@ -211,13 +298,18 @@ impl PageWriter<'_> {
         let target_for = |target: &str| match self.plan.directory.resolve(&source.path, target) {
             Some(other) => {
                 let page = &self.plan.pages[self.plan.homes[other]].path;
-                (page != self.location.page).then(|| paths::to_link(&self.location.path_to_page(page)))
+                (page != self.location.page)
+                    .then(|| paths::to_link(&self.location.path_to_page(page)))
             }
             None => (target.starts_with("https://") || target.starts_with("http://"))
                 .then(|| paths::percent_encode(target, "-._~/+,=@:?#&%")),
         };
         let spell = |fact: &Fact| {
-            format!("{}: {}", escape::plain(fact.label()), escape::with_links(&fact.value, target_for))
+            format!(
+                "{}: {}",
+                escape::plain(fact.label()),
+                escape::with_links(&fact.value, target_for)
+            )
         };
         let line = facts.map(spell).collect::<Vec<_>>().join(" · ");
         if !line.is_empty() {
@@ -227,8 +319,15 @@ impl PageWriter<'_> {
 
     fn related(&self, page: &PagePlan<'_>) -> Vec<Rendered> {
         let heading = (!page.related.is_empty()).then(|| "## See also".to_owned());
-        let links = page.related.iter().map(|other| format!("- {}", self.link_to(*other)));
-        heading.into_iter().chain(links).map(Rendered::Text).collect()
+        let links = page
+            .related
+            .iter()
+            .map(|other| format!("- {}", self.link_to(*other)));
+        heading
+            .into_iter()
+            .chain(links)
+            .map(Rendered::Text)
+            .collect()
     }
 
     fn link_to(&self, page: usize) -> String {

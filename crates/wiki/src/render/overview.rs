@@ -13,25 +13,46 @@ const SENTENCES_A_PARAGRAPH: usize = 5;
 
 pub(super) fn blocks(sentences: &[Sentence], sections: &[SourceSection]) -> Vec<Rendered> {
     let cited = sections.iter().rev().flat_map(|section| {
-        section.blocks.iter().filter_map(|block| Some((block.passage()?, section.id.as_str())))
+        section
+            .blocks
+            .iter()
+            .filter_map(|block| Some((block.passage()?, section.id.as_str())))
     });
     let ids: BTreeMap<_, _> = cited.collect();
     let with_footnotes = |sentence: &Sentence| {
-        let sources: BTreeSet<_> = sentence.passages.iter().filter_map(|passage| ids.get(passage)).collect();
+        let sources: BTreeSet<_> = sentence
+            .passages
+            .iter()
+            .filter_map(|passage| ids.get(passage))
+            .collect();
         escape::styled(&with_code_spans(&sentence.text))
-            + &sources.into_iter().map(|id| format!("[^{id}]")).collect::<String>()
+            + &sources
+                .into_iter()
+                .map(|id| format!("[^{id}]"))
+                .collect::<String>()
     };
     let mut blocks = Vec::new();
-    for group in
-        sentences.chunk_by(|sentence, next| next.heading.is_empty() || sentence.heading == next.heading)
+    for group in sentences
+        .chunk_by(|sentence, next| next.heading.is_empty() || sentence.heading == next.heading)
     {
         blocks.extend(
             (!group[0].heading.is_empty())
                 .then(|| Rendered::Text(escape::heading(2, &escape::plain(&group[0].heading)))),
         );
-        blocks.extend(group.chunks(SENTENCES_A_PARAGRAPH).map(|paragraph| Rendered::Overview {
-            draws_on: paragraph.iter().flat_map(|sentence| sentence.passages.iter().copied()).collect(),
-            text: escape::at_line_start(paragraph.iter().map(with_footnotes).collect::<Vec<_>>().join(" ")),
+        blocks.extend(group.chunks(SENTENCES_A_PARAGRAPH).map(|paragraph| {
+            Rendered::Overview {
+                draws_on: paragraph
+                    .iter()
+                    .flat_map(|sentence| sentence.passages.iter().copied())
+                    .collect(),
+                text: escape::at_line_start(
+                    paragraph
+                        .iter()
+                        .map(with_footnotes)
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                ),
+            }
         }));
     }
     blocks

@@ -20,7 +20,11 @@ pub(super) struct PassageWriter<'a> {
 
 impl<'a> PassageWriter<'a> {
     pub(super) fn new(id: &'a str, resource: String) -> Self {
-        Self { id, resource, blocks: Vec::new() }
+        Self {
+            id,
+            resource,
+            blocks: Vec::new(),
+        }
     }
 
     pub(super) fn text(&mut self, markdown: String) {
@@ -74,20 +78,28 @@ impl<'a> PassageWriter<'a> {
         let quotation = if worded.is_none() { quote() } else { None };
         let wording = match (worded, &quotation) {
             (Some(worded), _) => {
-                let claims: Vec<_> =
-                    worded.claims.iter().map(|claim| escape::styled(&with_code_spans(&claim.text))).collect();
+                let claims: Vec<_> = worded
+                    .claims
+                    .iter()
+                    .map(|claim| escape::styled(&with_code_spans(&claim.text)))
+                    .collect();
                 escape::at_line_start(claims.join(" "))
             }
             (None, Some(quotation)) => quoted(quotation),
             (None, None) => format!("{}:", exhibit_name(&passage.blocks[0])),
         };
-        let text = format!("{wording}{}", Citation::new(self.id, &self.resource, passage.place));
+        let text = format!(
+            "{wording}{}",
+            Citation::new(self.id, &self.resource, passage.place)
+        );
         self.blocks.push(Rendered::Claim {
             passage: passage.digest,
             text,
             model: worded.map(|worded| worded.model.clone()),
         });
-        quotation.filter(|quotation| quotation.items.is_empty())?.sentence
+        quotation
+            .filter(|quotation| quotation.items.is_empty())?
+            .sentence
     }
 
     fn lead_in(&mut self, lead_in: Option<Excerpt>, just_shown: Option<Excerpt>) {
@@ -98,32 +110,54 @@ impl<'a> PassageWriter<'a> {
 
     fn exhibit(&mut self, block: &Block) {
         self.text(match &block.content {
-            Content::Code { language, text } if is_short_exhibit(block) => escape::code_block(language, text),
+            Content::Code { language, text } if is_short_exhibit(block) => {
+                escape::code_block(language, text)
+            }
             Content::Table(rows) if is_short_exhibit(block) => table(rows),
             _ => {
                 let lines = block.plain().lines().count();
-                let length = if lines == 1 { "one long line".to_owned() } else { format!("{lines} lines") };
-                format!("[{}, {length}]({})", exhibit_name(block), target_of(&self.resource, block.place))
+                let length = if lines == 1 {
+                    "one long line".to_owned()
+                } else {
+                    format!("{lines} lines")
+                };
+                format!(
+                    "[{}, {length}]({})",
+                    exhibit_name(block),
+                    target_of(&self.resource, block.place)
+                )
             }
         });
     }
 }
 
 fn exhibits(passage: &Passage) -> impl Iterator<Item = (usize, &Block)> {
-    passage.blocks.iter().enumerate().filter(|(_, block)| block.is_exhibit())
+    passage
+        .blocks
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| block.is_exhibit())
 }
 
 fn exhibit_name(block: &Block) -> &'static str {
-    if matches!(block.content, Content::Table(_)) { "Table" } else { "Code" }
+    if matches!(block.content, Content::Table(_)) {
+        "Table"
+    } else {
+        "Code"
+    }
 }
 
 fn excerpt(excerpt: &Excerpt) -> String {
-    escape::at_line_start(escape::styled(&excerpt.text)) + if excerpt.is_cut { CUT_MARK } else { "" }
+    escape::at_line_start(escape::styled(&excerpt.text))
+        + if excerpt.is_cut { CUT_MARK } else { "" }
 }
 
 fn quoted(quotation: &Quotation) -> String {
-    let mut lines: Vec<_> =
-        quotation.sentence.iter().map(|sentence| format!("> {}", excerpt(sentence))).collect();
+    let mut lines: Vec<_> = quotation
+        .sentence
+        .iter()
+        .map(|sentence| format!("> {}", excerpt(sentence)))
+        .collect();
     if !lines.is_empty() && !quotation.items.is_empty() {
         lines.push(">".to_owned());
     }
@@ -132,8 +166,14 @@ fn quoted(quotation: &Quotation) -> String {
     for item in &quotation.items {
         let depth = item.depth.saturating_sub(outermost).min(deepest_allowed);
         deepest_allowed = depth + 1;
-        let marker = item.number.map_or("-".to_owned(), |number| format!("{number}."));
-        lines.push(format!("> {}{marker} {}", "    ".repeat(depth.into()), excerpt(&item.text)));
+        let marker = item
+            .number
+            .map_or("-".to_owned(), |number| format!("{number}."));
+        lines.push(format!(
+            "> {}{marker} {}",
+            "    ".repeat(depth.into()),
+            excerpt(&item.text)
+        ));
     }
     lines.join("\n")
 }
@@ -141,10 +181,16 @@ fn quoted(quotation: &Quotation) -> String {
 fn table(rows: &[Vec<Text>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let cell = |row: &[Text], column: usize| {
-        row.get(column).map(escape::styled).unwrap_or_default().replace('|', "\\|")
+        row.get(column)
+            .map(escape::styled)
+            .unwrap_or_default()
+            .replace('|', "\\|")
     };
     let line = |row: &Vec<Text>| {
-        (0..columns).map(|column| format!("| {} ", cell(row, column))).collect::<String>() + "|"
+        (0..columns)
+            .map(|column| format!("| {} ", cell(row, column)))
+            .collect::<String>()
+            + "|"
     };
     let mut lines: Vec<_> = rows.iter().map(line).collect();
     lines.insert(1, "|---".repeat(columns) + "|");

@@ -15,13 +15,19 @@ pub(super) fn assign<'a>(sources: impl Iterator<Item = &'a str>) -> BTreeMap<Str
     let mut ids = BTreeMap::new();
     for (id, paths) in by_id {
         let is_unique = paths.len() == 1 && !id.is_empty();
-        let tagged =
-            |path: &str| format!("{}-{}", if id.is_empty() { "s" } else { &id }, Digest::of(path).tag());
-        ids.extend(
-            paths
-                .into_iter()
-                .map(|path| (path.to_owned(), if is_unique { id.clone() } else { tagged(path) })),
-        );
+        let tagged = |path: &str| {
+            format!(
+                "{}-{}",
+                if id.is_empty() { "s" } else { &id },
+                Digest::of(path).tag()
+            )
+        };
+        ids.extend(paths.into_iter().map(|path| {
+            (
+                path.to_owned(),
+                if is_unique { id.clone() } else { tagged(path) },
+            )
+        }));
     }
     ids
 }
@@ -30,7 +36,9 @@ pub(super) fn assign<'a>(sources: impl Iterator<Item = &'a str>) -> BTreeMap<Str
 fn short_name(path: &str) -> String {
     let (serial, rest) = naming::split_serial(paths::stem(path));
     let name = if serial.is_empty() { rest } else { serial }.to_lowercase();
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && word.is_ascii());
+    let words = name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty() && word.is_ascii());
     let id = words.collect::<Vec<_>>().join("-");
     match id.get(..=LONGEST) {
         Some(start) => start[..start.rfind('-').unwrap_or(LONGEST)].to_owned(),
@@ -43,11 +51,20 @@ mod tests {
     #[test]
     fn ids_are_short_and_never_shared() {
         let ids = super::assign(
-            ["0033-ip-ranges.md", "a/notes.md", "b/notes.md", "the-longest-name-here.md", "東京.md"]
-                .into_iter(),
+            [
+                "0033-ip-ranges.md",
+                "a/notes.md",
+                "b/notes.md",
+                "the-longest-name-here.md",
+                "東京.md",
+            ]
+            .into_iter(),
         );
         let ids: Vec<_> = ids.into_values().collect();
-        assert_eq!((ids[0].as_str(), ids[3].as_str()), ("0033", "the-longest-name"));
+        assert_eq!(
+            (ids[0].as_str(), ids[3].as_str()),
+            ("0033", "the-longest-name")
+        );
         assert!(ids[1].starts_with("notes-") && ids[1] != ids[2] && ids[4].starts_with("s-"));
     }
 }

@@ -31,7 +31,10 @@ pub(super) fn write(index: &Index, stamp: Digest, out: impl Write) -> io::Result
         .iter()
         .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
     out.write_all(&header)?;
-    index.postings.iter().try_for_each(|posting| out.write_all(&posting.0.to_le_bytes()))?;
+    index
+        .postings
+        .iter()
+        .try_for_each(|posting| out.write_all(&posting.0.to_le_bytes()))?;
     out.write_all(&index.stored)?;
     out.flush()
 }
@@ -50,7 +53,11 @@ impl<R: Read + Seek> IndexFile<R> {
             return Err(io::Error::other("the index is out of date"));
         }
         let header = decode(&read_at(&mut file, 2 * NUMBER_BYTES, opening[1])?)?;
-        Ok(Self { file, header, postings_start: 2 * NUMBER_BYTES + opening[1] })
+        Ok(Self {
+            file,
+            header,
+            postings_start: 2 * NUMBER_BYTES + opening[1],
+        })
     }
 
     pub(super) fn languages(&self) -> &[Language] {
@@ -62,8 +69,10 @@ impl<R: Read + Seek> IndexFile<R> {
     }
 
     pub(super) fn postings(&mut self, term: Term) -> io::Result<Vec<Posting>> {
-        let (start, end) =
-            (self.count_below(Posting::new(term, 0, 0))?, self.count_below(Posting::last_of(term))?);
+        let (start, end) = (
+            self.count_below(Posting::new(term, 0, 0))?,
+            self.count_below(Posting::last_of(term))?,
+        );
         let numbers = read_numbers(
             &mut self.file,
             self.postings_start + start * NUMBER_BYTES,
@@ -80,14 +89,24 @@ impl<R: Read + Seek> IndexFile<R> {
         let (mut low, mut high) = (0, self.header.postings);
         while low < high {
             let middle = low.midpoint(high);
-            let found = read_numbers(&mut self.file, self.postings_start + middle * NUMBER_BYTES, 1)?[0];
-            (low, high) = if Posting(found) < posting { (middle + 1, high) } else { (low, middle) };
+            let found = read_numbers(
+                &mut self.file,
+                self.postings_start + middle * NUMBER_BYTES,
+                1,
+            )?[0];
+            (low, high) = if Posting(found) < posting {
+                (middle + 1, high)
+            } else {
+                (low, middle)
+            };
         }
         Ok(low)
     }
 
     pub(super) fn chunk(&mut self, index: usize) -> io::Result<Chunk> {
-        let start = index.checked_sub(1).map_or(0, |previous| self.header.heads[previous].end);
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |previous| self.header.heads[previous].end);
         let stored_start = self.postings_start + self.header.postings * NUMBER_BYTES;
         decode(&read_at(
             &mut self.file,
@@ -101,7 +120,11 @@ fn read_at(file: &mut (impl Read + Seek), offset: u64, length: u64) -> io::Resul
     file.seek(SeekFrom::Start(offset))?;
     let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
     file.take(length).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 == length { Ok(bytes) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    if bytes.len() as u64 == length {
+        Ok(bytes)
+    } else {
+        Err(io::ErrorKind::UnexpectedEof.into())
+    }
 }
 
 fn read_numbers(file: &mut (impl Read + Seek), offset: u64, count: u64) -> io::Result<Vec<u64>> {

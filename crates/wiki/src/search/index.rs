@@ -48,7 +48,11 @@ impl Posting {
 
     pub(super) fn new(term: Term, chunk: usize, count: usize) -> Self {
         let count = count.min((1 << Self::COUNT_BITS) - 1) as u64;
-        Self(term >> Self::TERM_SHIFT << Self::TERM_SHIFT | (chunk as u64) << Self::COUNT_BITS | count)
+        Self(
+            term >> Self::TERM_SHIFT << Self::TERM_SHIFT
+                | (chunk as u64) << Self::COUNT_BITS
+                | count,
+        )
     }
 
     /// The highest posting that a term can have.
@@ -88,8 +92,9 @@ impl Index {
         let mut index = Self::default();
         let mut analyzer = Analyzer::default();
         for (entry, page) in entries.iter().zip(0..) {
-            for (position, (chunk, counts_text)) in
-                chunks(entry).take(Posting::MOST_CHUNKS - index.heads.len()).enumerate()
+            for (position, (chunk, counts_text)) in chunks(entry)
+                .take(Posting::MOST_CHUNKS - index.heads.len())
+                .enumerate()
             {
                 let names = || {
                     [entry.title].into_iter().chain(
@@ -101,10 +106,17 @@ impl Index {
                     )
                 };
                 let repeats = if position == 0 { TITLE_REPEATS } else { 1 };
-                let texts = chunk.pieces.iter().filter(|_| counts_text).map(|(_, text)| text.as_str());
+                let texts = chunk
+                    .pieces
+                    .iter()
+                    .filter(|_| counts_text)
+                    .map(|(_, text)| text.as_str());
                 let mut terms: Vec<_> = names().filter(|_| position == 0).map(title_term).collect();
                 let mut words = 0;
-                for text in names().flat_map(|name| std::iter::repeat_n(name, repeats)).chain(texts) {
+                for text in names()
+                    .flat_map(|name| std::iter::repeat_n(name, repeats))
+                    .chain(texts)
+                {
                     for token in analyzer.tokens(text, chunk.language) {
                         terms.extend([token.term].into_iter().chain(token.pair));
                         words += u32::from(!token.is_stop_word);
@@ -120,10 +132,17 @@ impl Index {
     fn add(&mut self, chunk: &Chunk, page: u32, words: u32, mut terms: Vec<Term>) {
         terms.sort_unstable();
         self.postings.extend(
-            terms.chunk_by(|a, b| a == b).map(|same| Posting::new(same[0], self.heads.len(), same.len())),
+            terms
+                .chunk_by(|a, b| a == b)
+                .map(|same| Posting::new(same[0], self.heads.len(), same.len())),
         );
-        postcard::to_io(chunk, &mut self.stored).expect("strings encode, and a vector takes all bytes");
-        self.heads.push(ChunkHead { page, words, end: self.stored.len() as u64 });
+        postcard::to_io(chunk, &mut self.stored)
+            .expect("strings encode, and a vector takes all bytes");
+        self.heads.push(ChunkHead {
+            page,
+            words,
+            end: self.stored.len() as u64,
+        });
         self.languages.insert(chunk.language);
     }
 }
@@ -135,32 +154,53 @@ fn chunks<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = (Chunk, bool)> + 'a 
         page: entry.page.to_owned(),
         title: entry.title.to_owned(),
         source: source.map(|source| source.path.clone()),
-        facts: source.map(|source| source.document.facts_line()).unwrap_or_default(),
+        facts: source
+            .map(|source| source.document.facts_line())
+            .unwrap_or_default(),
         language,
         pieces: Vec::new(),
     };
-    let readable = || entry.sources.iter().filter(|source| !source.document.sections.is_empty());
+    let readable = || {
+        entry
+            .sources
+            .iter()
+            .filter(|source| !source.document.sections.is_empty())
+    };
     let from_sources = readable().flat_map(move |source| {
         let document = &source.document;
         let pieces = document.sections.iter().flat_map(|section| {
             let heading = section.headings.last().map(|heading| heading.plain());
-            section.passages.iter().enumerate().map(move |(index, passage)| {
-                let text = heading
-                    .filter(|_| index == 0)
-                    .map_or_else(|| passage.plain(), |heading| format!("{heading}\n{}", passage.plain()));
-                (Some(passage.place.fragment()), text)
-            })
+            section
+                .passages
+                .iter()
+                .enumerate()
+                .map(move |(index, passage)| {
+                    let text = heading.filter(|_| index == 0).map_or_else(
+                        || passage.plain(),
+                        |heading| format!("{heading}\n{}", passage.plain()),
+                    );
+                    (Some(passage.place.fragment()), text)
+                })
         });
-        let facts =
-            document.facts.iter().map(|fact| fact.value.plain()).chain(document.description.as_deref());
-        let own_title = document.title.as_deref().filter(|title| !title.contains(entry.title));
+        let facts = document
+            .facts
+            .iter()
+            .map(|fact| fact.value.plain())
+            .chain(document.description.as_deref());
+        let own_title = document
+            .title
+            .as_deref()
+            .filter(|title| !title.contains(entry.title));
         fill(
             empty(Some(source), document.language),
             pieces.chain(facts.chain(own_title).map(|text| (None, text.to_owned()))),
         )
     });
     let from_page = entry.other_text.into_iter().flat_map(move |text| {
-        fill(empty(None, Language::detect([text])), [(None, text.to_owned())].into_iter())
+        fill(
+            empty(None, Language::detect([text])),
+            [(None, text.to_owned())].into_iter(),
+        )
     });
     let by_name = (readable().next().is_none() && entry.other_text.is_none()).then(|| {
         let description = entry.description.unwrap_or_default();
@@ -172,16 +212,25 @@ fn chunks<'a>(entry: &'a Entry<'a>) -> impl Iterator<Item = (Chunk, bool)> + 'a 
             false,
         )
     });
-    from_sources.chain(from_page).map(|chunk| (chunk, true)).chain(by_name)
+    from_sources
+        .chain(from_page)
+        .map(|chunk| (chunk, true))
+        .chain(by_name)
 }
 
 /// Deals pieces of text into copies of `empty`.
-fn fill(empty: Chunk, pieces: impl Iterator<Item = (Option<String>, String)>) -> impl Iterator<Item = Chunk> {
+fn fill(
+    empty: Chunk,
+    pieces: impl Iterator<Item = (Option<String>, String)>,
+) -> impl Iterator<Item = Chunk> {
     let mut pieces = pieces
         .flat_map(|(place, text)| cut(text).into_iter().map(move |part| (place.clone(), part)))
         .peekable();
     std::iter::from_fn(move || {
-        let mut chunk = Chunk { pieces: vec![pieces.next()?], ..empty.clone() };
+        let mut chunk = Chunk {
+            pieces: vec![pieces.next()?],
+            ..empty.clone()
+        };
         let mut bytes = chunk.pieces[0].1.len();
         while let Some(piece) = pieces.next_if(|(_, text)| bytes + text.len() <= CHUNK_BYTES) {
             bytes += piece.1.len();
@@ -197,7 +246,11 @@ fn cut(text: String) -> Vec<String> {
     let mut rest = text.as_str();
     while rest.len() > 2 * CHUNK_BYTES {
         let limit = rest.floor_char_boundary(CHUNK_BYTES);
-        let (part, after) = rest.split_at(rest[..limit].rfind([' ', '\n']).map_or(limit, |space| space + 1));
+        let (part, after) = rest.split_at(
+            rest[..limit]
+                .rfind([' ', '\n'])
+                .map_or(limit, |space| space + 1),
+        );
         parts.push(part.to_owned());
         rest = after;
     }

@@ -45,7 +45,12 @@ pub struct Hit {
 }
 
 /// The best pages for `query`. The index is made anew if the wiki was changed by other means than a compile.
-pub fn search(project: &Project, query: &str, limit: usize, progress: &dyn Progress) -> Result<Vec<Hit>> {
+pub fn search(
+    project: &Project,
+    query: &str,
+    limit: usize,
+    progress: &dyn Progress,
+) -> Result<Vec<Hit>> {
     let folder = Folder::existing(project, project.wiki_folder())?;
     let cache = project.cache(true);
     let current = stamp(&folder, &cache);
@@ -64,15 +69,25 @@ pub fn search(project: &Project, query: &str, limit: usize, progress: &dyn Progr
 }
 
 pub(crate) fn save(index: &Index, folder: &Folder, cache: &Cache) {
-    cache.put_with(CACHE_KEY, |file| file::write(index, stamp(folder, cache), file));
+    cache.put_with(CACHE_KEY, |file| {
+        file::write(index, stamp(folder, cache), file)
+    });
 }
 
 /// Changes when a page or a record is added, removed or replaced, as git does. Looking at every
 /// file would take longer than the search.
 fn stamp(folder: &Folder, cache: &Cache) -> Digest {
-    let modified =
-        |name: &str| fs::metadata(folder.path.join(name)).and_then(|folder| folder.modified()).ok();
-    Digest::of(format!("{} {:?} {:?}", cache.build(), modified(""), modified(RECORDS_FOLDER)))
+    let modified = |name: &str| {
+        fs::metadata(folder.path.join(name))
+            .and_then(|folder| folder.modified())
+            .ok()
+    };
+    Digest::of(format!(
+        "{} {:?} {:?}",
+        cache.build(),
+        modified(""),
+        modified(RECORDS_FOLDER)
+    ))
 }
 
 fn answer(

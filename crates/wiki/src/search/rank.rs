@@ -24,8 +24,12 @@ pub(super) fn rank(
     limit: usize,
 ) -> io::Result<Ranking> {
     let total = index.heads().len();
-    let average_words =
-        index.heads().iter().map(|head| f64::from(head.words)).sum::<f64>() as f32 / total as f32;
+    let average_words = index
+        .heads()
+        .iter()
+        .map(|head| f64::from(head.words))
+        .sum::<f64>() as f32
+        / total as f32;
     let mut scores = vec![0.0_f32; total];
     let mut weights = Vec::new();
     for clause in &query.clauses {
@@ -34,11 +38,14 @@ pub(super) fn rank(
             postings.extend(index.postings(*term)?);
         }
         if clause.terms.len() > 1 {
-            postings.sort_by_key(|posting: &Posting| (posting.chunk(), std::cmp::Reverse(posting.count())));
+            postings.sort_by_key(|posting: &Posting| {
+                (posting.chunk(), std::cmp::Reverse(posting.count()))
+            });
             postings.dedup_by_key(|posting| posting.chunk());
         }
-        let rarity =
-            (1.0 + (total as f32 - postings.len() as f32 + 0.5) / (postings.len() as f32 + 0.5)).ln();
+        let rarity = (1.0
+            + (total as f32 - postings.len() as f32 + 0.5) / (postings.len() as f32 + 0.5))
+            .ln();
         weights.push(clause.weight * rarity);
         for posting in postings {
             let length = index.heads()[posting.chunk()].words as f32 / average_words.max(1.0);
@@ -49,16 +56,27 @@ pub(super) fn rank(
         }
     }
     let highest = scores.iter().copied().fold(1.0, f32::max);
-    index.postings(query.title)?.into_iter().for_each(|posting| scores[posting.chunk()] += 2.0 * highest);
+    index
+        .postings(query.title)?
+        .into_iter()
+        .for_each(|posting| scores[posting.chunk()] += 2.0 * highest);
 
     let mut best = Vec::new();
     let mut first = 0;
     for page in index.heads().chunk_by(|a, b| a.page == b.page) {
-        let mut chunks: Vec<_> = (first..first + page.len()).filter(|chunk| scores[*chunk] > 0.0).collect();
+        let mut chunks: Vec<_> = (first..first + page.len())
+            .filter(|chunk| scores[*chunk] > 0.0)
+            .collect();
         first += page.len();
         chunks.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
-        let second = chunks.get(1).map_or(0.0, |chunk| SECOND_CHUNK * scores[*chunk]);
-        best.extend(chunks.first().map(|chunk| (*chunk, scores[*chunk] + second)));
+        let second = chunks
+            .get(1)
+            .map_or(0.0, |chunk| SECOND_CHUNK * scores[*chunk]);
+        best.extend(
+            chunks
+                .first()
+                .map(|chunk| (*chunk, scores[*chunk] + second)),
+        );
     }
     best.sort_by(|a, b| b.1.total_cmp(&a.1));
     best.truncate(limit);

@@ -15,12 +15,14 @@ const LONGEST_BYTES: usize = 280;
 pub(super) fn choose(chunk: &Chunk, query: &Query, weights: &[f32]) -> (Option<String>, String) {
     let mut analyzer = Analyzer::default();
     let mut best: Option<(f32, &Option<String>, String)> = None;
-    for (place, line) in chunk
-        .pieces
-        .iter()
-        .flat_map(|(place, text)| text.lines().map(move |line| (place, Text::from_plain(line))))
-    {
-        for sentence in sentences(&line).into_iter().map(|range| &line.plain()[range]) {
+    for (place, line) in chunk.pieces.iter().flat_map(|(place, text)| {
+        text.lines()
+            .map(move |line| (place, Text::from_plain(line)))
+    }) {
+        for sentence in sentences(&line)
+            .into_iter()
+            .map(|range| &line.plain()[range])
+        {
             let mut matched = BTreeSet::new();
             let mut first_match = None;
             for token in analyzer.tokens(sentence, chunk.language) {
@@ -36,21 +38,37 @@ pub(super) fn choose(chunk: &Chunk, query: &Query, weights: &[f32]) -> (Option<S
                 }
             }
             // Among equals, a whole sentence says more than a heading or a line of code.
-            let score = matched.into_iter().map(|clause| weights[clause]).sum::<f32>()
-                + if evidence::ends_sentence(sentence) { 0.01 } else { 0.0 };
+            let score = matched
+                .into_iter()
+                .map(|clause| weights[clause])
+                .sum::<f32>()
+                + if evidence::ends_sentence(sentence) {
+                    0.01
+                } else {
+                    0.0
+                };
             if best.as_ref().is_none_or(|(highest, ..)| score > *highest) {
                 best = Some((score, place, window(sentence, first_match.unwrap_or(0))));
             }
         }
     }
-    best.map(|(_, place, snippet)| (place.clone(), snippet)).unwrap_or_default()
+    best.map(|(_, place, snippet)| (place.clone(), snippet))
+        .unwrap_or_default()
 }
 
 fn window(sentence: &str, first_match: usize) -> String {
-    let start =
-        first_match.saturating_sub(LONGEST_BYTES / 4).min(sentence.len().saturating_sub(LONGEST_BYTES));
-    let (start, end) =
-        (sentence.floor_char_boundary(start), sentence.floor_char_boundary(start + LONGEST_BYTES));
+    let start = first_match
+        .saturating_sub(LONGEST_BYTES / 4)
+        .min(sentence.len().saturating_sub(LONGEST_BYTES));
+    let (start, end) = (
+        sentence.floor_char_boundary(start),
+        sentence.floor_char_boundary(start + LONGEST_BYTES),
+    );
     let mark = |is_cut: bool| if is_cut { "…" } else { "" };
-    format!("{}{}{}", mark(start > 0), &sentence[start..end], mark(end < sentence.len()))
+    format!(
+        "{}{}{}",
+        mark(start > 0),
+        &sentence[start..end],
+        mark(end < sentence.len())
+    )
 }

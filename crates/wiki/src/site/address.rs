@@ -54,21 +54,34 @@ impl Target {
     pub(super) fn of(library: &Library, file: &str, link: &str) -> Self {
         if paths::is_url(link) || link.starts_with("//") {
             let link = link.to_ascii_lowercase();
-            let is_web = ["https://", "http://", "mailto:"].iter().any(|scheme| link.starts_with(scheme));
+            let is_web = ["https://", "http://", "mailto:"]
+                .iter()
+                .any(|scheme| link.starts_with(scheme));
             return if is_web { Self::Web } else { Self::Nothing };
         }
-        let fragment = link.split_once('#').map(|(_, fragment)| fragment).filter(|text| !text.is_empty());
+        let fragment = link
+            .split_once('#')
+            .map(|(_, fragment)| fragment)
+            .filter(|text| !text.is_empty());
         let path = match paths::from_link(link) {
             path if path.is_empty() => file.to_owned(),
             path if path.starts_with('/') => paths::join("", &path),
             path => paths::join(paths::folder(file), &path),
         };
-        let page = library.number_of(&path).or_else(|| library.number_of(&paths::join(&path, INDEX_FILE)));
+        let page = library
+            .number_of(&path)
+            .or_else(|| library.number_of(&paths::join(&path, INDEX_FILE)));
         match (page, path.as_str()) {
-            (Some(page), _) => Self::Page(page, fragment.map(|fragment| slug(&paths::from_link(fragment)))),
+            (Some(page), _) => Self::Page(
+                page,
+                fragment.map(|fragment| slug(&paths::from_link(fragment))),
+            ),
             (None, "" | INDEX_FILE) => Self::List(INDEX),
             (None, LOG_FILE) => Self::List(LOG),
-            (None, _) => Self::Source(library.folder.name_of(&path), fragment.and_then(Place::from_fragment)),
+            (None, _) => Self::Source(
+                library.folder.name_of(&path),
+                fragment.and_then(Place::from_fragment),
+            ),
         }
     }
 }

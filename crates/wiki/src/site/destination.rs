@@ -10,18 +10,33 @@ use diagnostic::{Diagnostic, Result};
 use crate::Project;
 
 /// The real path of `folder`, if a site can be written there. `roots` are the sources' folders.
-pub(super) fn resolve(project: &Project, folder: &Path, roots: &BTreeSet<String>) -> Result<PathBuf> {
+pub(super) fn resolve(
+    project: &Project,
+    folder: &Path,
+    roots: &BTreeSet<String>,
+) -> Result<PathBuf> {
     let folder = real_path(folder);
     let refusal = |code, message: String, hint| {
-        Err(Diagnostic::error(code, message).in_file(project.relative(&folder)).with_hint(hint))
+        Err(Diagnostic::error(code, message)
+            .in_file(project.relative(&folder))
+            .with_hint(hint))
     };
     if folder.starts_with(real_path(&project.wiki_folder())) {
         let message = "the site cannot be written into the wiki".to_owned();
-        return refusal("site-in-wiki", message, "name another folder, or none for `.beleg/site`");
+        return refusal(
+            "site-in-wiki",
+            message,
+            "name another folder, or none for `.beleg/site`",
+        );
     }
-    let is_hidden = |path: &Path| path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_hidden = |path: &Path| {
+        path.iter()
+            .any(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
     let would_read = |root: &&String| {
-        folder.strip_prefix(real_path(&project.root.join(root))).is_ok_and(|below| !is_hidden(below))
+        folder
+            .strip_prefix(real_path(&project.root.join(root)))
+            .is_ok_and(|below| !is_hidden(below))
     };
     match roots.iter().find(would_read) {
         Some(root) => refusal(
@@ -41,6 +56,10 @@ fn real_path(path: &Path) -> PathBuf {
         } else {
             real.push(part);
         }
-        if real.has_root() { real.canonicalize().unwrap_or(real) } else { real }
+        if real.has_root() {
+            real.canonicalize().unwrap_or(real)
+        } else {
+            real
+        }
     })
 }

@@ -73,7 +73,8 @@ pub(super) fn search_form(action: &str) -> Markup {
 /// Links to the ends of a list in `count` parts, and to the parts near this one.
 pub(super) fn pager(first: &str, part: usize, count: usize) -> Markup {
     const NEARBY: usize = 5;
-    let is_shown = |other: usize| other == 0 || other + 1 == count || other.abs_diff(part) <= NEARBY;
+    let is_shown =
+        |other: usize| other == 0 || other + 1 == count || other.abs_diff(part) <= NEARBY;
     let to = |other| address::href(first, &address::of_part(first, other));
     html! {
         @if count > 1 {

@@ -36,22 +36,32 @@ impl<'a> Graph<'a> {
         let links_of = |from: usize| {
             let entry = &library.entries[from];
             let text = markdown::joined(&entry.page.body);
-            let pages =
-                markdown::links(&text).filter_map(|link| match Target::of(library, &entry.path, &link) {
+            let pages = markdown::links(&text).filter_map(|link| {
+                match Target::of(library, &entry.path, &link) {
                     Target::Page(to, _) if to != from => Some(to),
                     _ => None,
-                });
+                }
+            });
             Vec::from_iter(pages.collect::<BTreeSet<_>>())
         };
-        let outgoing: Vec<_> = (0..library.entries.len()).into_par_iter().map(links_of).collect();
+        let outgoing: Vec<_> = (0..library.entries.len())
+            .into_par_iter()
+            .map(links_of)
+            .collect();
         let mut incoming = vec![Vec::new(); outgoing.len()];
         for (from, links) in outgoing.iter().enumerate() {
             links.iter().for_each(|to| incoming[*to].push(from));
         }
-        let both =
-            |(a, b): (&Vec<_>, &Vec<_>)| Vec::from_iter(a.iter().chain(b).copied().collect::<BTreeSet<_>>());
+        let both = |(a, b): (&Vec<_>, &Vec<_>)| {
+            Vec::from_iter(a.iter().chain(b).copied().collect::<BTreeSet<_>>())
+        };
         let neighbours = outgoing.iter().zip(&incoming).map(both).collect();
-        Self { library, outgoing, incoming, neighbours }
+        Self {
+            library,
+            outgoing,
+            incoming,
+            neighbours,
+        }
     }
 
     /// Two lists with lines drawn to the page between them, so the picture needs no script and no mouse.
@@ -103,34 +113,49 @@ impl<'a> Graph<'a> {
             return Files::new();
         }
         let entry = &self.library.entries[page];
-        let (first, title) = (address::of_links(&entry.path), format!("Links of {}", entry.title));
-        let incoming = self.incoming[page].iter().map(|other| ("Backlinks", *other));
-        let links: Vec<_> =
-            incoming.chain(self.outgoing[page].iter().map(|other| ("Links to", *other))).collect();
+        let (first, title) = (
+            address::of_links(&entry.path),
+            format!("Links of {}", entry.title),
+        );
+        let incoming = self.incoming[page]
+            .iter()
+            .map(|other| ("Backlinks", *other));
+        let links: Vec<_> = incoming
+            .chain(self.outgoing[page].iter().map(|other| ("Links to", *other)))
+            .collect();
         let file = |(part, shown): (usize, &[(&str, usize)])| {
             let address = address::of_part(&first, part);
-            Frame { site: &self.library.name, address: &address, title: &title, description: None }.around(
-                html! {
-                    header.title { h1 { "Links of " (self.link(&first, page)) } }
-                    @for side in shown.chunk_by(|a, b| a.0 == b.0) {
-                        h2.group { (side[0].0) }
-                        ul.columns { @for (_, other) in side { li { (self.link(&first, *other)) } } }
-                    }
-                    (frame::pager(&first, part, links.len().div_ceil(PART_LENGTH)))
-                },
-            )
+            Frame {
+                site: &self.library.name,
+                address: &address,
+                title: &title,
+                description: None,
+            }
+            .around(html! {
+                header.title { h1 { "Links of " (self.link(&first, page)) } }
+                @for side in shown.chunk_by(|a, b| a.0 == b.0) {
+                    h2.group { (side[0].0) }
+                    ul.columns { @for (_, other) in side { li { (self.link(&first, *other)) } } }
+                }
+                (frame::pager(&first, part, links.len().div_ceil(PART_LENGTH)))
+            })
         };
         links.chunks(PART_LENGTH).enumerate().map(file).collect()
     }
 
     /// The graph's page and its data. Pages with no link are left off.
     pub(super) fn overview(&self) -> Files {
-        let mut linked: Vec<_> =
-            (0..self.neighbours.len()).filter(|page| !self.neighbours[*page].is_empty()).collect();
+        let mut linked: Vec<_> = (0..self.neighbours.len())
+            .filter(|page| !self.neighbours[*page].is_empty())
+            .collect();
         linked.sort_by_key(|page| Reverse(self.neighbours[*page].len()));
         let unlinked = self.neighbours.len() - linked.len();
-        let frame =
-            Frame { site: &self.library.name, address: address::GRAPH, title: "Graph", description: None };
+        let frame = Frame {
+            site: &self.library.name,
+            address: address::GRAPH,
+            title: "Graph",
+            description: None,
+        };
         let page = frame.around(html! {
             header.title {
                 h1 { "Graph" }
@@ -173,8 +198,16 @@ impl<'a> Graph<'a> {
     /// A node for each of the `linked` pages, which refer to each other by their place in that list.
     fn data(&self, linked: &[usize]) -> String {
         let mut node_of = vec![0; self.neighbours.len()];
-        linked.iter().enumerate().for_each(|(node, page)| node_of[*page] = node);
-        let as_nodes = |page: &usize| self.neighbours[*page].iter().map(|other| node_of[*other]).collect();
+        linked
+            .iter()
+            .enumerate()
+            .for_each(|(node, page)| node_of[*page] = node);
+        let as_nodes = |page: &usize| {
+            self.neighbours[*page]
+                .iter()
+                .map(|other| node_of[*other])
+                .collect()
+        };
         let links: Vec<Vec<_>> = linked.iter().map(as_nodes).collect();
         let spots = map::lay_out(&links);
         let node = |((page, spot), links): ((&usize, &map::Spot), &Vec<usize>)| {
@@ -195,8 +228,9 @@ impl<'a> Graph<'a> {
 
 /// A curve from each of `rows` rows, 2em high, on the left to the middle of the right edge.
 fn fan(rows: usize) -> Markup {
-    let curves: String =
-        (0..rows).map(|row| format!("M0 {0}C1 {0} 1 {rows} 2 {rows}", 2 * row + 1)).collect();
+    let curves: String = (0..rows)
+        .map(|row| format!("M0 {0}C1 {0} 1 {rows} 2 {rows}", 2 * row + 1))
+        .collect();
     html! {
         @if rows > 0 {
             svg viewBox={ "0 0 2 " (2 * rows) } height={ (2 * rows) "em" }

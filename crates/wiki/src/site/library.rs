@@ -48,7 +48,10 @@ pub(super) struct Library {
 
 /// The folders and files that a compile reads.
 pub(super) fn source_roots(project: &Project, folder: &Folder) -> Result<BTreeSet<String>> {
-    let mut roots = folder.read_lock::<Manifest>(MANIFEST_FILE)?.unwrap_or_default().paths;
+    let mut roots = folder
+        .read_lock::<Manifest>(MANIFEST_FILE)?
+        .unwrap_or_default()
+        .paths;
     roots.extend(project.settings.sources.iter().cloned());
     roots.extend(roots.is_empty().then(|| DEFAULT_SOURCES.to_owned()));
     Ok(roots)
@@ -62,14 +65,24 @@ impl Library {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let (entries, mut diagnostics) = read_entries(folder)?;
-        diagnostics.extend([INDEX_FILE, LOG_FILE].iter().filter_map(|file| refuse_link(folder, file).err()));
+        diagnostics.extend(
+            [INDEX_FILE, LOG_FILE]
+                .iter()
+                .filter_map(|file| refuse_link(folder, file).err()),
+        );
         let list = |file| -> Result<_> {
-            let text = if refuse_link(folder, file).is_ok() { folder.read_text(file)? } else { None };
+            let text = if refuse_link(folder, file).is_ok() {
+                folder.read_text(file)?
+            } else {
+                None
+            };
             Ok(Page::parse(&without_conflict_markers(&text.unwrap_or_default())).body)
         };
         let mut index = list(INDEX_FILE)?;
         let rendered = folder.read_text(INDEX_RECORD_FILE)?.unwrap_or_default();
-        let terms = folder.read_text(TERMS_FILE)?.and_then(|text| Terms::parse(text).ok());
+        let terms = folder
+            .read_text(TERMS_FILE)?
+            .and_then(|text| Terms::parse(text).ok());
         let mut library = Self {
             folder: folder.clone(),
             name: take_name(&mut index, &crate::index::decode_record(&rendered))
@@ -90,19 +103,36 @@ impl Library {
     }
 
     pub(super) fn number_of(&self, path: &str) -> Option<usize> {
-        self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()
+        self.entries
+            .binary_search_by(|entry| entry.path.as_str().cmp(path))
+            .ok()
     }
 
     fn note_records(&mut self) {
         for (number, entry) in self.entries.iter().enumerate() {
-            let Some(record) = entry.record.as_ref().filter(|record| !record.rendering.orphan) else {
+            let Some(record) = entry
+                .record
+                .as_ref()
+                .filter(|record| !record.rendering.orphan)
+            else {
                 continue;
             };
-            let own = record.rendering.sections.iter().filter(|section| !section.gathered);
-            self.homes.extend(own.map(|section| (section.source.clone(), number)));
+            let own = record
+                .rendering
+                .sections
+                .iter()
+                .filter(|section| !section.gathered);
+            self.homes
+                .extend(own.map(|section| (section.source.clone(), number)));
             for worded in &record.wording {
-                let quotes = worded.claims.iter().flat_map(|claim| claim.quotes.iter().cloned());
-                self.quotes.entry(worded.passage).or_default().extend(quotes);
+                let quotes = worded
+                    .claims
+                    .iter()
+                    .flat_map(|claim| claim.quotes.iter().cloned());
+                self.quotes
+                    .entry(worded.passage)
+                    .or_default()
+                    .extend(quotes);
             }
         }
     }
@@ -114,10 +144,18 @@ impl Library {
         roots: &BTreeSet<String>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let present = roots.iter().filter(|root| project.root.join(root).exists()).cloned().collect();
+        let present = roots
+            .iter()
+            .filter(|root| project.root.join(root).exists())
+            .cloned()
+            .collect();
         let allowed = corpus::find(project, &present)?.files;
         let cited = self.entries.iter().flat_map(|entry| {
-            let citations = entry.page.body.iter().filter_map(|block| block.citation.as_ref());
+            let citations = entry
+                .page
+                .body
+                .iter()
+                .filter_map(|block| block.citation.as_ref());
             citations.map(|citation| audit::source_of(&entry.path, citation))
         });
         let cited: BTreeSet<_> = cited.collect();
@@ -128,12 +166,21 @@ impl Library {
             // A reader's own message differs between systems, and the site's bytes must not.
             let missing = |message| Diagnostic::error("missing-source", message).in_file(&name);
             let document = match allowed.binary_search(&name) {
-                Ok(_) => corpus::read_document(&project.root.join(&name), &name, &project.pdf, Some(&cache))
-                    .map_err(|_| missing("it cannot be read")),
+                Ok(_) => corpus::read_document(
+                    &project.root.join(&name),
+                    &name,
+                    &project.pdf,
+                    Some(&cache),
+                )
+                .map_err(|_| missing("it cannot be read")),
                 Err(_) => Err(missing("it is not among the sources")),
             };
             progress.advance();
-            (source, document.map(|(document, _)| (Passages::of(&name, &document), document)), name)
+            (
+                source,
+                document.map(|(document, _)| (Passages::of(&name, &document), document)),
+                name,
+            )
         };
         for (source, result, name) in cited.into_par_iter().map(read).collect::<Vec<_>>() {
             let passages = result.map(|(passages, document)| {
@@ -154,11 +201,26 @@ fn read_entries(folder: &Folder) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
         refuse_link(folder, path)?;
         Ok(Page::parse(&folder.read_text(path)?.unwrap_or_default()))
     };
-    let read = |path: String| Ok((read_page(&path), folder.read_lock(&lock::record_file(&path))?, path));
+    let read = |path: String| {
+        Ok((
+            read_page(&path),
+            folder.read_lock(&lock::record_file(&path))?,
+            path,
+        ))
+    };
     let (mut entries, mut skipped) = (Vec::new(), Vec::new());
-    for (page, record, path) in files.into_par_iter().map(read).collect::<Result<Vec<_>>>()? {
+    for (page, record, path) in files
+        .into_par_iter()
+        .map(read)
+        .collect::<Result<Vec<_>>>()?
+    {
         match page {
-            Ok(page) => entries.push(Entry { title: page.title(&path), path, page, record }),
+            Ok(page) => entries.push(Entry {
+                title: page.title(&path),
+                path,
+                page,
+                record,
+            }),
             Err(cause) => skipped.push(cause.tolerated()),
         }
     }
@@ -178,5 +240,8 @@ fn refuse_link(folder: &Folder, path: &str) -> Result<()> {
     if !folder.path.join(path).is_symlink() {
         return Ok(());
     }
-    Err(Diagnostic::warning("symlink", "a symbolic link is not published").in_file(folder.name_of(path)))
+    Err(
+        Diagnostic::warning("symlink", "a symbolic link is not published")
+            .in_file(folder.name_of(path)),
+    )
 }

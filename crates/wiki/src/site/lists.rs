@@ -22,21 +22,39 @@ pub(super) fn index(library: &Library, articles: &[Article<'_>]) -> Files {
     let listed: BTreeSet<_> = library.index.iter().filter_map(page_of).collect();
     let mut blocks = library.index.clone();
     blocks.extend((listed.len() < articles.len()).then(|| Block::new("# Other pages")));
-    let unlisted = library.entries.iter().enumerate().filter(|(page, _)| !listed.contains(page));
-    blocks.extend(
-        unlisted.map(|(_, entry)| Block::new(format!("* {}", escape::link(&entry.title, &entry.path)))),
-    );
+    let unlisted = library
+        .entries
+        .iter()
+        .enumerate()
+        .filter(|(page, _)| !listed.contains(page));
+    blocks
+        .extend(unlisted.map(|(_, entry)| {
+            Block::new(format!("* {}", escape::link(&entry.title, &entry.path)))
+        }));
 
-    let stale = articles.iter().filter(|article| article.status.is_stale).count();
-    let mut facts = vec![count(articles.len(), "page"), count(library.documents.len(), "source")];
+    let stale = articles
+        .iter()
+        .filter(|article| article.status.is_stale)
+        .count();
+    let mut facts = vec![
+        count(articles.len(), "page"),
+        count(library.documents.len(), "source"),
+    ];
     facts.extend((stale > 0).then(|| format!("{stale} stale")));
-    let list =
-        List { file: INDEX_FILE, first: address::INDEX, title: &library.name, class: "entries", facts };
+    let list = List {
+        file: INDEX_FILE,
+        first: address::INDEX,
+        title: &library.name,
+        class: "entries",
+        facts,
+    };
     list.files(library, &blocks, |renderer, block| {
         let (name, description) = block
             .text
             .split_once(".md) - ")
-            .map_or((block.text.clone(), ""), |(link, rest)| (format!("{link}.md)"), rest));
+            .map_or((block.text.clone(), ""), |(link, rest)| {
+                (format!("{link}.md)"), rest)
+            });
         html! {
             span.entry {
                 (renderer.inline(&name))
@@ -48,9 +66,18 @@ pub(super) fn index(library: &Library, articles: &[Article<'_>]) -> Files {
 }
 
 pub(super) fn log(library: &Library) -> Files {
-    let has_title = library.log.first().is_some_and(|first| first.text.starts_with("# "));
+    let has_title = library
+        .log
+        .first()
+        .is_some_and(|first| first.text.starts_with("# "));
     let facts = vec!["What each compile changed, newest first".to_owned()];
-    let list = List { file: LOG_FILE, first: address::LOG, title: "Log", class: "log", facts };
+    let list = List {
+        file: LOG_FILE,
+        first: address::LOG,
+        title: "Log",
+        class: "log",
+        facts,
+    };
     list.files(library, &library.log[usize::from(has_title)..], |renderer, block| {
         let entry = block.text[2..].strip_prefix("**").and_then(|rest| rest.split_once("**: "));
         let (operation, rest) = entry.unwrap_or(("Note", &block.text));

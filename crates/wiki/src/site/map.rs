@@ -34,14 +34,29 @@ pub(super) fn lay_out(links: &[Vec<usize>]) -> Vec<Spot> {
     let mut ground = Ground::new(links.len());
     let mut spots: Vec<Option<Spot>> = vec![None; links.len()];
     for group in groups {
-        let placed: Vec<_> =
-            group.iter().flat_map(|node| &links[*node]).filter_map(|other| spots[*other]).collect();
-        let mean = |of: fn(&Spot) -> i64| placed.iter().map(of).sum::<i64>().checked_div(placed.len() as i64);
-        let near = mean(|spot| spot.x).zip(mean(|spot| spot.y)).map(|(x, y)| (x + (x + y).rem_euclid(2), y));
+        let placed: Vec<_> = group
+            .iter()
+            .flat_map(|node| &links[*node])
+            .filter_map(|other| spots[*other])
+            .collect();
+        let mean = |of: fn(&Spot) -> i64| {
+            placed
+                .iter()
+                .map(of)
+                .sum::<i64>()
+                .checked_div(placed.len() as i64)
+        };
+        let near = mean(|spot| spot.x)
+            .zip(mean(|spot| spot.y))
+            .map(|(x, y)| (x + (x + y).rem_euclid(2), y));
         let radius = (squared_distance(around[group.len() - 1]) / 4).isqrt() + 1;
         let (x, y) = ground.claim(radius, near);
         for (node, (right, down)) in group.iter().zip(&around) {
-            spots[*node] = Some(Spot { x: x + right, y: y + down, hub: group[0] });
+            spots[*node] = Some(Spot {
+                x: x + right,
+                y: y + down,
+                hub: group[0],
+            });
         }
     }
     spots.into_iter().flatten().collect()
@@ -51,14 +66,23 @@ pub(super) fn lay_out(links: &[Vec<usize>]) -> Vec<Spot> {
 pub(super) fn bundles(links: &[Vec<usize>], spots: &[Spot]) -> Vec<(usize, usize)> {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     for (spot, links) in spots.iter().zip(links) {
-        for other in links.iter().map(|other| spots[*other].hub).filter(|other| spot.hub < *other) {
+        for other in links
+            .iter()
+            .map(|other| spots[*other].hub)
+            .filter(|other| spot.hub < *other)
+        {
             *counts.entry((spot.hub, other)).or_default() += 1;
         }
     }
     let mut pairs: Vec<_> = counts.keys().copied().collect();
     pairs.sort_by_key(|pair| Reverse(counts[pair]));
     pairs.truncate(
-        BUNDLES_A_GROUP * spots.iter().enumerate().filter(|(node, spot)| spot.hub == *node).count(),
+        BUNDLES_A_GROUP
+            * spots
+                .iter()
+                .enumerate()
+                .filter(|(node, spot)| spot.hub == *node)
+                .count(),
     );
     pairs
 }
@@ -71,14 +95,23 @@ fn groups(links: &[Vec<usize>]) -> Vec<Vec<usize>> {
         if group_of[node].is_some() {
             continue;
         }
-        let free = links[node].iter().copied().filter(|other| group_of[*other].is_none());
+        let free = links[node]
+            .iter()
+            .copied()
+            .filter(|other| group_of[*other].is_none());
         let members: Vec<_> = [node].into_iter().chain(free).collect();
-        let joined = links[node].iter().min().filter(|_| members.len() == 1).and_then(|best| group_of[*best]);
+        let joined = links[node]
+            .iter()
+            .min()
+            .filter(|_| members.len() == 1)
+            .and_then(|best| group_of[*best]);
         let group = joined.unwrap_or_else(|| {
             groups.push(Vec::new());
             groups.len() - 1
         });
-        members.iter().for_each(|member| group_of[*member] = Some(group));
+        members
+            .iter()
+            .for_each(|member| group_of[*member] = Some(group));
         groups[group].extend(members);
     }
     groups.sort_by_key(|group| Reverse(group.len()));
@@ -96,17 +129,29 @@ struct Ground {
 
 impl Ground {
     fn new(nodes: usize) -> Self {
-        Self { taken: HashSet::default(), spiral: cells_by(NEARBY_CELLS + nodes, wide_distance), edge: 0 }
+        Self {
+            taken: HashSet::default(),
+            spiral: cells_by(NEARBY_CELLS + nodes, wide_distance),
+            edge: 0,
+        }
     }
 
     /// Takes a free disc, close to `near` if there is room, and returns its middle.
     fn claim(&mut self, radius: i64, near: Option<Cell>) -> Cell {
         let shape = disc(radius);
         let shifted = |(x, y): Cell| move |(right, down): &Cell| (x + right, y + down);
-        let is_free =
-            |middle: &Cell| !shape.iter().map(shifted(*middle)).any(|cell| self.taken.contains(&cell));
-        let nearby =
-            near.and_then(|near| self.spiral[..NEARBY_CELLS].iter().map(shifted(near)).find(is_free));
+        let is_free = |middle: &Cell| {
+            !shape
+                .iter()
+                .map(shifted(*middle))
+                .any(|cell| self.taken.contains(&cell))
+        };
+        let nearby = near.and_then(|near| {
+            self.spiral[..NEARBY_CELLS]
+                .iter()
+                .map(shifted(near))
+                .find(is_free)
+        });
         let middle = nearby.unwrap_or_else(|| {
             while !is_free(&self.spiral[self.edge]) {
                 self.edge += 1;
@@ -116,7 +161,8 @@ impl Ground {
             }
             self.spiral[self.edge]
         });
-        self.taken.extend(disc(radius + MARGIN).iter().map(shifted(middle)));
+        self.taken
+            .extend(disc(radius + MARGIN).iter().map(shifted(middle)));
         middle
     }
 }
@@ -137,13 +183,17 @@ fn cells_within(reach: i64) -> impl Iterator<Item = Cell> {
 }
 
 fn disc(radius: i64) -> Vec<Cell> {
-    cells_within(2 * radius).filter(|cell| squared_distance(*cell) <= 4 * radius * radius).collect()
+    cells_within(2 * radius)
+        .filter(|cell| squared_distance(*cell) <= 4 * radius * radius)
+        .collect()
 }
 
 /// The `count` cells that are closest to the origin.
 fn cells_by(count: usize, distance: fn(Cell) -> i64) -> Vec<Cell> {
     let reach = 3 * (count as i64).isqrt() / 2 + 4;
-    let mut cells: Vec<_> = cells_within(reach).filter(|cell| distance(*cell) <= reach * reach).collect();
+    let mut cells: Vec<_> = cells_within(reach)
+        .filter(|cell| distance(*cell) <= reach * reach)
+        .collect();
     cells.sort_by_cached_key(|cell| (distance(*cell), *cell));
     cells.truncate(count);
     cells
@@ -160,14 +210,26 @@ mod tests {
     #[test]
     fn a_hub_stands_amid_its_neighbours() {
         let spots = lay_out(&[vec![1, 2], vec![0], vec![0], vec![4], vec![3]]);
-        assert_eq!(spots.iter().map(|spot| spot.hub).collect::<Vec<_>>(), [0, 0, 0, 3, 3]);
-        let apart = |a: usize, b: usize| squared_distance((spots[a].x - spots[b].x, spots[a].y - spots[b].y));
+        assert_eq!(
+            spots.iter().map(|spot| spot.hub).collect::<Vec<_>>(),
+            [0, 0, 0, 3, 3]
+        );
+        let apart = |a: usize, b: usize| {
+            squared_distance((spots[a].x - spots[b].x, spots[a].y - spots[b].y))
+        };
         assert!(apart(0, 1) == apart(0, 2) && apart(0, 1) < apart(1, 3).min(apart(2, 4)));
     }
 
     #[test]
     fn links_between_two_groups_become_one_line() {
-        let links = [vec![1, 2, 3], vec![0, 4], vec![0, 4], vec![0], vec![1, 2, 5], vec![4]];
+        let links = [
+            vec![1, 2, 3],
+            vec![0, 4],
+            vec![0, 4],
+            vec![0],
+            vec![1, 2, 5],
+            vec![4],
+        ];
         assert_eq!(bundles(&links, &lay_out(&links)), [(0, 4)]);
     }
 

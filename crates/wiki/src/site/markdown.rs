@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use evidence::Place;
 use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Alignment, BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{
+    Alignment, BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd,
+};
 
 use super::{
     address::{self, Target},
@@ -13,8 +15,9 @@ use super::{
 use crate::page::{Block, Page};
 
 /// Old-style footnotes need no definition in sight, so a page can be rendered piece by piece.
-const EXTENSIONS: Options =
-    Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_OLD_FOOTNOTES);
+const EXTENSIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_OLD_FOOTNOTES);
 
 /// Renders pieces of one file of the wiki for one file of the site.
 pub(super) struct Renderer<'a> {
@@ -30,7 +33,11 @@ pub(super) struct Renderer<'a> {
 }
 
 pub(super) fn joined<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
-    Page { front: Vec::new(), body: blocks.into_iter().cloned().collect() }.to_markdown()
+    Page {
+        front: Vec::new(),
+        body: blocks.into_iter().cloned().collect(),
+    }
+    .to_markdown()
 }
 
 /// The target of each link in `markdown`.
@@ -42,14 +49,27 @@ pub(super) fn links(markdown: &str) -> impl Iterator<Item = String> {
 }
 
 impl<'a> Renderer<'a> {
-    pub(super) fn new(library: &'a Library, file: &'a str, address: &'a str, body: &'a [Block]) -> Self {
+    pub(super) fn new(
+        library: &'a Library,
+        file: &'a str,
+        address: &'a str,
+        body: &'a [Block],
+    ) -> Self {
         let definitions = joined(body.iter().filter(|block| block.text.contains("]:")));
         let parser = Parser::new_ext(&definitions, EXTENSIONS);
         let references = parser.reference_definitions().iter();
-        let references =
-            references.map(|(label, link)| (label.to_lowercase(), link.dest.to_string())).collect();
+        let references = references
+            .map(|(label, link)| (label.to_lowercase(), link.dest.to_string()))
+            .collect();
         let footnotes = body.iter().filter_map(Block::defined_footnote).collect();
-        Self { library, file, address, references, footnotes, passages: Vec::new() }
+        Self {
+            library,
+            file,
+            address,
+            references,
+            footnotes,
+            passages: Vec::new(),
+        }
     }
 
     pub(super) fn blocks(&self, markdown: &str) -> Markup {
@@ -60,7 +80,10 @@ impl<'a> Renderer<'a> {
     pub(super) fn inline(&self, markdown: &str) -> Markup {
         let is_wrapper = |tag: TagEnd| {
             use TagEnd::{FootnoteDefinition, Heading, Item, List, Paragraph};
-            matches!(tag, Paragraph | Heading(_) | List(_) | Item | FootnoteDefinition)
+            matches!(
+                tag,
+                Paragraph | Heading(_) | List(_) | Item | FootnoteDefinition
+            )
         };
         write(self.events(markdown).filter(|event| match event {
             Event::Start(tag) => !is_wrapper(tag.to_end()),
@@ -72,40 +95,69 @@ impl<'a> Renderer<'a> {
     /// The only events with raw HTML are those that are made here.
     fn events<'t>(&'t self, markdown: &'t str) -> impl Iterator<Item = Event<'t>> {
         let defined = |link: BrokenLink<'t>| {
-            self.references.get(&link.reference.to_lowercase()).map(|url| (url.as_str().into(), "".into()))
+            self.references
+                .get(&link.reference.to_lowercase())
+                .map(|url| (url.as_str().into(), "".into()))
         };
         let raw = |html: &str| Event::InlineHtml(html.to_owned().into());
         // For each open link or image, whether it became a link. Links cannot nest.
         let mut open: Vec<bool> = Vec::new();
-        Parser::new_with_broken_link_callback(markdown, EXTENSIONS, Some(defined)).map(move |event| {
-            match event {
-                Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-                Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
-                Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
-                // Alignment would be a style attribute, which the security policy forbids.
-                Event::Start(Tag::Table(columns)) => {
-                    Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
+        Parser::new_with_broken_link_callback(markdown, EXTENSIONS, Some(defined)).map(
+            move |event| {
+                match event {
+                    Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+                    Event::Start(Tag::HtmlBlock) => {
+                        Event::Start(Tag::CodeBlock(CodeBlockKind::Indented))
+                    }
+                    Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
+                    // Alignment would be a style attribute, which the security policy forbids.
+                    Event::Start(Tag::Table(columns)) => {
+                        Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
+                    }
+                    Event::Start(
+                        Tag::Link {
+                            link_type,
+                            dest_url,
+                            ..
+                        }
+                        | Tag::Image {
+                            link_type,
+                            dest_url,
+                            ..
+                        },
+                    ) => {
+                        let scheme = if link_type == LinkType::Email {
+                            "mailto:"
+                        } else {
+                            ""
+                        };
+                        let href = self
+                            .href(&format!("{scheme}{dest_url}"))
+                            .filter(|_| !open.contains(&true));
+                        open.push(href.is_some());
+                        raw(&href.map_or("<span>".to_owned(), |href| {
+                            format!("<a href=\"{}\">", html! { (href) }.0)
+                        }))
+                    }
+                    Event::End(TagEnd::Link | TagEnd::Image) => raw(if open.pop() == Some(true) {
+                        "</a>"
+                    } else {
+                        "</span>"
+                    }),
+                    Event::FootnoteReference(id) => raw(&self.footnote(&id).0),
+                    other => other,
                 }
-                Event::Start(
-                    Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
-                ) => {
-                    let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-                    let href = self.href(&format!("{scheme}{dest_url}")).filter(|_| !open.contains(&true));
-                    open.push(href.is_some());
-                    raw(&href
-                        .map_or("<span>".to_owned(), |href| format!("<a href=\"{}\">", html! { (href) }.0)))
-                }
-                Event::End(TagEnd::Link | TagEnd::Image) => {
-                    raw(if open.pop() == Some(true) { "</a>" } else { "</span>" })
-                }
-                Event::FootnoteReference(id) => raw(&self.footnote(&id).0),
-                other => other,
-            }
-        })
+            },
+        )
     }
 
     fn footnote(&self, id: &str) -> Markup {
-        match self.footnotes.iter().position(|other| *other == id).map(|at| at + 1) {
+        match self
+            .footnotes
+            .iter()
+            .position(|other| *other == id)
+            .map(|at| at + 1)
+        {
             Some(number) => html! { sup { a href={ "#note_" (number) } { (number) } } },
             None => html! { "[^" (id) "]" },
         }
@@ -113,8 +165,12 @@ impl<'a> Renderer<'a> {
 
     /// Where a link leads in the site. One that would be dead or unsafe leads nowhere.
     fn href(&self, link: &str) -> Option<String> {
-        let to_page =
-            |page: usize| address::href(self.address, &address::of_page(&self.library.entries[page].path));
+        let to_page = |page: usize| {
+            address::href(
+                self.address,
+                &address::of_page(&self.library.entries[page].path),
+            )
+        };
         match Target::of(self.library, self.file, link) {
             Target::Web => Some(link.to_owned()),
             Target::Page(page, None) => Some(to_page(page)),
@@ -123,8 +179,9 @@ impl<'a> Renderer<'a> {
             Target::Source(source, place) => {
                 let shown = self.passages.iter().find(|(other, passage, _)| {
                     *other == source
-                        && place
-                            .is_some_and(|place| passage.first <= place.first && place.last <= passage.last)
+                        && place.is_some_and(|place| {
+                            passage.first <= place.first && place.last <= passage.last
+                        })
                 });
                 let home = || self.library.homes.get(&source).copied().map(to_page);
                 shown.map(|(.., id)| format!("#{id}")).or_else(home)

@@ -72,14 +72,21 @@ pub fn build(project: &Project, folder: Option<&Path>, progress: &dyn Progress) 
     let default = project.root.join(LOCAL_FOLDER).join("site");
     let folder = destination::resolve(project, folder.unwrap_or(&default), &roots)?;
     let name = project.relative(&folder);
-    let name = if name.is_empty() { ".".to_owned() } else { name };
+    let name = if name.is_empty() {
+        ".".to_owned()
+    } else {
+        name
+    };
 
     // Taking the lock also makes `.beleg/` ignore itself in git.
     let _no_compile_meanwhile = project.cache(true).lock(progress)?;
     let output = Output::open(&folder, &name)?;
     let library = Library::read(project, &wiki, &roots, progress)?;
     progress.start("Writing pages", library.entries.len());
-    let articles = library.entries.par_iter().map(|entry| Article::new(&library, entry));
+    let articles = library
+        .entries
+        .par_iter()
+        .map(|entry| Article::new(&library, entry));
     let articles: Vec<_> = articles.inspect(|_| progress.advance()).collect();
     let files = render(&library, &articles);
     let changes = output.replace_with(&files)?;
@@ -87,8 +94,14 @@ pub fn build(project: &Project, folder: Option<&Path>, progress: &dyn Progress) 
         index: paths::join(&name, address::INDEX),
         folder: name,
         pages: articles.len(),
-        stale: articles.iter().filter(|article| article.status.is_stale).count(),
-        held: articles.iter().filter(|article| article.status.is_held).count(),
+        stale: articles
+            .iter()
+            .filter(|article| article.status.is_stale)
+            .count(),
+        held: articles
+            .iter()
+            .filter(|article| article.status.is_held)
+            .count(),
         files: files.len(),
         written: changes.written,
         removed: changes.removed,
@@ -99,9 +112,16 @@ pub fn build(project: &Project, folder: Option<&Path>, progress: &dyn Progress) 
 fn render(library: &Library, articles: &[Article<'_>]) -> Files {
     let graph = Graph::of(library);
     let page = |(number, article): (usize, &Article<'_>)| {
-        graph.full_lists(number).into_iter().chain([article.file(graph.neighbourhood(number))])
+        graph
+            .full_lists(number)
+            .into_iter()
+            .chain([article.file(graph.neighbourhood(number))])
     };
-    let mut files: Files = articles.par_iter().enumerate().flat_map_iter(page).collect();
+    let mut files: Files = articles
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(page)
+        .collect();
     files.extend(lists::index(library, articles));
     files.extend(lists::log(library));
     files.extend(graph.overview());

@@ -40,7 +40,9 @@ impl<'a> Output<'a> {
     /// Accepts a folder that is missing, empty or an earlier site.
     pub(super) fn open(folder: &'a Path, name: &'a str) -> Result<Self> {
         let refusal = |message| {
-            Diagnostic::error("not-a-site", message).in_file(name).with_hint("name a new or empty folder")
+            Diagnostic::error("not-a-site", message)
+                .in_file(name)
+                .with_hint("name a new or empty folder")
         };
         let is_empty = match fs::read_dir(folder) {
             Ok(mut entries) => {
@@ -50,12 +52,21 @@ impl<'a> Output<'a> {
             Err(cause) => return Err(Diagnostic::io("list", name, &cause)),
         };
         let written = match fs::read(folder.join(LIST_FILE)) {
-            Ok(list) => lock::decode(&list)
-                .map_err(|_| refusal(format!("its {LIST_FILE} is damaged or from a newer beleg")))?,
+            Ok(list) => lock::decode(&list).map_err(|_| {
+                refusal(format!("its {LIST_FILE} is damaged or from a newer beleg"))
+            })?,
             Err(_) if is_empty => Written::new(),
-            Err(_) => return Err(refusal("it is not empty, and is no site that beleg wrote".to_owned())),
+            Err(_) => {
+                return Err(refusal(
+                    "it is not empty, and is no site that beleg wrote".to_owned(),
+                ));
+            }
         };
-        Ok(Self { folder, name, written })
+        Ok(Self {
+            folder,
+            name,
+            written,
+        })
     }
 
     /// Makes the folder hold `files`. If another's file is in the way, nothing is changed.
@@ -80,29 +91,50 @@ impl<'a> Output<'a> {
             .map(|(path, text)| (path.clone(), BTreeSet::from([digest(text.as_bytes())])))
             .collect();
         if changed.is_empty() && new == self.written {
-            return Ok(Changes { written: 0, removed: 0 });
+            return Ok(Changes {
+                written: 0,
+                removed: 0,
+            });
         }
 
         // Both lists go first, so that the run after a kill knows every file as its own.
         let mut both = self.written.clone();
-        new.iter().for_each(|(path, digests)| both.entry(path.clone()).or_default().extend(digests));
+        new.iter()
+            .for_each(|(path, digests)| both.entry(path.clone()).or_default().extend(digests));
         self.write(LIST_FILE, &lock::encode(&both))?;
-        let gone = self.written.keys().filter(|path| !files.contains_key(*path));
-        let gone: Vec<_> = gone.filter(|path| matches!(self.find(path), Found::Ours(_))).collect();
+        let gone = self
+            .written
+            .keys()
+            .filter(|path| !files.contains_key(*path));
+        let gone: Vec<_> = gone
+            .filter(|path| matches!(self.find(path), Found::Ours(_)))
+            .collect();
         gone.iter().try_for_each(|path| self.remove(path))?;
-        changed.iter().try_for_each(|(path, text)| self.write(path, text))?;
+        changed
+            .iter()
+            .try_for_each(|(path, text)| self.write(path, text))?;
         self.write(LIST_FILE, &lock::encode(&new))?;
-        Ok(Changes { written: changed.len(), removed: gone.len() })
+        Ok(Changes {
+            written: changed.len(),
+            removed: gone.len(),
+        })
     }
 
     fn find(&self, path: &str) -> Found {
         let is_inside = paths::stays_inside(path)
-            && !Path::new(path).ancestors().any(|above| self.folder.join(above).is_symlink());
+            && !Path::new(path)
+                .ancestors()
+                .any(|above| self.folder.join(above).is_symlink());
         if !is_inside {
             return Found::Foreign;
         }
         match fs::read(self.folder.join(path)) {
-            Ok(bytes) if self.written.get(path).is_some_and(|known| known.contains(&digest(&bytes))) => {
+            Ok(bytes)
+                if self
+                    .written
+                    .get(path)
+                    .is_some_and(|known| known.contains(&digest(&bytes))) =>
+            {
                 Found::Ours(bytes)
             }
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Found::Nothing,
@@ -123,8 +155,10 @@ impl<'a> Output<'a> {
     fn remove(&self, path: &str) -> Result<()> {
         fs::remove_file(self.folder.join(path))
             .map_err(|cause| Diagnostic::io("remove", paths::join(self.name, path), &cause))?;
-        let _ =
-            Path::new(path).ancestors().skip(1).try_for_each(|above| fs::remove_dir(self.folder.join(above)));
+        let _ = Path::new(path)
+            .ancestors()
+            .skip(1)
+            .try_for_each(|above| fs::remove_dir(self.folder.join(above)));
         Ok(())
     }
 }

@@ -33,13 +33,27 @@ struct Stem {
 }
 
 pub(super) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
-    let aliases: BTreeMap<_, _> =
-        library.terms.iter().map(|term| (slug(&term.term), &term.aliases)).collect();
+    let aliases: BTreeMap<_, _> = library
+        .terms
+        .iter()
+        .map(|term| (slug(&term.term), &term.aliases))
+        .collect();
     let names = |article: &Article<'_>| {
-        let aliases = aliases.get(&slug(&article.entry.title)).copied().into_iter().flatten();
-        [&article.entry.title].into_iter().chain(aliases).cloned().collect::<Vec<_>>()
+        let aliases = aliases
+            .get(&slug(&article.entry.title))
+            .copied()
+            .into_iter()
+            .flatten();
+        [&article.entry.title]
+            .into_iter()
+            .chain(aliases)
+            .cloned()
+            .collect::<Vec<_>>()
     };
-    let counts: Vec<_> = articles.par_iter().map(|article| count_words(article, &names(article))).collect();
+    let counts: Vec<_> = articles
+        .par_iter()
+        .map(|article| count_words(article, &names(article)))
+        .collect();
 
     let mut files = Files::from([page(library)]);
     let mut pages = Vec::new();
@@ -49,11 +63,24 @@ pub(super) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
         for (place, article) in articles.iter().enumerate() {
             let length: u32 = counts[pages.len()].values().sum();
             let href = address::href("", &article.address);
-            pages.push(json!([names(article), href, length, shard, place, article.status.labels()]));
+            pages.push(json!([
+                names(article),
+                href,
+                length,
+                shard,
+                place,
+                article.status.labels()
+            ]));
         }
     }
-    let stems: Vec<_> = stems(articles, &counts).into_values().map(Stem::packed).collect();
-    files.insert("data/search.js".to_owned(), frame::data_script(&json!({ "pages": pages, "stems": stems })));
+    let stems: Vec<_> = stems(articles, &counts)
+        .into_values()
+        .map(Stem::packed)
+        .collect();
+    files.insert(
+        "data/search.js".to_owned(),
+        frame::data_script(&json!({ "pages": pages, "stems": stems })),
+    );
     files
 }
 
@@ -78,7 +105,11 @@ fn page(library: &Library) -> (String, String) {
 fn shards<'a, 'b>(articles: &'a [Article<'b>]) -> Vec<&'a [Article<'b>]> {
     let mut bytes = 0;
     let fills_shard = |article: &Article<'_>| {
-        bytes += article.pieces.iter().map(|piece| piece.text.len()).sum::<usize>();
+        bytes += article
+            .pieces
+            .iter()
+            .map(|piece| piece.text.len())
+            .sum::<usize>();
         let is_full = bytes >= SHARD_BYTES;
         if is_full {
             bytes = 0;
@@ -92,7 +123,11 @@ fn shards<'a, 'b>(articles: &'a [Article<'b>]) -> Vec<&'a [Article<'b>]> {
 fn count_words(article: &Article<'_>, names: &[String]) -> BTreeMap<String, u32> {
     let texts = article.pieces.iter().map(|piece| &piece.text);
     let mut counts = BTreeMap::new();
-    for (text, weight) in names.iter().map(|name| (name, TITLE_WEIGHT)).chain(texts.map(|text| (text, 1))) {
+    for (text, weight) in names
+        .iter()
+        .map(|name| (name, TITLE_WEIGHT))
+        .chain(texts.map(|text| (text, 1)))
+    {
         let text = if text.is_ascii() {
             text.to_lowercase()
         } else {
@@ -100,7 +135,8 @@ fn count_words(article: &Article<'_>, names: &[String]) -> BTreeMap<String, u32>
         };
         let mut last_sign: Option<evidence::Word<'_>> = None;
         for word in words(&text) {
-            let before = last_sign.filter(|before| word.is_single_sign && before.end() == word.start);
+            let before =
+                last_sign.filter(|before| word.is_single_sign && before.end() == word.start);
             let pair = before.map(|before| &text[before.start..word.end()]);
             for term in pair.into_iter().chain([word.text]) {
                 *counts.entry(term.to_owned()).or_default() += weight;
@@ -119,7 +155,11 @@ fn stems(articles: &[Article<'_>], counts: &[BTreeMap<String, u32>]) -> BTreeMap
         for (word, count) in counts {
             let key = known.entry((article.language, word)).or_insert_with(|| {
                 let key = fold(&article.language.stem(word));
-                stems.entry(key.clone()).or_default().forms.extend([fold(word), key.clone()]);
+                stems
+                    .entry(key.clone())
+                    .or_default()
+                    .forms
+                    .extend([fold(word), key.clone()]);
                 key
             });
             if let Some(stem) = stems.get_mut(key) {
@@ -145,11 +185,19 @@ impl Stem {
         let mut before = 0;
         let posting = |(page, count): (usize, u32)| {
             let step = page - std::mem::replace(&mut before, page);
-            if count == 1 { step.to_string() } else { format!("{step}:{count}") }
+            if count == 1 {
+                step.to_string()
+            } else {
+                format!("{step}:{count}")
+            }
         };
         (
             Vec::from_iter(self.forms).join(" "),
-            self.pages.into_iter().map(posting).collect::<Vec<_>>().join(" "),
+            self.pages
+                .into_iter()
+                .map(posting)
+                .collect::<Vec<_>>()
+                .join(" "),
         )
     }
 }

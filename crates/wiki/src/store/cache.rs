@@ -22,7 +22,11 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub(crate) fn new(root: &Path, build: &str, is_writable: bool) -> Self {
-        Self { local: root.join(LOCAL_FOLDER), build: build.to_owned(), is_writable }
+        Self {
+            local: root.join(LOCAL_FOLDER),
+            build: build.to_owned(),
+            is_writable,
+        }
     }
 
     pub(crate) fn build(&self) -> &str {
@@ -35,7 +39,8 @@ impl Cache {
 
     /// The value under `key`, unless it is missing, damaged or another build's.
     pub(crate) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        let (build, value): (String, T) = postcard::from_bytes(&fs::read(self.path(key)).ok()?).ok()?;
+        let (build, value): (String, T) =
+            postcard::from_bytes(&fs::read(self.path(key)).ok()?).ok()?;
         (build == self.build).then_some(value)
     }
 
@@ -62,7 +67,11 @@ impl Cache {
 
     /// Removes the files in one of the cache's folders that are not `wanted`.
     pub(crate) fn prune(&self, folder: &str, wanted: impl Fn(&str) -> bool) {
-        for entry in fs::read_dir(self.path(folder)).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             if self.is_writable && !wanted(&entry.file_name().to_string_lossy()) {
                 let _ = fs::remove_file(entry.path());
             }
@@ -78,7 +87,8 @@ impl Cache {
     /// The system frees the lock when a process dies.
     pub(crate) fn lock(&self, progress: &dyn Progress) -> Result<Option<File>> {
         let path = self.local.join(RUN_LOCK);
-        let failed = |cause| Diagnostic::io("lock", format_args!("{LOCAL_FOLDER}/{RUN_LOCK}"), &cause);
+        let failed =
+            |cause| Diagnostic::io("lock", format_args!("{LOCAL_FOLDER}/{RUN_LOCK}"), &cause);
         let file = match self.is_writable {
             true => self
                 .create(&self.local)
@@ -87,11 +97,20 @@ impl Cache {
             false if path.exists() => File::open(path).map_err(failed)?,
             false => return Ok(None),
         };
-        match if self.is_writable { file.try_lock() } else { file.try_lock_shared() } {
+        match if self.is_writable {
+            file.try_lock()
+        } else {
+            file.try_lock_shared()
+        } {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
                 progress.waiting();
-                if self.is_writable { file.lock() } else { file.lock_shared() }.map_err(failed)?;
+                if self.is_writable {
+                    file.lock()
+                } else {
+                    file.lock_shared()
+                }
+                .map_err(failed)?;
             }
             Err(TryLockError::Error(cause)) => return Err(failed(cause)),
         }

@@ -24,7 +24,10 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn of(project: &Project) -> Self {
-        Self { path: project.wiki_folder(), name: project.settings.output.clone() }
+        Self {
+            path: project.wiki_folder(),
+            name: project.settings.output.clone(),
+        }
     }
 
     /// A bundle that must exist, by its absolute path.
@@ -46,7 +49,9 @@ impl Folder {
     pub(crate) fn read(&self, file: &str) -> Result<Option<Vec<u8>>> {
         match fs::read(self.path.join(file)) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            result => result.map(Some).map_err(|cause| Diagnostic::io("read", self.name_of(file), &cause)),
+            result => result
+                .map(Some)
+                .map_err(|cause| Diagnostic::io("read", self.name_of(file), &cause)),
         }
     }
 
@@ -78,13 +83,25 @@ impl Folder {
             };
             for entry in entries {
                 let entry = entry.map_err(failed)?;
-                let Some(name) = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))
+                let Some(name) = entry
+                    .file_name()
+                    .into_string()
+                    .ok()
+                    .filter(|name| !name.starts_with('.'))
                 else {
                     continue;
                 };
-                let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
-                if entry.file_type().map_err(failed)?.is_dir() { &mut folders } else { &mut files }
-                    .push(path);
+                let path = if folder.is_empty() {
+                    name
+                } else {
+                    format!("{folder}/{name}")
+                };
+                if entry.file_type().map_err(failed)?.is_dir() {
+                    &mut folders
+                } else {
+                    &mut files
+                }
+                .push(path);
             }
         }
         files.sort_unstable();
@@ -98,12 +115,22 @@ pub(crate) struct Snapshot(pub(crate) BTreeMap<String, Digest>);
 impl Snapshot {
     pub(crate) fn take(folder: &Folder) -> Result<Self> {
         let (files, lock) = rayon::join(|| folder.list(), || folder.list_below(LOCK_FOLDER));
-        let files = files?.into_iter().filter(|file| file.ends_with(".md") || file == TERMS_FILE);
+        let files = files?
+            .into_iter()
+            .filter(|file| file.ends_with(".md") || file == TERMS_FILE);
         let digest = |file: String| {
-            folder.read(&file).map(|bytes| bytes.map(|bytes| (file, Digest::of(bytes)))).transpose()
+            folder
+                .read(&file)
+                .map(|bytes| bytes.map(|bytes| (file, Digest::of(bytes))))
+                .transpose()
         };
-        let digests: Result<Vec<_>> =
-            lock?.into_iter().chain(files).collect::<Vec<_>>().into_par_iter().filter_map(digest).collect();
+        let digests: Result<Vec<_>> = lock?
+            .into_iter()
+            .chain(files)
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .filter_map(digest)
+            .collect();
         Ok(Self(digests?.into_iter().collect()))
     }
 

@@ -47,7 +47,13 @@ pub(crate) struct Transaction<'a> {
 impl<'a> Transaction<'a> {
     /// A dry transaction tells what would change, and writes nothing.
     pub(crate) fn new(folder: &'a Folder, snapshot: &'a Snapshot, is_dry: bool) -> Self {
-        Self { folder, snapshot, is_dry, staged: AtomicUsize::new(0), prepared: OnceLock::new() }
+        Self {
+            folder,
+            snapshot,
+            is_dry,
+            staged: AtomicUsize::new(0),
+            prepared: OnceLock::new(),
+        }
     }
 
     /// Prepares `file` to hold `content`, or to be removed. Returns nothing if that is so already.
@@ -64,14 +70,23 @@ impl<'a> Transaction<'a> {
         }
         // Small folders, and one for each thread: a file system locks and searches a folder for each new file.
         let number = self.staged.fetch_add(1, Ordering::Relaxed);
-        let staged = format!("{}-{}/{number}", number / 128, rayon::current_thread_index().unwrap_or(0));
+        let staged = format!(
+            "{}-{}/{number}",
+            number / 128,
+            rayon::current_thread_index().unwrap_or(0)
+        );
         if let Some(content) = content.filter(|_| !self.is_dry) {
             let written = self
                 .prepare()
                 .and_then(|()| write(&self.pending().join(&staged), content, holds_peoples_text));
             written.map_err(|cause| Diagnostic::io("write", self.folder.name_of(file), &cause))?;
         }
-        Ok(Some(Change { file: file.to_owned(), before, after, staged }))
+        Ok(Some(Change {
+            file: file.to_owned(),
+            before,
+            after,
+            staged,
+        }))
     }
 
     /// Compares values, so that a lock which git checked out with other line ends is left alone.
@@ -81,7 +96,11 @@ impl<'a> Transaction<'a> {
         new: Option<&T>,
         old: Option<&T>,
     ) -> Result<Option<Change>> {
-        if new == old { Ok(None) } else { self.stage(file, new.map(lock::encode).as_deref(), false) }
+        if new == old {
+            Ok(None)
+        } else {
+            self.stage(file, new.map(lock::encode).as_deref(), false)
+        }
     }
 
     fn pending(&self) -> PathBuf {
@@ -111,7 +130,8 @@ impl<'a> Transaction<'a> {
             .prepare()
             .and_then(|()| write(&draft, &lock::encode(&groups), false))
             .and_then(|()| fs::rename(&draft, self.folder.path.join(COMMIT_FILE)));
-        committed.map_err(|cause| Diagnostic::io("write", self.folder.name_of(COMMIT_FILE), &cause))?;
+        committed
+            .map_err(|cause| Diagnostic::io("write", self.folder.name_of(COMMIT_FILE), &cause))?;
         publish(self.folder, groups, false)
     }
 
@@ -122,7 +142,13 @@ impl<'a> Transaction<'a> {
     /// Finishes or discards what an interrupted run left.
     pub(crate) fn recover(folder: &Folder) -> Result<()> {
         if folder.path.join(PENDING_FOLDER).exists() {
-            publish(folder, &folder.read_lock::<Vec<Vec<Change>>>(COMMIT_FILE)?.unwrap_or_default(), true)?;
+            publish(
+                folder,
+                &folder
+                    .read_lock::<Vec<Vec<Change>>>(COMMIT_FILE)?
+                    .unwrap_or_default(),
+                true,
+            )?;
         }
         Ok(())
     }
@@ -184,8 +210,10 @@ fn publish_one(folder: &Folder, change: &Change, is_recovery: bool) -> Result<bo
     if !stays_inside(&change.file) || !stays_inside(&change.staged) {
         return Ok(false);
     }
-    let (staged, target) =
-        (folder.path.join(PENDING_FOLDER).join(&change.staged), folder.path.join(&change.file));
+    let (staged, target) = (
+        folder.path.join(PENDING_FOLDER).join(&change.staged),
+        folder.path.join(&change.file),
+    );
     let present = folder.read(&change.file)?.map(Digest::of);
     if present != change.before {
         // An interrupted run may have put it in place already.
@@ -197,5 +225,6 @@ fn publish_one(folder: &Folder, change: &Change, is_recovery: bool) -> Result<bo
         None => fs::remove_file(&target),
         Some(_) => making_folder_of(&target, || fs::rename(&staged, &target)),
     };
-    done.map(|()| true).map_err(|cause| Diagnostic::io("write", folder.name_of(&change.file), &cause))
+    done.map(|()| true)
+        .map_err(|cause| Diagnostic::io("write", folder.name_of(&change.file), &cause))
 }

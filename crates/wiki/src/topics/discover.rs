@@ -20,9 +20,12 @@ const TOPICS_PER_ROOT: usize = 3;
 /// A source discusses a phrase that it uses this often, in sentences and headings.
 const MENTIONS_OF_A_DISCUSSION: u32 = 3;
 
-const DETERMINERS: &[&str] = &["a", "all", "an", "any", "its", "the", "their", "these", "this"];
+const DETERMINERS: &[&str] = &[
+    "a", "all", "an", "any", "its", "the", "their", "these", "this",
+];
 const BEFORE_VERBS: &[&str] = &[
-    "be", "can", "cannot", "could", "it", "may", "must", "not", "should", "to", "we", "will", "would", "you",
+    "be", "can", "cannot", "could", "it", "may", "must", "not", "should", "to", "we", "will",
+    "would", "you",
 ];
 const ADJECTIVE_ENDINGS: &[&str] = &["able", "ed", "ful", "ible", "less", "ly", "ous"];
 
@@ -74,7 +77,10 @@ impl Usage {
     /// The shortest common spelling, which is the singular if the sources use it.
     fn spelling(&self) -> Option<&str> {
         let total: u32 = self.spellings.values().sum();
-        let common = self.spellings.iter().filter(|(_, count)| **count * 8 >= total);
+        let common = self
+            .spellings
+            .iter()
+            .filter(|(_, count)| **count * 8 >= total);
         common
             .min_by_key(|(spelling, count)| (spelling.len(), std::cmp::Reverse(**count)))
             .map(|(spelling, _)| spelling.as_str())
@@ -89,7 +95,12 @@ pub(crate) fn discover(sources: &[Source], titles: &[String]) -> Vec<String> {
         .iter()
         .zip(&usages)
         .filter_map(|(candidate, usage)| {
-            Some((weight(candidate, usage, sources.len())?, candidate, usage, usage.spelling()?))
+            Some((
+                weight(candidate, usage, sources.len())?,
+                candidate,
+                usage,
+                usage.spelling()?,
+            ))
         })
         .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -99,7 +110,10 @@ pub(crate) fn discover(sources: &[Source], titles: &[String]) -> Vec<String> {
     let is_fragment = |part: &Candidate, usage: &Usage| {
         let wholes = ranked.iter().filter(|(_, whole, ..)| {
             whole.key.len() > part.key.len()
-                && whole.key.windows(part.key.len()).any(|words| words == part.key)
+                && whole
+                    .key
+                    .windows(part.key.len())
+                    .any(|words| words == part.key)
         });
         wholes.map(|(_, _, usage, _)| usage.mentions).sum::<u32>() * 2 > usage.mentions
     };
@@ -132,7 +146,9 @@ fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
             let tokens = Tokens::new(heading, language);
             for phrase in content_phrases(&tokens, language) {
                 let is_whole_title = phrase.len() == tokens.keys.len() && heading == titles[index];
-                let (headed_in, titles) = found.entry((language, tokens.keys[phrase].to_vec())).or_default();
+                let (headed_in, titles) = found
+                    .entry((language, tokens.keys[phrase].to_vec()))
+                    .or_default();
                 headed_in.extend((headed_in.last() != Some(&index)).then_some(index));
                 titles.extend(is_whole_title.then_some(index));
             }
@@ -140,26 +156,43 @@ fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
     }
     found
         .into_iter()
-        .map(|((language, key), (headed_in, titles))| Candidate { language, key, headed_in, titles })
+        .map(|((language, key), (headed_in, titles))| Candidate {
+            language,
+            key,
+            headed_in,
+            titles,
+        })
         .collect()
 }
 
 fn distinct_headings(source: &Source) -> std::collections::BTreeSet<&str> {
-    source.document.sections.iter().flat_map(|section| &section.headings).map(Text::plain).collect()
+    source
+        .document
+        .sections
+        .iter()
+        .flat_map(|section| &section.headings)
+        .map(Text::plain)
+        .collect()
 }
 
 /// The runs of up to three words that hold no stop word, and not only everyday ones.
 fn content_phrases(tokens: &Tokens<'_>, language: Language) -> Vec<Range<usize>> {
     let is_content = |index: usize| {
         let word = &tokens.lowercase[index];
-        word.chars().count() > 1 && word.starts_with(char::is_alphabetic) && !language.is_stop_word(word)
+        word.chars().count() > 1
+            && word.starts_with(char::is_alphabetic)
+            && !language.is_stop_word(word)
     };
     let mut phrases = Vec::new();
     for start in 0..tokens.words.len() {
         let is_joined = |index: &usize| {
-            is_content(*index) && (*index == start || matches!(tokens.gap_before(*index), " " | "-"))
+            is_content(*index)
+                && (*index == start || matches!(tokens.gap_before(*index), " " | "-"))
         };
-        for last in (start..tokens.words.len()).take(LONGEST_PHRASE_WORDS).take_while(is_joined) {
+        for last in (start..tokens.words.len())
+            .take(LONGEST_PHRASE_WORDS)
+            .take_while(is_joined)
+        {
             let edges = [start, last].map(|edge| vocabulary::breadth(&tokens.keys[edge], language));
             let is_too_broad =
                 edges.contains(&Some(Breadth::Everyday)) || start == last && edges[0].is_some();
@@ -179,8 +212,10 @@ fn usages(sources: &[Source], candidates: &[Candidate]) -> Vec<Usage> {
     let mut usages = vec![Usage::default(); candidates.len()];
     // In batches, so that the counts of single sources never pile up.
     for batch in (0..sources.len()).collect::<Vec<_>>().chunks(512) {
-        let counted: Vec<_> =
-            batch.par_iter().map(|index| (*index, usages_in(&sources[*index], &phrases))).collect();
+        let counted: Vec<_> = batch
+            .par_iter()
+            .map(|index| (*index, usages_in(&sources[*index], &phrases)))
+            .collect();
         for (index, (id, usage)) in counted
             .into_iter()
             .flat_map(|(index, usages)| usages.into_iter().map(move |usage| (index, usage)))
@@ -203,19 +238,29 @@ fn usages(sources: &[Source], candidates: &[Candidate]) -> Vec<Usage> {
 fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
     let language = source.document.language;
     let mut usages: BTreeMap<usize, Usage> = BTreeMap::new();
-    let prose = source.document.passages().flat_map(|(_, passage)| passage.prose());
+    let prose = source
+        .document
+        .passages()
+        .flat_map(|(_, passage)| passage.prose());
     // Labels and captions repeat words without saying anything about them.
     for text in prose.filter(|text| ends_sentence(text.plain()) || text.plain().contains(". ")) {
         let tokens = Tokens::new(text.plain(), language);
         for (id, phrase) in phrases.find(&tokens, language) {
             let bytes = tokens.bytes_of(&phrase);
-            let (before, after) = (tokens.gap_before(phrase.start), tokens.gap_before(phrase.end));
+            let (before, after) = (
+                tokens.gap_before(phrase.start),
+                tokens.gap_before(phrase.end),
+            );
             let previous = phrase
                 .start
                 .checked_sub(1)
                 .filter(|_| before == " ")
                 .map(|index| tokens.lowercase[index].as_str());
-            let next = tokens.lowercase.get(phrase.end).filter(|_| after == " ").map(String::as_str);
+            let next = tokens
+                .lowercase
+                .get(phrase.end)
+                .filter(|_| after == " ")
+                .map(String::as_str);
             let is_in_name = |gap: &str| {
                 matches!(gap, "_" | "." | "/" | "::" | "://")
                     && phrase.start > 0
@@ -225,15 +270,18 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
                 .links()
                 .map(|(range, _)| range)
                 .filter(|range| text.plain()[(*range).clone()].contains('/'));
-            let is_code =
-                text.code().chain(addresses).any(|range| range.start < bytes.end && bytes.start < range.end)
-                    || is_in_name(before)
-                    || is_in_name(after);
+            let is_code = text
+                .code()
+                .chain(addresses)
+                .any(|range| range.start < bytes.end && bytes.start < range.end)
+                || is_in_name(before)
+                || is_in_name(after);
 
             let usage = usages.entry(id).or_default();
             usage.mentions += 1;
             usage.as_code += u32::from(is_code);
-            usage.as_head += u32::from(after != "-" && next.is_none_or(|next| language.is_stop_word(next)));
+            usage.as_head +=
+                u32::from(after != "-" && next.is_none_or(|next| language.is_stop_word(next)));
             usage.as_verb += u32::from(
                 previous.is_some_and(|word| BEFORE_VERBS.contains(&word))
                     || next.is_some_and(|word| DETERMINERS.contains(&word)),
@@ -243,7 +291,10 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
                     || is_undeclined(previous, &tokens.words[phrase.start], phrase.len())
             };
             if previous.is_some_and(is_citation_form) && !is_code {
-                *usage.spellings.entry(text.plain()[bytes].to_owned()).or_default() += 1;
+                *usage
+                    .spellings
+                    .entry(text.plain()[bytes].to_owned())
+                    .or_default() += 1;
             }
         }
     }
@@ -254,8 +305,8 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
 fn is_undeclined(previous: &str, first: &evidence::Word<'_>, length: usize) -> bool {
     let is_adjective = length > 1 && first.text.starts_with(char::is_lowercase);
     let follows_adjective = previous.ends_with('e') && !Language::German.is_stop_word(previous);
-    let is_governed =
-        follows_adjective || ["der", "das", "dieser", "dieses", "jeder", "jedes"].contains(&previous);
+    let is_governed = follows_adjective
+        || ["der", "das", "dieser", "dieses", "jeder", "jedes"].contains(&previous);
     !is_adjective || first.text.ends_with('e') && !is_governed
 }
 
@@ -266,8 +317,13 @@ fn weight(candidate: &Candidate, usage: &Usage, sources: usize) -> Option<f64> {
     let spread = f64::from(usage.sources) / sources as f64;
     let is_everywhere = sources >= 20 && spread > 0.6;
     // In a large corpus two headings share a word by chance, unless it is widely discussed as well.
-    let fewest_headings = if usage.discussions as usize * 20 >= sources { 2.0 } else { 3.0 };
-    let is_shared = usage.discussions >= FEWEST_SOURCES && (is_phrase || headings >= fewest_headings);
+    let fewest_headings = if usage.discussions as usize * 20 >= sources {
+        2.0
+    } else {
+        3.0
+    };
+    let is_shared =
+        usage.discussions >= FEWEST_SOURCES && (is_phrase || headings >= fewest_headings);
     // The command `top` has the word as its name only. Its page must not collect the other uses.
     let is_homonym = usage.as_subject == 0 && !candidate.titles.is_empty();
     if !is_shared || is_everywhere || is_homonym || !is_noun(candidate, usage) {
@@ -284,13 +340,17 @@ fn weight(candidate: &Candidate, usage: &Usage, sources: usize) -> Option<f64> {
 }
 
 fn is_noun(candidate: &Candidate, usage: &Usage) -> bool {
-    let Some(spelling) = usage.spelling() else { return false };
+    let Some(spelling) = usage.spelling() else {
+        return false;
+    };
     let last_word = spelling.rsplit([' ', '-']).next().unwrap_or(spelling);
     let is_noun = match candidate.language {
         Language::German => last_word.starts_with(char::is_uppercase),
         Language::English => {
-            let is_adjective =
-                last_word.len() > 5 && ADJECTIVE_ENDINGS.iter().any(|ending| last_word.ends_with(ending));
+            let is_adjective = last_word.len() > 5
+                && ADJECTIVE_ENDINGS
+                    .iter()
+                    .any(|ending| last_word.ends_with(ending));
             !is_adjective && usage.share(usage.as_head) >= 0.4 && usage.share(usage.as_verb) <= 0.15
         }
         _ => usage.share(usage.as_head) >= 0.4,

@@ -82,7 +82,10 @@ pub(crate) fn gather<'a>(
     titles: &[String],
     topics: &[(Vec<&str>, &[usize])],
 ) -> Vec<Gathered<'a>> {
-    let phrases = phrases_of(sources, topics.iter().map(|(spellings, _)| spellings.as_slice()));
+    let phrases = phrases_of(
+        sources,
+        topics.iter().map(|(spellings, _)| spellings.as_slice()),
+    );
     let mut mentions: Vec<Vec<Mention>> = topics.iter().map(|_| Vec::new()).collect();
     if !topics.is_empty() {
         let found: Vec<_> = (0..sources.len())
@@ -104,11 +107,15 @@ pub(crate) fn gather<'a>(
 
 /// Finds each topic, given as its spellings, in each language that a source has.
 fn phrases_of<'a>(sources: &[Source], topics: impl Iterator<Item = &'a [&'a str]>) -> Phrases {
-    let languages: BTreeSet<_> = sources.iter().map(|source| source.document.language).collect();
+    let languages: BTreeSet<_> = sources
+        .iter()
+        .map(|source| source.document.language)
+        .collect();
     let mut phrases = Phrases::default();
     for (topic, spellings) in topics.enumerate() {
-        for (spelling, language) in
-            spellings.iter().flat_map(|spelling| languages.iter().map(move |language| (spelling, *language)))
+        for (spelling, language) in spellings
+            .iter()
+            .flat_map(|spelling| languages.iter().map(move |language| (spelling, *language)))
         {
             phrases.insert(language, phrase_key(spelling, language), topic);
         }
@@ -136,26 +143,49 @@ pub(crate) fn sources_using(sources: &[Source], spellings: &[&str]) -> Vec<usize
     counts
 }
 
-fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) -> Vec<(usize, Mention)> {
+fn mentions_in(
+    index: usize,
+    source: &Source,
+    title: &str,
+    phrases: &Phrases,
+) -> Vec<(usize, Mention)> {
     let language = source.document.language;
-    let topics_of =
-        |text: &str| phrases.find(&Tokens::new(text, language), language).into_iter().map(|(topic, _)| topic);
+    let topics_of = |text: &str| {
+        phrases
+            .find(&Tokens::new(text, language), language)
+            .into_iter()
+            .map(|(topic, _)| topic)
+    };
     let in_title: BTreeSet<_> = topics_of(title).collect();
     let mut found = Vec::new();
     for (section_index, section) in source.document.sections.iter().enumerate() {
-        let in_heading: BTreeSet<_> =
-            section.headings.last().into_iter().flat_map(|heading| topics_of(heading.plain())).collect();
-        let is_aside =
-            section.headings.iter().any(|heading| vocabulary::is_one_of(heading.plain(), ASIDE_HEADINGS));
+        let in_heading: BTreeSet<_> = section
+            .headings
+            .last()
+            .into_iter()
+            .flat_map(|heading| topics_of(heading.plain()))
+            .collect();
+        let is_aside = section
+            .headings
+            .iter()
+            .any(|heading| vocabulary::is_one_of(heading.plain(), ASIDE_HEADINGS));
         let is_decision = section
             .headings
             .last()
             .is_some_and(|heading| vocabulary::is_one_of(heading.plain(), DECISION_HEADINGS));
         for (passage_index, passage) in section.passages.iter().enumerate() {
             let speaks_for_title = passage_index == 0 && (section_index == 0 || is_decision);
-            let mut counts: BTreeMap<_, u32> =
-                in_title.iter().filter(|_| speaks_for_title).map(|topic| (*topic, 0)).collect();
-            counts.extend(in_heading.iter().filter(|_| passage_index == 0).map(|topic| (*topic, 0)));
+            let mut counts: BTreeMap<_, u32> = in_title
+                .iter()
+                .filter(|_| speaks_for_title)
+                .map(|topic| (*topic, 0))
+                .collect();
+            counts.extend(
+                in_heading
+                    .iter()
+                    .filter(|_| passage_index == 0)
+                    .map(|topic| (*topic, 0)),
+            );
             for topic in passage.texts().flat_map(|text| topics_of(text.plain())) {
                 *counts.entry(topic).or_default() += 1;
             }
@@ -163,7 +193,9 @@ fn mentions_in(index: usize, source: &Source, title: &str, phrases: &Phrases) ->
                 let points = FOR_MENTION * count.min(MOST_COUNTED_MENTIONS)
                     + FOR_HEADING * u32::from(in_heading.contains(&topic))
                         / if passage_index == 0 { 1 } else { 2 }
-                    + FOR_TITLE * u32::from(in_title.contains(&topic)) * if speaks_for_title { 3 } else { 1 };
+                    + FOR_TITLE
+                        * u32::from(in_title.contains(&topic))
+                        * if speaks_for_title { 3 } else { 1 };
                 let points = if is_aside { points.div_ceil(2) } else { points };
                 let is_titled = speaks_for_title && in_title.contains(&topic);
                 let opens_subject = is_titled || passage_index == 0 && in_heading.contains(&topic);
@@ -191,24 +223,35 @@ fn select<'a>(
     mut mentions: Vec<Mention>,
 ) -> Gathered<'a> {
     let best_first = |mention: &Mention| {
-        (std::cmp::Reverse(mention.points), mention.passage, mention.source, mention.position)
+        (
+            std::cmp::Reverse(mention.points),
+            mention.passage,
+            mention.source,
+            mention.position,
+        )
     };
     mentions.sort_by_key(best_first);
     let mut seen: BTreeMap<usize, usize> = BTreeMap::new();
     let mut is_among_first = |source: usize, limit: usize| {
-        *seen.entry(source).and_modify(|count| *count += 1).or_insert(1) <= limit
+        *seen
+            .entry(source)
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+            <= limit
     };
 
     // Choosing a sentence costs more than counting, so only the best mentions are looked at closely.
-    let shortlist =
-        mentions.into_iter().filter(|mention| is_among_first(mention.source, 3 * MOST_PASSAGES_A_SOURCE));
+    let shortlist = mentions
+        .into_iter()
+        .filter(|mention| is_among_first(mention.source, 3 * MOST_PASSAGES_A_SOURCE));
     let mut ranked: Vec<_> = shortlist
         .take(10 * MOST_PASSAGES)
         .map(|mention| look_closely(sources, phrases, topic, mention))
         .collect();
     ranked.sort_by_key(|(mention, ..)| best_first(mention));
-    let describers =
-        ranked.iter().filter_map(|(mention, pick, fit)| Some((*fit, mention, pick.quotation.as_ref()?)));
+    let describers = ranked
+        .iter()
+        .filter_map(|(mention, pick, fit)| Some((*fit, mention, pick.quotation.as_ref()?)));
     let describer = describers.min_by_key(|(fit, mention, quotation)| {
         let is_about_term = *fit == Fit::Defines || *fit == Fit::Explains && mention.opens_subject;
         (
@@ -224,20 +267,33 @@ fn select<'a>(
 
     // A source's second passage must be much better than another source's first.
     let mut seen = BTreeSet::new();
-    for (mention, ..) in ranked.iter_mut().filter(|(mention, ..)| !seen.insert(mention.source)) {
+    for (mention, ..) in ranked
+        .iter_mut()
+        .filter(|(mention, ..)| !seen.insert(mention.source))
+    {
         mention.points = mention.points * 2 / 5;
     }
     ranked.sort_by_key(|(mention, ..)| best_first(mention));
     let mut chosen: Vec<(Mention, Pick<'a>)> = Vec::new();
     for (mention, pick, _) in ranked {
-        let room = if mention.points < IN_PASSING { FEWEST_PASSAGES } else { MOST_PASSAGES };
-        let from_its_source = chosen.iter().filter(|(other, _)| other.source == mention.source).count();
+        let room = if mention.points < IN_PASSING {
+            FEWEST_PASSAGES
+        } else {
+            MOST_PASSAGES
+        };
+        let from_its_source = chosen
+            .iter()
+            .filter(|(other, _)| other.source == mention.source)
+            .count();
         if chosen.len() < room && from_its_source < MOST_PASSAGES_A_SOURCE {
             chosen.push((mention, pick));
         }
     }
     chosen.sort_by_key(|(mention, _)| (mention.source, mention.position));
-    Gathered { picks: chosen.into_iter().map(|(_, pick)| pick).collect(), description }
+    Gathered {
+        picks: chosen.into_iter().map(|(_, pick)| pick).collect(),
+        description,
+    }
 }
 
 /// How well a quotation speaks of a term, best first.
@@ -262,7 +318,9 @@ fn look_closely<'a>(
     let section = &document.sections[mention.position.0];
     let passage = &section.passages[mention.position.1];
     let fit_of = |quotation: &Quotation| {
-        let fits = quotation.texts().filter_map(|text| fit(text, phrases, topic, document.language));
+        let fits = quotation
+            .texts()
+            .filter_map(|text| fit(text, phrases, topic, document.language));
         match fits.min() {
             Some(_) if quotation.flaws > Quotation::SOUND || quotation.items.len() > MOST_ITEMS => {
                 Fit::Flawed
@@ -287,7 +345,10 @@ fn look_closely<'a>(
         Some((Fit::Silent, usual)) if mention.is_titled && usual.flaws <= Quotation::SOUND => {
             Some((Fit::Titled, usual))
         }
-        usual => usual.into_iter().chain(others).min_by_key(|(fit, quotation)| (*fit, quotation.flaws)),
+        usual => usual
+            .into_iter()
+            .chain(others)
+            .min_by_key(|(fit, quotation)| (*fit, quotation.flaws)),
     };
     let fit = best.as_ref().map_or(Fit::Silent, |(fit, _)| *fit);
     mention.points = match fit {
@@ -296,14 +357,21 @@ fn look_closely<'a>(
         Fit::Mentions | Fit::Titled => mention.points,
         Fit::Flawed | Fit::Silent => mention.points / 4,
     };
-    let pick =
-        Pick { source: mention.source, section, passage, quotation: best.map(|(_, quotation)| quotation) };
+    let pick = Pick {
+        source: mention.source,
+        section,
+        passage,
+        quotation: best.map(|(_, quotation)| quotation),
+    };
     (mention, pick, fit)
 }
 
 fn fit(text: &Text, phrases: &Phrases, topic: usize, language: Language) -> Option<Fit> {
     let tokens = Tokens::new(text.plain(), language);
-    let (_, found) = phrases.find(&tokens, language).into_iter().find(|(id, _)| *id == topic)?;
+    let (_, found) = phrases
+        .find(&tokens, language)
+        .into_iter()
+        .find(|(id, _)| *id == topic)?;
     let bytes = tokens.bytes_of(&found);
     // "A trait" and "Traits" speak of the concept; "The trait" and `trait` speak of one case.
     let is_general = match &tokens.lowercase[..found.start] {
@@ -313,8 +381,13 @@ fn fit(text: &Text, phrases: &Phrases, topic: usize, language: Language) -> Opti
     };
     let rest = &text.plain()[bytes.end..];
     // A translation or abbreviation in brackets may stand between the term and its verb.
-    let rest = rest.strip_prefix(" (").and_then(|aside| aside.split_once(')')).map_or(rest, |(_, rest)| rest);
-    let mut following = words(rest).map(|word| word.text).filter(|_| rest.starts_with(' '));
+    let rest = rest
+        .strip_prefix(" (")
+        .and_then(|aside| aside.split_once(')'))
+        .map_or(rest, |(_, rest)| rest);
+    let mut following = words(rest)
+        .map(|word| word.text)
+        .filter(|_| rest.starts_with(' '));
     let [verb, after_verb] = std::array::from_fn(|_| following.next().unwrap_or_default());
     Some(match is_general {
         true if COPULAS.contains(verb) && INDEFINITE_ARTICLES.contains(after_verb) => Fit::Defines,
@@ -328,10 +401,20 @@ mod tests {
     use super::*;
 
     fn gathered(texts: &[String], spellings: &[&str]) -> (Vec<usize>, Option<String>) {
-        let sources: Vec<_> = texts.iter().map(|text| Source::from_markdown("a.md", text)).collect();
-        let found =
-            gather(&sources, &vec![String::new(); texts.len()], &[(spellings.to_vec(), &[])]).remove(0);
-        (found.picks.iter().map(|pick| pick.source).collect(), found.description)
+        let sources: Vec<_> = texts
+            .iter()
+            .map(|text| Source::from_markdown("a.md", text))
+            .collect();
+        let found = gather(
+            &sources,
+            &vec![String::new(); texts.len()],
+            &[(spellings.to_vec(), &[])],
+        )
+        .remove(0);
+        (
+            found.picks.iter().map(|pick| pick.source).collect(),
+            found.description,
+        )
     }
 
     #[test]
@@ -342,9 +425,13 @@ mod tests {
             "Lists are slow here. A dictionary is a table of keys and values.",
             "Use a hash. Map it afterwards to an index.",
         ];
-        let (sources, description) = gathered(&texts.map(String::from), &["hash map", "dictionary"]);
+        let (sources, description) =
+            gathered(&texts.map(String::from), &["hash map", "dictionary"]);
         assert_eq!(sources, [0, 2]);
-        assert_eq!(description.unwrap(), "A dictionary is a table of keys and values.");
+        assert_eq!(
+            description.unwrap(),
+            "A dictionary is a table of keys and values."
+        );
     }
 
     #[test]
@@ -353,13 +440,24 @@ mod tests {
             "a.md",
             "## Context\n\nPages load too slowly today.\n\n## Decision\n\nWe will keep them in memory.",
         )];
-        assert_eq!(gather(&sources, &["Page cache".into()], &[(vec!["cache"], &[])])[0].picks.len(), 2);
+        assert_eq!(
+            gather(&sources, &["Page cache".into()], &[(vec!["cache"], &[])])[0]
+                .picks
+                .len(),
+            2
+        );
     }
 
     #[test]
     fn a_page_is_bounded_overall_and_for_each_source() {
         let text = "## Caching\n\nThe cache holds what the cache was given.\n\n".repeat(5);
-        assert_eq!(gathered(&vec![text.clone(); 200], &["cache"]).0.len(), MOST_PASSAGES);
-        assert_eq!(gathered(&[text], &["cache"]).0.len(), MOST_PASSAGES_A_SOURCE);
+        assert_eq!(
+            gathered(&vec![text.clone(); 200], &["cache"]).0.len(),
+            MOST_PASSAGES
+        );
+        assert_eq!(
+            gathered(&[text], &["cache"]).0.len(),
+            MOST_PASSAGES_A_SOURCE
+        );
     }
 }

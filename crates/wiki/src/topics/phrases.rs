@@ -9,7 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 /// What the spellings of a phrase share.
 pub(crate) fn phrase_key(phrase: &str, language: Language) -> Vec<String> {
     let phrase: String = phrase.nfkc().collect();
-    words(&phrase).map(|word| language.noun_key(&word.text.to_lowercase()).into_owned()).collect()
+    words(&phrase)
+        .map(|word| language.noun_key(&word.text.to_lowercase()).into_owned())
+        .collect()
 }
 
 /// A text's words, each with its key.
@@ -24,14 +26,28 @@ impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str, language: Language) -> Self {
         let words: Vec<_> = words(text).collect();
         let lowercase: Vec<_> = words.iter().map(|word| word.text.to_lowercase()).collect();
-        let keys = lowercase.iter().map(|word| language.noun_key(word).into_owned()).collect();
-        Self { text, words, lowercase, keys }
+        let keys = lowercase
+            .iter()
+            .map(|word| language.noun_key(word).into_owned())
+            .collect();
+        Self {
+            text,
+            words,
+            lowercase,
+            keys,
+        }
     }
 
     /// What stands between the word at `index` and the one before it.
     pub(super) fn gap_before(&self, index: usize) -> &'a str {
-        let start = index.checked_sub(1).map_or(0, |previous| self.words[previous].end());
-        &self.text[start..self.words.get(index).map_or(self.text.len(), |word| word.start)]
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |previous| self.words[previous].end());
+        &self.text[start
+            ..self
+                .words
+                .get(index)
+                .map_or(self.text.len(), |word| word.start)]
     }
 
     pub(super) fn bytes_of(&self, phrase: &Range<usize>) -> Range<usize> {
@@ -61,15 +77,23 @@ impl Phrases {
     }
 
     /// Each phrase's id with the words at which it occurs, in order of their start.
-    pub(super) fn find(&self, tokens: &Tokens<'_>, language: Language) -> Vec<(usize, Range<usize>)> {
+    pub(super) fn find(
+        &self,
+        tokens: &Tokens<'_>,
+        language: Language,
+    ) -> Vec<(usize, Range<usize>)> {
         let mut found = Vec::new();
-        let Some(root) = self.0.get(&language) else { return found };
+        let Some(root) = self.0.get(&language) else {
+            return found;
+        };
         for start in 0..tokens.keys.len() {
             let mut node = root;
             for (index, key) in tokens.keys.iter().enumerate().skip(start) {
                 let gap = tokens.gap_before(index);
                 let is_broken = index > start && gap.len() > 1 && gap.contains(' ');
-                let Some(next) = node.next.get(key).filter(|_| !is_broken) else { break };
+                let Some(next) = node.next.get(key).filter(|_| !is_broken) else {
+                    break;
+                };
                 found.extend(next.ids.iter().map(|id| (*id, start..index + 1)));
                 node = next;
             }

@@ -25,11 +25,17 @@ pub(crate) struct Term {
 
 impl Term {
     pub(crate) fn new(term: &str) -> Self {
-        Self { term: Text::from_plain(term).plain().to_owned(), aliases: Vec::new() }
+        Self {
+            term: Text::from_plain(term).plain().to_owned(),
+            aliases: Vec::new(),
+        }
     }
 
     pub(crate) fn spellings(&self) -> impl Iterator<Item = &str> {
-        [&self.term].into_iter().chain(&self.aliases).map(String::as_str)
+        [&self.term]
+            .into_iter()
+            .chain(&self.aliases)
+            .map(String::as_str)
     }
 }
 
@@ -65,7 +71,10 @@ impl<'de> Deserialize<'de> for Term {
                     .flatten()
                     .map(|alias| Term::new(alias).term)
                     .filter(|alias| !alias.is_empty());
-                Ok(Term { aliases: aliases.collect(), ..self.visit_str(&term)? })
+                Ok(Term {
+                    aliases: aliases.collect(),
+                    ..self.visit_str(&term)?
+                })
             }
         }
         deserializer.deserialize_any(Visitor)
@@ -88,12 +97,20 @@ pub(crate) struct Terms {
 
 impl Terms {
     pub(crate) fn new_file() -> Self {
-        Self { terms: Vec::new(), ignore: Vec::new(), text: NEW_FILE.to_owned() }
+        Self {
+            terms: Vec::new(),
+            ignore: Vec::new(),
+            text: NEW_FILE.to_owned(),
+        }
     }
 
     pub(crate) fn parse(text: String) -> Result<Self> {
         let Fields { terms, ignore } = yaml::parse(&text)?;
-        Ok(Self { terms: terms.unwrap_or_default(), ignore: ignore.unwrap_or_default(), text })
+        Ok(Self {
+            terms: terms.unwrap_or_default(),
+            ignore: ignore.unwrap_or_default(),
+            text,
+        })
     }
 
     /// The same file with more terms at the end of its list. Comments and layout stay.
@@ -102,7 +119,11 @@ impl Terms {
         let entries = frontmatter::entries(&self.text);
         let text = match frontmatter::find(&entries, "terms") {
             Some(entry) => self.text.replacen(&entry.text, &extend_list(entry, new), 1),
-            None => format!("{}\nterms:{}\n", self.text.trim_end(), block_items("  ", new)),
+            None => format!(
+                "{}\nterms:{}\n",
+                self.text.trim_end(),
+                block_items("  ", new)
+            ),
         };
         Self::parse(text)
             .ok()
@@ -123,28 +144,51 @@ impl Terms {
 /// A term's keys as YAML, with `separator` between them.
 fn fields(term: &Term, separator: &str) -> String {
     let aliases: Vec<_> = term.aliases.iter().map(|alias| scalar(alias)).collect();
-    let aliases = (!aliases.is_empty()).then(|| format!("{separator}aliases: [{}]", aliases.join(", ")));
-    format!("term: {}{}", scalar(&term.term), aliases.unwrap_or_default())
+    let aliases =
+        (!aliases.is_empty()).then(|| format!("{separator}aliases: [{}]", aliases.join(", ")));
+    format!(
+        "term: {}{}",
+        scalar(&term.term),
+        aliases.unwrap_or_default()
+    )
 }
 
 fn block_items(indent: &str, terms: &[Term]) -> String {
-    terms.iter().map(|term| format!("\n{indent}- {}", fields(term, &format!("\n{indent}  ")))).collect()
+    terms
+        .iter()
+        .map(|term| format!("\n{indent}- {}", fields(term, &format!("\n{indent}  "))))
+        .collect()
 }
 
 fn extend_list(entry: &Entry, new: &[Term]) -> String {
     let text = &entry.text;
     if let Some(item) = text.lines().find(|line| line.trim_start().starts_with('-')) {
-        return format!("{text}{}", block_items(&item[..item.len() - item.trim_start().len()], new));
+        return format!(
+            "{text}{}",
+            block_items(&item[..item.len() - item.trim_start().len()], new)
+        );
     }
     let is_empty = entry.value().as_array().is_none_or(Vec::is_empty);
     let end = text.rfind(']');
     match (end.and_then(|end| text[..end].rfind("terms")), end) {
         (Some(key), Some(end)) if is_empty => {
-            format!("{}terms:{}{}", &text[..key], &text[end + 1..], block_items("  ", new))
+            format!(
+                "{}terms:{}{}",
+                &text[..key],
+                &text[end + 1..],
+                block_items("  ", new)
+            )
         }
         (_, Some(end)) => {
-            let items: String = new.iter().map(|term| format!(", {{{}}}", fields(term, ", "))).collect();
-            format!("{}{items}{}", text[..end].trim_end().trim_end_matches(','), &text[end..])
+            let items: String = new
+                .iter()
+                .map(|term| format!(", {{{}}}", fields(term, ", ")))
+                .collect();
+            format!(
+                "{}{items}{}",
+                text[..end].trim_end().trim_end_matches(','),
+                &text[end..]
+            )
         }
         _ => format!("{text}{}", block_items("  ", new)),
     }
@@ -161,13 +205,23 @@ mod tests {
                 "# mine\nterms:\n- a # why\nignore: [x]\n",
                 "# mine\nterms:\n- a # why\n- term: \"no\"\nignore: [x]\n",
             ),
-            ("terms: [{term: a, aliases: [b]}]\n", "terms: [{term: a, aliases: [b]}, {term: \"no\"}]\n"),
-            ("terms: [] # no terms\n", "terms: # no terms\n  - term: \"no\"\n"),
+            (
+                "terms: [{term: a, aliases: [b]}]\n",
+                "terms: [{term: a, aliases: [b]}, {term: \"no\"}]\n",
+            ),
+            (
+                "terms: [] # no terms\n",
+                "terms: # no terms\n  - term: \"no\"\n",
+            ),
             ("terms:\n", "terms:\n  - term: \"no\"\n"),
             ("ignore: [x]", "ignore: [x]\nterms:\n  - term: \"no\"\n"),
         ] {
             assert_eq!(
-                Terms::parse(before.into()).unwrap().with_appended(&[Term::new("no")]).unwrap().text,
+                Terms::parse(before.into())
+                    .unwrap()
+                    .with_appended(&[Term::new("no")])
+                    .unwrap()
+                    .text,
                 after
             );
         }
@@ -176,6 +230,9 @@ mod tests {
     #[test]
     fn a_mistyped_key_is_an_error_with_its_place() {
         let error = Terms::parse("terms:\n  - term: a\n    alias: [b]\n".into()).unwrap_err();
-        assert_eq!((error.line, error.hint.as_deref()), (Some(3), Some("did you mean `aliases`?")));
+        assert_eq!(
+            (error.line, error.hint.as_deref()),
+            (Some(3), Some("did you mean `aliases`?"))
+        );
     }
 }

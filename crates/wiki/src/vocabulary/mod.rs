@@ -15,16 +15,28 @@ macro_rules! word_set {
 }
 pub(crate) use word_set;
 
-static SECTION_HEADINGS: Words = LazyLock::new(|| entries(include_str!("section_headings.txt")).collect());
-static GENERIC_TITLES: Words = LazyLock::new(|| entries(include_str!("generic_titles.txt")).collect());
+static SECTION_HEADINGS: Words =
+    LazyLock::new(|| entries(include_str!("section_headings.txt")).collect());
+static GENERIC_TITLES: Words =
+    LazyLock::new(|| entries(include_str!("generic_titles.txt")).collect());
 static BROAD_WORDS: LazyLock<HashMap<(Language, String), Breadth>> = LazyLock::new(|| {
     let lists = [
         (Language::English, include_str!("broad_english.txt")),
         (Language::German, include_str!("broad_german.txt")),
     ];
     let entry = |language: Language, word: &str| {
-        let breadth = if word.starts_with('+') { Breadth::Technical } else { Breadth::Everyday };
-        ((language, language.noun_key(word.trim_start_matches('+')).into_owned()), breadth)
+        let breadth = if word.starts_with('+') {
+            Breadth::Technical
+        } else {
+            Breadth::Everyday
+        };
+        (
+            (
+                language,
+                language.noun_key(word.trim_start_matches('+')).into_owned(),
+            ),
+            breadth,
+        )
     };
     lists
         .into_iter()
@@ -43,7 +55,10 @@ pub(crate) enum Breadth {
 
 fn entries(list: &'static str) -> impl Iterator<Item = &'static str> {
     let lines = list.lines().filter(|line| !line.starts_with('#'));
-    lines.flat_map(|line| line.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
+    lines
+        .flat_map(|line| line.split(','))
+        .map(str::trim)
+        .filter(|entry| !entry.is_empty())
 }
 
 /// `text` in lower case, without numbers and punctuation: the form that the lists are in.

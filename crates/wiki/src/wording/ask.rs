@@ -64,7 +64,10 @@ pub fn ask(
                     quote: hit.snippet,
                 }],
             };
-            hits.into_iter().take(QUOTED_WITHOUT_MODEL).map(quoted).collect()
+            hits.into_iter()
+                .take(QUOTED_WITHOUT_MODEL)
+                .map(quoted)
+                .collect()
         }
     };
     Ok(Answer {
@@ -81,9 +84,17 @@ fn answer_from(
     progress: &dyn Progress,
 ) -> Result<Vec<Claim>> {
     let mut room = REQUEST_BYTES;
-    let pieces = hits.iter().flat_map(|hit| hit.pieces.iter().map(move |(place, text)| (hit, place, text)));
+    let pieces = hits.iter().flat_map(|hit| {
+        hit.pieces
+            .iter()
+            .map(move |(place, text)| (hit, place, text))
+    });
     let pieces: Vec<_> = pieces
-        .filter(|(.., text)| room.checked_sub(text.len()).inspect(|left| room = *left).is_some())
+        .filter(|(.., text)| {
+            room.checked_sub(text.len())
+                .inspect(|left| room = *left)
+                .is_some()
+        })
         .collect();
     let offered = |(hit, _, text): &(&search::Hit, _, &String)| {
         let origin = Origin {
@@ -91,14 +102,28 @@ fn answer_from(
             title: hit.title.clone(),
             facts: hit.facts.clone(),
         };
-        Offered { origin, section: String::new(), page: None, text: (*text).clone(), unshown: String::new() }
+        Offered {
+            origin,
+            section: String::new(),
+            page: None,
+            text: (*text).clone(),
+            unshown: String::new(),
+        }
     };
-    let mut task =
-        AskTask { question, offer: Offer(pieces.iter().map(offered).collect()), passed: Vec::new() };
+    let mut task = AskTask {
+        question,
+        offer: Offer(pieces.iter().map(offered).collect()),
+        passed: Vec::new(),
+    };
     progress.start("Asking", 0);
     // Sentences that passed are worth showing, even if others never did.
-    run_alone(exchange, &mut task)
-        .or_else(|failure| if task.passed.is_empty() { Err(failure) } else { Ok(()) })?;
+    run_alone(exchange, &mut task).or_else(|failure| {
+        if task.passed.is_empty() {
+            Err(failure)
+        } else {
+            Ok(())
+        }
+    })?;
     let claim = |Checked { statement, support }| {
         let support = support.into_iter().map(|(index, quote)| {
             let (hit, place, _) = pieces[index];
@@ -109,7 +134,10 @@ fn answer_from(
                 quote: quote.as_str().to_owned(),
             }
         });
-        Claim { text: statement.text().with_backticks(), support: support.collect() }
+        Claim {
+            text: statement.text().with_backticks(),
+            support: support.collect(),
+        }
     };
     Ok(task.passed.into_iter().map(claim).collect())
 }
@@ -132,7 +160,12 @@ impl Task for AskTask<'_> {
     }
 
     fn messages(&self, faults: &[Fault]) -> Vec<Message> {
-        self.offer.messages(include_str!("prompts/ask.txt"), Some(self.question), |_| true, faults)
+        self.offer.messages(
+            include_str!("prompts/ask.txt"),
+            Some(self.question),
+            |_| true,
+            faults,
+        )
     }
 
     fn output_tokens(&self) -> u64 {
@@ -146,8 +179,9 @@ impl Task for AskTask<'_> {
             .iter()
             .enumerate()
             .map(|(position, claim)| self.offer.check(position, &claim.text, &claim.support));
-        let passed: Vec<_> =
-            checked.filter_map(|result| result.map_err(|fault| faults.push(fault)).ok()).collect();
+        let passed: Vec<_> = checked
+            .filter_map(|result| result.map_err(|fault| faults.push(fault)).ok())
+            .collect();
         if faults.is_empty() || passed.len() >= self.passed.len() {
             self.passed = passed;
         }

@@ -55,19 +55,33 @@ impl<'a> ClaimsTask<'a> {
                 tally: Tally::default(),
             }
         };
-        let passages = wanted.map(|wanted| (wanted, wanted.cited.offered(plan))).collect();
-        batches(passages, |(_, offered)| offered.bytes(), REQUEST_BYTES, most_passages)
-            .into_iter()
-            .map(task)
-            .collect()
+        let passages = wanted
+            .map(|wanted| (wanted, wanted.cited.offered(plan)))
+            .collect();
+        batches(
+            passages,
+            |(_, offered)| offered.bytes(),
+            REQUEST_BYTES,
+            most_passages,
+        )
+        .into_iter()
+        .map(task)
+        .collect()
     }
 
     /// What has passed and, if the task was given up, a refusal for each other passage.
     pub(super) fn into_wording(self, model: &str, is_given_up: bool) -> Vec<(Cited<'a>, Worded)> {
-        let settled =
-            self.wanted.into_iter().zip(self.claims).filter(|(_, claims)| is_given_up || !claims.is_empty());
+        let settled = self
+            .wanted
+            .into_iter()
+            .zip(self.claims)
+            .filter(|(_, claims)| is_given_up || !claims.is_empty());
         let worded = |(Wanted { cited, round }, claims): (Wanted<'a>, Vec<Claim>)| {
-            let wording = if claims.is_empty() { Wording::Refused } else { Wording::Accepted };
+            let wording = if claims.is_empty() {
+                Wording::Refused
+            } else {
+                Wording::Accepted
+            };
             (
                 cited,
                 Worded {
@@ -83,7 +97,9 @@ impl<'a> ClaimsTask<'a> {
     }
 
     fn check(&self, position: usize, proposed: &Proposed) -> Result<(usize, Claim), Fault> {
-        let checked = self.offer.check(position, &proposed.text, &proposed.support)?;
+        let checked = self
+            .offer
+            .check(position, &proposed.text, &proposed.support)?;
         let index = checked.support[0].0;
         let fault = |at: &str, rule: &str| {
             Fault::new(
@@ -98,8 +114,18 @@ impl<'a> ClaimsTask<'a> {
             .statement
             .unless_copied_from(&self.offer.0[index].text)
             .map_err(|objection| fault("text", objection.rule()))?;
-        let quotes = checked.support.iter().map(|(_, quote)| quote.as_str().to_owned()).collect();
-        Ok((index, Claim { text: statement.text().with_backticks(), quotes }))
+        let quotes = checked
+            .support
+            .iter()
+            .map(|(_, quote)| quote.as_str().to_owned())
+            .collect();
+        Ok((
+            index,
+            Claim {
+                text: statement.text().with_backticks(),
+                quotes,
+            },
+        ))
     }
 }
 
@@ -124,7 +150,12 @@ impl Task for ClaimsTask<'_> {
     }
 
     fn output_tokens(&self) -> u64 {
-        1500 + 350 * self.claims.iter().filter(|claims| claims.is_empty()).count() as u64
+        1500 + 350
+            * self
+                .claims
+                .iter()
+                .filter(|claims| claims.is_empty())
+                .count() as u64
     }
 
     fn judge(&mut self, answer: Claims) -> Vec<Fault> {
@@ -136,14 +167,22 @@ impl Task for ClaimsTask<'_> {
                     let claims = &mut self.claims[index];
                     let has_room = was_open[index] && claims.len() < MOST_CLAIMS_A_PASSAGE;
                     claims.extend(
-                        (has_room && claims.iter().all(|other| other.text != claim.text)).then_some(claim),
+                        (has_room && claims.iter().all(|other| other.text != claim.text))
+                            .then_some(claim),
                     );
                 }
-                Err(fault) => refusals
-                    .push((proposed.support.first().and_then(|support| self.offer.named_by(support)), fault)),
+                Err(fault) => refusals.push((
+                    proposed
+                        .support
+                        .first()
+                        .and_then(|support| self.offer.named_by(support)),
+                    fault,
+                )),
             }
         }
-        let open: Vec<_> = (0..self.claims.len()).filter(|index| self.claims[*index].is_empty()).collect();
+        let open: Vec<_> = (0..self.claims.len())
+            .filter(|index| self.claims[*index].is_empty())
+            .collect();
         if open.is_empty() {
             return Vec::new();
         }
@@ -154,7 +193,10 @@ impl Task for ClaimsTask<'_> {
         let ids: Vec<_> = open.iter().copied().map(Offer::id).collect();
         relevant
             .take(MOST_FAULTS)
-            .chain([Fault::new("/claims", format!("needs a claim on {}", ids.join(", ")))])
+            .chain([Fault::new(
+                "/claims",
+                format!("needs a claim on {}", ids.join(", ")),
+            )])
             .collect()
     }
 

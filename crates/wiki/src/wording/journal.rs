@@ -30,14 +30,19 @@ pub(crate) struct Journal {
 
 impl Journal {
     pub(crate) fn new(project: &Project, is_writable: bool) -> Self {
-        Self { path: project.answers_folder().join("unpublished.jsonl"), is_writable, file: Mutex::new(None) }
+        Self {
+            path: project.answers_folder().join("unpublished.jsonl"),
+            is_writable,
+            file: Mutex::new(None),
+        }
     }
 
     /// Newest first. A torn line is passed over.
     pub(super) fn read(&self) -> Vec<(Vec<Worded>, Option<Overview>)> {
         let bytes = fs::read(&self.path).unwrap_or_default();
-        let lines =
-            bytes.rsplit(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
+        let lines = bytes
+            .rsplit(|byte| *byte == b'\n')
+            .filter_map(|line| serde_json::from_slice::<Line>(line).ok());
         lines
             .filter(|line| line.version == FORMAT_VERSION)
             .map(|line| (line.passages, line.overview))
@@ -46,13 +51,24 @@ impl Journal {
 
     /// A failure here is no error: the answers themselves are stored already.
     pub(super) fn append(&self, passages: Vec<Worded>, overview: Option<Overview>) {
-        let Some(mut file) = self.file.lock().ok().filter(|_| self.is_writable) else { return };
+        let Some(mut file) = self.file.lock().ok().filter(|_| self.is_writable) else {
+            return;
+        };
         if file.is_none() {
-            *file = File::options().create(true).append(true).open(&self.path).ok();
+            *file = File::options()
+                .create(true)
+                .append(true)
+                .open(&self.path)
+                .ok();
         }
-        if let (Some(file), Ok(line)) =
-            (file.as_mut(), serde_json::to_string(&Line { version: FORMAT_VERSION, passages, overview }))
-        {
+        if let (Some(file), Ok(line)) = (
+            file.as_mut(),
+            serde_json::to_string(&Line {
+                version: FORMAT_VERSION,
+                passages,
+                overview,
+            }),
+        ) {
             let _ = file.write_all(format!("\n{line}").as_bytes());
         }
     }

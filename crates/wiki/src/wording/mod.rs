@@ -34,7 +34,10 @@ pub struct Tally {
 
 impl Tally {
     fn count<T, E>(&mut self, result: Result<T, E>) -> Result<T, E> {
-        self.add(Self { judged: 1, refused: result.is_err().into() });
+        self.add(Self {
+            judged: 1,
+            refused: result.is_err().into(),
+        });
         result
     }
 
@@ -65,7 +68,9 @@ fn reason_to_give_up(ending: &Ending, can_shrink: bool) -> Option<String> {
             "three bad answers, the last with: {}",
             faults.first().map(Fault::to_string).unwrap_or_default()
         )),
-        Ending::TooLong if !can_shrink => Some("the request is too long for the model's context".to_owned()),
+        Ending::TooLong if !can_shrink => {
+            Some("the request is too long for the model's context".to_owned())
+        }
         _ => None,
     }
 }
@@ -74,8 +79,11 @@ fn reason_to_give_up(ending: &Ending, can_shrink: bool) -> Option<String> {
 fn run_alone(exchange: &Exchange, task: &mut impl Task) -> Result<()> {
     let ending = exchange.run(task);
     match (reason_to_give_up(&ending, false), ending) {
-        (Some(reason), _) => Err(Diagnostic::error("bad-answers", format!("the model failed: {reason}"))
-            .with_hint("its answers are stored; `--retry` asks again, or try a stronger model")),
+        (Some(reason), _) => Err(Diagnostic::error(
+            "bad-answers",
+            format!("the model failed: {reason}"),
+        )
+        .with_hint("its answers are stored; `--retry` asks again, or try a stronger model")),
         (_, Ending::Stopped(Stop::OverLimit(tokens))) => Err(over_limit(tokens)),
         (_, Ending::Stopped(_)) => exchange.failure().map_or(Ok(()), Err),
         _ => Ok(()),

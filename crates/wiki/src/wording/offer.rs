@@ -45,7 +45,11 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub(crate) fn of(source: &Source, title: &str) -> Self {
-        Self { file: source.path.clone(), title: title.to_owned(), facts: source.document.facts_line() }
+        Self {
+            file: source.path.clone(),
+            title: title.to_owned(),
+            facts: source.document.facts_line(),
+        }
     }
 }
 
@@ -62,18 +66,37 @@ pub(crate) struct Offered {
 
 impl Offered {
     pub(crate) fn new(origin: Origin, section: &Section, text: String) -> Self {
-        let section = section.headings.iter().map(Text::plain).collect::<Vec<_>>().join(" › ");
-        Self { origin, section, page: None, text, unshown: String::new() }
+        let section = section
+            .headings
+            .iter()
+            .map(Text::plain)
+            .collect::<Vec<_>>()
+            .join(" › ");
+        Self {
+            origin,
+            section,
+            page: None,
+            text,
+            unshown: String::new(),
+        }
     }
 
     pub(crate) fn of_passage(origin: Origin, section: &Section, passage: &Passage) -> Self {
-        let links = passage.texts().flat_map(Text::links).map(|(_, target)| target.to_owned());
+        let links = passage
+            .texts()
+            .flat_map(Text::links)
+            .map(|(_, target)| target.to_owned());
         let listings = passage
             .blocks
             .iter()
             .filter(|block| block.is_exhibit() && !is_short_exhibit(block))
             .map(|block| block.plain().into_owned());
-        let text = passage.blocks.iter().map(as_shown).collect::<Vec<_>>().join("\n");
+        let text = passage
+            .blocks
+            .iter()
+            .map(as_shown)
+            .collect::<Vec<_>>()
+            .join("\n");
         Self {
             unshown: links.chain(listings).collect::<Vec<_>>().join("\n"),
             ..Self::new(origin, section, text)
@@ -82,8 +105,15 @@ impl Offered {
 
     pub(crate) fn context(&self) -> String {
         let Origin { file, title, facts } = &self.origin;
-        [file, title, facts, &self.section, self.page.as_deref().unwrap_or_default(), &self.unshown]
-            .join("\n")
+        [
+            file,
+            title,
+            facts,
+            &self.section,
+            self.page.as_deref().unwrap_or_default(),
+            &self.unshown,
+        ]
+        .join("\n")
     }
 
     /// About what it adds to a request.
@@ -98,12 +128,19 @@ fn as_shown(block: &evidence::Block) -> String {
         if is_short_exhibit(block) {
             plain.into_owned()
         } else {
-            format!("{}…", &plain[..plain.floor_char_boundary(EXHIBIT_SAMPLE_BYTES)])
+            format!(
+                "{}…",
+                &plain[..plain.floor_char_boundary(EXHIBIT_SAMPLE_BYTES)]
+            )
         }
     };
     match &block.content {
         Content::Heading { text, .. } | Content::Paragraph(text) => text.with_backticks(),
-        Content::Item { depth, number, text } => {
+        Content::Item {
+            depth,
+            number,
+            text,
+        } => {
             format!(
                 "{}{} {}",
                 "  ".repeat((*depth).into()),
@@ -149,11 +186,20 @@ impl Offer {
             problems: faults.iter().map(Fault::to_string).collect(),
             ..Request::default()
         };
-        for (index, offered) in self.0.iter().enumerate().filter(|(index, _)| wanted(*index)) {
+        for (index, offered) in self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| wanted(*index))
+        {
             let is_listed = |listed: &Listed<'_>| {
                 (listed.origin, listed.page) == (&offered.origin, offered.page.as_deref())
             };
-            let position = request.documents.iter().position(is_listed).unwrap_or(request.documents.len());
+            let position = request
+                .documents
+                .iter()
+                .position(is_listed)
+                .unwrap_or(request.documents.len());
             let document = format!("d{}", position + 1);
             if position == request.documents.len() {
                 request.documents.push(Listed {
@@ -173,34 +219,67 @@ impl Offer {
     }
 
     /// Checks the claim at `/claims/{position}` of an answer.
-    pub(crate) fn check(&self, position: usize, text: &str, support: &[Support]) -> Result<Checked, Fault> {
+    pub(crate) fn check(
+        &self,
+        position: usize,
+        text: &str,
+        support: &[Support],
+    ) -> Result<Checked, Fault> {
         let fault = |at: &str, rule: &str| Fault::new(format!("/claims/{position}{at}"), rule);
         let mut found = Vec::new();
         for (number, support) in support.iter().enumerate() {
             let index = self.named_by(support).ok_or_else(|| {
-                fault(&format!("/support/{number}/passage"), "must be the id of a passage in the request")
+                fault(
+                    &format!("/support/{number}/passage"),
+                    "must be the id of a passage in the request",
+                )
             })?;
             let offered = &self.0[index].text;
-            let says_something =
-                length_in_words(&support.quote) >= FEWEST_WORDS.min(length_in_words(offered)).max(1);
+            let says_something = length_in_words(&support.quote)
+                >= FEWEST_WORDS.min(length_in_words(offered)).max(1);
             let quote = Quote::find(&support.quote, offered).filter(|_| says_something);
-            let rule = || format!("must be several words exactly as {} has them", Self::id(index));
-            found.push((index, quote.ok_or_else(|| fault(&format!("/support/{number}/quote"), &rule()))?));
+            let rule = || {
+                format!(
+                    "must be several words exactly as {} has them",
+                    Self::id(index)
+                )
+            };
+            found.push((
+                index,
+                quote.ok_or_else(|| fault(&format!("/support/{number}/quote"), &rule()))?,
+            ));
         }
-        let (first, _) = found.first().ok_or_else(|| fault("/support", "needs a quote"))?;
+        let (first, _) = found
+            .first()
+            .ok_or_else(|| fault("/support", "needs a quote"))?;
         if length_in_words(text) < FEWEST_WORDS {
             return Err(fault("/text", evidence::Objection::Empty.rule()));
         }
         let cited = || found.iter().map(|(index, _)| &self.0[*index]);
-        let evidence = cited().map(|offered| offered.text.as_str()).collect::<Vec<_>>().join("\n");
+        let evidence = cited()
+            .map(|offered| offered.text.as_str())
+            .collect::<Vec<_>>()
+            .join("\n");
         let context = cited().map(Offered::context).collect::<Vec<_>>().join("\n");
         let quotes: Vec<_> = found.iter().map(|(_, quote)| quote.clone()).collect();
-        let statement =
-            Statement::check(text, Grounds { evidence: &evidence, context: &context, quotes: &quotes });
+        let statement = Statement::check(
+            text,
+            Grounds {
+                evidence: &evidence,
+                context: &context,
+                quotes: &quotes,
+            },
+        );
         let statement = statement.map_err(|objection| {
-            fault("/text", &format!("the claim on {} {}", Self::id(*first), objection.rule()))
+            fault(
+                "/text",
+                &format!("the claim on {} {}", Self::id(*first), objection.rule()),
+            )
         })?;
-        Ok(Checked { statement, support: found })
+        Ok(Checked {
+            statement,
+            support: found,
+        })
     }
 }
 
@@ -243,7 +322,10 @@ pub(crate) fn batches<T>(
     let mut filled = 0;
     for item in items {
         filled += bytes(&item);
-        match batches.last_mut().filter(|batch| filled <= most_bytes && batch.len() < most_items) {
+        match batches
+            .last_mut()
+            .filter(|batch| filled <= most_bytes && batch.len() < most_items)
+        {
             Some(batch) => batch.push(item),
             None => {
                 filled = bytes(&item);

@@ -61,13 +61,20 @@ impl Material {
         let offer = |most_claims: usize, step: usize| -> Vec<_> {
             let opens_source =
                 |index: usize| index == 0 || accepted[index - 1].source != accepted[index].source;
-            let kept =
-                accepted.iter().enumerate().filter(|(index, _)| index % step == 0 || opens_source(*index));
+            let kept = accepted
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| index % step == 0 || opens_source(*index));
             let offered = |(_, cited): (_, &Cited<'_>)| {
-                let claims =
-                    table.of(cited.source, cited.passage).into_iter().flat_map(|worded| &worded.claims);
-                let text =
-                    claims.take(most_claims).map(|claim| claim.text.as_str()).collect::<Vec<_>>().join(" ");
+                let claims = table
+                    .of(cited.source, cited.passage)
+                    .into_iter()
+                    .flat_map(|worded| &worded.claims);
+                let text = claims
+                    .take(most_claims)
+                    .map(|claim| claim.text.as_str())
+                    .collect::<Vec<_>>()
+                    .join(" ");
                 (
                     cited.passage.digest,
                     Offered {
@@ -136,7 +143,12 @@ impl OverviewTask {
                 drafts: BTreeMap::new(),
                 tally: Tally::default(),
             };
-            for Material { page, draft, passages } in batch {
+            for Material {
+                page,
+                draft,
+                passages,
+            } in batch
+            {
                 task.drafts.insert(page, draft);
                 for (digest, offered) in passages {
                     task.origins.push((page, digest));
@@ -145,28 +157,62 @@ impl OverviewTask {
             }
             task
         };
-        batches(pages, |material| bytes(&material.passages), PAGE_BYTES, most_pages)
-            .into_iter()
-            .map(task)
-            .collect()
+        batches(
+            pages,
+            |material| bytes(&material.passages),
+            PAGE_BYTES,
+            most_pages,
+        )
+        .into_iter()
+        .map(task)
+        .collect()
     }
 
     /// The overviews that have passed and, if the task was given up, what is left of the others.
     pub(super) fn into_overviews(self, model: &str, is_given_up: bool) -> Vec<(usize, Overview)> {
-        let overview = |(page, Draft { basis, gathered, round, sentences, is_final })| {
-            let wording =
-                if !is_final && Vec::is_empty(&sentences) { Wording::Refused } else { Wording::Accepted };
+        let overview = |(
+            page,
+            Draft {
+                basis,
+                gathered,
+                round,
+                sentences,
+                is_final,
+            },
+        )| {
+            let wording = if !is_final && Vec::is_empty(&sentences) {
+                Wording::Refused
+            } else {
+                Wording::Accepted
+            };
             (
                 page,
-                Overview { basis, gathered, wording, model: model.to_owned(), rounds: round + 1, sentences },
+                Overview {
+                    basis,
+                    gathered,
+                    wording,
+                    model: model.to_owned(),
+                    rounds: round + 1,
+                    sentences,
+                },
             )
         };
-        self.drafts.into_iter().filter(|(_, draft)| draft.is_final || is_given_up).map(overview).collect()
+        self.drafts
+            .into_iter()
+            .filter(|(_, draft)| draft.is_final || is_given_up)
+            .map(overview)
+            .collect()
     }
 
     fn check(&self, position: usize, proposed: &Proposed) -> Result<Sentence, Fault> {
-        let checked = self.offer.check(position, &proposed.text, &proposed.support)?;
-        let cited: Vec<_> = checked.support.iter().map(|(index, _)| self.origins[*index]).collect();
+        let checked = self
+            .offer
+            .check(position, &proposed.text, &proposed.support)?;
+        let cited: Vec<_> = checked
+            .support
+            .iter()
+            .map(|(index, _)| self.origins[*index])
+            .collect();
         if cited.iter().any(|(page, _)| *page != cited[0].0) {
             return Err(Fault::new(
                 format!("/claims/{position}/support"),
@@ -182,7 +228,11 @@ impl OverviewTask {
         })?;
         let mut passages: Vec<_> = cited.into_iter().map(|(_, digest)| digest).collect();
         passages.dedup();
-        Ok(Sentence { heading, text: checked.statement.text().with_backticks(), passages })
+        Ok(Sentence {
+            heading,
+            text: checked.statement.text().with_backticks(),
+            passages,
+        })
     }
 }
 
@@ -193,12 +243,17 @@ fn check_heading(proposed: &str, offered: &Offered) -> Option<String> {
     }
     let statement = Statement::check(
         proposed,
-        Grounds { evidence: &offered.text, context: &offered.context(), quotes: &[] },
+        Grounds {
+            evidence: &offered.text,
+            context: &offered.context(),
+            quotes: &[],
+        },
     )
     .ok()?;
     let heading = statement.text().plain();
     let is_the_pages_own = opens_source_section(&format!("## {heading}")) || heading == "See also";
-    (!is_the_pages_own && length_in_words(heading) <= LONGEST_HEADING_WORDS).then(|| heading.to_owned())
+    (!is_the_pages_own && length_in_words(heading) <= LONGEST_HEADING_WORDS)
+        .then(|| heading.to_owned())
 }
 
 impl Task for OverviewTask {
@@ -233,17 +288,31 @@ impl Task for OverviewTask {
                 .iter()
                 .find_map(|support| self.offer.named_by(support))
                 .map(|index| self.origins[index].0);
-            by_page.entry(page).or_default().push(self.tally.count(self.check(position, proposed)));
+            by_page
+                .entry(page)
+                .or_default()
+                .push(self.tally.count(self.check(position, proposed)));
         }
         // A sentence that cites nothing known may have been meant for any page that got no other.
-        let strays: Vec<_> = by_page.remove(&None).into_iter().flatten().filter_map(Result::err).collect();
+        let strays: Vec<_> = by_page
+            .remove(&None)
+            .into_iter()
+            .flatten()
+            .filter_map(Result::err)
+            .collect();
         let mut faults = Vec::new();
         for (page, draft) in self.drafts.iter_mut().filter(|(_, draft)| !draft.is_final) {
             let results = by_page
                 .remove(&Some(*page))
                 .unwrap_or_else(|| strays.iter().take(1).cloned().map(Err).collect());
             draft.is_final = results.iter().all(Result::is_ok);
-            faults.extend(results.iter().filter_map(|result| result.as_ref().err()).take(3).cloned());
+            faults.extend(
+                results
+                    .iter()
+                    .filter_map(|result| result.as_ref().err())
+                    .take(3)
+                    .cloned(),
+            );
             // Without its opening, the rest would lead with what no longer holds.
             if results.first().is_none_or(Result::is_ok) {
                 draft.sentences = results.into_iter().flatten().take(MOST_SENTENCES).collect();

@@ -64,8 +64,16 @@ impl<'a> Session<'a> {
     }
 
     /// The wording for a plan: what is known, and what the model adds. `frozen` pages keep their overview.
-    pub(crate) fn word(&mut self, plan: &Plan<'_>, mut known: Known, frozen: &BTreeSet<&str>) -> Table {
-        self.journal.read().into_iter().for_each(|(passages, overview)| known.add(passages, overview));
+    pub(crate) fn word(
+        &mut self,
+        plan: &Plan<'_>,
+        mut known: Known,
+        frozen: &BTreeSet<&str>,
+    ) -> Table {
+        self.journal
+            .read()
+            .into_iter()
+            .for_each(|(passages, overview)| known.add(passages, overview));
         let mut table = Table::new(plan);
         table.take_claims(plan, &known);
         if self.exchange.is_some() {
@@ -75,13 +83,22 @@ impl<'a> Session<'a> {
         self.word_overviews(plan, frozen, &mut table);
 
         for cited in Cited::in_all(plan) {
-            match table.of(cited.source, cited.passage).map(|worded| worded.wording) {
+            match table
+                .of(cited.source, cited.passage)
+                .map(|worded| worded.wording)
+            {
                 Some(Wording::Accepted) => self.summary.accepted += 1,
                 Some(Wording::Refused) => self.summary.refused += 1,
                 None => {
                     self.summary.quoted += 1;
-                    let text =
-                        estimate_tokens(cited.passage.blocks.iter().map(|block| block.plain().len()).sum());
+                    let text = estimate_tokens(
+                        cited
+                            .passage
+                            .blocks
+                            .iter()
+                            .map(|block| block.plain().len())
+                            .sum(),
+                    );
                     self.estimated_tokens += 2 * text + TOKENS_A_PASSAGE;
                 }
             }
@@ -90,12 +107,17 @@ impl<'a> Session<'a> {
     }
 
     fn has_stopped(&self) -> bool {
-        !self.waiting.is_empty() || self.exchange.is_none_or(|exchange| exchange.failure().is_some())
+        !self.waiting.is_empty()
+            || self
+                .exchange
+                .is_none_or(|exchange| exchange.failure().is_some())
     }
 
     /// The round in which to ask for what has `wording` after so many `rounds`, if it is to be asked for.
     fn round_for(&self, page: &str, state: Option<(Wording, u32)>) -> Option<u32> {
-        let Some((wording, rounds)) = state else { return Some(0) };
+        let Some((wording, rounds)) = state else {
+            return Some(0);
+        };
         (self.again.pages.contains(page) || self.again.refused && wording == Wording::Refused)
             .then_some(rounds)
     }
@@ -107,7 +129,9 @@ impl<'a> Session<'a> {
         tasks: Vec<T>,
         harvest: impl Fn(T, &Ending) -> R + Sync,
     ) -> Vec<R> {
-        let Some(exchange) = self.exchange.filter(|_| !tasks.is_empty()) else { return Vec::new() };
+        let Some(exchange) = self.exchange.filter(|_| !tasks.is_empty()) else {
+            return Vec::new();
+        };
         let progress = self.progress;
         progress.start(stage, tasks.len());
         let ended = exchange.run_all(tasks, |task, ending| {
@@ -131,14 +155,25 @@ impl<'a> Session<'a> {
     }
 
     fn word_passages(&mut self, plan: &Plan<'_>, known: &mut Known, table: &mut Table) {
-        let (journal, model) = (self.journal, self.exchange.map(Exchange::model).unwrap_or_default());
+        let (journal, model) = (
+            self.journal,
+            self.exchange.map(Exchange::model).unwrap_or_default(),
+        );
         let wanted = |cited: Cited<'_>| {
-            let state = table.of(cited.source, cited.passage).map(|worded| (worded.wording, worded.rounds));
+            let state = table
+                .of(cited.source, cited.passage)
+                .map(|worded| (worded.wording, worded.rounds));
             self.round_for(&plan.pages[plan.homes[cited.source]].path, state)
         };
         let over_limit_before = self.over_limit;
-        let mut open: Vec<_> =
-            Cited::in_all(plan).filter_map(|cited| Some(Wanted { cited, round: wanted(cited)? })).collect();
+        let mut open: Vec<_> = Cited::in_all(plan)
+            .filter_map(|cited| {
+                Some(Wanted {
+                    cited,
+                    round: wanted(cited)?,
+                })
+            })
+            .collect();
         // Later passes take what was too long for the model or the limit, and shared passages
         // whose claims did not hold everywhere.
         for (pass, most_passages) in claims::PASSAGES_A_REQUEST.into_iter().enumerate() {
@@ -146,22 +181,30 @@ impl<'a> Session<'a> {
                 break;
             }
             let mut seen = BTreeSet::new();
-            let asked =
-                open.iter().copied().filter(|wanted| pass > 0 || seen.insert(wanted.cited.passage.digest));
+            let asked = open
+                .iter()
+                .copied()
+                .filter(|wanted| pass > 0 || seen.insert(wanted.cited.passage.digest));
             let results = self.run(
                 "Wording claims",
                 ClaimsTask::for_all(plan, asked, most_passages),
                 |task, ending| {
                     let reason = reason_to_give_up(ending, most_passages > 1);
                     let (tally, worded) = (task.tally, task.into_wording(model, reason.is_some()));
-                    journal.append(worded.iter().map(|(_, worded)| worded.clone()).collect(), None);
+                    journal.append(
+                        worded.iter().map(|(_, worded)| worded.clone()).collect(),
+                        None,
+                    );
                     (tally, worded, reason)
                 },
             );
             for (tally, worded, reason) in results {
                 self.summary.claims.add(tally);
                 for (cited, worded) in worded {
-                    if let Some(reason) = reason.as_ref().filter(|_| worded.wording == Wording::Refused) {
+                    if let Some(reason) = reason
+                        .as_ref()
+                        .filter(|_| worded.wording == Wording::Refused)
+                    {
                         let place = cited.passage.place;
                         let warning = refusal(
                             format!("the passage at {place} keeps its quotation: {reason}"),
@@ -187,16 +230,23 @@ impl<'a> Session<'a> {
     }
 
     fn word_overviews(&mut self, plan: &Plan<'_>, frozen: &BTreeSet<&str>, table: &mut Table) {
-        let (journal, model) = (self.journal, self.exchange.map(Exchange::model).unwrap_or_default());
+        let (journal, model) = (
+            self.journal,
+            self.exchange.map(Exchange::model).unwrap_or_default(),
+        );
         let wanted = |(index, page): (usize, &PagePlan<'_>)| {
             let round = self.round_for(
                 &page.path,
-                table.overview(&page.path).map(|overview| (overview.wording, overview.rounds)),
+                table
+                    .overview(&page.path)
+                    .map(|overview| (overview.wording, overview.rounds)),
             )?;
             let is_settled = Cited::on_page(plan, page)
                 .iter()
                 .all(|cited| table.of(cited.source, cited.passage).is_some());
-            (is_settled && !frozen.contains(page.path.as_str()) && table.accepted_on(plan, page).len() > 1)
+            (is_settled
+                && !frozen.contains(page.path.as_str())
+                && table.accepted_on(plan, page).len() > 1)
                 .then_some((index, round))
         };
         let over_limit_before = self.over_limit;
@@ -205,26 +255,34 @@ impl<'a> Session<'a> {
             if self.exchange.is_none() || pass > 0 && self.has_stopped() {
                 break;
             }
-            let material =
-                open.iter().map(|(page, round)| Material::of(plan, *page, *round, table)).collect();
-            let results =
-                self.run("Writing overviews", OverviewTask::for_all(material, most_pages), |task, ending| {
+            let material = open
+                .iter()
+                .map(|(page, round)| Material::of(plan, *page, *round, table))
+                .collect();
+            let results = self.run(
+                "Writing overviews",
+                OverviewTask::for_all(material, most_pages),
+                |task, ending| {
                     let reason = reason_to_give_up(ending, most_pages > 1);
-                    let (tally, overviews) = (task.tally, task.into_overviews(model, reason.is_some()));
-                    overviews
-                        .iter()
-                        .for_each(|(_, overview)| journal.append(Vec::new(), Some(overview.clone())));
+                    let (tally, overviews) =
+                        (task.tally, task.into_overviews(model, reason.is_some()));
+                    overviews.iter().for_each(|(_, overview)| {
+                        journal.append(Vec::new(), Some(overview.clone()))
+                    });
                     (tally, overviews, reason)
-                });
+                },
+            );
             let mut written = BTreeSet::new();
             for (tally, overviews, reason) in results {
                 self.summary.claims.add(tally);
                 for (page, overview) in overviews {
                     let path = &plan.pages[page].path;
-                    let reason = reason.as_ref().filter(|_| overview.wording == Wording::Refused);
-                    self.diagnostics.extend(
-                        reason.map(|reason| refusal(format!("the page gets no overview: {reason}"), path)),
-                    );
+                    let reason = reason
+                        .as_ref()
+                        .filter(|_| overview.wording == Wording::Refused);
+                    self.diagnostics.extend(reason.map(|reason| {
+                        refusal(format!("the page gets no overview: {reason}"), path)
+                    }));
                     table.overviews.insert(path.clone(), overview);
                     written.insert(page);
                 }
@@ -239,5 +297,7 @@ impl<'a> Session<'a> {
 }
 
 fn refusal(message: String, file: &str) -> Diagnostic {
-    Diagnostic::warning(REFUSED, message).in_file(file).with_hint("`--retry` asks again")
+    Diagnostic::warning(REFUSED, message)
+        .in_file(file)
+        .with_hint("`--retry` asks again")
 }

@@ -103,11 +103,16 @@ pub(crate) fn propose(
         known: known.map(String::as_str).take(200).collect(),
         proposals: Vec::new(),
     };
-    let ended =
-        session.run("Asking for terms", vec![task], |task, ending| (task, reason_to_give_up(ending, false)));
-    let Some((task, reason)) = ended.into_iter().next() else { return Vec::new() };
+    let ended = session.run("Asking for terms", vec![task], |task, ending| {
+        (task, reason_to_give_up(ending, false))
+    });
+    let Some((task, reason)) = ended.into_iter().next() else {
+        return Vec::new();
+    };
     session.diagnostics.extend(
-        reason.map(|reason| Diagnostic::warning(REFUSED, format!("the model gave no terms: {reason}"))),
+        reason.map(|reason| {
+            Diagnostic::warning(REFUSED, format!("the model gave no terms: {reason}"))
+        }),
     );
 
     let spellings: Vec<_> = task
@@ -116,16 +121,27 @@ pub(crate) fn propose(
         .flat_map(|proposal| [&proposal.term].into_iter().chain(&proposal.aliases))
         .map(String::as_str)
         .collect();
-    let counts: BTreeMap<_, _> =
-        spellings.iter().copied().zip(topics::sources_using(sources, &spellings)).collect();
+    let counts: BTreeMap<_, _> = spellings
+        .iter()
+        .copied()
+        .zip(topics::sources_using(sources, &spellings))
+        .collect();
     let is_plain = |spelling: &str| {
         length_in_words(spelling) <= LONGEST_TERM_WORDS
-            && spelling.chars().all(|c| evidence::is_word_character(c) || " -_./+#'".contains(c))
+            && spelling
+                .chars()
+                .all(|c| evidence::is_word_character(c) || " -_./+#'".contains(c))
     };
-    let languages: BTreeSet<_> = sources.iter().map(|source| source.document.language).collect();
+    let languages: BTreeSet<_> = sources
+        .iter()
+        .map(|source| source.document.language)
+        .collect();
     let has_content = |spelling: &str| {
-        words(spelling)
-            .any(|word| languages.iter().all(|language| !language.is_stop_word(&word.text.to_lowercase())))
+        words(spelling).any(|word| {
+            languages
+                .iter()
+                .all(|language| !language.is_stop_word(&word.text.to_lowercase()))
+        })
     };
     // An alias that titles a source would merge two pages, which is a person's decision.
     let page_names: BTreeSet<_> = titles.iter().map(|title| slug(title)).collect();
@@ -139,7 +155,10 @@ pub(crate) fn propose(
             .filter(|alias| is_used(alias, 1) && !page_names.contains(&slug(alias)))
             .map(|alias| Term::new(alias).term)
             .collect();
-        is_used(&proposal.term, FEWEST_SOURCES).then(|| Term { aliases, ..Term::new(&proposal.term) })
+        is_used(&proposal.term, FEWEST_SOURCES).then(|| Term {
+            aliases,
+            ..Term::new(&proposal.term)
+        })
     };
     task.proposals.iter().filter_map(term).collect()
 }
@@ -148,8 +167,12 @@ pub(crate) fn propose(
 fn outlines(sources: &[Source], titles: &[String]) -> Vec<String> {
     let room = (OUTLINE_BYTES / sources.len().max(1)).max(80);
     let outline = |(source, title): (&Source, &String)| {
-        let headings =
-            source.document.sections.iter().filter_map(|section| section.headings.last()).map(Text::plain);
+        let headings = source
+            .document
+            .sections
+            .iter()
+            .filter_map(|section| section.headings.last())
+            .map(Text::plain);
         let line = [title.as_str()]
             .into_iter()
             .chain(headings.filter(|heading| !vocabulary::is_generic(heading)))

@@ -47,20 +47,30 @@ pub fn verify(
         Verifier::Model(exchange) => exchange.model(),
         Verifier::Named(actor) if verification::is_person(actor) => actor,
         Verifier::Named(_) => {
-            return Err(Diagnostic::error("invalid-actor", "`--by` must look like human:ID")
-                .with_hint("for example `--by human:ada`"));
+            return Err(
+                Diagnostic::error("invalid-actor", "`--by` must look like human:ID")
+                    .with_hint("for example `--by human:ada`"),
+            );
         }
     };
     let folder = Folder::existing(project, project.wiki_folder())?;
     let _running = project.cache(true).lock(progress)?;
     Transaction::recover(&folder)?;
     let snapshot = Snapshot::take(&folder)?;
-    let pages: Vec<_> = snapshot.files().filter(|file| page::is_page(file)).collect();
-    let paths: std::collections::BTreeSet<_> =
-        names.iter().map(|name| page::find(name, &project.settings.output, &pages)).collect::<Result<_>>()?;
+    let pages: Vec<_> = snapshot
+        .files()
+        .filter(|file| page::is_page(file))
+        .collect();
+    let paths: std::collections::BTreeSet<_> = names
+        .iter()
+        .map(|name| page::find(name, &project.settings.output, &pages))
+        .collect::<Result<_>>()?;
 
     let transaction = Transaction::new(&folder, &snapshot, false);
-    let mut result = Verification { by: by.to_owned(), ..Verification::default() };
+    let mut result = Verification {
+        by: by.to_owned(),
+        ..Verification::default()
+    };
     let mut groups: Vec<Vec<Change>> = Vec::new();
     progress.start("Verifying", paths.len());
     for path in paths {
@@ -78,13 +88,25 @@ pub fn verify(
             groups.push(page_change.into_iter().chain(record_change).collect());
             result.verified.push(folder.name_of(path));
         }
-        result.diagnostics.extend(doubts.into_iter().map(|doubt| doubt.in_file(folder.name_of(path))));
+        result.diagnostics.extend(
+            doubts
+                .into_iter()
+                .map(|doubt| doubt.in_file(folder.name_of(path))),
+        );
         progress.advance();
     }
-    for raced in transaction.commit(&groups)?.iter().map(|file| folder.name_of(file)) {
+    for raced in transaction
+        .commit(&groups)?
+        .iter()
+        .map(|file| folder.name_of(file))
+    {
         result.verified.retain(|page| *page != raced);
         result.diagnostics.push(
-            Diagnostic::error("changed-meanwhile", "it changed while it was being verified").in_file(raced),
+            Diagnostic::error(
+                "changed-meanwhile",
+                "it changed while it was being verified",
+            )
+            .in_file(raced),
         );
     }
     Ok(result)
@@ -101,14 +123,20 @@ fn doubts(
 ) -> Result<Vec<Diagnostic>> {
     let sources = audit::read_sources(project, folder, path, page);
     let claims = audit::claims(path, page, record, &sources);
-    let unsound = claims.iter().filter(|claim| matches!(claim.standing, Standing::Stale | Standing::Broken));
+    let unsound = claims
+        .iter()
+        .filter(|claim| matches!(claim.standing, Standing::Stale | Standing::Broken));
     let unsound = unsound.map(|claim| {
         Diagnostic::error("unsound", claim.fault.clone().unwrap_or_default())
             .at_line(claim.block.line)
             .with_hint("run `beleg compile` first")
     });
-    let doubts: Vec<_> = unsound.chain(crate::frontmatter::values(&page.front).err()).collect();
-    let Verifier::Model(exchange) = verifier else { return Ok(doubts) };
+    let doubts: Vec<_> = unsound
+        .chain(crate::frontmatter::values(&page.front).err())
+        .collect();
+    let Verifier::Model(exchange) = verifier else {
+        return Ok(doubts);
+    };
     if !doubts.is_empty() {
         return Ok(doubts);
     }
@@ -119,16 +147,19 @@ fn doubts(
         ]);
     }
     // Code has found each quotation in its passage already.
-    let worded = claims.iter().filter(|claim| claim.author != Author::Source).filter_map(|claim| {
-        let context = claim.context.clone();
-        Some(Shown {
-            id: format!("c{}", claim.block.line),
-            text: claim.block.plain(),
-            evidence: claim.passage.clone()?,
-            context,
-            line: claim.block.line,
-        })
-    });
+    let worded = claims
+        .iter()
+        .filter(|claim| claim.author != Author::Source)
+        .filter_map(|claim| {
+            let context = claim.context.clone();
+            Some(Shown {
+                id: format!("c{}", claim.block.line),
+                text: claim.block.plain(),
+                evidence: claim.passage.clone()?,
+                context,
+                line: claim.block.line,
+            })
+        });
     let worded: Vec<_> = worded.collect();
     if claims.iter().all(|claim| claim.passage.is_none()) {
         return Ok(vec![Diagnostic::error(
@@ -137,15 +168,24 @@ fn doubts(
         )]);
     }
     let mut doubts = Vec::new();
-    for claims in
-        batches(worded, |claim| claim.text.len() + claim.evidence.len(), REQUEST_BYTES, REQUEST_CLAIMS)
-    {
-        let mut task = VerifyTask { claims, follows: BTreeMap::new() };
+    for claims in batches(
+        worded,
+        |claim| claim.text.len() + claim.evidence.len(),
+        REQUEST_BYTES,
+        REQUEST_CLAIMS,
+    ) {
+        let mut task = VerifyTask {
+            claims,
+            follows: BTreeMap::new(),
+        };
         run_alone(exchange, &mut task)?;
         let doubted = task.claims.iter().filter(|claim| !task.follows[&claim.id]);
         doubts.extend(doubted.map(|claim| {
-            Diagnostic::error("doubted", "the model finds that this does not follow from its source")
-                .at_line(claim.line)
+            Diagnostic::error(
+                "doubted",
+                "the model finds that this does not follow from its source",
+            )
+            .at_line(claim.line)
         }));
     }
     Ok(doubts)
@@ -215,7 +255,12 @@ impl Task for VerifyTask {
             .filter(|id| !self.follows.contains_key(*id))
             .collect();
         (!missing.is_empty())
-            .then(|| Fault::new("/verdicts", format!("needs a verdict on {}", missing.join(", "))))
+            .then(|| {
+                Fault::new(
+                    "/verdicts",
+                    format!("needs a verdict on {}", missing.join(", ")),
+                )
+            })
             .into_iter()
             .collect()
     }

@@ -20,10 +20,20 @@ use crate::{
     terminal::Terminal,
 };
 
-const DEFAULT_BUDGET: Budget =
-    Budget { steps: 100, tools: 100, tokens: None, cost: None, seconds: None, price: None };
+const DEFAULT_BUDGET: Budget = Budget {
+    steps: 100,
+    tools: 100,
+    tokens: None,
+    cost: None,
+    seconds: None,
+    price: None,
+};
 
-pub(crate) fn investigate(desk: &Desk, args: &InvestigateArgs, terminal: &Terminal) -> Result<Outcome> {
+pub(crate) fn investigate(
+    desk: &Desk,
+    args: &InvestigateArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let report = read_report(desk, &args.report)?;
     let mut choices = choose(desk, Choices::default(), &args.run)?;
     choices.trusts_command = !args.untrusted_repro;
@@ -31,28 +41,52 @@ pub(crate) fn investigate(desk: &Desk, args: &InvestigateArgs, terminal: &Termin
     // Whatever is wrong with the call is said before a case is opened.
     exchange(&args.run.model, &choices, budget, Path::new(""))?;
     if args.repro.is_some() {
-        desk.sandbox(&choices, args.run.sandbox.no_sandbox).check()?;
+        desk.sandbox(&choices, args.run.sandbox.no_sandbox)
+            .check()?;
     }
     let brief = Brief {
         pages: desk.pages_about(&report, terminal),
         report,
-        window: Window { version: args.window, chars: args.window_chars as usize },
-        repro: args.repro.clone().map(|command| Repro { command, seconds: args.repro_timeout }),
+        window: Window {
+            version: args.window,
+            chars: args.window_chars as usize,
+        },
+        repro: args.repro.clone().map(|command| Repro {
+            command,
+            seconds: args.repro_timeout,
+        }),
         budget,
         occasion: format!("{} {}", config::clock(), process::id()),
     };
-    let folder =
-        desk.cases.open(&desk.repository, brief, |folder| desk.keep_choices(folder, choices.clone()))?;
+    let folder = desk.cases.open(&desk.repository, brief, |folder| {
+        desk.keep_choices(folder, choices.clone())
+    })?;
     go_on(desk, folder, choices, budget, &args.run, terminal)
 }
 
-pub(super) fn resume(desk: &Desk, folder: Folder, args: &RunArgs, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn resume(
+    desk: &Desk,
+    folder: Folder,
+    args: &RunArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let state = folder.state()?;
     let earlier = desk.choices(&folder)?;
     let choices = choose(desk, earlier.clone(), args)?;
     // One model's price says nothing of another's.
-    let price = state.budget.price.filter(|_| earlier.model.is_empty() || earlier.model == choices.model);
-    let budget = budget(desk, Budget { price, ..state.budget }, args, &choices)?;
+    let price = state
+        .budget
+        .price
+        .filter(|_| earlier.model.is_empty() || earlier.model == choices.model);
+    let budget = budget(
+        desk,
+        Budget {
+            price,
+            ..state.budget
+        },
+        args,
+        &choices,
+    )?;
     terminal.report(state.drift(&desk.repository).as_slice());
     go_on(desk, folder, choices, budget, args, terminal)
 }
@@ -66,24 +100,41 @@ fn go_on(
     terminal: &Terminal,
 ) -> Result<Outcome> {
     let exchange = exchange(&args.model, &choices, budget, &folder.answers())?;
-    let (sandbox, watcher) = (desk.sandbox(&choices, args.sandbox.no_sandbox), watcher(terminal));
+    let (sandbox, watcher) = (
+        desk.sandbox(&choices, args.sandbox.no_sandbox),
+        watcher(terminal),
+    );
     let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox, &watcher)?;
     desk.keep_choices(&folder, choices)?;
     driver.resume(budget)?;
     let driven = match exchange {
         Some(exchange) => {
-            terminal.tell(&format!("Case {}: {}", folder.id, driver.state().opening.title));
+            terminal.tell(&format!(
+                "Case {}: {}",
+                folder.id,
+                driver.state().opening.title
+            ));
             driver.drive(exchange)
         }
         None => driver.request().map(drop),
     };
     let standing = show::case(&folder, terminal)?;
-    driven.as_ref().err().inspect(|error| terminal.report(std::slice::from_ref(error)));
+    driven
+        .as_ref()
+        .err()
+        .inspect(|error| terminal.report(std::slice::from_ref(error)));
     let has_given_up = matches!(driver.state().ending, Some(Ending::GaveUp { .. }));
-    Ok(driven.map_or(Outcome::Failed, |()| Outcome::done_if(is_sound(standing) && !has_given_up)))
+    Ok(driven.map_or(Outcome::Failed, |()| {
+        Outcome::done_if(is_sound(standing) && !has_given_up)
+    }))
 }
 
-pub(super) fn next(desk: &Desk, folder: Folder, args: &SandboxArgs, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn next(
+    desk: &Desk,
+    folder: Folder,
+    args: &SandboxArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     with_driver(desk, &folder, args.no_sandbox, |driver| {
         let prompt = driver.request()?;
         let (state, standing) = (driver.state(), driver.state().standing());
@@ -111,7 +162,12 @@ pub(super) fn answer(
         };
         let result = json!({"accepted": feedback.is_empty(), "feedback": feedback, "state": state.standing(), "generation": state.generation, "phase": state.phase()});
         terminal.show(&result, || {
-            let verdict = if feedback.is_empty() { "Accepted." } else { "Refused:" }.to_owned();
+            let verdict = if feedback.is_empty() {
+                "Accepted."
+            } else {
+                "Refused:"
+            }
+            .to_owned();
             let outlook = match state.standing() {
                 Standing::Open => format!("`beleg case next {id}` prints the next request."),
                 Standing::Closed => format!(
@@ -133,7 +189,12 @@ pub(super) fn answer(
 pub(super) fn release(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result<Outcome> {
     with_driver(desk, &folder, false, |driver| driver.release())?;
     let view = show::view(&folder, &folder.state()?)?;
-    terminal.show(&view, || vec![format!("Released. `beleg case resume {}` goes on.", folder.id)]);
+    terminal.show(&view, || {
+        vec![format!(
+            "Released. `beleg case resume {}` goes on.",
+            folder.id
+        )]
+    });
     Ok(Outcome::Done)
 }
 
@@ -145,11 +206,20 @@ fn with_driver<T>(
     work: impl FnOnce(&mut Driver<'_>) -> Result<T>,
 ) -> Result<T> {
     let sandbox = desk.sandbox(&desk.choices(folder)?, no_sandbox);
-    work(&mut Driver::new(folder.clone(), &desk.repository, &sandbox, &|_, _| {})?)
+    work(&mut Driver::new(
+        folder.clone(),
+        &desk.repository,
+        &sandbox,
+        &|_, _| {},
+    )?)
 }
 
 fn watcher(terminal: &Terminal) -> impl Fn(&Entry, &State) {
-    |entry, state| case::narrate(entry, state).iter().for_each(|line| terminal.tell(line))
+    |entry, state| {
+        case::narrate(entry, state)
+            .iter()
+            .for_each(|line| terminal.tell(line))
+    }
 }
 
 fn is_sound(standing: Standing) -> bool {
@@ -159,11 +229,14 @@ fn is_sound(standing: Standing) -> bool {
 fn read_report(desk: &Desk, argument: &str) -> Result<String> {
     let path = desk.absolute(argument);
     let looks_like_a_file = !argument.contains(char::is_whitespace)
-        && ["md", "txt", "log"].iter().any(|end| path.extension().is_some_and(|it| it == *end));
+        && ["md", "txt", "log"]
+            .iter()
+            .any(|end| path.extension().is_some_and(|it| it == *end));
     match argument {
         "-" => read_text(io::stdin(), MOST_REPORT_BYTES).map_err(|error| error.in_file("stdin")),
         _ if !argument.is_empty() && (path.exists() || looks_like_a_file) => {
-            let file = File::open(&path).map_err(|cause| Diagnostic::io("read", argument, &cause))?;
+            let file =
+                File::open(&path).map_err(|cause| Diagnostic::io("read", argument, &cause))?;
             read_text(file, MOST_REPORT_BYTES).map_err(|error| error.in_file(argument))
         }
         _ => Ok(argument.to_owned()),
@@ -178,8 +251,10 @@ fn choose(desk: &Desk, mut choices: Choices, args: &RunArgs) -> Result<Choices> 
     }
     let has_own_url = models::own_url(&choices.model, &args.model).is_some();
     if choices.had_own_url && !has_own_url {
-        let message =
-            format!("the case has used `{}` at an address of yours, which is not stored", choices.model);
+        let message = format!(
+            "the case has used `{}` at an address of yours, which is not stored",
+            choices.model
+        );
         return Err(Diagnostic::error("no-model-url", message)
             .with_hint("pass --model-url again, or name another --model"));
     }
@@ -207,10 +282,22 @@ fn budget(desk: &Desk, earlier: Budget, args: &RunArgs, choices: &Choices) -> Re
 }
 
 /// None if no server is to be asked.
-fn exchange(args: &ModelArgs, choices: &Choices, budget: Budget, store: &Path) -> Result<Option<Exchange>> {
+fn exchange(
+    args: &ModelArgs,
+    choices: &Choices,
+    budget: Budget,
+    store: &Path,
+) -> Result<Option<Exchange>> {
     if matches!(choices.model.as_str(), "" | AGENT) {
         return Ok(None);
     }
     let server = models::server(&choices.model, args)?;
-    Exchange::new(&choices.model, Box::new(server), store.to_owned(), budget.limits(), 1).map(Some)
+    Exchange::new(
+        &choices.model,
+        Box::new(server),
+        store.to_owned(),
+        budget.limits(),
+        1,
+    )
+    .map(Some)
 }

@@ -18,7 +18,13 @@ pub(super) fn page(record: &Record) -> Result<String> {
     let answers: Vec<&Answered> = record
         .journal
         .iter()
-        .filter_map(|entry| if let Entry::Answered(answered) = entry { Some(answered) } else { None })
+        .filter_map(|entry| {
+            if let Entry::Answered(answered) = entry {
+                Some(answered)
+            } else {
+                None
+            }
+        })
         .collect();
     let page = html! {
         (DOCTYPE)
@@ -91,7 +97,10 @@ fn hypotheses(state: &State) -> Markup {
 }
 
 fn plots(answers: &[&Answered], state: &State) -> Markup {
-    let (cap, tokens) = (state.opening.window.chars as u64, answers.last().map_or(0, |last| last.tokens));
+    let (cap, tokens) = (
+        state.opening.window.chars as u64,
+        answers.last().map_or(0, |last| last.tokens),
+    );
     let width = PLOT / answers.len().max(1) as f64;
     let plot = |caption: String, top: u64, value: fn(&Answered) -> u64| {
         html! {

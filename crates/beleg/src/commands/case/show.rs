@@ -24,10 +24,17 @@ pub(super) fn list(desk: &Desk, terminal: &Terminal) -> Result<Outcome> {
         let line = |view: &Value| {
             let [id, state, title] =
                 ["case", "state", "title"].map(|key| view[key].as_str().unwrap_or_default());
-            let steps = count(view["budget"]["steps"].as_u64().unwrap_or_default() as usize, "step");
+            let steps = count(
+                view["budget"]["steps"].as_u64().unwrap_or_default() as usize,
+                "step",
+            );
             format!(
                 "{id}  {:<9}  {steps:>9}  {title}",
-                if view["confirmed"] == true { "confirmed" } else { state }
+                if view["confirmed"] == true {
+                    "confirmed"
+                } else {
+                    state
+                }
             )
         };
         if views.is_empty() {
@@ -40,7 +47,11 @@ pub(super) fn list(desk: &Desk, terminal: &Terminal) -> Result<Outcome> {
 }
 
 pub(super) fn case(folder: &Folder, terminal: &Terminal) -> Result<Standing> {
-    let (state, report, id) = (folder.state()?, Record::of(folder)?.report(false)?, &folder.id);
+    let (state, report, id) = (
+        folder.state()?,
+        Record::of(folder)?.report(false)?,
+        &folder.id,
+    );
     terminal.show(&view(folder, &state)?, || {
         if state.steps > 0 || state.standing() != Standing::Open {
             return vec![format!("Case {id}: {}", report.plain())];
@@ -111,13 +122,21 @@ pub(super) fn evidence(folder: &Folder, id: &str, terminal: &Terminal) -> Result
             .with_hint(format!("it has E1 to E{}", state.evidence.len()))
     })?;
     let text = folder.text_of(&state.evidence[index])?;
-    terminal.show(&json!({"id": id, "text": text}), || vec![text.trim_end().to_owned()]);
+    terminal.show(&json!({"id": id, "text": text}), || {
+        vec![text.trim_end().to_owned()]
+    });
     Ok(Outcome::Done)
 }
 
 pub(super) fn patch(folder: &Folder, terminal: &Terminal) -> Result<Outcome> {
-    let Some(Ending::Concluded { diff: Some(diff), .. }) = folder.state()?.ending else {
-        return Err(Diagnostic::error("no-patch", format!("the case {} has no patch", folder.id)));
+    let Some(Ending::Concluded {
+        diff: Some(diff), ..
+    }) = folder.state()?.ending
+    else {
+        return Err(Diagnostic::error(
+            "no-patch",
+            format!("the case {} has no patch", folder.id),
+        ));
     };
     terminal.show_file(&json!({ "diff": diff }), &diff);
     Ok(Outcome::Done)
@@ -136,18 +155,20 @@ pub(super) fn replay(desk: &Desk, name: &str, terminal: &Terminal) -> Result<Out
         Record::of(&desk.cases.find(name)?)?
     };
     let mut lines = Vec::new();
-    let replay = case::replay(&record, |entry, state| lines.extend(case::narrate(entry, state)))?;
+    let replay = case::replay(&record, |entry, state| {
+        lines.extend(case::narrate(entry, state))
+    })?;
     let report = record.report(false)?;
     let mut result = json!(replay);
     (result["case"], result["ok"]) = (json!(record.id), replay.differences.is_empty().into());
     terminal.show(&result, || {
         lines.push(format!("\n{}\n", report.plain()));
-        lines.extend(
-            replay
-                .differences
-                .iter()
-                .map(|difference| format!("Generation {}: {}.", difference.generation, difference.message)),
-        );
+        lines.extend(replay.differences.iter().map(|difference| {
+            format!(
+                "Generation {}: {}.",
+                difference.generation, difference.message
+            )
+        }));
         if replay.other_prompt_version > 0 {
             lines.push(format!(
                 "{} had another prompt version, and cannot be rebuilt.",

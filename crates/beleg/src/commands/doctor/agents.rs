@@ -20,10 +20,15 @@ pub(super) fn check(guard: &Guard<'_>, setup: &Setup<'_>, checks: &mut Checks) {
     }
     for host in hosts {
         let (part, init) = (host.name(), format!("run `beleg init {host}`"));
-        let own: Vec<_> = registrations.iter().filter(|registration| registration.host == host).collect();
+        let own: Vec<_> = registrations
+            .iter()
+            .filter(|registration| registration.host == host)
+            .collect();
         match &own[..] {
-            [] => checks
-                .add(part, Err(Diagnostic::error("no-hook", "the guard is not registered").with_hint(&init))),
+            [] => checks.add(
+                part,
+                Err(Diagnostic::error("no-hook", "the guard is not registered").with_hint(&init)),
+            ),
             [first, second, ..] => {
                 let message = format!(
                     "the hook is in both {} and {}, so calls may count twice",
@@ -31,16 +36,19 @@ pub(super) fn check(guard: &Guard<'_>, setup: &Setup<'_>, checks: &mut Checks) {
                 );
                 checks.add(
                     part,
-                    Err(Diagnostic::warning("two-hooks", message)
-                        .with_hint(format!("`beleg guard uninstall {host}` takes it out of the project"))),
+                    Err(Diagnostic::warning("two-hooks", message).with_hint(format!(
+                        "`beleg guard uninstall {host}` takes it out of the project"
+                    ))),
                 );
             }
             [_] => {}
         }
         for registration in own {
             let mut gaps = guard.gaps(registration);
-            let problems =
-                registration.problems.iter().map(|problem| Diagnostic::error("hook-skipped", problem));
+            let problems = registration
+                .problems
+                .iter()
+                .map(|problem| Diagnostic::error("hook-skipped", problem));
             gaps.extend(problems);
             if host == Host::Codex && gaps.is_empty() {
                 gaps.extend(ask_codex(guard));
@@ -48,7 +56,10 @@ pub(super) fn check(guard: &Guard<'_>, setup: &Setup<'_>, checks: &mut Checks) {
             if !gaps.iter().any(Diagnostic::is_error) {
                 checks.add(part, try_hook(guard, setup, registration));
             }
-            checks.add_all(part, gaps.into_iter().map(|gap| gap.in_file(&registration.file)));
+            checks.add_all(
+                part,
+                gaps.into_iter().map(|gap| gap.in_file(&registration.file)),
+            );
         }
         checks.add(
             part,
@@ -56,9 +67,10 @@ pub(super) fn check(guard: &Guard<'_>, setup: &Setup<'_>, checks: &mut Checks) {
                 Some((file, program)) => {
                     try_server(guard, setup, &program).map_err(|error| error.in_file(file))
                 }
-                None => {
-                    Err(Diagnostic::warning("no-server", "the MCP server is not registered").with_hint(init))
-                }
+                None => Err(
+                    Diagnostic::warning("no-server", "the MCP server is not registered")
+                        .with_hint(init),
+                ),
             },
         );
     }
@@ -66,29 +78,48 @@ pub(super) fn check(guard: &Guard<'_>, setup: &Setup<'_>, checks: &mut Checks) {
 
 /// A command for the program that a host's settings name. A project's files do not get to run any other.
 fn own_program(guard: &Guard<'_>, setup: &Setup<'_>, named: &str) -> Result<Command> {
-    match guard.on_path(named).and_then(|path| path.canonicalize().ok()) {
+    match guard
+        .on_path(named)
+        .and_then(|path| path.canonicalize().ok())
+    {
         Some(path) if path == setup.program => Ok(Command::new(path)),
         Some(path) => Err(Diagnostic::warning(
             "other-program",
-            format!("it runs {}, which is not this program, and was not tried", path.display()),
+            format!(
+                "it runs {}, which is not this program, and was not tried",
+                path.display()
+            ),
         )),
-        None => Err(Diagnostic::error("no-program", format!("it runs `{named}`, which is not to be found"))
-            .with_hint("remove the entry, and run `beleg init` again")),
+        None => Err(Diagnostic::error(
+            "no-program",
+            format!("it runs `{named}`, which is not to be found"),
+        )
+        .with_hint("remove the entry, and run `beleg init` again")),
     }
 }
 
 /// Has the hook judge a change to the contracts, in a scratch folder so that the project's log stays as it is.
 fn try_hook(guard: &Guard<'_>, setup: &Setup<'_>, registration: &Registration) -> Result<String> {
-    let Registration { host, file, program, .. } = registration;
-    let scratch =
-        tempfile::tempdir().map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
+    let Registration {
+        host,
+        file,
+        program,
+        ..
+    } = registration;
+    let scratch = tempfile::tempdir()
+        .map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
     let mut command = own_program(guard, setup, program).map_err(|error| error.in_file(file))?;
     command
         .args(["guard", "hook", host.name()])
         .env_clear()
         .env("HOME", scratch.path())
         .current_dir(scratch.path());
-    let reply = talk(command, &[host.sample_event("touch beleg.yaml", scratch.path())], true, |_| true);
+    let reply = talk(
+        command,
+        &[host.sample_event("touch beleg.yaml", scratch.path())],
+        true,
+        |_| true,
+    );
     if reply.is_some_and(|reply| reply.to_string().contains("beleg blocked this call")) {
         return Ok(format!("the hook in {file} blocks a forbidden call"));
     }
@@ -98,7 +129,12 @@ fn try_hook(guard: &Guard<'_>, setup: &Setup<'_>, registration: &Registration) -
 fn try_server(guard: &Guard<'_>, setup: &Setup<'_>, program: &str) -> Result<String> {
     let mut command = own_program(guard, setup, program)?;
     command.arg("mcp").current_dir(&guard.root);
-    let tools = request(command, "notifications/initialized", "tools/list", json!({}));
+    let tools = request(
+        command,
+        "notifications/initialized",
+        "tools/list",
+        json!({}),
+    );
     let tools = tools.as_ref().and_then(|result| result["tools"].as_array());
     tools
         .map(|tools| format!("the MCP server offers {}", count(tools.len(), "tool")))
@@ -113,19 +149,30 @@ fn ask_codex(guard: &Guard<'_>) -> Option<Diagnostic> {
             "Codex could not be asked whether it still trusts the hooks",
         ))
     };
-    let Some(mut command) = guard.on_path("codex").map(Command::new) else { return unknown() };
+    let Some(mut command) = guard.on_path("codex").map(Command::new) else {
+        return unknown();
+    };
     command.arg("app-server");
-    let Some(result) =
-        request(command, "initialized", "hooks/list", json!({"cwds": [guard.root.to_string_lossy()]}))
-    else {
+    let Some(result) = request(
+        command,
+        "initialized",
+        "hooks/list",
+        json!({"cwds": [guard.root.to_string_lossy()]}),
+    ) else {
         return unknown();
     };
     let hooks = result["data"][0]["hooks"].as_array().into_iter().flatten();
     let own: Vec<_> = hooks
-        .filter(|hook| hook["command"].as_str().is_some_and(|command| command.ends_with(" guard hook codex")))
+        .filter(|hook| {
+            hook["command"]
+                .as_str()
+                .is_some_and(|command| command.ends_with(" guard hook codex"))
+        })
         .collect();
-    let all_run =
-        !own.is_empty() && own.iter().all(|hook| hook["enabled"] == true && hook["trustStatus"] == "trusted");
+    let all_run = !own.is_empty()
+        && own
+            .iter()
+            .all(|hook| hook["enabled"] == true && hook["trustStatus"] == "trusted");
     (!all_run).then(|| {
         Diagnostic::error(
             "hook-skipped",
@@ -143,5 +190,7 @@ fn request(command: Command, greeted: &str, method: &str, parameters: Value) -> 
         json!({"jsonrpc": "2.0", "method": greeted}),
         json!({"jsonrpc": "2.0", "id": 2, "method": method, "params": parameters}),
     ];
-    talk(command, &messages, false, |reply| reply["id"] == 2)?.get("result").cloned()
+    talk(command, &messages, false, |reply| reply["id"] == 2)?
+        .get("result")
+        .cloned()
 }

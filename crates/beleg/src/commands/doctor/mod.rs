@@ -40,7 +40,11 @@ impl Checks {
         let (status, message, hint) = match result {
             Ok(message) => (Status::Ok, message, None),
             Err(found) => {
-                let status = if found.is_error() { Status::Problem } else { Status::Warning };
+                let status = if found.is_error() {
+                    Status::Problem
+                } else {
+                    Status::Warning
+                };
                 let place = [found.file, found.line.map(|line| line.to_string())]
                     .into_iter()
                     .flatten()
@@ -48,16 +52,27 @@ impl Checks {
                     .join(":");
                 (
                     status,
-                    if place.is_empty() { found.message } else { format!("{place}: {}", found.message) },
+                    if place.is_empty() {
+                        found.message
+                    } else {
+                        format!("{place}: {}", found.message)
+                    },
                     found.hint,
                 )
             }
         };
-        self.0.push(Check { part: part.to_owned(), status, message, hint });
+        self.0.push(Check {
+            part: part.to_owned(),
+            status,
+            message,
+            hint,
+        });
     }
 
     fn add_all(&mut self, part: &str, findings: impl IntoIterator<Item = Diagnostic>) {
-        findings.into_iter().for_each(|found| self.add(part, Err(found)));
+        findings
+            .into_iter()
+            .for_each(|found| self.add(part, Err(found)));
     }
 }
 
@@ -66,7 +81,13 @@ pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Ou
     let guard = Guard::new(&setup);
     let mut checks = Checks::default();
     checks.add("contracts", contracts(&guard));
-    checks.add_all("contracts", guard.policy().map(|policy| policy.warnings).unwrap_or_default());
+    checks.add_all(
+        "contracts",
+        guard
+            .policy()
+            .map(|policy| policy.warnings)
+            .unwrap_or_default(),
+    );
     checks.add("state", state(&guard.root));
     // A broken configuration has been reported above.
     match Desk::open(directory) {
@@ -75,30 +96,51 @@ pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Ou
     }
     agents::check(&guard, &setup, &mut checks);
 
-    let problems = checks.0.iter().filter(|check| check.status == Status::Problem).count();
-    terminal.show(&serde_json::json!({ "ok": problems == 0, "checks": checks.0 }), || {
-        let mut lines = Vec::new();
-        for Check { part, status, message, hint } in &checks.0 {
-            let word = match status {
-                Status::Ok => "ok",
-                Status::Warning => "warning",
-                Status::Problem => "PROBLEM",
-            };
-            lines.push(format!("{word:<7}  {part:<11}  {message}"));
-            lines.extend(hint.iter().map(|hint| format!("{:22}{hint}", "")));
-        }
-        lines.push(format!("\n{}.", count(problems, "problem")));
-        lines
-    });
+    let problems = checks
+        .0
+        .iter()
+        .filter(|check| check.status == Status::Problem)
+        .count();
+    terminal.show(
+        &serde_json::json!({ "ok": problems == 0, "checks": checks.0 }),
+        || {
+            let mut lines = Vec::new();
+            for Check {
+                part,
+                status,
+                message,
+                hint,
+            } in &checks.0
+            {
+                let word = match status {
+                    Status::Ok => "ok",
+                    Status::Warning => "warning",
+                    Status::Problem => "PROBLEM",
+                };
+                lines.push(format!("{word:<7}  {part:<11}  {message}"));
+                lines.extend(hint.iter().map(|hint| format!("{:22}{hint}", "")));
+            }
+            lines.push(format!("\n{}.", count(problems, "problem")));
+            lines
+        },
+    );
     Ok(Outcome::done_if(problems == 0))
 }
 
 fn wiki_and_cases(desk: &Desk, terminal: &Terminal, checks: &mut Checks) {
     checks.add("wiki", wiki(desk, terminal));
-    checks
-        .add("investigate", Ok(format!("triage can read {}", count(desk.repository.files().len(), "file"))));
+    checks.add(
+        "investigate",
+        Ok(format!(
+            "triage can read {}",
+            count(desk.repository.files().len(), "file")
+        )),
+    );
     let sandbox = desk.sandbox(&Choices::default(), false);
-    let proof = sandbox.check().map_err(Diagnostic::tolerated).and_then(|()| sandbox.prove());
+    let proof = sandbox
+        .check()
+        .map_err(Diagnostic::tolerated)
+        .and_then(|()| sandbox.prove());
     checks.add(
         "investigate",
         proof.map(|()| "the sandbox runs a command, and stops its write outside".to_owned()),
@@ -108,9 +150,15 @@ fn wiki_and_cases(desk: &Desk, terminal: &Terminal, checks: &mut Checks) {
 fn contracts(guard: &Guard<'_>) -> Result<String> {
     let policy = guard.policy()?;
     match guard::try_examples(&policy, &guard.surroundings()).len() {
-        0 => Ok(format!("{}, whose examples hold", count(policy.contracts.len(), "contract"))),
-        failed => Err(Diagnostic::error("failed-example", format!("{} failed", count(failed, "example")))
-            .with_hint("`beleg guard test` names them")),
+        0 => Ok(format!(
+            "{}, whose examples hold",
+            count(policy.contracts.len(), "contract")
+        )),
+        failed => Err(Diagnostic::error(
+            "failed-example",
+            format!("{} failed", count(failed, "example")),
+        )
+        .with_hint("`beleg guard test` names them")),
     }
 }
 
@@ -124,24 +172,28 @@ fn state(root: &Path) -> Result<String> {
 fn wiki(desk: &Desk, terminal: &Terminal) -> Result<String> {
     let project = &desk.workspace.project;
     if !project.wiki_folder().is_dir() {
-        return Err(
-            Diagnostic::warning("no-wiki", "there is none yet").with_hint("`beleg compile FOLDER` makes it")
-        );
+        return Err(Diagnostic::warning("no-wiki", "there is none yet")
+            .with_hint("`beleg compile FOLDER` makes it"));
     }
     let plan = wiki::compile::compile(
         project,
-        &Request { dry_run: true, now: config::now()?, ..Request::default() },
+        &Request {
+            dry_run: true,
+            now: config::now()?,
+            ..Request::default()
+        },
         terminal,
     )?;
     if !plan.up_to_date {
-        return Err(
-            Diagnostic::warning("outdated", "it is behind its sources").with_hint("run `beleg compile`")
-        );
+        return Err(Diagnostic::warning("outdated", "it is behind its sources")
+            .with_hint("run `beleg compile`"));
     }
     let findings = wiki::check::check(project, project.wiki_folder(), terminal)?;
     if !findings.ok {
-        return Err(Diagnostic::error("invalid-wiki", "it does not pass its check")
-            .with_hint("`beleg check` says why"));
+        return Err(
+            Diagnostic::error("invalid-wiki", "it does not pass its check")
+                .with_hint("`beleg check` says why"),
+        );
     }
     wiki::search::search(project, "index", 1, terminal)?;
     Ok(format!(

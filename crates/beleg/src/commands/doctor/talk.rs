@@ -19,8 +19,12 @@ pub(super) fn talk(
     closes_input: bool,
     is_wanted: fn(&Value) -> bool,
 ) -> Option<Value> {
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
     let (mut input, output) = child.stdin.take().zip(child.stdout.take())?;
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
@@ -30,9 +34,14 @@ pub(super) fn talk(
             .filter_map(|line| serde_json::from_str(&line).ok());
         sender.send(replies.find(is_wanted))
     });
-    let was_sent = messages.iter().try_for_each(|message| writeln!(input, "{message}")).is_ok();
+    let was_sent = messages
+        .iter()
+        .try_for_each(|message| writeln!(input, "{message}"))
+        .is_ok();
     let input = (!closes_input).then_some(input);
-    let reply = was_sent.then(|| receiver.recv_timeout(PATIENCE).ok().flatten()).flatten();
+    let reply = was_sent
+        .then(|| receiver.recv_timeout(PATIENCE).ok().flatten())
+        .flatten();
     drop(input);
     let _ = child.kill().and_then(|()| child.wait());
     reply

@@ -18,12 +18,25 @@ pub(super) fn test(guard: &Guard<'_>, terminal: &Terminal) -> Result<Outcome> {
             Some(matched) => format!("`{id}` should let `{example}` pass, but matches {matched}"),
             None => format!("`{id}` should match `{example}`, but lets it pass"),
         };
-        Diagnostic::error("failed-example", message).in_file(&failure.file).at_line(failure.line)
+        Diagnostic::error("failed-example", message)
+            .in_file(&failure.file)
+            .at_line(failure.line)
     });
-    terminal.report(&policy.warnings.iter().cloned().chain(errors).collect::<Vec<_>>());
+    terminal.report(
+        &policy
+            .warnings
+            .iter()
+            .cloned()
+            .chain(errors)
+            .collect::<Vec<_>>(),
+    );
 
     let contracts = policy.contracts.len();
-    let examples: usize = policy.contracts.iter().map(|contract| contract.examples.len()).sum();
+    let examples: usize = policy
+        .contracts
+        .iter()
+        .map(|contract| contract.examples.len())
+        .sum();
     let result = json!({ "contracts": contracts, "examples": examples, "failures": failures, "warnings": policy.warnings });
     terminal.show(&result, || {
         vec![format!(
@@ -65,11 +78,18 @@ pub(super) fn explain(guard: &Guard<'_>, line: &str, terminal: &Terminal) -> Res
             format!(
                 "{verb:<8} {}{}",
                 around.show(&access.real),
-                if access.is_recursive { ", and all below" } else { "" }
+                if access.is_recursive {
+                    ", and all below"
+                } else {
+                    ""
+                }
             )
         });
         let heading = format!("\nVerdict: {}", verdict.decision);
-        runs.chain(touches).chain([heading]).chain(verdict.to_model.clone()).collect()
+        runs.chain(touches)
+            .chain([heading])
+            .chain(verdict.to_model.clone())
+            .collect()
     });
     Ok(Outcome::done_if(verdict.decision == Decision::Allow))
 }

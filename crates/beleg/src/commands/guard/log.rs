@@ -29,18 +29,30 @@ pub(super) fn log(guard: &Guard<'_>, args: &LogArgs, terminal: &Terminal) -> Res
                 ids(&entry.matches)
             )
         });
-        if entries.is_empty() { vec!["The log has no such entry.".to_owned()] } else { lines.collect() }
+        if entries.is_empty() {
+            vec!["The log has no such entry.".to_owned()]
+        } else {
+            lines.collect()
+        }
     });
     Ok(Outcome::Done)
 }
 
-pub(super) fn replay(guard: &Guard<'_>, session: Option<&str>, terminal: &Terminal) -> Result<Outcome> {
+pub(super) fn replay(
+    guard: &Guard<'_>,
+    session: Option<&str>,
+    terminal: &Terminal,
+) -> Result<Outcome> {
     let replay = guard.replay(&guard.policy()?, entries(guard, session)?);
     terminal.show(&replay, || {
         let mut lines = Vec::new();
         for difference in &replay.differences {
             let (logged, now) = (&difference.logged, difference.verdict);
-            let matches = if difference.matches.is_empty() { &logged.matches } else { &difference.matches };
+            let matches = if difference.matches.is_empty() {
+                &logged.matches
+            } else {
+                &difference.matches
+            };
             lines.push(format!(
                 "{}  {:<5} -> {now:<5}  {}{}",
                 logged.at,
@@ -67,10 +79,15 @@ pub(super) fn replay(guard: &Guard<'_>, session: Option<&str>, terminal: &Termin
 
 fn entries(guard: &Guard<'_>, session: Option<&str>) -> Result<Vec<Entry>> {
     let mut entries = guard.log()?;
-    let Some(session) = session else { return Ok(entries) };
+    let Some(session) = session else {
+        return Ok(entries);
+    };
     entries.retain(|entry| entry.session.starts_with(session));
     if entries.is_empty() {
-        Err(Diagnostic::error("unknown-session", format!("the log has no session `{session}`")))
+        Err(Diagnostic::error(
+            "unknown-session",
+            format!("the log has no session `{session}`"),
+        ))
     } else {
         Ok(entries)
     }
@@ -78,8 +95,12 @@ fn entries(guard: &Guard<'_>, session: Option<&str>) -> Result<Vec<Entry>> {
 
 fn subject(entry: &Entry) -> String {
     match &entry.event {
-        Some(Event::Call(call) | Event::Result { call, .. }) => format!("{}: {}", call.tool, call.summary()),
-        Some(Event::Prompt { text, .. }) if entry.granted.is_some() => format!("override: {}", excerpt(text)),
+        Some(Event::Call(call) | Event::Result { call, .. }) => {
+            format!("{}: {}", call.tool, call.summary())
+        }
+        Some(Event::Prompt { text, .. }) if entry.granted.is_some() => {
+            format!("override: {}", excerpt(text))
+        }
         Some(Event::Prompt { text, .. }) => format!("prompt: {}", excerpt(text)),
         Some(Event::Stop { answer }) => format!("answer: {}", excerpt(answer)),
         None => "an unreadable event".to_owned(),
@@ -88,7 +109,15 @@ fn subject(entry: &Entry) -> String {
 
 fn ids(findings: &[Finding]) -> String {
     let id = |finding: &Finding| {
-        format!("  [{}{}]", finding.contract, if finding.overridden { ", overridden" } else { "" })
+        format!(
+            "  [{}{}]",
+            finding.contract,
+            if finding.overridden {
+                ", overridden"
+            } else {
+                ""
+            }
+        )
     };
     findings.iter().map(id).collect()
 }

@@ -18,18 +18,28 @@ impl Walker<'_> {
                 self.scope.pushed_folders.push(self.scope.folder.clone());
                 self.change_folder(operands.first().copied());
             }
-            "popd" => {
-                self.scope.pushed_folders.pop().into_iter().for_each(|folder| self.scope.folder = folder)
-            }
+            "popd" => self
+                .scope
+                .pushed_folders
+                .pop()
+                .into_iter()
+                .for_each(|folder| self.scope.folder = folder),
             "read" => self.read(&operands, run.input),
-            "unset" => operands.iter().for_each(|name| self.assign(name, Vec::new())),
+            "unset" => operands
+                .iter()
+                .for_each(|name| self.assign(name, Vec::new())),
             "shift" => {
                 let arguments = self.variable("@")?;
                 self.assign(
                     "@",
                     arguments
                         .iter()
-                        .skip(operands.first().and_then(|count| count.parse().ok()).unwrap_or(1))
+                        .skip(
+                            operands
+                                .first()
+                                .and_then(|count| count.parse().ok())
+                                .unwrap_or(1),
+                        )
                         .cloned()
                         .collect(),
                 );
@@ -37,9 +47,9 @@ impl Walker<'_> {
             "set" => self.set(run.words),
             "eval" => return Some(self.text(&run.words.join(" "), run.input)),
             "trap" if operands.len() > 1 && operands[0] != "-" => {
-                return Some(
-                    self.unproven(|walker| walker.subshell(|walker| walker.text(operands[0], run.input))),
-                );
+                return Some(self.unproven(|walker| {
+                    walker.subshell(|walker| walker.text(operands[0], run.input))
+                }));
             }
             program if DECLARERS.contains(&program) => {}
             _ => return None,
@@ -48,8 +58,10 @@ impl Walker<'_> {
     }
 
     fn change_folder(&mut self, folder: Option<&str>) {
-        let variable =
-            |name| self.variable(name).map_or_else(|| UNKNOWN.to_string(), |values| values.concat());
+        let variable = |name| {
+            self.variable(name)
+                .map_or_else(|| UNKNOWN.to_string(), |values| values.concat())
+        };
         let folder = match folder {
             None => variable("HOME"),
             Some("-") => variable("OLDPWD"),
@@ -64,7 +76,14 @@ impl Walker<'_> {
         let names = if names.is_empty() { &["REPLY"] } else { names };
         let mut values = line.splitn(names.len(), [' ', '\t']);
         for name in names.iter().filter(|name| is_name(name)) {
-            self.assign(name, vec![values.next().map_or_else(|| UNKNOWN.to_string(), str::to_owned)]);
+            self.assign(
+                name,
+                vec![
+                    values
+                        .next()
+                        .map_or_else(|| UNKNOWN.to_string(), str::to_owned),
+                ],
+            );
         }
     }
 

@@ -47,15 +47,20 @@ impl Walker<'_> {
 
     pub(super) fn xargs(&mut self, run: &Run<'_>) -> Output {
         let (arguments, words) = Arguments::leading(XARGS, run.words);
-        let (command, listed) =
-            words.split_at(words.iter().position(|word| word == ":::").unwrap_or(words.len()));
+        let (command, listed) = words.split_at(
+            words
+                .iter()
+                .position(|word| word == ":::")
+                .unwrap_or(words.len()),
+        );
         let input = match (listed.get(1..), arguments.value("-a")) {
             (Some(items), _) => items.join("\n"),
             (_, Some(file)) => self.known_text(file)?,
             _ => run.input.to_owned(),
         };
         let own_marker = arguments.value("-I").or(arguments.value("-i"));
-        let marker = own_marker.or((arguments.has("-i") || run.program == "parallel").then_some("{}"));
+        let marker =
+            own_marker.or((arguments.has("-i") || run.program == "parallel").then_some("{}"));
         let is_by_line = marker.is_some() || arguments.has("-0") || arguments.has("-d");
         let items = input
             .split(|c: char| c == '\n' || (c.is_whitespace() && !is_by_line))
@@ -64,7 +69,11 @@ impl Walker<'_> {
         let items: Vec<&str> = items.collect();
         match command {
             [line] if run.program == "parallel" => {
-                let line = if line.contains("{}") { line.clone() } else { format!("{line} {{}}") };
+                let line = if line.contains("{}") {
+                    line.clone()
+                } else {
+                    format!("{line} {{}}")
+                };
                 self.for_each(&["sh".to_owned(), "-c".to_owned(), line], "{}", &items)
             }
             _ => self.for_each(command, marker.unwrap_or_default(), &items),
@@ -77,15 +86,31 @@ impl Walker<'_> {
         let run = |walker: &mut Self, words: Vec<String>| {
             walker.unproven(|walker| walker.subshell(|walker| walker.command(&words, &input)))
         };
-        let markers: usize = command.iter().map(|word| word.matches(marker).count()).sum();
+        let markers: usize = command
+            .iter()
+            .map(|word| word.matches(marker).count())
+            .sum();
         if marker.is_empty() || markers == 0 {
-            let words = command.iter().cloned().chain(items.iter().map(|item| (*item).to_owned()));
-            return if command.is_empty() { Ok(items.join("\n")) } else { run(self, words.collect()) };
+            let words = command
+                .iter()
+                .cloned()
+                .chain(items.iter().map(|item| (*item).to_owned()));
+            return if command.is_empty() {
+                Ok(items.join("\n"))
+            } else {
+                run(self, words.collect())
+            };
         }
         let mut output = String::new();
         for item in items {
             self.budget.spend(STEP + markers * item.len())?;
-            output += &run(self, command.iter().map(|word| word.replace(marker, item)).collect())?;
+            output += &run(
+                self,
+                command
+                    .iter()
+                    .map(|word| word.replace(marker, item))
+                    .collect(),
+            )?;
         }
         Ok(output)
     }
@@ -95,56 +120,87 @@ impl Walker<'_> {
             .iter()
             .take_while(|word| matches!(word.as_str(), "-H" | "-L" | "-P" | "-E" | "-x"))
             .count()..];
-        let (starts, mut expression) =
-            words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
-        let starts: Vec<&str> =
-            if starts.is_empty() { vec!["."] } else { starts.iter().map(String::as_str).collect() };
+        let (starts, mut expression) = words.split_at(
+            words
+                .iter()
+                .take_while(|word| !word.starts_with(['-', '(', '!']))
+                .count(),
+        );
+        let starts: Vec<&str> = if starts.is_empty() {
+            vec!["."]
+        } else {
+            starts.iter().map(String::as_str).collect()
+        };
 
         // The names that the tests so far have picked, and whether a test of another kind has picked some.
         let (mut names, mut is_filtered, mut is_negated) = (Vec::new(), false, false);
         let mut output = None;
         while let Some(word) = expression.split_off_first().map(String::as_str) {
             match word {
-                "-name" | "-iname" => {
-                    names.extend(expression.split_off_first().filter(|_| !is_negated).map(String::as_str))
-                }
+                "-name" | "-iname" => names.extend(
+                    expression
+                        .split_off_first()
+                        .filter(|_| !is_negated)
+                        .map(String::as_str),
+                ),
                 "-prune" if expression.first().is_some_and(|next| next == "-o") => {
                     (names, is_filtered) = (Vec::new(), false)
                 }
                 "-type" => {
                     is_filtered |= !is_negated
-                        && expression.first().is_some_and(|kind| !matches!(kind.as_str(), "f" | "d"))
+                        && expression
+                            .first()
+                            .is_some_and(|kind| !matches!(kind.as_str(), "f" | "d"))
                 }
                 "-delete" => {
                     let found = self.found(&starts, &names, is_filtered)?;
-                    found.iter().try_for_each(|path| self.touch(Use::Delete, path, Reach::Recursive))?;
+                    found
+                        .iter()
+                        .try_for_each(|path| self.touch(Use::Delete, path, Reach::Recursive))?;
                 }
                 "-exec" | "-execdir" | "-ok" | "-okdir" => {
                     let command;
                     (command, expression) = expression.split_at(
-                        expression.iter().take_while(|word| !matches!(word.as_str(), ";" | "+")).count(),
+                        expression
+                            .iter()
+                            .take_while(|word| !matches!(word.as_str(), ";" | "+"))
+                            .count(),
                     );
                     let found = self.found(&starts, &names, is_filtered)?;
                     let is_given_files = command.iter().any(|word| word.contains("{}"));
-                    let items: Vec<&str> =
-                        found.iter().filter(|_| is_given_files).map(String::as_str).collect();
+                    let items: Vec<&str> = found
+                        .iter()
+                        .filter(|_| is_given_files)
+                        .map(String::as_str)
+                        .collect();
                     output = Some(self.for_each(command, "{}", &items)?);
                 }
-                _ => is_filtered |= !is_negated && (FILTERS.contains(&word) || word.starts_with("-newer")),
+                _ => {
+                    is_filtered |=
+                        !is_negated && (FILTERS.contains(&word) || word.starts_with("-newer"))
+                }
             }
             is_negated = matches!(word, "!" | "-not");
         }
-        output.map_or_else(|| Ok(self.found(&starts, &names, is_filtered)?.join("\n") + "\n"), Ok)
+        output.map_or_else(
+            || Ok(self.found(&starts, &names, is_filtered)?.join("\n") + "\n"),
+            Ok,
+        )
     }
 
     fn fd(&mut self, words: &[String]) -> Output {
-        let runs =
-            words.iter().position(|word| matches!(word.as_str(), "-x" | "-X" | "--exec" | "--exec-batch"));
+        let runs = words
+            .iter()
+            .position(|word| matches!(word.as_str(), "-x" | "-X" | "--exec" | "--exec-batch"));
         let (search, command) = words.split_at(runs.unwrap_or(words.len()));
         let arguments = Arguments::parse(FD, search);
         let operands = arguments.texts();
-        let is_filtered = arguments.has("-e") || operands.first().is_some_and(|pattern| *pattern != ".");
-        let starts = operands.get(1..).filter(|starts| !starts.is_empty()).unwrap_or(&["."]);
+        let is_filtered =
+            arguments.has("-e") || operands.first().is_some_and(|pattern| *pattern != ".");
+        let starts = operands
+            .get(1..)
+            .filter(|starts| !starts.is_empty())
+            .unwrap_or(&["."]);
         let found = self.found(starts, &[], is_filtered)?;
         self.for_each(
             command.get(1..).unwrap_or_default(),
@@ -161,9 +217,16 @@ impl Walker<'_> {
             names => names,
         };
         let mut paths = Vec::new();
-        for (start, name) in starts.iter().flat_map(|start| names.iter().map(move |name| (start, name))) {
+        for (start, name) in starts
+            .iter()
+            .flat_map(|start| names.iter().map(move |name| (start, name)))
+        {
             self.budget.spend(STEP + start.len() + name.len())?;
-            paths.push(format!("{start}/{ANY_DEPTH}/{name}").trim_end_matches('/').to_owned());
+            paths.push(
+                format!("{start}/{ANY_DEPTH}/{name}")
+                    .trim_end_matches('/')
+                    .to_owned(),
+            );
         }
         Ok(paths)
     }

@@ -33,14 +33,24 @@ struct Run<'a> {
 impl Walker<'_> {
     /// Follows the command with these expanded words.
     pub(super) fn command(&mut self, words: &[String], input: &str) -> Output {
-        let Some((name, words)) = words.split_first() else { return Ok(String::new()) };
-        self.budget.spend(words.iter().map(|word| word.len() + TOKEN).sum())?;
+        let Some((name, words)) = words.split_first() else {
+            return Ok(String::new());
+        };
+        self.budget
+            .spend(words.iter().map(|word| word.len() + TOKEN).sum())?;
         if let Some(body) = self.scope.functions.get(name).cloned() {
             return self.nested(|walker| walker.function(name, &body, words, input));
         }
-        let program = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".exe");
+        let program = name
+            .rsplit('/')
+            .next()
+            .unwrap_or(name)
+            .trim_end_matches(".exe");
         if program.contains(UNKNOWN) {
-            self.doubt(format!("what `{}` runs is known only when it runs", self.source));
+            self.doubt(format!(
+                "what `{}` runs is known only when it runs",
+                self.source
+            ));
             return unknown_output();
         }
         self.nested(|walker| {
@@ -52,7 +62,12 @@ impl Walker<'_> {
             if arguments.has("--help") {
                 return unknown_output();
             }
-            let run = Run { program, words, arguments: &arguments, input };
+            let run = Run {
+                program,
+                words,
+                arguments: &arguments,
+                input,
+            };
             (walker.builtin(&run))
                 .or_else(|| walker.shell(name, &run))
                 .or_else(|| walker.wrapper(&run))
@@ -79,7 +94,9 @@ impl Walker<'_> {
         self.assign("@", words.to_vec());
         let output = self.stage(body, input);
         self.scope.variables.remove("@");
-        self.scope.variables.extend(outer.map(|outer| ("@".to_owned(), outer)));
+        self.scope
+            .variables
+            .extend(outer.map(|outer| ("@".to_owned(), outer)));
         self.scope.functions.extend(itself);
         output
     }

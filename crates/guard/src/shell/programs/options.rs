@@ -23,7 +23,11 @@ pub(super) fn parse(program: &str, words: &[String]) -> Arguments {
     if program == "find" {
         let mut arguments = Arguments::default();
         for word in words {
-            if word.starts_with('-') { arguments.add_flag(word, None) } else { arguments.add_operand(word) }
+            if word.starts_with('-') {
+                arguments.add_flag(word, None)
+            } else {
+                arguments.add_operand(word)
+            }
         }
         return arguments;
     }

@@ -25,16 +25,31 @@ impl Walker<'_> {
             "cat" | "tee" | "sort" | "uniq" | "tac"
                 if operands.is_empty() || matches!(run.program, "cat" | "tee") =>
             {
-                return self.budget.spend(run.input.len()).map(|()| run.input.to_owned());
+                return self
+                    .budget
+                    .spend(run.input.len())
+                    .map(|()| run.input.to_owned());
             }
             "grep" | "egrep" | "rg" if run.arguments.has("-l") => {
-                let folders = operands.get(1..).filter(|folders| !folders.is_empty()).unwrap_or(&["."]);
+                let folders = operands
+                    .get(1..)
+                    .filter(|folders| !folders.is_empty())
+                    .unwrap_or(&["."]);
                 let is_a_file = |operand: &str| {
-                    operand.rsplit('/').next().is_some_and(|name| name.trim_start_matches('.').contains('.'))
+                    operand
+                        .rsplit('/')
+                        .next()
+                        .is_some_and(|name| name.trim_start_matches('.').contains('.'))
                 };
                 folders
                     .iter()
-                    .map(|it| if is_a_file(it) { format!("{it}\n") } else { format!("{it}/{SOME_FILES}\n") })
+                    .map(|it| {
+                        if is_a_file(it) {
+                            format!("{it}\n")
+                        } else {
+                            format!("{it}/{SOME_FILES}\n")
+                        }
+                    })
                     .collect()
             }
             "grep" | "egrep" if operands.len() <= 1 => return self.some_of(run.input),
@@ -43,29 +58,61 @@ impl Walker<'_> {
             "ls" => "*".to_owned(),
             "pwd" => self.scope.folder.display().to_string(),
             "realpath" | "readlink" => normalise(&self.absolute(first)).display().to_string(),
-            "dirname" => {
-                first.trim_end_matches('/').rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned()
-            }
-            "basename" => first.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_owned(),
+            "dirname" => first
+                .trim_end_matches('/')
+                .rsplit_once('/')
+                .map_or(".", |(folder, _)| folder)
+                .to_owned(),
+            "basename" => first
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
             "mktemp" => {
                 let is_elsewhere =
                     first.is_empty() || run.arguments.has("-t") || run.arguments.has("--tmpdir");
-                let usual =
-                    if is_elsewhere { self.around.temporary_folder() } else { self.scope.folder.clone() };
-                let folder =
-                    run.arguments.value("-p").or(run.arguments.value("--tmpdir")).map_or(usual, Into::into);
-                folder.join(if first.is_empty() { "tmp.XXXXXX" } else { first }).display().to_string()
+                let usual = if is_elsewhere {
+                    self.around.temporary_folder()
+                } else {
+                    self.scope.folder.clone()
+                };
+                let folder = run
+                    .arguments
+                    .value("-p")
+                    .or(run.arguments.value("--tmpdir"))
+                    .map_or(usual, Into::into);
+                folder
+                    .join(if first.is_empty() {
+                        "tmp.XXXXXX"
+                    } else {
+                        first
+                    })
+                    .display()
+                    .to_string()
             }
             "which" | "command" => self.locate(first),
             "date" | "uuidgen" | "seq" | "nproc" => "0".to_owned(),
-            "whoami" => self.around.home.file_name().unwrap_or_default().display().to_string(),
+            "whoami" => self
+                .around
+                .home
+                .file_name()
+                .unwrap_or_default()
+                .display()
+                .to_string(),
             "true" | "false" | ":" | "test" | "[" | "mkdir" | "exit" => return Ok(String::new()),
             // What these print for `eval` only sets variables and defines functions.
-            "ssh-agent" | "pyenv" | "rbenv" | "nodenv" | "fnm" | "mise" | "direnv" | "opam" | "conda"
-            | "brew"
+            "ssh-agent" | "pyenv" | "rbenv" | "nodenv" | "fnm" | "mise" | "direnv" | "opam"
+            | "conda" | "brew"
                 if matches!(
                     first,
-                    "" | "init" | "env" | "shellenv" | "activate" | "export" | "hook" | "shell.bash"
+                    "" | "init"
+                        | "env"
+                        | "shellenv"
+                        | "activate"
+                        | "export"
+                        | "hook"
+                        | "shell.bash"
                 ) =>
             {
                 String::new()
@@ -77,15 +124,18 @@ impl Walker<'_> {
 
     fn printf(&mut self, words: &[String]) -> Output {
         let words = words.strip_prefix(&["--".to_owned()]).unwrap_or(words);
-        let Some((format, mut values)) = words.split_first() else { return Ok(String::new()) };
+        let Some((format, mut values)) = words.split_first() else {
+            return Ok(String::new());
+        };
         let format = unescape(format);
         let mut output = String::new();
         loop {
             self.budget.spend(format.len())?;
             let (mut rest, values_before) = (format.as_str(), values.len());
             while let Some((before, field)) = rest.split_once('%') {
-                let mut letters =
-                    field.trim_start_matches(|c: char| c.is_ascii_digit() || "-+.".contains(c)).chars();
+                let mut letters = field
+                    .trim_start_matches(|c: char| c.is_ascii_digit() || "-+.".contains(c))
+                    .chars();
                 let value = if letters.next() == Some('%') {
                     Some("%")
                 } else {
@@ -114,9 +164,15 @@ impl Walker<'_> {
 
     fn locate(&self, program: &str) -> String {
         let folders = self.variable("PATH").unwrap_or_default().concat();
-        let mut candidates = folders.split(':').take(100).map(|folder| Path::new(folder).join(program));
+        let mut candidates = folders
+            .split(':')
+            .take(100)
+            .map(|folder| Path::new(folder).join(program));
         let found = candidates.find(|path| self.around.machine.exists(path));
-        found.unwrap_or_else(|| Path::new("/usr/bin").join(program)).display().to_string()
+        found
+            .unwrap_or_else(|| Path::new("/usr/bin").join(program))
+            .display()
+            .to_string()
     }
 }
 

@@ -11,10 +11,18 @@ use crate::shell::{
 
 /// The names, their options, and how many operands come before the command.
 const WRAPPERS: [(&str, Options, usize); 17] = [
-    ("sudo doas", "-u|--user= -g|--group= -p|--prompt= -C= -D|--chdir= -R= -T= -U= -l|--list", 0),
+    (
+        "sudo doas",
+        "-u|--user= -g|--group= -p|--prompt= -C= -D|--chdir= -R= -T= -U= -l|--list",
+        0,
+    ),
     ("env", "-u|--unset= -C|--chdir= -S= -P=", 0),
     ("command", "-v|-V|--list", 0),
-    ("builtin nohup setsid busybox unbuffer chronic caffeinate noglob cross-env coproc", "", 0),
+    (
+        "builtin nohup setsid busybox unbuffer chronic caffeinate noglob cross-env coproc",
+        "",
+        0,
+    ),
     ("exec", "-a=", 0),
     ("nice ionice", "-n|--adjustment= -c|--class=", 0),
     ("time", "-f|--format= -o|--output=", 0),
@@ -39,7 +47,12 @@ const RUNNERS: [(&str, &str, Options, usize); 8] = [
         0,
     ),
     ("poetry pipenv pdm hatch pipx pixi rye", "run", "-e=", 0),
-    ("conda mamba micromamba", "run", "-n|--name= -p|--prefix=", 0),
+    (
+        "conda mamba micromamba",
+        "run",
+        "-n|--name= -p|--prefix=",
+        0,
+    ),
     ("npm pnpm yarn bundle", "exec", "-p|--package=", 0),
     ("pnpm yarn", "dlx", "-p|--package=", 0),
     ("mise", "exec", "", 0),
@@ -50,7 +63,10 @@ const RUNNERS: [(&str, &str, Options, usize); 8] = [
 const BEFORE_SUBCOMMAND: Options = "--directory= --project= -C|--dir= -F|--filter= -w|--workspace=";
 
 pub(super) fn options(program: &str) -> Option<Options> {
-    WRAPPERS.iter().find(|(names, ..)| is_among(names, program)).map(|(_, options, _)| *options)
+    WRAPPERS
+        .iter()
+        .find(|(names, ..)| is_among(names, program))
+        .map(|(_, options, _)| *options)
 }
 
 impl Walker<'_> {
@@ -69,11 +85,15 @@ impl Walker<'_> {
                 .chain(rest.iter().cloned());
             return Some(self.command(&words.collect::<Vec<_>>(), run.input));
         }
-        let (options, skipped, words) = match WRAPPERS.iter().find(|(names, ..)| is_among(names, run.program))
+        let (options, skipped, words) = match WRAPPERS
+            .iter()
+            .find(|(names, ..)| is_among(names, run.program))
         {
             Some((_, options, skipped)) => (options, skipped, run.words),
             None => {
-                let (subcommand, words) = Arguments::leading(BEFORE_SUBCOMMAND, run.words).1.split_first()?;
+                let (subcommand, words) = Arguments::leading(BEFORE_SUBCOMMAND, run.words)
+                    .1
+                    .split_first()?;
                 let (.., options, skipped) = RUNNERS
                     .iter()
                     .find(|(names, name, ..)| name == subcommand && is_among(names, run.program))?;
@@ -108,7 +128,9 @@ impl Walker<'_> {
         let mut words = words.to_vec();
         if let Some(name) = words.first_mut() {
             name.truncate(
-                name.rfind('@').filter(|at| *at > 0 && !name[*at..].contains('/')).unwrap_or(name.len()),
+                name.rfind('@')
+                    .filter(|at| *at > 0 && !name[*at..].contains('/'))
+                    .unwrap_or(name.len()),
             );
         }
         self.command(&words, input)

@@ -13,12 +13,20 @@ pub(super) struct Parser<'a> {
 }
 
 pub(super) fn ends_word(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\n' | ';' | '&' | '|' | '<' | '>' | '(' | ')')
+    matches!(
+        c,
+        ' ' | '\t' | '\n' | ';' | '&' | '|' | '<' | '>' | '(' | ')'
+    )
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, budget: &'a mut Budget) -> Self {
-        Self { rest: text, budget, open_heredocs: Vec::new(), is_in_substitution: false }
+        Self {
+            rest: text,
+            budget,
+            open_heredocs: Vec::new(),
+            is_in_substitution: false,
+        }
     }
 
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -47,7 +55,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     pub(super) fn eat_any(&mut self, tokens: &[&'static str]) -> Option<&'static str> {
@@ -55,11 +66,17 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect(&mut self, token: &str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { Err(Fault::Syntax) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(Fault::Syntax)
+        }
     }
 
     pub(super) fn is_at_keyword(&self, keyword: &str) -> bool {
-        self.rest.strip_prefix(keyword).is_some_and(|rest| rest.chars().next().is_none_or(ends_word))
+        self.rest
+            .strip_prefix(keyword)
+            .is_some_and(|rest| rest.chars().next().is_none_or(ends_word))
     }
 
     pub(super) fn eat_keyword(&mut self, keyword: &str) -> bool {
@@ -71,7 +88,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect_keyword(&mut self, keyword: &str) -> Parsed<()> {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(Fault::Syntax) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(Fault::Syntax)
+        }
     }
 
     /// Skips spaces, escaped line ends and a comment.
@@ -92,7 +113,11 @@ impl<'a> Parser<'a> {
     }
 
     /// The length of the bracketed text that starts here, brackets included.
-    pub(super) fn bracketed_length(&mut self, from: usize, [open, close]: [u8; 2]) -> Parsed<usize> {
+    pub(super) fn bracketed_length(
+        &mut self,
+        from: usize,
+        [open, close]: [u8; 2],
+    ) -> Parsed<usize> {
         let mut depth = 0;
         let end = self.rest.bytes().skip(from).position(|byte| {
             depth += i64::from(byte == open) - i64::from(byte == close);

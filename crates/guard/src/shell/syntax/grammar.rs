@@ -19,13 +19,18 @@ const ARM_ENDS: [&str; 3] = [";;&", ";;", ";&"];
 impl Parser<'_> {
     pub(super) fn whole(&mut self, script: &mut Script) -> Parsed<()> {
         self.statements(script)?;
-        if self.rest.is_empty() { Ok(()) } else { Err(Fault::Syntax) }
+        if self.rest.is_empty() {
+            Ok(())
+        } else {
+            Err(Fault::Syntax)
+        }
     }
 
     /// Statements up to a word or sign that closes them, which is left for the caller.
     pub(super) fn script(&mut self) -> Parsed<Script> {
         let mut script = Vec::new();
-        self.nested(|parser| parser.statements(&mut script)).map(|()| script)
+        self.nested(|parser| parser.statements(&mut script))
+            .map(|()| script)
     }
 
     fn script_until(&mut self, keyword: &str) -> Parsed<Script> {
@@ -38,8 +43,15 @@ impl Parser<'_> {
         while !self.is_at_close() {
             let pipelines = self.pipelines()?;
             let in_background = !self.is_at_close() && self.eat("&");
-            script.push(Statement { pipelines, in_background });
-            if !(in_background || self.is_at_close() || self.eat(";") || self.rest.starts_with('\n')) {
+            script.push(Statement {
+                pipelines,
+                in_background,
+            });
+            if !(in_background
+                || self.is_at_close()
+                || self.eat(";")
+                || self.rest.starts_with('\n'))
+            {
                 return Err(Fault::Syntax);
             }
             self.skip_lines()?;
@@ -69,12 +81,18 @@ impl Parser<'_> {
             self.skip_lines()?;
             stages.push(self.stage()?);
         }
-        Ok(Pipeline { follows_or, is_negated, stages })
+        Ok(Pipeline {
+            follows_or,
+            is_negated,
+            stages,
+        })
     }
 
     fn stage(&mut self) -> Parsed<Stage> {
         self.skip_timing();
-        let Some(body) = self.compound()? else { return self.simple() };
+        let Some(body) = self.compound()? else {
+            return self.simple();
+        };
         let mut redirects = Vec::new();
         self.skip_blanks();
         while self.redirect(&mut redirects)? {
@@ -87,7 +105,8 @@ impl Parser<'_> {
     fn skip_timing(&mut self) {
         let start = self.rest;
         let is_keyword = self.eat_keyword("time")
-            && (self.rest.starts_with('(') || OPENERS.iter().any(|opener| self.is_at_keyword(opener)));
+            && (self.rest.starts_with('(')
+                || OPENERS.iter().any(|opener| self.is_at_keyword(opener)));
         if !is_keyword {
             self.rest = start;
         }
@@ -104,7 +123,10 @@ impl Parser<'_> {
         } else if self.eat_keyword("if") {
             self.if_clause()?
         } else if self.eat_keyword("while") || self.eat_keyword("until") {
-            Body::While { condition: self.script_until("do")?, body: self.script_until("done")? }
+            Body::While {
+                condition: self.script_until("do")?,
+                body: self.script_until("done")?,
+            }
         } else if self.eat_keyword("for") || self.eat_keyword("select") {
             self.for_clause()?
         } else if self.eat_keyword("case") {
@@ -135,20 +157,45 @@ impl Parser<'_> {
         } else {
             let name = self.take_until(ends_word).to_owned();
             self.skip_lines()?;
-            (name, if self.eat_keyword("in") { self.words()? } else { vec![Self::all_arguments()] })
+            (
+                name,
+                if self.eat_keyword("in") {
+                    self.words()?
+                } else {
+                    vec![Self::all_arguments()]
+                },
+            )
         };
         self.skip_blanks();
         self.eat(";");
         self.skip_lines()?;
-        let end = if self.eat_keyword("{") { "}" } else { self.expect_keyword("do").map(|()| "done")? };
-        Ok(Body::For { name, items, body: self.script_until(end)? })
+        let end = if self.eat_keyword("{") {
+            "}"
+        } else {
+            self.expect_keyword("do").map(|()| "done")?
+        };
+        Ok(Body::For {
+            name,
+            items,
+            body: self.script_until(end)?,
+        })
     }
 
     fn case_clause(&mut self) -> Parsed<Body> {
         let test = |words| {
-            let stages = vec![Stage { body: Body::Test(words), redirects: Vec::new() }];
-            let pipelines = vec![Pipeline { follows_or: false, is_negated: false, stages }];
-            vec![Statement { pipelines, in_background: false }]
+            let stages = vec![Stage {
+                body: Body::Test(words),
+                redirects: Vec::new(),
+            }];
+            let pipelines = vec![Pipeline {
+                follows_or: false,
+                is_negated: false,
+                stages,
+            }];
+            vec![Statement {
+                pipelines,
+                in_background: false,
+            }]
         };
         let mut branches = vec![(test(vec![self.word()?]), Vec::new())];
         self.skip_lines()?;
@@ -181,26 +228,38 @@ impl Parser<'_> {
     }
 
     fn is_at_function(&self) -> bool {
-        let after_name = self.rest.trim_start_matches(|c: char| c.is_alphanumeric() || "_-:.+@/".contains(c));
+        let after_name = self
+            .rest
+            .trim_start_matches(|c: char| c.is_alphanumeric() || "_-:.+@/".contains(c));
         let brackets = after_name.trim_start_matches([' ', '\t']).strip_prefix('(');
-        after_name.len() < self.rest.len() && brackets.is_some_and(|rest| rest.trim_start().starts_with(')'))
+        after_name.len() < self.rest.len()
+            && brackets.is_some_and(|rest| rest.trim_start().starts_with(')'))
     }
 
     fn function(&mut self) -> Parsed<Body> {
         let name = self.take_until(ends_word).to_owned();
         self.skip_blanks();
-        if self.rest.strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(')')) {
+        if self
+            .rest
+            .strip_prefix('(')
+            .is_some_and(|rest| rest.trim_start().starts_with(')'))
+        {
             self.take_until(|c| c == ')');
             self.expect(")")?;
         }
         self.skip_lines()?;
-        Ok(Body::Function { name, body: Rc::new(self.nested(Self::stage)?) })
+        Ok(Body::Function {
+            name,
+            body: Rc::new(self.nested(Self::stage)?),
+        })
     }
 
     fn simple(&mut self) -> Parsed<Stage> {
         let start = self.rest;
         let (mut assignments, mut words, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
-        let declares = DECLARERS.iter().any(|declarer| self.is_at_keyword(declarer));
+        let declares = DECLARERS
+            .iter()
+            .any(|declarer| self.is_at_keyword(declarer));
         let mut length = 0;
         loop {
             if self.redirect(&mut redirects)? {
@@ -220,17 +279,28 @@ impl Parser<'_> {
             return Err(Fault::Syntax);
         }
         let source = excerpt(&start[..length]).into();
-        Ok(Stage { body: Body::Simple(Simple { assignments, words, source }), redirects })
+        Ok(Stage {
+            body: Body::Simple(Simple {
+                assignments,
+                words,
+                source,
+            }),
+            redirects,
+        })
     }
 
     fn assignment(&mut self) -> Parsed<Option<Assignment>> {
         let (name, mut after) = self.rest.split_at(name_length(self.rest));
         let has_index = after.starts_with('[');
         if has_index {
-            after = after.trim_start_matches(|c| c != ']' && !ends_word(c)).trim_start_matches(']');
+            after = after
+                .trim_start_matches(|c| c != ']' && !ends_word(c))
+                .trim_start_matches(']');
         }
         let value = after.strip_prefix('=').or_else(|| after.strip_prefix("+="));
-        let Some(value) = value.filter(|_| !name.is_empty()) else { return Ok(None) };
+        let Some(value) = value.filter(|_| !name.is_empty()) else {
+            return Ok(None);
+        };
         let appends = has_index || after.starts_with('+');
         self.rest = value;
         let value = if self.eat("(") {
@@ -242,11 +312,23 @@ impl Parser<'_> {
             }
             Value::List(items)
         } else {
-            let word = if self.is_at_word() { self.word()? } else { Vec::new() };
-            if has_index { Value::List(vec![word]) } else { Value::One(word) }
+            let word = if self.is_at_word() {
+                self.word()?
+            } else {
+                Vec::new()
+            };
+            if has_index {
+                Value::List(vec![word])
+            } else {
+                Value::One(word)
+            }
         };
         self.budget.spend(TOKEN)?;
-        Ok(Some(Assignment { name: name.to_owned(), appends, value }))
+        Ok(Some(Assignment {
+            name: name.to_owned(),
+            appends,
+            value,
+        }))
     }
 
     fn words(&mut self) -> Parsed<Vec<Word>> {

@@ -110,7 +110,10 @@ pub(super) enum Piece {
 /// The statements before the first fault, which a shell may run before it meets the fault.
 pub(super) fn parse(text: &str, budget: &mut Budget) -> (Script, Option<Fault>) {
     let mut script = Vec::new();
-    let fault = budget.spend(text.len()).and_then(|()| Parser::new(text, budget).whole(&mut script)).err();
+    let fault = budget
+        .spend(text.len())
+        .and_then(|()| Parser::new(text, budget).whole(&mut script))
+        .err();
     (script, fault)
 }
 
@@ -122,5 +125,7 @@ fn name_length(text: &str) -> usize {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return 0;
     }
-    text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()
+    text.bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        .count()
 }

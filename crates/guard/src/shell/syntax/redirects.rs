@@ -7,7 +7,9 @@ use super::{
     cursor::{Parsed, Parser},
 };
 
-const OPERATORS: [&str; 12] = ["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">|", ">&", ">"];
+const OPERATORS: [&str; 12] = [
+    "<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">|", ">&", ">",
+];
 
 /// A heredoc whose body starts on the next line.
 pub(super) struct OpenHeredoc {
@@ -22,7 +24,11 @@ impl Parser<'_> {
     pub(super) fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
         let start = self.rest;
         let descriptor = self.take_until(|c| !c.is_ascii_digit());
-        let operator = if self.is_at_process() { None } else { self.eat_any(&OPERATORS) };
+        let operator = if self.is_at_process() {
+            None
+        } else {
+            self.eat_any(&OPERATORS)
+        };
         let Some(operator) = operator else {
             self.rest = start;
             return Ok(false);
@@ -36,13 +42,24 @@ impl Parser<'_> {
                 let body = Rc::new(OnceCell::new());
                 let delimiter = written.replace(['\'', '"', '\\'], "");
                 let (strips_tabs, expands) = (operator == "<<-", delimiter == written);
-                self.open_heredocs.push(OpenHeredoc { delimiter, strips_tabs, expands, body: body.clone() });
+                self.open_heredocs.push(OpenHeredoc {
+                    delimiter,
+                    strips_tabs,
+                    expands,
+                    body: body.clone(),
+                });
                 redirects.push(Redirect::Heredoc(body));
             }
             "<<<" => redirects.push(Redirect::Text(word)),
             "<" => redirects.push(Redirect::From(word)),
-            "<&" | ">&" if written.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => {}
-            _ => redirects.push(Redirect::To { file: word, takes_output: matches!(descriptor, "" | "1") }),
+            "<&" | ">&"
+                if written
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit() || byte == b'-') => {}
+            _ => redirects.push(Redirect::To {
+                file: word,
+                takes_output: matches!(descriptor, "" | "1"),
+            }),
         }
         Ok(true)
     }
@@ -53,7 +70,10 @@ impl Parser<'_> {
             let body = if heredoc.expands {
                 self.nested(|parser| Parser::new(&text, parser.budget).expanding_text())?
             } else {
-                vec![Part { piece: Piece::Text(text), is_quoted: true }]
+                vec![Part {
+                    piece: Piece::Text(text),
+                    is_quoted: true,
+                }]
             };
             heredoc.body.get_or_init(|| body);
         }

@@ -12,7 +12,9 @@ use crate::shell::{
     expand::unescape,
 };
 
-const VARIABLE_OPERATORS: [&str; 12] = [":-", ":=", ":?", ":+", "-", "=", "?", "+", "%%", "%", "##", "#"];
+const VARIABLE_OPERATORS: [&str; 12] = [
+    ":-", ":=", ":?", ":+", "-", "=", "?", "+", "%%", "%", "##", "#",
+];
 /// Stands for every operator whose result the analysis does not work out.
 const OTHER_OPERATOR: &str = "other";
 
@@ -41,7 +43,10 @@ impl Within {
 
 impl Parser<'_> {
     pub(super) fn all_arguments() -> Word {
-        vec![Part { piece: plain_variable("@"), is_quoted: true }]
+        vec![Part {
+            piece: plain_variable("@"),
+            is_quoted: true,
+        }]
     }
 
     pub(super) fn is_at_process(&self) -> bool {
@@ -53,7 +58,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn word(&mut self) -> Parsed<Word> {
-        if self.is_at_word() { self.parts(Within::Nothing) } else { Err(Fault::Syntax) }
+        if self.is_at_word() {
+            self.parts(Within::Nothing)
+        } else {
+            Err(Fault::Syntax)
+        }
     }
 
     /// All the rest, as text in which only `$`, backticks and backslashes mean anything.
@@ -74,7 +83,8 @@ impl Parser<'_> {
             return Ok(None);
         }
         let expression = self.take(length + 2);
-        self.nested(|parser| Parser::new(expression, parser.budget).expanding_text()).map(Some)
+        self.nested(|parser| Parser::new(expression, parser.budget).expanding_text())
+            .map(Some)
     }
 
     fn parts(&mut self, within: Within) -> Parsed<Word> {
@@ -87,7 +97,9 @@ impl Parser<'_> {
                 }
                 _ if within.ends_at(next) => break,
                 '`' => Piece::Output(self.backticks()?),
-                '$' if is_quoted || !(self.rest.starts_with("$'") || self.rest.starts_with("$\"")) => {
+                '$' if is_quoted
+                    || !(self.rest.starts_with("$'") || self.rest.starts_with("$\"")) =>
+                {
                     self.dollar()?
                 }
                 '\\' | '\'' | '"' | '$' if !is_quoted => {
@@ -108,12 +120,18 @@ impl Parser<'_> {
 
     fn push_text(&mut self, word: &mut Word, text: &str, is_quoted: bool) -> Parsed<()> {
         match word.last_mut() {
-            Some(Part { piece: Piece::Text(last), is_quoted: was_quoted }) if *was_quoted == is_quoted => {
+            Some(Part {
+                piece: Piece::Text(last),
+                is_quoted: was_quoted,
+            }) if *was_quoted == is_quoted => {
                 last.push_str(text);
                 Ok(())
             }
             _ => {
-                word.push(Part { piece: Piece::Text(text.to_owned()), is_quoted });
+                word.push(Part {
+                    piece: Piece::Text(text.to_owned()),
+                    is_quoted,
+                });
                 self.budget.spend(TOKEN)
             }
         }
@@ -127,7 +145,8 @@ impl Parser<'_> {
             }
             Some("'") => {
                 let text = self.take_until(|c| c == '\'');
-                self.push_text(word, text, true).and_then(|()| self.expect("'"))
+                self.push_text(word, text, true)
+                    .and_then(|()| self.expect("'"))
             }
             Some("$'") => {
                 let text = self.until_unescaped('\'')?;
@@ -155,7 +174,11 @@ impl Parser<'_> {
             self.nested(Self::braced_variable)
         } else {
             let name = self.variable_name();
-            Ok(if name.is_empty() { Piece::Text("$".to_owned()) } else { plain_variable(name) })
+            Ok(if name.is_empty() {
+                Piece::Text("$".to_owned())
+            } else {
+                plain_variable(name)
+            })
         }
     }
 
@@ -174,7 +197,12 @@ impl Parser<'_> {
             _ => OTHER_OPERATOR,
         };
         let operand = self.parts(Within::Braces)?;
-        self.expect("}").map(|()| Piece::Variable { name, index, operator, operand })
+        self.expect("}").map(|()| Piece::Variable {
+            name,
+            index,
+            operator,
+            operand,
+        })
     }
 
     fn substitution(&mut self) -> Parsed<Script> {
@@ -189,11 +217,14 @@ impl Parser<'_> {
     fn backticks(&mut self) -> Parsed<Script> {
         self.expect("`")?;
         let pieces = self.until_unescaped('`')?.split("\\\\");
-        let text =
-            pieces.map(|piece| piece.replace("\\`", "`").replace("\\$", "$")).collect::<Vec<_>>().join("\\");
+        let text = pieces
+            .map(|piece| piece.replace("\\`", "`").replace("\\$", "$"))
+            .collect::<Vec<_>>()
+            .join("\\");
         self.budget.spend(text.len())?;
         let mut script = Vec::new();
-        self.nested(|parser| Parser::new(&text, parser.budget).whole(&mut script)).map(|()| script)
+        self.nested(|parser| Parser::new(&text, parser.budget).whole(&mut script))
+            .map(|()| script)
     }
 }
 
@@ -211,9 +242,13 @@ impl<'a> Parser<'a> {
         }
         let is_special =
             |c| matches!(c, '\\' | '$' | '`') || (!within.is_quoted() && matches!(c, '\'' | '"'));
-        let mut length = self.rest.find(|c| is_special(c) || within.ends_at(c)).unwrap_or(self.rest.len());
+        let mut length = self
+            .rest
+            .find(|c| is_special(c) || within.ends_at(c))
+            .unwrap_or(self.rest.len());
         let (text, after) = self.rest.split_at(length);
-        let opens_pattern_list = text.ends_with(['?', '*', '+', '@', '!']) && after.starts_with('(');
+        let opens_pattern_list =
+            text.ends_with(['?', '*', '+', '@', '!']) && after.starts_with('(');
         if within == Within::Nothing && opens_pattern_list {
             length += self.bracketed_length(length, *b"()")?;
         }
@@ -221,8 +256,14 @@ impl<'a> Parser<'a> {
     }
 
     fn variable_name(&mut self) -> &'a str {
-        let is_special = self.rest.starts_with(|c: char| c.is_ascii_digit() || "@*#?$!-".contains(c));
-        self.take(if is_special { 1 } else { name_length(self.rest) })
+        let is_special = self
+            .rest
+            .starts_with(|c: char| c.is_ascii_digit() || "@*#?$!-".contains(c));
+        self.take(if is_special {
+            1
+        } else {
+            name_length(self.rest)
+        })
     }
 
     fn until_unescaped(&mut self, end: char) -> Parsed<&'a str> {
@@ -239,5 +280,10 @@ impl<'a> Parser<'a> {
 }
 
 fn plain_variable(name: &str) -> Piece {
-    Piece::Variable { name: name.to_owned(), index: None, operator: "", operand: Vec::new() }
+    Piece::Variable {
+        name: name.to_owned(),
+        index: None,
+        operator: "",
+        operand: Vec::new(),
+    }
 }

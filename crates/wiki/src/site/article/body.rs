@@ -45,20 +45,36 @@ enum Role {
 }
 
 impl Body {
-    pub(super) fn new(library: &Library, entry: &Entry, address: &str, claims: &[Claim<'_>]) -> Self {
-        let cited = claims.iter().filter(|claim| claim.block.citation.is_some()).zip(1..);
-        let evidence: Vec<_> =
-            cited.filter_map(|(claim, number)| Evidence::of(library, &entry.path, claim, number)).collect();
+    pub(super) fn new(
+        library: &Library,
+        entry: &Entry,
+        address: &str,
+        claims: &[Claim<'_>],
+    ) -> Self {
+        let cited = claims
+            .iter()
+            .filter(|claim| claim.block.citation.is_some())
+            .zip(1..);
+        let evidence: Vec<_> = cited
+            .filter_map(|(claim, number)| Evidence::of(library, &entry.path, claim, number))
+            .collect();
         let mut renderer = Renderer::new(library, &entry.path, address, &entry.page.body);
         let shown = evidence.iter().filter(|found| !found.blocks.is_empty());
-        renderer.passages =
-            shown.filter_map(|found| Some((found.source.clone(), found.place?, found.id.clone()))).collect();
+        renderer.passages = shown
+            .filter_map(|found| Some((found.source.clone(), found.place?, found.id.clone())))
+            .collect();
         let rows = Rows {
             library,
             entry,
             renderer,
-            claims: claims.iter().map(|claim| (claim.block.line, claim)).collect(),
-            evidence: evidence.into_iter().map(|found| (found.claim.block.line, found)).collect(),
+            claims: claims
+                .iter()
+                .map(|claim| (claim.block.line, claim))
+                .collect(),
+            evidence: evidence
+                .into_iter()
+                .map(|found| (found.claim.block.line, found))
+                .collect(),
         };
         rows.render()
     }
@@ -75,8 +91,9 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn render(&self) -> Body {
-        let (footnotes, blocks): (Vec<_>, Vec<_>) =
-            self.shown_blocks().partition(|block| block.defined_footnote().is_some());
+        let (footnotes, blocks): (Vec<_>, Vec<_>) = self
+            .shown_blocks()
+            .partition(|block| block.defined_footnote().is_some());
         let continues_row = |before: &&Block, block: &&Block| {
             matches!(
                 (self.role(before), self.role(block)),
@@ -111,7 +128,12 @@ impl Rows<'_> {
                 is_gathered = row[0].text.starts_with("## [") && self.entry.record.is_some();
             }
             // What a topic gathers is found on its source's own page.
-            if !is_gathered || self.claims.get(&row[0].line).is_some_and(|it| it.author == Author::Person) {
+            if !is_gathered
+                || self
+                    .claims
+                    .get(&row[0].line)
+                    .is_some_and(|it| it.author == Author::Person)
+            {
                 pieces.extend(self.piece(row, &heading));
             }
         }
@@ -134,18 +156,32 @@ impl Rows<'_> {
     /// All but what the site says in its own way: the title, the digest notice and an unedited "See also".
     fn shown_blocks(&self) -> impl Iterator<Item = &Block> {
         let body = &self.entry.page.body;
-        let has_title =
-            body.first().is_some_and(|first| first.is_heading() && first.plain() == self.entry.title);
-        let related = self.entry.record.as_ref().map_or(&[][..], |record| &record.rendering.related);
-        let end =
-            body.iter().rposition(|block| block.defined_footnote().is_none()).map_or(0, |last| last + 1);
+        let has_title = body
+            .first()
+            .is_some_and(|first| first.is_heading() && first.plain() == self.entry.title);
+        let related = self
+            .entry
+            .record
+            .as_ref()
+            .map_or(&[][..], |record| &record.rendering.related);
+        let end = body
+            .iter()
+            .rposition(|block| block.defined_footnote().is_none())
+            .map_or(0, |last| last + 1);
         let last = end.saturating_sub(related.len())..end;
-        let is_related =
-            body[last.clone()].iter().map(|block| &block.text).eq(related.iter().map(Rendered::text));
+        let is_related = body[last.clone()]
+            .iter()
+            .map(|block| &block.text)
+            .eq(related.iter().map(Rendered::text));
         let is_shown = move |(at, block): &(usize, &Block)| {
-            !(has_title && *at == 0 || is_related && last.contains(at) || block.text == DIGEST_NOTICE)
+            !(has_title && *at == 0
+                || is_related && last.contains(at)
+                || block.text == DIGEST_NOTICE)
         };
-        body.iter().enumerate().filter(is_shown).map(|(_, block)| block)
+        body.iter()
+            .enumerate()
+            .filter(is_shown)
+            .map(|(_, block)| block)
     }
 
     fn role(&self, block: &Block) -> Role {
@@ -182,7 +218,11 @@ impl Rows<'_> {
     }
 
     fn overview(&self, block: &Block) -> Markup {
-        let opening = self.entry.record.iter().flat_map(|record| &record.rendering.opening);
+        let opening = self
+            .entry
+            .record
+            .iter()
+            .flat_map(|record| &record.rendering.opening);
         let draws_on = opening.filter_map(|rendered| match rendered {
             Rendered::Overview { draws_on, text } if Block::new(text).gist() == block.gist() => {
                 Some(draws_on)
@@ -190,7 +230,8 @@ impl Rows<'_> {
             _ => None,
         });
         let draws_on: BTreeSet<_> = draws_on.flatten().collect();
-        let is_drawn_on = |found: &&Evidence<'_>| found.claim.digest.is_some_and(|it| draws_on.contains(&it));
+        let is_drawn_on =
+            |found: &&Evidence<'_>| found.claim.digest.is_some_and(|it| draws_on.contains(&it));
         html! {
             div.row.overview {
                 div.words { (self.renderer.blocks(&block.text)) }
@@ -227,7 +268,12 @@ impl Rows<'_> {
     /// A source's name, and the file that it stands for.
     fn footnote(&self, block: &Block) -> Markup {
         let is_cited = |found: &&Evidence<'_>| {
-            found.claim.block.citation.as_ref().map(|citation| citation.id.as_str())
+            found
+                .claim
+                .block
+                .citation
+                .as_ref()
+                .map(|citation| citation.id.as_str())
                 == block.defined_footnote()
         };
         let name = self.renderer.inline(&block.to_markdown());
@@ -245,12 +291,25 @@ impl Rows<'_> {
     /// What a row adds to the search.
     fn piece(&self, row: &[&Block], heading: &str) -> Option<Piece> {
         let Some(found) = self.evidence.get(&row[0].line) else {
-            let text = row.iter().map(|block| block.plain()).collect::<Vec<_>>().join("\n");
-            return (!opens_source_section(&row[0].text)).then(|| Piece { id: heading.to_owned(), text });
+            let text = row
+                .iter()
+                .map(|block| block.plain())
+                .collect::<Vec<_>>()
+                .join("\n");
+            return (!opens_source_section(&row[0].text)).then(|| Piece {
+                id: heading.to_owned(),
+                text,
+            });
         };
         let repeats_passage = found.claim.author == Author::Source && found.claim.passage.is_some();
         let own_words = (!repeats_passage).then(|| row[0].plain().into());
-        let texts: Vec<_> = own_words.into_iter().chain(found.blocks.iter().map(|it| it.plain())).collect();
-        Some(Piece { id: found.id.clone(), text: texts.join("\n") })
+        let texts: Vec<_> = own_words
+            .into_iter()
+            .chain(found.blocks.iter().map(|it| it.plain()))
+            .collect();
+        Some(Piece {
+            id: found.id.clone(),
+            text: texts.join("\n"),
+        })
     }
 }

@@ -22,22 +22,41 @@ pub(super) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// None if the claim has no citation.
-    pub(super) fn of(library: &'a Library, page: &str, claim: &'a Claim<'a>, number: usize) -> Option<Self> {
+    pub(super) fn of(
+        library: &'a Library,
+        page: &str,
+        claim: &'a Claim<'a>,
+        number: usize,
+    ) -> Option<Self> {
         let citation = claim.block.citation.as_ref()?;
         let source = library.folder.name_of(&audit::source_of(page, citation));
         let place = citation.place();
         let passages = || {
             let document = library.documents.get(&source);
-            document.into_iter().flat_map(|document| document.passages()).map(|(_, passage)| passage)
+            document
+                .into_iter()
+                .flat_map(|document| document.passages())
+                .map(|(_, passage)| passage)
         };
         let is_there = |passage: &&Passage| {
-            place.is_some_and(|place| passage.place.first <= place.last && place.first <= passage.place.last)
+            place.is_some_and(|place| {
+                passage.place.first <= place.last && place.first <= passage.place.last
+            })
         };
         let blocks = match passages().find(|passage| Some(passage.digest) == claim.digest) {
             Some(passage) => passage.blocks.iter().collect(),
-            None => passages().filter(is_there).flat_map(|passage| &passage.blocks).collect(),
+            None => passages()
+                .filter(is_there)
+                .flat_map(|passage| &passage.blocks)
+                .collect(),
         };
-        Some(Self { claim, source, place, id: format!("claim_{number}"), blocks })
+        Some(Self {
+            claim,
+            source,
+            place,
+            id: format!("claim_{number}"),
+            blocks,
+        })
     }
 
     /// Where the passage is, as in "tides.md L9-14".
@@ -68,14 +87,23 @@ impl<'a> Evidence<'a> {
     }
 
     fn quotes(&self, library: &Library) -> Vec<String> {
-        let Claim { block, author, digest, .. } = self.claim;
+        let Claim {
+            block,
+            author,
+            digest,
+            ..
+        } = self.claim;
         match author {
-            Author::Model => {
-                digest.and_then(|digest| library.quotes.get(&digest)).cloned().unwrap_or_default()
-            }
+            Author::Model => digest
+                .and_then(|digest| library.quotes.get(&digest))
+                .cloned()
+                .unwrap_or_default(),
             _ if block.is_quotation() => {
                 let quoted = block.plain_before_citation();
-                quoted.lines().map(|line| line.trim_end_matches(CUT_MARK).to_owned()).collect()
+                quoted
+                    .lines()
+                    .map(|line| line.trim_end_matches(CUT_MARK).to_owned())
+                    .collect()
             }
             _ => Vec::new(),
         }

@@ -35,22 +35,52 @@ pub(super) struct Article<'a> {
 impl<'a> Article<'a> {
     pub(super) fn new(library: &'a Library, entry: &'a Entry) -> Self {
         let address = address::of_page(&entry.path);
-        let claims = audit::claims(&entry.path, &entry.page, entry.record.as_ref(), &library.sources);
+        let claims = audit::claims(
+            &entry.path,
+            &entry.page,
+            entry.record.as_ref(),
+            &library.sources,
+        );
         let status = Status::of(library, entry, &claims);
         let Body { html, mut pieces } = Body::new(library, entry, &address, &claims);
         let description = entry.page.field("description");
-        pieces.splice(..0, description.clone().map(|text| Piece { id: String::new(), text }));
+        pieces.splice(
+            ..0,
+            description.clone().map(|text| Piece {
+                id: String::new(),
+                text,
+            }),
+        );
         let language = Language::detect(pieces.iter().map(|piece| piece.text.as_str()));
-        Self { library, entry, address, description, status, language, pieces, body: html }
+        Self {
+            library,
+            entry,
+            address,
+            description,
+            status,
+            language,
+            pieces,
+            body: html,
+        }
     }
 
     pub(super) fn file(&self, neighbourhood: Markup) -> (String, String) {
         let Entry { title, page, .. } = self.entry;
         let generated = frontmatter::find(&page.front, "generated").map(|entry| entry.value());
-        let updated = generated.as_ref().and_then(|generated| generated["at"].as_str()).map(status::day);
+        let updated = generated
+            .as_ref()
+            .and_then(|generated| generated["at"].as_str())
+            .map(status::day);
         // beleg takes a description from the source, so the page's first claim would repeat it.
-        let rendered = self.entry.record.as_ref().and_then(|record| record.rendering.description.as_ref());
-        let lead = self.description.as_ref().filter(|description| Some(*description) != rendered);
+        let rendered = self
+            .entry
+            .record
+            .as_ref()
+            .and_then(|record| record.rendering.description.as_ref());
+        let lead = self
+            .description
+            .as_ref()
+            .filter(|description| Some(*description) != rendered);
         let description = self.description.as_deref();
         Frame { site: &self.library.name, address: &self.address, title, description }.around(html! {
             article.deprecated[self.status.is_deprecated] {
@@ -73,17 +103,32 @@ impl<'a> Article<'a> {
 
     /// Chinese, Japanese and Korean share characters that each draws in its own way.
     fn language_tag(&self) -> &'static str {
-        let sample = || self.pieces.iter().flat_map(|piece| piece.text.chars()).take(400);
+        let sample = || {
+            self.pieces
+                .iter()
+                .flat_map(|piece| piece.text.chars())
+                .take(400)
+        };
         let is_common = |signs: std::ops::RangeInclusive<char>| {
             sample().filter(|sign| signs.contains(sign)).count() * 20 > sample().count()
         };
-        let scripts = [("ja", 'ぁ'..='ヿ'), ("ko", '가'..='힣'), ("zh", '一'..='鿿')];
-        let tag = scripts.into_iter().find_map(|(tag, signs)| is_common(signs).then_some(tag));
+        let scripts = [
+            ("ja", 'ぁ'..='ヿ'),
+            ("ko", '가'..='힣'),
+            ("zh", '一'..='鿿'),
+        ];
+        let tag = scripts
+            .into_iter()
+            .find_map(|(tag, signs)| is_common(signs).then_some(tag));
         tag.unwrap_or(self.language.code())
     }
 
     fn history(&self) -> Markup {
-        let history = self.entry.record.as_ref().map_or(&[][..], |record| &record.history);
+        let history = self
+            .entry
+            .record
+            .as_ref()
+            .map_or(&[][..], |record| &record.history);
         let latest = history.iter().rev().take(HISTORY_LENGTH);
         let renderer = Renderer::new(self.library, LOG_FILE, &self.address, &[]);
         html! {
