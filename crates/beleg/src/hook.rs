@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use guard::{Host, MOST_EVENT_BYTES};
+use guard::{Host, MAX_EVENT_BYTES};
 
 use crate::config;
 
@@ -23,7 +23,7 @@ pub(crate) fn run(host: Host, directory: Option<&Path>) {
     let mut input = Vec::with_capacity(4096);
     // What could not be read is reported as a malformed event.
     let _ = io::stdin()
-        .take(MOST_EVENT_BYTES as u64 + 1)
+        .take(MAX_EVENT_BYTES as u64 + 1)
         .read_to_end(&mut input);
     // The agent may have deleted the folder that it was in.
     let setup =

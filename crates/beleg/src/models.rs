@@ -71,7 +71,7 @@ pub(crate) fn exchange_with_server(
     } else {
         String::new()
     };
-    Ok(exchange(workspace, args)?.map(|exchange| exchange.afresh(occasion)))
+    Ok(exchange(workspace, args)?.map(|exchange| exchange.with_cache_salt(occasion)))
 }
 
 pub(crate) fn server(model: &str, args: &ModelArgs) -> Result<Server> {

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 /// Past this many of one kind, the rest are only counted. `--json` has them all.
-const MOST_ALIKE: usize = 20;
+const MAX_ALIKE: usize = 20;
 
 pub(crate) struct Terminal {
     is_json: bool,
@@ -72,14 +72,14 @@ impl Terminal {
                 .entry((diagnostic.severity, &diagnostic.code))
                 .or_insert(0);
             *count += 1;
-            if *count <= MOST_ALIKE {
+            if *count <= MAX_ALIKE {
                 note(diagnostic);
             }
         }
-        for ((_, code), count) in shown.into_iter().filter(|(_, count)| *count > MOST_ALIKE) {
+        for ((_, code), count) in shown.into_iter().filter(|(_, count)| *count > MAX_ALIKE) {
             note(format_args!(
                 "… and {} more of the kind `{code}`; --json lists them all",
-                count - MOST_ALIKE
+                count - MAX_ALIKE
             ));
         }
     }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The longest answer that a caller may give. So much is reserved for it.
-pub const MOST_ANSWER_BYTES: usize = 32 << 10;
+pub const MAX_ANSWER_BYTES: usize = 32 << 10;
 
 /// Hears of each entry, with the state after it.
 pub type Watcher<'a> = &'a dyn Fn(&Entry, &State);
@@ -180,7 +180,7 @@ impl<'a> Driver<'a> {
         let (budget, account) = (self.state.budget, self.folder.spending()?.account);
         let at_most = account.with_estimate(
             estimate_tokens(prompt.bytes()),
-            estimate_tokens(MOST_ANSWER_BYTES),
+            estimate_tokens(MAX_ANSWER_BYTES),
             budget.price,
         );
         if at_most.is_within(&budget.limits()) {

@@ -27,9 +27,9 @@ mod window;
 use std::path::Path;
 
 pub use answer::{Action, Answer, Citation, Conclusion, Edit, Phase, Rebuttal, Status, Update};
-pub use driver::{Driver, MOST_ANSWER_BYTES, Watcher};
+pub use driver::{Driver, MAX_ANSWER_BYTES, Watcher};
 pub use git::{Commit, History};
-pub use opening::{Brief, FILED_AS, MOST_REPORT_BYTES};
+pub use opening::{Brief, FILED_AS, MAX_REPORT_BYTES};
 use outline::{Symbol, outline};
 pub use replay::{Replay, replay};
 pub use report::{Block, Report, cost, narrate};
@@ -40,7 +40,7 @@ pub use sandbox::supervise;
 pub use state::{Counter, Ending, Hypotheses, Hypothesis, Standing, State, evidence_id};
 pub use store::{Cases, Folder, Spending, export::Record};
 pub use triage::{Hint, Suspect, triage};
-use window::LEAST_CHARS;
+use window::MIN_CHARS;
 
 /// `text` with `name` wherever it has the absolute path `place`, which would mean nothing on another machine.
 fn portable(text: &str, place: &Path, name: &str) -> String {

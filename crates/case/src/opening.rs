@@ -7,13 +7,13 @@ use evidence::{Digest, Language};
 use rayon::prelude::*;
 
 use crate::{
-    Action, Cases, Folder, Hint, LEAST_CHARS, Repository, State, evidence_id,
+    Action, Cases, Folder, Hint, MIN_CHARS, Repository, State, evidence_id,
     journal::{Budget, Entry, Evidence, FORMAT_VERSION, Opening, Origin, Repro, Window},
     portable, triage,
     window::{Sizes, clip, one_line},
 };
 
-pub const MOST_REPORT_BYTES: usize = 8 << 20;
+pub const MAX_REPORT_BYTES: usize = 8 << 20;
 /// What the path of a case's report among the wiki's sources has before the case's id.
 pub const FILED_AS: &str = "cases/case-";
 const COMPARED_BYTES: usize = 2_000;
@@ -46,10 +46,10 @@ impl Cases {
             budget,
             occasion,
         } = brief;
-        if window.chars < LEAST_CHARS {
+        if window.chars < MIN_CHARS {
             let message = "the window is too small for the instructions, a page and a checkpoint";
             return Err(Diagnostic::error("invalid-setting", message)
-                .with_hint(format!("use --window-chars {LEAST_CHARS} or more")));
+                .with_hint(format!("use --window-chars {MIN_CHARS} or more")));
         }
         let fingerprint = |text: &str| Digest::of(one_line(text.trim_start_matches('\u{FEFF}')));
         let is_the_report = |text: &str| fingerprint(text) == fingerprint(&report);

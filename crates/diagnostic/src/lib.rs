@@ -5,10 +5,7 @@
 pub mod text;
 pub mod yaml;
 
-use std::{
-    fmt, fs, io,
-    path::{Path, PathBuf},
-};
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -119,17 +116,6 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// Makes the project's `.beleg`, which ignores itself in git, and gives its path.
-pub fn local_folder(root: &Path) -> io::Result<PathBuf> {
-    let (folder, ignore) = (root.join(".beleg"), root.join(".beleg/.gitignore"));
-    if !fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
-        fs::create_dir(&folder)
-            .or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
-        fs::write(ignore, "*\n")?;
-    }
-    Ok(folder)
-}
 
 /// The candidate that `typed` is most likely a slip of, if any is close.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -29,7 +29,7 @@ const NUMBER_WORDS: [(&str, &str, u32); 18] = [
 ];
 
 /// A model may count this many things for itself.
-const MOST_COUNTED: u32 = 10;
+const MAX_COUNTED: u32 = 10;
 
 pub(crate) fn agree(statement: &str, grounds: Grounds<'_>) -> bool {
     let statement: String = statement.nfkc().collect();
@@ -57,7 +57,7 @@ pub(crate) fn agree(statement: &str, grounds: Grounds<'_>) -> bool {
         may_count
             && number
                 .parse()
-                .is_ok_and(|number: u32| number <= MOST_COUNTED)
+                .is_ok_and(|number: u32| number <= MAX_COUNTED)
     };
     // Neither a count nor a part of the date may number what the evidence numbers otherwise.
     let counted: BTreeSet<_> = counted_things(&evidence).map(|(_, thing)| thing).collect();

@@ -23,7 +23,7 @@ const BEFORE_ORDINALS: &[&str] = &[
 ];
 
 /// A bracket left open for longer than this was never meant to close.
-const LONGEST_ASIDE: usize = 300;
+const MAX_ASIDE: usize = 300;
 
 /// The ranges of the sentences in `text`, in order and without the spaces between them.
 pub fn sentences(text: &Text) -> Vec<Range<usize>> {
@@ -52,7 +52,7 @@ pub fn sentences(text: &Text) -> Vec<Range<usize>> {
         let next_start = plain.len() - next.len();
         let next_is_code = code.peek().is_some_and(|range| range.start == next_start);
         let in_aside = aside.is_some_and(|opened| {
-            at - opened < LONGEST_ASIDE && (opened > start || !plain[at..end].contains([')', '）']))
+            at - opened < MAX_ASIDE && (opened > start || !plain[at..end].contains([')', '）']))
         });
         let breaks = is_wide
             || (after.starts_with(' ')

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use crate::{Quote, Style, Text, TextBuilder, numbers, words};
 
-const LONGEST_CHARS: usize = 700;
+const MAX_CHARS: usize = 700;
 
 /// A run of this many words makes a sentence a copy. Two signs count as a word.
 const COPIED_WORDS: usize = 25;
@@ -53,7 +53,7 @@ pub struct Statement(Text);
 
 impl Statement {
     pub fn check(proposed: &str, grounds: Grounds<'_>) -> Result<Self, Objection> {
-        if proposed.chars().count() > LONGEST_CHARS {
+        if proposed.chars().count() > MAX_CHARS {
             return Err(Objection::TooLong);
         }
         let text = with_code_spans(proposed);

@@ -119,7 +119,7 @@ impl Effects {
                 vec![access(Use::Write, path, Some(text))]
             }
             Action::Patch { text } => {
-                let changes = patch::changes(text).into_iter().take(patch::MOST_FILES + 1);
+                let changes = patch::changes(text).into_iter().take(patch::MAX_FILES + 1);
                 changes
                     .map(|change| access(change.kind, &change.path, Some(&change.added)))
                     .collect()
@@ -127,7 +127,7 @@ impl Effects {
             Action::Other { kind, paths, text } => {
                 let accesses = paths
                     .iter()
-                    .take(patch::MOST_FILES + 1)
+                    .take(patch::MAX_FILES + 1)
                     .map(|path| access(*kind, path, text.as_deref()));
                 accesses
                     .map(|access| Access {
@@ -138,7 +138,7 @@ impl Effects {
             }
         };
         let too_many =
-            (accesses.len() > patch::MOST_FILES).then(|| "it names too many files".to_owned());
+            (accesses.len() > patch::MAX_FILES).then(|| "it names too many files".to_owned());
         Self {
             accesses,
             doubts: too_many.into_iter().collect(),

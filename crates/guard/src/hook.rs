@@ -18,7 +18,7 @@ use crate::{
     store::{self, Entry, pinned_root, session_name},
 };
 
-pub const MOST_EVENT_BYTES: usize = 32 << 20;
+pub const MAX_EVENT_BYTES: usize = 32 << 20;
 
 /// The text for stdout, which is empty if there is nothing to say.
 pub fn hook(host: Host, input: &[u8], setup: &Setup<'_>, now: Timestamp) -> String {
@@ -26,8 +26,8 @@ pub fn hook(host: Host, input: &[u8], setup: &Setup<'_>, now: Timestamp) -> Stri
         folder: setup.start.clone(),
         ..Delivery::default()
     };
-    let read = if input.len() > MOST_EVENT_BYTES {
-        Err(format!("it is larger than {} MiB", MOST_EVENT_BYTES >> 20))
+    let read = if input.len() > MAX_EVENT_BYTES {
+        Err(format!("it is larger than {} MiB", MAX_EVENT_BYTES >> 20))
     } else {
         host.read(
             &without_lone_surrogates(String::from_utf8_lossy(input).into_owned()),

@@ -24,15 +24,15 @@ mod surroundings;
 mod testing;
 mod wildcard;
 
+pub use self::project::{CONFIG_FILE, Guard, InForce, Setup};
 pub use contract::{Contract, Mode, Policy, Total, written};
 pub use effects::{Access, Effects, Use};
 pub use event::{Action, Call, Event};
 pub use examples::{ExampleFailure, try_examples};
-pub use hook::{MOST_EVENT_BYTES, hook};
+pub use hook::{MAX_EVENT_BYTES, hook};
 pub use host::Host;
 pub use install::{Change, Registration, Scope};
 pub use judge::{Decision, Finding, Verdict, explain};
-pub use project::{CONFIG_FILE, Guard, InForce, Setup};
 pub use replay::{Difference, Replay};
 pub use session::Session;
 pub use store::Entry;

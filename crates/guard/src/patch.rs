@@ -2,7 +2,7 @@
 
 use crate::effects::Use;
 
-pub(crate) const MOST_FILES: usize = 10_000;
+pub(crate) const MAX_FILES: usize = 10_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Change {

@@ -12,7 +12,7 @@ use crate::contract::Total;
 
 /// A file counts again once this many others have been touched after it.
 const REMEMBERED_FILES: usize = 256;
-const MOST_OPEN_CALLS: usize = 32;
+const MAX_OPEN_CALLS: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -133,7 +133,7 @@ impl Session {
 
     pub(crate) fn open(&mut self, call: OpenCall) {
         self.open_calls.push_front(call);
-        self.open_calls.truncate(MOST_OPEN_CALLS);
+        self.open_calls.truncate(MAX_OPEN_CALLS);
     }
 
     pub(crate) fn open_call(&self, id: &str) -> Option<&OpenCall> {

@@ -6,9 +6,9 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-const MOST_LINKS: usize = 40;
-const MOST_FILE_BYTES: u64 = 16 << 20;
-const MOST_NAMES: usize = 20_000;
+const MAX_LINKS: usize = 40;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_NAMES: usize = 20_000;
 const TEMPORARY_FOLDERS: [&str; 6] = [
     "/tmp",
     "/var/tmp",
@@ -81,7 +81,7 @@ impl Machine for ThisMachine {
             .into_iter()
             .flatten()
             .flatten()
-            .take(MOST_NAMES);
+            .take(MAX_NAMES);
         let mut names: Vec<String> = entries
             .map(|entry| entry.file_name().to_string_lossy().into())
             .collect();
@@ -97,7 +97,7 @@ impl Machine for ThisMachine {
         // Opening a pipe would wait for a writer.
         let file = file.is_file().then(|| fs::File::open(file))?.ok()?;
         let mut bytes = Vec::new();
-        file.take(MOST_FILE_BYTES).read_to_end(&mut bytes).ok()?;
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
         Some(String::from_utf8_lossy(&bytes).into())
     }
 }
@@ -127,7 +127,7 @@ impl Surroundings<'_> {
         while let Some(part) = ahead.pop() {
             push_part(&mut real, &part);
             if (follows_last || !ahead.is_empty())
-                && links < MOST_LINKS
+                && links < MAX_LINKS
                 && let Some(target) = self.machine.link_target(&real)
             {
                 links += 1;

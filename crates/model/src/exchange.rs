@@ -15,7 +15,7 @@ use crate::{
     budget::Budget, line::Line, store::Store,
 };
 
-pub const MOST_BAD_ANSWERS: u32 = 3;
+pub const MAX_BAD_ANSWERS: u32 = 3;
 
 /// One thing to ask a model for. It keeps whatever good it finds in each answer.
 pub trait Task {
@@ -143,7 +143,7 @@ impl Exchange {
     }
 
     /// Passes over the stored answers, if `occasion` is new.
-    pub fn afresh(self, occasion: String) -> Self {
+    pub fn with_cache_salt(self, occasion: String) -> Self {
         Self { occasion, ..self }
     }
 
@@ -173,7 +173,7 @@ impl Exchange {
     pub fn run<T: Task>(&self, task: &mut T) -> Ending {
         let mut faults = Vec::new();
         let mut cut_offs = 0;
-        for attempt in 0..MOST_BAD_ANSWERS {
+        for attempt in 0..MAX_BAD_ANSWERS {
             let prompt = Prompt {
                 phase: task.phase(),
                 messages: task.messages(&faults),

@@ -16,10 +16,10 @@ use crate::{
     provider::{Complaint, complaint},
 };
 
-const LONGEST_RESPONSE_BYTES: u64 = 8 << 20;
+const MAX_RESPONSE_BYTES: u64 = 8 << 20;
 
 /// A shorter key is a placeholder, and hiding it would mangle ordinary words.
-const SHORTEST_REAL_KEY: usize = 8;
+const MIN_REAL_KEY: usize = 8;
 
 pub struct Server {
     provider: Provider,
@@ -96,7 +96,7 @@ impl Server {
     fn without_key(&self, text: &str) -> String {
         self.key
             .as_ref()
-            .filter(|key| key.len() >= SHORTEST_REAL_KEY)
+            .filter(|key| key.len() >= MIN_REAL_KEY)
             .map_or_else(|| text.to_owned(), |key| text.replace(key, "[key]"))
     }
 
@@ -188,7 +188,7 @@ impl Backend for Server {
         let bytes = response
             .body_mut()
             .with_config()
-            .limit(LONGEST_RESPONSE_BYTES)
+            .limit(MAX_RESPONSE_BYTES)
             .read_to_vec()
             .map_err(|error| self.broken_call(error))?;
         let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();

@@ -14,7 +14,7 @@ mod store;
 
 pub use backend::{Backend, Failure, Message, Prompt, Reply, Role, Usage};
 pub use budget::{Account, Limits, Price, SaveAccount, Spent};
-pub use exchange::{Ending, Exchange, MOST_BAD_ANSWERS, Stop, Task};
+pub use exchange::{Ending, Exchange, MAX_BAD_ANSWERS, Stop, Task};
 pub use http::Server;
 pub use provider::Provider;
 pub use schema::{Fault, Schema};

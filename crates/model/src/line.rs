@@ -19,13 +19,13 @@ use crate::{
 };
 
 /// How often one call is made before its server counts as unavailable.
-const MOST_TRIES: u32 = 5;
-const MOST_LOST_CALLS: u32 = 3;
+const MAX_TRIES: u32 = 5;
+const MAX_LOST_CALLS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(120);
+const MAX_PAUSE: Duration = Duration::from_secs(120);
 
 /// A server can choke on one request and serve the others, but not on this many in a row.
-const MOST_FAILED_REQUESTS: usize = 3;
+const MAX_FAILED_REQUESTS: usize = 3;
 
 pub(crate) struct Line {
     pub(crate) budget: Budget,
@@ -60,7 +60,7 @@ impl Line {
         loop {
             tries += 1;
             let backoff = FIRST_PAUSE * (1 << (tries - 1));
-            let is_last = tries == MOST_TRIES;
+            let is_last = tries == MAX_TRIES;
             match self.call_within_budget(backend, prompt)? {
                 Ok(reply) => {
                     self.failed_in_a_row.store(0, Ordering::Relaxed);
@@ -68,7 +68,7 @@ impl Line {
                 }
                 Err(Failure::Fatal(cause)) => return Err(self.halt_with(cause)),
                 Err(Failure::Busy { wait, cause }) => match wait.unwrap_or(backoff) {
-                    wait if wait > LONGEST_PAUSE => {
+                    wait if wait > MAX_PAUSE => {
                         return Err(self.halt_with(unavailable(&format!(
                             "{cause}, and asks to wait {} s",
                             wait.as_secs()
@@ -77,7 +77,7 @@ impl Line {
                     _ if is_last => return Err(self.halt_with(unavailable(&cause))),
                     wait => self.pause_all(wait),
                 },
-                Err(Failure::Lost(cause)) if is_last || lost + 1 == MOST_LOST_CALLS => {
+                Err(Failure::Lost(cause)) if is_last || lost + 1 == MAX_LOST_CALLS => {
                     return Err(self.halt_with(unavailable(&cause)));
                 }
                 Err(Failure::Failed(cause)) if is_last => {
@@ -151,7 +151,7 @@ impl Line {
     }
 
     fn skip_request(&self, cause: Diagnostic) -> Stop {
-        if self.failed_in_a_row.fetch_add(1, Ordering::Relaxed) + 1 >= MOST_FAILED_REQUESTS {
+        if self.failed_in_a_row.fetch_add(1, Ordering::Relaxed) + 1 >= MAX_FAILED_REQUESTS {
             return self.halt_with(cause);
         }
         if let Ok(mut last) = self.last_failure.lock() {

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use crate::{Reply, backend::Finish};
 
 /// More would not help a model, and a hostile answer could have millions.
-const MOST_FAULTS: usize = 8;
+const MAX_FAULTS: usize = 8;
 
 /// What is wrong with an answer, and where. It never repeats anything from the answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl<Answer: DeserializeOwned> Schema<Answer> {
             .validator
             .iter_errors(&value)
             .flat_map(|error| self.describe(&error))
-            .take(MOST_FAULTS)
+            .take(MAX_FAULTS)
             .collect();
         if !faults.is_empty() {
             return Err(faults);

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A term that titles more sources than this comes from a template, and one page could not hold them.
-const MOST_SOURCES: usize = 12;
+const MAX_SOURCES: usize = 12;
 
 /// A page that a person wrote, which sources of the same term join.
 #[derive(Clone, Debug)]
@@ -145,7 +145,7 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
             .iter()
             .filter_map(|index| telling_number(&sources[*index]))
             .collect();
-        let is_crowded = members.len() > MOST_SOURCES;
+        let is_crowded = members.len() > MAX_SOURCES;
         if is_crowded && claims[members[0]].basis != Basis::Generic {
             crowded.push(claims[members[0]].title.clone());
         }

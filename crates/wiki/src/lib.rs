@@ -33,7 +33,7 @@ mod vocabulary;
 pub mod why;
 pub mod wording;
 
-pub use project::{Progress, Project, Settings};
+pub use self::project::{Progress, Project, Settings};
 pub use read::pdf::{PdfReader, serve_pdf};
 pub use slug::slug;
 

@@ -3,7 +3,7 @@
 use evidence::{Digest, is_word_character};
 use unicode_normalization::UnicodeNormalization;
 
-const LONGEST_BYTES: usize = 96;
+const MAX_BYTES: usize = 96;
 
 /// The wiki's own files, and names that Windows keeps for devices.
 const RESERVED: &[&str] = &["index", "log", "con", "prn", "aux", "nul"];
@@ -37,7 +37,7 @@ pub fn slug(term: &str) -> String {
     let readable = spelled.join("-");
     if !has_symbols
         && !readable.is_empty()
-        && readable.len() <= LONGEST_BYTES
+        && readable.len() <= MAX_BYTES
         && !is_reserved(&readable)
     {
         return readable;
@@ -47,7 +47,7 @@ pub fn slug(term: &str) -> String {
     } else {
         Digest::of_parts(&tokens)
     };
-    let readable = readable[..readable.floor_char_boundary(LONGEST_BYTES)].trim_end_matches('-');
+    let readable = readable[..readable.floor_char_boundary(MAX_BYTES)].trim_end_matches('-');
     format!(
         "{}-{}",
         if readable.is_empty() {
@@ -178,7 +178,7 @@ mod tests {
         #[test]
         fn every_slug_is_a_safe_file_name(term in "\\PC{0,60}|[ -~]{0,6}") {
             let slug = slug(&term);
-            prop_assert!(slug.len() <= LONGEST_BYTES + 7);
+            prop_assert!(slug.len() <= MAX_BYTES + 7);
             prop_assert!(slug.split('-').all(|part| !part.is_empty() && part.chars().all(is_word_character)));
             prop_assert_eq!(slug.to_lowercase(), slug);
         }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A run lists its pages up to this many. A dry run lists all.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 const VERBS: [(Operation, &str); 7] = [
     (Operation::Creation, "created"),
@@ -97,7 +97,7 @@ fn describe(report: &Report, is_dry: bool) -> Vec<String> {
     let listed = report
         .changes
         .iter()
-        .filter(|_| is_dry || report.changes.len() <= MOST_LISTED);
+        .filter(|_| is_dry || report.changes.len() <= MAX_LISTED);
     let mut lines: Vec<_> = listed
         .map(|change| format!("{:>9}  {wiki}/{}", verb(change.operation), change.page))
         .collect();

@@ -72,7 +72,7 @@ pub(super) fn init(
     }
     done.diagnostics = guard.policy()?.warnings;
     let schema = format!("{:#}\n", config::schema());
-    diagnostic::local_folder(&guard.root)
+    project::local::create(&guard.root)
         .and_then(|_| replace_file(&guard.root.join(SCHEMA_FILE), &schema))
         .map_err(failed(SCHEMA_FILE))?;
 

@@ -15,7 +15,7 @@ use crate::{
     terminal::{Terminal, count},
 };
 
-const LONGEST_ANSWER_BYTES: usize = 1 << 20;
+const MAX_ANSWER_BYTES: usize = 1 << 20;
 
 fn compile(
     workspace: &Workspace,
@@ -60,7 +60,7 @@ pub(super) fn answer(
     terminal: &Terminal,
 ) -> Result<Outcome> {
     let answer =
-        read_text(io::stdin(), LONGEST_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
+        read_text(io::stdin(), MAX_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
     let exchange = Exchange::with_caller(Some(answer), workspace.project.answers_folder())?;
     let report = compile(workspace, &exchange, extra, false, terminal)?;
     let faults = exchange.callers_faults().ok_or_else(|| {

@@ -5,7 +5,7 @@ mod proof;
 #[cfg(test)]
 mod tests;
 
-use model::{Fault, MOST_BAD_ANSWERS};
+use model::{Fault, MAX_BAD_ANSWERS};
 use serde::{Deserialize, Serialize};
 
 pub use self::hypotheses::{Counter, Hypotheses, Hypothesis};
@@ -100,7 +100,7 @@ impl State {
     pub fn standing(&self) -> Standing {
         match self.need() {
             None => Standing::Closed,
-            _ if self.bad_answers >= MOST_BAD_ANSWERS => Standing::Blocked,
+            _ if self.bad_answers >= MAX_BAD_ANSWERS => Standing::Blocked,
             _ if self.pause.is_some() => Standing::Paused,
             _ => Standing::Open,
         }

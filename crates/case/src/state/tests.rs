@@ -3,7 +3,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
 
 use crate::{
-    Brief, Cases, Driver, Folder, LEAST_CHARS, Phase, Record, Repository, Sandbox, Standing, State,
+    Brief, Cases, Driver, Folder, MIN_CHARS, Phase, Record, Repository, Sandbox, Standing, State,
     journal::{Answered, Budget, Entry, Limit, Repro, Request, Window},
     replay,
     scratch::Scratch,
@@ -514,7 +514,7 @@ proptest! {
     /// Each answer is as large as it may be, and some are refused twice first.
     #[test]
     fn no_request_passes_the_cap_and_only_a_checkpoint_cuts_it_short(
-        chars in prop_oneof![Just(LEAST_CHARS), LEAST_CHARS..70_000],
+        chars in prop_oneof![Just(MIN_CHARS), MIN_CHARS..70_000],
         version in 1..=2_u8,
         moves in prop::collection::vec((any::<bool>(), 0..3), 20),
     ) {

@@ -109,7 +109,7 @@ impl Cases {
     ) -> Result<Folder> {
         let (cases, folder) = (self.root.join(CASES), self.folder(id));
         let failed = |cause| Diagnostic::io("write", CASES, &cause);
-        diagnostic::local_folder(&self.root)
+        project::local::create(&self.root)
             .and_then(|_| fs::create_dir_all(&cases))
             .map_err(failed)?;
         let staged = tempfile::tempdir_in(&cases).map_err(failed)?;

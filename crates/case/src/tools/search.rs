@@ -8,9 +8,9 @@ use regex::{Regex, RegexBuilder};
 use super::refused;
 use crate::{Repository, Symbol, outline, triage::Role, window::clip};
 
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 const LINES_A_FILE: usize = 20;
-const MOST_NAMES: usize = 15;
+const MAX_NAMES: usize = 15;
 /// Naming the definition around a line takes a parse of its file.
 const OUTLINED_FILES: usize = 12;
 /// Up to so many hits are shown with the lines around them, which often spares a read.
@@ -65,7 +65,7 @@ fn matches(repository: &Repository, files: &[String], expression: &Regex) -> Opt
     let names: Vec<&str> = files
         .iter()
         .filter(|path| expression.is_match(path))
-        .take(MOST_NAMES)
+        .take(MAX_NAMES)
         .map(String::as_str)
         .collect();
     if hits.is_empty() && names.is_empty() {
@@ -77,7 +77,7 @@ fn matches(repository: &Repository, files: &[String], expression: &Regex) -> Opt
     if !names.is_empty() {
         let _ = writeln!(text, "Matching file names: {}", names.join(", "));
     }
-    let mut room = MOST_LINES;
+    let mut room = MAX_LINES;
     for (index, file) in hits.iter().enumerate() {
         if room == 0 {
             let _ = writeln!(
@@ -161,7 +161,7 @@ fn hits_in<'a>(repository: &Repository, path: &'a str, expression: &Regex) -> Op
         };
         (number, clip(line[start..].trim(), LINE_BYTES))
     };
-    let lines: Vec<_> = found.by_ref().take(MOST_LINES).map(shown).collect();
+    let lines: Vec<_> = found.by_ref().take(MAX_LINES).map(shown).collect();
     (!lines.is_empty()).then(|| Hits {
         role: Role::of(path),
         path,

@@ -9,7 +9,7 @@ use model::{Message, Prompt, Role};
 use serde::{Deserialize, Serialize};
 
 use self::sizes::{FEEDBACK, FRAME};
-pub(crate) use self::sizes::{LEAST_CHARS, Sizes, clip};
+pub(crate) use self::sizes::{MIN_CHARS, Sizes, clip};
 use crate::{
     Action, Answer, Phase, State, evidence_id,
     journal::{Evidence, Origin, Request},

@@ -5,9 +5,9 @@
 
 use super::INSTRUCTIONS;
 
-pub(crate) const LEAST_CHARS: usize = 20_000;
+pub(crate) const MIN_CHARS: usize = 20_000;
 
-const MOST_PAGE: usize = 8_000;
+const MAX_PAGE: usize = 8_000;
 const SCHEMA: usize = 2_900;
 /// The words that ask for a checkpoint or an assessment.
 const DEMAND: usize = 350;
@@ -39,9 +39,9 @@ impl Sizes {
         .headroom()
             + 2 * FRAME
             + 2 * REMARKS;
-        let free = chars.max(LEAST_CHARS) - fixed;
+        let free = chars.max(MIN_CHARS) - fixed;
         let (page, working_state, leads, echo) = (
-            (free * 9 / 50).min(MOST_PAGE),
+            (free * 9 / 50).min(MAX_PAGE),
             free / 10,
             free / 11,
             free / 28,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{effects::Command, shell::Arguments, wildcard};
 
 /// More letters than this after one dash are a word, as in `-delete`.
-const LONGEST_CLUSTER: usize = 4;
+const MAX_CLUSTER: usize = 4;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CommandPattern {
@@ -125,7 +125,7 @@ fn has_flag(arguments: &Arguments, pattern: &str) -> bool {
             })
     });
     let letters = &pattern[1..];
-    let is_cluster = (2..=LONGEST_CLUSTER).contains(&letters.len())
+    let is_cluster = (2..=MAX_CLUSTER).contains(&letters.len())
         && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
     has_whole
         || (is_cluster

@@ -13,7 +13,7 @@ use regex_syntax::{
 };
 use serde::{Deserialize, Serialize};
 
-const MOST_CLUES: usize = 32;
+const MAX_CLUES: usize = 32;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Expression {
@@ -70,14 +70,14 @@ impl Expression {
 /// The longest texts of which one starts the expression, or one of its later parts.
 fn clues(tree: &Hir) -> Option<Vec<Vec<u8>>> {
     let tails = match tree.kind() {
-        HirKind::Concat(parts) => (0..parts.len().min(MOST_CLUES))
+        HirKind::Concat(parts) => (0..parts.len().min(MAX_CLUES))
             .map(|from| Hir::concat(parts[from..].to_vec()))
             .collect(),
         _ => vec![tree.clone()],
     };
     let starts = tails
         .iter()
-        .map(|tail| Extractor::new().limit_total(MOST_CLUES).extract(tail));
+        .map(|tail| Extractor::new().limit_total(MAX_CLUES).extract(tail));
     let best = starts.max_by_key(Seq::min_literal_len)?;
     Some(
         best.literals()?

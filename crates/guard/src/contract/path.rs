@@ -16,8 +16,8 @@ use crate::{
 
 const ANY_DEPTH: &str = "**";
 /// A pattern's progress is kept in the bits of one number.
-const MOST_PARTS: usize = 62;
-const MOST_CHOICES: usize = 1_000;
+const MAX_PARTS: usize = 62;
+const MAX_CHOICES: usize = 1_000;
 /// There, `.ENV` opens `.env`.
 const IGNORES_CASE: bool = cfg!(any(target_os = "macos", windows));
 
@@ -40,7 +40,7 @@ enum Base {
 impl PathPattern {
     /// One pattern for each choice that braces offer.
     pub(crate) fn parse(text: &str) -> Result<Vec<Self>, String> {
-        let mut choices = 0..MOST_CHOICES;
+        let mut choices = 0..MAX_CHOICES;
         let charge = |_| {
             choices
                 .next()
@@ -69,7 +69,7 @@ impl PathPattern {
         Self::of(
             base,
             names(path)
-                .take(MOST_PARTS)
+                .take(MAX_PARTS)
                 .map(|name| glob::Pattern::escape(&name))
                 .collect(),
         )
@@ -107,8 +107,8 @@ impl PathPattern {
             _ if parts.contains(&"..") => {
                 return Err("it holds `..`; start it with `/` or `~/` instead".to_owned());
             }
-            _ if parts.len() > MOST_PARTS => {
-                return Err(format!("it has more than {MOST_PARTS} parts"));
+            _ if parts.len() > MAX_PARTS => {
+                return Err(format!("it has more than {MAX_PARTS} parts"));
             }
             _ if text.starts_with('/') => Base::Top,
             [] => return Err("it is empty".to_owned()),

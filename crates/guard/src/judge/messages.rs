@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// More would keep an agent that cannot comply going for ever.
-const MOST_BLOCKED_STOPS: u8 = 2;
+const MAX_BLOCKED_STOPS: u8 = 2;
 
 impl Judge<'_> {
     pub(super) fn prompt(&self, text: &str, is_from_agent: bool, session: &mut Session) -> Verdict {
@@ -68,7 +68,7 @@ impl Judge<'_> {
             _ => None,
         });
 
-        if verdict.decision == Decision::Block && session.turn.blocked_stops < MOST_BLOCKED_STOPS {
+        if verdict.decision == Decision::Block && session.turn.blocked_stops < MAX_BLOCKED_STOPS {
             verdict.to_model = Some(self.notice(&verdict, Subject::Stop, session));
             session.raise(Total::Blocks);
             session.turn.blocked_stops += 1;

@@ -3,7 +3,7 @@
 use crate::surroundings::Surroundings;
 
 /// Each one costs a look at the disk.
-const MOST_PLACES: usize = 100;
+const MAX_PLACES: usize = 100;
 
 /// A URL counts, and so does a `path:line` or `path#Lline` that exists.
 pub(super) fn cites_one(text: &str, around: &Surroundings<'_>) -> bool {
@@ -15,7 +15,7 @@ pub(super) fn cites_one(text: &str, around: &Surroundings<'_>) -> bool {
     has_url
         || words
             .filter_map(place)
-            .take(MOST_PLACES)
+            .take(MAX_PLACES)
             .any(|(path, line)| {
                 let file = around
                     .machine

@@ -25,7 +25,7 @@ pub(crate) struct Operand {
 }
 
 /// More letters than this after one dash are a word, as in `-auto-approve`, or hold a value.
-const LONGEST_CLUSTER: usize = 12;
+const MAX_CLUSTER: usize = 12;
 
 impl Arguments {
     /// Flags may stand anywhere before `--`.
@@ -137,7 +137,7 @@ impl Arguments {
     /// Reads `-abc` letter by letter. Returns whether it ends in a letter that is not known.
     fn read_cluster(&mut self, options: Options, word: &str, words: &mut &[String]) -> bool {
         let mut is_unknown = true;
-        let letters = word.char_indices().skip(1).take(LONGEST_CLUSTER);
+        let letters = word.char_indices().skip(1).take(MAX_CLUSTER);
         for (at, letter) in letters.take_while(|(_, letter)| letter.is_ascii_alphanumeric()) {
             let name = format!("-{letter}");
             let option = find(options, &name);

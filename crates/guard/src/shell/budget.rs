@@ -3,7 +3,7 @@
 use std::fmt;
 
 const UNITS: usize = 64 << 20;
-const MOST_LEVELS: usize = 100;
+const MAX_LEVELS: usize = 100;
 
 /// A byte of text costs one unit.
 pub(super) const TOKEN: usize = 256;
@@ -22,7 +22,7 @@ impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Syntax => write!(out, "it is not valid Bash syntax"),
-            Self::TooDeep => write!(out, "it nests more than {MOST_LEVELS} levels deep"),
+            Self::TooDeep => write!(out, "it nests more than {MAX_LEVELS} levels deep"),
             Self::TooLong => write!(out, "it holds too many commands, words or files"),
         }
     }
@@ -59,7 +59,7 @@ impl Budget {
 
     /// Every recursion passes through here, which bounds the stack.
     pub(super) fn descend(&mut self) -> Result<(), Fault> {
-        if self.levels == MOST_LEVELS {
+        if self.levels == MAX_LEVELS {
             return Err(Fault::TooDeep);
         }
         self.spend(TOKEN)?;

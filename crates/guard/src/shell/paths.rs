@@ -22,9 +22,9 @@ pub(super) const ANY_DEPTH: &str = "**";
 pub(super) const SOME_FILES: &str = "…";
 
 /// No system takes a longer path.
-const LONGEST_PATH: usize = 4096;
+const MAX_PATH: usize = 4096;
 /// Of the files that fit one pattern, only so many are looked at.
-const MOST_MATCHES: usize = 2_000;
+const MAX_MATCHES: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
@@ -53,7 +53,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn enter(&mut self, folder: &str) {
-        let folder = if folder.len() + self.scope.folder.as_os_str().len() > LONGEST_PATH {
+        let folder = if folder.len() + self.scope.folder.as_os_str().len() > MAX_PATH {
             "\0"
         } else {
             folder
@@ -64,7 +64,7 @@ impl Walker<'_> {
     /// Notes that the current command uses the files that `argument` names.
     pub(super) fn touch(&mut self, kind: Use, argument: &str, reach: Reach) -> Walked<()> {
         let is_stream = argument.starts_with("/dev/") && reach == Reach::One;
-        if matches!(argument, "" | "-") || argument.len() > LONGEST_PATH || is_stream {
+        if matches!(argument, "" | "-") || argument.len() > MAX_PATH || is_stream {
             return Ok(());
         }
         let mut path = self.absolute(argument);
@@ -185,7 +185,7 @@ impl Walker<'_> {
                 next.extend(
                     fitting
                         .map(|name| folder.join(name))
-                        .take(MOST_MATCHES - next.len()),
+                        .take(MAX_MATCHES - next.len()),
                 );
             }
             paths = next;

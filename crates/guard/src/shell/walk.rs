@@ -17,7 +17,7 @@ use crate::{
     surroundings::Surroundings,
 };
 
-const MOST_DOUBTS: usize = 5;
+const MAX_DOUBTS: usize = 5;
 
 pub(super) type Walked<T> = Result<T, Fault>;
 
@@ -75,7 +75,7 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn doubt(&mut self, doubt: String) {
-        if self.effects.doubts.len() < MOST_DOUBTS && !self.effects.doubts.contains(&doubt) {
+        if self.effects.doubts.len() < MAX_DOUBTS && !self.effects.doubts.contains(&doubt) {
             self.effects.doubts.push(doubt);
         }
     }

@@ -21,7 +21,7 @@ const OLDER_FILE: &str = "log.1.jsonl";
 const VERSION: u8 = 1;
 const FILE_BYTES: u64 = 4 << 20;
 const TEXT_BYTES: usize = 8 << 10;
-const MOST_PATHS: usize = 20;
+const MAX_PATHS: usize = 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Entry {
@@ -108,8 +108,8 @@ impl Cutter {
                 self.cut(text, TEXT_BYTES);
             }
             Action::Other { paths, text, .. } => {
-                self.has_cut |= paths.len() > MOST_PATHS;
-                paths.truncate(MOST_PATHS);
+                self.has_cut |= paths.len() > MAX_PATHS;
+                paths.truncate(MAX_PATHS);
                 paths.iter_mut().for_each(|path| self.cut(path, TEXT_BYTES));
                 text.iter_mut().for_each(|text| self.cut(text, length));
             }

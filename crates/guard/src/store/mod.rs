@@ -55,7 +55,7 @@ impl Store {
     }
 
     fn create(&self) -> io::Result<()> {
-        diagnostic::local_folder(&self.root)?;
+        ::project::local::create(&self.root)?;
         create_private(&self.path(sessions::FOLDER))
     }
 }

@@ -18,7 +18,7 @@ use crate::{
 pub(super) const FOLDER: &str = "sessions";
 const VERSION: u8 = 1;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
-const LONGEST_ID: usize = 100;
+const MAX_ID: usize = 100;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<S> {
@@ -34,7 +34,7 @@ pub(crate) struct SessionFile {
 
 /// A file name for the session. An id is the host's text, so it never becomes a path as it is.
 pub(crate) fn session_name(host: Host, id: &str) -> String {
-    let is_plain = id.len() <= LONGEST_ID
+    let is_plain = id.len() <= MAX_ID
         && id
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));

@@ -44,8 +44,8 @@ const REPLACEMENT_PHRASES: &[&str] = &[
     "abgelöst durch",
     "ersetzt durch",
 ];
-const LONGEST_FACT_WORDS: usize = 40;
-const MOST_NOTES: usize = 3;
+const MAX_FACT_WORDS: usize = 40;
+const MAX_NOTES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fact {
@@ -95,7 +95,7 @@ pub(crate) fn is_field(line: &str) -> bool {
 pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<Fact> {
     let stated = frontmatter
         .iter()
-        .filter(|(key, value)| is_known_key(key) && length_in_words(value) <= LONGEST_FACT_WORDS);
+        .filter(|(key, value)| is_known_key(key) && length_in_words(value) <= MAX_FACT_WORDS);
     let mut facts: Vec<_> = stated
         .map(|(key, value)| Fact {
             key: label(key),
@@ -121,7 +121,7 @@ pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<
         .iter()
         .flat_map(|part| &part.blocks)
         .filter_map(Block::prose);
-    facts.extend(prose.flat_map(replacement_notes).take(MOST_NOTES));
+    facts.extend(prose.flat_map(replacement_notes).take(MAX_NOTES));
     facts
 }
 
@@ -161,7 +161,7 @@ fn fields_of(block: &Block) -> Option<Vec<Fact>> {
 }
 
 fn is_brief(value: &Text) -> bool {
-    length_in_words(value.plain()) <= LONGEST_FACT_WORDS && sentences(value).len() <= 1
+    length_in_words(value.plain()) <= MAX_FACT_WORDS && sentences(value).len() <= 1
 }
 
 fn table_field(row: &[Text]) -> Option<Fact> {

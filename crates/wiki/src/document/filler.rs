@@ -55,7 +55,7 @@ const QUALIFIERS: &[&str] = &[
     "yet",
 ];
 
-const FEWEST_CONTENTS_LINKS: usize = 3;
+const MIN_CONTENTS_LINKS: usize = 3;
 
 /// Removes the filler from a part, and returns the targets of the links that went with it.
 pub(super) fn remove(part: &mut Part) -> Vec<String> {
@@ -77,7 +77,7 @@ pub(super) fn remove(part: &mut Part) -> Vec<String> {
             .iter()
             .filter_map(own_links)
             .sum();
-        keep.extend(run.iter().map(|_| links < FEWEST_CONTENTS_LINKS));
+        keep.extend(run.iter().map(|_| links < MIN_CONTENTS_LINKS));
     }
     let mut keep = keep.into_iter();
     let (blocks, dropped): (Vec<_>, Vec<_>) = part

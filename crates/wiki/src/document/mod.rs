@@ -49,7 +49,7 @@ impl Document {
                 .find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
             one_line(value)
         };
-        let is_brief = |title: &String| title.len() <= LONGEST_HEADING_BYTES;
+        let is_brief = |title: &String| title.len() <= MAX_HEADING_BYTES;
         let stated = field(&["title", "titel"]).filter(is_brief);
         let heading = title::take(&mut blocks, stem, stated.as_deref());
 
@@ -111,7 +111,7 @@ fn one_line(text: &str) -> Option<String> {
 }
 
 /// Anything longer is a paragraph that was formatted as a heading.
-const LONGEST_HEADING_BYTES: usize = 400;
+const MAX_HEADING_BYTES: usize = 400;
 
 fn into_parts(blocks: Vec<Block>) -> Vec<Part> {
     let mut parts = Vec::new();
@@ -122,7 +122,7 @@ fn into_parts(blocks: Vec<Block>) -> Vec<Part> {
     let mut open: Vec<(u8, Text)> = Vec::new();
     for Block { content, place } in blocks {
         match content {
-            Content::Heading { text, .. } if text.plain().len() > LONGEST_HEADING_BYTES => {
+            Content::Heading { text, .. } if text.plain().len() > MAX_HEADING_BYTES => {
                 current.blocks.push(Block {
                     content: Content::Paragraph(text),
                     place,

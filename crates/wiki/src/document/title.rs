@@ -2,7 +2,7 @@
 
 use evidence::{Block, length_in_words, words};
 
-use super::LONGEST_HEADING_BYTES;
+use super::MAX_HEADING_BYTES;
 use crate::{
     naming::{bare_stem, without_serial},
     slug::slug,
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Badges, bylines and breadcrumbs may stand above a title; a paragraph of this length may not.
-const LONGEST_PREAMBLE_WORDS: usize = 25;
+const MAX_PREAMBLE_WORDS: usize = 25;
 
 /// Removes the heading that titles the document, and returns its text.
 pub(super) fn take(blocks: &mut Vec<Block>, stem: &str, stated: Option<&str>) -> Option<String> {
@@ -31,7 +31,7 @@ pub(super) fn take(blocks: &mut Vec<Block>, stem: &str, stated: Option<&str>) ->
         Some(stated) => names(without_serial(stated)) || level <= 1 && spans_document(),
         None => names(bare_stem(stem)) || spans_document(),
     };
-    let title = (is_title && !text.is_empty() && text.len() <= LONGEST_HEADING_BYTES)
+    let title = (is_title && !text.is_empty() && text.len() <= MAX_HEADING_BYTES)
         .then(|| text.to_owned())?;
     blocks.remove(position);
     Some(title)
@@ -47,7 +47,7 @@ fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block], stem: &s
         .map(|(_, peer)| peer.plain())
         .collect();
     if peers.is_empty() {
-        let is_preamble = |block: &Block| length_in_words(&block.plain()) < LONGEST_PREAMBLE_WORDS;
+        let is_preamble = |block: &Block| length_in_words(&block.plain()) < MAX_PREAMBLE_WORDS;
         return level <= 1 || before.iter().all(is_preamble);
     }
     // Among equals, a heading is a title only at the very top, and if the others read as its

@@ -6,10 +6,10 @@ use evidence::{Block, Content, Passage, Text, ends_sentence, introduces, sentenc
 
 use crate::{document::Document, vocabulary};
 
-const MOST_ITEMS: usize = 12;
-const LONGEST_LIST_BYTES: usize = 700;
-const LONGEST_SENTENCE_BYTES: usize = 700;
-const LONGEST_DESCRIPTION_CHARS: usize = 300;
+const MAX_ITEMS: usize = 12;
+const MAX_LIST_BYTES: usize = 700;
+const MAX_SENTENCE_BYTES: usize = 700;
+const MAX_DESCRIPTION_CHARS: usize = 300;
 
 const SUMMARY_HEADINGS: &[&str] = &[
     "abstract",
@@ -36,13 +36,13 @@ pub(crate) struct Excerpt {
 impl Excerpt {
     fn of(sentence: Text) -> Self {
         let plain = sentence.plain();
-        if plain.len() <= LONGEST_SENTENCE_BYTES {
+        if plain.len() <= MAX_SENTENCE_BYTES {
             return Self {
                 text: sentence,
                 is_cut: false,
             };
         }
-        let limit = plain.floor_char_boundary(LONGEST_SENTENCE_BYTES / 2);
+        let limit = plain.floor_char_boundary(MAX_SENTENCE_BYTES / 2);
         Self {
             text: sentence.slice(0..plain[..limit].rfind(' ').unwrap_or(limit)),
             is_cut: true,
@@ -153,7 +153,7 @@ impl Quotation {
                 break;
             }
         }
-        match line.char_indices().nth(LONGEST_DESCRIPTION_CHARS) {
+        match line.char_indices().nth(MAX_DESCRIPTION_CHARS) {
             Some((limit, _)) => format!("{} …", &line[..line[..limit].rfind(' ').unwrap_or(limit)]),
             None if introduces(&line) || line.ends_with("i.e.") || line.ends_with("e.g.") => {
                 format!("{} …", line.trim_end_matches([':', '：']))
@@ -177,7 +177,7 @@ fn list_at(blocks: &[Block]) -> Vec<Item> {
         else {
             break;
         };
-        if items.len() == MOST_ITEMS || bytes > LONGEST_LIST_BYTES {
+        if items.len() == MAX_ITEMS || bytes > MAX_LIST_BYTES {
             items
                 .last_mut()
                 .into_iter()
@@ -202,14 +202,14 @@ fn list_at(blocks: &[Block]) -> Vec<Item> {
     items
 }
 
-const MOST_EXHIBIT_LINES: usize = 15;
-const MOST_EXHIBIT_BYTES: usize = 3000;
+const MAX_EXHIBIT_LINES: usize = 15;
+const MAX_EXHIBIT_BYTES: usize = 3000;
 
 /// Whether a block is code or a table small enough to carry over.
 pub(crate) fn is_short_exhibit(block: &Block) -> bool {
     block.is_exhibit() && {
         let plain = block.plain();
-        plain.len() <= MOST_EXHIBIT_BYTES && plain.lines().count() <= MOST_EXHIBIT_LINES
+        plain.len() <= MAX_EXHIBIT_BYTES && plain.lines().count() <= MAX_EXHIBIT_LINES
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::frontmatter;
 
-const LONGEST_TITLE_WORDS: usize = 12;
+const MAX_TITLE_WORDS: usize = 12;
 
 pub(super) fn read(file: &str) -> Reading {
     let (fields, body) = split_fields(file);
@@ -132,7 +132,7 @@ fn indent(line: &str) -> usize {
 
 /// Whether a line that stands alone at the top reads as a title.
 pub(super) fn is_title(line: &str) -> bool {
-    (1..=LONGEST_TITLE_WORDS).contains(&length_in_words(line))
+    (1..=MAX_TITLE_WORDS).contains(&length_in_words(line))
         && !ends_sentence(line)
         && !line.ends_with([',', ';', ':'])
         && !crate::document::is_field(line)

@@ -44,7 +44,7 @@ impl Posting {
     const COUNT_BITS: u32 = 5;
     const CHUNK_BITS: u32 = 21;
     const TERM_SHIFT: u32 = Self::COUNT_BITS + Self::CHUNK_BITS;
-    const MOST_CHUNKS: usize = 1 << Self::CHUNK_BITS;
+    const MAX_CHUNKS: usize = 1 << Self::CHUNK_BITS;
 
     pub(super) fn new(term: Term, chunk: usize, count: usize) -> Self {
         let count = count.min((1 << Self::COUNT_BITS) - 1) as u64;
@@ -57,11 +57,11 @@ impl Posting {
 
     /// The highest posting that a term can have.
     pub(super) fn last_of(term: Term) -> Self {
-        Self::new(term, Self::MOST_CHUNKS - 1, usize::MAX)
+        Self::new(term, Self::MAX_CHUNKS - 1, usize::MAX)
     }
 
     pub(super) fn chunk(self) -> usize {
-        (self.0 >> Self::COUNT_BITS) as usize % Self::MOST_CHUNKS
+        (self.0 >> Self::COUNT_BITS) as usize % Self::MAX_CHUNKS
     }
 
     pub(super) fn count(self) -> u32 {
@@ -93,7 +93,7 @@ impl Index {
         let mut analyzer = Analyzer::default();
         for (entry, page) in entries.iter().zip(0..) {
             for (position, (chunk, counts_text)) in chunks(entry)
-                .take(Posting::MOST_CHUNKS - index.heads.len())
+                .take(Posting::MAX_CHUNKS - index.heads.len())
                 .enumerate()
             {
                 let names = || {

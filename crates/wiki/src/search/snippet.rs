@@ -9,7 +9,7 @@ use super::{
     terms::{Analyzer, Query},
 };
 
-const LONGEST_BYTES: usize = 280;
+const MAX_BYTES: usize = 280;
 
 /// The sentence with the most of the query in it, and its place in the source.
 pub(super) fn choose(chunk: &Chunk, query: &Query, weights: &[f32]) -> (Option<String>, String) {
@@ -58,11 +58,11 @@ pub(super) fn choose(chunk: &Chunk, query: &Query, weights: &[f32]) -> (Option<S
 
 fn window(sentence: &str, first_match: usize) -> String {
     let start = first_match
-        .saturating_sub(LONGEST_BYTES / 4)
-        .min(sentence.len().saturating_sub(LONGEST_BYTES));
+        .saturating_sub(MAX_BYTES / 4)
+        .min(sentence.len().saturating_sub(MAX_BYTES));
     let (start, end) = (
         sentence.floor_char_boundary(start),
-        sentence.floor_char_boundary(start + LONGEST_BYTES),
+        sentence.floor_char_boundary(start + MAX_BYTES),
     );
     let mark = |is_cut: bool| if is_cut { "…" } else { "" };
     format!(

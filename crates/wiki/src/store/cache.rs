@@ -79,7 +79,7 @@ impl Cache {
     }
 
     fn create(&self, folder: &Path) -> io::Result<()> {
-        diagnostic::local_folder(&self.local.with_file_name(""))?;
+        ::project::local::create(&self.local.with_file_name(""))?;
         fs::create_dir_all(folder)
     }
 

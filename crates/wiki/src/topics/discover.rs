@@ -11,8 +11,8 @@ use crate::{
     vocabulary::{self, Breadth},
 };
 
-const LONGEST_PHRASE_WORDS: usize = 3;
-const FEWEST_SOURCES: u32 = 3;
+const MAX_PHRASE_WORDS: usize = 3;
+const MIN_SOURCES: u32 = 3;
 
 /// 100 sources get up to 30 topics, and 10,000 get 300.
 const TOPICS_PER_ROOT: usize = 3;
@@ -190,7 +190,7 @@ fn content_phrases(tokens: &Tokens<'_>, language: Language) -> Vec<Range<usize>>
                 && (*index == start || matches!(tokens.gap_before(*index), " " | "-"))
         };
         for last in (start..tokens.words.len())
-            .take(LONGEST_PHRASE_WORDS)
+            .take(MAX_PHRASE_WORDS)
             .take_while(is_joined)
         {
             let edges = [start, last].map(|edge| vocabulary::breadth(&tokens.keys[edge], language));
@@ -322,8 +322,7 @@ fn weight(candidate: &Candidate, usage: &Usage, sources: usize) -> Option<f64> {
     } else {
         3.0
     };
-    let is_shared =
-        usage.discussions >= FEWEST_SOURCES && (is_phrase || headings >= fewest_headings);
+    let is_shared = usage.discussions >= MIN_SOURCES && (is_phrase || headings >= fewest_headings);
     // The command `top` has the word as its name only. Its page must not collect the other uses.
     let is_homonym = usage.as_subject == 0 && !candidate.titles.is_empty();
     if !is_shared || is_everywhere || is_homonym || !is_noun(candidate, usage) {

@@ -13,20 +13,20 @@ use crate::{
     vocabulary::{self, Words, word_set},
 };
 
-const MOST_PASSAGES: usize = 12;
-const MOST_PASSAGES_A_SOURCE: usize = 2;
+const MAX_PASSAGES: usize = 12;
+const MAX_PASSAGES_A_SOURCE: usize = 2;
 
 /// A longer list is mostly about other things.
-const MOST_ITEMS: usize = 4;
+const MAX_ITEMS: usize = 4;
 
 /// A passage that only mentions a term in passing is taken until a page has this many.
-const FEWEST_PASSAGES: usize = 4;
+const MIN_PASSAGES: usize = 4;
 
 // Points for how much a passage is about a term.
 const FOR_HEADING: u32 = 6;
 const FOR_TITLE: u32 = 4;
 const FOR_MENTION: u32 = 2;
-const MOST_COUNTED_MENTIONS: u32 = 5;
+const MAX_COUNTED_MENTIONS: u32 = 5;
 const FOR_DEFINITION: u32 = 6;
 const IN_PASSING: u32 = 2 * FOR_MENTION;
 
@@ -190,7 +190,7 @@ fn mentions_in(
                 *counts.entry(topic).or_default() += 1;
             }
             found.extend(counts.into_iter().map(|(topic, count)| {
-                let points = FOR_MENTION * count.min(MOST_COUNTED_MENTIONS)
+                let points = FOR_MENTION * count.min(MAX_COUNTED_MENTIONS)
                     + FOR_HEADING * u32::from(in_heading.contains(&topic))
                         / if passage_index == 0 { 1 } else { 2 }
                     + FOR_TITLE
@@ -243,9 +243,9 @@ fn select<'a>(
     // Choosing a sentence costs more than counting, so only the best mentions are looked at closely.
     let shortlist = mentions
         .into_iter()
-        .filter(|mention| is_among_first(mention.source, 3 * MOST_PASSAGES_A_SOURCE));
+        .filter(|mention| is_among_first(mention.source, 3 * MAX_PASSAGES_A_SOURCE));
     let mut ranked: Vec<_> = shortlist
-        .take(10 * MOST_PASSAGES)
+        .take(10 * MAX_PASSAGES)
         .map(|mention| look_closely(sources, phrases, topic, mention))
         .collect();
     ranked.sort_by_key(|(mention, ..)| best_first(mention));
@@ -277,15 +277,15 @@ fn select<'a>(
     let mut chosen: Vec<(Mention, Pick<'a>)> = Vec::new();
     for (mention, pick, _) in ranked {
         let room = if mention.points < IN_PASSING {
-            FEWEST_PASSAGES
+            MIN_PASSAGES
         } else {
-            MOST_PASSAGES
+            MAX_PASSAGES
         };
         let from_its_source = chosen
             .iter()
             .filter(|(other, _)| other.source == mention.source)
             .count();
-        if chosen.len() < room && from_its_source < MOST_PASSAGES_A_SOURCE {
+        if chosen.len() < room && from_its_source < MAX_PASSAGES_A_SOURCE {
             chosen.push((mention, pick));
         }
     }
@@ -322,7 +322,7 @@ fn look_closely<'a>(
             .texts()
             .filter_map(|text| fit(text, phrases, topic, document.language));
         match fits.min() {
-            Some(_) if quotation.flaws > Quotation::SOUND || quotation.items.len() > MOST_ITEMS => {
+            Some(_) if quotation.flaws > Quotation::SOUND || quotation.items.len() > MAX_ITEMS => {
                 Fit::Flawed
             }
             Some(_)
@@ -453,11 +453,8 @@ mod tests {
         let text = "## Caching\n\nThe cache holds what the cache was given.\n\n".repeat(5);
         assert_eq!(
             gathered(&vec![text.clone(); 200], &["cache"]).0.len(),
-            MOST_PASSAGES
+            MAX_PASSAGES
         );
-        assert_eq!(
-            gathered(&[text], &["cache"]).0.len(),
-            MOST_PASSAGES_A_SOURCE
-        );
+        assert_eq!(gathered(&[text], &["cache"]).0.len(), MAX_PASSAGES_A_SOURCE);
     }
 }

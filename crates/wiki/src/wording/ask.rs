@@ -14,7 +14,7 @@ use crate::{Progress, Project, search};
 const PAGES_SEARCHED: usize = 6;
 const REQUEST_BYTES: usize = 16_000;
 const QUOTED_WITHOUT_MODEL: usize = 3;
-const LONGEST_QUESTION_BYTES: usize = 2000;
+const MAX_QUESTION_BYTES: usize = 2000;
 
 #[derive(Debug, Serialize)]
 pub struct Answer {
@@ -45,10 +45,10 @@ pub fn ask(
     exchange: Option<&Exchange>,
     progress: &dyn Progress,
 ) -> Result<Answer> {
-    if question.trim().is_empty() || question.len() > LONGEST_QUESTION_BYTES {
+    if question.trim().is_empty() || question.len() > MAX_QUESTION_BYTES {
         return Err(Diagnostic::error(
             "invalid-question",
-            format!("a question must have between 1 and {LONGEST_QUESTION_BYTES} bytes"),
+            format!("a question must have between 1 and {MAX_QUESTION_BYTES} bytes"),
         ));
     }
     let hits = search::search(project, question, PAGES_SEARCHED, progress)?;

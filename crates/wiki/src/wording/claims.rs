@@ -16,8 +16,8 @@ use crate::{
 
 /// With the answer, this fits a model that has a context of 8,000 tokens.
 const REQUEST_BYTES: usize = 10_000;
-const MOST_FAULTS: usize = 12;
-const MOST_CLAIMS_A_PASSAGE: usize = 4;
+const MAX_FAULTS: usize = 12;
+const MAX_CLAIMS_A_PASSAGE: usize = 4;
 
 /// In the first pass over the passages, and in each further one.
 pub(super) const PASSAGES_A_REQUEST: [usize; 3] = [12, 4, 1];
@@ -165,7 +165,7 @@ impl Task for ClaimsTask<'_> {
             match self.tally.count(self.check(position, proposed)) {
                 Ok((index, claim)) => {
                     let claims = &mut self.claims[index];
-                    let has_room = was_open[index] && claims.len() < MOST_CLAIMS_A_PASSAGE;
+                    let has_room = was_open[index] && claims.len() < MAX_CLAIMS_A_PASSAGE;
                     claims.extend(
                         (has_room && claims.iter().all(|other| other.text != claim.text))
                             .then_some(claim),
@@ -192,7 +192,7 @@ impl Task for ClaimsTask<'_> {
             .map(|(_, fault)| fault);
         let ids: Vec<_> = open.iter().copied().map(Offer::id).collect();
         relevant
-            .take(MOST_FAULTS)
+            .take(MAX_FAULTS)
             .chain([Fault::new(
                 "/claims",
                 format!("needs a claim on {}", ids.join(", ")),

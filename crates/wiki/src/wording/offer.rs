@@ -11,7 +11,7 @@ use crate::{corpus::Source, document::Section, quotation::is_short_exhibit};
 const EXHIBIT_SAMPLE_BYTES: usize = 300;
 
 /// For a quote, and for a claim.
-const FEWEST_WORDS: usize = 2;
+const MIN_WORDS: usize = 2;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -235,8 +235,8 @@ impl Offer {
                 )
             })?;
             let offered = &self.0[index].text;
-            let says_something = length_in_words(&support.quote)
-                >= FEWEST_WORDS.min(length_in_words(offered)).max(1);
+            let says_something =
+                length_in_words(&support.quote) >= MIN_WORDS.min(length_in_words(offered)).max(1);
             let quote = Quote::find(&support.quote, offered).filter(|_| says_something);
             let rule = || {
                 format!(
@@ -252,7 +252,7 @@ impl Offer {
         let (first, _) = found
             .first()
             .ok_or_else(|| fault("/support", "needs a quote"))?;
-        if length_in_words(text) < FEWEST_WORDS {
+        if length_in_words(text) < MIN_WORDS {
             return Err(fault("/text", evidence::Objection::Empty.rule()));
         }
         let cited = || found.iter().map(|(index, _)| &self.0[*index]);

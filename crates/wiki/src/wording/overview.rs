@@ -24,8 +24,8 @@ const PAGE_BYTES: usize = 10_000;
 /// In the first pass over the pages, and in the second.
 pub(super) const PAGES_A_REQUEST: [usize; 2] = [5, 1];
 
-const MOST_SENTENCES: usize = 12;
-const LONGEST_HEADING_WORDS: usize = 8;
+const MAX_SENTENCES: usize = 12;
+const MAX_HEADING_WORDS: usize = 8;
 
 static SCHEMA: LazyLock<Schema<Sentences>> = LazyLock::new(Schema::default);
 
@@ -252,8 +252,7 @@ fn check_heading(proposed: &str, offered: &Offered) -> Option<String> {
     .ok()?;
     let heading = statement.text().plain();
     let is_the_pages_own = opens_source_section(&format!("## {heading}")) || heading == "See also";
-    (!is_the_pages_own && length_in_words(heading) <= LONGEST_HEADING_WORDS)
-        .then(|| heading.to_owned())
+    (!is_the_pages_own && length_in_words(heading) <= MAX_HEADING_WORDS).then(|| heading.to_owned())
 }
 
 impl Task for OverviewTask {
@@ -315,7 +314,7 @@ impl Task for OverviewTask {
             );
             // Without its opening, the rest would lead with what no longer holds.
             if results.first().is_none_or(Result::is_ok) {
-                draft.sentences = results.into_iter().flatten().take(MOST_SENTENCES).collect();
+                draft.sentences = results.into_iter().flatten().take(MAX_SENTENCES).collect();
             }
         }
         faults.dedup();

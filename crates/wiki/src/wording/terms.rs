@@ -20,8 +20,8 @@ use crate::{
 };
 
 const OUTLINE_BYTES: usize = 20_000;
-const LONGEST_TERM_WORDS: usize = 5;
-const FEWEST_SOURCES: usize = 2;
+const MAX_TERM_WORDS: usize = 5;
+const MIN_SOURCES: usize = 2;
 
 static SCHEMA: LazyLock<Schema<Proposals>> = LazyLock::new(Schema::default);
 
@@ -127,7 +127,7 @@ pub(crate) fn propose(
         .zip(topics::sources_using(sources, &spellings))
         .collect();
     let is_plain = |spelling: &str| {
-        length_in_words(spelling) <= LONGEST_TERM_WORDS
+        length_in_words(spelling) <= MAX_TERM_WORDS
             && spelling
                 .chars()
                 .all(|c| evidence::is_word_character(c) || " -_./+#'".contains(c))
@@ -155,7 +155,7 @@ pub(crate) fn propose(
             .filter(|alias| is_used(alias, 1) && !page_names.contains(&slug(alias)))
             .map(|alias| Term::new(alias).term)
             .collect();
-        is_used(&proposal.term, FEWEST_SOURCES).then(|| Term {
+        is_used(&proposal.term, MIN_SOURCES).then(|| Term {
             aliases,
             ..Term::new(&proposal.term)
         })

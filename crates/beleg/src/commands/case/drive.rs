@@ -3,7 +3,7 @@
 use std::{fs::File, io, path::Path, process};
 
 use case::{
-    Brief, Driver, Ending, Folder, MOST_ANSWER_BYTES, MOST_REPORT_BYTES, Standing, State,
+    Brief, Driver, Ending, Folder, MAX_ANSWER_BYTES, MAX_REPORT_BYTES, Standing, State,
     journal::{Budget, Entry, Repro, Window},
 };
 use diagnostic::{Diagnostic, Result, text::read_text};
@@ -152,7 +152,7 @@ pub(super) fn answer(
     args: &SandboxArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let text = read_text(io::stdin(), MOST_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
+    let text = read_text(io::stdin(), MAX_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
     with_driver(desk, &folder, args.no_sandbox, |driver| {
         let faults = driver.answer(&text)?;
         let (state, id) = (driver.state(), &folder.id);
@@ -233,11 +233,11 @@ fn read_report(desk: &Desk, argument: &str) -> Result<String> {
             .iter()
             .any(|end| path.extension().is_some_and(|it| it == *end));
     match argument {
-        "-" => read_text(io::stdin(), MOST_REPORT_BYTES).map_err(|error| error.in_file("stdin")),
+        "-" => read_text(io::stdin(), MAX_REPORT_BYTES).map_err(|error| error.in_file("stdin")),
         _ if !argument.is_empty() && (path.exists() || looks_like_a_file) => {
             let file =
                 File::open(&path).map_err(|cause| Diagnostic::io("read", argument, &cause))?;
-            read_text(file, MOST_REPORT_BYTES).map_err(|error| error.in_file(argument))
+            read_text(file, MAX_REPORT_BYTES).map_err(|error| error.in_file(argument))
         }
         _ => Ok(argument.to_owned()),
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::show::view;
 use crate::{Outcome, commands::replace_file, desk::Desk, terminal::Terminal};
 
-const MOST_EXPORT_BYTES: u64 = 512 << 20;
+const MAX_EXPORT_BYTES: u64 = 512 << 20;
 
 pub(super) fn export(
     desk: &Desk,
@@ -70,10 +70,10 @@ pub(super) fn read_export(desk: &Desk, file: &Path) -> Result<Record> {
     let (path, failed) = (desk.absolute(file), |cause| {
         Diagnostic::io("read", file.display(), &cause)
     });
-    if path.metadata().map_err(failed)?.len() > MOST_EXPORT_BYTES {
+    if path.metadata().map_err(failed)?.len() > MAX_EXPORT_BYTES {
         return Err(Diagnostic::error(
             "too-large",
-            format!("an export may have up to {} MiB", MOST_EXPORT_BYTES >> 20),
+            format!("an export may have up to {} MiB", MAX_EXPORT_BYTES >> 20),
         )
         .in_file(file.display()));
     }

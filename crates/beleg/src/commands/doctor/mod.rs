@@ -163,7 +163,7 @@ fn contracts(guard: &Guard<'_>) -> Result<String> {
 }
 
 fn state(root: &Path) -> Result<String> {
-    let written = diagnostic::local_folder(root).and_then(tempfile::tempfile_in);
+    let written = project::local::create(root).and_then(tempfile::tempfile_in);
     written
         .map(|_| ".beleg can be written".to_owned())
         .map_err(|cause| Diagnostic::io("write", ".beleg", &cause))

@@ -19,7 +19,7 @@ use crate::{
     wildcard,
 };
 
-const MOST_PARENTS: usize = 32;
+const MAX_PARENTS: usize = 32;
 const GLOBAL: Options = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= -h|--help";
 
 fn options(subcommand: &str) -> Options {
@@ -117,7 +117,7 @@ impl Walker<'_> {
             .scope
             .folder
             .ancestors()
-            .take(MOST_PARENTS)
+            .take(MAX_PARENTS)
             .map(|folder| folder.join(".git"))
             .find(|git| machine.exists(git))?;
         let link = machine
