@@ -4,7 +4,9 @@
 
 mod block;
 mod digest;
+pub mod identifier;
 mod language;
+pub mod normalize;
 mod numbers;
 mod passage;
 mod quote;
