@@ -6,7 +6,7 @@ use evidence::Digest;
 use model::{Fault, Price, Reply};
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Answer, Phase, Suspect};
+pub use crate::{Action, Answer, Conclusion, Phase, Suspect};
 
 /// The version of the journal, of the files beside it and of exports.
 pub(crate) const FORMAT_VERSION: u32 = 1;

@@ -11,7 +11,6 @@ mod git;
 pub mod journal;
 mod judge;
 mod opening;
-mod outline;
 mod replay;
 mod report;
 mod repository;
@@ -27,12 +26,12 @@ mod window;
 use std::path::Path;
 
 pub use answer::{Action, Answer, Citation, Conclusion, Edit, Phase, Rebuttal, Status, Update};
+use code::{Symbol, outline};
 pub use driver::{Driver, MAX_ANSWER_BYTES, Watcher};
 pub use git::{Commit, History};
 pub use opening::{Brief, FILED_AS, MAX_REPORT_BYTES};
-use outline::{Symbol, outline};
 pub use replay::{Replay, replay};
-pub use report::{Block, Report, cost, narrate};
+pub use report::{Block, Report, cost, narrate, view};
 pub use repository::{Content, Protection, Refusal, Repository};
 pub use sandbox::Sandbox;
 #[cfg(unix)]

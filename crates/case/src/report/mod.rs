@@ -2,6 +2,7 @@
 
 mod forms;
 mod story;
+pub mod view;
 
 use std::collections::BTreeSet;
 

@@ -239,3 +239,14 @@ impl Texts for Folder {
         }
     }
 }
+
+impl Spending {
+    /// All tokens read and written.
+    pub(crate) fn tokens(&self) -> u64 {
+        self.account.spent.input_tokens + self.account.spent.output_tokens
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.milliseconds as f64 / 1000.0
+    }
+}

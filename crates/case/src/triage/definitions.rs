@@ -1,10 +1,9 @@
 //! The files that define the names which the report uses.
 
 use super::{
-    File,
+    File, Role,
     clues::{Clue, Findings, Signal, best, saturate},
     report::Report,
-    role::Role,
     shortlist::Candidate,
 };
 use crate::Symbol;

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use code::SOURCE_EXTENSIONS;
 use regex::Regex;
 
-use super::{pattern, role::SOURCE_EXTENSIONS, terms::identifiers};
+use super::{pattern, terms::identifiers};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Frame {
@@ -31,7 +32,7 @@ static FORMS: LazyLock<[(Order, Regex); 8]> = LazyLock::new(|| {
     use Order::*;
     let path = format!(
         r#"(?<path>[^\s"'`()\[\]<>,]+\.({}))"#,
-        SOURCE_EXTENSIONS.replace(' ', "|")
+        SOURCE_EXTENSIONS.join("|")
     );
     [
         // Python, then pytest, then IPython.

@@ -5,12 +5,11 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use regex::Regex;
 
 use super::{
-    File,
+    File, Role,
     bm25::Bm25,
     clues::{Clue, Findings, Signal, best, excerpt},
     pattern,
     report::Report,
-    role::Role,
     scan::Scanner,
 };
 use crate::{Commit, History};

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use code::is_source_extension;
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::{File, pattern, role::is_source_extension};
+use super::{File, pattern};
 
 /// Folders that building and packaging add, drop or rename.
 const LAYOUT_FOLDERS: [&str; 11] = [

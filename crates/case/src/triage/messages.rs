@@ -5,11 +5,10 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use regex::Regex;
 
 use super::{
-    File,
+    File, Role,
     clues::{Clue, Findings, Signal, best, excerpt, saturate},
     pattern,
     report::{PHRASE_WORDS, Report},
-    role::Role,
     shortlist::Candidate,
     terms::identifiers,
 };

@@ -14,7 +14,6 @@ mod locate;
 mod messages;
 mod places;
 mod report;
-mod role;
 mod scan;
 mod shortlist;
 mod survey;
@@ -25,7 +24,6 @@ mod tests;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::role::Role;
 use self::{
     clues::{Clues, Findings, Signal, best},
     hints::Hints,
@@ -35,6 +33,7 @@ use self::{
     scan::Scan,
 };
 use crate::Repository;
+pub(crate) use code::Role;
 
 const SUSPECTS: usize = 10;
 const SHORTLIST: usize = 25;
@@ -151,7 +150,7 @@ fn leaders(files: &[File], among: impl Iterator<Item = usize>, limit: usize) -> 
     let scored = among.map(|index| {
         (
             index,
-            files[index].clues.score() * files[index].role.weight(),
+            files[index].clues.score() * role_weight(files[index].role),
         )
     });
     best(scored, limit)
@@ -163,4 +162,14 @@ fn leaders(files: &[File], among: impl Iterator<Item = usize>, limit: usize) -> 
 /// Compiles one of this module's own patterns, in which `\w` is ASCII: that compiles far faster.
 fn pattern(source: &str) -> Regex {
     Regex::new(&source.replace(r"\w", "[0-9A-Za-z_]")).expect("a built-in pattern is valid")
+}
+
+/// How much of a file's score counts. Most fixes change source, and hardly any a derived file.
+fn role_weight(role: Role) -> f64 {
+    match role {
+        Role::Source => 1.0,
+        Role::Resource => 0.6,
+        Role::Companion => 0.4,
+        Role::Derived => 0.2,
+    }
 }

@@ -5,13 +5,12 @@ use std::{collections::BTreeSet, sync::LazyLock};
 use regex::Regex;
 
 use super::{
-    File,
+    File, Role,
     clues::{Clue, Findings, Signal, excerpt},
     frames::{Frame, traces},
     lines::{Part, parts},
     locate::Locator,
     pattern,
-    role::Role,
 };
 use crate::Repository;
 

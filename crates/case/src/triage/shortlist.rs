@@ -1,5 +1,6 @@
 //! A close look at the leading files: their outlines, their best symbol, and the line to start at.
 
+use code::{Symbol, SymbolKind, outline};
 use rayon::prelude::*;
 
 use super::{
@@ -9,10 +10,7 @@ use super::{
     report::Report,
     scan::Scanner,
 };
-use crate::{
-    Repository,
-    outline::{Kind, Symbol, outline},
-};
+use crate::Repository;
 
 /// In identifiers: a function of some twenty lines.
 const TYPICAL_SYMBOL_LENGTH: f64 = 100.0;
@@ -79,7 +77,7 @@ pub(super) fn by_symbols(
     }
     let highest = leaders
         .iter()
-        .map(|(file, _, score)| score * files[*file].role.weight())
+        .map(|(file, _, score)| score * super::role_weight(files[*file].role))
         .fold(0.0, f64::max);
     let clue = |(file, piece, score): (usize, Piece, f64)| {
         let name = piece.symbol.map(|symbol| symbol.name.as_str());
@@ -102,7 +100,7 @@ impl Candidate {
         let definitions = self
             .symbols
             .iter()
-            .filter(|symbol| symbol.kind != Kind::Impl);
+            .filter(|symbol| symbol.kind != SymbolKind::Impl);
         definitions.filter_map(|symbol| report.word(symbol.own_name()))
     }
 

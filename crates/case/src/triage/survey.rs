@@ -5,11 +5,10 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::{
-    File,
+    File, Role,
     bm25::Bm25,
     clues::{Clue, Findings, Signal, best},
     report::Report,
-    role::Role,
     scan::{Scan, Scanner},
 };
 use crate::{Content, Repository};
@@ -66,7 +65,7 @@ fn scan(repository: &Repository, scanner: &mut Scanner, file: &mut File) -> usiz
         Ok(Content::Binary { bytes }) => return bytes as usize,
         Ok(Content::Huge { .. }) | Err(_) => return 0,
     };
-    file.role = file.role.given(&text);
+    file.role = file.role.refined_by(&text);
     if file.role == Role::Source || text.len() <= MAX_RESOURCE_BYTES {
         file.scan = scanner.scan(&text);
     }
@@ -138,7 +137,7 @@ fn shares_of_leader(files: &[File], score: impl Fn(usize) -> f64) -> Vec<f64> {
     let weighted = scores
         .iter()
         .zip(files)
-        .map(|(score, file)| score * file.role.weight());
+        .map(|(score, file)| score * super::role_weight(file.role));
     let leader = weighted.fold(f64::MIN_POSITIVE, f64::max);
     scores
         .into_iter()
@@ -148,7 +147,8 @@ fn shares_of_leader(files: &[File], score: impl Fn(usize) -> f64) -> Vec<f64> {
 
 fn strongest(files: &[File], score: impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> {
     let shares = shares_of_leader(files, score).into_iter().enumerate();
-    let weighted = shares.map(|(file, share)| ((file, share), share * files[file].role.weight()));
+    let weighted =
+        shares.map(|(file, share)| ((file, share), share * super::role_weight(files[file].role)));
     best(weighted, MAX_MATCHES)
         .into_iter()
         .map(|(strength, _)| strength)

@@ -1,4 +1,4 @@
-//! Which grammar reads a file, and a parse that is sure to end.
+//! Chooses the grammar for a file, and parses it within a fixed amount of work.
 
 use std::ops::ControlFlow;
 
@@ -8,7 +8,7 @@ use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 /// outline on every machine. This many suffice for about a megabyte of ordinary code.
 const MAX_PROGRESS_REPORTS: usize = 10_000;
 
-/// Recovering from an error makes a step many times dearer.
+/// A step that recovers from a syntax error takes about this many times as long as a usual one.
 const COST_WHILE_RECOVERING: usize = 30;
 
 /// One step can read to the end of the file, as at each unclosed comment. So the text is handed out
@@ -16,8 +16,12 @@ const COST_WHILE_RECOVERING: usize = 30;
 const MAX_REREADS: usize = 20;
 const CHUNK_BYTES: usize = 256;
 
+/// A short text may be read more often, since that takes no time to speak of.
+const EXTRA_READ_BYTES: usize = 1 << 20;
+
+/// A language for which there is a grammar.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Syntax {
+pub(crate) enum Syntax {
     Rust,
     Python,
     JavaScript,
@@ -30,7 +34,8 @@ pub(super) enum Syntax {
 }
 
 impl Syntax {
-    pub(super) fn of(path: &str) -> Option<Self> {
+    /// The language that the extension of `path` stands for.
+    pub(crate) fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1 {
             "rs" => Self::Rust,
             "py" | "pyi" | "pyw" => Self::Python,
@@ -46,7 +51,8 @@ impl Syntax {
         })
     }
 
-    pub(super) fn parse(self, text: &str) -> Option<Tree> {
+    /// The syntax tree of `text`, or `None` if parsing it takes too many steps.
+    pub(crate) fn parse(self, text: &str) -> Option<Tree> {
         let mut parser = Parser::new();
         parser.set_language(&self.grammar()).ok()?;
         let mut spent = 0;
@@ -63,7 +69,7 @@ impl Syntax {
             }
         };
         let options = ParseOptions::new().progress_callback(&mut within_budget);
-        let mut allowance = MAX_REREADS * text.len() + (1 << 20);
+        let mut allowance = MAX_REREADS * text.len() + EXTRA_READ_BYTES;
         let mut read = |offset: usize, _| {
             let rest = text.as_bytes().get(offset..).unwrap_or_default();
             let chunk = &rest[..rest.len().min(CHUNK_BYTES).min(allowance)];

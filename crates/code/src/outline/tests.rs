@@ -1,8 +1,19 @@
+//! The outline of a small sample in each language, and of texts that are no sound code.
+
 use super::*;
 
 #[track_caller]
 fn check(path: &str, text: &str, expected: &[&str]) {
-    let describe = |s: &Symbol| format!("{} {} {}-{}", s.kind, s.name, s.first_line, s.last_line);
+    let describe = |symbol: &Symbol| {
+        let Symbol {
+            kind,
+            name,
+            first_line,
+            last_line,
+            ..
+        } = symbol;
+        format!("{kind} {name} {first_line}-{last_line}")
+    };
     assert_eq!(
         outline(path, text).iter().map(describe).collect::<Vec<_>>(),
         expected
