@@ -117,7 +117,7 @@ pub(crate) fn guard_setup(directory: Option<&Path>) -> Result<Setup<'static>> {
         program,
         build,
         machine: &ThisMachine {
-            page_name: wiki::slug,
+            page_name: sources::slug::slug,
         },
         read_config: |text| {
             let Config {
@@ -159,7 +159,7 @@ fn this_program() -> Result<(PathBuf, String)> {
 /// The nearest folder with a `beleg.yaml` or a wiki, within the repository; else the start itself.
 pub(crate) fn find_root(start: &Path) -> &Path {
     for folder in start.ancestors() {
-        if folder.join(CONFIG_FILE).exists() || Project::has_default_wiki(folder) {
+        if folder.join(CONFIG_FILE).exists() || project::root::has_default_wiki(folder) {
             return folder;
         }
         if folder.join(".git").exists() {

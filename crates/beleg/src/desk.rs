@@ -65,7 +65,7 @@ impl Desk {
             workspace: Workspace::open(Some(&root))?,
             repository: Repository::open(&root, protection(Use::Read))?
                 .with_read_only(protection(Use::Write))
-                .with_generated(wiki::is_output),
+                .with_generated(|folder| wiki::is_wiki(folder) || site::is_site(folder)),
             cases: Cases::new(&root, setup.build.clone()),
             start: setup.start.clone(),
             home: setup.home.clone(),

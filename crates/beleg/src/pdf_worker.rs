@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf, time::Duration};
 
 use diagnostic::{Diagnostic, Result};
-use wiki::PdfReader;
+use sources::format::pdf::{PdfReader, serve_pdf};
 
 pub(crate) const COMMAND: &str = "internal-read-pdf";
 
@@ -17,7 +17,7 @@ pub(crate) fn reader(program: PathBuf) -> PdfReader {
 
 pub(crate) fn run() -> Result<()> {
     limit_resources();
-    wiki::serve_pdf(io::stdin().lock(), io::stdout().lock())
+    serve_pdf(io::stdin().lock(), io::stdout().lock())
         .map_err(|cause| Diagnostic::io("read", "the PDF", &cause))
 }
 

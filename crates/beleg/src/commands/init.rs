@@ -50,7 +50,7 @@ pub(super) fn init(
     let failed = |file: &'static str| move |cause| Diagnostic::io("write", file, &cause);
     if !guard.root.join(CONFIG_FILE).exists() {
         let workspace = Workspace::open(Some(&guard.root))?;
-        let has_wiki = wiki::Project::has_default_wiki(&guard.root);
+        let has_wiki = project::root::has_default_wiki(&guard.root);
         done.sources = if has_wiki {
             Vec::new()
         } else {

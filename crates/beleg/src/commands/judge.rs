@@ -3,7 +3,7 @@
 use diagnostic::{Diagnostic, Result};
 use model::Exchange;
 use serde_json::json;
-use wiki::wording::{
+use wiki::{
     ask::{Answer, Claim},
     verify::Verifier,
 };
@@ -23,7 +23,7 @@ pub(super) fn ask(workspace: &Workspace, args: &AskArgs, terminal: &Terminal) ->
         answered,
         model,
         claims,
-    } = wiki::wording::ask::ask(
+    } = wiki::ask::ask(
         &workspace.project,
         &args.words.join(" "),
         exchange.as_ref(),
@@ -87,7 +87,7 @@ pub(super) fn verify(
         .iter()
         .map(|name| workspace.page_name(name))
         .collect();
-    let result = wiki::wording::verify::verify(
+    let result = wiki::verify::verify(
         &workspace.project,
         &pages,
         &verifier,

@@ -14,7 +14,7 @@ pub(super) fn site(workspace: &Workspace, args: &SiteArgs, terminal: &Terminal) 
         .folder
         .as_ref()
         .map(|folder| workspace.absolute(folder));
-    let site = wiki::site::build(&workspace.project, folder.as_deref(), terminal)?;
+    let site = site::build(&workspace.project, folder.as_deref(), terminal)?;
     terminal.report(&site.diagnostics);
     terminal.show(&site, || {
         let (pages, written) = (count(site.pages, "page"), count(site.written, "file"));

@@ -6,11 +6,12 @@ use diagnostic::{Diagnostic, Result};
 use rayon::prelude::*;
 
 use crate::{
+    bundle::{Change, Folder, TERMS_FILE, Transaction, lock::Manifest},
     corpus::Source,
-    lock::Manifest,
-    naming::Name,
-    store::{Change, Folder, Transaction},
-    topics::{self, TERMS_FILE, Term, Terms, phrase_key},
+    plan::{
+        naming::Name,
+        topics::{self, Term, Terms, phrase_key},
+    },
     wording::{self, Session},
 };
 

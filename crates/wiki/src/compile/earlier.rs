@@ -7,15 +7,17 @@ use rayon::prelude::*;
 
 use super::Request;
 use crate::{
-    concepts::PersonsPage,
+    bundle::{
+        Folder, Snapshot,
+        lock::{self, Record, Skipped},
+        merge::OnConflict,
+        page::{self, Page},
+    },
     corpus::{Corpus, Source},
-    document::Document,
-    lock::{self, Record, Skipped},
-    merge::OnConflict,
-    page::{self, Page},
-    store::{Folder, Snapshot},
+    plan::concepts::PersonsPage,
     wording::Known,
 };
+use sources::document::Document;
 
 #[derive(Default)]
 pub(super) struct Earlier {

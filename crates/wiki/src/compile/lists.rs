@@ -4,13 +4,15 @@ use diagnostic::Result;
 
 use super::pages::Updated;
 use crate::{
-    index::{self, Group},
-    lock::INDEX_RECORD_FILE,
-    log::Log,
-    page::{self, INDEX_FILE, LOG_FILE},
+    bundle::{
+        Change, Folder, Transaction,
+        index::{self, Group},
+        lock::INDEX_RECORD_FILE,
+        log::Log,
+        page::{self, INDEX_FILE, LOG_FILE},
+    },
     plan::Plan,
     search,
-    store::{Change, Folder, Transaction},
 };
 
 pub(super) fn stage_index(

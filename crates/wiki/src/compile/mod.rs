@@ -12,18 +12,19 @@ mod update;
 use diagnostic::Result;
 use evidence::Digest;
 use jiff::Timestamp;
+use project::LockKind;
 
 pub use self::report::{PageChange, Report};
 pub use self::roots::{holds_sources, source_folder};
 use self::{roots::Roots, run::Run};
-pub use crate::log::Operation;
+pub use crate::bundle::log::Operation;
 use crate::{
     Progress, Project,
+    bundle::{Folder, Snapshot, Transaction},
     corpus::{self, Found},
-    read::pdf,
     search,
-    store::{Folder, Snapshot, Transaction},
 };
+use sources::format::pdf;
 
 /// The cache's entry for the last run: a fingerprint of all that it left behind, and its report.
 const LAST_RUN: &str = "last-run";
@@ -61,7 +62,12 @@ pub fn compile(
     // Before the lock is made, so that a mistyped path leaves nothing behind.
     Roots::resolve(project, &folder, request)?;
     let cache = project.cache(!request.dry_run);
-    let _running = cache.lock(progress)?;
+    let lock_kind = if request.dry_run {
+        LockKind::Shared
+    } else {
+        LockKind::Exclusive
+    };
+    let _running = project.lock(lock_kind, progress)?;
     if !request.dry_run {
         Transaction::recover(&folder)?;
     }
@@ -119,7 +125,7 @@ pub fn compile(
 /// The search index of the wiki as it stands, for when the cache has none.
 pub(crate) fn survey(project: &Project, progress: &dyn Progress) -> Result<search::Index> {
     let (folder, cache) = (Folder::of(project), project.cache(false));
-    let _running = cache.lock(progress)?;
+    let _running = project.lock(LockKind::Shared, progress)?;
     let request = Request {
         dry_run: true,
         ..Request::default()

@@ -9,14 +9,16 @@ use super::{
     update::{PageUpdate, dated},
 };
 use crate::{
+    bundle::{
+        Change, Folder, Snapshot, Transaction,
+        index::Listing,
+        lock::{self, Record, Rendering, SourceSection},
+        merge::OnConflict,
+        page::{Block, INDEX_FILE, LOG_FILE},
+    },
     corpus::Corpus,
-    index::Listing,
-    lock::{self, Record, Rendering, SourceSection},
-    merge::OnConflict,
-    page::{Block, INDEX_FILE, LOG_FILE},
     plan::{PagePlan, Plan},
     render::{Location, render},
-    store::{Change, Folder, Snapshot, Transaction},
     wording::Table,
 };
 

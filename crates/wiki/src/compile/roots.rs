@@ -6,11 +6,14 @@ use diagnostic::{Diagnostic, Result, closest};
 
 use super::Request;
 use crate::{
-    DEFAULT_SOURCES, Project,
+    Project,
+    bundle::{
+        Folder,
+        lock::{MANIFEST_FILE, Manifest},
+    },
     corpus::{self, Found},
-    lock::{MANIFEST_FILE, Manifest},
     paths,
-    store::Folder,
+    settings::DEFAULT_SOURCES,
 };
 
 pub(super) struct Roots {

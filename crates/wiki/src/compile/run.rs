@@ -15,15 +15,15 @@ use super::{
 };
 use crate::{
     Progress, Project,
+    bundle::{
+        Change, Folder, Snapshot, TERMS_FILE, Transaction, index::Group, lock::MANIFEST_FILE,
+    },
     corpus::{Corpus, Found},
-    index::Group,
-    lock::MANIFEST_FILE,
     plan::Plan,
     search,
-    store::{Cache, Change, Folder, Snapshot, Transaction},
-    topics::TERMS_FILE,
     wording::{self, Again, Journal, Session},
 };
+use project::Cache;
 
 pub(super) struct Run<'a> {
     pub(super) project: &'a Project,
@@ -94,7 +94,7 @@ impl Run<'_> {
                 .map(|page| page.path.as_str())
                 .collect(),
             resolutions,
-            now: crate::frontmatter::time(request.now),
+            now: sources::frontmatter::time(request.now),
             commit: request.baseline_commit.and_then(|find| find()),
             transaction: &transaction,
         };

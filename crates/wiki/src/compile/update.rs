@@ -6,15 +6,17 @@ use diagnostic::{Diagnostic, Result};
 
 use super::Operation;
 use crate::{
-    frontmatter::{self, find},
-    index::{Group, Listing},
-    lock::{Kind, Record, Rendered, Rendering},
-    merge::{Conflict, OnConflict, Origin, merge, origins},
-    page::{Block, Page, layers::Layers},
+    bundle::{
+        index::{Group, Listing},
+        lock::{Kind, Record, Rendered, Rendering},
+        merge::{Conflict, OnConflict, Origin, merge, origins},
+        page::{Block, Page, layers::Layers},
+        verification,
+    },
     paths,
     render::{self, Location},
-    verification,
 };
+use sources::frontmatter::{self, find};
 
 /// Keys that a person may have given a page before beleg did. They are then left to the person.
 const YIELDED_KEYS: &[&str] = &["type", "title", "description", "status"];

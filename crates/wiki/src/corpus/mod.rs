@@ -2,20 +2,15 @@
 
 mod walk;
 
-use std::{fs, io::Read, path::Path};
-
-use diagnostic::{Diagnostic, Result};
+use diagnostic::Diagnostic;
 use evidence::Digest;
 use rayon::prelude::*;
+use sources::file::{read_bytes, read_document};
 
 pub(crate) use self::walk::{Found, find};
-use crate::{
-    PdfReader, Progress, Project,
-    document::Document,
-    paths,
-    read::{Format, MAX_SOURCE_BYTES, too_large},
-    store::Cache,
-};
+use crate::{Progress, Project, paths};
+use project::Cache;
+use sources::document::Document;
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -93,41 +88,6 @@ impl Corpus {
                 .is_some_and(|file| paths::is_within(path, file))
         })
     }
-}
-
-/// Reads the file that users know as `name`, with a warning if part of it had no text.
-pub(crate) fn read_document(
-    file: &Path,
-    name: &str,
-    pdf: &PdfReader,
-    cache: Option<&Cache>,
-) -> Result<(Document, Option<Diagnostic>)> {
-    let format = Format::of(name).ok_or_else(|| unknown_format(name))?;
-    let mut reading = format
-        .read(&read_bytes(file, name)?, pdf, cache)
-        .map_err(|error| error.in_file(name))?;
-    let warning = reading.warning.take().map(|warning| warning.in_file(name));
-    Ok((Document::new(paths::stem(name), reading), warning))
-}
-
-fn unknown_format(name: &str) -> Diagnostic {
-    Diagnostic::error("unknown-format", "beleg cannot read this kind of file")
-        .in_file(name)
-        .with_hint("sources are Markdown, text, HTML, PDF or DOCX, with an extension that says so")
-}
-
-fn read_bytes(file: &Path, name: &str) -> Result<Vec<u8>> {
-    let failed = |cause| Diagnostic::io("read", name, &cause);
-    let file = fs::File::open(file).map_err(failed)?;
-    let size = file.metadata().map_err(failed)?.len();
-    if size > MAX_SOURCE_BYTES {
-        return Err(too_large(&format!("at {} MiB, it", size.div_ceil(1 << 20))).in_file(name));
-    }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(MAX_SOURCE_BYTES)
-        .read_to_end(&mut bytes)
-        .map_err(failed)?;
-    Ok(bytes)
 }
 
 /// The digest of each file's bytes, or of the reason that it has none.

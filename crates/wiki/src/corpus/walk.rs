@@ -8,8 +8,9 @@ use ignore::{
     gitignore::{Gitignore, GitignoreBuilder},
 };
 
-use super::unknown_format;
-use crate::{Project, paths, read::Format};
+use crate::{Project, paths};
+use sources::file::unknown_format;
+use sources::format::Format;
 
 #[derive(Default)]
 pub(crate) struct Found {
@@ -75,7 +76,11 @@ fn walk(project: &Project, root: &str, excluded: &Gitignore, found: &mut Found) 
             .map(|rules| rules.matched(entry.path(), is_folder))
             .find(|verdict| !verdict.is_none());
         let is_wiki = is_folder
-            && (entry.path() == wiki || entry.path().join(crate::lock::MANIFEST_FILE).exists());
+            && (entry.path() == wiki
+                || entry
+                    .path()
+                    .join(crate::bundle::lock::MANIFEST_FILE)
+                    .exists());
         // Word keeps `~$name.docx` beside a document while it is open.
         !is_wiki
             && !verdict.is_some_and(|verdict| verdict.is_ignore())

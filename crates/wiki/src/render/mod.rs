@@ -6,21 +6,25 @@ mod source_ids;
 
 use evidence::Text;
 
-pub(crate) use self::passage::CUT_MARK;
 use self::passage::PassageWriter;
 use crate::{
-    FORMAT_VERSION,
+    bundle::{
+        lock::{Kind, Rendered, Rendering, SourceSection},
+        page::{Block, escape, layers::DIGEST_NOTICE},
+    },
     corpus::Source,
-    document::Fact,
-    frontmatter::{Entry, scalar},
-    lock::{Kind, Rendered, Rendering, SourceSection},
-    page::{Block, escape, layers::DIGEST_NOTICE},
     paths,
-    plan::{PagePlan, Plan},
-    quotation,
-    topics::Pick,
+    plan::{PagePlan, Plan, quotation, topics::Pick},
     wording::Table,
 };
+use sources::{
+    document::Fact,
+    frontmatter::{Entry, scalar},
+};
+
+/// The version of the pages' layout, which each page gives as `generated.by`. It is independent of
+/// the lock's version, because raising it rewrites every page.
+const LAYOUT_VERSION: u32 = 1;
 
 /// Where a page lies, to spell paths as seen from it.
 #[derive(Clone, Copy)]
@@ -187,7 +191,7 @@ pub(crate) fn frontmatter(rendering: &Rendering, location: Location<'_>, at: &st
         rendering.orphan.then(|| Entry::new("status", "deprecated")),
         Some(Entry::new(
             "generated",
-            &format!("{{ by: beleg/{FORMAT_VERSION}, at: {at} }}"),
+            &format!("{{ by: beleg/{LAYOUT_VERSION}, at: {at} }}"),
         )),
         Some(Entry::new(
             "sources",
@@ -277,7 +281,11 @@ impl PageWriter<'_> {
     ) -> SourceSection {
         let Source { path, document } = &self.plan.sources[index];
         let title = self.plan.source_titles[index].clone();
-        let titled = document.title.as_deref().map(crate::naming::without_serial) == Some(&title);
+        let titled = document
+            .title
+            .as_deref()
+            .map(sources::names::without_serial)
+            == Some(&title);
         SourceSection {
             source: path.clone(),
             id: id.to_owned(),

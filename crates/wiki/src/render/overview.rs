@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use evidence::with_code_spans;
 
-use crate::{
+use crate::bundle::{
     lock::{Rendered, Sentence, SourceSection},
     page::escape,
 };

@@ -3,13 +3,12 @@
 use evidence::{Block, Content, Passage, Text, ends_sentence, with_code_spans};
 
 use crate::{
-    lock::{Rendered, Worded},
-    page::{Citation, escape, target_of},
-    quotation::{Excerpt, Quotation, is_short_exhibit, lead_in},
+    bundle::{
+        lock::{Rendered, Worded},
+        page::{CUT_MARK, Citation, escape, target_of},
+    },
+    plan::quotation::{Excerpt, Quotation, is_short_exhibit, lead_in},
 };
-
-/// Ends a quotation that stops short of its sentence or list.
-pub(crate) const CUT_MARK: &str = " …";
 
 pub(super) struct PassageWriter<'a> {
     id: &'a str,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use evidence::Digest;
 
-use crate::{naming, paths};
+use crate::paths;
 
 const LONGEST: usize = 16;
 
@@ -34,7 +34,7 @@ pub(super) fn assign<'a>(sources: impl Iterator<Item = &'a str>) -> BTreeMap<Str
 
 /// The serial number, or else as many words of the stem as fit.
 fn short_name(path: &str) -> String {
-    let (serial, rest) = naming::split_serial(paths::stem(path));
+    let (serial, rest) = sources::names::split_serial(paths::stem(path));
     let name = if serial.is_empty() { rest } else { serial }.to_lowercase();
     let words = name
         .split(|c: char| !c.is_alphanumeric())

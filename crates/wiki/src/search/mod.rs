@@ -19,9 +19,9 @@ pub(crate) use self::index::{Entry, Index};
 use self::{file::IndexFile, terms::Query};
 use crate::{
     Progress, Project,
-    lock::RECORDS_FOLDER,
-    store::{Cache, Folder},
+    bundle::{Folder, lock::RECORDS_FOLDER},
 };
+use project::Cache;
 
 pub(crate) const CACHE_KEY: &str = "search";
 

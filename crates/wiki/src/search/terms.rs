@@ -6,7 +6,7 @@ use evidence::{Digest, Language, words};
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::slug::slug;
+use sources::slug::slug;
 
 pub(super) type Term = u64;
 

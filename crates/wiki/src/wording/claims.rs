@@ -10,7 +10,7 @@ use super::{
     table::Cited,
 };
 use crate::{
-    lock::{Claim, Worded, Wording},
+    bundle::lock::{Claim, Worded, Wording},
     plan::Plan,
 };
 
@@ -22,7 +22,7 @@ const MAX_CLAIMS_A_PASSAGE: usize = 4;
 /// In the first pass over the passages, and in each further one.
 pub(super) const PASSAGES_A_REQUEST: [usize; 3] = [12, 4, 1];
 
-pub(super) static CLAIMS_SCHEMA: LazyLock<Schema<Claims>> = LazyLock::new(Schema::default);
+pub(crate) static CLAIMS_SCHEMA: LazyLock<Schema<Claims>> = LazyLock::new(Schema::default);
 
 /// Which passage is asked for.
 #[derive(Clone, Copy)]

@@ -11,9 +11,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    FORMAT_VERSION, Project,
-    lock::{Overview, Worded},
+    Project,
+    bundle::lock::{Overview, Worded},
 };
+
+/// The version of the journal's lines. It is independent of the lock's.
+const JOURNAL_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -44,7 +47,7 @@ impl Journal {
             .rsplit(|byte| *byte == b'\n')
             .filter_map(|line| serde_json::from_slice::<Line>(line).ok());
         lines
-            .filter(|line| line.version == FORMAT_VERSION)
+            .filter(|line| line.version == JOURNAL_VERSION)
             .map(|line| (line.passages, line.overview))
             .collect()
     }
@@ -64,7 +67,7 @@ impl Journal {
         if let (Some(file), Ok(line)) = (
             file.as_mut(),
             serde_json::to_string(&Line {
-                version: FORMAT_VERSION,
+                version: JOURNAL_VERSION,
                 passages,
                 overview,
             }),

@@ -1,14 +1,12 @@
 //! Wording: the claims and overviews that a model supplies, and that code checks and locks.
 
-pub mod ask;
-mod claims;
+pub(crate) mod claims;
 mod journal;
-mod offer;
+pub(crate) mod offer;
 mod overview;
 mod session;
 mod table;
 pub(crate) mod terms;
-pub mod verify;
 
 use diagnostic::{Diagnostic, Result};
 use model::{Ending, Exchange, Fault, Stop, Task};
@@ -76,7 +74,7 @@ fn reason_to_give_up(ending: &Ending, can_shrink: bool) -> Option<String> {
 }
 
 /// Runs one task for a command that has nothing to show without its answer.
-fn run_alone(exchange: &Exchange, task: &mut impl Task) -> Result<()> {
+pub(crate) fn run_alone(exchange: &Exchange, task: &mut impl Task) -> Result<()> {
     let ending = exchange.run(task);
     match (reason_to_give_up(&ending, false), ending) {
         (Some(reason), _) => Err(Diagnostic::error(

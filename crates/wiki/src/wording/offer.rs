@@ -5,7 +5,8 @@ use model::{Fault, Message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{corpus::Source, document::Section, quotation::is_short_exhibit};
+use crate::{corpus::Source, plan::quotation::is_short_exhibit};
+use sources::document::Section;
 
 /// How much of a long listing or table a model sees.
 const EXHIBIT_SAMPLE_BYTES: usize = 300;

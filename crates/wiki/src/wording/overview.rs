@@ -13,8 +13,10 @@ use super::{
     table::{Cited, Table, basis},
 };
 use crate::{
-    lock::{Overview, Sentence, Wording},
-    page::layers::opens_source_section,
+    bundle::{
+        lock::{Overview, Sentence, Wording},
+        page::layers::opens_source_section,
+    },
     plan::Plan,
 };
 

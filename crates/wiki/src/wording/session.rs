@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Progress,
-    lock::Wording,
+    bundle::lock::Wording,
     plan::{PagePlan, Plan},
 };
 

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::offer::{Offered, Origin};
 use crate::{
-    document::Section,
-    lock::{Overview, Sentence, Worded, Wording},
+    bundle::lock::{Overview, Sentence, Worded, Wording},
     plan::{PagePlan, Plan},
 };
+use sources::document::Section;
 
 /// All wording in the lock, whichever page holds it.
 #[derive(Default)]

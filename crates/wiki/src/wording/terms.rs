@@ -14,10 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::{REFUSED, Session, reason_to_give_up};
 use crate::{
     corpus::Source,
-    slug::slug,
-    topics::{self, Term, Terms},
-    vocabulary,
+    plan::topics::{self, Term, Terms},
 };
+use sources::{slug::slug, vocabulary};
 
 const OUTLINE_BYTES: usize = 20_000;
 const MAX_TERM_WORDS: usize = 5;

@@ -34,7 +34,7 @@ pub(super) fn page(record: &Record) -> Result<String> {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (report.title) }
-                style { (PreEscaped(wiki::site::STYLESHEET)) (PreEscaped(STYLE)) }
+                style { (PreEscaped(site::STYLESHEET)) (PreEscaped(STYLE)) }
             }
             body { main.case {
                 p.kicker { "Case " (record.id) }

@@ -1,0 +1,65 @@
+//! Where a site may go: not into the wiki, and not where a compile would read it as a source.
+
+use std::{
+    collections::BTreeSet,
+    path::{Component, Path, PathBuf},
+};
+
+use diagnostic::{Diagnostic, Result};
+
+use wiki::Project;
+
+/// The real path of `folder`, if a site can be written there. `roots` are the sources' folders.
+pub(crate) fn resolve(
+    project: &Project,
+    folder: &Path,
+    roots: &BTreeSet<String>,
+) -> Result<PathBuf> {
+    let folder = real_path(folder);
+    let refusal = |code, message: String, hint| {
+        Err(Diagnostic::error(code, message)
+            .in_file(project.relative(&folder))
+            .with_hint(hint))
+    };
+    if folder.starts_with(real_path(&project.wiki_folder())) {
+        let message = "the site cannot be written into the wiki".to_owned();
+        return refusal(
+            "site-in-wiki",
+            message,
+            "name another folder, or none for `.beleg/site`",
+        );
+    }
+    let is_hidden = |path: &Path| {
+        path.iter()
+            .any(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let would_read = |root: &&String| {
+        folder
+            .strip_prefix(real_path(&project.root().join(root)))
+            .is_ok_and(|below| !is_hidden(below))
+    };
+    match roots.iter().find(would_read) {
+        Some(root) => refusal(
+            "site-in-sources",
+            format!("the next compile of `./{root}` would read the site as a source"),
+            "name a folder outside the sources or a hidden one, or none for `.beleg/site`",
+        ),
+        None => Ok(folder),
+    }
+}
+
+/// Resolves links and `..` in a path whose end need not exist yet.
+fn real_path(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut real, part| {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        if real.has_root() {
+            real.canonicalize().unwrap_or(real)
+        } else {
+            real
+        }
+    })
+}

@@ -1,0 +1,105 @@
+//! What every file of the site has around its content.
+
+use maud::{DOCTYPE, Markup, html};
+use serde::Serialize;
+
+use crate::address::{self, GRAPH, INDEX, LOG, SEARCH};
+
+/// Browsers disagree on what `'self'` means for a file on disk, hence `file:`.
+const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; \
+                      img-src 'self' file:; form-action 'self' file:; base-uri 'none'";
+
+/// The most entries that one part of a list holds.
+pub(crate) const PART_LENGTH: usize = 200;
+
+pub(crate) struct Frame<'a> {
+    pub(crate) site: &'a str,
+    pub(crate) address: &'a str,
+    pub(crate) title: &'a str,
+    pub(crate) description: Option<&'a str>,
+}
+
+impl Frame<'_> {
+    /// The file's path and text.
+    pub(crate) fn around(&self, content: Markup) -> (String, String) {
+        let to = |file| address::href(self.address, file);
+        let document = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="referrer" content="no-referrer";
+                    @if let Some(description) = self.description {
+                        meta name="description" content=(description);
+                    }
+                    title { (self.title) @if self.title != self.site { " · " (self.site) } }
+                    link rel="icon" href=(to("assets/icon.svg"));
+                    link rel="stylesheet" href=(to("assets/site.css"));
+                    script src=(to("assets/site.js")) {}
+                }
+                body {
+                    a.skip href="#main_" { "Skip to the content" }
+                    header.bar {
+                        a.name href=(to(INDEX)) { (self.site) }
+                        nav aria-label="Site" {
+                            @for (file, name) in [(INDEX, "Index"), (GRAPH, "Graph"), (LOG, "Log")] {
+                                @let current = (file == self.address).then_some("page");
+                                a href=(to(file)) aria-current=[current] { (name) }
+                            }
+                        }
+                        @if self.address != SEARCH { (search_form(&to(SEARCH))) }
+                        button.theme type="button" aria-label="Switch between light and dark" {}
+                    }
+                    main #main_ { (content) }
+                    footer { "Compiled by beleg" }
+                }
+            }
+        };
+        (self.address.to_owned(), document.0 + "\n")
+    }
+}
+
+pub(crate) fn search_form(action: &str) -> Markup {
+    html! {
+        form role="search" action=(action) {
+            input type="search" name="q" placeholder="Search" aria-label="Search" aria-keyshortcuts="/"
+                autocomplete="off" spellcheck="false";
+        }
+    }
+}
+
+/// Links to the ends of a list in `count` parts, and to the parts near this one.
+pub(crate) fn pager(first: &str, part: usize, count: usize) -> Markup {
+    const NEARBY: usize = 5;
+    let is_shown =
+        |other: usize| other == 0 || other + 1 == count || other.abs_diff(part) <= NEARBY;
+    let to = |other| address::href(first, &address::of_part(first, other));
+    html! {
+        @if count > 1 {
+            nav.pager aria-label="Parts of this list" {
+                @for other in 0..count {
+                    @if is_shown(other) {
+                        a href=(to(other)) aria-current=[(other == part).then_some("page")] { (other + 1) }
+                    } @else if is_shown(other - 1) {
+                        span { "…" }
+                    }
+                }
+                @if part + 1 < count { a rel="next" href=(to(part + 1)) { "Next" } }
+            }
+        }
+    }
+}
+
+/// Data as a script that hands it over in an event, because a page on disk may not fetch JSON.
+pub(crate) fn data_script(data: &impl Serialize) -> String {
+    let json = serde_json::to_string(data).expect("the data holds only strings, numbers and lists");
+    format!(
+        "document.currentScript.dispatchEvent(new CustomEvent(\"data\", {{ bubbles: true, detail: {json} }}));\n"
+    )
+}
+
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,196 @@
+//! The wiki's Markdown as HTML in which nothing runs and nothing loads.
+
+use std::collections::BTreeMap;
+
+use evidence::Place;
+use maud::{Markup, PreEscaped, html};
+use pulldown_cmark::{
+    Alignment, BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd,
+};
+
+use crate::address::{self, Target};
+use wiki::view::Library;
+use wiki::view::page::{Block, Page};
+
+/// Old-style footnotes need no definition in sight, so a page can be rendered piece by piece.
+const EXTENSIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_OLD_FOOTNOTES);
+
+/// Renders pieces of one file of the wiki for one file of the site.
+pub(crate) struct Renderer<'a> {
+    library: &'a Library,
+    file: &'a str,
+    address: &'a str,
+    /// The targets of reference-style links, by their label in lower case.
+    references: BTreeMap<String, String>,
+    /// The footnotes' ids, in the order in which they are numbered.
+    footnotes: Vec<&'a str>,
+    /// The passages that the page shows: source, place and the id of their element.
+    pub(crate) passages: Vec<(String, Place, String)>,
+}
+
+pub(crate) fn joined<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
+    Page {
+        front: Vec::new(),
+        body: blocks.into_iter().cloned().collect(),
+    }
+    .to_markdown()
+}
+
+/// The target of each link in `markdown`.
+pub(crate) fn links(markdown: &str) -> impl Iterator<Item = String> {
+    Parser::new_ext(markdown, EXTENSIONS).filter_map(|event| match event {
+        Event::Start(Tag::Link { dest_url, .. }) => Some(dest_url.into_string()),
+        _ => None,
+    })
+}
+
+impl<'a> Renderer<'a> {
+    pub(crate) fn new(
+        library: &'a Library,
+        file: &'a str,
+        address: &'a str,
+        body: &'a [Block],
+    ) -> Self {
+        let definitions = joined(body.iter().filter(|block| block.text.contains("]:")));
+        let parser = Parser::new_ext(&definitions, EXTENSIONS);
+        let references = parser.reference_definitions().iter();
+        let references = references
+            .map(|(label, link)| (label.to_lowercase(), link.dest.to_string()))
+            .collect();
+        let footnotes = body.iter().filter_map(Block::defined_footnote).collect();
+        Self {
+            library,
+            file,
+            address,
+            references,
+            footnotes,
+            passages: Vec::new(),
+        }
+    }
+
+    pub(crate) fn blocks(&self, markdown: &str) -> Markup {
+        write(self.events(markdown))
+    }
+
+    /// The words of a heading, a list item or a paragraph, without the element around them.
+    pub(crate) fn inline(&self, markdown: &str) -> Markup {
+        let is_wrapper = |tag: TagEnd| {
+            use TagEnd::{FootnoteDefinition, Heading, Item, List, Paragraph};
+            matches!(
+                tag,
+                Paragraph | Heading(_) | List(_) | Item | FootnoteDefinition
+            )
+        };
+        write(self.events(markdown).filter(|event| match event {
+            Event::Start(tag) => !is_wrapper(tag.to_end()),
+            Event::End(tag) => !is_wrapper(*tag),
+            _ => true,
+        }))
+    }
+
+    /// The only events with raw HTML are those that are made here.
+    fn events<'t>(&'t self, markdown: &'t str) -> impl Iterator<Item = Event<'t>> {
+        let defined = |link: BrokenLink<'t>| {
+            self.references
+                .get(&link.reference.to_lowercase())
+                .map(|url| (url.as_str().into(), "".into()))
+        };
+        let raw = |html: &str| Event::InlineHtml(html.to_owned().into());
+        // For each open link or image, whether it became a link. Links cannot nest.
+        let mut open: Vec<bool> = Vec::new();
+        Parser::new_with_broken_link_callback(markdown, EXTENSIONS, Some(defined)).map(
+            move |event| {
+                match event {
+                    Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+                    Event::Start(Tag::HtmlBlock) => {
+                        Event::Start(Tag::CodeBlock(CodeBlockKind::Indented))
+                    }
+                    Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
+                    // Alignment would be a style attribute, which the security policy forbids.
+                    Event::Start(Tag::Table(columns)) => {
+                        Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
+                    }
+                    Event::Start(
+                        Tag::Link {
+                            link_type,
+                            dest_url,
+                            ..
+                        }
+                        | Tag::Image {
+                            link_type,
+                            dest_url,
+                            ..
+                        },
+                    ) => {
+                        let scheme = if link_type == LinkType::Email {
+                            "mailto:"
+                        } else {
+                            ""
+                        };
+                        let href = self
+                            .href(&format!("{scheme}{dest_url}"))
+                            .filter(|_| !open.contains(&true));
+                        open.push(href.is_some());
+                        raw(&href.map_or("<span>".to_owned(), |href| {
+                            format!("<a href=\"{}\">", html! { (href) }.0)
+                        }))
+                    }
+                    Event::End(TagEnd::Link | TagEnd::Image) => raw(if open.pop() == Some(true) {
+                        "</a>"
+                    } else {
+                        "</span>"
+                    }),
+                    Event::FootnoteReference(id) => raw(&self.footnote(&id).0),
+                    other => other,
+                }
+            },
+        )
+    }
+
+    fn footnote(&self, id: &str) -> Markup {
+        match self
+            .footnotes
+            .iter()
+            .position(|other| *other == id)
+            .map(|at| at + 1)
+        {
+            Some(number) => html! { sup { a href={ "#note_" (number) } { (number) } } },
+            None => html! { "[^" (id) "]" },
+        }
+    }
+
+    /// Where a link leads in the site. One that would be dead or unsafe leads nowhere.
+    fn href(&self, link: &str) -> Option<String> {
+        let to_page = |page: usize| {
+            address::href(
+                self.address,
+                &address::of_page(&self.library.entries[page].path),
+            )
+        };
+        match Target::of(self.library, self.file, link) {
+            Target::Web => Some(link.to_owned()),
+            Target::Page(page, None) => Some(to_page(page)),
+            Target::Page(page, Some(heading)) => Some(format!("{}#{heading}", to_page(page))),
+            Target::List(list) => Some(address::href(self.address, list)),
+            Target::Source(source, place) => {
+                let shown = self.passages.iter().find(|(other, passage, _)| {
+                    *other == source
+                        && place.is_some_and(|place| {
+                            passage.first <= place.first && place.last <= passage.last
+                        })
+                });
+                let home = || self.library.homes.get(&source).copied().map(to_page);
+                shown.map(|(.., id)| format!("#{id}")).or_else(home)
+            }
+            Target::Nothing => None,
+        }
+    }
+}
+
+fn write<'a>(events: impl Iterator<Item = Event<'a>>) -> Markup {
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    PreEscaped(html)
+}

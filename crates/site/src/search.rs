@@ -1,0 +1,203 @@
+//! The search page and its data: one index of words, and the pages' text in shards for snippets.
+//!
+//! A browser has no stemmer, so the index lists the forms of each stem that the wiki uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use evidence::{Language, words};
+use foldhash::HashMap;
+use maud::html;
+use rayon::prelude::*;
+use serde_json::json;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{
+    Files, address,
+    article::Article,
+    frame::{self, Frame},
+};
+use sources::slug::slug;
+use wiki::view::Library;
+
+/// A shard takes further pages until it has this much text.
+const SHARD_BYTES: usize = 24_000;
+
+/// How many times a word of the title counts.
+const TITLE_WEIGHT: u32 = 5;
+
+#[derive(Default)]
+struct Stem {
+    forms: BTreeSet<String>,
+    /// How often each page has it.
+    pages: BTreeMap<usize, u32>,
+}
+
+pub(crate) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
+    let aliases: BTreeMap<_, _> = library
+        .terms
+        .iter()
+        .map(|term| (slug(&term.term), &term.aliases))
+        .collect();
+    let names = |article: &Article<'_>| {
+        let aliases = aliases
+            .get(&slug(&article.entry.title))
+            .copied()
+            .into_iter()
+            .flatten();
+        [&article.entry.title]
+            .into_iter()
+            .chain(aliases)
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    let counts: Vec<_> = articles
+        .par_iter()
+        .map(|article| count_words(article, &names(article)))
+        .collect();
+
+    let mut files = Files::from([page(library)]);
+    let mut pages = Vec::new();
+    for (shard, articles) in shards(articles).into_iter().enumerate() {
+        let texts: Vec<_> = articles.iter().map(|article| &article.pieces).collect();
+        files.insert(format!("data/text-{shard}.js"), frame::data_script(&texts));
+        for (place, article) in articles.iter().enumerate() {
+            let length: u32 = counts[pages.len()].values().sum();
+            let href = address::href("", &article.address);
+            pages.push(json!([
+                names(article),
+                href,
+                length,
+                shard,
+                place,
+                article.status.labels()
+            ]));
+        }
+    }
+    let stems: Vec<_> = stems(articles, &counts)
+        .into_values()
+        .map(Stem::packed)
+        .collect();
+    files.insert(
+        "data/search.js".to_owned(),
+        frame::data_script(&json!({ "pages": pages, "stems": stems })),
+    );
+    files
+}
+
+fn page(library: &Library) -> (String, String) {
+    Frame { site: &library.name, address: address::SEARCH, title: "Search", description: None }.around(html! {
+        header.title { h1 { "Search" } }
+        div.search {
+            (frame::search_form(address::SEARCH))
+            noscript {
+                p.notice.quiet {
+                    "Searching needs JavaScript. The " a href=(address::INDEX) { "index" } " lists all pages."
+                }
+            }
+            p.aside role="status" {}
+            ol.hits {}
+            button.further type="button" hidden { "Show more" }
+        }
+        script src="assets/search.js" defer {}
+    })
+}
+
+fn shards<'a, 'b>(articles: &'a [Article<'b>]) -> Vec<&'a [Article<'b>]> {
+    let mut bytes = 0;
+    let fills_shard = |article: &Article<'_>| {
+        bytes += article
+            .pieces
+            .iter()
+            .map(|piece| piece.text.len())
+            .sum::<usize>();
+        let is_full = bytes >= SHARD_BYTES;
+        if is_full {
+            bytes = 0;
+        }
+        is_full
+    };
+    articles.split_inclusive(fills_shard).collect()
+}
+
+/// A page's words in lower case. Scripts without spaces count by sign and by pair of signs.
+fn count_words(article: &Article<'_>, names: &[String]) -> BTreeMap<String, u32> {
+    let texts = article.pieces.iter().map(|piece| &piece.text);
+    let mut counts = BTreeMap::new();
+    for (text, weight) in names
+        .iter()
+        .map(|name| (name, TITLE_WEIGHT))
+        .chain(texts.map(|text| (text, 1)))
+    {
+        let text = if text.is_ascii() {
+            text.to_lowercase()
+        } else {
+            text.nfkc().collect::<String>().to_lowercase()
+        };
+        let mut last_sign: Option<evidence::Word<'_>> = None;
+        for word in words(&text) {
+            let before =
+                last_sign.filter(|before| word.is_single_sign && before.end() == word.start);
+            let pair = before.map(|before| &text[before.start..word.end()]);
+            for term in pair.into_iter().chain([word.text]) {
+                *counts.entry(term.to_owned()).or_default() += weight;
+            }
+            last_sign = word.is_single_sign.then_some(word);
+        }
+    }
+    counts
+}
+
+fn stems(articles: &[Article<'_>], counts: &[BTreeMap<String, u32>]) -> BTreeMap<String, Stem> {
+    let mut stems: BTreeMap<String, Stem> = BTreeMap::new();
+    // Stemming is slow, so each word is stemmed once.
+    let mut known: HashMap<(Language, &str), String> = HashMap::default();
+    for (page, (article, counts)) in articles.iter().zip(counts).enumerate() {
+        for (word, count) in counts {
+            let key = known.entry((article.language, word)).or_insert_with(|| {
+                let key = fold(&article.language.stem(word));
+                stems
+                    .entry(key.clone())
+                    .or_default()
+                    .forms
+                    .extend([fold(word), key.clone()]);
+                key
+            });
+            if let Some(stem) = stems.get_mut(key) {
+                *stem.pages.entry(page).or_default() += count;
+            }
+        }
+    }
+    stems
+}
+
+/// A lower-case word less its accents. `fold` in search.js does the same to a query.
+fn fold(word: &str) -> String {
+    word.nfd()
+        .filter(|sign| !('\u{300}'..='\u{36F}').contains(sign))
+        .nfc()
+        .collect::<String>()
+        .replace('ß', "ss")
+}
+
+impl Stem {
+    /// Its forms, then for each page the step from the page before and, unless it is 1, the count.
+    fn packed(self) -> (String, String) {
+        let mut before = 0;
+        let posting = |(page, count): (usize, u32)| {
+            let step = page - std::mem::replace(&mut before, page);
+            if count == 1 {
+                step.to_string()
+            } else {
+                format!("{step}:{count}")
+            }
+        };
+        (
+            Vec::from_iter(self.forms).join(" "),
+            self.pages
+                .into_iter()
+                .map(posting)
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    }
+}

@@ -1,0 +1,179 @@
+//! Three-way merging of people's edits with a new rendering, by block and by frontmatter key.
+
+mod align;
+mod body;
+mod front;
+
+pub(crate) use self::align::{Origin, origins};
+use crate::bundle::page::Page;
+
+/// What to do where a person and the sources changed the same thing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum OnConflict {
+    #[default]
+    Hold,
+    KeepEdit,
+    DropEdit,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Conflict {
+    Key(String),
+    /// The block that starts on this line of the person's file.
+    Block(u32),
+}
+
+/// Applies the change from `base` to `ours`, both beleg's, to `theirs`, the file as people left it.
+pub(crate) fn merge(
+    base: &Page,
+    ours: &Page,
+    theirs: &Page,
+    on_conflict: OnConflict,
+) -> Result<Page, Conflict> {
+    Ok(Page {
+        front: front::merge(&base.front, &ours.front, &theirs.front, on_conflict)?,
+        body: body::merge(&base.body, &ours.body, &theirs.body, on_conflict)?,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In these pages a `|` is a blank line and `@1` cites line 1.
+    fn page(text: &str) -> Page {
+        let cite = |text: String, line| {
+            text.replace(
+                &format!("@{line}"),
+                &format!("[^s] [L{line}](s.md#L{line})"),
+            )
+        };
+        Page::parse(&(1..=9).fold(text.replace('|', "\n\n"), cite))
+    }
+
+    #[track_caller]
+    fn assert_merges(
+        base: &str,
+        ours: &str,
+        theirs: &str,
+        on_conflict: OnConflict,
+        expected: &str,
+    ) {
+        let merged = merge(&page(base), &page(ours), &page(theirs), on_conflict).unwrap();
+        assert_eq!(merged.to_markdown(), page(expected).to_markdown());
+    }
+
+    const BASE: &str = "# T|> Cats purr.@1|> Dogs bark.@2|[^s]: S";
+
+    #[test]
+    fn an_edited_claim_keeps_its_words_and_gets_the_new_citation() {
+        let ours = "# T|> Owls hoot.@1|> Cats purr.@2|> Dogs howl.@3|[^s]: S";
+        let theirs = "# T|Mine entirely.@1 Really.|A note.|> Dogs bark.@2|[^s]: S";
+        assert_merges(
+            BASE,
+            ours,
+            theirs,
+            OnConflict::Hold,
+            "# T|> Owls hoot.@1|Mine entirely.@2 Really.|A note.|> Dogs howl.@3|[^s]: S",
+        );
+    }
+
+    #[test]
+    fn a_lost_citation_comes_back_and_a_deleted_claim_does_not() {
+        assert_merges(
+            BASE,
+            BASE,
+            "# T|> Cats purr loudly.|[^s]: S",
+            OnConflict::Hold,
+            "# T|> Cats purr loudly.@1|[^s]: S",
+        );
+    }
+
+    #[test]
+    fn a_moved_claim_stays_where_it_was_put() {
+        let ours = "# T|> Cats purr.@3|> Dogs bark.@4|[^s]: S";
+        assert_merges(
+            BASE,
+            ours,
+            "> Dogs bark.@2|# T|> Cats purr.@1|[^s]: S",
+            OnConflict::Hold,
+            "> Dogs bark.@4|# T|> Cats purr.@3|[^s]: S",
+        );
+    }
+
+    #[test]
+    fn new_claims_do_not_land_under_a_persons_heading() {
+        let ours = "# T|> Cats purr.@1|> Dogs bark.@2|> Owls hoot.@3|[^s]: S";
+        let theirs = "# T|> Cats purr.@1|> Dogs bark.@2|## Notes|Mine.|[^s]: S";
+        assert_merges(
+            BASE,
+            ours,
+            theirs,
+            OnConflict::Hold,
+            "# T|> Cats purr.@1|> Dogs bark.@2|> Owls hoot.@3|## Notes|Mine.|[^s]: S",
+        );
+    }
+
+    #[test]
+    fn a_note_whose_source_left_is_set_apart() {
+        let (base, ours) = (
+            "## A|> Cats purr.@1|## B|> Dogs bark.@2|[^s]: S",
+            "## A|> Cats purr.@1|> Owls hoot.@3|[^s]: S",
+        );
+        let expected =
+            "## A|> Cats purr.@1|> Owls hoot.@3|## Notes on an earlier section: B|Mine.|[^s]: S";
+        assert_merges(
+            base,
+            ours,
+            &base.replace("@2", "@2|Mine."),
+            OnConflict::Hold,
+            expected,
+        );
+    }
+
+    #[test]
+    fn rewrapping_is_no_edit() {
+        let ours = "# T|> Cats hiss.@1|> Dogs bark.@2|[^s]: S";
+        assert_merges(
+            BASE,
+            ours,
+            "# T|> Cats\n> purr.@1|> Dogs bark.@2|[^s]: S",
+            OnConflict::Hold,
+            ours,
+        );
+    }
+
+    #[test]
+    fn a_claim_changed_on_both_sides_is_a_conflict_with_two_ways_out() {
+        let (ours, theirs) = (
+            "# T|> Cats hiss.@3|> Dogs bark.@4|[^s]: S",
+            "# T|Cats nap.@1|> Dogs bark.@2|[^s]: S",
+        );
+        assert_eq!(
+            merge(&page(BASE), &page(ours), &page(theirs), OnConflict::Hold),
+            Err(Conflict::Block(3))
+        );
+        assert_merges(BASE, ours, theirs, OnConflict::DropEdit, ours);
+        assert_merges(
+            BASE,
+            ours,
+            theirs,
+            OnConflict::KeepEdit,
+            "# T|Cats nap.@3|> Dogs bark.@4|[^s]: S",
+        );
+    }
+
+    #[test]
+    fn frontmatter_merges_by_key_and_sources_by_entry() {
+        let base = "---\ntitle: A\ndescription: Old\nsources:\n  - id: a\n---\n";
+        let ours = "---\ntitle: A\ndescription: New\nsources:\n  - id: a\n  - id: b\n---\n";
+        let theirs = "---\ntitle: Mine\n# why\ntags: [x]\ndescription: 'Old'\nsources: [{id: a, author: me}, {id: web}]\n---\n";
+        let expected = "---\ntitle: Mine\n# why\ntags: [x]\ndescription: New\nsources:\n  - id: a\n    author: me\n  - id: b\n  - id: web\n---\n";
+        assert_merges(base, ours, theirs, OnConflict::Hold, expected);
+        let rewritten = page(&theirs.replace("'Old'", "Mine"));
+        assert_eq!(
+            merge(&page(base), &page(ours), &rewritten, OnConflict::Hold),
+            Err(Conflict::Key("description".into()))
+        );
+    }
+}

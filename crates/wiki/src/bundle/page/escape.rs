@@ -1,0 +1,243 @@
+//! Writing text as Markdown so that it stays text.
+
+use evidence::{Style, Text};
+
+use crate::paths;
+
+/// `text` for the middle of a line.
+pub fn plain(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    push_text(&mut out, text, Brackets::for_text(text));
+    out
+}
+
+/// `text` for a heading, where closing `#` signs and `{…}` would be markup.
+pub fn heading(level: usize, markdown: &str) -> String {
+    let is_closed = markdown.trim_end_matches('#').ends_with(' ') && markdown.ends_with('#')
+        || markdown.chars().all(|c| c == '#');
+    let (start, last) =
+        markdown.split_at(markdown.len() - usize::from(is_closed && !markdown.is_empty()));
+    format!(
+        "{} {start}{}{last}",
+        "#".repeat(level.min(6)),
+        if last.is_empty() { "" } else { "\\" }
+    )
+}
+
+/// A link to a path, labelled with `text`.
+pub fn link(text: &str, path: &str) -> String {
+    let mut out = String::from("[");
+    push_text(&mut out, text, Brackets::InLabel);
+    format!("{out}]({})", paths::to_link(path))
+}
+
+/// `text` with its code and struck words. Links become their words.
+pub fn styled(text: &Text) -> String {
+    with_links(text, |_| None)
+}
+
+/// `text` with its styles, and with the links for which `target_for` has a target.
+pub fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> String {
+    let source = text.plain();
+    let mut out = String::with_capacity(source.len());
+    let mut position = 0;
+    // The end and the closing markup of each open mark, innermost last.
+    let mut open: Vec<(usize, String)> = Vec::new();
+    let has_links = text.links().any(|(_, target)| target_for(target).is_some());
+    let brackets = if has_links {
+        Brackets::InLabel
+    } else {
+        Brackets::for_text(source)
+    };
+    let mut marks = text.marks().iter().collect::<Vec<_>>();
+    marks.sort_by_key(|mark| (mark.range.start, mark.style == Style::Code));
+    for mark in marks.into_iter().map(Some).chain([None]) {
+        let start = mark.map_or(source.len(), |mark| mark.range.start);
+        while let Some((end, closing)) = open.pop_if(|(end, _)| *end <= start) {
+            push_text(&mut out, &source[position..end.max(position)], brackets);
+            out.push_str(&closing);
+            position = end.max(position);
+        }
+        if start < position {
+            continue;
+        }
+        push_text(&mut out, &source[position..start], brackets);
+        position = start;
+        let Some(mark) = mark else { break };
+        match &mark.style {
+            Style::Code => {
+                out.extend([
+                    if out.ends_with('`') { " " } else { "" },
+                    &code(&source[mark.range.clone()]),
+                ]);
+                position = mark.range.end;
+            }
+            Style::Struck => {
+                out.push_str("~~");
+                open.push((mark.range.end, "~~".to_owned()));
+            }
+            Style::Link(target) => {
+                if let Some(target) = target_for(target) {
+                    out.push_str(if out.ends_with('!') { " [" } else { "[" });
+                    open.push((mark.range.end, format!("]({target})")));
+                }
+            }
+        }
+    }
+    out
+}
+
+/// Markdown that is to start a line, with any sign that would open a block made harmless.
+pub fn at_line_start(mut markdown: String) -> String {
+    let after_digits = markdown.trim_start_matches(|c: char| c.is_ascii_digit());
+    let digits = markdown.len() - after_digits.len();
+    let is_numbered = digits > 0
+        && after_digits
+            .strip_prefix(['.', ')'])
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
+    if is_numbered {
+        markdown.insert(digits, '\\');
+    } else if markdown.starts_with(['#', '>', '-', '+', '=', '|']) {
+        markdown.insert(0, '\\');
+    }
+    markdown
+}
+
+pub fn code(text: &str) -> String {
+    let ticks = "`".repeat(longest_tick_run(text) + 1);
+    let padding = if text.starts_with('`') || text.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
+    format!(
+        "{ticks}{padding}{}{padding}{ticks}",
+        text.replace(char::is_control, " ")
+    )
+}
+
+pub fn code_block(language: &str, text: &str) -> String {
+    let fence = "`".repeat((longest_tick_run(text) + 1).max(3));
+    format!("{fence}{language}\n{text}\n{fence}")
+}
+
+fn longest_tick_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
+/// Square brackets are common in prose, so they are escaped only where they could become markup.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Brackets {
+    Harmless,
+    Risky,
+    InLabel,
+}
+
+impl Brackets {
+    fn for_text(text: &str) -> Self {
+        let is_risky = text.contains('[')
+            && ["](", "][", "]:", "[^", "[[", "[!"]
+                .iter()
+                .any(|pair| text.contains(pair));
+        if is_risky {
+            Self::Risky
+        } else {
+            Self::Harmless
+        }
+    }
+}
+
+fn push_text(out: &mut String, text: &str, brackets: Brackets) {
+    let mut at = 0;
+    while let Some(character) = text[at..].chars().next() {
+        if let Some(url) = url_at(text, at).filter(|_| brackets != Brackets::InLabel) {
+            out.extend(["<", url, ">"]);
+            at += url.len();
+            continue;
+        }
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+        let is_entity = || {
+            after
+                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#')
+                .starts_with(';')
+        };
+        match character {
+            '<' if !after.starts_with([' ', '=']) => out.push_str("&lt;"),
+            '&' if is_entity() => out.push_str("&amp;"),
+            '\\' | '`' | '*' | '~' => out.extend(['\\', character]),
+            '_' if !(before.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric)) =>
+            {
+                out.push_str("\\_")
+            }
+            '[' | ']' if brackets != Brackets::Harmless => out.extend(['\\', character]),
+            _ if character.is_control() => out.push(' '),
+            _ => out.push(character),
+        }
+        at += character.len_utf8();
+    }
+}
+
+/// The web address at `at`. It is set in angle brackets, or it would swallow the footnote after it.
+fn url_at(text: &str, at: usize) -> Option<&str> {
+    let rest = &text[at..];
+    if !rest.starts_with("https://") && !rest.starts_with("http://") {
+        return None;
+    }
+    let end = rest
+        .find(|c: char| !c.is_ascii_graphic() || "<>\"`[]|\\".contains(c))
+        .unwrap_or(rest.len());
+    Some(rest[..end].trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']))
+        .filter(|url| !url.contains("&amp;"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+
+    use super::*;
+
+    /// The text that a reader sees, or `None` if any of it became markup.
+    fn shown(markdown: &str, labels: usize) -> Option<String> {
+        let options = Options::ENABLE_FOOTNOTES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_TABLES
+            | Options::ENABLE_WIKILINKS;
+        let (mut text, mut links) = (String::new(), 0);
+        for event in Parser::new_ext(markdown, options) {
+            match event {
+                Event::Text(part) | Event::Code(part) => text.push_str(&part),
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    links += usize::from(!dest_url.starts_with("http"))
+                }
+                Event::Start(Tag::Paragraph | Tag::Heading { .. }) | Event::End(_) => {}
+                _ => return None,
+            }
+        }
+        (links == labels).then_some(text)
+    }
+
+    #[test]
+    fn ordinary_prose_is_left_readable() {
+        assert_eq!(
+            plain("[a]dd read_exact & a < b, see https://a.example/x_y."),
+            "[a]dd read_exact & a < b, see <https://a.example/x_y>."
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn any_text_stays_text(text in r"([\[\]()<>*_`~#!&;:^\\|.=+a1 -]|<script>|&lt;|http://a){1,10}") {
+            let text = Text::from_plain(&text);
+            let text = text.plain();
+            prop_assume!(!text.is_empty());
+            prop_assert_eq!(shown(&at_line_start(plain(text)), 0), Some(text.to_owned()));
+            prop_assert_eq!(shown(&heading(1, &plain(text)), 0), Some(text.to_owned()));
+            prop_assert_eq!(shown(&link(text, "a.md"), 1), Some(text.to_owned()));
+            prop_assert_eq!(shown(&code(text), 0), Some(text.to_owned()));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The rules of the Open Knowledge Format 0.2. What it tells consumers to tolerate is a warning.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use diagnostic::Diagnostic;
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use serde_json::Value;
+
+use crate::{
+    bundle::{
+        Folder,
+        page::{Block, Page},
+    },
+    paths,
+};
+use sources::frontmatter::{self, as_list};
+
+/// The `resource` of each entry in `sources`, by its `id`.
+pub(super) type Declared = BTreeMap<String, Option<String>>;
+
+pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
+    let values = match frontmatter::values(&page.front) {
+        Ok(values) => values,
+        Err(cause) => {
+            return (
+                Declared::new(),
+                vec![Diagnostic {
+                    message: format!("the frontmatter is no valid YAML: {}", cause.message),
+                    ..cause
+                }],
+            );
+        }
+    };
+    let value = |key: &str| values.get(key).unwrap_or(&Value::Null);
+    let mut found = Vec::new();
+    if value("type")
+        .as_str()
+        .is_none_or(|kind| kind.trim().is_empty())
+    {
+        let fault = if page.front.is_empty() {
+            "the page has no frontmatter"
+        } else {
+            "the frontmatter has no `type`"
+        };
+        found.push(
+            Diagnostic::error("missing-type", fault)
+                .at_line(1)
+                .with_hint("start the page with `---`, a line like `type: Note`, and `---`"),
+        );
+    }
+    let mut advise = |is_kept: bool, rule: &str| {
+        found.extend((!is_kept).then(|| Diagnostic::warning("okf-field", rule)))
+    };
+    let is_time = |time: &Value| {
+        time.is_null()
+            || time
+                .as_str()
+                .is_some_and(|time| time.parse::<jiff::Timestamp>().is_ok())
+    };
+    for event in as_list(value("generated"))
+        .iter()
+        .chain(as_list(value("verified")))
+    {
+        advise(
+            event["by"].is_string(),
+            "`generated` and `verified` need a `by`",
+        );
+        advise(
+            is_time(&event["at"]),
+            "`at` must be a time with its offset, like 2026-06-30T14:00:00Z",
+        );
+    }
+    advise(
+        is_time(value("stale_after")),
+        "`stale_after` must be a time with its offset, like 2026-06-30T14:00:00Z",
+    );
+    advise(
+        value("status").is_null()
+            || matches!(
+                value("status").as_str(),
+                Some("draft" | "stable" | "deprecated")
+            ),
+        "`status` must be draft, stable or deprecated",
+    );
+    advise(
+        value("type") != "Attested Computation" || !value("runtime").is_null(),
+        "an Attested Computation needs a `runtime`",
+    );
+    let sources = as_list(value("sources"));
+    advise(
+        sources.iter().all(|source| source["resource"].is_string()),
+        "each entry of `sources` needs a `resource`",
+    );
+
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map(str::to_owned)
+            .or_else(|| value.as_number().map(ToString::to_string))
+    };
+    let declared: Declared = sources
+        .iter()
+        .filter_map(|source| Some((text(&source["id"])?, text(&source["resource"]))))
+        .collect();
+    found.extend(footnote_faults(&page.body, &declared));
+    (declared, found)
+}
+
+fn footnote_faults(body: &[Block], declared: &Declared) -> Vec<Diagnostic> {
+    let defined: BTreeSet<_> = body.iter().filter_map(Block::defined_footnote).collect();
+    let mut seen = BTreeSet::new();
+    let uses = body
+        .iter()
+        .flat_map(|block| block.footnotes().into_iter().map(|id| (block.line, id)));
+    let fault = |(line, id): (u32, &str)| {
+        let lack = match (defined.contains(id), declared.contains_key(id)) {
+            (false, _) => "is not defined",
+            (true, false) if !declared.is_empty() => "is no `id` in `sources`",
+            _ => return None,
+        };
+        Some(Diagnostic::warning("footnote", format!("the footnote `{id}` {lack}")).at_line(line))
+    };
+    uses.filter(|(_, id)| seen.insert(*id))
+        .filter_map(fault)
+        .collect()
+}
+
+pub(super) fn index_faults(index: &Page, is_at_root: bool) -> Vec<Diagnostic> {
+    let is_allowed = |key: &str| key.is_empty() || is_at_root && key == "okf_version";
+    let forbidden = index.front.iter().find(|entry| !is_allowed(&entry.key));
+    let fault = |_| {
+        Diagnostic::error(
+            "index-frontmatter",
+            "an index has no frontmatter, except `okf_version` at the bundle's root",
+        )
+        .at_line(1)
+    };
+    forbidden.map(fault).into_iter().collect()
+}
+
+/// Links to files that are not there. Citations have a stricter check of their own.
+pub(super) fn broken_links(
+    folder: &Folder,
+    file: &str,
+    text: &str,
+    page: &Page,
+) -> Vec<Diagnostic> {
+    let body = frontmatter::split(text, "---").map_or(text, |(_, body)| body);
+    let mut seen: BTreeSet<_> = page
+        .body
+        .iter()
+        .filter_map(|block| Some(block.citation.as_ref()?.resource()))
+        .collect();
+    let mut found = Vec::new();
+    let (mut counted, mut line) = (0, 1);
+    for (event, range) in
+        Parser::new_ext(body, Options::ENABLE_FOOTNOTES | Options::ENABLE_TABLES).into_offset_iter()
+    {
+        let Event::Start(Tag::Link {
+            dest_url,
+            link_type,
+            ..
+        }) = event
+        else {
+            continue;
+        };
+        let path = paths::from_link(&dest_url);
+        if paths::is_url(&dest_url)
+            || link_type == pulldown_cmark::LinkType::Email
+            || path.is_empty()
+            || !seen.insert(path.clone())
+        {
+            continue;
+        }
+        let target = paths::join(
+            if path.starts_with('/') {
+                ""
+            } else {
+                paths::folder(file)
+            },
+            &path,
+        );
+        if !folder.path.join(target).exists() {
+            let offset = (text.len() - body.len() + range.start).max(counted);
+            line += text[counted..offset].matches('\n').count() as u32;
+            counted = offset;
+            found.push(
+                Diagnostic::warning("broken-link", format!("the link to `{path}` leads nowhere"))
+                    .at_line(line),
+            );
+        }
+    }
+    found
+}

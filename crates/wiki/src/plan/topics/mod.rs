@@ -1,0 +1,14 @@
+//! Topics: terms whose pages gather passages from many sources.
+
+mod discover;
+mod gather;
+mod phrases;
+mod terms;
+
+pub use self::terms::Term;
+pub(crate) use self::{
+    discover::discover,
+    gather::{Gathered, Pick, gather, sources_using},
+    phrases::phrase_key,
+    terms::Terms,
+};

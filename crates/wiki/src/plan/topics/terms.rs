@@ -1,0 +1,236 @@
+//! `terms.yaml`: people's file, to which discovery only appends.
+
+use diagnostic::{Diagnostic, Result, yaml};
+use evidence::Text;
+use serde::Deserialize;
+
+use sources::frontmatter::{self, Entry, scalar};
+
+const NEW_FILE: &str = "\
+# Each term gets a topic page that gathers the passages most about it. Edit this file freely:
+#   - term: continuous integration
+#     aliases: [CI]
+# When sources are added, `beleg compile` appends the terms it discovers, except those to ignore.
+ignore: []
+terms: []
+";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Term {
+    pub term: String,
+    pub aliases: Vec<String>,
+}
+
+impl Term {
+    pub fn new(term: &str) -> Self {
+        Self {
+            term: Text::from_plain(term).plain().to_owned(),
+            aliases: Vec::new(),
+        }
+    }
+
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        [&self.term]
+            .into_iter()
+            .chain(&self.aliases)
+            .map(String::as_str)
+    }
+}
+
+/// Reads `{term, aliases}` and also a bare term, which is how people type a list.
+impl<'de> Deserialize<'de> for Term {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Fields {
+            term: String,
+            #[serde(default)]
+            aliases: Option<Vec<String>>,
+        }
+        struct Visitor;
+        impl<'de> serde::de::Visitor<'de> for Visitor {
+            type Value = Term;
+
+            fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str("an entry like `term: NAME`")
+            }
+
+            fn visit_str<E: serde::de::Error>(self, term: &str) -> Result<Term, E> {
+                Some(Term::new(term))
+                    .filter(|term| !term.term.is_empty())
+                    .ok_or_else(|| E::custom("a term is empty"))
+            }
+
+            fn visit_map<M: serde::de::MapAccess<'de>>(self, map: M) -> Result<Term, M::Error> {
+                let Fields { term, aliases } =
+                    Fields::deserialize(serde::de::value::MapAccessDeserializer::new(map))?;
+                let aliases = aliases
+                    .iter()
+                    .flatten()
+                    .map(|alias| Term::new(alias).term)
+                    .filter(|alias| !alias.is_empty());
+                Ok(Term {
+                    aliases: aliases.collect(),
+                    ..self.visit_str(&term)?
+                })
+            }
+        }
+        deserializer.deserialize_any(Visitor)
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Fields {
+    terms: Option<Vec<Term>>,
+    ignore: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Terms {
+    pub(crate) terms: Vec<Term>,
+    pub(crate) ignore: Vec<String>,
+    pub(crate) text: String,
+}
+
+impl Terms {
+    pub(crate) fn new_file() -> Self {
+        Self {
+            terms: Vec::new(),
+            ignore: Vec::new(),
+            text: NEW_FILE.to_owned(),
+        }
+    }
+
+    pub(crate) fn parse(text: String) -> Result<Self> {
+        let Fields { terms, ignore } = yaml::parse(&text)?;
+        Ok(Self {
+            terms: terms.unwrap_or_default(),
+            ignore: ignore.unwrap_or_default(),
+            text,
+        })
+    }
+
+    /// The same file with more terms at the end of its list. Comments and layout stay.
+    pub(crate) fn with_appended(&self, new: &[Term]) -> Result<Self> {
+        let wanted: Vec<_> = self.terms.iter().chain(new).cloned().collect();
+        let entries = frontmatter::entries(&self.text);
+        let text = match frontmatter::find(&entries, "terms") {
+            Some(entry) => self.text.replacen(&entry.text, &extend_list(entry, new), 1),
+            None => format!(
+                "{}\nterms:{}\n",
+                self.text.trim_end(),
+                block_items("  ", new)
+            ),
+        };
+        Self::parse(text)
+            .ok()
+            .filter(|changed| changed.terms == wanted && changed.ignore == self.ignore)
+            .ok_or_else(|| {
+                Diagnostic::warning(
+                    "terms-not-added",
+                    format!(
+                        "cannot append to this layout of `terms`; discovered: {}",
+                        new.iter().map(|term| term.term.as_str()).collect::<Vec<_>>().join(", ")
+                    ),
+                )
+                .with_hint("write `terms:` on a line of its own, with one `- term: NAME` line for each term")
+            })
+    }
+}
+
+/// A term's keys as YAML, with `separator` between them.
+fn fields(term: &Term, separator: &str) -> String {
+    let aliases: Vec<_> = term.aliases.iter().map(|alias| scalar(alias)).collect();
+    let aliases =
+        (!aliases.is_empty()).then(|| format!("{separator}aliases: [{}]", aliases.join(", ")));
+    format!(
+        "term: {}{}",
+        scalar(&term.term),
+        aliases.unwrap_or_default()
+    )
+}
+
+fn block_items(indent: &str, terms: &[Term]) -> String {
+    terms
+        .iter()
+        .map(|term| format!("\n{indent}- {}", fields(term, &format!("\n{indent}  "))))
+        .collect()
+}
+
+fn extend_list(entry: &Entry, new: &[Term]) -> String {
+    let text = &entry.text;
+    if let Some(item) = text.lines().find(|line| line.trim_start().starts_with('-')) {
+        return format!(
+            "{text}{}",
+            block_items(&item[..item.len() - item.trim_start().len()], new)
+        );
+    }
+    let is_empty = entry.value().as_array().is_none_or(Vec::is_empty);
+    let end = text.rfind(']');
+    match (end.and_then(|end| text[..end].rfind("terms")), end) {
+        (Some(key), Some(end)) if is_empty => {
+            format!(
+                "{}terms:{}{}",
+                &text[..key],
+                &text[end + 1..],
+                block_items("  ", new)
+            )
+        }
+        (_, Some(end)) => {
+            let items: String = new
+                .iter()
+                .map(|term| format!(", {{{}}}", fields(term, ", ")))
+                .collect();
+            format!(
+                "{}{items}{}",
+                text[..end].trim_end().trim_end_matches(','),
+                &text[end..]
+            )
+        }
+        _ => format!("{text}{}", block_items("  ", new)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn appending_keeps_what_people_wrote() {
+        for (before, after) in [
+            (
+                "# mine\nterms:\n- a # why\nignore: [x]\n",
+                "# mine\nterms:\n- a # why\n- term: \"no\"\nignore: [x]\n",
+            ),
+            (
+                "terms: [{term: a, aliases: [b]}]\n",
+                "terms: [{term: a, aliases: [b]}, {term: \"no\"}]\n",
+            ),
+            (
+                "terms: [] # no terms\n",
+                "terms: # no terms\n  - term: \"no\"\n",
+            ),
+            ("terms:\n", "terms:\n  - term: \"no\"\n"),
+            ("ignore: [x]", "ignore: [x]\nterms:\n  - term: \"no\"\n"),
+        ] {
+            assert_eq!(
+                Terms::parse(before.into())
+                    .unwrap()
+                    .with_appended(&[Term::new("no")])
+                    .unwrap()
+                    .text,
+                after
+            );
+        }
+    }
+
+    #[test]
+    fn a_mistyped_key_is_an_error_with_its_place() {
+        let error = Terms::parse("terms:\n  - term: a\n    alias: [b]\n".into()).unwrap_err();
+        assert_eq!(
+            (error.line, error.hint.as_deref()),
+            (Some(3), Some("did you mean `aliases`?"))
+        );
+    }
+}
