@@ -335,10 +335,8 @@ fn take_table(lines: &[Line], page: u32, blocks: &mut Collector) -> Option<usize
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::{Reading, outline},
-        *,
-    };
+    use super::*;
+    use crate::format::{Reading, outline};
 
     fn line(left: f32, y: f32, size: f32, text: &str) -> Line {
         let cells = text.split('|').map(str::to_owned).collect();
