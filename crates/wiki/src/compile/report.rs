@@ -36,6 +36,9 @@ pub struct Report {
     pub waiting: usize,
     #[serde(skip)]
     pub next_request: Option<model::Prompt>,
+    /// The source files, from the project's root, whose text or title `next_request` shows.
+    #[serde(skip)]
+    pub next_request_sources: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -209,7 +209,10 @@ impl Run<'_> {
         report.estimated_tokens = session.estimated_tokens;
         report.spent = exchange.map(model::Exchange::spent);
         report.waiting = session.waiting.len();
-        report.next_request = session.waiting.into_iter().next();
+        if let Some(next) = session.waiting.into_iter().next() {
+            report.next_request = Some(next.prompt);
+            report.next_request_sources = next.sources.into_iter().collect();
+        }
         report.diagnostics.extend(session.diagnostics);
         report
             .diagnostics

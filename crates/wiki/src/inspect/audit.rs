@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::Result;
 use evidence::{Digest, Place, Quote};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Project,
@@ -79,7 +79,7 @@ impl Passages {
 /// The sources that were read, by their path from the bundle's folder.
 pub type Sources = BTreeMap<String, Result<Passages>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Author {
     /// The claim is a quotation.
@@ -88,7 +88,7 @@ pub enum Author {
     Person,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     /// The cited passage is there, and holds what is quoted from it.

@@ -66,6 +66,56 @@ pub fn source_roots(project: &Project, folder: &Folder) -> Result<BTreeSet<Strin
     Ok(roots)
 }
 
+/// All sources, from the project's root, whose text or title a page may show.
+///
+/// `page` is a path within the wiki or from the project's root. The answer joins the page's
+/// citations, its `sources` frontmatter and its record in the lock, so that an edit to one of them
+/// hides nothing. It is an error if the page, its frontmatter or its record cannot be read.
+pub fn page_sources(project: &Project, page: &str) -> Result<BTreeSet<String>> {
+    let folder = Folder::existing(project, project.wiki_folder())?;
+    let named = crate::paths::join("", page);
+    let path = match named.strip_prefix(&project.in_wiki("")) {
+        Some(inside) if folder.path.join(inside).is_file() => inside,
+        _ => &named,
+    };
+    let missing = || Diagnostic::error("no-such-page", format!("the wiki has no page `{page}`"));
+    if !crate::paths::stays_inside(path) {
+        return Err(missing());
+    }
+    let parsed = Page::parse(&folder.read_text(path)?.ok_or_else(missing)?);
+    let mut found = BTreeSet::new();
+    for citation in parsed
+        .body
+        .iter()
+        .filter_map(|block| block.citation.as_ref())
+    {
+        found.insert(folder.name_of(&audit::source_of(path, citation)));
+    }
+    let values = sources::frontmatter::values(&parsed.front)
+        .map_err(|error| error.in_file(folder.name_of(path)))?;
+    for entry in values
+        .get("sources")
+        .into_iter()
+        .flat_map(sources::frontmatter::as_list)
+    {
+        if let Some(resource) = entry["resource"].as_str()
+            && !crate::paths::is_url(resource)
+        {
+            found.insert(folder.name_of(&crate::paths::join(crate::paths::folder(path), resource)));
+        }
+    }
+    if let Some(record) = folder.read_lock::<Record<lock::Skipped>>(&lock::record_file(path))? {
+        found.extend(
+            record
+                .rendering
+                .sections
+                .into_iter()
+                .map(|section| section.source),
+        );
+    }
+    Ok(found)
+}
+
 impl Library {
     pub fn read(
         project: &Project,

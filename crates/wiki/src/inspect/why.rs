@@ -1,7 +1,7 @@
 //! Each claim of a page beside the passage that it rests on.
 
 use diagnostic::{Diagnostic, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use crate::inspect::audit::{Author, Standing};
 use crate::{
@@ -14,14 +14,14 @@ use crate::{
     inspect::audit,
 };
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Explanation {
     /// From the project's root.
     pub page: String,
     pub claims: Vec<Claim>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Claim {
     pub line: u32,
     pub text: String,

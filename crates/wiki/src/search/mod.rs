@@ -13,7 +13,7 @@ use std::{
 
 use diagnostic::{Diagnostic, Result};
 use evidence::Digest;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::index::{Entry, Index};
 use self::{file::IndexFile, terms::Query};
@@ -25,7 +25,7 @@ use project::Cache;
 
 pub(crate) const CACHE_KEY: &str = "search";
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Hit {
     /// From the project's root, like `source`.
     pub page: String,

@@ -1,12 +1,13 @@
 //! Asking for the claims of passages.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use model::{Fault, Message, Schema, Task};
 
 use super::{
     Tally,
     offer::{Claims, Offer, Proposed, batches},
+    session::ShowsSources,
     table::Cited,
 };
 use crate::{
@@ -126,6 +127,16 @@ impl<'a> ClaimsTask<'a> {
                 quotes,
             },
         ))
+    }
+}
+
+impl ShowsSources for ClaimsTask<'_> {
+    fn shown_sources(&self) -> BTreeSet<String> {
+        self.offer
+            .0
+            .iter()
+            .map(|offered| offered.origin.file.clone())
+            .collect()
     }
 }
 

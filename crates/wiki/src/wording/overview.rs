@@ -1,6 +1,9 @@
 //! Asking for overviews. A page's accepted claims are the passages of this request.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
 use evidence::{Digest, Grounds, Statement, length_in_words};
 use model::{Fault, Message, Schema, Task};
@@ -10,6 +13,7 @@ use serde::Deserialize;
 use super::{
     Tally,
     offer::{Offer, Offered, Support, batches},
+    session::ShowsSources,
     table::{Cited, Table, basis},
 };
 use crate::{
@@ -53,6 +57,8 @@ pub(super) struct Material {
     draft: Draft,
     /// The claims of each passage as one text.
     passages: Vec<(Digest, Offered)>,
+    /// The page's own sources. The request shows the page's title, which may come from any of them.
+    own_sources: Vec<String>,
 }
 
 impl Material {
@@ -109,6 +115,11 @@ impl Material {
                 is_final: false,
             },
             passages,
+            own_sources: page
+                .own
+                .iter()
+                .map(|source| plan.sources[*source].path.clone())
+                .collect(),
         }
     }
 }
@@ -133,6 +144,8 @@ pub(super) struct OverviewTask {
     origins: Vec<(usize, Digest)>,
     /// By page.
     drafts: BTreeMap<usize, Draft>,
+    /// The own sources of all its pages.
+    own_sources: BTreeSet<String>,
     pub(super) tally: Tally,
 }
 
@@ -143,14 +156,17 @@ impl OverviewTask {
                 offer: Offer(Vec::new()),
                 origins: Vec::new(),
                 drafts: BTreeMap::new(),
+                own_sources: BTreeSet::new(),
                 tally: Tally::default(),
             };
             for Material {
                 page,
                 draft,
                 passages,
+                own_sources,
             } in batch
             {
+                task.own_sources.extend(own_sources);
                 task.drafts.insert(page, draft);
                 for (digest, offered) in passages {
                     task.origins.push((page, digest));
@@ -255,6 +271,19 @@ fn check_heading(proposed: &str, offered: &Offered) -> Option<String> {
     let heading = statement.text().plain();
     let is_the_pages_own = opens_source_section(&format!("## {heading}")) || heading == "See also";
     (!is_the_pages_own && length_in_words(heading) <= MAX_HEADING_WORDS).then(|| heading.to_owned())
+}
+
+impl ShowsSources for OverviewTask {
+    fn shown_sources(&self) -> BTreeSet<String> {
+        let mut sources = self.own_sources.clone();
+        sources.extend(
+            self.offer
+                .0
+                .iter()
+                .map(|offered| offered.origin.file.clone()),
+        );
+        sources
+    }
 }
 
 impl Task for OverviewTask {

@@ -29,6 +29,18 @@ pub(crate) struct Again<'a> {
     pub(crate) pages: BTreeSet<&'a str>,
 }
 
+/// A task that can tell which sources its next request shows.
+pub(super) trait ShowsSources {
+    fn shown_sources(&self) -> BTreeSet<String>;
+}
+
+/// A request that waits for the caller's answer.
+pub(crate) struct WaitingRequest {
+    pub(crate) prompt: Prompt,
+    /// The source files whose text or title the request shows.
+    pub(crate) sources: BTreeSet<String>,
+}
+
 pub(crate) struct Session<'a> {
     exchange: Option<&'a Exchange>,
     again: Again<'a>,
@@ -38,7 +50,7 @@ pub(crate) struct Session<'a> {
     pub(crate) estimated_tokens: u64,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The requests that wait for the caller's answer, in order.
-    pub(crate) waiting: Vec<Prompt>,
+    pub(crate) waiting: Vec<WaitingRequest>,
     /// The smallest reservation that a limit had no room for.
     pub(crate) over_limit: Option<u64>,
 }
@@ -123,7 +135,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs tasks, and has `harvest` take from each as soon as it ends.
-    pub(super) fn run<T: Task + Send, R: Send>(
+    pub(super) fn run<T: Task + ShowsSources + Send, R: Send>(
         &mut self,
         stage: &str,
         tasks: Vec<T>,
@@ -138,13 +150,21 @@ impl<'a> Session<'a> {
             progress.advance();
             // Nothing is taken from a task that waits, so that its next request stays the same.
             let is_waiting = matches!(ending, Ending::Stopped(Stop::Waiting(_)));
-            ((!is_waiting).then(|| harvest(task, &ending)), ending)
+            let sources = task.shown_sources();
+            (
+                (!is_waiting).then(|| harvest(task, &ending)),
+                ending,
+                sources,
+            )
         });
         let mut harvested = Vec::new();
-        for (result, ending) in ended {
+        for (result, ending, sources) in ended {
             harvested.extend(result);
             match ending {
-                Ending::Stopped(Stop::Waiting(prompt)) => self.waiting.push(*prompt),
+                Ending::Stopped(Stop::Waiting(prompt)) => self.waiting.push(WaitingRequest {
+                    prompt: *prompt,
+                    sources,
+                }),
                 Ending::Stopped(Stop::OverLimit(tokens)) => {
                     self.over_limit = Some(tokens.min(self.over_limit.unwrap_or(u64::MAX)))
                 }

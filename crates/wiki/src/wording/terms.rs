@@ -11,7 +11,7 @@ use model::{Fault, Message, Schema, Task};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{REFUSED, Session, reason_to_give_up};
+use super::{REFUSED, Session, reason_to_give_up, session::ShowsSources};
 use crate::{
     corpus::Source,
     plan::topics::{self, Term, Terms},
@@ -47,9 +47,19 @@ struct Request<'a> {
 }
 
 struct TermsTask<'a> {
+    sources: &'a [Source],
     outlines: Vec<String>,
     known: Vec<&'a str>,
     proposals: Vec<Proposal>,
+}
+
+impl ShowsSources for TermsTask<'_> {
+    fn shown_sources(&self) -> BTreeSet<String> {
+        self.sources
+            .iter()
+            .map(|source| source.path.clone())
+            .collect()
+    }
 }
 
 impl Task for TermsTask<'_> {
@@ -98,6 +108,7 @@ pub(crate) fn propose(
         .filter(|term| !discovered.contains(*term))
         .chain(&terms.ignore);
     let task = TermsTask {
+        sources,
         outlines: outlines(sources, titles),
         known: known.map(String::as_str).take(200).collect(),
         proposals: Vec::new(),
