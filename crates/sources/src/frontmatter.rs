@@ -1,18 +1,29 @@
-//! YAML frontmatter, taken apart by key so that whatever people wrote keeps its spelling.
+//! Takes YAML frontmatter apart by key, so that whatever people wrote keeps its spelling.
 
 use std::collections::BTreeMap;
 
 use diagnostic::{Result, yaml};
 use serde_json::Value;
 
+/// Without quotes, some YAML parsers read these words as a boolean, a null or a number.
+const KEYWORDS: &[&str] = &[
+    "true", "false", "yes", "no", "on", "off", "y", "n", "null", "inf", "infinity", "nan",
+];
+
+/// These signs need no quotes after the start of a scalar, even inside `{ }`.
+const SAFE_PUNCTUATION: &str = " -_./()+。、";
+
 /// A top-level key with all its lines, and the comments before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
+    /// The key without quotes. It is empty for lines that belong to no key.
     pub key: String,
+    /// The lines as they are written, key included, without the last line end.
     pub text: String,
 }
 
 impl Entry {
+    /// Makes an entry of a value that is already YAML. A block value starts with a line end.
     pub fn new(key: &str, yaml_value: &str) -> Self {
         let space = if yaml_value.starts_with('\n') {
             ""
@@ -30,15 +41,14 @@ impl Entry {
         self.parse().unwrap_or_default()
     }
 
+    /// The entry's value, if it can be read on its own as a `T`.
     pub fn parse<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
-        yaml::parse::<BTreeMap<String, T>>(&self.text)
-            .ok()?
-            .into_values()
-            .next()
+        let mapping: BTreeMap<String, T> = yaml::parse(&self.text).ok()?;
+        mapping.into_values().next()
     }
 }
 
-/// The text between the opening `fence` lines of a file, and the body after it.
+/// If `file` opens with a `fence` line, returns the text up to the next one and the body after it.
 pub fn split<'a>(file: &'a str, fence: &str) -> Option<(&'a str, &'a str)> {
     let (opening, rest) = file.trim_start().split_once('\n')?;
     if opening.trim_end() != fence {
@@ -54,7 +64,7 @@ pub fn split<'a>(file: &'a str, fence: &str) -> Option<(&'a str, &'a str)> {
     None
 }
 
-/// How many lines of `file` stand before `body`, which is its end.
+/// How many lines of `file` stand before `body`, which must be the end of `file`.
 pub fn lines_before(body: &str, file: &str) -> u32 {
     file[..file.len() - body.len()].matches('\n').count() as u32
 }
@@ -62,6 +72,7 @@ pub fn lines_before(body: &str, file: &str) -> u32 {
 /// Cuts a YAML mapping at its top-level keys. No line is left out.
 pub fn entries(mapping: &str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
+    // Comments and blank lines wait here, because they belong to the line that follows them.
     let mut comments = String::new();
     for line in mapping.lines() {
         if line.starts_with('#') || line.trim().is_empty() {
@@ -69,12 +80,14 @@ pub fn entries(mapping: &str) -> Vec<Entry> {
             continue;
         }
         let text = std::mem::take(&mut comments) + line;
-        match (key_of(line), entries.last_mut()) {
-            (None, Some(last)) => last.text.extend(["\n", &text]),
-            (key, _) => entries.push(Entry {
-                key: key.unwrap_or_default().to_owned(),
-                text,
-            }),
+        let key = top_level_key(line);
+        if key.is_none()
+            && let Some(last) = entries.last_mut()
+        {
+            last.text.extend(["\n", &text]);
+        } else {
+            let key = key.unwrap_or_default().to_owned();
+            entries.push(Entry { key, text });
         }
     }
     if !comments.trim().is_empty() {
@@ -86,25 +99,31 @@ pub fn entries(mapping: &str) -> Vec<Entry> {
     entries
 }
 
-fn key_of(line: &str) -> Option<&str> {
-    let (key, _) = line
-        .split_once(": ")
-        .or_else(|| Some((line.trim_end().strip_suffix(':')?, "")))?;
+fn top_level_key(line: &str) -> Option<&str> {
     let is_nested = line.starts_with([' ', '\t', '{', '[']) || line.starts_with("- ");
-    (!is_nested).then(|| key.trim().trim_matches(['"', '\'']))
+    if is_nested {
+        return None;
+    }
+    let key = match line.split_once(": ") {
+        Some((key, _)) => key,
+        None => line.trim_end().strip_suffix(':')?,
+    };
+    Some(key.trim().trim_matches(['"', '\'']))
 }
 
+/// The first entry with this key.
 pub fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
     entries.iter().find(|entry| entry.key == key)
 }
 
-/// All values of a file's frontmatter. A mistake is placed by its line in the file.
+/// All values of a file's frontmatter. An error gives the line of the mistake in the file.
 pub fn values(entries: &[Entry]) -> Result<BTreeMap<String, Value>> {
     let lines: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
+    // The blank first line stands for the opening fence, so that line numbers match the file's.
     yaml::parse(&format!("\n{}\n", lines.join("\n")))
 }
 
-/// OKF lets one mapping stand for a list of one.
+/// The items of a list. The Open Knowledge Format lets one value stand for a list of one.
 pub fn as_list(value: &Value) -> &[Value] {
     match value {
         Value::Null => &[],
@@ -113,44 +132,47 @@ pub fn as_list(value: &Value) -> &[Value] {
     }
 }
 
-/// A time as OKF wants it: in UTC, to the second.
+/// A time as the Open Knowledge Format writes it: in UTC, to the second.
 pub fn time(time: jiff::Timestamp) -> String {
     time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
 /// `text` as a YAML scalar that every parser reads back as that text, also inside `{ }`.
 pub fn scalar(text: &str) -> String {
-    const KEYWORDS: &[&str] = &[
-        "true", "false", "yes", "no", "on", "off", "y", "n", "null", "inf", "infinity", "nan",
-    ];
-    let is_plain = (text.starts_with(char::is_alphabetic) || text.starts_with("../"))
-        && !text.ends_with(' ')
-        && text
-            .chars()
-            .all(|c| c.is_alphanumeric() || " -_./()+。、".contains(c))
-        && !KEYWORDS
-            .iter()
-            .any(|keyword| text.eq_ignore_ascii_case(keyword));
-    if is_plain {
+    if is_safe_without_quotes(text) {
         return text.to_owned();
     }
     let mut quoted = String::from('"');
     for character in text.chars() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
-            '\0'..='\x1F'
-            | '\x7F'..='\u{9F}'
-            | '\u{2028}'
-            | '\u{2029}'
-            | '\u{FEFF}'
-            | '\u{FFFE}'
-            | '\u{FFFF}' => {
-                quoted.push_str(&format!("\\u{:04X}", character as u32));
+            _ if needs_escape(character) => {
+                quoted.push_str(&format!("\\u{:04X}", character as u32))
             }
             _ => quoted.push(character),
         }
     }
     quoted + "\""
+}
+
+fn is_safe_without_quotes(text: &str) -> bool {
+    (text.starts_with(char::is_alphabetic) || text.starts_with("../"))
+        && !text.ends_with(' ')
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || SAFE_PUNCTUATION.contains(c))
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| text.eq_ignore_ascii_case(keyword))
+}
+
+/// Whether YAML forbids a character, or some parser takes it for a line end or a byte order mark.
+fn needs_escape(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 #[cfg(test)]
@@ -177,7 +199,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(200))]
+        #![proptest_config(crate::testing::seeded(200))]
 
         #[test]
         fn any_text_reads_back(text in "\\PC{0,12}|[ -~\n\u{85}]{0,8}|null|No|007|1e3") {

@@ -1,22 +1,20 @@
 //! Turns a file into a `Document`: a title, facts, and passages under their headings.
 //!
+//! [`file::read_document`] picks a reader from [`mod@format`], which turns the file's bytes into
+//! blocks. [`document`] then finds the title and the facts, and cuts the blocks into passages.
+//!
 //! Internal to beleg: this crate has no stable interface.
 
+#![warn(missing_docs)]
+
 pub mod document;
+mod field_line;
 pub mod file;
 pub mod format;
 pub mod frontmatter;
 pub mod names;
 pub mod references;
 pub mod slug;
-pub mod vocabulary;
-
 #[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+mod testing;
+pub mod vocabulary;

@@ -1,71 +1,93 @@
-//! Serial numbers, dates and versions in titles and file names.
+//! Finds serial numbers, dates and versions in titles and file names.
+//!
+//! A stem is a file's name without its extension.
 
-/// A title less a serial number such as `3. `, `2.1) ` or `0033-`. "7z" and "2024 in review" stay whole.
+/// The signs that separate the words of a stem.
+const STEM_SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
+
+/// Books number their files with this prefix, as in `ch04-01`.
+const CHAPTER_PREFIX: &str = "ch";
+
+/// A title without a serial number such as `3. `, `2.1) ` or `0033-`. A number that is part of the
+/// name stays, as in "7z" and "2024 in review".
 pub fn without_serial(title: &str) -> &str {
+    if !title.starts_with(|c: char| c.is_ascii_digit()) || starts_with_date(title) {
+        return title;
+    }
     let rest = title.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let number = &title[..title.len() - rest.len()];
-    let is_padded = number.len() > 1 && number.starts_with('0') && !number.contains('.');
-    let is_serial = number.starts_with(|c: char| c.is_ascii_digit())
-        && !starts_with_date(title)
-        && (number.ends_with('.') && rest.starts_with(' ')
-            || [") ", " - ", " – "]
-                .iter()
-                .any(|separator| rest.starts_with(separator))
-            || is_padded && rest.starts_with([' ', '-', '_', ':']));
-    let rest = rest.trim_start_matches([' ', ')', ':', '-', '–', '_']);
-    if is_serial && !rest.is_empty() {
-        rest
+    let name = rest.trim_start_matches([' ', ')', ':', '-', '–', '_']);
+    if is_serial(number, rest) && !name.is_empty() {
+        name
     } else {
         title
     }
 }
 
+/// Whether a title's leading `number` only counts, judging by its form and the `rest` after it.
+fn is_serial(number: &str, rest: &str) -> bool {
+    let is_ordinal = number.ends_with('.') && rest.starts_with(' ');
+    let is_set_off = [") ", " - ", " – "]
+        .iter()
+        .any(|separator| rest.starts_with(separator));
+    // Leading zeros make files sort in order, so after them any separator will do.
+    let is_padded = number.len() > 1 && number.starts_with('0') && !number.contains('.');
+    is_ordinal || is_set_off || (is_padded && rest.starts_with([' ', '-', '_', ':']))
+}
+
+/// Whether `text` starts with a date such as `2024-01-03`.
 pub fn starts_with_date(text: &str) -> bool {
-    text.get(..10)
+    text.get(.."YYYY-MM-DD".len())
         .is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
 }
 
-/// A stem's leading serial number (`0033`, `ch04-01`), and the rest.
+/// Splits a stem into its leading serial number, such as `0033` or `ch04-01`, and the rest. The
+/// number is empty if there is none, and a date is none.
 pub fn split_serial(stem: &str) -> (&str, &str) {
-    const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
-    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let mut rest = stem;
     while !starts_with_date(rest)
-        && let Some((first, after)) = rest.split_once(SEPARATORS)
-        && is_number(first.strip_prefix("ch").unwrap_or(first))
-        && !after.trim_start_matches(SEPARATORS).is_empty()
+        && let Some((first, after)) = rest.split_once(STEM_SEPARATORS)
     {
-        rest = after.trim_start_matches(SEPARATORS);
+        let after = after.trim_start_matches(STEM_SEPARATORS);
+        if !is_number(first.strip_prefix(CHAPTER_PREFIX).unwrap_or(first)) || after.is_empty() {
+            break;
+        }
+        rest = after;
     }
-    (
-        stem[..stem.len() - rest.len()].trim_end_matches(SEPARATORS),
-        rest,
-    )
+    let serial = stem[..stem.len() - rest.len()].trim_end_matches(STEM_SEPARATORS);
+    (serial, rest)
 }
 
-/// A stem less a suffix `-v<digits>`, and that version.
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Splits a stem such as `plan-v2` into its name and its version, if it has one.
 pub fn split_version(stem: &str) -> (&str, Option<u64>) {
-    let split = stem
-        .rsplit_once("-v")
-        .filter(|(name, digits)| !name.is_empty() && !digits.starts_with('+'));
-    split
-        .and_then(|(name, digits)| Some((name, Some(digits.parse().ok()?))))
-        .unwrap_or((stem, None))
+    if let Some((name, digits)) = stem.rsplit_once("-v")
+        && !name.is_empty()
+        && is_number(digits)
+        && let Ok(version) = digits.parse()
+    {
+        return (name, Some(version));
+    }
+    (stem, None)
 }
 
-/// A stem less its serial number and version.
+/// A stem without its serial number and version.
 pub fn bare_stem(stem: &str) -> &str {
-    split_version(split_serial(stem).1).0
+    let (_, rest) = split_serial(stem);
+    let (name, _) = split_version(rest);
+    name
 }
 
+/// `text` with its first letter in upper case.
 pub fn capitalize(text: &str) -> String {
     let mut characters = text.chars();
-    characters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(characters)
-        .collect()
+    match characters.next() {
+        Some(first) => first.to_uppercase().chain(characters).collect(),
+        None => String::new(),
+    }
 }
 
 #[cfg(test)]

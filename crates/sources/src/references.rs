@@ -1,25 +1,34 @@
-//! References to other documents by their number.
+//! Finds references to other documents by their number, such as "RFC 246" or "ADR #0033".
 
 use evidence::{Text, words};
 
-/// Series whose documents are cited by number, as in "RFC 246" or "ADR #0033".
-const SERIES: &[&str] = &["ADR", "KEP", "PEP", "RFC", "RFD"];
+use crate::vocabulary::lists::DOCUMENT_SERIES;
+
+/// A link that starts within this many bytes after a series' name is a link on its number.
+const NUMBER_LINK_REACH: usize = 3;
 
 /// The numbers of the documents that `text` names outside its links.
 pub fn numbered_references(text: &Text) -> impl Iterator<Item = u64> {
+    DOCUMENT_SERIES
+        .iter()
+        .flat_map(|series| text.plain().match_indices(*series))
+        .filter_map(|(start, series)| number_after(text, start, start + series.len()))
+}
+
+/// The number after the series' name that stands from `start` to `end`, unless it is linked.
+fn number_after(text: &Text, start: usize, end: usize) -> Option<u64> {
     let plain = text.plain();
-    let starts = SERIES.iter().flat_map(|series| plain.match_indices(series));
-    starts.filter_map(|(at, series)| {
-        let is_linked = text
-            .links()
-            .any(|(range, _)| range.start < at + series.len() + 3 && at < range.end);
-        let rest = plain[at + series.len()..].trim_start_matches([' ', '#', '-']);
-        let number = words(rest)
-            .next()
-            .filter(|word| word.start == 0)?
-            .text
-            .parse()
-            .ok()?;
-        (!is_linked && !plain[..at].ends_with(char::is_alphanumeric)).then_some(number)
-    })
+    let is_inside_word = plain[..start].ends_with(char::is_alphanumeric);
+    let is_linked = text
+        .links()
+        .any(|(link, _)| link.start < end + NUMBER_LINK_REACH && start < link.end);
+    if is_inside_word || is_linked {
+        return None;
+    }
+    let rest = plain[end..].trim_start_matches([' ', '#', '-']);
+    let word = words(rest).next()?;
+    if word.start > 0 {
+        return None;
+    }
+    word.text.parse().ok()
 }

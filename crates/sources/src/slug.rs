@@ -1,62 +1,69 @@
-//! A page's file name, from its term alone.
+//! Makes a page's file name from its term alone, so that no other page can change it.
 
 use evidence::{Digest, is_word_character};
 use unicode_normalization::UnicodeNormalization;
 
+/// The readable part of a slug is cut here, to leave room for folders within a path's limit.
 const MAX_BYTES: usize = 96;
 
 /// The wiki's own files, and names that Windows keeps for devices.
 const RESERVED: &[&str] = &["index", "log", "con", "prn", "aux", "nul"];
 
-/// Within a phrase, these are spelling where they touch a word.
+/// In a term of several words, these signs are mere punctuation where they stand beside a word. In
+/// a term of one word they matter, as in `panic!`.
 const PHRASE_PUNCTUATION: &str = ".,:;!?'\"`()[]{}<>/’‘“”„«»…";
+
+/// The punctuation of Chinese and Japanese, which separates words as a space does.
 const WIDE_PUNCTUATION: &str = "、。「」『』【】《》・";
 
-/// Lower-case kebab in any script. Spellings of one term give one slug. Where kebab cannot spell
-/// a term (`C++`, `$`, `Log`), a tag of the term keeps it apart from all others.
+/// Between two words, these signs only join them, as in `Node.js`.
+const JOINERS: &str = "./'’";
+
+/// The term's words in lower case, joined by hyphens, in any script. Spellings of one term give one
+/// slug. Where words alone would be ambiguous, too long or reserved (`C++`, `$`, `Log`), a short
+/// digest of the term is added to keep it apart from all others.
 pub fn slug(term: &str) -> String {
-    let term: String = term
-        .nfkc()
-        .collect::<String>()
-        .to_lowercase()
-        .nfc()
-        .collect();
-    let is_phrase = term
-        .split(is_separator)
-        .filter(|chunk| chunk.contains(is_word_character))
-        .count()
-        > 1;
-    let mut tokens = Vec::new();
-    for chunk in term.split(is_separator) {
-        push_tokens(chunk, is_phrase, &mut tokens);
-    }
+    let lowercase = term.nfkc().collect::<String>().to_lowercase();
+    let term: String = lowercase.nfc().collect();
+    let tokens = tokens(&term);
+    let spelled: Vec<_> = tokens.iter().filter_map(|token| spell(token)).collect();
+    let readable = spelled.join("-");
+
     let has_symbols = tokens
         .iter()
         .any(|token| !token.starts_with(is_word_character));
-    let spelled: Vec<_> = tokens.iter().filter_map(|token| spell(token)).collect();
-    let readable = spelled.join("-");
-    if !has_symbols
-        && !readable.is_empty()
-        && readable.len() <= MAX_BYTES
-        && !is_reserved(&readable)
-    {
+    let needs_digest =
+        has_symbols || readable.is_empty() || readable.len() > MAX_BYTES || is_reserved(&readable);
+    if !needs_digest {
         return readable;
     }
-    let identity = if tokens.is_empty() {
+    let digest = if tokens.is_empty() {
         Digest::of(term.trim())
     } else {
         Digest::of_parts(&tokens)
     };
-    let readable = readable[..readable.floor_char_boundary(MAX_BYTES)].trim_end_matches('-');
-    format!(
-        "{}-{}",
-        if readable.is_empty() {
-            "sign"
-        } else {
-            readable
-        },
-        identity.tag()
-    )
+    let shortened = readable[..readable.floor_char_boundary(MAX_BYTES)].trim_end_matches('-');
+    let name = if shortened.is_empty() {
+        "sign"
+    } else {
+        shortened
+    };
+    format!("{name}-{}", digest.tag())
+}
+
+/// The words of a term, and each symbol that tells it from another term.
+fn tokens(term: &str) -> Vec<&str> {
+    let chunks = term.split(is_separator);
+    let is_phrase = chunks
+        .clone()
+        .filter(|chunk| chunk.contains(is_word_character))
+        .count()
+        > 1;
+    let mut tokens = Vec::new();
+    for chunk in chunks {
+        push_tokens(chunk, is_phrase, &mut tokens);
+    }
+    tokens
 }
 
 fn is_separator(character: char) -> bool {
@@ -65,7 +72,7 @@ fn is_separator(character: char) -> bool {
         || WIDE_PUNCTUATION.contains(character)
 }
 
-/// Adds the words of a chunk, and each symbol that tells its term from another.
+/// Adds the tokens of a chunk, which is the text between two separators.
 fn push_tokens<'a>(chunk: &'a str, is_phrase: bool, tokens: &mut Vec<&'a str>) {
     let has_word = chunk.contains(is_word_character);
     let mut rest = chunk;
@@ -79,18 +86,19 @@ fn push_tokens<'a>(chunk: &'a str, is_phrase: bool, tokens: &mut Vec<&'a str>) {
         };
         let (token, after) = rest.split_at(length);
         let joins_words =
-            follows_word && after.starts_with(is_word_character) && "./'’".contains(first);
+            follows_word && after.starts_with(is_word_character) && JOINERS.contains(first);
         let is_full_stop = follows_word && rest == ".";
-        let is_spelling = joins_words
-            || is_full_stop
-            || is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
-        if is_word || !is_spelling {
+        let is_phrase_punctuation = is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
+        let is_punctuation = joins_words || is_full_stop || is_phrase_punctuation;
+        if is_word || !is_punctuation {
             tokens.push(token);
         }
-        (rest, follows_word) = (after, is_word);
+        rest = after;
+        follows_word = is_word;
     }
 }
 
+/// How a token appears in the file name. A symbol without a common name does not appear.
 fn spell(token: &str) -> Option<&str> {
     match token {
         "+" => Some("plus"),
@@ -100,14 +108,15 @@ fn spell(token: &str) -> Option<&str> {
         "@" => Some("at"),
         "%" => Some("percent"),
         "." => Some("dot"),
-        _ => token.starts_with(is_word_character).then_some(token),
+        _ if token.starts_with(is_word_character) => Some(token),
+        _ => None,
     }
 }
 
 fn is_reserved(name: &str) -> bool {
-    let is_port = name.len() == 4
-        && (name.starts_with("com") || name.starts_with("lpt"))
-        && name.ends_with(|c: char| c.is_ascii_digit());
+    // Windows also keeps the names of its ports, such as `com1` and `lpt1`.
+    let port_number = name.strip_prefix("com").or(name.strip_prefix("lpt"));
+    let is_port = port_number.is_some_and(|number| matches!(number.as_bytes(), [b'0'..=b'9']));
     is_port || RESERVED.contains(&name)
 }
 
@@ -173,7 +182,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(300))]
+        #![proptest_config(crate::testing::seeded(300))]
 
         #[test]
         fn every_slug_is_a_safe_file_name(term in "\\PC{0,60}|[ -~]{0,6}") {

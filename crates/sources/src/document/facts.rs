@@ -1,60 +1,53 @@
-//! Date, status and like header fields, and notes that a document no longer holds.
+//! Finds a document's date, status and other header fields, and notes that it was replaced.
+
+use std::ops::Range;
 
 use evidence::{Block, Content, Text, length_in_words, sentences};
 
-use super::Part;
-use crate::vocabulary;
+use super::parts::Part;
+use crate::{
+    field_line::{self, MAX_KEY_WORDS, is_known_key},
+    names::capitalize,
+    references::numbered_references,
+    vocabulary::{self, lists},
+};
 
-/// Words that make a `Key: value` line a fact about when and whether the document holds.
-const STANDING_KEYS: &[&str] = &[
-    "amends",
-    "created",
-    "date",
-    "datum",
-    "deprecated",
-    "ersetzt",
-    "erstellt",
-    "modified",
-    "obsoletes",
-    "replaces",
-    "stand",
-    "state",
-    "status",
-    "superseded",
-    "supersedes",
-    "updated",
-    "version",
-    "日付",
-];
-const OTHER_KEYS: &[&str] = &[
-    "author",
-    "authors",
-    "autor",
-    "autoren",
-    "deciders",
-    "owner",
-    "reviewers",
-    "verfasser",
-];
-const REPLACEMENT_PHRASES: &[&str] = &[
-    "superseded",
-    "superceded",
-    "obsoleted by",
-    "amended by",
-    "abgelöst durch",
-    "ersetzt durch",
-];
+/// A longer value is part of the text, and is quoted as such.
 const MAX_FACT_WORDS: usize = 40;
+
+/// A block with more fields is a table of data or a glossary, not a header.
+const MAX_FIELDS_IN_BLOCK: usize = 15;
+
+/// Facts stand near the top: before the first heading, or in one of the next three sections.
+const MAX_PARTS_WITH_FACTS: usize = 4;
+
+/// Only this many blocks under a heading such as "Status" are facts. The rest is discussion.
+const MAX_STATUS_BLOCKS: usize = 3;
+
+/// Facts are repeated wherever the document is quoted, so the notes among them must stay few.
 const MAX_NOTES: usize = 3;
 
+/// Templates leave this in a field that does not apply.
+const NO_VALUE: &str = "n/a";
+
+/// Something that a document says about itself, such as its date.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fact {
-    /// Empty for a note, which is a sentence of the source.
+    /// The field's name. It is empty for a note, which is a sentence of the source.
     pub key: String,
+    /// The field's value, or the note's sentence.
     pub value: Text,
 }
 
 impl Fact {
+    fn note(sentence: Text) -> Self {
+        Self {
+            key: String::new(),
+            value: sentence,
+        }
+    }
+
+    /// What a page calls the fact: its key, or "Note".
     pub fn label(&self) -> &str {
         if self.key.is_empty() {
             "Note"
@@ -65,58 +58,45 @@ impl Fact {
 
     /// Whether it says when or whether the document holds, which matters wherever it is quoted.
     pub fn is_about_standing(&self) -> bool {
-        self.key.is_empty() || has_key_word(&self.key, STANDING_KEYS)
+        self.key.is_empty() || field_line::is_status_key(&self.key)
     }
 }
 
-fn has_key_word(key: &str, known: &[&str]) -> bool {
-    vocabulary::normalize(key)
-        .split(' ')
-        .any(|word| known.contains(&word))
-}
-
-fn is_known_key(key: &str) -> bool {
-    has_key_word(key, STANDING_KEYS) || has_key_word(key, OTHER_KEYS)
-}
-
-/// The key of a `Key: value` line, and where its value starts.
-fn split_field(line: &str) -> Option<(&str, usize)> {
-    let (key, value) = line.split_once([':', '：'])?;
-    let is_field = (1..=3).contains(&length_in_words(key)) && !value.starts_with("//");
-    is_field.then(|| (key.trim_end_matches([' ', '#']), line.len() - value.len()))
-}
-
-/// Whether a line reads like `Date: 2024-05-01`.
-pub fn is_field(line: &str) -> bool {
-    split_field(line).is_some_and(|(key, _)| is_known_key(key))
+/// The facts at the start of a part.
+#[derive(Default)]
+struct LeadingFacts {
+    facts: Vec<Fact>,
+    /// How many blocks they fill.
+    block_count: usize,
 }
 
 /// Gathers a document's facts, and removes the blocks that hold nothing else.
 pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<Fact> {
-    let stated = frontmatter
+    let mut facts: Vec<_> = frontmatter
         .iter()
-        .filter(|(key, value)| is_known_key(key) && length_in_words(value) <= MAX_FACT_WORDS);
-    let mut facts: Vec<_> = stated
+        .filter(|(key, value)| is_known_key(key) && length_in_words(value) <= MAX_FACT_WORDS)
         .map(|(key, value)| Fact {
-            key: label(key),
+            key: readable_key(key),
             value: Text::from_plain(value),
         })
         .collect();
-    let mut remaining: usize = parts.iter().map(|part| part.blocks.len()).sum();
-    for (index, part) in parts.iter_mut().enumerate().take(4) {
-        let (found, length) = if index == 0 {
+    let mut blocks_left: usize = parts.iter().map(|part| part.blocks.len()).sum();
+    for (index, part) in parts.iter_mut().enumerate().take(MAX_PARTS_WITH_FACTS) {
+        let found = if index == 0 {
             header_fields(&part.blocks)
         } else {
             status_section(part)
         };
         // A document that is nothing but fields keeps them as its text.
-        if length < remaining {
-            facts.extend(found);
-            part.blocks.drain(..length);
-            remaining -= length;
+        if found.block_count < blocks_left {
+            facts.extend(found.facts);
+            part.blocks.drain(..found.block_count);
+            blocks_left -= found.block_count;
         }
     }
-    facts.retain(|fact| !fact.value.is_empty() && !fact.value.plain().eq_ignore_ascii_case("n/a"));
+    facts.retain(|fact| {
+        !fact.value.is_empty() && !fact.value.plain().eq_ignore_ascii_case(NO_VALUE)
+    });
     let prose = parts
         .iter()
         .flat_map(|part| &part.blocks)
@@ -125,132 +105,142 @@ pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<
     facts
 }
 
-/// `superseded_by` as "Superseded by".
-fn label(key: &str) -> String {
-    crate::names::capitalize(Text::from_plain(&key.replace(['_', '-'], " ")).plain())
+/// Turns a frontmatter key such as `superseded_by` into "Superseded by".
+fn readable_key(key: &str) -> String {
+    capitalize(Text::from_plain(&key.replace(['_', '-'], " ")).plain())
 }
 
-/// The fields that open a document, and how many blocks they fill.
-fn header_fields(blocks: &[Block]) -> (Vec<Fact>, usize) {
-    let mut groups: Vec<Vec<Fact>> = Vec::new();
+/// The fields that open a document. At least one of them must have a known key.
+fn header_fields(blocks: &[Block]) -> LeadingFacts {
+    let mut header = LeadingFacts::default();
     for (index, block) in blocks.iter().enumerate() {
         let Some(fields) = fields_of(block) else {
             break;
         };
         // "Note: …" opens many a paragraph, so an unknown key counts only in a list of fields.
         let continues_list = block.is_item() && (index == 0 || blocks[index - 1].is_item());
-        if !continues_list && !fields.iter().any(|fact| is_known_key(&fact.key)) {
+        if !continues_list && !has_known_key(&fields) {
             break;
         }
-        groups.push(fields);
+        header.facts.extend(fields);
+        header.block_count += 1;
     }
-    let is_header = groups.iter().flatten().any(|fact| is_known_key(&fact.key));
-    if is_header {
-        (groups.concat(), groups.len())
+    if has_known_key(&header.facts) {
+        header
     } else {
-        (Vec::new(), 0)
+        LeadingFacts::default()
     }
 }
 
+fn has_known_key(fields: &[Fact]) -> bool {
+    fields.iter().any(|fact| is_known_key(&fact.key))
+}
+
+/// The fields of a block, if it holds nothing but a few brief ones.
 fn fields_of(block: &Block) -> Option<Vec<Fact>> {
-    let fields = match &block.content {
-        Content::Table(rows) => rows.iter().map(|row| table_field(row)).collect(),
-        _ => line_fields(block.prose()?),
+    let fields: Vec<Fact> = match &block.content {
+        Content::Table(rows) => rows
+            .iter()
+            .map(|row| table_field(row))
+            .collect::<Option<_>>()?,
+        _ => line_fields(block.prose()?)?,
     };
-    fields.filter(|fields| fields.len() <= 15 && fields.iter().all(|fact| is_brief(&fact.value)))
+    let is_header =
+        fields.len() <= MAX_FIELDS_IN_BLOCK && fields.iter().all(|fact| is_brief(&fact.value));
+    is_header.then_some(fields)
 }
 
 fn is_brief(value: &Text) -> bool {
     length_in_words(value.plain()) <= MAX_FACT_WORDS && sentences(value).len() <= 1
 }
 
+/// Reads a table row of two cells as a key and its value.
 fn table_field(row: &[Text]) -> Option<Fact> {
     let [key, value] = row else { return None };
+    // A row such as "Version | Date" heads the columns of a table of data.
     let is_column_name = is_known_key(value.plain()) || vocabulary::is_generic(value.plain());
-    (length_in_words(key.plain()) <= 3 && !is_column_name).then(|| Fact {
+    if is_column_name || length_in_words(key.plain()) > MAX_KEY_WORDS {
+        return None;
+    }
+    Some(Fact {
         key: key.plain().trim_end_matches(':').to_owned(),
         value: value.clone(),
     })
 }
 
-/// One field a line. A line without a key continues the one before.
+/// Reads each line of a paragraph as a field. A line without a key continues the value before it,
+/// so the first line must have one.
 fn line_fields(text: &Text) -> Option<Vec<Fact>> {
-    let mut fields: Vec<(&str, std::ops::Range<usize>)> = Vec::new();
+    let mut fields: Vec<(&str, Range<usize>)> = Vec::new();
     for line in text.source_lines() {
-        match split_field(&text.plain()[line.clone()]) {
-            Some((key, value)) => fields.push((key, line.start + value..line.end)),
-            None => fields.last_mut()?.1.end = line.end,
+        if let Some(field) = field_line::parse(&text.plain()[line.clone()]) {
+            fields.push((field.key, line.start + field.value_start..line.end));
+        } else {
+            let (_, value) = fields.last_mut()?;
+            value.end = line.end;
         }
     }
-    Some(
-        fields
-            .into_iter()
-            .map(|(key, value)| Fact {
-                key: key.to_owned(),
-                value: text.slice(value),
-            })
-            .collect(),
-    )
+    let facts = fields.into_iter().map(|(key, value)| Fact {
+        key: key.to_owned(),
+        value: text.slice(value),
+    });
+    Some(facts.collect())
 }
 
-/// The short lines under a heading such as "Status".
-fn status_section(part: &Part) -> (Vec<Fact>, usize) {
-    let Some(heading) = part
-        .headings
-        .last()
-        .filter(|heading| vocabulary::is_one_of(heading.plain(), &["status", "date", "datum"]))
-    else {
-        return (Vec::new(), 0);
+/// The short lines under a heading such as "Status". The first is that heading's value, and the
+/// others are notes.
+fn status_section(part: &Part) -> LeadingFacts {
+    let mut section = LeadingFacts::default();
+    let Some(heading) = part.headings.last() else {
+        return section;
     };
-    let values = part
-        .blocks
-        .iter()
-        .take(3)
-        .map_while(|block| block.prose().filter(|text| is_brief(text)));
-    let key = |index: usize| {
-        if index == 0 {
-            heading.plain().to_owned()
+    if !vocabulary::is_one_of(heading.plain(), &lists::STATUS_HEADINGS) {
+        return section;
+    }
+    for block in part.blocks.iter().take(MAX_STATUS_BLOCKS) {
+        let Some(value) = block.prose().filter(|text| is_brief(text)) else {
+            break;
+        };
+        let key = if section.facts.is_empty() {
+            heading.plain()
         } else {
-            String::new()
-        }
-    };
-    let facts: Vec<_> = values
-        .enumerate()
-        .map(|(index, value)| Fact {
-            key: key(index),
+            ""
+        };
+        section.facts.push(Fact {
+            key: key.to_owned(),
             value: value.clone(),
-        })
-        .collect();
-    let length = facts.len();
-    (facts, length)
+        });
+        section.block_count += 1;
+    }
+    section
 }
 
-/// Sentences that name the document which replaces this one.
+/// The sentences of `text` that name the document which replaces this one.
 fn replacement_notes(text: &Text) -> Vec<Fact> {
-    let says_replaced = |text: &str| {
-        let lowercase = text.to_lowercase();
-        REPLACEMENT_PHRASES
-            .iter()
-            .any(|phrase| lowercase.contains(phrase))
-    };
-    if !says_replaced(text.plain()) {
+    // Splitting sentences is slow, and few paragraphs need it.
+    if !speaks_of_replacement(text) {
         return Vec::new();
     }
-    let names_document = |sentence: &Text| {
-        sentence.links().next().is_some()
-            || crate::references::numbered_references(sentence)
-                .next()
-                .is_some()
-    };
-    let all = sentences(text).into_iter().map(|range| text.slice(range));
-    all.filter(|sentence| {
-        says_replaced(sentence.plain()) && names_document(sentence) && is_brief(sentence)
-    })
-    .map(|value| Fact {
-        key: String::new(),
-        value,
-    })
-    .collect()
+    sentences(text)
+        .into_iter()
+        .map(|range| text.slice(range))
+        .filter(|sentence| {
+            speaks_of_replacement(sentence) && names_document(sentence) && is_brief(sentence)
+        })
+        .map(Fact::note)
+        .collect()
+}
+
+fn speaks_of_replacement(text: &Text) -> bool {
+    let lowercase = text.plain().to_lowercase();
+    lists::REPLACEMENT_PHRASES
+        .iter()
+        .any(|phrase| lowercase.contains(phrase))
+}
+
+/// Whether a sentence points to a document by a link or by its number.
+fn names_document(sentence: &Text) -> bool {
+    sentence.links().next().is_some() || numbered_references(sentence).next().is_some()
 }
 
 #[cfg(test)]

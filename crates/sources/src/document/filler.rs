@@ -1,145 +1,120 @@
-//! The only text that is dropped: tables of contents and empty sections.
+//! Removes the only text that a document loses: tables of contents and empty sections.
 
 use evidence::{Block, ends_sentence};
 
-use super::Part;
-use crate::vocabulary;
+use super::parts::Part;
+use crate::vocabulary::{
+    self,
+    lists::{CONTENTS_HEADINGS, NOTHING_QUALIFIERS, NOTHING_WORDS},
+};
 
-const CONTENTS_HEADINGS: &[&str] = &[
-    "contents",
-    "table of contents",
-    "list of figures",
-    "list of tables",
-    "toc",
-    "inhalt",
-    "inhaltsverzeichnis",
-    "sommaire",
-    "目次",
-    "目录",
-];
-
-/// An empty section has one of the first words, and otherwise only the second: "None so far."
-const NOTHING: &[&str] = &[
-    "none",
-    "nothing",
-    "n",
-    "na",
-    "tbc",
-    "tbd",
-    "todo",
-    "keine",
-    "keiner",
-    "entfällt",
-];
-const QUALIFIERS: &[&str] = &[
-    "a",
-    "are",
-    "at",
-    "bekannt",
-    "bisher",
-    "currently",
-    "far",
-    "for",
-    "known",
-    "moment",
-    "now",
-    "particularly",
-    "present",
-    "really",
-    "right",
-    "so",
-    "the",
-    "there",
-    "this",
-    "time",
-    "yet",
-];
-
+/// This many bare links in a row are a table of contents. Fewer are a pointer worth quoting.
 const MIN_CONTENTS_LINKS: usize = 3;
 
-/// Removes the filler from a part, and returns the targets of the links that went with it.
+/// A text of this length says something, whatever its words are.
+const MIN_MEANINGFUL_BYTES: usize = 60;
+
+/// Removes the filler from a part, and returns the targets of the lists of links that it removed.
 pub(super) fn remove(part: &mut Part) -> Vec<String> {
-    let is_contents = part
-        .headings
-        .last()
-        .is_some_and(|heading| vocabulary::is_one_of(heading.plain(), CONTENTS_HEADINGS));
-    if is_contents {
+    if let Some(heading) = part.headings.last()
+        && vocabulary::is_one_of(heading.plain(), &CONTENTS_HEADINGS)
+    {
         part.blocks.retain(|block| !is_contents_entry(block));
     }
-    let is_link: Vec<_> = part
-        .blocks
-        .iter()
-        .map(|block| own_links(block).is_some())
-        .collect();
-    let mut keep = Vec::new();
-    for run in is_link.chunk_by(|a, b| a == b) {
-        let links: usize = part.blocks[keep.len()..][..run.len()]
-            .iter()
-            .filter_map(own_links)
-            .sum();
-        keep.extend(run.iter().map(|_| links < MIN_CONTENTS_LINKS));
-    }
-    let mut keep = keep.into_iter();
-    let (blocks, dropped): (Vec<_>, Vec<_>) = part
-        .blocks
-        .drain(..)
-        .partition(|_| keep.next() == Some(true));
-    part.blocks = blocks;
-    if matches!(&part.blocks[..], [only] if !part.headings.is_empty() && says_nothing(only)) {
+    let targets = remove_link_lists(&mut part.blocks);
+    if !part.headings.is_empty()
+        && let [only] = part.blocks.as_slice()
+        && says_nothing(only)
+    {
         part.blocks.clear();
     }
-    dropped
-        .iter()
-        .filter_map(Block::prose)
-        .flat_map(|text| text.links())
-        .map(|(_, target)| target.to_owned())
-        .collect()
+    targets
 }
 
-/// Under "Contents", a line that ends in a page number, starts with a section number, or is a bare link.
+/// Removes each run of blocks that is a table of contents made of links, and returns their targets.
+fn remove_link_lists(blocks: &mut Vec<Block>) -> Vec<String> {
+    let link_counts: Vec<usize> = blocks.iter().map(count_bare_links).collect();
+    let mut unsorted = std::mem::take(blocks).into_iter();
+    let mut targets = Vec::new();
+    for counts in link_counts.chunk_by(|a, b| (*a > 0) == (*b > 0)) {
+        let run = unsorted.by_ref().take(counts.len());
+        if counts.iter().sum::<usize>() < MIN_CONTENTS_LINKS {
+            blocks.extend(run);
+            continue;
+        }
+        for block in run {
+            if let Some(text) = block.prose() {
+                targets.extend(text.links().map(|(_, target)| target.to_owned()));
+            }
+        }
+    }
+    targets
+}
+
+/// Whether a block under a heading such as "Contents" is an entry. Either all its lines end in a
+/// page number, or it is no sentence and has a link or a section number.
 fn is_contents_entry(block: &Block) -> bool {
     let plain = block.plain();
-    let is_entry = |line: &str| {
-        line.trim_end_matches([' ', '|'])
-            .ends_with(|c: char| c.is_ascii_digit())
-    };
+    if plain.lines().all(ends_in_page_number) {
+        return true;
+    }
     let is_linked = block
         .prose()
         .is_some_and(|text| text.links().next().is_some());
-    plain.lines().all(is_entry)
-        || !ends_sentence(&plain) && (is_linked || plain.starts_with(|c: char| c.is_ascii_digit()))
+    let is_numbered = plain.starts_with(|c: char| c.is_ascii_digit());
+    !ends_sentence(&plain) && (is_linked || is_numbered)
 }
 
-/// How many links to the project's own files or headings a block has, if it has no other words.
-fn own_links(block: &Block) -> Option<usize> {
-    let text = block.prose()?;
-    let (mut count, mut position) = (0, 0);
-    for (range, target) in text.links() {
-        if project::link::is_url(target)
-            || text.plain()[position..range.start].contains(char::is_alphabetic)
-        {
-            return None;
+fn ends_in_page_number(line: &str) -> bool {
+    line.trim_end_matches([' ', '|'])
+        .ends_with(|c: char| c.is_ascii_digit())
+}
+
+/// How many links to the project's own files or headings a block has. It is 0 if the block also
+/// has other words or a link to the web.
+fn count_bare_links(block: &Block) -> usize {
+    let Some(text) = block.prose() else {
+        return 0;
+    };
+    let mut count = 0;
+    let mut position = 0;
+    for (link, target) in text.links() {
+        if project::link::is_url(target) || has_letters(&text.plain()[position..link.start]) {
+            return 0;
         }
-        (count, position) = (count + 1, range.end);
+        count += 1;
+        position = link.end;
     }
-    (count > 0 && !text.plain()[position..].contains(char::is_alphabetic)).then_some(count)
+    if has_letters(&text.plain()[position..]) {
+        0
+    } else {
+        count
+    }
 }
 
+fn has_letters(text: &str) -> bool {
+    text.contains(char::is_alphabetic)
+}
+
+/// Whether a block is only a placeholder, such as "None so far." or a dash.
 fn says_nothing(block: &Block) -> bool {
-    let Some(text) = block
-        .prose()
-        .map(|text| text.plain())
-        .filter(|text| text.len() < 60)
-    else {
+    let Some(text) = block.prose() else {
         return false;
     };
+    let text = text.plain();
+    if text.len() >= MIN_MEANINGFUL_BYTES {
+        return false;
+    }
+    if !text.contains(char::is_alphanumeric) {
+        return true;
+    }
     let normal = vocabulary::normalize(text);
-    let is_blank = !text.contains(char::is_alphanumeric);
-    is_blank
-        || normal.split(' ').any(|word| NOTHING.contains(&word))
-            && normal
-                .split(' ')
-                .all(|word| NOTHING.contains(&word) || QUALIFIERS.contains(&word))
+    let nothing: &[&str] = &NOTHING_WORDS;
+    let qualifiers: &[&str] = &NOTHING_QUALIFIERS;
+    normal.split(' ').any(|word| nothing.contains(&word))
+        && normal
+            .split(' ')
+            .all(|word| nothing.contains(&word) || qualifiers.contains(&word))
 }
 
 #[cfg(test)]

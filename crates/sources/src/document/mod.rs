@@ -2,92 +2,106 @@
 
 mod facts;
 mod filler;
+mod parts;
 mod title;
 
-use evidence::{Block, Content, Digest, Language, Passage, Text};
+use evidence::{Block, Digest, Language, Passage, Text};
 
-pub use self::facts::{Fact, is_field};
-use crate::format::Reading;
+pub use self::facts::Fact;
+use self::parts::MAX_HEADING_BYTES;
+use crate::{
+    format::{Reading, markdown},
+    vocabulary::lists,
+};
 
+/// One source, in the same shape whatever its format.
 #[derive(Debug, Default)]
 pub struct Document {
+    /// The title from the frontmatter, or else from a heading, or else from outside the text.
     pub title: Option<String>,
     /// What the frontmatter gives as a description.
     pub description: Option<String>,
+    /// The date, status and other header fields, and notes that the document was replaced.
     pub facts: Vec<Fact>,
-    /// Only those with passages.
+    /// The sections that have passages, in order.
     pub sections: Vec<Section>,
-    /// The link targets of tables of contents: no text to cite, but still links.
+    /// The link targets in tables of contents. These tables are not quoted, but their links count.
     pub listed: Vec<String>,
+    /// The language of the prose.
     pub language: Language,
 }
 
+/// The text between one heading and the next.
 #[derive(Debug)]
 pub struct Section {
-    /// From the outermost heading below the title to this section's own.
+    /// The headings from the outermost one below the title to this section's own.
     pub headings: Vec<Text>,
+    /// The section's text, cut into pieces that can be cited.
     pub passages: Vec<Passage>,
 }
 
-/// The blocks under one heading, before they are cut into passages.
-struct Part {
-    headings: Vec<Text>,
-    blocks: Vec<Block>,
-}
-
 impl Document {
-    pub fn new(stem: &str, reading: Reading) -> Self {
+    /// Makes a document of what a reader found. `stem` is the file's name without its extension.
+    pub(crate) fn new(stem: &str, reading: Reading) -> Self {
         let Reading {
             fields,
             window_title,
             mut blocks,
             ..
         } = reading;
-        let field = |keys: &[&str]| {
-            let (_, value) = fields
-                .iter()
-                .find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
-            one_line(value)
-        };
-        let is_brief = |title: &String| title.len() <= MAX_HEADING_BYTES;
-        let stated = field(&["title", "titel"]).filter(is_brief);
-        let heading = title::take(&mut blocks, stem, stated.as_deref());
+        let stated_title = field(&fields, &lists::TITLE_KEYS).filter(|title| fits_heading(title));
+        let heading_title = title::take(&mut blocks, stem, stated_title.as_deref());
+        let window_title = window_title
+            .as_deref()
+            .and_then(one_line)
+            .filter(|title| fits_heading(title));
 
-        let mut parts = into_parts(blocks);
+        let mut parts = parts::split_at_headings(blocks);
         let facts = facts::take(&fields, &mut parts);
-        let listed = parts.iter_mut().flat_map(filler::remove).collect();
+        let mut listed = Vec::new();
+        for part in &mut parts {
+            listed.extend(filler::remove(part));
+        }
         let prose = parts
             .iter()
             .flat_map(|part| &part.blocks)
             .filter_map(Block::prose);
         let language = Language::detect(prose.map(Text::plain));
-        let sections = parts.into_iter().filter(|part| !part.blocks.is_empty());
+        let sections = parts
+            .into_iter()
+            .filter(|part| !part.blocks.is_empty())
+            .map(|part| Section {
+                headings: part.headings,
+                passages: Passage::cut(part.blocks),
+            })
+            .collect();
         Self {
-            title: stated
-                .or(heading)
-                .or_else(|| one_line(&window_title?).filter(is_brief)),
-            description: field(&["description", "summary"]),
+            title: stated_title.or(heading_title).or(window_title),
+            description: field(&fields, &lists::DESCRIPTION_KEYS),
             facts,
-            sections: sections
-                .map(|part| Section {
-                    headings: part.headings,
-                    passages: Passage::cut(part.blocks),
-                })
-                .collect(),
+            sections,
             listed,
             language,
         }
     }
 
-    /// When and whether the document holds, as one plain line.
-    pub fn facts_line(&self) -> String {
-        let standing = self.facts.iter().filter(|fact| fact.is_about_standing());
-        standing
-            .map(|fact| format!("{}: {}", fact.label(), fact.value.plain()))
-            .collect::<Vec<_>>()
-            .join("; ")
+    /// Reads Markdown that is already in memory. `stem` is the file's name without its extension.
+    pub fn from_markdown(stem: &str, markdown: &str) -> Self {
+        Self::new(stem, markdown::read(markdown))
     }
 
+    /// The facts that say when and whether the document holds, as one plain line.
+    pub fn facts_line(&self) -> String {
+        let facts: Vec<_> = self
+            .facts
+            .iter()
+            .filter(|fact| fact.is_about_standing())
+            .map(|fact| format!("{}: {}", fact.label(), fact.value.plain()))
+            .collect();
+        facts.join("; ")
+    }
+
+    /// A digest that changes when the key or the text of any fact does.
     pub fn facts_digest(&self) -> Digest {
         Digest::of_parts(
             self.facts
@@ -96,6 +110,7 @@ impl Document {
         )
     }
 
+    /// Every passage in order, with its section.
     pub fn passages(&self) -> impl Iterator<Item = (&Section, &Passage)> {
         self.sections.iter().flat_map(|section| {
             section
@@ -104,60 +119,35 @@ impl Document {
                 .map(move |passage| (section, passage))
         })
     }
-}
 
-fn one_line(text: &str) -> Option<String> {
-    Some(Text::from_plain(text).plain().to_owned()).filter(|line| !line.is_empty())
-}
-
-/// Anything longer is a paragraph that was formatted as a heading.
-const MAX_HEADING_BYTES: usize = 400;
-
-fn into_parts(blocks: Vec<Block>) -> Vec<Part> {
-    let mut parts = Vec::new();
-    let mut current = Part {
-        headings: Vec::new(),
-        blocks: Vec::new(),
-    };
-    let mut open: Vec<(u8, Text)> = Vec::new();
-    for Block { content, place } in blocks {
-        match content {
-            Content::Heading { text, .. } if text.plain().len() > MAX_HEADING_BYTES => {
-                current.blocks.push(Block {
-                    content: Content::Paragraph(text),
-                    place,
-                });
-            }
-            Content::Heading { level, text } => {
-                open.retain(|(outer, _)| *outer < level);
-                open.extend((!text.is_empty()).then_some((level, text)));
-                let headings = open.iter().map(|(_, text)| text.clone()).collect();
-                parts.push(std::mem::replace(
-                    &mut current,
-                    Part {
-                        headings,
-                        blocks: Vec::new(),
-                    },
-                ));
-            }
-            content => current.blocks.push(Block { content, place }),
-        }
-    }
-    parts.push(current);
-    parts
-}
-
-impl Document {
-    /// Reads Markdown that is already in memory. `stem` is the file's name without its extension.
-    pub fn from_markdown(stem: &str, markdown: &str) -> Self {
-        Self::new(stem, crate::format::markdown::read(markdown))
-    }
-
+    /// The plain text of all passages.
     #[cfg(test)]
     fn text(&self) -> String {
-        self.passages()
+        let texts: Vec<_> = self
+            .passages()
             .map(|(_, passage)| passage.plain())
-            .collect::<Vec<_>>()
-            .join("\n")
+            .collect();
+        texts.join("\n")
     }
+}
+
+/// The value of the first frontmatter field that has one of `keys`.
+fn field(fields: &[(String, String)], keys: &[&str]) -> Option<String> {
+    let (_, value) = fields
+        .iter()
+        .find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
+    one_line(value)
+}
+
+/// `text` on one line with single spaces, unless it is blank.
+fn one_line(text: &str) -> Option<String> {
+    let line = Text::from_plain(text);
+    if line.is_empty() {
+        return None;
+    }
+    Some(line.plain().to_owned())
+}
+
+fn fits_heading(title: &str) -> bool {
+    title.len() <= MAX_HEADING_BYTES
 }

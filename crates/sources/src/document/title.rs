@@ -1,71 +1,117 @@
-//! Which heading, if any, titles a document.
+//! Decides whether a document's first heading is its title or only that of a section.
 
 use evidence::{Block, length_in_words, words};
 
-use super::MAX_HEADING_BYTES;
+use super::parts::MAX_HEADING_BYTES;
 use crate::{
     names::{bare_stem, without_serial},
     slug::slug,
     vocabulary,
 };
 
-/// Badges, bylines and breadcrumbs may stand above a title; a paragraph of this length may not.
+/// Badges, bylines and breadcrumbs may stand above a title. A paragraph of this length may not.
 const MAX_PREAMBLE_WORDS: usize = 25;
 
-/// Removes the heading that titles the document, and returns its text.
+/// Shorter words, such as "the", occur in both a file's name and a heading by chance.
+const MIN_SHARED_WORD_BYTES: usize = 4;
+
+/// Headings of this level or further out are the ones that people use for titles.
+const TOP_LEVEL: u8 = 1;
+
+/// A document's first heading, with the blocks around it.
+struct FirstHeading<'a> {
+    level: u8,
+    text: &'a str,
+    before: &'a [Block],
+    after: &'a [Block],
+}
+
+/// Removes the heading that titles the document, and returns its text. `stem` is the file's name
+/// without its extension, and `stated` is the title in the frontmatter.
 pub(super) fn take(blocks: &mut Vec<Block>, stem: &str, stated: Option<&str>) -> Option<String> {
     let position = blocks.iter().position(|block| block.heading().is_some())?;
     let (level, text) = blocks[position].heading()?;
-    let text = text.plain();
-    let names = |other: &str| slug(without_serial(text)) == slug(other);
-    let spans_document = || {
-        titles_all(
-            &blocks[..position],
-            level,
-            text,
-            &blocks[position + 1..],
-            stem,
-        )
+    let heading = FirstHeading {
+        level,
+        text: text.plain(),
+        before: &blocks[..position],
+        after: &blocks[position + 1..],
     };
+    if heading.text.is_empty() || heading.text.len() > MAX_HEADING_BYTES {
+        return None;
+    }
     let is_title = match stated {
-        Some(stated) => names(without_serial(stated)) || level <= 1 && spans_document(),
-        None => names(bare_stem(stem)) || spans_document(),
+        Some(stated) => {
+            heading.spells(without_serial(stated))
+                || (level <= TOP_LEVEL && heading.covers_document(stem))
+        }
+        None => heading.spells(bare_stem(stem)) || heading.covers_document(stem),
     };
-    let title = (is_title && !text.is_empty() && text.len() <= MAX_HEADING_BYTES)
-        .then(|| text.to_owned())?;
+    if !is_title {
+        return None;
+    }
+    let title = heading.text.to_owned();
     blocks.remove(position);
     Some(title)
 }
 
-fn titles_all(before: &[Block], level: u8, text: &str, after: &[Block], stem: &str) -> bool {
-    if vocabulary::is_section_heading(text) {
-        return false;
+impl FirstHeading<'_> {
+    /// Whether the heading is `name`, apart from a serial number, case and punctuation.
+    fn spells(&self, name: &str) -> bool {
+        slug(without_serial(self.text)) == slug(name)
     }
-    let headings = after.iter().filter_map(Block::heading);
-    let peers: Vec<_> = headings
-        .filter(|(other, _)| *other <= level)
-        .map(|(_, peer)| peer.plain())
-        .collect();
-    if peers.is_empty() {
-        let is_preamble = |block: &Block| length_in_words(&block.plain()) < MAX_PREAMBLE_WORDS;
-        return level <= 1 || before.iter().all(is_preamble);
+
+    /// Whether the heading stands for the whole document.
+    fn covers_document(&self, stem: &str) -> bool {
+        if vocabulary::is_section_heading(self.text) {
+            return false;
+        }
+        // A peer is a later heading that ends this one's section.
+        let peers: Vec<_> = self
+            .after
+            .iter()
+            .filter_map(Block::heading)
+            .filter(|(level, _)| *level <= self.level)
+            .map(|(_, peer)| peer.plain())
+            .collect();
+        if peers.is_empty() {
+            return self.level <= TOP_LEVEL || self.before.iter().all(is_preamble);
+        }
+        // Some authors give the title and the sections one level. Then the title must stand at the
+        // very top, name a subject, and differ from its peers in some way.
+        self.before.is_empty()
+            && !vocabulary::is_generic(self.text)
+            && (self.has_no_text() || self.shares_word_with(stem) || self.has_sections_in(&peers))
     }
-    // Among equals, a heading is a title only at the very top, and if the others read as its
-    // sections or the file is named after it.
-    let is_numbered = |heading: &str| heading.starts_with(|c: char| c.is_ascii_digit());
-    let sections = peers
-        .iter()
-        .filter(|peer| vocabulary::is_generic(peer) || (is_numbered(peer) && !is_numbered(text)));
-    let has_no_text = after
-        .first()
-        .and_then(Block::heading)
-        .is_some_and(|(next, _)| next <= level);
-    let echoes_stem = words(stem).any(|part| {
-        part.text.len() > 3 && words(text).any(|word| word.text.eq_ignore_ascii_case(part.text))
-    });
-    before.is_empty()
-        && !vocabulary::is_generic(text)
-        && (has_no_text || echoes_stem || sections.count() * 2 >= peers.len())
+
+    /// Whether a peer follows at once, so that the heading would title an empty section.
+    fn has_no_text(&self) -> bool {
+        let next_heading = self.after.first().and_then(Block::heading);
+        next_heading.is_some_and(|(level, _)| level <= self.level)
+    }
+
+    fn shares_word_with(&self, stem: &str) -> bool {
+        words(stem)
+            .filter(|part| part.text.len() >= MIN_SHARED_WORD_BYTES)
+            .any(|part| words(self.text).any(|word| word.text.eq_ignore_ascii_case(part.text)))
+    }
+
+    /// Whether at least half of `peers` read as sections: they are generic, or they are numbered
+    /// while this heading is not.
+    fn has_sections_in(&self, peers: &[&str]) -> bool {
+        let sections = peers.iter().filter(|peer| {
+            vocabulary::is_generic(peer) || (is_numbered(peer) && !is_numbered(self.text))
+        });
+        sections.count() * 2 >= peers.len()
+    }
+}
+
+fn is_preamble(block: &Block) -> bool {
+    length_in_words(&block.plain()) < MAX_PREAMBLE_WORDS
+}
+
+fn is_numbered(heading: &str) -> bool {
+    heading.starts_with(|c: char| c.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -1,52 +1,69 @@
-//! What all readers share: turning a stream of text and boundaries into blocks.
+//! Turns a reader's stream of text and boundaries into blocks.
+//!
+//! A reader calls [`Collector::begin`] at each boundary and pushes text to [`Collector::text`] in
+//! between. Inside a table, boundaries only separate words, so that a cell stays one text.
 
 use evidence::{Block, Content, Place, Text, TextBuilder, Unit};
-use unicode_normalization::UnicodeNormalization;
 
+use super::{
+    code,
+    table::{Layout, Span, TableBuilder},
+};
+
+/// Items that are nested deeper get this depth, so that no page is indented without bound.
+pub(super) const MAX_LIST_DEPTH: u8 = 8;
+
+/// The kind of block that the collected text becomes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Kind {
     #[default]
     Paragraph,
+    /// A heading with its level. A lower level stands further out.
     Heading(u8),
-    Item {
-        depth: u8,
-        number: Option<u32>,
-    },
+    /// A list item. The outermost list has depth 0, and a bullet has no number.
+    Item { depth: u8, number: Option<u32> },
 }
 
+/// The blocks of one file so far.
 #[derive(Default)]
 pub(super) struct Collector {
+    /// The text of the open block or table cell.
     pub(super) text: TextBuilder,
-    /// Where blocks lie in a format that has no lines.
+    /// The page or paragraph being read, in a format that has no lines. New blocks get this place
+    /// instead of their line numbers.
     pub(super) place: Option<Place>,
     blocks: Vec<Block>,
     kind: Kind,
-    /// The next number of each open list; bullets have none.
+    /// The next number of each open list. A list with bullets has none.
     lists: Vec<Option<u32>>,
-    table: Option<Table>,
+    table: Option<OpenTable>,
 }
 
-struct Table {
-    rows: Vec<Vec<Text>>,
+struct OpenTable {
+    cells: TableBuilder,
+    /// The line, paragraph or page at which the table starts.
     start: u32,
 }
 
 impl Collector {
+    /// Ends the open block, and starts one of the given kind.
     pub(super) fn begin(&mut self, kind: Kind) {
         self.end_text();
         self.kind = kind;
     }
 
-    /// Ends the text so far. A list item that has none yet takes the next paragraph as its own.
+    /// Makes a block of the text so far. If there is none, the kind stays as it is, so that a list
+    /// item takes the paragraph inside it as its own text.
     pub(super) fn end_text(&mut self) {
         if self.table.is_some() {
-            return self.text.space();
+            self.text.space();
+            return;
         }
         let text = self.text.finish();
         let Some((first, last)) = text.line_span() else {
             return;
         };
-        let is_command = text.code().any(|range| range.len() == text.plain().len());
+        let is_all_code = text.code().any(|range| range.len() == text.plain().len());
         let content = match std::mem::take(&mut self.kind) {
             Kind::Heading(level) => Content::Heading {
                 level,
@@ -57,7 +74,7 @@ impl Collector {
                 number,
                 text,
             },
-            Kind::Paragraph if is_command => Content::Code {
+            Kind::Paragraph if is_all_code => Content::Code {
                 language: "".into(),
                 text: text.plain().into(),
             },
@@ -66,56 +83,49 @@ impl Collector {
         self.add(content, first, last);
     }
 
+    /// Adds a finished block that stands on the lines from `first` to `last`.
     pub(super) fn add(&mut self, content: Content, first: u32, last: u32) {
-        let place = match self.place {
-            Some(place) => place,
-            None => Place {
-                unit: Unit::Line,
-                first,
-                last,
-            },
-        };
+        let place = self.place.unwrap_or(Place {
+            unit: Unit::Line,
+            first,
+            last,
+        });
         self.blocks.push(Block { content, place });
     }
 
+    /// Adds a code block. Inside a table, the code becomes part of the cell's text.
     pub(super) fn add_code(&mut self, language: &str, code: &str, first: u32, last: u32) {
-        let lines: Vec<_> = code
-            .lines()
-            .map(str::trim_end)
-            .skip_while(|line| line.is_empty())
-            .collect();
-        let joined = lines.join("\n");
-        let text: String = joined
-            .trim_end()
-            .nfc()
-            .filter(|c| !c.is_control() || c.is_whitespace())
-            .collect();
+        let text = code::tidy(code);
         if self.table.is_some() {
             self.text.push(&text, first);
         } else if !text.is_empty() {
             self.begin(Kind::Paragraph);
-            self.add(
-                Content::Code {
-                    language: language.into(),
-                    text: text.into(),
-                },
-                first,
-                last,
-            );
+            let content = Content::Code {
+                language: language.into(),
+                text: text.into(),
+            };
+            self.add(content, first, last);
         }
     }
 
+    /// Starts a list, which has bullets if `first_number` is `None`.
     pub(super) fn open_list(&mut self, first_number: Option<u32>) {
         self.end_text();
         self.lists.push(first_number);
     }
 
+    /// Starts the next item of the innermost list.
     pub(super) fn begin_item(&mut self) {
-        let depth = self.lists.len().saturating_sub(1).min(8) as u8;
-        let number = self
+        let depth = self
             .lists
-            .last_mut()
-            .and_then(|next| next.replace((*next)?.saturating_add(1)));
+            .len()
+            .saturating_sub(1)
+            .min(MAX_LIST_DEPTH.into()) as u8;
+        let mut number = None;
+        if let Some(Some(next)) = self.lists.last_mut() {
+            number = Some(*next);
+            *next = next.saturating_add(1);
+        }
         self.begin(Kind::Item { depth, number });
     }
 
@@ -124,77 +134,81 @@ impl Collector {
         self.lists.pop();
     }
 
-    /// Starts a table at a line or paragraph. Within a table it only separates words.
+    /// Starts a table at a line, paragraph or page. Inside a table, it only separates words.
     pub(super) fn open_table(&mut self, start: u32) {
         self.begin(Kind::Paragraph);
-        self.table.get_or_insert(Table {
-            rows: Vec::new(),
-            start,
-        });
+        if self.table.is_none() {
+            self.table = Some(OpenTable {
+                cells: TableBuilder::default(),
+                start,
+            });
+        }
     }
 
     pub(super) fn begin_row(&mut self) {
         self.end_cell();
-        self.table
-            .iter_mut()
-            .for_each(|table| table.rows.push(Vec::new()));
+        if let Some(table) = &mut self.table {
+            table.cells.begin_row();
+        }
     }
 
     pub(super) fn begin_cell(&mut self) {
+        self.begin_spanning_cell(Span::SINGLE);
+    }
+
+    /// Starts a cell that may cover several columns or rows.
+    pub(super) fn begin_spanning_cell(&mut self, span: Span) {
         self.end_cell();
-        if let Some(row) = self.table.as_mut().and_then(|table| table.rows.last_mut()) {
-            row.push(Text::default());
+        if let Some(table) = &mut self.table {
+            table.cells.begin_cell(span);
         }
     }
 
     fn end_cell(&mut self) {
         let Some(table) = &mut self.table else {
-            return self.end_text();
-        };
-        if !self.text.is_empty() {
-            let text = self.text.finish();
-            match table.rows.last_mut().and_then(|row| row.last_mut()) {
-                Some(cell) => *cell = text,
-                None => table.rows.push(vec![text]),
-            }
-        }
-    }
-
-    pub(super) fn close_table(&mut self, end: u32) {
-        self.end_cell();
-        let Some(Table { mut rows, start }) = self.table.take() else {
+            self.end_text();
             return;
         };
-        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-        // A box around a note has one filled cell in each of its few rows.
-        if rows.len() <= 2
-            && rows
-                .iter()
-                .all(|row| row.iter().filter(|cell| !cell.is_empty()).count() == 1)
-        {
-            for text in rows.into_iter().flatten() {
-                text.line_span().inspect(|(first, last)| {
-                    self.add(Content::Paragraph(text.clone()), *first, *last)
-                });
-            }
-        } else {
-            let unit = self.place.map_or(Unit::Line, |place| place.unit);
-            self.blocks.push(Block {
-                content: Content::Table(rows),
-                place: Place {
-                    unit,
-                    first: start,
-                    last: end,
-                },
-            });
+        if !self.text.is_empty() {
+            table.cells.set_text(self.text.finish());
         }
     }
 
-    /// Forgets the blocks so far.
+    /// Ends the open table, if there is one, at a line, paragraph or page.
+    pub(super) fn close_table(&mut self, end: u32) {
+        self.end_cell();
+        let Some(table) = self.table.take() else {
+            return;
+        };
+        match table.cells.finish() {
+            Layout::Grid(rows) => {
+                let unit = self.place.map_or(Unit::Line, |place| place.unit);
+                let place = Place {
+                    unit,
+                    first: table.start,
+                    last: end,
+                };
+                self.blocks.push(Block {
+                    content: Content::Table(rows),
+                    place,
+                });
+            }
+            Layout::Paragraphs(texts) => {
+                for text in texts {
+                    if let Some((first, last)) = text.line_span() {
+                        self.add(Content::Paragraph(text), first, last);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Forgets everything that was collected so far.
     pub(super) fn restart(&mut self) {
         *self = Self::default();
     }
 
+    /// Ends the open block, and returns all blocks.
     pub(super) fn finish(mut self) -> Vec<Block> {
         self.end_text();
         self.blocks
@@ -206,24 +220,5 @@ fn without_anchor(heading: Text) -> Text {
     match heading.plain().rfind(" {#") {
         Some(at) if heading.plain().ends_with('}') => heading.slice(0..at),
         _ => heading,
-    }
-}
-
-/// Finds the line of a byte offset.
-pub(super) struct LineIndex(Vec<u32>);
-
-impl LineIndex {
-    pub(super) fn new(text: &str) -> Self {
-        Self(
-            text.match_indices('\n')
-                .map(|(offset, _)| offset as u32)
-                .collect(),
-        )
-    }
-
-    pub(super) fn line_at(&self, offset: usize) -> u32 {
-        self.0
-            .partition_point(|line_end| (*line_end as usize) < offset) as u32
-            + 1
     }
 }

@@ -1,120 +1,103 @@
-//! Reading each source format into the same blocks.
+//! Reads each source format into the same blocks.
+//!
+//! Each folder here is one format, and declares a [`Format`] that `FORMATS` lists. The files beside
+//! the folders hold what the readers share.
 
-mod admonitions;
-mod collector;
 mod docx;
 mod html;
 pub mod markdown;
 pub mod pdf;
+mod text;
+
+mod code;
+mod collector;
+mod errors;
+mod frontmatter_fields;
+mod line_index;
+mod office;
 mod plain;
+mod reader;
+mod table;
+#[cfg(test)]
+mod testing;
 
-use diagnostic::{Diagnostic, Result, text::decode};
-use evidence::Block;
+use self::errors::{corrupt, encrypted, image_only};
+#[cfg(test)]
+use self::testing::outline;
+pub(crate) use self::{
+    errors::too_large,
+    reader::{DEFAULT_MAX_BYTES, Input},
+};
+pub use self::{
+    markdown::markdown_as_plain,
+    reader::{Format, Reading},
+};
 
-use self::pdf::PdfReader;
-use project::Cache;
+/// Every format that beleg reads, in the order in which messages name them.
+const FORMATS: &[Format] = &[
+    // Each extension belongs to one format only.
+    markdown::FORMAT,
+    text::FORMAT,
+    html::FORMAT,
+    PDF,
+    docx::FORMAT,
+];
 
-/// The largest source that is read, and the most that a DOCX may unpack to.
-pub const MAX_SOURCE_BYTES: u64 = 128 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Markdown,
-    Text,
-    Html,
-    Pdf,
-    Docx,
-}
-
-/// What a file says, before anything is made of it.
-#[derive(Debug, Default)]
-pub struct Reading {
-    /// Frontmatter: keys and values, in order.
-    pub fields: Vec<(String, String)>,
-    /// A title from outside the text, such as HTML's `<title>`. A heading goes before it.
-    pub window_title: Option<String>,
-    pub blocks: Vec<Block>,
-    /// What could not be read, and where.
-    pub warnings: Vec<Diagnostic>,
-}
+const PDF: Format = Format {
+    name: "PDF",
+    extensions: &["pdf"],
+    max_bytes: DEFAULT_MAX_BYTES,
+    read: |input| input.pdf.read(input.bytes, input.cache),
+};
 
 impl Format {
+    /// The format that a file has according to its extension, in upper or lower case.
     pub fn of(path: &str) -> Option<Self> {
-        match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "md" | "markdown" | "mdx" => Some(Self::Markdown),
-            "txt" | "text" | "rst" => Some(Self::Text),
-            "html" | "htm" | "xhtml" => Some(Self::Html),
-            "pdf" => Some(Self::Pdf),
-            "docx" => Some(Self::Docx),
-            _ => None,
-        }
-    }
-
-    pub fn read(self, bytes: &[u8], pdf: &PdfReader, cache: Option<&Cache>) -> Result<Reading> {
-        match self {
-            Self::Markdown => Ok(markdown::read(&decode(bytes)?)),
-            Self::Text => Ok(plain::read(&decode(bytes)?)),
-            Self::Html => Ok(html::read(&decode(bytes)?)),
-            Self::Pdf => pdf.read(bytes, cache),
-            Self::Docx => docx::read(bytes),
-        }
+        let (_, extension) = path.rsplit_once('.')?;
+        let matches = |known: &&str| known.eq_ignore_ascii_case(extension);
+        FORMATS
+            .iter()
+            .find(|format| format.extensions.iter().any(matches))
+            .copied()
     }
 }
 
-/// A piece of Markdown without its markup, a block a line.
-pub fn markdown_as_plain(markdown: &str) -> String {
-    markdown::read(markdown)
-        .blocks
-        .iter()
-        .map(Block::plain)
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-pub fn too_large(what: &str) -> Diagnostic {
-    Diagnostic::error(
-        "too-large",
-        format!(
-            "{what} is over the size limit of {} MiB",
-            MAX_SOURCE_BYTES >> 20
-        ),
-    )
-    .with_hint("split it, or list it under `compile.exclude` in beleg.yaml")
-}
-
-fn corrupt(format: &str, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(
-        "corrupt",
-        format!("the file is corrupt or is no {format}: {cause}"),
-    )
-    .with_hint("export it again from the program that made it")
-}
-
-fn encrypted(format: &str) -> Diagnostic {
-    Diagnostic::error("encrypted", format!("the {format} is encrypted"))
-        .with_hint("save a copy without the password")
-}
-
-fn image_only(format: &str) -> Diagnostic {
-    Diagnostic::error(
-        "image-only",
-        format!("the {format} has no text, only images"),
-    )
-    .with_hint("add a text layer with an OCR program")
+/// The names of all formats as part of a sentence, such as "Markdown, text or HTML".
+pub fn names() -> String {
+    let mut sentence = String::new();
+    for (index, format) in FORMATS.iter().enumerate() {
+        if index > 0 {
+            let is_last = index + 1 == FORMATS.len();
+            sentence.push_str(if is_last { " or " } else { ", " });
+        }
+        sentence.push_str(format.name);
+    }
+    sentence
 }
 
 #[cfg(test)]
-fn outline(reading: &Reading) -> Vec<String> {
-    use evidence::Content;
-    let describe = |block: &Block| {
-        let kind = match &block.content {
-            Content::Heading { level, .. } => format!("h{level}"),
-            Content::Paragraph(_) => "p".to_owned(),
-            Content::Item { depth, .. } => format!("li{depth}"),
-            Content::Code { .. } => "code".to_owned(),
-            Content::Table(_) => "table".to_owned(),
-        };
-        format!("{} {kind} {}", block.place, block.plain())
-    };
-    reading.blocks.iter().map(describe).collect()
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_extension_leads_to_its_own_format() {
+        for format in FORMATS {
+            for extension in format.extensions {
+                let path = format!("docs/a.b.{}", extension.to_uppercase());
+                assert_eq!(Format::of(&path).unwrap().name, format.name);
+            }
+        }
+        assert!(Format::of("md").is_none());
+        assert!(Format::of("a.md/program.exe").is_none());
+    }
+
+    #[test]
+    fn the_names_read_as_a_list() {
+        let sentence = names();
+        let (others, last) = sentence.split_once(" or ").unwrap();
+        let mut named: Vec<_> = others.split(", ").collect();
+        named.push(last);
+        let listed: Vec<_> = FORMATS.iter().map(|format| format.name).collect();
+        assert_eq!(named, listed);
+    }
 }

@@ -1,13 +1,18 @@
-//! Word lists: what reads as boilerplate in any document.
+//! What beleg knows about the words of human languages. The lists are the text files beside this.
+
+pub(crate) mod lists;
 
 use std::sync::LazyLock;
 
 use evidence::{Language, words};
 use foldhash::{HashMap, HashSet};
 
+use self::lists::entries;
+
+/// A set of words that is built on first use.
 pub type Words = LazyLock<HashSet<&'static str>>;
 
-/// A set of the words in a string.
+/// Makes [`Words`] of a string in which spaces separate the words.
 #[macro_export]
 macro_rules! word_set {
     ($words:literal) => {
@@ -20,52 +25,43 @@ static SECTION_HEADINGS: Words =
     LazyLock::new(|| entries(include_str!("section_headings.txt")).collect());
 static GENERIC_TITLES: Words =
     LazyLock::new(|| entries(include_str!("generic_titles.txt")).collect());
+
+/// The breadth of each broad word, by its language and noun key.
 static BROAD_WORDS: LazyLock<HashMap<(Language, String), Breadth>> = LazyLock::new(|| {
-    let lists = [
+    let files = [
         (Language::English, include_str!("broad_english.txt")),
         (Language::German, include_str!("broad_german.txt")),
     ];
-    let entry = |language: Language, word: &str| {
-        let breadth = if word.starts_with('+') {
-            Breadth::Technical
-        } else {
-            Breadth::Everyday
-        };
-        (
-            (
-                language,
-                language.noun_key(word.trim_start_matches('+')).into_owned(),
-            ),
-            breadth,
-        )
-    };
-    lists
-        .into_iter()
-        .flat_map(|(language, list)| entries(list).map(move |word| entry(language, word)))
-        .collect()
+    let mut broad_words = HashMap::default();
+    for (language, file) in files {
+        for entry in entries(file) {
+            // The files mark technical words with a plus sign.
+            let (word, breadth) = match entry.strip_prefix('+') {
+                Some(word) => (word, Breadth::Technical),
+                None => (entry, Breadth::Everyday),
+            };
+            broad_words.insert((language, language.noun_key(word).into_owned()), breadth);
+        }
+    }
+    broad_words
 });
 
 /// Why a word is too broad to be a topic.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Breadth {
-    /// All writing has it. No topic starts or ends with it.
+    /// The word occurs in all kinds of writing. No topic starts or ends with it.
     Everyday,
-    /// Every technical field has it. It can be part of a topic, as in "public key".
+    /// The word occurs in every technical field. It can be part of a topic, as in "public key".
     Technical,
 }
 
-fn entries(list: &'static str) -> impl Iterator<Item = &'static str> {
-    let lines = list.lines().filter(|line| !line.starts_with('#'));
-    lines
-        .flat_map(|line| line.split(','))
-        .map(str::trim)
-        .filter(|entry| !entry.is_empty())
-}
-
-/// `text` in lower case, without numbers and punctuation: the form that the lists are in.
+/// `text` in lower case, without numbers and punctuation, which is the form that the lists are in.
 pub fn normalize(text: &str) -> String {
     let mut normal = String::new();
-    for word in words(text).filter(|word| !word.text.bytes().all(|byte| byte.is_ascii_digit())) {
+    for word in words(text) {
+        if word.text.bytes().all(|byte| byte.is_ascii_digit()) {
+            continue;
+        }
         if !normal.is_empty() && !word.is_single_sign {
             normal.push(' ');
         }
@@ -74,12 +70,12 @@ pub fn normalize(text: &str) -> String {
     normal
 }
 
-/// Summary, Motivation, Decision and the like.
+/// Whether `text` is a heading that templates give to sections, such as "Summary" or "Decision".
 pub fn is_section_heading(text: &str) -> bool {
     SECTION_HEADINGS.contains(normalize(text).as_str())
 }
 
-/// A section heading, or Overview, README and the like.
+/// Whether `text` names no subject: it is a section heading, or a title such as "Overview".
 pub fn is_generic(text: &str) -> bool {
     let normal = normalize(text);
     SECTION_HEADINGS.contains(normal.as_str()) || GENERIC_TITLES.contains(normal.as_str())
@@ -90,7 +86,7 @@ pub fn is_one_of(text: &str, phrases: &[&str]) -> bool {
     phrases.contains(&normalize(text).as_str())
 }
 
-/// How broad a word is, given by its noun key. A field's own words have no breadth.
+/// How broad the word with this noun key is. It is `None` for a word that can be a topic.
 pub fn breadth(key: &str, language: Language) -> Option<Breadth> {
     BROAD_WORDS.get(&(language, key.to_owned())).copied()
 }

@@ -1,37 +1,51 @@
-//! Markdown: CommonMark with tables, footnotes, wiki links and frontmatter.
+//! Reads Markdown: CommonMark with tables, footnotes, wiki links and frontmatter.
 
-use evidence::{Content, Style, Text};
+mod admonitions;
+
+use diagnostic::text::decode;
+use evidence::{Block, Content, Style, Text};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::{
-    Reading, admonitions,
-    collector::{Collector, Kind, LineIndex},
+    DEFAULT_MAX_BYTES, Format, Reading,
+    code::language_name,
+    collector::{Collector, Kind},
+    frontmatter_fields::split_fields,
     html,
+    line_index::LineIndex,
 };
 use crate::frontmatter;
 
-/// A heading inside a block quote titles an aside, below every real section.
+pub(super) const FORMAT: Format = Format {
+    name: "Markdown",
+    extensions: &["md", "markdown", "mdx"],
+    max_bytes: DEFAULT_MAX_BYTES,
+    read: |input| Ok(read(&decode(input.bytes)?)),
+};
+
+/// A heading inside a block quote titles an aside. Its level is below that of every real section,
+/// so that it ends none of them.
 const ASIDE_LEVEL: u8 = 7;
 
-const EXTENSIONS: Options = Options::ENABLE_TABLES
+const PARSER_OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_WIKILINKS);
 
+/// Reads the text of a Markdown file.
 pub fn read(file: &str) -> Reading {
     let (fields, body) = split_fields(file);
     let lines_before = frontmatter::lines_before(body, file);
-    let body = admonitions::unwrap(body);
+    let body = admonitions::to_commonmark(body);
     let lines = LineIndex::new(&body);
-    let mut reader = Reader::default();
-    for (event, range) in Parser::new_ext(&body, EXTENSIONS).into_offset_iter() {
+    let mut reader = MarkdownReader::default();
+    for (event, range) in Parser::new_ext(&body, PARSER_OPTIONS).into_offset_iter() {
+        // A block's range includes the blank lines after it, which a citation should not.
         let last_byte = range.start + body[range.clone()].trim_end().len().saturating_sub(1);
-        reader.take(
-            event,
-            lines_before + lines.line_at(range.start),
-            lines_before + lines.line_at(last_byte),
-        );
+        let first_line = lines_before + lines.line_at(range.start);
+        let last_line = lines_before + lines.line_at(last_byte);
+        reader.handle(event, first_line, last_line);
     }
     Reading {
         fields,
@@ -40,78 +54,44 @@ pub fn read(file: &str) -> Reading {
     }
 }
 
-/// Frontmatter in YAML or, as Hugo and Zola have it, in flat TOML.
-pub(super) fn split_fields(file: &str) -> (Vec<(String, String)>, &str) {
-    if let Some((yaml, body)) = frontmatter::split(file, "---") {
-        let entries = frontmatter::entries(yaml);
-        if entries.iter().any(|entry| !entry.key.is_empty()) {
-            return (entries.iter().filter_map(yaml_field).collect(), body);
-        }
-    }
-    let Some((toml, body)) = frontmatter::split(file, "+++") else {
-        return (Vec::new(), file);
-    };
-    let field = |(key, value): (&str, &str)| {
-        (
-            key.trim().to_owned(),
-            value.trim().trim_matches(['"', '\'']).to_owned(),
-        )
-    };
-    (
-        toml.lines()
-            .filter_map(|line| line.split_once('='))
-            .map(field)
-            .collect(),
-        body,
-    )
-}
-
-fn yaml_field(entry: &frontmatter::Entry) -> Option<(String, String)> {
-    let value = entry
-        .parse::<String>()
-        .or_else(|| Some(entry.parse::<Vec<String>>()?.join(", ")))
-        .or_else(|| {
-            // People write `title: Rust: a tour`, which is no YAML but has one meaning.
-            let (_, rest) = entry
-                .text
-                .split_once(": ")
-                .filter(|_| !entry.text.contains('\n'))?;
-            entry
-                .parse::<serde_json::Value>()
-                .is_none()
-                .then(|| rest.to_owned())
-        })?;
-    Some((entry.key.clone(), value))
+/// A piece of Markdown without its markup. Each block starts a new line.
+pub fn markdown_as_plain(markdown: &str) -> String {
+    let blocks = read(markdown).blocks;
+    let texts: Vec<_> = blocks.iter().map(Block::plain).collect();
+    texts.join("\n")
 }
 
 #[derive(Default)]
-struct Reader {
+struct MarkdownReader {
     blocks: Collector,
     /// The text of the open code block or HTML block.
     verbatim: Option<String>,
+    /// The language of the open code block.
     language: String,
     open_images: usize,
     open_quotes: usize,
+    /// Whether the open block quote has a heading.
     in_aside: bool,
 }
 
-impl Reader {
-    fn take(&mut self, event: Event<'_>, first: u32, last: u32) {
+impl MarkdownReader {
+    fn handle(&mut self, event: Event<'_>, first_line: u32, last_line: u32) {
         match event {
-            Event::Start(tag) => self.start(tag, first),
-            Event::End(tag) => self.end(tag, first, last),
+            Event::Start(tag) => self.start(tag, first_line),
+            Event::End(tag) => self.end(tag, first_line, last_line),
+            // An image's alternative text is not part of the sentence around it.
             _ if self.open_images > 0 => {}
             Event::Text(text) | Event::Html(text) => match &mut self.verbatim {
                 Some(verbatim) => verbatim.push_str(&text),
-                None => self.blocks.text.push(&text.replace('\n', " "), first),
+                None => self.blocks.text.push(&text.replace('\n', " "), first_line),
             },
             Event::Code(code) => {
                 self.blocks.text.open(Style::Code);
-                self.blocks.text.push(&code, first);
+                self.blocks.text.push(&code, first_line);
                 self.blocks.text.close(&Style::Code);
-                self.blocks.text.reach(last);
+                self.blocks.text.reach(last_line);
             }
-            Event::InlineHtml(tag) => html::read_inline(&tag, first, &mut self.blocks.text),
+            Event::InlineHtml(tag) => html::read_inline(&tag, first_line, &mut self.blocks.text),
             Event::SoftBreak | Event::HardBreak => self.blocks.text.space(),
             _ => {}
         }
@@ -120,26 +100,24 @@ impl Reader {
     fn start(&mut self, tag: Tag<'_>, line: u32) {
         match tag {
             Tag::Paragraph => self.blocks.end_text(),
-            Tag::Heading { level, .. } => {
-                self.in_aside |= self.open_quotes > 0;
-                self.blocks.begin(Kind::Heading(if self.open_quotes > 0 {
-                    ASIDE_LEVEL
-                } else {
-                    level as u8
-                }));
+            Tag::Heading { .. } if self.open_quotes > 0 => {
+                self.in_aside = true;
+                self.blocks.begin(Kind::Heading(ASIDE_LEVEL));
             }
+            Tag::Heading { level, .. } => self.blocks.begin(Kind::Heading(level as u8)),
             Tag::BlockQuote(_) => self.open_quotes += 1,
             Tag::CodeBlock(kind) => {
                 self.language = match kind {
-                    CodeBlockKind::Fenced(info) => html::language_name(&info).to_owned(),
+                    CodeBlockKind::Fenced(info) => language_name(&info).to_owned(),
                     CodeBlockKind::Indented => String::new(),
                 };
                 self.verbatim = Some(String::new());
             }
             Tag::HtmlBlock => self.verbatim = Some(String::new()),
-            Tag::List(first) => self
-                .blocks
-                .open_list(first.and_then(|number| number.try_into().ok())),
+            Tag::List(first_number) => {
+                let first_number = first_number.and_then(|number| number.try_into().ok());
+                self.blocks.open_list(first_number);
+            }
             Tag::Item => self.blocks.begin_item(),
             Tag::Table(_) => self.blocks.open_table(line),
             Tag::TableHead | Tag::TableRow => self.blocks.begin_row(),
@@ -153,50 +131,48 @@ impl Reader {
         }
     }
 
-    fn end(&mut self, tag: TagEnd, first: u32, last: u32) {
+    fn end(&mut self, tag: TagEnd, first_line: u32, last_line: u32) {
         match tag {
             TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item => {
                 self.blocks.begin(Kind::Paragraph)
             }
-            TagEnd::BlockQuote(_) => {
-                self.open_quotes -= 1;
-                if self.open_quotes == 0 && std::mem::take(&mut self.in_aside) {
-                    self.blocks.add(
-                        Content::Heading {
-                            level: ASIDE_LEVEL,
-                            text: Text::default(),
-                        },
-                        last,
-                        last,
-                    );
-                }
-            }
+            TagEnd::BlockQuote(_) => self.end_quote(last_line),
             TagEnd::CodeBlock => {
-                self.blocks.add_code(
-                    &self.language,
-                    &self.verbatim.take().unwrap_or_default(),
-                    first,
-                    last,
-                );
+                let code = self.verbatim.take().unwrap_or_default();
+                self.blocks
+                    .add_code(&self.language, &code, first_line, last_line);
             }
-            TagEnd::HtmlBlock => html::read_fragment(
-                &self.verbatim.take().unwrap_or_default(),
-                first,
-                &mut self.blocks,
-            ),
+            TagEnd::HtmlBlock => {
+                let fragment = self.verbatim.take().unwrap_or_default();
+                html::read_fragment(&fragment, first_line, &mut self.blocks);
+            }
             TagEnd::List(_) => self.blocks.close_list(),
-            TagEnd::Table => self.blocks.close_table(last),
+            TagEnd::Table => self.blocks.close_table(last_line),
             TagEnd::Strikethrough => self.blocks.text.close(&Style::Struck),
             TagEnd::Link => self.blocks.text.close(&Style::Link(String::new())),
             TagEnd::Image => self.open_images -= 1,
             _ => {}
         }
     }
+
+    fn end_quote(&mut self, line: u32) {
+        self.open_quotes -= 1;
+        if self.open_quotes == 0 && self.in_aside {
+            self.in_aside = false;
+            // An empty heading ends the aside, so that later text belongs to the section again.
+            let heading = Content::Heading {
+                level: ASIDE_LEVEL,
+                text: Text::default(),
+            };
+            self.blocks.add(heading, line, line);
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::outline, *};
+    use super::*;
+    use crate::format::outline;
 
     #[test]
     fn blocks_know_their_lines() {

@@ -1,63 +1,33 @@
-//! HTML, read as a stream of tags: a tree would lose the line numbers that citations need.
+//! Reads HTML as a stream of tags, because a tree would lose the line numbers that citations need.
 
+mod elements;
+mod skipped;
+
+use diagnostic::text::decode;
 use evidence::{Style, TextBuilder};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use self::{
+    elements::{BLOCKS, FORMATTING, VOID, attribute, heading_level, inline_style, is_inline},
+    skipped::is_skipped,
+};
 use super::{
-    Reading,
-    collector::{Collector, Kind, LineIndex},
+    DEFAULT_MAX_BYTES, Format, Reading,
+    code::language_name,
+    collector::{Collector, Kind},
+    line_index::LineIndex,
 };
 
-/// Elements whose text is not the document's.
-const SKIPPED: &[&str] = &[
-    "button", "iframe", "nav", "noscript", "script", "select", "style", "svg", "template",
-    "textarea",
-];
-const SKIPPED_ROLES: &[&str] = &["banner", "contentinfo", "navigation", "search"];
-const SKIPPED_CLASSES: &[&str] = &[
-    "breadcrumb",
-    "breadcrumbs",
-    "navbar",
-    "navfooter",
-    "navheader",
-    "toc",
-];
-const VOID: &[&str] = &[
-    "area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr",
-];
-const BLOCKS: &[&str] = &[
-    "address",
-    "article",
-    "aside",
-    "blockquote",
-    "caption",
-    "center",
-    "dd",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "figcaption",
-    "figure",
-    "footer",
-    "form",
-    "header",
-    "hr",
-    "main",
-    "p",
-    "section",
-    "summary",
-];
-const CODE: &[&str] = &["code", "kbd", "samp", "tt"];
-const STRUCK: &[&str] = &["del", "s", "strike"];
-const FORMATTING: &[&str] = &[
-    "a", "abbr", "b", "br", "cite", "em", "font", "i", "img", "ins", "mark", "small", "span",
-    "strong", "sub", "sup", "u", "var", "wbr",
-];
+pub(super) const FORMAT: Format = Format {
+    name: "HTML",
+    extensions: &["html", "htm", "xhtml"],
+    max_bytes: DEFAULT_MAX_BYTES,
+    read: |input| Ok(read(&decode(input.bytes)?)),
+};
 
-pub(super) fn read(file: &str) -> Reading {
+fn read(file: &str) -> Reading {
     let mut blocks = Collector::default();
-    let window_title = Reader::new(&mut blocks, true).run(file, 1);
+    let window_title = HtmlReader::new(&mut blocks, MainElement::Awaited).run(file, 1);
     Reading {
         window_title,
         blocks: blocks.finish(),
@@ -65,13 +35,14 @@ pub(super) fn read(file: &str) -> Reading {
     }
 }
 
-/// Reads a block of HTML that stands in a Markdown file.
+/// Reads a block of HTML that stands in a file of another format, such as Markdown.
 pub(super) fn read_fragment(html: &str, first_line: u32, blocks: &mut Collector) {
     blocks.end_text();
-    Reader::new(blocks, false).run(html, first_line);
+    HtmlReader::new(blocks, MainElement::Ignored).run(html, first_line);
 }
 
-/// Reads one tag in a Markdown paragraph. What is no formatting, such as the `<T>` of `Vec<T>`, is text.
+/// Reads one tag in a Markdown paragraph. A tag that is no known formatting, such as the `<T>` of
+/// `Vec<T>`, is kept as text.
 pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
     let name = tag
         .trim_start_matches(['<', '/'])
@@ -88,50 +59,47 @@ pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
     }
 }
 
-/// The language at the start of a code block's info string.
-pub(super) fn language_name(info: &str) -> &str {
-    info.split(|c: char| !c.is_ascii_alphanumeric() && !"+#-_".contains(c))
-        .next()
-        .unwrap_or_default()
+/// The state of `<main>`, which sets a page's content apart from the site around it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MainElement {
+    /// The HTML is a fragment, so its `<main>` says nothing about the rest of the file.
+    Ignored,
+    /// If a `<main>` comes, all text before it is dropped.
+    Awaited,
+    /// Reading stops at its end.
+    Open,
 }
 
-fn inline_style(name: &str) -> Option<Style> {
-    CODE.contains(&name)
-        .then_some(Style::Code)
-        .or(STRUCK.contains(&name).then_some(Style::Struck))
+/// An element whose content is being left out.
+struct SkippedElement {
+    name: String,
+    /// How many elements of this name are open, itself included.
+    open: usize,
 }
 
-fn attribute(tag: &StartTag<usize>, name: &str) -> Option<String> {
-    tag.attributes
-        .get(name.as_bytes())
-        .map(|value| String::from_utf8_lossy(value).into_owned())
-}
-
+/// The content of an open `<pre>`.
 struct Listing {
     language: String,
     code: String,
     first_line: u32,
 }
 
-struct Reader<'a> {
+struct HtmlReader<'a> {
     blocks: &'a mut Collector,
-    /// Whether a `<main>` is still to come that would set the content apart from the site around it.
-    awaits_main: bool,
-    in_main: bool,
-    /// The element being skipped, and how many of its kind are open.
-    skipping: Option<(String, usize)>,
+    main: MainElement,
+    skipping: Option<SkippedElement>,
     listing: Option<Listing>,
     title: Option<String>,
     in_title: bool,
+    /// Only the outermost table has rows and cells. An inner one is text in its cell.
     open_tables: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn new(blocks: &'a mut Collector, is_whole_page: bool) -> Self {
+impl<'a> HtmlReader<'a> {
+    fn new(blocks: &'a mut Collector, main: MainElement) -> Self {
         Self {
             blocks,
-            awaits_main: is_whole_page,
-            in_main: false,
+            main,
             skipping: None,
             listing: None,
             title: None,
@@ -145,13 +113,17 @@ impl<'a> Reader<'a> {
         let lines = LineIndex::new(html);
         let line_at = |offset| lines.line_at(offset) + first_line - 1;
         let mut emitter = DefaultEmitter::<usize>::new_with_span();
+        // This keeps a `<` inside a script or a style sheet from being read as a tag.
         emitter.naively_switch_states(true);
         for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
             match token {
                 Token::StartTag(tag) => self.start(&tag, line_at(tag.span.start)),
-                Token::EndTag(tag) if self.in_main && tag.name.as_slice() == b"main" => break,
                 Token::EndTag(tag) => {
-                    self.end(&String::from_utf8_lossy(&tag.name), line_at(tag.span.start))
+                    let name = String::from_utf8_lossy(&tag.name);
+                    if name == "main" && self.main == MainElement::Open {
+                        break;
+                    }
+                    self.end(&name, line_at(tag.span.start));
                 }
                 Token::String(text) => {
                     self.text(&String::from_utf8_lossy(&text), line_at(text.span.start))
@@ -166,62 +138,78 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&mut self, text: &str, line: u32) {
-        match &mut self.listing {
-            _ if self.skipping.is_some() => {}
-            _ if self.in_title => self.title.get_or_insert_default().push_str(text),
-            Some(listing) => listing.code.push_str(text),
-            None => self.blocks.text.push(text, line),
+        if self.skipping.is_some() {
+            return;
+        }
+        if self.in_title {
+            self.title.get_or_insert_default().push_str(text);
+        } else if let Some(listing) = &mut self.listing {
+            listing.code.push_str(text);
+        } else {
+            self.blocks.text.push(text, line);
         }
     }
 
     fn start(&mut self, tag: &StartTag<usize>, line: u32) {
         let name = &*String::from_utf8_lossy(&tag.name);
         let has_content = !tag.self_closing && !VOID.contains(&name);
-        // A paragraph needs no end tag: the next block ends it.
-        self.skipping.take_if(|(skipped, _)| {
-            skipped == "p" && inline_style(name).is_none() && !FORMATTING.contains(&name)
-        });
-        if let Some((skipped, open)) = &mut self.skipping {
-            *open += usize::from(skipped == name && has_content);
+        // A paragraph needs no end tag, because the next block ends it.
+        let skips_paragraph = self
+            .skipping
+            .as_ref()
+            .is_some_and(|skipped| skipped.name == "p");
+        if skips_paragraph && !is_inline(name) {
+            self.skipping = None;
+        }
+        if let Some(skipped) = &mut self.skipping {
+            if skipped.name == name && has_content {
+                skipped.open += 1;
+            }
         } else if has_content && is_skipped(name, tag) {
-            self.skipping = Some((name.to_owned(), 1));
+            self.skipping = Some(SkippedElement {
+                name: name.to_owned(),
+                open: 1,
+            });
         } else if let Some(listing) = &mut self.listing {
             let class = attribute(tag, "class").unwrap_or_default();
             if let Some((_, language)) = class.split_once("language-") {
                 listing.language = language_name(language).to_owned();
             }
-            listing.code.extend((name == "br").then_some('\n'));
+            if name == "br" {
+                listing.code.push('\n');
+            }
         } else {
             self.open(name, tag, line);
         }
     }
 
+    /// Opens an element that is neither skipped nor inside a listing.
     fn open(&mut self, name: &str, tag: &StartTag<usize>, line: u32) {
+        if let Some(level) = heading_level(name) {
+            // A table that holds a heading is page layout, not data.
+            self.close_all_tables(line);
+            self.blocks.begin(Kind::Heading(level));
+            return;
+        }
         match name {
             "title" => self.in_title = true,
-            "main" if std::mem::take(&mut self.awaits_main) => {
+            "main" if self.main == MainElement::Awaited => {
+                self.main = MainElement::Open;
                 self.blocks.restart();
-                (self.in_main, self.open_tables) = (true, 0);
-            }
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                // A table that holds a heading is page layout, not data.
-                self.blocks.close_table(line);
                 self.open_tables = 0;
-                self.blocks.begin(Kind::Heading(name.as_bytes()[1] - b'0'));
             }
             "pre" => {
                 self.listing = Some(Listing {
                     language: String::new(),
                     code: String::new(),
                     first_line: line,
-                })
+                });
             }
             "ul" => self.blocks.open_list(None),
-            "ol" => self.blocks.open_list(
-                attribute(tag, "start")
-                    .and_then(|start| start.parse().ok())
-                    .or(Some(1)),
-            ),
+            "ol" => {
+                let start = attribute(tag, "start").and_then(|start| start.parse().ok());
+                self.blocks.open_list(Some(start.unwrap_or(1)));
+            }
             "li" => self.blocks.begin_item(),
             "table" => {
                 self.open_tables += 1;
@@ -232,76 +220,70 @@ impl<'a> Reader<'a> {
             "tr" | "td" | "th" => self.blocks.end_text(),
             "br" => self.blocks.text.space(),
             "sup" => self.blocks.text.raise(),
-            "a" => attribute(tag, "href")
-                .into_iter()
-                .for_each(|href| self.blocks.text.open(Style::Link(href))),
+            "a" => {
+                if let Some(href) = attribute(tag, "href") {
+                    self.blocks.text.open(Style::Link(href));
+                }
+            }
             _ if BLOCKS.contains(&name) => self.blocks.end_text(),
-            _ => inline_style(name)
-                .into_iter()
-                .for_each(|style| self.blocks.text.open(style)),
+            _ => {
+                if let Some(style) = inline_style(name) {
+                    self.blocks.text.open(style);
+                }
+            }
         }
     }
 
     fn end(&mut self, name: &str, line: u32) {
-        if let Some((skipped, open)) = &mut self.skipping {
-            *open -= usize::from(skipped == name);
-            self.skipping.take_if(|(_, open)| *open == 0);
+        if let Some(skipped) = &mut self.skipping {
+            if skipped.name == name {
+                skipped.open -= 1;
+            }
+            if skipped.open == 0 {
+                self.skipping = None;
+            }
             return;
         }
         match name {
             "pre" => self.end_listing(line),
             _ if self.listing.is_some() => {}
             "title" => self.in_title = false,
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "li" => self.blocks.begin(Kind::Paragraph),
+            "li" => self.blocks.begin(Kind::Paragraph),
             "ul" | "ol" => self.blocks.close_list(),
             "table" if self.open_tables > 1 => self.open_tables -= 1,
-            "table" => {
-                self.open_tables = 0;
-                self.blocks.close_table(line);
-            }
+            "table" => self.close_all_tables(line),
             "a" => self.blocks.text.close(&Style::Link(String::new())),
+            _ if heading_level(name).is_some() => self.blocks.begin(Kind::Paragraph),
             _ if BLOCKS.contains(&name) => self.blocks.end_text(),
-            _ => inline_style(name)
-                .iter()
-                .for_each(|style| self.blocks.text.close(style)),
+            _ => {
+                if let Some(style) = inline_style(name) {
+                    self.blocks.text.close(&style);
+                }
+            }
         }
+    }
+
+    fn close_all_tables(&mut self, line: u32) {
+        self.open_tables = 0;
+        self.blocks.close_table(line);
     }
 
     fn end_listing(&mut self, last_line: u32) {
-        if let Some(Listing {
-            language,
-            code,
-            first_line,
-        }) = self.listing.take()
-        {
-            self.blocks
-                .add_code(&language, &code, first_line, last_line);
+        if let Some(listing) = self.listing.take() {
+            self.blocks.add_code(
+                &listing.language,
+                &listing.code,
+                listing.first_line,
+                last_line,
+            );
         }
     }
-}
-
-fn is_skipped(name: &str, tag: &StartTag<usize>) -> bool {
-    // Only elements whose end is certain: an open `<li hidden>` would swallow the rest of the page.
-    let is_container = matches!(
-        name,
-        "aside" | "div" | "footer" | "form" | "header" | "p" | "section" | "span" | "ul"
-    );
-    let has = |key: &str, wanted: &[&str]| {
-        attribute(tag, key).is_some_and(|value| value.split(' ').any(|word| wanted.contains(&word)))
-    };
-    let is_hidden = || {
-        attribute(tag, "hidden").is_some()
-            || attribute(tag, "style")
-                .is_some_and(|style| style.replace(' ', "").contains("display:none"))
-    };
-    SKIPPED.contains(&name)
-        || is_container
-            && (is_hidden() || has("role", SKIPPED_ROLES) || has("class", SKIPPED_CLASSES))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::outline, *};
+    use super::*;
+    use crate::format::outline;
 
     #[test]
     fn content_is_read_with_its_lines_and_the_site_around_it_is_not() {

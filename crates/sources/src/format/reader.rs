@@ -1,0 +1,49 @@
+//! What a format declares, what its reader is given, and what the reader returns.
+
+use diagnostic::{Diagnostic, Result};
+use evidence::Block;
+use project::Cache;
+
+use super::pdf::PdfReader;
+
+/// The size limit of a format that has no reason for another.
+pub(crate) const DEFAULT_MAX_BYTES: u64 = 128 << 20;
+
+/// A kind of file that beleg can read.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    /// What messages call the format, in the middle of a sentence.
+    pub(crate) name: &'static str,
+    /// The extensions of its files, without the dot.
+    pub(crate) extensions: &'static [&'static str],
+    /// A larger file is refused unread. Messages give this limit in whole MiB.
+    pub(crate) max_bytes: u64,
+    /// Reads one file. The caller adds the file's name to errors and warnings.
+    pub(crate) read: fn(&Input<'_>) -> Result<Reading>,
+}
+
+/// One file to read, and the tools that a reader may need for it.
+pub(crate) struct Input<'a> {
+    /// The path by which users know the file.
+    pub(crate) path: &'a str,
+    /// The whole content of the file.
+    pub(crate) bytes: &'a [u8],
+    /// Extracts the text of a PDF in a child process.
+    pub(crate) pdf: &'a PdfReader,
+    /// Keeps the results of slow work between runs.
+    pub(crate) cache: Option<&'a Cache>,
+}
+
+/// The content of a file, before its title, facts and passages are worked out.
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// The keys and values of the frontmatter, in order.
+    pub fields: Vec<(String, String)>,
+    /// A title from outside the text, such as HTML's `<title>`. It counts only if neither the
+    /// frontmatter nor a heading gives one.
+    pub window_title: Option<String>,
+    /// The headings, paragraphs, list items, code and tables, in reading order.
+    pub blocks: Vec<Block>,
+    /// What could not be read, and where.
+    pub warnings: Vec<Diagnostic>,
+}

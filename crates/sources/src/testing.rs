@@ -1,0 +1,13 @@
+//! What the crate's tests share.
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Settings that make a property test try the same cases in every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
