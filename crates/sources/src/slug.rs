@@ -188,7 +188,9 @@ mod tests {
         fn every_slug_is_a_safe_file_name(term in "\\PC{0,60}|[ -~]{0,6}") {
             let slug = slug(&term);
             prop_assert!(slug.len() <= MAX_BYTES + 7);
-            prop_assert!(slug.split('-').all(|part| !part.is_empty() && part.chars().all(is_word_character)));
+            for part in slug.split('-') {
+                prop_assert!(!part.is_empty() && part.chars().all(is_word_character));
+            }
             prop_assert_eq!(slug.to_lowercase(), slug);
         }
     }

@@ -262,7 +262,8 @@ mod tests {
     #[test]
     fn header_fields_and_a_status_section_are_facts() {
         let (facts, text) = facts_and_text(
-            "# T\n\n- Feature: x\n- Start Date: 2014-01-01\n- Issue #: N/A\n\n## Status\n\nAccepted\n\n## Decision\n\nWe do it.",
+            "# T\n\n- Feature: x\n- Start Date: 2014-01-01\n- Issue #: N/A\n\n## Status\n\n\
+             Accepted\n\n## Decision\n\nWe do it.",
         );
         assert_eq!(
             facts,

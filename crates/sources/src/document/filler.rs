@@ -123,8 +123,10 @@ mod tests {
 
     #[test]
     fn contents_and_empty_sections_go_and_all_else_stays() {
-        let markdown = "# T\n\n1. [A](#a)\n2. [B](#b)\n3. [C](c.md)\n\n## A\n\nNone so far.\n\n## B\n\nNone of these work.\n\n\
-                        - [x](https://a.example)\n- [y](https://b.example)\n- [z](https://c.example)\n";
+        let markdown = "# T\n\n1. [A](#a)\n2. [B](#b)\n3. [C](c.md)\n\n## A\n\nNone so far.\n\n\
+            ## B\n\nNone of these work.\n\n\
+                        - [x](https://a.example)\n- [y](https://b.example)\n\
+                        - [z](https://c.example)\n";
         assert_eq!(
             Document::from_markdown("file", markdown).text(),
             "None of these work.\nx\ny\nz"

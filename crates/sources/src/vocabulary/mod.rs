@@ -71,7 +71,7 @@ pub fn normalize(text: &str) -> String {
 }
 
 /// Whether `text` is a heading that templates give to sections, such as "Summary" or "Decision".
-pub fn is_section_heading(text: &str) -> bool {
+pub(crate) fn is_section_heading(text: &str) -> bool {
     SECTION_HEADINGS.contains(normalize(text).as_str())
 }
 

@@ -61,7 +61,8 @@ mod tests {
         let body = "<w:body><w:p><w:pStyle w:val='berschrift1'/><w:t>Titel</w:t></w:p>\
             <w:p><w:t>A &amp; B</w:t><w:del><w:delText>gone</w:delText></w:del></w:p>\
             <w:p><w:ilvl w:val='1'/><w:t>Punkt</w:t></w:p>\
-            <w:tbl><w:tr><w:tc><w:p><w:t>a</w:t></w:p></w:tc><w:tc><w:p><w:t>b</w:t></w:p></w:tc></w:tr></w:tbl></w:body>";
+            <w:tbl><w:tr><w:tc><w:p><w:t>a</w:t></w:p></w:tc>\
+            <w:tc><w:p><w:t>b</w:t></w:p></w:tc></w:tr></w:tbl></w:body>";
         let file = docx(&[
             ("document", body),
             (

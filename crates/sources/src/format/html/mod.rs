@@ -288,9 +288,12 @@ mod tests {
     #[test]
     fn content_is_read_with_its_lines_and_the_site_around_it_is_not() {
         let reading = read(
-            "<title>Tab &amp; more</title><style>p{}</style><p>Site banner\n<main><nav><nav></nav>Home</nav>\n\
-             <h1>Title<a href=#t>¶</a></h1><script>if (a<b) x()</script>\n<p>One\ntwo &lt;b&gt;<ul><li>item</ul>\n\
-             <pre><code class=language-sh>ls\n  -l</code></pre>\n<table><tr><th>a<th>b<tr><td><p>1<td>2</table></main>Legal",
+            "<title>Tab &amp; more</title><style>p{}</style><p>Site banner\n\
+             <main><nav><nav></nav>Home</nav>\n\
+             <h1>Title<a href=#t>¶</a></h1><script>if (a<b) x()</script>\n<p>One\n\
+             two &lt;b&gt;<ul><li>item</ul>\n\
+             <pre><code class=language-sh>ls\n  -l</code></pre>\n\
+             <table><tr><th>a<th>b<tr><td><p>1<td>2</table></main>Legal",
         );
         assert_eq!(reading.window_title.as_deref(), Some("Tab & more"));
         assert_eq!(
@@ -308,7 +311,8 @@ mod tests {
     #[test]
     fn exponents_stay_and_hidden_text_and_layout_tables_go() {
         let reading = read(
-            "<p style='display: none'>Old<p>10<sup>3</sup> on the 1<sup>st</sup><table><tr><td><td>Note<tr><td>Mind it.</table>",
+            "<p style='display: none'>Old<p>10<sup>3</sup> on the 1<sup>st</sup>\
+             <table><tr><td><td>Note<tr><td>Mind it.</table>",
         );
         assert_eq!(
             outline(&reading),

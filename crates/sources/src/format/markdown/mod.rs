@@ -176,7 +176,8 @@ mod tests {
 
     #[test]
     fn blocks_know_their_lines() {
-        let file = "---\ntitle: A: b\ntags: [x, y]\n---\n# One {#id}\n\nA *wrapped*\nline `of\ncode`\n\n- first\n  - inner\n\n\
+        let file = "---\ntitle: A: b\ntags: [x, y]\n---\n# One {#id}\n\nA *wrapped*\nline `of\n\
+            code`\n\n- first\n  - inner\n\n\
                     `ls -l`\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```rust,ignore\nlet x;\n```\n";
         let reading = read(file);
         assert_eq!(

@@ -206,7 +206,8 @@ mod tests {
 
     #[test]
     fn finds_the_structure_that_people_type() {
-        let file = "Field notes\n\nSetup\n-----\nRun <this>\nas *root*:\n\n    make\n\n      all\n\n- one\n  more\n- two\n";
+        let file = "Field notes\n\nSetup\n-----\nRun <this>\n\
+            as *root*:\n\n    make\n\n      all\n\n- one\n  more\n- two\n";
         assert_eq!(
             outline(&read(file)),
             [
