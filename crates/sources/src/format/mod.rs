@@ -6,6 +6,7 @@
 mod docx;
 mod html;
 pub mod markdown;
+#[allow(missing_docs, reason = "two fields of `PdfReader` have no doc comment")]
 pub mod pdf;
 mod text;
 

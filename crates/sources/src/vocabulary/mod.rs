@@ -56,7 +56,7 @@ pub enum Breadth {
 }
 
 /// `text` in lower case, without numbers and punctuation, which is the form that the lists are in.
-pub fn normalize(text: &str) -> String {
+pub(crate) fn normalize(text: &str) -> String {
     let mut normal = String::new();
     for word in words(text) {
         if word.text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -79,7 +79,12 @@ mod tests {
 
     #[test]
     fn a_box_holds_prose_and_code_stays_code() {
-        let markdown = "!!! warning\n    Never run it.\n\n    === \"On Linux\"\n\n        ```\n        !!! x\n        ```\n\n:::tip\nRest.\n:::\n";
+        let markdown = concat!(
+            "!!! warning\n    Never run it.\n\n",
+            "    === \"On Linux\"\n\n",
+            "        ```\n        !!! x\n        ```\n\n",
+            ":::tip\nRest.\n:::\n",
+        );
         assert_eq!(
             outline(&read(markdown)),
             [
