@@ -1,50 +1,69 @@
-//! YAML to typed values, with the place of a mistake and a suggestion.
+//! Reads YAML into typed values. An error names the place of the mistake, and often a remedy.
 
 use serde::de::DeserializeOwned;
+use serde_saphyr::{Error, UserMessageFormatter};
 
-use crate::{Diagnostic, Result, closest};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    suggest::closest,
+};
 
-/// Reads one YAML document. One that is empty or all comments gives the default.
+/// Reads one YAML document. One that is empty or has only comments gives the default.
 pub fn parse<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
+    // The first two options keep `no` and `010` from being read as a boolean and a number.
     let options = serde_saphyr::options! {
         strict_booleans: true,
         leading_zero_numbers_as_strings: true,
         with_snippet: false,
     };
-    serde_saphyr::from_str_with_options::<Option<T>>(text, options)
-        .map(Option::unwrap_or_default)
-        .map_err(|error| describe(&error, text))
+    match serde_saphyr::from_str_with_options::<Option<T>>(text, options) {
+        Ok(document) => Ok(document.unwrap_or_default()),
+        Err(error) => Err(describe(&error, text)),
+    }
 }
 
-fn describe(error: &serde_saphyr::Error, text: &str) -> Diagnostic {
-    let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-    let cause = rendered
-        .rsplit_once(" at line ")
-        .map_or(rendered.as_str(), |(cause, _)| cause);
-    let mut found = Diagnostic::error("invalid-yaml", cause);
+fn describe(error: &Error, text: &str) -> Diagnostic {
+    // The parser ends its message with the place, which a diagnostic keeps in fields of its own.
+    let rendered = error.render_with_formatter(&UserMessageFormatter);
+    let cause = match rendered.rsplit_once(" at line ") {
+        Some((cause, _place)) => cause,
+        None => &rendered,
+    };
+    let mut diagnostic = Diagnostic::error("invalid-yaml", cause);
     if let Some(place) = error.location() {
-        (found.line, found.column) = (Some(place.line() as u32), Some(place.column() as u32));
+        diagnostic.line = Some(place.line() as u32);
+        diagnostic.column = Some(place.column() as u32);
     }
-    if let Some(line) = text
-        .lines()
-        .position(|line| line.contains(":\u{A0}") || line.starts_with('\u{A0}'))
-    {
-        found.hint = Some(format!(
-            "line {} has a no-break space where YAML needs a plain one",
-            line + 1
-        ));
+    diagnostic.hint = hint_for(error, cause, text);
+    diagnostic
+}
+
+/// Recognises the mistakes that people often make.
+fn hint_for(error: &Error, cause: &str, text: &str) -> Option<String> {
+    if let Some(index) = text.lines().position(has_misplaced_no_break_space) {
+        let line = index + 1;
+        Some(format!(
+            "line {line} has a no-break space where YAML needs a plain one"
+        ))
     } else if cause.contains("scanning an anchor") {
-        found.hint = Some("a text that starts with `*` needs quotes".to_owned());
+        // YAML takes an unquoted pattern like `*.md` for a reference to an anchor.
+        Some("a text that starts with `*` needs quotes".to_owned())
     } else if cause.contains("expected sequence") {
-        found.hint = Some("this key takes a list, like `[one, two]`".to_owned());
-    } else if let serde_saphyr::Error::SerdeUnknownField {
+        Some("this key takes a list, like `[one, two]`".to_owned())
+    } else if let Error::SerdeUnknownField {
         field, expected, ..
     } = error
     {
-        found.hint =
-            closest(field, expected.iter().copied()).map(|key| format!("did you mean `{key}`?"));
+        let key = closest(field, expected.iter().copied())?;
+        Some(format!("did you mean `{key}`?"))
+    } else {
+        None
     }
-    found
+}
+
+/// Text that is copied from a web page can have such spaces in its indentation or after a key.
+fn has_misplaced_no_break_space(line: &str) -> bool {
+    line.starts_with('\u{A0}') || line.contains(":\u{A0}")
 }
 
 #[cfg(test)]

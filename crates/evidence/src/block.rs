@@ -2,21 +2,27 @@
 
 use std::{borrow::Cow, fmt};
 
-use crate::Text;
+use crate::text::Text;
 
 /// What a format's places are counted in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unit {
+    /// Lines of a text file.
     Line,
+    /// Pages, as in a PDF.
     Page,
+    /// Paragraphs, for a format that has neither lines nor fixed pages.
     Paragraph,
 }
 
 /// An inclusive range of lines, pages or paragraphs, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
+    /// What `first` and `last` count.
     pub unit: Unit,
+    /// The number at which the range starts.
     pub first: u32,
+    /// The last number within the range.
     pub last: u32,
 }
 
@@ -24,20 +30,21 @@ impl Place {
     /// The place as the fragment of a link: `L12-L18`, `page=3` or `paragraph=4-6`.
     pub fn fragment(self) -> String {
         match self.unit {
-            Unit::Line => self.spell("L", "-L"),
-            Unit::Page => self.spell("page=", "-"),
-            Unit::Paragraph => self.spell("paragraph=", "-"),
+            Unit::Line => self.format("L", "-L"),
+            Unit::Page => self.format("page=", "-"),
+            Unit::Paragraph => self.format("paragraph=", "-"),
         }
     }
 
+    /// Reads what [`Place::fragment`] writes, and gives `None` for any other fragment.
     pub fn from_fragment(fragment: &str) -> Option<Self> {
-        let (unit, numbers) = [
-            (Unit::Line, "L"),
-            (Unit::Page, "page="),
-            (Unit::Paragraph, "paragraph="),
-        ]
-        .into_iter()
-        .find_map(|(unit, prefix)| Some((unit, fragment.strip_prefix(prefix)?)))?;
+        let (unit, numbers) = if let Some(numbers) = fragment.strip_prefix('L') {
+            (Unit::Line, numbers)
+        } else if let Some(numbers) = fragment.strip_prefix("page=") {
+            (Unit::Page, numbers)
+        } else {
+            (Unit::Paragraph, fragment.strip_prefix("paragraph=")?)
+        };
         let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
         Some(Self {
             unit,
@@ -46,12 +53,12 @@ impl Place {
         })
     }
 
-    fn spell(self, prefix: &str, to: &str) -> String {
+    fn format(self, prefix: &str, separator: &str) -> String {
         let Self { first, last, .. } = self;
         if first == last {
             format!("{prefix}{first}")
         } else {
-            format!("{prefix}{first}{to}{last}")
+            format!("{prefix}{first}{separator}{last}")
         }
     }
 }
@@ -64,39 +71,53 @@ impl fmt::Display for Place {
             Unit::Page => "p. ",
             Unit::Paragraph => "¶",
         };
-        out.write_str(&self.spell(prefix, "-"))
+        out.write_str(&self.format(prefix, "-"))
     }
 }
 
+/// What a block holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
-    /// One with no text only ends the sections of its level and below.
+    /// A heading. One without text starts no section, and only ends those of its level and below.
     Heading {
+        /// The level, where a lower number is a higher heading.
         level: u8,
+        /// The heading's words.
         text: Text,
     },
+    /// Running text.
     Paragraph(Text),
+    /// One item of a list.
     Item {
+        /// How deeply its list is nested in others.
         depth: u8,
+        /// Its number, if the list is numbered.
         number: Option<u32>,
+        /// The item's words, without its bullet or number.
         text: Text,
     },
+    /// A listing, which keeps its lines and its indentation.
     Code {
+        /// The language that the source names for it. This may be empty.
         language: Box<str>,
+        /// The listing's lines.
         text: Box<str>,
     },
-    /// Rows of cells; the first row is the header.
+    /// Rows of cells. The first row is the header.
     Table(Vec<Vec<Text>>),
 }
 
+/// One heading, paragraph, list item, listing or table of a source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
+    /// What the block holds.
     pub content: Content,
+    /// Where it stands in its source.
     pub place: Place,
 }
 
 impl Block {
-    /// The text of a paragraph or a list item.
+    /// The text, if this is a paragraph or a list item.
     pub fn prose(&self) -> Option<&Text> {
         match &self.content {
             Content::Paragraph(text) | Content::Item { text, .. } => Some(text),
@@ -104,6 +125,7 @@ impl Block {
         }
     }
 
+    /// The level and the text, if this is a heading.
     pub fn heading(&self) -> Option<(u8, &Text)> {
         match &self.content {
             Content::Heading { level, text } => Some((*level, text)),
@@ -111,33 +133,34 @@ impl Block {
         }
     }
 
+    /// Whether this is an item of a list.
     pub fn is_item(&self) -> bool {
         matches!(self.content, Content::Item { .. })
     }
 
-    /// Code and tables: shown as they are, never reworded.
+    /// Whether this is code or a table. Those are shown as they are, and never reworded.
     pub fn is_exhibit(&self) -> bool {
         matches!(self.content, Content::Code { .. } | Content::Table(_))
     }
 
+    /// The text without markup. A table has one row on each line, with `|` between its cells.
     pub fn plain(&self) -> Cow<'_, str> {
         match &self.content {
             Content::Heading { text, .. }
             | Content::Paragraph(text)
-            | Content::Item { text, .. } => text.plain().into(),
+            | Content::Item { text, .. } => Cow::Borrowed(text.plain()),
             Content::Code { text, .. } => Cow::Borrowed(text),
             Content::Table(rows) => {
-                let row = |cells: &Vec<Text>| {
-                    cells
-                        .iter()
-                        .map(Text::plain)
-                        .collect::<Vec<_>>()
-                        .join(" | ")
-                };
-                rows.iter().map(row).collect::<Vec<_>>().join("\n").into()
+                let lines: Vec<String> = rows.iter().map(|row| plain_row(row)).collect();
+                Cow::Owned(lines.join("\n"))
             }
         }
     }
+}
+
+fn plain_row(cells: &[Text]) -> String {
+    let cells: Vec<&str> = cells.iter().map(Text::plain).collect();
+    cells.join(" | ")
 }
 
 #[cfg(test)]

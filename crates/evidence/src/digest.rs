@@ -1,4 +1,4 @@
-//! Content digests.
+//! Short hashes that identify content. They are stored, so their values must never change.
 
 use std::fmt;
 
@@ -10,32 +10,34 @@ use serde::{Deserialize, Serialize};
 pub struct Digest(u64);
 
 impl Digest {
+    /// The digest of some bytes.
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self::shorten(blake3::hash(bytes.as_ref()))
     }
 
-    /// The digest of a sequence, in which the borders between parts count.
+    /// The digest of a sequence. The borders count, so `["ab", "c"]` differs from `["a", "bc"]`.
     pub fn of_parts(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
         let mut hasher = blake3::Hasher::new();
         for part in parts {
-            hasher
-                .update(&(part.as_ref().len() as u64).to_le_bytes())
-                .update(part.as_ref());
+            let part = part.as_ref();
+            hasher.update(&(part.len() as u64).to_le_bytes());
+            hasher.update(part);
         }
         Self::shorten(hasher.finalize())
     }
 
     fn shorten(hash: blake3::Hash) -> Self {
-        Self(u64::from_be_bytes(std::array::from_fn(|index| {
-            hash.as_bytes()[index]
-        })))
+        let mut first_bytes = [0; 8];
+        first_bytes.copy_from_slice(&hash.as_bytes()[..8]);
+        Self(u64::from_be_bytes(first_bytes))
     }
 
+    /// The digest as a number, for use as a key in an index.
     pub fn number(self) -> u64 {
         self.0
     }
 
-    /// Six hex digits, enough to tell apart names that would otherwise be equal.
+    /// The first six hex digits. They tell apart names that would otherwise be equal.
     pub fn tag(self) -> String {
         format!("{:06x}", self.0 >> 40)
     }
@@ -58,5 +60,21 @@ impl TryFrom<String> for Digest {
 
     fn try_from(hex: String) -> Result<Self, Self::Error> {
         u64::from_str_radix(&hex, 16).map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_digest_is_the_start_of_the_blake3_hash() {
+        assert_eq!(Digest::of("").to_string(), "af1349b9f5f9a1a6");
+        assert_eq!(Digest::of("").tag(), "af1349");
+    }
+
+    #[test]
+    fn the_borders_between_parts_count() {
+        assert_ne!(Digest::of_parts(["ab", "c"]), Digest::of_parts(["a", "bc"]));
     }
 }

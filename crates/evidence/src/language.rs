@@ -1,84 +1,121 @@
-//! A text's language, with its stop words and stems.
+//! Detects a text's language, and gives that language's stop words and stems.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{borrow::Cow, cmp::Reverse, sync::LazyLock};
 
 use foldhash::HashMap;
 use frostem::{Algorithm, Stemmer};
 use serde::{Deserialize, Serialize};
 
-use crate::words;
+use crate::words::words;
 
-/// The languages that are stemmed. Any other counts as English, whose stemmer leaves it mostly alone.
+/// Stop words are so frequent that this many words are enough to tell a text's language.
+const SAMPLE_WORDS: usize = 400;
+
+/// A shorter English word that ends in `s`, such as "gas" or "its", is rarely a plural.
+const MIN_PLURAL_BYTES: usize = 4;
+
+/// English words with these endings are singular, like "class", "status" and "analysis".
+const SINGULAR_ENDINGS: &[&str] = &["ss", "us", "sis"];
+
+/// After these sounds, the `e` of an English plural may or may not belong to the singular.
+const SIBILANT_ENDINGS: &[&str] = &["sse", "xe", "che", "she"];
+
+/// The languages that have a stemmer.
+///
+/// Any other language counts as English, whose stemmer leaves foreign words mostly alone.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub enum Language {
+    /// English, and every language that is not listed here.
     #[default]
     English,
+    /// German.
     German,
+    /// French.
     French,
+    /// Spanish.
     Spanish,
+    /// Italian.
     Italian,
+    /// Portuguese.
     Portuguese,
+    /// Dutch.
     Dutch,
+    /// Swedish.
     Swedish,
+    /// Russian.
     Russian,
 }
 
-/// In the order of the enum.
-const LANGUAGES: [(Language, &str, Algorithm); 9] = [
-    (Language::English, "en", Algorithm::English),
-    (Language::German, "de", Algorithm::German),
-    (Language::French, "fr", Algorithm::French),
-    (Language::Spanish, "es", Algorithm::Spanish),
-    (Language::Italian, "it", Algorithm::Italian),
-    (Language::Portuguese, "pt", Algorithm::Portuguese),
-    (Language::Dutch, "nl", Algorithm::Dutch),
-    (Language::Swedish, "sv", Algorithm::Swedish),
-    (Language::Russian, "ru", Algorithm::Russian),
-];
-
-/// Each stop word, with one bit for each language that has it.
+/// Maps each stop word to the languages that have it, as a set of [`Language::bit`]s.
 static STOP_WORDS: LazyLock<HashMap<&str, u16>> = LazyLock::new(|| {
     let mut table = HashMap::default();
-    for (language, code, _) in LANGUAGES {
-        for word in stop_words::get(code) {
+    for language in Language::ALL {
+        for word in stop_words::get(language.code()) {
             *table.entry(*word).or_default() |= language.bit();
         }
     }
     table
 });
 
-const SAMPLE_WORDS: usize = 400;
-
 impl Language {
+    const ALL: [Self; 9] = [
+        Self::English,
+        Self::German,
+        Self::French,
+        Self::Spanish,
+        Self::Italian,
+        Self::Portuguese,
+        Self::Dutch,
+        Self::Swedish,
+        Self::Russian,
+    ];
+
     /// The language with the most stop words at the start of `prose`.
+    ///
+    /// A tie goes to the language that is listed first.
     pub fn detect<'a>(prose: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut votes = [0; LANGUAGES.len()];
+        // A single ASCII letter is as likely a variable or a label as a word.
         let sample = prose
             .into_iter()
             .flat_map(words)
-            .filter(|word| word.text.len() > 1);
-        for word in sample.take(SAMPLE_WORDS) {
-            let languages = STOP_WORDS
-                .get(word.text.to_lowercase().as_str())
-                .copied()
-                .unwrap_or(0);
-            for (language, ..) in LANGUAGES {
-                votes[language as usize] += u32::from(languages & language.bit() != 0);
+            .filter(|word| word.text.len() > 1)
+            .take(SAMPLE_WORDS);
+        let mut votes = [0_u32; Self::ALL.len()];
+        for word in sample {
+            let Some(languages) = STOP_WORDS.get(word.text.to_lowercase().as_str()) else {
+                continue;
+            };
+            for language in Self::ALL {
+                if languages & language.bit() != 0 {
+                    votes[language as usize] += 1;
+                }
             }
         }
-        let by_votes = LANGUAGES.into_iter().map(|(language, ..)| language);
-        by_votes
-            .min_by_key(|language| std::cmp::Reverse(votes[*language as usize]))
+        // Of equal elements, `min_by_key` takes the first and `max_by_key` would take the last.
+        Self::ALL
+            .into_iter()
+            .min_by_key(|language| Reverse(votes[*language as usize]))
             .unwrap_or_default()
     }
 
-    /// Its two letters in ISO 639-1.
+    /// The language's two letters in ISO 639-1.
     pub fn code(self) -> &'static str {
-        LANGUAGES[self as usize].1
+        match self {
+            Self::English => "en",
+            Self::German => "de",
+            Self::French => "fr",
+            Self::Spanish => "es",
+            Self::Italian => "it",
+            Self::Portuguese => "pt",
+            Self::Dutch => "nl",
+            Self::Swedish => "sv",
+            Self::Russian => "ru",
+        }
     }
 
+    /// Whether a word is too common in this language to say anything about a text's subject.
     pub fn is_stop_word(self, lowercase: &str) -> bool {
         STOP_WORDS
             .get(lowercase)
@@ -87,16 +124,26 @@ impl Language {
 
     /// What all forms of a word and its close derivations share.
     pub fn stem(self, lowercase: &str) -> String {
-        Stemmer::new(LANGUAGES[self as usize].2)
-            .stem(lowercase)
-            .into_owned()
+        let algorithm = match self {
+            Self::English => Algorithm::English,
+            Self::German => Algorithm::German,
+            Self::French => Algorithm::French,
+            Self::Spanish => Algorithm::Spanish,
+            Self::Italian => Algorithm::Italian,
+            Self::Portuguese => Algorithm::Portuguese,
+            Self::Dutch => Algorithm::Dutch,
+            Self::Swedish => Algorithm::Swedish,
+            Self::Russian => Algorithm::Russian,
+        };
+        Stemmer::new(algorithm).stem(lowercase).into_owned()
     }
 
-    /// What a noun's singular and plural share. In English that is stricter than the stem, which
-    /// would make "iterator" and "iteration" one word.
+    /// What a noun's singular and plural share.
+    ///
+    /// In English this is stricter than the stem, which makes "iterator" and "iteration" one word.
     pub fn noun_key(self, lowercase: &str) -> Cow<'_, str> {
         match self {
-            Self::English => english_singular(lowercase),
+            Self::English => english_noun_key(lowercase),
             _ => self.stem(lowercase).into(),
         }
     }
@@ -106,25 +153,29 @@ impl Language {
     }
 }
 
-/// Drops a final `e` after a sibilant too, so that "caches" and "matches" both meet their singular.
-fn english_singular(word: &str) -> Cow<'_, str> {
-    if word.len() < 4 {
+fn english_noun_key(word: &str) -> Cow<'_, str> {
+    if word.len() < MIN_PLURAL_BYTES {
         return word.into();
     }
-    if let Some(root) = word.strip_suffix("ies").filter(|root| root.len() > 1) {
+    // "libraries" becomes "library", but "ties" must not become "ty".
+    if let Some(root) = word.strip_suffix("ies")
+        && root.len() > 1
+    {
         return format!("{root}y").into();
     }
-    let is_plural =
-        word.ends_with('s') && !["ss", "us", "sis"].iter().any(|end| word.ends_with(end));
-    let word = if is_plural {
-        &word[..word.len() - 1]
-    } else {
-        word
-    };
-    let sibilant = ["sse", "xe", "che", "she"]
-        .iter()
-        .any(|end| word.ends_with(end));
-    word[..word.len() - usize::from(sibilant)].into()
+    let mut key = word;
+    if key.ends_with('s') && !ends_with_any(key, SINGULAR_ENDINGS) {
+        key = &key[..key.len() - 1];
+    }
+    // Spelling cannot tell "cache-s" from "match-es", so all such words lose their `e`.
+    if ends_with_any(key, SIBILANT_ENDINGS) {
+        key = &key[..key.len() - 1];
+    }
+    key.into()
+}
+
+fn ends_with_any(word: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| word.ends_with(ending))
 }
 
 #[cfg(test)]

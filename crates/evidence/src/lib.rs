@@ -2,17 +2,19 @@
 //!
 //! Internal to beleg: this crate has no stable interface. It does no I/O.
 
+#![warn(missing_docs)]
+
 mod block;
 mod digest;
 pub mod identifier;
 mod language;
 pub mod normalize;
-mod numbers;
 mod passage;
 mod quote;
 mod sentences;
 mod statement;
 mod text;
+mod text_builder;
 mod words;
 
 pub use block::{Block, Content, Place, Unit};
@@ -22,5 +24,6 @@ pub use passage::{PASSAGE_CHARS, Passage};
 pub use quote::Quote;
 pub use sentences::{ends_sentence, introduces, sentences};
 pub use statement::{Grounds, Objection, Statement, with_code_spans};
-pub use text::{Mark, Style, Text, TextBuilder};
+pub use text::{Mark, Style, Text};
+pub use text_builder::TextBuilder;
 pub use words::{Word, estimate_tokens, is_word_character, length_in_words, words};

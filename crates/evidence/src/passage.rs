@@ -1,22 +1,41 @@
-//! Cutting a section into passages whose borders depend on nearby text only.
+//! Cuts a section into passages whose borders depend on nearby text only.
 //!
-//! Every border between two blocks has a strength, drawn from the text that follows it. A border
-//! is cut if the stretch in which it is the strongest is too long for one passage. That stretch is
+//! Paid wording is stored by the digest of its passage, so an edit must change as few passages as
+//! possible. Filling each passage up to its limit would let one edit move all later borders.
+//!
+//! Instead, every border between two blocks has a strength, which is drawn from the text after it.
+//! A border is cut if the stretch in which it is the strongest is too long for one passage. That is
 //! decided within [`PASSAGE_CHARS`] on either side, so an edit cannot move a border further away.
 
-use crate::{Block, Content, Digest, Place, Text, Unit, sentences};
+use std::{mem, ops::Range};
+
+use crate::{
+    block::{Block, Content, Place, Unit},
+    digest::Digest,
+    normalize,
+    sentences::sentences,
+    text::Text,
+};
 
 /// The most prose that a passage holds, in characters.
 pub const PASSAGE_CHARS: usize = 2000;
 
-/// Code and tables are never cut, and count for no more than this, so that they keep their lead-in.
-const EXHIBIT_CHARS: usize = 800;
+/// Code and tables are never cut. They count as no longer than this, so that they can share a
+/// passage with the text that introduces them.
+const MAX_EXHIBIT_CHARS: usize = 800;
 
+/// Only this many characters after a border decide its strength, so that a sentence added to the
+/// end of a paragraph moves no border.
+const OPENING_CHARS: usize = 48;
+
+/// Neighbouring blocks that are cited and worded as one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Passage {
+    /// The blocks, of which there is at least one.
     pub blocks: Box<[Block]>,
+    /// Where the passage stands in its source.
     pub place: Place,
-    /// Blind to spacing and markup, so that re-wrapping a source changes none.
+    /// The digest of the text without spacing and markup, so re-wrapping a source changes none.
     pub digest: Digest,
 }
 
@@ -24,63 +43,65 @@ impl Passage {
     /// Cuts the blocks under one heading into passages. No block is left out.
     pub fn cut(section: Vec<Block>) -> Vec<Self> {
         let mut pieces = Vec::with_capacity(section.len());
-        section
-            .into_iter()
-            .for_each(|block| split_block(block, &mut pieces));
-        let cuts = cut_before(&pieces);
+        for block in section {
+            push_pieces(block, &mut pieces);
+        }
+        let starts = passage_starts(&pieces);
 
         let mut passages = Vec::new();
         let mut blocks = Vec::new();
-        for (piece, is_cut) in pieces.into_iter().zip(cuts) {
-            if is_cut {
-                passages.extend(Self::new(std::mem::take(&mut blocks)));
+        for (piece, starts_passage) in pieces.into_iter().zip(starts) {
+            if starts_passage {
+                passages.push(Self::new(mem::take(&mut blocks)));
             }
             blocks.push(piece.block);
         }
-        passages.extend(Self::new(blocks));
+        if !blocks.is_empty() {
+            passages.push(Self::new(blocks));
+        }
         passages
     }
 
-    fn new(blocks: Vec<Block>) -> Option<Self> {
+    /// `blocks` must not be empty.
+    fn new(blocks: Vec<Block>) -> Self {
         let place = Place {
-            last: blocks.last()?.place.last,
-            ..blocks.first()?.place
+            last: blocks[blocks.len() - 1].place.last,
+            ..blocks[0].place
         };
-        let mut unspaced = String::new();
-        for block in &blocks {
-            unspaced.extend(block.plain().split_whitespace());
-        }
-        Some(Self {
+        let unspaced: String = blocks
+            .iter()
+            .map(|block| normalize::without_whitespace(&block.plain()))
+            .collect();
+        Self {
             blocks: blocks.into(),
             place,
             digest: Digest::of(unspaced),
-        })
+        }
     }
 
-    /// The text without markup, a block a line.
+    /// The text without markup. Each block starts a new line.
     pub fn plain(&self) -> String {
-        self.blocks
-            .iter()
-            .map(Block::plain)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let blocks: Vec<_> = self.blocks.iter().map(Block::plain).collect();
+        blocks.join("\n")
     }
 
+    /// The texts of the paragraphs and the list items.
     pub fn prose(&self) -> impl Iterator<Item = &Text> {
         self.blocks.iter().filter_map(Block::prose)
     }
 
-    /// The prose and the cells of tables.
+    /// The prose, and after it the cells of the tables.
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         let tables = self.blocks.iter().filter_map(|block| match &block.content {
             Content::Table(rows) => Some(rows),
             _ => None,
         });
-        self.prose().chain(tables.flatten().flatten())
+        let cells = tables.flatten().flatten();
+        self.prose().chain(cells)
     }
 }
 
-/// How good a place the start of a piece is for a cut.
+/// The kinds of border, from the worst place for a cut to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Border {
     BeforeExhibit,
@@ -89,143 +110,177 @@ enum Border {
     BeforeParagraph,
 }
 
+/// How good a place for a cut a border is. Among those of one kind, the digest decides.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Strength {
+    border: Border,
+    opening: Digest,
+}
+
+/// A block, or one sentence of a long block. Passages are cut only between pieces.
 struct Piece {
     block: Block,
+    /// How many characters it counts as.
     size: usize,
+    /// The kind of border at its start.
     border: Border,
 }
 
 impl Piece {
-    /// Looks at the opening only, so that a sentence added to a paragraph moves no border.
-    fn strength(&self) -> (Border, Digest) {
+    fn strength(&self) -> Strength {
         let opening: String = self
             .block
             .plain()
             .chars()
             .filter(|c| !c.is_whitespace())
-            .take(48)
+            .take(OPENING_CHARS)
             .collect();
-        (self.border, Digest::of(opening))
+        Strength {
+            border: self.border,
+            opening: Digest::of(opening),
+        }
     }
 }
 
 /// Adds a block as one piece or, if it is too long for a passage, as a piece for each sentence.
-fn split_block(block: Block, pieces: &mut Vec<Piece>) {
+fn push_pieces(block: Block, pieces: &mut Vec<Piece>) {
     let size = block.plain().chars().count();
-    let border = if block.is_item() {
+    let Some(text) = block.prose() else {
+        pieces.push(Piece {
+            block,
+            size: size.min(MAX_EXHIBIT_CHARS),
+            border: Border::BeforeExhibit,
+        });
+        return;
+    };
+    let mut border = if block.is_item() {
         Border::BeforeItem
     } else {
         Border::BeforeParagraph
     };
-    let Some(text) = block.prose() else {
-        return pieces.push(Piece {
-            block,
-            size: size.min(EXHIBIT_CHARS),
-            border: Border::BeforeExhibit,
-        });
-    };
     if size <= PASSAGE_CHARS {
-        return pieces.push(Piece {
+        pieces.push(Piece {
             block,
             size,
             border,
         });
+        return;
     }
-    let parts = sentences(text)
-        .into_iter()
-        .flat_map(|sentence| split_run_on(text, sentence));
-    for (index, text) in parts.enumerate() {
-        let place = match (block.place.unit, text.line_span()) {
-            (Unit::Line, Some((first, last))) => Place {
-                first,
-                last,
-                ..block.place
-            },
-            _ => block.place,
-        };
-        pieces.push(Piece {
-            size: text.plain().chars().count(),
-            border: if index == 0 {
-                border
-            } else {
-                Border::WithinParagraph
-            },
-            block: Block {
-                content: Content::Paragraph(text),
-                place,
-            },
-        });
+    for sentence in sentences(text) {
+        for part in split_to_fit(text, sentence) {
+            pieces.push(Piece {
+                size: part.plain().chars().count(),
+                block: paragraph_within(block.place, part),
+                border,
+            });
+            border = Border::WithinParagraph;
+        }
     }
 }
 
-/// Breaks a sentence that is itself too long at spaces, or anywhere if it has none.
-fn split_run_on(text: &Text, sentence: std::ops::Range<usize>) -> Vec<Text> {
+/// Makes a paragraph of a part of a block. Where places are lines, it gets its own.
+fn paragraph_within(mut place: Place, part: Text) -> Block {
+    if place.unit == Unit::Line
+        && let Some((first, last)) = part.line_span()
+    {
+        place.first = first;
+        place.last = last;
+    }
+    Block {
+        content: Content::Paragraph(part),
+        place,
+    }
+}
+
+/// Breaks a sentence that is too long for a passage at spaces, or anywhere if it has none.
+fn split_to_fit(text: &Text, sentence: Range<usize>) -> Vec<Text> {
     let mut parts = Vec::new();
     let mut start = sentence.start;
     while start < sentence.end {
-        let rest = &text.plain()[start..sentence.end];
-        let length = match rest.char_indices().nth(PASSAGE_CHARS) {
-            Some((limit, _)) => rest[..limit]
-                .rfind(' ')
-                .filter(|space| *space > 0)
-                .unwrap_or(limit),
-            None => rest.len(),
-        };
-        parts.push(text.slice(start..start + length));
-        start += length;
+        let end = start + length_that_fits(&text.plain()[start..sentence.end]);
+        parts.push(text.slice(start..end));
+        start = end;
     }
     parts
 }
 
-/// For each piece, whether a new passage starts with it.
-fn cut_before(pieces: &[Piece]) -> Vec<bool> {
-    let mut offsets = vec![0];
-    for piece in pieces {
-        offsets.push(offsets[offsets.len() - 1] + piece.size);
+/// How many bytes from the start of `text` go into one passage.
+fn length_that_fits(text: &str) -> usize {
+    let Some((limit, _)) = text.char_indices().nth(PASSAGE_CHARS) else {
+        return text.len();
+    };
+    match text[..limit].rfind(' ') {
+        Some(space) if space > 0 => space,
+        _ => limit,
     }
-    let is_too_long = |from: usize, to: usize| offsets[to] - offsets[from] > PASSAGE_CHARS;
-    let mut cuts = vec![false; pieces.len()];
-    if is_too_long(0, pieces.len()) {
-        let strengths: Vec<_> = pieces.iter().map(Piece::strength).collect();
-        let starts = nearest_stronger(&strengths, 1..pieces.len(), 0);
-        let ends = nearest_stronger(&strengths, (1..pieces.len()).rev(), pieces.len());
-        let mut borders: Vec<_> = (1..pieces.len())
-            .filter(|at| is_too_long(starts[*at], ends[*at]))
-            .collect();
-        borders.push(pieces.len());
+}
 
-        // Repeated text ties at every border, and would fall into passages of one block each.
-        let mut previous = 0;
-        for pair in borders.windows(2) {
-            let is_repeat = strengths[pair[0]] == strengths[previous];
-            if !is_repeat || is_too_long(previous, pair[1]) {
-                cuts[pair[0]] = true;
-                previous = pair[0];
-            }
+/// For each piece, whether it ends the passage before it and starts a new one.
+fn passage_starts(pieces: &[Piece]) -> Vec<bool> {
+    let mut starts = vec![false; pieces.len()];
+    for border in cuts_for_length(pieces) {
+        starts[border] = true;
+    }
+    // A passage stays on one page, so that its citation leads to exactly that page.
+    for border in 1..pieces.len() {
+        let place = pieces[border].block.place;
+        if place.unit == Unit::Page && place != pieces[border - 1].block.place {
+            starts[border] = true;
         }
     }
-    for at in 1..pieces.len() {
-        let place = pieces[at].block.place;
-        cuts[at] |= place.unit == Unit::Page && place != pieces[at - 1].block.place;
+    starts
+}
+
+/// The borders to cut so that no passage is too long. A border has the index of the piece after it.
+fn cuts_for_length(pieces: &[Piece]) -> Vec<usize> {
+    let end = pieces.len();
+    let mut size_before = vec![0];
+    for (index, piece) in pieces.iter().enumerate() {
+        size_before.push(size_before[index] + piece.size);
+    }
+    let is_too_long = |from: usize, to: usize| size_before[to] - size_before[from] > PASSAGE_CHARS;
+    if !is_too_long(0, end) {
+        return Vec::new();
+    }
+
+    let strengths: Vec<Strength> = pieces.iter().map(Piece::strength).collect();
+    let stretch_starts = nearest_stronger(&strengths, 1..end, 0);
+    let stretch_ends = nearest_stronger(&strengths, (1..end).rev(), end);
+    let candidates: Vec<usize> = (1..end)
+        .filter(|border| is_too_long(stretch_starts[*border], stretch_ends[*border]))
+        .collect();
+
+    // In repeated text all borders tie, so each is a candidate, and each block would become a
+    // passage. A border that ties with the last cut is therefore cut only when the passage is full.
+    let mut cuts = Vec::new();
+    let mut last_cut = 0;
+    for (index, &border) in candidates.iter().enumerate() {
+        let next_chance = candidates.get(index + 1).copied().unwrap_or(end);
+        if strengths[border] != strengths[last_cut] || is_too_long(last_cut, next_chance) {
+            cuts.push(border);
+            last_cut = border;
+        }
     }
     cuts
 }
 
 /// For each border, the last stronger one that comes before it in `order`, or else `edge`.
-fn nearest_stronger<S: Ord>(
-    strengths: &[S],
+fn nearest_stronger(
+    strengths: &[Strength],
     order: impl Iterator<Item = usize>,
     edge: usize,
 ) -> Vec<usize> {
     let mut nearest = vec![edge; strengths.len()];
-    let mut stronger: Vec<usize> = Vec::new();
-    for at in order {
-        while stronger
-            .pop_if(|other| strengths[*other] <= strengths[at])
-            .is_some()
-        {}
-        nearest[at] = stronger.last().copied().unwrap_or(edge);
-        stronger.push(at);
+    // This stack holds the borders that are stronger than all that have come after them.
+    let mut unbeaten: Vec<usize> = Vec::new();
+    for border in order {
+        while let Some(&last) = unbeaten.last()
+            && strengths[last] <= strengths[border]
+        {
+            unbeaten.pop();
+        }
+        nearest[border] = unbeaten.last().copied().unwrap_or(edge);
+        unbeaten.push(border);
     }
     nearest
 }
@@ -259,16 +314,23 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 24,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn nothing_is_dropped_and_no_passage_is_too_long(
             paragraphs in prop::collection::vec("([A-Z][a-z ]{0,400}\\. ){1,14}", 1..8),
         ) {
-            let unspaced = |text: String| text.split_whitespace().collect::<String>();
-            let passages = cut(&paragraphs);
-            prop_assert_eq!(unspaced(passages.iter().map(Passage::plain).collect()), unspaced(paragraphs.concat()));
-            prop_assert!(passages.iter().all(|passage| unspaced(passage.plain()).len() <= PASSAGE_CHARS));
+            let texts: Vec<String> = cut(&paragraphs)
+                .iter()
+                .map(|passage| normalize::without_whitespace(&passage.plain()))
+                .collect();
+            prop_assert_eq!(texts.concat(), normalize::without_whitespace(&paragraphs.concat()));
+            prop_assert!(texts.iter().all(|text| text.len() <= PASSAGE_CHARS));
         }
 
         #[test]
@@ -279,8 +341,12 @@ mod tests {
         ) {
             let before: Vec<_> = cut(&paragraphs).iter().map(|passage| passage.digest).collect();
             paragraphs.insert(at, added);
-            let changed = cut(&paragraphs).into_iter().filter(|passage| !before.contains(&passage.digest));
-            prop_assert!(changed.map(|passage| passage.plain().len()).sum::<usize>() <= 3 * PASSAGE_CHARS);
+            let changed_chars: usize = cut(&paragraphs)
+                .iter()
+                .filter(|passage| !before.contains(&passage.digest))
+                .map(|passage| passage.plain().len())
+                .sum();
+            prop_assert!(changed_chars <= 3 * PASSAGE_CHARS);
         }
     }
 }

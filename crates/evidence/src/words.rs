@@ -1,22 +1,37 @@
-//! Words, in scripts with and without spaces.
+//! Splits text into words, in scripts with and without spaces.
 
 use unicode_normalization::char::is_combining_mark;
 
+/// These signs belong to the word before them, as in `C++` and `C#`.
+const WORD_SUFFIXES: &[&str] = &["++", "#"];
+
+/// Where a script has no spaces, this many signs count as one word.
+pub(crate) const SIGNS_PER_WORD: usize = 2;
+
+/// This holds roughly in every script, since those with more meaning per sign take more bytes.
+const BYTES_PER_TOKEN: usize = 4;
+
+/// One word of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word<'a> {
+    /// The word as it is written.
     pub text: &'a str,
+    /// Its byte offset in the text.
     pub start: usize,
-    /// One character of a script whose words cannot be told apart without a dictionary.
+    /// Whether this is one character of a script whose words only a dictionary could tell apart.
     pub is_single_sign: bool,
 }
 
 impl Word<'_> {
+    /// The byte offset just after the word.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 }
 
-/// Runs of letters and digits. `C++` and `C#` keep their signs.
+/// The runs of letters and digits in a text. `C++` and `C#` keep their signs.
+///
+/// In Chinese, Japanese, Korean, Thai, Lao and Khmer, each character is a word of its own.
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     let mut position = 0;
     std::iter::from_fn(move || {
@@ -24,64 +39,81 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
             .char_indices()
             .find(|(_, c)| c.is_alphanumeric())?;
         let start = position + skipped;
-        let rest = &text[start..];
         let is_single_sign = is_read_by_sign(first);
         let length = if is_single_sign {
             first.len_utf8()
         } else {
-            let letters = rest
-                .find(|c| !is_word_character(c) || is_read_by_sign(c))
-                .unwrap_or(rest.len());
-            letters + sign_suffix(&rest[letters..])
+            length_of_first_word(&text[start..])
         };
         position = start + length;
         Some(Word {
-            text: &rest[..length],
+            text: &text[start..position],
             start,
             is_single_sign,
         })
     })
 }
 
-fn sign_suffix(after_word: &str) -> usize {
-    let ends_word = |sign: &&str| {
-        after_word
-            .strip_prefix(*sign)
-            .is_some_and(|rest| !rest.starts_with(is_word_character))
-    };
-    ["++", "#"].into_iter().find(ends_word).map_or(0, str::len)
+fn length_of_first_word(text: &str) -> usize {
+    let letters = text
+        .find(|c| !is_word_character(c) || is_read_by_sign(c))
+        .unwrap_or(text.len());
+    for suffix in WORD_SUFFIXES {
+        // In `a#b`, the sign stands between two words and belongs to neither.
+        if let Some(rest) = text[letters..].strip_prefix(suffix)
+            && !rest.starts_with(is_word_character)
+        {
+            return letters + suffix.len();
+        }
+    }
+    letters
 }
 
-/// A letter, a digit, or a mark that belongs to one.
+/// Whether a character is a letter, a digit, or a mark that belongs to one.
 pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || (!character.is_ascii() && is_combining_mark(character))
 }
 
 /// The number of words, counting two signs as one where a script has no spaces.
 pub fn length_in_words(text: &str) -> usize {
-    words(text)
-        .map(|word| if word.is_single_sign { 1 } else { 2 })
-        .sum::<usize>()
-        .div_ceil(2)
+    let length_in_signs: usize = words(text)
+        .map(|word| {
+            if word.is_single_sign {
+                1
+            } else {
+                SIGNS_PER_WORD
+            }
+        })
+        .sum();
+    length_in_signs.div_ceil(SIGNS_PER_WORD)
 }
 
-/// About how many tokens a model would read. Four bytes a token holds roughly in every script.
+/// About how many tokens a model would make of a text with this many bytes.
 pub fn estimate_tokens(bytes: usize) -> u64 {
-    bytes.div_ceil(4) as u64
+    bytes.div_ceil(BYTES_PER_TOKEN) as u64
 }
 
-/// Thai, Lao, Khmer, Japanese and Chinese, with their punctuation.
+/// Whether a character belongs to a script that is written without spaces.
 pub(crate) fn is_unspaced(character: char) -> bool {
-    matches!(character,
-        '\u{0E00}'..='\u{0EFF}' | '\u{1780}'..='\u{17FF}' | '\u{3001}'..='\u{30FF}'
-        | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF01}'..='\u{FF0F}'
-        | '\u{FF1A}'..='\u{FF1F}' | '\u{FF61}'..='\u{FF9F}' | '\u{20000}'..='\u{323AF}')
+    matches!(
+        character,
+        '\u{0E00}'..='\u{0EFF}' // Thai and Lao
+        | '\u{1780}'..='\u{17FF}' // Khmer
+        | '\u{3001}'..='\u{30FF}' // Chinese and Japanese punctuation, and kana
+        | '\u{3400}'..='\u{9FFF}' // common ideographs
+        | '\u{F900}'..='\u{FAFF}' // compatibility ideographs
+        | '\u{FF01}'..='\u{FF0F}' | '\u{FF1A}'..='\u{FF1F}' // full-width punctuation
+        | '\u{FF61}'..='\u{FF9F}' // half-width kana
+        | '\u{20000}'..='\u{323AF}' // rare ideographs
+    )
 }
 
-/// Korean has spaces, but joins particles to its words.
+/// Whether each character of this script counts as a word.
+///
+/// Korean has spaces, but it joins particles to its words, so whole words would rarely match.
 fn is_read_by_sign(character: char) -> bool {
-    !character.is_ascii()
-        && (is_unspaced(character) || matches!(character, '\u{AC00}'..='\u{D7A3}'))
+    let is_korean = matches!(character, '\u{AC00}'..='\u{D7A3}');
+    !character.is_ascii() && (is_unspaced(character) || is_korean)
 }
 
 #[cfg(test)]
@@ -93,21 +125,6 @@ mod tests {
         let found: Vec<_> = words("C++ and C#, a#b read_exact हिन्दी tar形式")
             .map(|w| w.text)
             .collect();
-        assert_eq!(
-            found,
-            [
-                "C++",
-                "and",
-                "C#",
-                "a",
-                "b",
-                "read",
-                "exact",
-                "हिन्दी",
-                "tar",
-                "形",
-                "式"
-            ]
-        );
+        assert_eq!(found.join(" "), "C++ and C# a b read exact हिन्दी tar 形 式");
     }
 }
