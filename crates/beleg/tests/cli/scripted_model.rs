@@ -1,5 +1,7 @@
-//! A model server on loopback that speaks each provider's dialect and answers from a script.
-#![allow(dead_code, reason = "the benchmark uses only a part")]
+//! A model server on loopback that speaks each provider's format and answers from a script.
+//!
+//! The benchmarks include this file too, so it must not depend on the rest of the tests.
+#![allow(dead_code, reason = "each benchmark uses only a part")]
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -10,6 +12,10 @@ use std::{
 
 use serde_json::{Value, json};
 
+/// The output tokens that every reply claims to have used.
+pub(crate) const OUTPUT_TOKENS: usize = 100;
+
+/// One request that the server has received.
 #[derive(Clone)]
 pub(crate) struct Call {
     /// How many calls came before it.
@@ -17,8 +23,9 @@ pub(crate) struct Call {
     /// The request line and the headers, in lower case.
     pub(crate) head: String,
     pub(crate) body: Value,
-    /// The JSON of the last message, if it is JSON.
+    /// The last message as JSON, or `null` if it is other text.
     pub(crate) data: Value,
+    /// The total length of the messages.
     pub(crate) prompt_bytes: usize,
 }
 
@@ -27,162 +34,164 @@ impl Call {
         self.data["passages"].as_array().map_or(&[], Vec::as_slice)
     }
 
+    /// Only a request for overviews says which page each document belongs to.
     pub(crate) fn is_overview(&self) -> bool {
         self.data["documents"][0].get("page").is_some()
     }
+
+    /// The input tokens that the reply to this call claims to have used.
+    pub(crate) fn input_tokens(&self) -> usize {
+        self.prompt_bytes / 4
+    }
+
+    fn page_of(&self, passage: &Value) -> Option<&Value> {
+        let documents = self.data["documents"].as_array().unwrap();
+        let document = documents
+            .iter()
+            .find(|document| document["id"] == passage["document"])?;
+        Some(&document["page"])
+    }
 }
 
+/// What a script tells the server to do about a call.
 pub(crate) enum Response {
+    /// Sends a complete answer.
     Text(String),
+    /// Sends an answer that has reached the limit on output tokens.
     CutOff(String),
+    /// Sends an HTTP error.
     Error {
         status: u16,
+        /// One whole header line, or nothing.
         header: &'static str,
+        /// The `error` field of the body.
         error: Value,
     },
-    HangUp,
     /// Says nothing until the client goes away.
     Stall,
 }
 
-pub(crate) const OUTPUT_TOKENS: usize = 100;
-
-/// A claim on a passage that quotes its first words.
+/// A claim on a passage that says `text` and quotes the passage's first words.
 pub(crate) fn claim(passage: &Value, text: &str) -> Value {
-    let quote: Vec<_> = passage["text"]
-        .as_str()
-        .unwrap()
-        .split_whitespace()
-        .take(8)
-        .collect();
+    let quote: Vec<_> = words_of(passage).take(8).collect();
     json!({"text": text, "support": [{"passage": passage["id"], "quote": quote.join(" ")}]})
 }
 
+/// An answer that consists of these claims.
 pub(crate) fn claims(claims: impl IntoIterator<Item = Value>) -> Response {
-    Response::Text(json!({"claims": claims.into_iter().collect::<Vec<_>>()}).to_string())
+    let claims: Vec<_> = claims.into_iter().collect();
+    Response::Text(json!({"claims": claims}).to_string())
 }
 
-/// Passes every check, and says `style` in each claim. An overview has three sentences at most.
+/// An answer that passes every check. Each claim starts with `style`, so tests can recognise it.
 pub(crate) fn honest(style: &str, call: &Call) -> Response {
-    let reworded = |passage: &Value| {
-        let plain = |word: &&str| word.chars().all(|c| c.is_ascii_lowercase());
-        let words: Vec<_> = passage["text"]
-            .as_str()
-            .unwrap()
-            .split_whitespace()
-            .filter(plain)
-            .take(20)
-            .collect();
-        claim(
-            passage,
-            &format!(
-                "{style} {}.",
-                words.into_iter().rev().collect::<Vec<_>>().join(" ")
-            ),
-        )
-    };
-    if !call.is_overview() {
-        return claims(call.passages().iter().map(reworded));
+    if call.is_overview() {
+        claims(overviews(style, call))
+    } else {
+        claims(call.passages().iter().map(|it| reworded(style, it)))
     }
-    let page_of = |passage: &Value| {
-        call.data["documents"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|document| document["id"] == passage["document"])
-            .map(|document| &document["page"])
-    };
-    claims(
-        call.passages()
-            .chunk_by(|a, b| page_of(a) == page_of(b))
-            .flat_map(|page| page.iter().take(3).enumerate())
-            .map(|(index, passage)| {
-                let mut sentence = claim(passage, &format!("{style} overall."));
-                sentence["heading"] = if index == 0 {
-                    String::new()
-                } else {
-                    format!("{} besides", style.split(' ').next().unwrap())
-                }
-                .into();
-                sentence
-            }),
-    )
 }
 
+/// Says some of the passage's words backwards, which neither copies it nor invents anything.
+fn reworded(style: &str, passage: &Value) -> Value {
+    let mut words: Vec<_> = words_of(passage)
+        .filter(|word| word.chars().all(|c| c.is_ascii_lowercase()))
+        .take(20)
+        .collect();
+    words.reverse();
+    claim(passage, &format!("{style} {}.", words.join(" ")))
+}
+
+/// Up to three sentences for each page. The first is the lead, and the others get a heading.
+fn overviews(style: &str, call: &Call) -> Vec<Value> {
+    let heading = format!("{} besides", style.split(' ').next().unwrap());
+    let pages = call
+        .passages()
+        .chunk_by(|a, b| call.page_of(a) == call.page_of(b));
+    let mut sentences = Vec::new();
+    for passages in pages {
+        for (index, passage) in passages.iter().take(3).enumerate() {
+            let mut sentence = claim(passage, &format!("{style} overall."));
+            sentence["heading"] = json!(if index == 0 { "" } else { &heading });
+            sentences.push(sentence);
+        }
+    }
+    sentences
+}
+
+fn words_of(passage: &Value) -> impl Iterator<Item = &str> {
+    passage["text"].as_str().unwrap().split_whitespace()
+}
+
+/// A running server. It lives until the process ends.
 pub(crate) struct ScriptedModel {
     pub(crate) url: String,
     calls: Arc<Mutex<Vec<Call>>>,
 }
 
 impl ScriptedModel {
+    /// Starts a server that gives the [`honest`] answer to every call.
     pub(crate) fn honest(style: &'static str) -> Self {
         Self::start(move |call| honest(style, call))
     }
 
+    /// Starts a server that asks `script` what to do about each call.
     pub(crate) fn start(script: impl Fn(&Call) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let model = Self {
             url: format!("http://{}", listener.local_addr().unwrap()),
             calls: Arc::default(),
         };
-        let (calls, script) = (Arc::clone(&model.calls), Arc::new(script));
+        let calls = Arc::clone(&model.calls);
+        let script = Arc::new(script);
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (calls, script) = (Arc::clone(&calls), Arc::clone(&script));
-                thread::spawn(move || serve(stream, &calls, &*script));
+                let calls = Arc::clone(&calls);
+                let script = Arc::clone(&script);
+                thread::spawn(move || serve(stream, &calls, script.as_ref()));
             }
         });
         model
     }
 
+    /// The calls so far, including those that have no answer yet.
     pub(crate) fn calls(&self) -> Vec<Call> {
         self.calls.lock().unwrap().clone()
     }
 }
 
-fn serve(
-    mut stream: TcpStream,
-    calls: &Mutex<Vec<Call>>,
-    script: &dyn Fn(&Call) -> Response,
-) -> Option<()> {
-    stream.set_nodelay(true).ok()?;
-    let mut reader = BufReader::new(stream.try_clone().ok()?);
-    loop {
-        let mut call = read_call(&mut reader)?;
-        let mut known = calls.lock().unwrap();
-        call.number = known.len();
-        known.push(call.clone());
-        drop(known);
-        let (status, header, body) = match script(&call) {
-            Response::Text(text) => (200, "", reply(&call, &text, false)),
-            Response::CutOff(text) => (200, "", reply(&call, &text, true)),
+/// Answers the calls on one connection, until the client closes it.
+fn serve(stream: TcpStream, calls: &Mutex<Vec<Call>>, script: &dyn Fn(&Call) -> Response) {
+    // This only speeds things up, and can fail if the client has been killed.
+    let _ = stream.set_nodelay(true);
+    let mut reader = BufReader::new(&stream);
+    while let Some(mut call) = read_call(&mut reader) {
+        {
+            let mut calls = calls.lock().unwrap();
+            call.number = calls.len();
+            calls.push(call.clone());
+        }
+        let response = match script(&call) {
+            Response::Text(text) => http_response(200, "", &reply_body(&call, &text, false)),
+            Response::CutOff(text) => http_response(200, "", &reply_body(&call, &text, true)),
             Response::Error {
                 status,
                 header,
                 error,
-            } => (status, header, json!({ "error": error })),
-            Response::HangUp => return None,
-            Response::Stall => return reader.read_line(&mut String::new()).map(drop).ok(),
+            } => http_response(status, header, &json!({"error": error})),
+            // The client sends nothing more, so the next read ends when it goes away.
+            Response::Stall => continue,
         };
-        let (body, line_end) = (
-            body.to_string(),
-            if header.is_empty() { "" } else { "\r\n" },
-        );
-        stream
-            .write_all(
-                format!(
-                    "HTTP/1.1 {status} X\r\n{header}{line_end}content-length: {}\r\n\r\n{body}",
-                    body.len()
-                )
-                .as_bytes(),
-            )
-            .ok()?;
+        if (&stream).write_all(response.as_bytes()).is_err() {
+            return;
+        }
     }
 }
 
 fn read_call(reader: &mut impl BufRead) -> Option<Call> {
     let mut head = String::new();
-    while reader.read_line(&mut head).ok()? > 2 {}
+    // The head ends with an empty line.
+    while reader.read_line(&mut head).ok()? > "\r\n".len() {}
     let head = head.to_lowercase();
     let length = head
         .lines()
@@ -190,19 +199,7 @@ fn read_call(reader: &mut impl BufRead) -> Option<Call> {
         .parse()
         .ok()?;
     let body: Value = serde_json::from_reader(reader.take(length)).ok()?;
-    let messages = body["messages"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|message| &message["content"]);
-    let in_gemini = [&body["systemInstruction"], &body["contents"][0]]
-        .map(|content| &content["parts"][0]["text"]);
-    let texts: Vec<_> = [&body["system"]]
-        .into_iter()
-        .chain(messages)
-        .chain(in_gemini)
-        .filter_map(Value::as_str)
-        .collect();
+    let texts = message_texts(&body);
     Some(Call {
         number: 0,
         head,
@@ -212,25 +209,57 @@ fn read_call(reader: &mut impl BufRead) -> Option<Call> {
     })
 }
 
-fn reply(call: &Call, text: &str, is_cut_off: bool) -> Value {
-    let (input, output) = (call.prompt_bytes / 4, OUTPUT_TOKENS);
+/// The texts of a request's messages, wherever its provider keeps them.
+fn message_texts(body: &Value) -> Vec<&str> {
+    // Anthropic keeps the instructions apart from the other messages.
+    let mut places = vec![&body["system"]];
+    for message in body["messages"].as_array().into_iter().flatten() {
+        places.push(&message["content"]);
+    }
+    // Gemini has its own names for both.
+    places.push(&body["systemInstruction"]["parts"][0]["text"]);
+    places.push(&body["contents"][0]["parts"][0]["text"]);
+    places.into_iter().filter_map(Value::as_str).collect()
+}
+
+fn http_response(status: u16, header: &str, body: &Value) -> String {
+    let body = body.to_string();
+    let mut response = format!("HTTP/1.1 {status} X\r\n");
+    if !header.is_empty() {
+        response += &format!("{header}\r\n");
+    }
+    response + &format!("content-length: {}\r\n\r\n{body}", body.len())
+}
+
+/// A reply in the format of the provider whose path was called.
+fn reply_body(call: &Call, text: &str, is_cut_off: bool) -> Value {
+    let input = call.input_tokens();
     let finish = |complete, cut_off| if is_cut_off { cut_off } else { complete };
-    match call.head.split(' ').nth(1) {
-        Some("/v1/chat/completions") => {
-            json!({"choices": [{"message": {"content": text}, "finish_reason": finish("stop", "length")}],
-            "usage": {"prompt_tokens": input, "completion_tokens": output}})
-        }
-        Some("/v1/messages") => {
-            json!({"content": [{"type": "text", "text": text}], "stop_reason": finish("end_turn", "max_tokens"),
-            "usage": {"input_tokens": input, "output_tokens": output}})
-        }
-        Some("/v1beta/models/m:generatecontent") => {
-            json!({"candidates": [{"content": {"parts": [{"text": text}]}, "finishReason": finish("STOP", "MAX_TOKENS")}],
-            "usageMetadata": {"promptTokenCount": input, "candidatesTokenCount": output}})
-        }
-        Some("/api/chat") => {
-            json!({"message": {"content": text}, "done": true, "done_reason": finish("stop", "length"), "prompt_eval_count": input, "eval_count": output})
-        }
-        path => panic!("no provider has the path {path:?}"),
+    let path = call.head.split(' ').nth(1).unwrap();
+    match path {
+        "/v1/chat/completions" => json!({
+            "choices": [{"message": {"content": text}, "finish_reason": finish("stop", "length")}],
+            "usage": {"prompt_tokens": input, "completion_tokens": OUTPUT_TOKENS},
+        }),
+        "/v1/messages" => json!({
+            "content": [{"type": "text", "text": text}],
+            "stop_reason": finish("end_turn", "max_tokens"),
+            "usage": {"input_tokens": input, "output_tokens": OUTPUT_TOKENS},
+        }),
+        "/v1beta/models/m:generatecontent" => json!({
+            "candidates": [{
+                "content": {"parts": [{"text": text}]},
+                "finishReason": finish("STOP", "MAX_TOKENS"),
+            }],
+            "usageMetadata": {"promptTokenCount": input, "candidatesTokenCount": OUTPUT_TOKENS},
+        }),
+        "/api/chat" => json!({
+            "message": {"content": text},
+            "done": true,
+            "done_reason": finish("stop", "length"),
+            "prompt_eval_count": input,
+            "eval_count": OUTPUT_TOKENS,
+        }),
+        _ => panic!("no provider has the path {path}"),
     }
 }
