@@ -1,103 +1,88 @@
-//! What any model looks like from here.
+//! The interface to whatever answers a prompt, and the results that one call can have.
 
 use std::time::Duration;
 
 use diagnostic::Diagnostic;
+use evidence::estimate_tokens;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    System,
-    User,
-    Assistant,
-}
+use crate::prompt::Prompt;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Message {
-    pub role: Role,
-    pub content: String,
-}
-
-impl Message {
-    /// Instructions, and then data as JSON, in which no text can pass for an instruction.
-    pub fn instruct(instructions: &str, data: &impl Serialize) -> Vec<Self> {
-        let data =
-            serde_json::to_string(data).expect("a request's data is strings, lists and structs");
-        vec![
-            Self {
-                role: Role::System,
-                content: instructions.trim().to_owned(),
-            },
-            Self {
-                role: Role::User,
-                content: data,
-            },
-        ]
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Prompt {
-    /// What kind of request this is, such as `claims`.
-    pub phase: &'static str,
-    pub messages: Vec<Message>,
-    /// The answer's schema, as every provider accepts it.
-    pub schema: Value,
-    #[serde(skip)]
-    pub max_output_tokens: u64,
-    /// The next request will start with this one, so a provider should cache it.
-    #[serde(skip)]
-    pub will_grow: bool,
-}
-
-/// Chat templates add tokens of their own, and some providers a preamble for the schema.
+/// Chat templates add tokens of their own, and some providers add a preamble for the schema.
 const OVERHEAD_TOKENS: u64 = 512;
 
-impl Prompt {
-    pub fn bytes(&self) -> usize {
-        self.messages
-            .iter()
-            .map(|message| message.content.len())
-            .sum()
-    }
-
-    /// The most that a call can use. No tokenizer makes more than one token of a byte.
-    pub(crate) fn upper_bound(&self) -> Usage {
-        let input = (self.bytes() + self.schema.to_string().len()) as u64 + OVERHEAD_TOKENS;
-        let cache_writes = if self.will_grow { input } else { 0 };
-        Usage {
-            input,
-            cached_input: 0,
-            cache_writes,
-            output: self.max_output_tokens,
-        }
-    }
+/// Something that answers prompts.
+pub trait Backend: Send + Sync {
+    /// Makes exactly one call. Retries and limits are the caller's job.
+    fn call(&self, prompt: &Prompt) -> Result<Reply, Failure>;
 }
 
+/// The tokens that one or more calls used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
-    /// All tokens read, those from the provider's cache included.
+    /// All tokens read, including those from the provider's cache.
     pub input: u64,
+    /// The part of `input` that came from the provider's cache.
     pub cached_input: u64,
-    /// The tokens read that Anthropic put into its cache, for a surcharge.
+    /// The part of `input` that Anthropic put into its cache, for a surcharge.
     #[serde(default)]
     pub cache_writes: u64,
-    /// All tokens written, reasoning included.
+    /// All tokens written, including reasoning.
     pub output: u64,
 }
 
 impl Usage {
+    /// A usage that involves no cache.
+    pub(crate) fn uncached(input: u64, output: u64) -> Self {
+        Self {
+            input,
+            output,
+            ..Self::default()
+        }
+    }
+
+    /// The most that a call can use. No tokenizer makes more than one token of a byte.
+    pub(crate) fn upper_bound(prompt: &Prompt) -> Self {
+        let bytes = prompt.bytes() + prompt.schema.to_string().len();
+        let input = bytes as u64 + OVERHEAD_TOKENS;
+        Self {
+            input,
+            cached_input: 0,
+            cache_writes: if prompt.will_grow { input } else { 0 },
+            output: prompt.max_output_tokens,
+        }
+    }
+
+    /// What a call probably used, judged by the lengths of its texts.
+    pub(crate) fn estimate(prompt: &Prompt, reply: &Reply) -> Self {
+        Self::uncached(
+            estimate_tokens(prompt.bytes()),
+            estimate_tokens(reply.text.len()),
+        )
+    }
+
     pub(crate) fn total(self) -> u64 {
         self.input.saturating_add(self.output)
     }
+
+    /// Adds without overflow, because a server can report any number.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            input: self.input.saturating_add(other.input),
+            cached_input: self.cached_input.saturating_add(other.cached_input),
+            cache_writes: self.cache_writes.saturating_add(other.cache_writes),
+            output: self.output.saturating_add(other.output),
+        }
+    }
 }
 
+/// Why a model stopped writing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Finish {
+    /// The model finished its answer.
     Complete,
+    /// The answer reached the limit on output tokens.
     CutOff,
     /// The model or a filter declined.
     Refused,
@@ -105,15 +90,17 @@ pub(crate) enum Finish {
     TooLong,
 }
 
+/// What a model sent back, before any check. Stored answers and case journals hold it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reply {
     pub(crate) text: String,
     pub(crate) finish: Finish,
-    /// None if the server reported none.
+    /// This is `None` if the server reported no usage.
     pub(crate) usage: Option<Usage>,
 }
 
 impl Reply {
+    /// A finished answer whose usage is unknown.
     pub fn complete(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
@@ -122,6 +109,16 @@ impl Reply {
         }
     }
 
+    /// Stands for a request that the server turned down for its length, which costs nothing.
+    pub(crate) fn too_long() -> Self {
+        Self {
+            text: String::new(),
+            finish: Finish::TooLong,
+            usage: Some(Usage::default()),
+        }
+    }
+
+    /// The same reply, with its text passed through `change`.
     pub fn with_text(self, change: impl FnOnce(&str) -> String) -> Self {
         Self {
             text: change(&self.text),
@@ -129,10 +126,12 @@ impl Reply {
         }
     }
 
+    /// Whether the answer reached the limit on output tokens.
     pub fn is_cut_off(&self) -> bool {
         self.finish == Finish::CutOff
     }
 
+    /// Whether the request did not fit the model's context.
     pub fn request_was_too_long(&self) -> bool {
         self.finish == Finish::TooLong
     }
@@ -141,19 +140,17 @@ impl Reply {
 /// Why a call gave no reply.
 #[derive(Debug)]
 pub enum Failure {
-    /// The server asks for patience, and says for how long or not.
+    /// The server is rate-limited, overloaded or not yet listening, and charged nothing.
     Busy {
+        /// How long the server asks to wait, if it says.
         wait: Option<Duration>,
+        /// What happened, for the user.
         cause: String,
     },
     /// The server failed at this request, and charged nothing.
     Failed(String),
-    /// The request may have been worked on, so it stays charged.
+    /// No reply arrived. The server may have worked on the request, so it stays charged.
     Lost(String),
     /// No request can succeed until the user does something.
     Fatal(Diagnostic),
-}
-
-pub trait Backend: Send + Sync {
-    fn call(&self, prompt: &Prompt) -> Result<Reply, Failure>;
 }

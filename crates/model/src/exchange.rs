@@ -1,8 +1,8 @@
-//! Asking until an answer passes, three times at most.
+//! Asks a model until an answer passes its checks, three times at most.
 
 use std::{
     path::PathBuf,
-    sync::{Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
     thread,
 };
 
@@ -11,69 +11,85 @@ use evidence::Digest;
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Account, Backend, Fault, Limits, Message, Prompt, Reply, SaveAccount, Schema, Spent,
-    budget::Budget, line::Line, store::Store,
+    account::{Account, Limits, Spent},
+    backend::{Backend, Reply},
+    budget::{Budget, SaveAccount},
+    clock::SystemClock,
+    prompt::{Message, Prompt},
+    retry::RetryingClient,
+    schema::{Fault, Schema},
+    stop::Stop,
+    store::ReplyStore,
 };
 
+/// The name of the model when the agent that calls beleg gives the answers itself.
+pub const AGENT: &str = "agent";
+
+/// A task is given up after this many bad answers.
 pub const MAX_BAD_ANSWERS: u32 = 3;
 
-/// One thing to ask a model for. It keeps whatever good it finds in each answer.
+/// One thing to ask a model for. It keeps whatever is good in each answer.
 pub trait Task {
+    /// The type that an answer is decoded into.
     type Answer: DeserializeOwned + 'static;
 
+    /// What kind of request this is, such as `claims`.
     fn phase(&self) -> &'static str;
 
+    /// The schema that an answer must fit.
     fn schema(&self) -> &'static Schema<Self::Answer>;
 
     /// The request for what is still missing. `faults` are those of the last answer.
     fn messages(&self, faults: &[Fault]) -> Vec<Message>;
 
-    /// Ample room for an answer. Reasoning counts against it too.
+    /// The most tokens that an answer may have. This should be ample, since reasoning counts too.
     fn output_tokens(&self) -> u64;
 
-    /// Takes what passes, and returns what is wrong with the rest. An empty list ends the exchange.
+    /// Keeps the parts of an answer that pass, and returns what is wrong with the rest.
+    ///
+    /// An empty list ends the task.
     fn judge(&mut self, answer: Self::Answer) -> Vec<Fault>;
 
-    /// Tells a deliberate second try from the first, whose answers are stored.
+    /// How often the user has asked for this task again. Each round has its own stored answers.
     fn round(&self) -> u32 {
         0
     }
 }
 
+/// How a task ended.
 #[derive(Debug)]
 pub enum Ending {
+    /// An answer had no fault.
     Accepted,
     /// Three answers were bad. These are the last one's faults.
     GaveUp(Vec<Fault>),
     /// The request does not fit the model. A smaller one may.
     TooLong,
+    /// The task is unfinished, and can go on in a later run.
     Stopped(Stop),
 }
 
-/// Why a task got no further answer. It can go on in a later run.
-#[derive(Debug)]
-pub enum Stop {
-    /// The caller is the model, and has yet to answer this.
-    Waiting(Box<Prompt>),
-    /// The call would have had to reserve so many tokens.
-    OverLimit(u64),
-    /// See [`Exchange::failure`].
-    Failed,
-}
-
+/// Where new replies come from.
 enum Answerer {
     Backend(Box<dyn Backend>),
-    /// The caller, with an answer to the first request that has none yet.
+    /// The calling agent. If it brought an answer, the first request without a reply takes it.
     Caller(Mutex<Option<String>>),
 }
 
+struct Fetched {
+    reply: Reply,
+    was_stored: bool,
+}
+
+/// One run's connection to a model, with its stored answers and its limits.
 pub struct Exchange {
     model: String,
-    occasion: String,
+    cache_salt: String,
     answerer: Answerer,
+    /// How many tasks run at once.
     jobs: usize,
-    store: Store,
-    line: Line,
+    store: ReplyStore,
+    client: RetryingClient,
     callers_faults: OnceLock<Vec<Fault>>,
 }
 
@@ -90,14 +106,11 @@ impl Exchange {
     }
 
     /// An exchange in which the caller is the model.
+    ///
+    /// `answer` goes to the first request that has no stored reply. Any further one has to wait.
     pub fn with_caller(answer: Option<String>, store: PathBuf) -> Result<Self> {
-        Self::with_answerer(
-            "agent",
-            Answerer::Caller(Mutex::new(answer)),
-            store,
-            Limits::default(),
-            1,
-        )
+        let caller = Answerer::Caller(Mutex::new(answer));
+        Self::with_answerer(AGENT, caller, store, Limits::default(), 1)
     }
 
     fn with_answerer(
@@ -109,42 +122,44 @@ impl Exchange {
     ) -> Result<Self> {
         Ok(Self {
             model: model.to_owned(),
-            occasion: String::new(),
+            cache_salt: String::new(),
             answerer,
             jobs,
-            store: Store(store),
-            line: Line::new(Budget::new(limits)?),
+            store: ReplyStore::new(store),
+            client: RetryingClient::new(Budget::new(limits)?, Arc::new(SystemClock)),
             callers_faults: OnceLock::new(),
         })
     }
 
+    /// Makes the limits hold for a job's earlier runs and this one together.
+    pub fn continuing(mut self, earlier: Account, save: SaveAccount) -> Self {
+        self.client.budget.continue_from(earlier, save);
+        self
+    }
+
+    /// Mixes `cache_salt` into the keys of stored answers. A new salt makes the model answer anew.
+    pub fn with_cache_salt(self, cache_salt: String) -> Self {
+        Self { cache_salt, ..self }
+    }
+
+    /// The model's name, such as `openai/NAME` or [`AGENT`].
     pub fn model(&self) -> &str {
         &self.model
     }
 
+    /// What has been spent so far, including calls that are still running.
     pub fn spent(&self) -> Spent {
-        self.line.budget.account().spent
-    }
-
-    /// Makes the limits hold for a job's earlier runs and this one together.
-    pub fn continuing(mut self, earlier: Account, save: SaveAccount) -> Self {
-        self.line.budget.continue_from(earlier, save);
-        self
+        self.client.budget.account().spent
     }
 
     /// What kept a task from being answered, other than a limit.
     pub fn failure(&self) -> Option<Diagnostic> {
-        self.line.failure()
+        self.client.failure()
     }
 
-    /// What was wrong with the caller's answer. None if no request was waiting for it.
+    /// What was wrong with the caller's answer, or `None` if no request was waiting for it.
     pub fn callers_faults(&self) -> Option<&[Fault]> {
         self.callers_faults.get().map(Vec::as_slice)
-    }
-
-    /// Passes over the stored answers, if `occasion` is new.
-    pub fn with_cache_salt(self, occasion: String) -> Self {
-        Self { occasion, ..self }
     }
 
     /// Runs the tasks, several at once, and gives what `finish` makes of each, in the same order.
@@ -153,16 +168,17 @@ impl Exchange {
         tasks: Vec<T>,
         finish: impl Fn(T, Ending) -> R + Sync,
     ) -> Vec<R> {
-        let mut results: Vec<_> = tasks.iter().map(|_| None).collect();
+        let mut results: Vec<Option<R>> = tasks.iter().map(|_| None).collect();
         let workers = self.jobs.min(tasks.len());
+        // Each task is queued together with the slot for its result.
         let queue = Mutex::new(tasks.into_iter().zip(&mut results));
-        let next = || queue.lock().ok()?.next();
+        let take_task = || queue.lock().ok()?.next();
         thread::scope(|scope| {
             for _ in 0..workers {
                 scope.spawn(|| {
-                    while let Some((mut task, result)) = next() {
+                    while let Some((mut task, slot)) = take_task() {
                         let ending = self.run(&mut task);
-                        *result = Some(finish(task, ending));
+                        *slot = Some(finish(task, ending));
                     }
                 });
             }
@@ -170,87 +186,106 @@ impl Exchange {
         results.into_iter().flatten().collect()
     }
 
+    /// Runs one task. After a bad answer, the task asks again with that answer's faults.
     pub fn run<T: Task>(&self, task: &mut T) -> Ending {
         let mut faults = Vec::new();
-        let mut cut_offs = 0;
+        // The room for the answer doubles each time that one is cut off.
+        let mut room_factor = 1;
         for attempt in 0..MAX_BAD_ANSWERS {
             let prompt = Prompt {
                 phase: task.phase(),
                 messages: task.messages(&faults),
                 schema: task.schema().wire().clone(),
-                max_output_tokens: task.output_tokens() << cut_offs,
+                max_output_tokens: task.output_tokens() * room_factor,
                 will_grow: false,
             };
-            let (reply, is_new) = match self.fetch(prompt, &format!("{} {attempt}", task.round())) {
+            let attempt = format!("{} {attempt}", task.round());
+            let Fetched { reply, was_stored } = match self.fetch(&prompt, &attempt) {
                 Ok(fetched) => fetched,
                 Err(stop) => return Ending::Stopped(stop),
             };
             if reply.request_was_too_long() {
                 return Ending::TooLong;
             }
-            cut_offs += u32::from(reply.is_cut_off());
-            faults = task
-                .schema()
-                .read(&reply)
-                .map_or_else(|faults| faults, |answer| task.judge(answer));
-            if is_new && matches!(self.answerer, Answerer::Caller(_)) {
+            if reply.is_cut_off() {
+                room_factor *= 2;
+            }
+            faults = match task.schema().read(&reply) {
+                Ok(answer) => task.judge(answer),
+                Err(faults) => faults,
+            };
+            if !was_stored && matches!(self.answerer, Answerer::Caller(_)) {
                 self.callers_faults.get_or_init(|| faults.clone());
             }
             if faults.is_empty() {
                 return Ending::Accepted;
             }
+            log::debug!("a {} answer has {} faults", task.phase(), faults.len());
         }
         Ending::GaveUp(faults)
     }
 
-    /// One reply, for a job that counts its own tries. `attempt` tells equal requests apart.
+    /// Gets one unchecked reply, for a job that counts its own tries.
+    ///
+    /// Equal prompts share a stored reply only if their `attempt` is equal too.
     pub fn ask(&self, prompt: Prompt, attempt: &str) -> Result<Reply, Stop> {
-        match self.fetch(prompt.clone(), attempt)? {
-            // The server may have been given a larger context since.
-            (reply, false) if reply.request_was_too_long() => {
-                self.ask(prompt, &format!("{attempt}+"))
+        let mut attempt = attempt.to_owned();
+        loop {
+            let Fetched { reply, was_stored } = self.fetch(&prompt, &attempt)?;
+            if was_stored && reply.request_was_too_long() {
+                // The server may have been given a larger context since, so ask under a new key.
+                attempt.push('+');
+            } else {
+                return Ok(reply);
             }
-            (reply, _) => Ok(reply),
         }
     }
 
-    /// The stored reply or else a new one, and whether it is new.
-    fn fetch(&self, prompt: Prompt, attempt: &str) -> Result<(Reply, bool), Stop> {
-        let occasion = format!(
-            "{} {} {attempt} {}",
-            self.model, self.occasion, prompt.schema
-        );
-        let key = Digest::of_parts(
-            prompt
-                .messages
-                .iter()
-                .map(|message| &message.content)
-                .chain([&occasion]),
-        );
-        match self
-            .store
-            .get(key)
-            .inspect(|_| self.line.budget.note_reuse())
-        {
-            Some(stored) => Ok((stored, false)),
-            None => self.obtain(prompt, key).map(|reply| (reply, true)),
+    /// Gets the stored reply, or else a new one, which is stored before anyone looks at it.
+    fn fetch(&self, prompt: &Prompt, attempt: &str) -> Result<Fetched, Stop> {
+        let key = self.key_of(prompt, attempt);
+        if let Some(reply) = self.store.get(key) {
+            log::debug!("reusing the stored {} reply {key}", prompt.phase);
+            self.client.budget.note_reuse();
+            return Ok(Fetched {
+                reply,
+                was_stored: true,
+            });
         }
-    }
-
-    /// Gets a new reply, and stores it before anyone looks at it.
-    fn obtain(&self, prompt: Prompt, key: Digest) -> Result<Reply, Stop> {
-        let reply = match &self.answerer {
-            Answerer::Backend(backend) => self.line.call(&**backend, &prompt)?,
-            Answerer::Caller(answer) => answer
-                .lock()
-                .ok()
-                .and_then(|mut answer| answer.take())
-                .map(Reply::complete)
-                .ok_or(Stop::Waiting(Box::new(prompt)))?,
-        };
+        let reply = self.new_reply(prompt)?;
         self.store
             .put(key, &reply)
-            .map_err(|cause| self.line.halt_with(cause))?;
-        Ok(reply)
+            .map_err(|cause| self.client.halt(cause))?;
+        Ok(Fetched {
+            reply,
+            was_stored: false,
+        })
+    }
+
+    /// The name of a stored reply. Any change to it makes users pay for their answers again.
+    fn key_of(&self, prompt: &Prompt, attempt: &str) -> Digest {
+        let circumstances = format!(
+            "{} {} {attempt} {}",
+            self.model, self.cache_salt, prompt.schema
+        );
+        let mut parts: Vec<&str> = Vec::new();
+        for message in &prompt.messages {
+            parts.push(&message.content);
+        }
+        parts.push(&circumstances);
+        Digest::of_parts(parts)
+    }
+
+    fn new_reply(&self, prompt: &Prompt) -> Result<Reply, Stop> {
+        match &self.answerer {
+            Answerer::Backend(backend) => self.client.call(backend.as_ref(), prompt),
+            Answerer::Caller(answer) => {
+                let mut answer = answer.lock().unwrap_or_else(PoisonError::into_inner);
+                match answer.take() {
+                    Some(text) => Ok(Reply::complete(text)),
+                    None => Err(Stop::Waiting(Box::new(prompt.clone()))),
+                }
+            }
+        }
     }
 }

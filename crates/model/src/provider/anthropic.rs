@@ -1,15 +1,25 @@
-//! Anthropic's Messages.
+//! The format of Anthropic's Messages API.
 
 use serde_json::{Value, json};
 
-use super::{contents, count};
-use crate::{Prompt, Reply, Role, Usage, backend::Finish};
+use super::count_or_zero;
+use crate::{
+    backend::{Finish, Reply, Usage},
+    prompt::Prompt,
+};
 
-pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
+pub(super) const API_VERSION: &str = "2023-06-01";
+
+pub(super) fn endpoint(base: Option<&str>) -> String {
+    let base = base.unwrap_or("https://api.anthropic.com");
+    format!("{}/v1/messages", base.trim_end_matches("/v1"))
+}
+
+pub(super) fn request_body(model: &str, prompt: &Prompt) -> Value {
     let mut body = json!({
         "model": model,
-        "system": contents(prompt, Role::System).collect::<String>(),
-        "messages": prompt.messages.iter().filter(|message| message.role != Role::System).collect::<Vec<_>>(),
+        "system": prompt.instructions().collect::<String>(),
+        "messages": prompt.turns().collect::<Vec<_>>(),
         "max_tokens": prompt.max_output_tokens,
         "output_config": {"format": {"type": "json_schema", "schema": prompt.schema}},
     });
@@ -19,32 +29,36 @@ pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
     body
 }
 
-pub(super) fn reply(body: &Value) -> Option<Reply> {
+pub(super) fn read_reply(body: &Value) -> Option<Reply> {
     let text = body["content"]
         .as_array()?
         .iter()
         .filter(|block| block["type"] == "text")
-        .filter_map(|block| block["text"].as_str());
+        .filter_map(|block| block["text"].as_str())
+        .collect();
     let finish = match body["stop_reason"].as_str() {
         Some("end_turn" | "stop_sequence") => Finish::Complete,
         Some("max_tokens" | "model_context_window_exceeded") => Finish::CutOff,
         _ => Finish::Refused,
     };
-    // Unlike elsewhere, `input_tokens` leaves out what was written to or read from the cache.
-    let usage = &body["usage"];
-    let cached_input = count(&usage["cache_read_input_tokens"]);
-    let cache_writes = count(&usage["cache_creation_input_tokens"]);
-    let usage = usage["input_tokens"].as_u64().map(|uncached| Usage {
-        input: uncached
+    Some(Reply {
+        text,
+        finish,
+        usage: read_usage(&body["usage"]),
+    })
+}
+
+/// Here `input_tokens` leaves out what was written to the cache or read from it.
+fn read_usage(usage: &Value) -> Option<Usage> {
+    let uncached_input = usage["input_tokens"].as_u64()?;
+    let cached_input = count_or_zero(&usage["cache_read_input_tokens"]);
+    let cache_writes = count_or_zero(&usage["cache_creation_input_tokens"]);
+    Some(Usage {
+        input: uncached_input
             .saturating_add(cache_writes)
             .saturating_add(cached_input),
         cached_input,
         cache_writes,
-        output: count(&usage["output_tokens"]),
-    });
-    Some(Reply {
-        text: text.collect(),
-        finish,
-        usage,
+        output: count_or_zero(&usage["output_tokens"]),
     })
 }

@@ -1,25 +1,36 @@
-//! Each provider's dialect: where to send a prompt, in what form, and how to read the reply.
+//! What differs between providers: where a prompt is sent, in what form, and how the reply is read.
+//!
+//! Each provider has a module with the same three functions: `endpoint`, `request_body` and
+//! `read_reply`. [`Provider`] chooses between them.
 
 mod anthropic;
-mod complaint;
 mod gemini;
 mod ollama;
 mod openai;
+mod rejection;
+#[cfg(test)]
+mod tests;
 
 use serde_json::Value;
 
-pub(crate) use self::complaint::{Complaint, complaint};
-use crate::{Prompt, Reply, Role};
+pub(crate) use self::rejection::Rejection;
+use crate::{backend::Reply, prompt::Prompt};
 
+/// An API through which models are called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {
+    /// OpenAI's Chat Completions, which most other servers offer too.
     OpenAi,
+    /// Anthropic's Messages.
     Anthropic,
+    /// Gemini's `generateContent`.
     Gemini,
+    /// Ollama's own chat API.
     Ollama,
 }
 
 impl Provider {
+    /// Each provider with the name that stands for it in `--model PROVIDER/NAME`.
     pub const NAMES: [(&str, Self); 4] = [
         ("openai", Self::OpenAi),
         ("anthropic", Self::Anthropic),
@@ -27,7 +38,12 @@ impl Provider {
         ("ollama", Self::Ollama),
     ];
 
-    /// The variables that its own SDK reads the key from, in that SDK's order.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let (_, provider) = Self::NAMES.into_iter().find(|(known, _)| *known == name)?;
+        Some(provider)
+    }
+
+    /// The variables that the provider's own SDK reads the key from, in that SDK's order.
     pub fn key_variables(self) -> &'static [&'static str] {
         match self {
             Self::OpenAi => &["OPENAI_API_KEY"],
@@ -37,6 +53,12 @@ impl Provider {
         }
     }
 
+    /// The variable that messages about the key name.
+    pub(crate) fn main_key_variable(self) -> &'static str {
+        self.key_variables()[0]
+    }
+
+    /// The variable that the provider's own SDK reads another address from.
     pub fn url_variable(self) -> &'static str {
         match self {
             Self::OpenAi => "OPENAI_BASE_URL",
@@ -46,171 +68,54 @@ impl Provider {
         }
     }
 
+    /// The URL to send prompts to, under `base` or else under the provider's own address.
     pub(crate) fn endpoint(self, base: Option<&str>, model: &str) -> String {
         let base = base.map(|base| base.trim().trim_end_matches('/'));
         match self {
-            Self::OpenAi => openai::endpoint(base.unwrap_or("https://api.openai.com")),
-            Self::Anthropic => {
-                format!(
-                    "{}/v1/messages",
-                    base.unwrap_or("https://api.anthropic.com")
-                        .trim_end_matches("/v1")
-                )
-            }
-            Self::Gemini => {
-                let base = base
-                    .unwrap_or("https://generativelanguage.googleapis.com")
-                    .trim_end_matches("/v1beta");
-                format!(
-                    "{base}/v1beta/models/{}:generateContent",
-                    model.trim_start_matches("models/")
-                )
-            }
-            Self::Ollama => ollama::endpoint(base.unwrap_or("127.0.0.1")),
+            Self::OpenAi => openai::endpoint(base),
+            Self::Anthropic => anthropic::endpoint(base),
+            Self::Gemini => gemini::endpoint(base, model),
+            Self::Ollama => ollama::endpoint(base),
         }
     }
 
     pub(crate) fn headers(self, key: Option<&str>) -> Vec<(&'static str, String)> {
-        let key = key.map(|key| match self {
-            Self::OpenAi | Self::Ollama => ("authorization", format!("Bearer {key}")),
-            Self::Anthropic => ("x-api-key", key.to_owned()),
-            Self::Gemini => ("x-goog-api-key", key.to_owned()),
-        });
-        key.into_iter()
-            .chain(
-                (self == Self::Anthropic).then(|| ("anthropic-version", "2023-06-01".to_owned())),
-            )
-            .collect()
+        let mut headers = Vec::new();
+        if let Some(key) = key {
+            headers.push(match self {
+                Self::OpenAi | Self::Ollama => ("authorization", format!("Bearer {key}")),
+                Self::Anthropic => ("x-api-key", key.to_owned()),
+                Self::Gemini => ("x-goog-api-key", key.to_owned()),
+            });
+        }
+        if self == Self::Anthropic {
+            headers.push(("anthropic-version", anthropic::API_VERSION.to_owned()));
+        }
+        headers
     }
 
-    /// No temperature is sent: newer models reject any but their own.
-    pub(crate) fn body(self, model: &str, prompt: &Prompt) -> Value {
+    /// No body sets a temperature, because newer models reject any but their default.
+    pub(crate) fn request_body(self, model: &str, prompt: &Prompt) -> Value {
         match self {
-            Self::OpenAi => openai::body(model, prompt),
-            Self::Anthropic => anthropic::body(model, prompt),
-            Self::Gemini => gemini::body(prompt),
-            Self::Ollama => ollama::body(model, prompt),
+            Self::OpenAi => openai::request_body(model, prompt),
+            Self::Anthropic => anthropic::request_body(model, prompt),
+            Self::Gemini => gemini::request_body(prompt),
+            Self::Ollama => ollama::request_body(model, prompt),
         }
     }
 
-    /// None if the body is not in this dialect.
-    pub(crate) fn reply(self, body: &Value) -> Option<Reply> {
+    /// Reads a successful response, or gives `None` if its body is not in this provider's format.
+    pub(crate) fn read_reply(self, body: &Value) -> Option<Reply> {
         match self {
-            Self::OpenAi => openai::reply(body),
-            Self::Anthropic => anthropic::reply(body),
-            Self::Gemini => gemini::reply(body),
-            Self::Ollama => ollama::reply(body),
+            Self::OpenAi => openai::read_reply(body),
+            Self::Anthropic => anthropic::read_reply(body),
+            Self::Gemini => gemini::read_reply(body),
+            Self::Ollama => ollama::read_reply(body),
         }
     }
 }
 
-fn contents(prompt: &Prompt, role: Role) -> impl Iterator<Item = &str> {
-    prompt
-        .messages
-        .iter()
-        .filter(move |message| message.role == role)
-        .map(|message| message.content.as_str())
-}
-
-/// A count that may be left out when it is zero.
-fn count(value: &Value) -> u64 {
+/// Reads a count of tokens that a provider may leave out when it is zero.
+fn count_or_zero(value: &Value) -> u64 {
     value.as_u64().unwrap_or(0)
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::{Usage, backend::Finish};
-
-    #[test]
-    fn base_urls_work_as_people_write_them() {
-        for (provider, base, url) in [
-            (
-                Provider::OpenAi,
-                "http://h:1",
-                "http://h:1/v1/chat/completions",
-            ),
-            (
-                Provider::OpenAi,
-                "http://h/api/v3/",
-                "http://h/api/v3/chat/completions",
-            ),
-            (Provider::Anthropic, "http://h/v1", "http://h/v1/messages"),
-            (
-                Provider::Gemini,
-                "http://h",
-                "http://h/v1beta/models/m:generateContent",
-            ),
-            (Provider::Ollama, "box", "http://box:11434/api/chat"),
-            (Provider::Ollama, "http://h:1/v1", "http://h:1/api/chat"),
-        ] {
-            assert_eq!(provider.endpoint(Some(base), "m"), url);
-        }
-    }
-
-    #[test]
-    fn each_provider_sums_its_usage_in_its_own_way() {
-        let openai = json!({"choices": [{"message": {"content": "a"}, "finish_reason": "length"}],
-            "usage": {"prompt_tokens": 100, "completion_tokens": 30, "prompt_tokens_details": {"cached_tokens": 60}, "completion_tokens_details": {"reasoning_tokens": 20}}});
-        let anthropic = json!({"content": [{"type": "thinking", "thinking": "x"}, {"type": "text", "text": "a"}], "stop_reason": "max_tokens",
-            "usage": {"input_tokens": 10, "cache_creation_input_tokens": 30, "cache_read_input_tokens": 60, "output_tokens": 30}});
-        let gemini = json!({"candidates": [{"content": {"parts": [{"text": "x", "thought": true}, {"text": "a"}]}, "finishReason": "MAX_TOKENS"}],
-            "usageMetadata": {"promptTokenCount": 100, "cachedContentTokenCount": 60, "candidatesTokenCount": 10, "thoughtsTokenCount": 20}});
-        let expected = |cache_writes| Reply {
-            text: "a".into(),
-            finish: Finish::CutOff,
-            usage: Some(Usage {
-                input: 100,
-                cached_input: 60,
-                cache_writes,
-                output: 30,
-            }),
-        };
-        for (provider, body) in [
-            (Provider::OpenAi, openai),
-            (Provider::Anthropic, anthropic),
-            (Provider::Gemini, gemini),
-        ] {
-            let cache_writes = if provider == Provider::Anthropic {
-                30
-            } else {
-                0
-            };
-            assert_eq!(
-                provider.reply(&body),
-                Some(expected(cache_writes)),
-                "{provider:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_refusal_is_no_complete_answer() {
-        for (provider, body) in [
-            (
-                Provider::OpenAi,
-                json!({"choices": [{"message": {"content": null, "refusal": "No."}, "finish_reason": "stop"}]}),
-            ),
-            (
-                Provider::Anthropic,
-                json!({"content": [{"type": "text", "text": "{}"}], "stop_reason": "schema_enforcement_failed"}),
-            ),
-            (
-                Provider::Gemini,
-                json!({"promptFeedback": {"blockReason": "SAFETY"}}),
-            ),
-            (
-                Provider::Gemini,
-                json!({"candidates": [{"finishReason": "RECITATION"}]}),
-            ),
-        ] {
-            assert_eq!(
-                provider.reply(&body).unwrap().finish,
-                Finish::Refused,
-                "{provider:?}"
-            );
-        }
-    }
 }

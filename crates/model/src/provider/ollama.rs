@@ -1,60 +1,71 @@
-//! Ollama's own chat API. Its OpenAI endpoint can neither size the context nor forbid truncation.
+//! The format of Ollama's own chat API.
+//!
+//! Ollama offers OpenAI's API too, but there a request can neither size the context nor forbid
+//! truncation.
 
 use serde_json::{Value, json};
 
-use super::count;
-use crate::{Prompt, Reply, Usage, backend::Finish};
+use super::count_or_zero;
+use crate::{
+    backend::{Finish, Reply, Usage},
+    prompt::Prompt,
+};
 
-/// Ollama loads the model again for each new size, so sizes start high and double.
-const SMALLEST_CONTEXT: u64 = 16_384;
+const DEFAULT_PORT: u16 = 11434;
 
-/// `OLLAMA_HOST` may be a bare host, which then has Ollama's port.
-pub(super) fn endpoint(base: &str) -> String {
+/// Ollama loads the model again for each new context size, so sizes start high and double.
+const MIN_CONTEXT_TOKENS: u64 = 16_384;
+
+/// Prose has about four bytes a token. Assuming two leaves room for denser text, such as code.
+const BYTES_PER_TOKEN: u64 = 2;
+
+/// `OLLAMA_HOST` may be a whole URL, a host with a port, or a bare host.
+pub(super) fn endpoint(base: Option<&str>) -> String {
+    let base = base.unwrap_or("127.0.0.1");
     let base = base.trim_end_matches("/v1").trim_end_matches("/api");
     let has_port = base
         .rsplit_once(':')
         .is_some_and(|(_, port)| port.parse::<u16>().is_ok());
     if base.contains("://") {
         format!("{base}/api/chat")
+    } else if has_port {
+        format!("http://{base}/api/chat")
     } else {
-        format!(
-            "http://{base}{}/api/chat",
-            if has_port { "" } else { ":11434" }
-        )
+        format!("http://{base}:{DEFAULT_PORT}/api/chat")
     }
 }
 
-pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
-    let context = (prompt.bytes() as u64 / 2 + prompt.max_output_tokens)
-        .next_power_of_two()
-        .max(SMALLEST_CONTEXT);
+pub(super) fn request_body(model: &str, prompt: &Prompt) -> Value {
+    let needed_tokens = prompt.bytes() as u64 / BYTES_PER_TOKEN + prompt.max_output_tokens;
+    let context_tokens = needed_tokens.next_power_of_two().max(MIN_CONTEXT_TOKENS);
     json!({
         "model": model,
         "messages": prompt.messages,
         "format": prompt.schema,
         "stream": false,
-        // Without these, a prompt that does not fit is cut silently.
+        // Without these two, a prompt that does not fit is cut silently.
         "truncate": false,
         "shift": false,
-        "options": {"num_ctx": context, "num_predict": prompt.max_output_tokens},
+        "options": {"num_ctx": context_tokens, "num_predict": prompt.max_output_tokens},
     })
 }
 
-pub(super) fn reply(body: &Value) -> Option<Reply> {
+pub(super) fn read_reply(body: &Value) -> Option<Reply> {
     let text = body["message"]["content"].as_str()?.to_owned();
     let finish = if body["done_reason"] == "length" || body["done"] == false {
         Finish::CutOff
     } else {
         Finish::Complete
     };
-    let usage = body["eval_count"].as_u64().map(|output| Usage {
-        input: count(&body["prompt_eval_count"]),
-        output,
-        ..Usage::default()
-    });
     Some(Reply {
         text,
         finish,
-        usage,
+        usage: read_usage(body),
     })
+}
+
+fn read_usage(body: &Value) -> Option<Usage> {
+    let input = count_or_zero(&body["prompt_eval_count"]);
+    let output = body["eval_count"].as_u64()?;
+    Some(Usage::uncached(input, output))
 }

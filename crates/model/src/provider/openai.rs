@@ -1,33 +1,43 @@
-//! OpenAI's Chat Completions, which most other servers speak too.
+//! The format of OpenAI's Chat Completions API, which most other servers offer too.
 
 use serde_json::{Value, json};
 
-use super::count;
-use crate::{Prompt, Reply, Usage, backend::Finish};
+use super::count_or_zero;
+use crate::{
+    backend::{Finish, Reply, Usage},
+    prompt::Prompt,
+};
 
-pub(super) fn endpoint(base: &str) -> String {
+/// A base with a path names its own version of the API. A bare host gets `/v1`.
+pub(super) fn endpoint(base: Option<&str>) -> String {
+    let base = base.unwrap_or("https://api.openai.com");
     let base = base.trim_end_matches("/chat/completions");
     let has_path = base
         .split_once("://")
         .is_some_and(|(_, rest)| rest.contains('/'));
-    format!(
-        "{base}{}/chat/completions",
-        if has_path { "" } else { "/v1" }
-    )
+    if has_path {
+        format!("{base}/chat/completions")
+    } else {
+        format!("{base}/v1/chat/completions")
+    }
 }
 
-pub(super) fn body(model: &str, prompt: &Prompt) -> Value {
+pub(super) fn request_body(model: &str, prompt: &Prompt) -> Value {
     json!({
         "model": model,
         "messages": prompt.messages,
         "max_completion_tokens": prompt.max_output_tokens,
-        "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "strict": true, "schema": prompt.schema}},
+        "response_format": {
+            "type": "json_schema",
+            "json_schema": {"name": "answer", "strict": true, "schema": prompt.schema},
+        },
     })
 }
 
-pub(super) fn reply(body: &Value) -> Option<Reply> {
+pub(super) fn read_reply(body: &Value) -> Option<Reply> {
     let choice = body["choices"].get(0)?;
-    let is_refusal = choice["message"]["refusal"]
+    let message = &choice["message"];
+    let is_refusal = message["refusal"]
         .as_str()
         .is_some_and(|refusal| !refusal.is_empty());
     let finish = match choice["finish_reason"].as_str() {
@@ -36,24 +46,19 @@ pub(super) fn reply(body: &Value) -> Option<Reply> {
         _ if is_refusal => Finish::Refused,
         _ => Finish::Complete,
     };
-    // Cached and reasoning tokens are parts of the two totals.
-    let usage = &body["usage"];
-    let cached_input = count(&usage["prompt_tokens_details"]["cached_tokens"]);
-    let usage = usage["prompt_tokens"]
-        .as_u64()
-        .zip(usage["completion_tokens"].as_u64());
-    let usage = usage.map(|(input, output)| Usage {
-        input,
-        cached_input,
-        cache_writes: 0,
-        output,
-    });
     Some(Reply {
-        text: choice["message"]["content"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned(),
+        text: message["content"].as_str().unwrap_or_default().to_owned(),
         finish,
-        usage,
+        usage: read_usage(&body["usage"]),
+    })
+}
+
+/// Here the two totals already include the cached tokens and the reasoning.
+fn read_usage(usage: &Value) -> Option<Usage> {
+    Some(Usage {
+        input: usage["prompt_tokens"].as_u64()?,
+        cached_input: count_or_zero(&usage["prompt_tokens_details"]["cached_tokens"]),
+        cache_writes: 0,
+        output: usage["completion_tokens"].as_u64()?,
     })
 }

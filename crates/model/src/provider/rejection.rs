@@ -1,21 +1,14 @@
-//! What an error response means. The status alone does not say: 429 can be a pause or an empty account.
+//! Works out what an error response means.
+//!
+//! The status alone does not say: 429 can ask for a pause or report an empty account. So the body
+//! is searched for known phrases too. Proxies pass on the errors of any provider, which is why the
+//! phrases of all providers count for every server.
 
 use serde_json::Value;
 
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Complaint {
-    Key,
-    Credit,
-    /// This prompt does not fit the model. A shorter one may.
-    TooLong,
-    Busy,
-    Server,
-    Request,
-}
+const BAD_KEY_PHRASES: &[&str] = &["api_key_invalid", "api key not valid"];
 
-/// Proxies pass on any provider's errors, so all providers' signs count for every server.
-const KEY_SIGNS: &[&str] = &["api_key_invalid", "api key not valid"];
-const CREDIT_SIGNS: &[&str] = &[
+const NO_CREDIT_PHRASES: &[&str] = &[
     "insufficient_quota",
     "credit_balance_exhausted",
     "spend_limit",
@@ -23,7 +16,8 @@ const CREDIT_SIGNS: &[&str] = &[
     "credit balance is too low",
     "api usage limits",
 ];
-const LENGTH_SIGNS: &[&str] = &[
+
+const TOO_LONG_PHRASES: &[&str] = &[
     "context_length_exceeded",
     "exceed_context_size",
     "context length",
@@ -31,19 +25,39 @@ const LENGTH_SIGNS: &[&str] = &[
     "exceeds the maximum number of tokens",
 ];
 
-pub(crate) fn complaint(status: u16, body: &Value) -> Complaint {
-    let said = body.to_string().to_lowercase();
-    let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
-    match status {
-        402 => Complaint::Credit,
-        400 | 403 | 429 if says(CREDIT_SIGNS) => Complaint::Credit,
-        401 | 403 => Complaint::Key,
-        400 if says(KEY_SIGNS) => Complaint::Key,
-        400 if says(LENGTH_SIGNS) => Complaint::TooLong,
-        413 => Complaint::TooLong,
-        429 | 503 | 529 => Complaint::Busy,
-        408 | 409 | 500.. => Complaint::Server,
-        _ => Complaint::Request,
+/// Why a server turned a request down.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Rejection {
+    /// The key is wrong, or lacks a permission.
+    BadKey,
+    /// The account's credit or quota is spent.
+    NoCredit,
+    /// The prompt does not fit the model. A shorter one may.
+    TooLong,
+    /// The server is rate-limited or overloaded.
+    Busy,
+    /// The server failed, and may succeed if it is asked again.
+    ServerError,
+    /// Anything else, such as an unknown model or a redirect. Asking again will not help.
+    BadRequest,
+}
+
+impl Rejection {
+    pub(crate) fn classify(status: u16, body: &Value) -> Self {
+        let body = body.to_string().to_lowercase();
+        let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| body.contains(phrase));
+        match status {
+            402 => Self::NoCredit,
+            400 | 403 | 429 if mentions(NO_CREDIT_PHRASES) => Self::NoCredit,
+            401 | 403 => Self::BadKey,
+            400 if mentions(BAD_KEY_PHRASES) => Self::BadKey,
+            400 if mentions(TOO_LONG_PHRASES) => Self::TooLong,
+            413 => Self::TooLong,
+            // 529 is Anthropic's status for being overloaded.
+            429 | 503 | 529 => Self::Busy,
+            408 | 409 | 500.. => Self::ServerError,
+            _ => Self::BadRequest,
+        }
     }
 }
 
@@ -53,47 +67,42 @@ mod tests {
 
     use super::*;
 
+    fn classify(status: u16, error: Value) -> Rejection {
+        Rejection::classify(status, &json!({"error": error}))
+    }
+
     #[test]
-    fn the_body_decides_where_the_status_has_two_meanings() {
-        for (status, error, expected) in [
-            (
-                429,
-                json!({"type": "requests", "code": "rate_limit_exceeded"}),
-                Complaint::Busy,
-            ),
-            (
-                429,
-                json!({"type": "insufficient_quota", "code": "project_spend_limit_exceeded"}),
-                Complaint::Credit,
-            ),
-            (
-                429,
-                json!({"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}}),
-                Complaint::Credit,
-            ),
-            (
-                400,
-                json!({"message": "You have reached your specified API usage limits."}),
-                Complaint::Credit,
-            ),
-            (
-                400,
-                json!({"details": [{"reason": "API_KEY_INVALID"}]}),
-                Complaint::Key,
-            ),
-            (
-                400,
-                json!({"type": "exceed_context_size_error"}),
-                Complaint::TooLong,
-            ),
-            (400, json!({"message": "unknown model"}), Complaint::Request),
-            (302, json!(null), Complaint::Request),
-        ] {
-            assert_eq!(
-                complaint(status, &json!({ "error": error })),
-                expected,
-                "{error}"
-            );
-        }
+    fn the_body_tells_a_rate_limit_from_an_empty_account() {
+        let rate_limit = json!({"type": "requests", "code": "rate_limit_exceeded"});
+        assert_eq!(classify(429, rate_limit), Rejection::Busy);
+
+        let quota = json!({"type": "insufficient_quota", "code": "project_spend_limit_exceeded"});
+        assert_eq!(classify(429, quota), Rejection::NoCredit);
+
+        let spend_limit = json!({
+            "type": "rate_limit_error",
+            "details": {"error_code": "enforced_spend_limit_reached"},
+        });
+        assert_eq!(classify(429, spend_limit), Rejection::NoCredit);
+    }
+
+    #[test]
+    fn the_body_tells_what_is_bad_about_a_request() {
+        let usage_limit = json!({"message": "You have reached your specified API usage limits."});
+        assert_eq!(classify(400, usage_limit), Rejection::NoCredit);
+
+        let key = json!({"details": [{"reason": "API_KEY_INVALID"}]});
+        assert_eq!(classify(400, key), Rejection::BadKey);
+
+        let length = json!({"type": "exceed_context_size_error"});
+        assert_eq!(classify(400, length), Rejection::TooLong);
+
+        let other = json!({"message": "unknown model"});
+        assert_eq!(classify(400, other), Rejection::BadRequest);
+    }
+
+    #[test]
+    fn a_redirect_is_a_bad_request() {
+        assert_eq!(classify(302, Value::Null), Rejection::BadRequest);
     }
 }

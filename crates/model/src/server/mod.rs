@@ -1,38 +1,57 @@
-//! A provider's server, over HTTP.
+//! Calls a provider's server over HTTP, and sorts what can go wrong into [`Failure`]s.
+//!
+//! The key goes to that server alone. It is removed from all text that comes back, so that it
+//! reaches no file and no message.
 
-use std::{io::ErrorKind, time::Duration};
+#[cfg(test)]
+mod tests;
+
+use std::{fmt, io::ErrorKind, time::Duration};
 
 use diagnostic::{Diagnostic, Result};
 use serde_json::Value;
 use ureq::{
     Agent,
-    http::{HeaderMap, Uri},
+    config::ConfigBuilder,
+    http::{HeaderMap, Response, Uri},
     tls::{RootCerts, TlsConfig},
+    typestate::AgentScope,
 };
 
 use crate::{
-    Backend, Failure, Prompt, Provider, Reply, Usage,
-    backend::Finish,
-    provider::{Complaint, complaint},
+    backend::{Backend, Failure, Reply},
+    prompt::Prompt,
+    provider::{Provider, Rejection},
+    retry_after::requested_wait,
 };
 
+/// No model writes this much, so a longer response comes from a broken server.
 const MAX_RESPONSE_BYTES: u64 = 8 << 20;
 
-/// A shorter key is a placeholder, and hiding it would mangle ordinary words.
-const MIN_REAL_KEY: usize = 8;
+/// A message shows this much of the reason that a server gives for an error.
+const MAX_REASON_BYTES: usize = 300;
 
+/// A shorter key is a placeholder, and hiding it would mangle ordinary words.
+const MIN_REAL_KEY_BYTES: usize = 8;
+
+/// This many connections stay open between calls, so that each job can keep its own.
+const MAX_IDLE_CONNECTIONS: usize = 256;
+
+/// A model behind an HTTP address.
 pub struct Server {
     provider: Provider,
     model: String,
     url: String,
-    /// All that messages show of the URL, whose other parts may hold secrets.
+    /// Messages show only this part of the URL, because the other parts may hold secrets.
     host: String,
     key: Option<String>,
     agent: Agent,
 }
 
 impl Server {
-    /// `timeout` is the longest wait for one whole call.
+    /// Checks the address and the key, without making a call.
+    ///
+    /// Without `base_url`, the provider's own address is used. `timeout` limits each whole call.
     pub fn new(
         provider: Provider,
         model: &str,
@@ -41,244 +60,177 @@ impl Server {
         timeout: Duration,
     ) -> Result<Self> {
         let url = provider.endpoint(base_url, model);
-        let host = url
-            .parse::<Uri>()
-            .ok()
-            .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")))
-            .and_then(|uri| Some(uri.host()?.to_owned()));
-        let host = host.ok_or_else(|| {
-            Diagnostic::error("invalid-setting", "the model's URL or name is malformed")
-                .with_hint("a URL looks like http://localhost:8000/v1")
-        })?;
-        let key = key
-            .map(|key| key.trim().to_owned())
-            .filter(|key| !key.is_empty());
-        let variable = provider.key_variables()[0];
-        if key.is_none() && base_url.is_none() && provider != Provider::Ollama {
-            return Err(
-                Diagnostic::error("model-key", format!("{variable} is not set"))
-                    .with_hint("set it, or pass `--model-url` for a server that needs no key"),
-            );
-        }
-        if key
-            .as_ref()
-            .is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic()))
-        {
-            return Err(Diagnostic::error(
-                "model-key",
-                format!("{variable} holds characters that no key has"),
-            )
-            .with_hint("copy the key again"));
-        }
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-        // A redirect could carry the key to another host.
-        let config = Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_global(Some(timeout))
-            .tls_config(tls.build());
-        let agent = config
-            .max_idle_connections(256)
-            .max_idle_connections_per_host(256)
-            .user_agent("beleg")
-            .build()
-            .new_agent();
+        let Some(host) = host_of(&url) else {
+            let error =
+                Diagnostic::error("invalid-setting", "the model's URL or name is malformed");
+            return Err(error.with_hint("a URL looks like http://localhost:8000/v1"));
+        };
+        let needs_key = base_url.is_none() && provider != Provider::Ollama;
+        let key = checked_key(key.as_deref(), needs_key, provider.main_key_variable())?;
         Ok(Self {
             provider,
             model: model.to_owned(),
             url,
             host,
             key,
-            agent,
+            agent: http_config(timeout).build().new_agent(),
         })
     }
 
-    fn without_key(&self, text: &str) -> String {
-        self.key
-            .as_ref()
-            .filter(|key| key.len() >= MIN_REAL_KEY)
-            .map_or_else(|| text.to_owned(), |key| text.replace(key, "[key]"))
+    /// Sends the prompt and reads the whole response. A body that is not JSON becomes `null`.
+    fn post(&self, prompt: &Prompt) -> Result<Response<Value>, ureq::Error> {
+        let mut request = self.agent.post(&self.url).content_type("application/json");
+        for (name, value) in self.provider.headers(self.key.as_deref()) {
+            request = request.header(name, value);
+        }
+        let request_body = self.provider.request_body(&self.model, prompt);
+        let (head, mut body) = request.send(request_body.to_string())?.into_parts();
+        let bytes = body.with_config().limit(MAX_RESPONSE_BYTES).read_to_vec()?;
+        let json = serde_json::from_slice(&bytes).unwrap_or_default();
+        Ok(Response::from_parts(head, json))
     }
 
-    fn broken_call(&self, error: ureq::Error) -> Failure {
+    /// Interprets a call that got no whole response.
+    fn transport_failure(&self, error: ureq::Error) -> Failure {
         let host = &self.host;
-        let unreachable = |cause: &dyn std::fmt::Display| {
-            let message = self.without_key(&format!("cannot reach {host}: {cause}"));
-            Failure::Fatal(
-                Diagnostic::error("model-unavailable", message)
-                    .with_hint("check the URL, and that the server runs"),
-            )
-        };
         match error {
+            // A local server may still be starting.
             ureq::Error::Io(cause) if cause.kind() == ErrorKind::ConnectionRefused => {
                 Failure::Busy {
                     wait: None,
                     cause: format!("{host} refused the connection"),
                 }
             }
-            ureq::Error::Io(cause) if cause.kind() == ErrorKind::InvalidData => unreachable(&cause),
+            // TLS errors, such as a bad certificate, arrive as this kind.
+            ureq::Error::Io(cause) if cause.kind() == ErrorKind::InvalidData => {
+                self.cannot_reach(cause)
+            }
             ureq::Error::Timeout(_) => {
                 Failure::Lost(format!("{host} did not answer within `--model-timeout`"))
             }
             ureq::Error::Io(_) | ureq::Error::Protocol(_) | ureq::Error::BodyExceedsLimit(_) => {
                 Failure::Lost(format!("the call to {host} broke off: {error}"))
             }
-            other => unreachable(&other),
+            other => self.cannot_reach(other),
         }
     }
 
-    fn rejected_call(
-        &self,
-        status: u16,
-        headers: &HeaderMap,
-        body: &Value,
-    ) -> Result<Reply, Failure> {
-        let error = &body["error"];
-        let said = self.without_key(
-            error["message"]
-                .as_str()
-                .or(error.as_str())
-                .or(body["message"].as_str())
-                .unwrap_or("no reason given"),
-        );
-        let cause = format!(
-            "{} answered {status}: {}",
-            self.host,
-            &said[..said.floor_char_boundary(300)]
-        );
-        let fatal = |code, message: String, hint: &str| {
-            Err(Failure::Fatal(
-                Diagnostic::error(code, message).with_hint(hint),
-            ))
-        };
-        let wait = retry_after(headers, error);
-        match complaint(status, body) {
-            // The server's words are left out: some quote a part of the key.
-            Complaint::Key => fatal(
+    fn cannot_reach(&self, cause: impl fmt::Display) -> Failure {
+        fatal(
+            "model-unavailable",
+            self.without_key(&format!("cannot reach {}: {cause}", self.host)),
+            "check the URL, and that the server runs",
+        )
+    }
+
+    /// Interprets a response with an error status.
+    fn read_error(&self, status: u16, headers: &HeaderMap, body: &Value) -> Result<Reply, Failure> {
+        let host = &self.host;
+        let reason = self.without_key(stated_reason(body));
+        let reason = &reason[..reason.floor_char_boundary(MAX_REASON_BYTES)];
+        let cause = format!("{host} answered {status}: {reason}");
+        let wait = requested_wait(headers, &body["error"]);
+        let failure = match Rejection::classify(status, body) {
+            Rejection::TooLong => return Ok(Reply::too_long()),
+            // The server's reason is left out, because some servers quote a part of the key.
+            Rejection::BadKey => fatal(
                 "model-key",
-                format!("{} rejected the key ({status})", self.host),
-                &format!("check {}", self.provider.key_variables()[0]),
+                format!("{host} rejected the key ({status})"),
+                &format!("check {}", self.provider.main_key_variable()),
             ),
-            Complaint::Credit => fatal(
+            Rejection::NoCredit => fatal(
                 "model-credit",
                 format!("the credit or quota is spent; {cause}"),
                 "add credit and run the command again; the answers so far are kept",
             ),
-            Complaint::Request => fatal("model-request", cause, "check the model's name and URL"),
-            Complaint::TooLong => Ok(Reply {
-                text: String::new(),
-                finish: Finish::TooLong,
-                usage: Some(Usage::default()),
-            }),
-            Complaint::Server if wait.is_none() => Err(Failure::Failed(cause)),
-            Complaint::Server | Complaint::Busy => Err(Failure::Busy { wait, cause }),
+            Rejection::BadRequest => {
+                fatal("model-request", cause, "check the model's name and URL")
+            }
+            Rejection::ServerError if wait.is_none() => Failure::Failed(cause),
+            Rejection::ServerError | Rejection::Busy => Failure::Busy { wait, cause },
+        };
+        Err(failure)
+    }
+
+    fn without_key(&self, text: &str) -> String {
+        match &self.key {
+            Some(key) if key.len() >= MIN_REAL_KEY_BYTES => text.replace(key, "[key]"),
+            _ => text.to_owned(),
         }
     }
 }
 
 impl Backend for Server {
     fn call(&self, prompt: &Prompt) -> Result<Reply, Failure> {
-        let mut request = self.agent.post(&self.url).content_type("application/json");
-        for (name, value) in self.provider.headers(self.key.as_deref()) {
-            request = request.header(name, value);
+        let host = &self.host;
+        log::debug!(
+            "sending {host} a {} request of {} bytes",
+            prompt.phase,
+            prompt.bytes()
+        );
+        let response = self
+            .post(prompt)
+            .map_err(|error| self.transport_failure(error))?;
+        let status = response.status();
+        log::debug!("{host} answered {status}");
+        if !status.is_success() {
+            return self.read_error(status.as_u16(), response.headers(), response.body());
         }
-        let mut response = request
-            .send(self.provider.body(&self.model, prompt).to_string())
-            .map_err(|error| self.broken_call(error))?;
-        let bytes = response
-            .body_mut()
-            .with_config()
-            .limit(MAX_RESPONSE_BYTES)
-            .read_to_vec()
-            .map_err(|error| self.broken_call(error))?;
-        let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        if !response.status().is_success() {
-            return self.rejected_call(response.status().as_u16(), response.headers(), &body);
+        match self.provider.read_reply(response.body()) {
+            Some(reply) => Ok(reply.with_text(|text| self.without_key(text))),
+            None => Err(Failure::Lost(format!(
+                "{host} answered with something other than a model's reply"
+            ))),
         }
-        let reply = self.provider.reply(&body).ok_or_else(|| {
-            Failure::Lost(format!(
-                "{} answered with something other than a model's reply",
-                self.host
-            ))
-        })?;
-        Ok(Reply {
-            text: self.without_key(&reply.text),
-            ..reply
-        })
     }
 }
 
-/// How long a server asks to be left alone: in milliseconds, in seconds, as a date, or in Gemini's error.
-fn retry_after(headers: &HeaderMap, error: &Value) -> Option<Duration> {
-    let header = |name: &str| headers.get(name)?.to_str().ok();
-    let seconds = |text: &str| Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
-    let date = |name: &str| {
-        jiff::fmt::rfc2822::DateTimeParser::new()
-            .parse_timestamp(header(name)?)
-            .ok()
-    };
-    #[expect(
-        clippy::disallowed_methods,
-        reason = "it sets the length of a pause, and reaches no result"
-    )]
-    let until_date = || {
-        Some(
-            date("retry-after")?
-                .duration_since(date("date").unwrap_or_else(jiff::Timestamp::now))
-                .try_into()
-                .unwrap_or_default(),
-        )
-    };
-    let in_error = || {
-        error["details"]
-            .as_array()?
-            .iter()
-            .find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?))
-    };
-    header("retry-after-ms")
-        .and_then(seconds)
-        .map(|wait| wait / 1000)
-        .or_else(|| seconds(header("retry-after")?))
-        .or_else(until_date)
-        .or_else(in_error)
+/// The host of an HTTP or HTTPS address, or `None` for any other text.
+fn host_of(url: &str) -> Option<String> {
+    let uri: Uri = url.parse().ok()?;
+    match uri.scheme_str()? {
+        "http" | "https" => uri.host().map(str::to_owned),
+        _ => None,
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn every_form_of_retry_after_is_read() {
-        let wait = |headers: &[(&'static str, &str)], error: Value| {
-            let headers = headers
-                .iter()
-                .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
-                .collect();
-            retry_after(&headers, &error).map(|wait| wait.as_millis())
-        };
-        assert_eq!(
-            wait(
-                &[("retry-after-ms", "250"), ("retry-after", "9")],
-                json!({})
-            ),
-            Some(250)
-        );
-        assert_eq!(
-            wait(
-                &[
-                    ("retry-after", "Wed, 21 Oct 2026 07:28:30 GMT"),
-                    ("date", "Wed, 21 Oct 2026 07:28:00 GMT")
-                ],
-                json!({})
-            ),
-            Some(30_000)
-        );
-        assert_eq!(
-            wait(&[], json!({"details": [{}, {"retryDelay": "1.5s"}]})),
-            Some(1500)
-        );
-        assert_eq!(wait(&[("retry-after", "-1")], json!({})), None);
+/// Trims a key, and refuses one that is missing though needed, or that cannot go into a header.
+fn checked_key(key: Option<&str>, is_needed: bool, variable: &str) -> Result<Option<String>> {
+    let key = key.unwrap_or_default().trim();
+    if key.is_empty() && is_needed {
+        let error = Diagnostic::error("model-key", format!("{variable} is not set"));
+        Err(error.with_hint("set it, or pass `--model-url` for a server that needs no key"))
+    } else if key.is_empty() {
+        Ok(None)
+    } else if key.bytes().all(|byte| byte.is_ascii_graphic()) {
+        Ok(Some(key.to_owned()))
+    } else {
+        let message = format!("{variable} holds characters that no key has");
+        Err(Diagnostic::error("model-key", message).with_hint("copy the key again"))
     }
+}
+
+fn http_config(timeout: Duration) -> ConfigBuilder<AgentScope> {
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    Agent::config_builder()
+        .http_status_as_error(false)
+        // A redirect could carry the key to another host.
+        .max_redirects(0)
+        .timeout_global(Some(timeout))
+        .tls_config(tls.build())
+        .max_idle_connections(MAX_IDLE_CONNECTIONS)
+        .max_idle_connections_per_host(MAX_IDLE_CONNECTIONS)
+        .user_agent("beleg")
+}
+
+/// The text of an error response. Servers put it in one of three places.
+fn stated_reason(body: &Value) -> &str {
+    [&body["error"]["message"], &body["error"], &body["message"]]
+        .into_iter()
+        .find_map(Value::as_str)
+        .unwrap_or("no reason given")
+}
+
+fn fatal(code: &str, message: String, hint: &str) -> Failure {
+    Failure::Fatal(Diagnostic::error(code, message).with_hint(hint))
 }

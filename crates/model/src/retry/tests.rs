@@ -1,0 +1,166 @@
+//! The client's pauses and the bounds on its retries, on a clock that takes no real time.
+
+use std::collections::VecDeque;
+
+use super::*;
+use crate::account::Limits;
+
+/// Moves only when someone sleeps, and remembers each sleep.
+struct FakeClock {
+    start: Instant,
+    sleeps: Mutex<Vec<Duration>>,
+}
+
+impl Clock for FakeClock {
+    fn now(&self) -> Instant {
+        self.start + lock(&self.sleeps).iter().sum::<Duration>()
+    }
+
+    fn sleep(&self, duration: Duration) {
+        lock(&self.sleeps).push(duration);
+    }
+}
+
+/// Gives its failures in order, and after them only replies.
+struct FailingBackend(Mutex<VecDeque<Failure>>);
+
+impl Backend for FailingBackend {
+    fn call(&self, _: &Prompt) -> Result<Reply, Failure> {
+        match lock(&self.0).pop_front() {
+            Some(failure) => Err(failure),
+            None => Ok(Reply::complete("{}")),
+        }
+    }
+}
+
+struct Fixture {
+    clock: Arc<FakeClock>,
+    client: RetryingClient,
+}
+
+impl Fixture {
+    fn new() -> Self {
+        let clock = Arc::new(FakeClock {
+            start: Instant::now(),
+            sleeps: Mutex::default(),
+        });
+        let budget = Budget::new(Limits::default()).unwrap();
+        let client = RetryingClient::new(budget, clock.clone());
+        Self { clock, client }
+    }
+
+    /// Makes one request, and says whether it got a reply in the end.
+    fn gets_reply_after(&self, failures: impl IntoIterator<Item = Failure>) -> bool {
+        let backend = FailingBackend(Mutex::new(failures.into_iter().collect()));
+        self.client.call(&backend, &Prompt::example()).is_ok()
+    }
+
+    fn slept_milliseconds(&self) -> Vec<u128> {
+        let sleeps = lock(&self.clock.sleeps);
+        sleeps.iter().map(Duration::as_millis).collect()
+    }
+
+    fn calls(&self) -> u64 {
+        self.client.budget.account().spent.calls
+    }
+
+    fn is_halted(&self) -> bool {
+        self.client.halt_cause.get().is_some()
+    }
+}
+
+fn busy(seconds: Option<u64>) -> Failure {
+    Failure::Busy {
+        wait: seconds.map(Duration::from_secs),
+        cause: "it is busy".into(),
+    }
+}
+
+fn failed() -> Failure {
+    Failure::Failed("it failed".into())
+}
+
+fn lost() -> Failure {
+    Failure::Lost("it hung up".into())
+}
+
+fn always(failure: fn() -> Failure) -> impl Iterator<Item = Failure> {
+    std::iter::repeat_with(failure).take(100)
+}
+
+#[test]
+fn the_pause_doubles_whatever_the_failure() {
+    let fixture = Fixture::new();
+    assert!(fixture.gets_reply_after([failed(), lost(), busy(None), lost()]));
+    assert_eq!(fixture.slept_milliseconds(), [500, 1000, 2000, 4000]);
+    assert_eq!(fixture.client.failure(), None);
+}
+
+#[test]
+fn the_servers_own_pause_replaces_the_backoff() {
+    let fixture = Fixture::new();
+    assert!(fixture.gets_reply_after([busy(Some(7)), busy(Some(0)), busy(Some(120))]));
+    assert_eq!(fixture.slept_milliseconds(), [7000, 120_000]);
+}
+
+#[test]
+fn too_long_a_pause_halts_at_once() {
+    let fixture = Fixture::new();
+    assert!(!fixture.gets_reply_after([busy(Some(121))]));
+    assert!(fixture.slept_milliseconds().is_empty());
+    let message = fixture.client.failure().unwrap().message;
+    assert!(message.ends_with("asks to wait 121 s"), "{message}");
+}
+
+#[test]
+fn a_pause_holds_for_other_requests_and_is_never_shortened() {
+    let fixture = Fixture::new();
+    fixture.client.pause_all_calls(Duration::from_secs(9));
+    fixture.client.pause_all_calls(Duration::from_secs(2));
+    assert!(fixture.gets_reply_after([]));
+    assert_eq!(fixture.slept_milliseconds(), [9000]);
+}
+
+#[test]
+fn a_busy_server_gets_five_tries_and_no_pause_after_the_last() {
+    let fixture = Fixture::new();
+    assert!(!fixture.gets_reply_after(always(|| busy(None))));
+    assert_eq!(fixture.slept_milliseconds(), [500, 1000, 2000, 4000]);
+    assert_eq!(fixture.calls(), 5);
+    assert!(fixture.is_halted());
+}
+
+#[test]
+fn lost_calls_get_three_tries_and_stay_charged() {
+    let fixture = Fixture::new();
+    assert!(!fixture.gets_reply_after(always(lost)));
+    assert_eq!(fixture.slept_milliseconds(), [500, 1000]);
+    assert!(fixture.is_halted());
+    let reserved = Usage::upper_bound(&Prompt::example()).total();
+    assert_eq!(fixture.client.budget.account().held_tokens, 3 * reserved);
+}
+
+#[test]
+fn failed_requests_are_skipped_until_three_fail_in_a_row() {
+    let fixture = Fixture::new();
+    assert!(!fixture.gets_reply_after(always(failed)));
+    assert_eq!(fixture.calls(), 5);
+    assert_eq!(fixture.client.failure().unwrap().code, "model-unavailable");
+
+    assert!(fixture.gets_reply_after([]));
+    for _ in 0..3 {
+        assert!(!fixture.is_halted());
+        assert!(!fixture.gets_reply_after(always(failed)));
+    }
+    assert!(fixture.is_halted());
+}
+
+#[test]
+fn no_call_follows_a_fatal_failure() {
+    let fixture = Fixture::new();
+    let cause = Diagnostic::error("model-key", "the key is wrong");
+    assert!(!fixture.gets_reply_after([Failure::Fatal(cause.clone())]));
+    assert!(!fixture.gets_reply_after([]));
+    assert_eq!(fixture.calls(), 1);
+    assert_eq!(fixture.client.failure(), Some(cause));
+}
