@@ -1,24 +1,31 @@
-//! Sending events to the hook of a scratch project.
+//! Sending events to the hook of a scratch project. The hook only judges: it runs no shell line.
 
 use serde_json::{Value, json};
 
-use crate::harness::{Project, Run};
+use crate::harness::{Project, Run, items};
+
+/// The name of each host.
+pub(crate) const HOSTS: [&str; 4] = ["claude-code", "codex", "gemini-cli", "opencode"];
+
+/// The `beleg.yaml` under which the sessions in `events/` were recorded.
+pub(crate) const RECORDED_CONFIG: &str = include_str!("events/beleg.yaml");
 
 impl Project {
     /// A repository in `project/` with this `beleg.yaml`, beside an empty `home/`.
     pub(crate) fn guarded(config: &str) -> Self {
-        let scratch = Self::with(&[]);
+        let scratch = Self::empty();
         scratch.write("project/beleg.yaml", config);
         scratch.write("project/.git/HEAD", "");
         scratch.write("home/.profile", "");
         scratch
     }
 
+    /// Runs `beleg guard` with these arguments in `project/`.
     pub(crate) fn guard(&self, arguments: &[&str]) -> Run {
         self.guard_with_input(arguments, b"")
     }
 
-    /// The hook's reply, which is null if it printed nothing.
+    /// Sends `event` to the hook for `host`. The reply is null if the hook printed nothing.
     #[track_caller]
     pub(crate) fn hook(&self, host: &str, event: impl AsRef<[u8]>) -> Value {
         let run = self
@@ -36,40 +43,47 @@ impl Project {
     pub(crate) fn event(&self, name: &str, fields: Value) -> String {
         let mut event =
             json!({"session_id": "one", "cwd": self.path("project"), "hook_event_name": name});
-        fields
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, value)| event[key] = value.clone());
+        for (key, value) in fields.as_object().unwrap() {
+            event[key] = value.clone();
+        }
         event.to_string()
     }
 
-    #[track_caller]
-    pub(crate) fn calls(&self, tool: &str, input: Value) -> Value {
-        self.hook(
-            "claude-code",
-            self.event(
-                "PreToolUse",
-                json!({"tool_name": tool, "tool_input": input}),
-            ),
+    /// The event that comes before a call of `tool`.
+    pub(crate) fn call_event(&self, tool: &str, input: Value) -> String {
+        self.event(
+            "PreToolUse",
+            json!({"tool_name": tool, "tool_input": input}),
         )
     }
 
+    /// The hook's reply when Claude Code is about to call `tool`.
+    #[track_caller]
+    pub(crate) fn calls(&self, tool: &str, input: Value) -> Value {
+        self.hook("claude-code", self.call_event(tool, input))
+    }
+
+    /// The hook's reply when Claude Code is about to run a shell line.
     #[track_caller]
     pub(crate) fn tries(&self, line: &str) -> Value {
         self.calls("Bash", json!({"command": line}))
     }
 
+    /// The entries that `beleg guard log` lists.
+    #[track_caller]
     pub(crate) fn guard_log(&self) -> Vec<Value> {
-        self.guard(&["log", "--json"]).exits(0).json()["entries"]
-            .as_array()
-            .unwrap()
-            .clone()
+        let log = self.guard(&["log", "--json"]).exits(0).json();
+        items(&log["entries"]).to_vec()
+    }
+
+    /// Moves a recording into this project. Recordings call their scratch folder `/scratch`.
+    pub(crate) fn with_own_paths(&self, recording: &str) -> String {
+        recording.replace("/scratch/", self.path("").to_str().unwrap())
     }
 
     fn guard_with_input(&self, arguments: &[&str], input: &[u8]) -> Run {
-        let mut command = self.command(&[&["guard"], arguments].concat());
-        command.current_dir(self.path("project"));
+        let mut command = self.command(&["guard"]);
+        command.args(arguments).current_dir(self.path("project"));
         Run::with_input(&mut command, input)
     }
 }
@@ -77,9 +91,10 @@ impl Project {
 /// The reason, if the reply denies the call in any host's form.
 pub(crate) fn refusal(reply: &Value) -> Option<&str> {
     let specific = &reply["hookSpecificOutput"];
-    let is_refused = reply["decision"] == "block" || specific["permissionDecision"] == "deny";
+    if reply["decision"] != "block" && specific["permissionDecision"] != "deny" {
+        return None;
+    }
     reply["reason"]
         .as_str()
         .or(specific["permissionDecisionReason"].as_str())
-        .filter(|_| is_refused)
 }

@@ -1,27 +1,16 @@
 //! The program as users run it, in scratch projects with an empty environment.
+//!
+//! `wiki`, `guard` and `case` test one job each, and `setup` what ties them together. `snapshots`
+//! pins the output of every command. The harnesses and `scripted_model` are the tools that all of
+//! them use.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
-mod awkward_inputs;
-mod bad_sources;
-mod case_commands;
-mod case_durability;
+mod case;
 mod case_harness;
-mod case_sandbox;
-mod check;
-mod compare;
-mod compile;
-mod durability;
-mod edits;
-mod guard_commands;
+mod guard;
 mod guard_harness;
-mod guard_hook;
 mod harness;
-mod lookup;
-mod reproducible;
 mod scripted_model;
 mod setup;
-mod site;
-mod topics;
-mod wording;
-mod wording_commands;
+mod wiki;
 mod wording_faults;

@@ -1,14 +1,15 @@
 //! `init`, `doctor`, and what ties the three jobs together.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
 use crate::{
-    guard_harness::refusal,
-    harness::{Project, Run, TIDES, assert_holds},
+    guard_harness::{HOSTS, RECORDED_CONFIG, refusal},
+    harness::{Project, Run, TIDES, assert_holds, assert_lacks, in_repository, items, string},
 };
 
-const HOSTS: [&str; 4] = ["claude-code", "codex", "gemini-cli", "opencode"];
-
+/// A repository in `project/` that has documents and other files, but no `beleg.yaml` yet.
 fn repository() -> Project {
     let scratch = Project::guarded("");
     scratch.remove("project/beleg.yaml");
@@ -24,31 +25,13 @@ fn repository() -> Project {
     scratch
 }
 
-fn beleg(scratch: &Project, arguments: &[&str]) -> Run {
+/// Runs beleg in `project/docs`, so that it has to find the repository's root.
+fn run_in_docs(scratch: &Project, arguments: &[&str]) -> Run {
     Run::of(
         scratch
             .command(arguments)
             .current_dir(scratch.path("project/docs")),
     )
-}
-
-/// The messages of the checks that did not pass.
-fn complaints(scratch: &Project) -> String {
-    let checks = beleg(scratch, &["doctor", "--json"]).json()["checks"].clone();
-    let failed = checks
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|check| check["status"] != "ok" && check["part"] != "investigate");
-    failed
-        .map(|check| {
-            format!(
-                "{} {}\n",
-                check["status"].as_str().unwrap(),
-                check["message"].as_str().unwrap()
-            )
-        })
-        .collect()
 }
 
 #[test]
@@ -64,7 +47,7 @@ fn init_finds_documents_and_agents_and_overwrites_nothing() {
         "project/wiki/Home.md",
         "# Home\n\nOur own wiki lives here.\n",
     );
-    beleg(&scratch, &["init"])
+    run_in_docs(&scratch, &["init"])
         .exits(0)
         .says("Compiled README.md, docs, wiki into beleg-wiki/")
         .says("codex: the MCP server is now");
@@ -76,146 +59,148 @@ fn init_finds_documents_and_agents_and_overwrites_nothing() {
         &scratch.read("project/.codex/config.toml"),
         "# Mine.\nmodel = \"large\"\n\n[mcp_servers.beleg]",
     );
-    assert!(
-        !scratch.path("project/.gemini").exists()
-            && !scratch.path("project/wiki/index.md").exists()
-    );
-    beleg(&scratch, &["search", "moon"])
+    assert!(!scratch.path("project/.gemini").exists());
+    assert!(!scratch.path("project/wiki/index.md").exists());
+    run_in_docs(&scratch, &["search", "moon"])
         .exits(0)
         .says("beleg-wiki/tides.md");
 
     let files = [
-        "beleg.yaml",
-        ".mcp.json",
-        ".codex/config.toml",
-        ".claude/settings.local.json",
-    ]
-    .map(|name| format!("project/{name}"));
-    let before = files.each_ref().map(|file| scratch.read(file));
-    beleg(&scratch, &["init"])
+        "project/beleg.yaml",
+        "project/.mcp.json",
+        "project/.codex/config.toml",
+        "project/.claude/settings.local.json",
+    ];
+    let before = files.map(|file| scratch.read(file));
+    run_in_docs(&scratch, &["init"])
         .exits(0)
         .says("Kept beleg.yaml")
         .says("already");
-    assert_eq!(files.map(|file| scratch.read(&file)), before);
+    assert_eq!(files.map(|file| scratch.read(file)), before);
 }
 
 #[test]
 fn the_schema_accepts_what_init_suggests_and_refuses_a_slip() {
     let scratch = repository();
-    beleg(&scratch, &["init", "--no-compile"])
+    run_in_docs(&scratch, &["init", "--no-compile"])
         .exits(0)
         .says("No agent was set up");
+    // `init` suggests a contract in a comment. This takes the comment signs away.
     let config = scratch.read("project/beleg.yaml").replace("\n#  ", "\n  ");
     scratch.write("project/beleg.yaml", &config);
-    beleg(&scratch, &["guard", "test"])
+    run_in_docs(&scratch, &["guard", "test"])
         .exits(0)
         .says("9 contracts");
+
     let schema: Value = serde_json::from_str(&scratch.read("project/.beleg/schema.json")).unwrap();
-    let is_valid = |text: &str| {
-        jsonschema::is_valid(&schema, &diagnostic::yaml::parse::<Value>(text).unwrap())
+    let is_valid = |yaml: &str| {
+        let document: Value = diagnostic::yaml::parse(yaml).unwrap();
+        jsonschema::is_valid(&schema, &document)
     };
-    assert!(is_valid(&config) && is_valid(include_str!("events/beleg.yaml")));
-    assert!(
-        [
-            ("BLOCK", "block"),
-            ("secrets]", "secret]"),
-            ("pattern", "patern")
-        ]
-        .iter()
-        .all(|(old, new)| !is_valid(&config.replace(old, new)))
-    );
+    assert!(is_valid(&config));
+    assert!(is_valid(RECORDED_CONFIG));
+    for (right, wrong) in [
+        ("BLOCK", "block"),
+        ("secrets]", "secret]"),
+        ("pattern", "patern"),
+    ] {
+        assert!(!is_valid(&config.replace(right, wrong)), "{wrong}");
+    }
     for profile in ["safety", "secrets", "socratic", "protect-guard"] {
-        let contracts = std::fs::read_to_string(format!(
-            "{}/../guard/src/profiles/{profile}.yaml",
-            env!("CARGO_MANIFEST_DIR")
-        ));
-        assert!(
-            is_valid(&format!("contracts:\n{}", contracts.unwrap())),
-            "{profile}"
-        );
+        let file = in_repository(&format!("crates/guard/src/profiles/{profile}.yaml"));
+        let contracts = fs::read_to_string(file).unwrap();
+        assert!(is_valid(&format!("contracts:\n{contracts}")), "{profile}");
     }
 }
 
-#[test]
-fn doctor_tries_each_part_and_finds_each_way_of_being_off() {
-    let scratch = repository();
-    beleg(&scratch, &[&["init"], &HOSTS[..]].concat()).exits(0);
-    beleg(&scratch, &["doctor"])
-        .exits(1)
-        .says("beleg.js blocks a forbidden call")
-        .says("offers 9 tools")
-        .says("up to date");
-    let untrusted = complaints(&scratch);
-    [
-        "local.json: this folder is not trusted",
-        "hooks.json: the hooks are not trusted",
-        "problem .gemini/settings.json: this folder",
-        "in a subfolder",
-    ]
-    .iter()
-    .for_each(|part| assert_holds(&untrusted, part));
+/// A line for each check of `doctor` that did not pass. The checks of `investigate` are left out,
+/// because they depend on the machine's sandbox.
+fn complaints(scratch: &Project) -> String {
+    let report = run_in_docs(scratch, &["doctor", "--json"]).json();
+    items(&report["checks"])
+        .iter()
+        .filter(|check| check["status"] != "ok" && check["part"] != "investigate")
+        .map(|check| {
+            format!(
+                "{} {}\n",
+                string(&check["status"]),
+                string(&check["message"])
+            )
+        })
+        .collect()
+}
 
+/// Writes what each host stores when the person trusts the project.
+fn trust_project(scratch: &Project) {
     let root = scratch
         .path("project")
         .canonicalize()
         .unwrap()
         .display()
         .to_string();
-    scratch.write(
-        "home/.claude.json",
-        json!({"projects": {&root: {"hasTrustDialogAccepted": true}}}).to_string(),
-    );
-    scratch.write(
-        "home/.gemini/trustedFolders.json",
-        json!({&root: "TRUST_FOLDER"}).to_string(),
-    );
+    let claude_code = json!({"projects": {&root: {"hasTrustDialogAccepted": true}}});
+    scratch.write("home/.claude.json", claude_code.to_string());
+    let gemini_cli = json!({&root: "TRUST_FOLDER"});
+    scratch.write("home/.gemini/trustedFolders.json", gemini_cli.to_string());
     let codex = format!(
-        "projects.'{root}'.trust_level = 'trusted'\nhooks.state.'{root}/.codex/hooks.json:pre_tool_use:0:0'.trusted_hash = ''\n"
+        "projects.'{root}'.trust_level = 'trusted'\n\
+         hooks.state.'{root}/.codex/hooks.json:pre_tool_use:0:0'.trusted_hash = ''\n"
     );
     scratch.write("home/.codex/config.toml", codex);
-    beleg(&scratch, &["doctor"]).exits(0);
+}
 
+#[test]
+fn doctor_tries_each_part_and_finds_each_way_of_being_off() {
+    let scratch = repository();
+    run_in_docs(&scratch, &[&["init"], &HOSTS[..]].concat()).exits(0);
+    run_in_docs(&scratch, &["doctor"])
+        .exits(1)
+        .says("beleg.js blocks a forbidden call")
+        .says("offers 9 tools")
+        .says("up to date");
+    let before_trust = complaints(&scratch);
+    for complaint in [
+        "local.json: this folder is not trusted",
+        "hooks.json: the hooks are not trusted",
+        "problem .gemini/settings.json: this folder",
+        "in a subfolder",
+    ] {
+        assert_holds(&before_trust, complaint);
+    }
+    trust_project(&scratch);
+    run_in_docs(&scratch, &["doctor"]).exits(0);
+
+    // Each row breaks one file by replacing a text in it, and names what `doctor` must then say.
     scratch.write("home/.bashrc", "# alias c='claude --bare'\n");
+    let claude = "project/.claude/settings.local.json";
+    let codex_hooks = "project/.codex/hooks.json";
+    let codex_config = "home/.codex/config.toml";
+    let plugin = "project/.opencode/plugins/beleg.js";
     for (file, old, new, complaint) in [
         (
-            "project/.claude/settings.local.json",
+            claude,
             "{",
-            "{\"disableAllHooks\": true,",
+            r#"{"disableAllHooks": true,"#,
             "turns all hooks off",
         ),
         (
-            "project/.claude/settings.local.json",
-            "\"hooks\": [",
-            "\"matcher\": \"Bash\", \"hooks\": [",
+            claude,
+            r#""hooks": ["#,
+            r#""matcher": "Bash", "hooks": ["#,
             "misses other tools",
         ),
-        (
-            "project/.claude/settings.local.json",
-            "\"Stop\"",
-            "\"stop\"",
-            "no hook for Stop",
-        ),
+        (claude, r#""Stop""#, r#""stop""#, "no hook for Stop"),
         (
             "project/.gemini/settings.json",
             "10000",
             "10",
             "under a second",
         ),
+        (codex_hooks, "beleg guard", "gone guard", "not to be found"),
+        (codex_hooks, "{", "{{", "not valid JSON"),
+        (plugin, "export default", "export defualt", "may not load"),
         (
-            "project/.codex/hooks.json",
-            "beleg guard",
-            "gone guard",
-            "not to be found",
-        ),
-        ("project/.codex/hooks.json", "{", "{{", "not valid JSON"),
-        (
-            "project/.opencode/plugins/beleg.js",
-            "export default",
-            "export defualt",
-            "may not load",
-        ),
-        (
-            "home/.codex/config.toml",
+            codex_config,
             "projects",
             "features.hooks = false\nprojects",
             "`features.hooks`",
@@ -224,23 +209,30 @@ fn doctor_tries_each_part_and_finds_each_way_of_being_off() {
         ("project/beleg.yaml", "safety,", "safty,", "beleg.yaml:10"),
         ("project/docs/tides.md", "moon", "sun", "behind its sources"),
     ] {
-        let sound = scratch.read(file);
-        assert!(!complaints(&scratch).contains(complaint));
+        let original = scratch.read(file);
+        assert_lacks(&complaints(&scratch), complaint);
         scratch.replace(file, old, new);
         assert_holds(&complaints(&scratch), complaint);
-        scratch.write(file, sound);
+        scratch.write(file, original);
     }
+    // The calls with which `doctor` tries the hooks stay out of the log.
     assert!(scratch.guard_log().is_empty());
 }
 
 #[test]
 fn an_anchor_points_to_the_wiki_page_of_its_name() {
-    let contract = "{ id: a, mode: BLOCK, description: A, anchorRefs: [Tides, winds], triggers: [{ type: tool, pattern: shell }] }";
-    let scratch = Project::guarded(&format!(
-        "compile: {{ output: pages }}\ncontracts: [{contract}]"
-    ));
+    let config = "\
+compile: { output: pages }
+contracts:
+  - id: a
+    mode: BLOCK
+    description: A
+    anchorRefs: [Tides, winds]
+    triggers: [{ type: tool, pattern: shell }]
+";
+    let scratch = Project::guarded(config);
     scratch.write("project/docs/tides.md", TIDES);
-    beleg(&scratch, &["compile", "."]).exits(0);
+    run_in_docs(&scratch, &["compile", "."]).exits(0);
     assert_holds(
         refusal(&scratch.tries("ls")).unwrap(),
         "Anchors: Tides (see pages/tides.md), winds.",
@@ -249,8 +241,9 @@ fn an_anchor_points_to_the_wiki_page_of_its_name() {
 
 #[test]
 fn completions_know_the_commands() {
+    let project = Project::empty();
     for shell in ["bash", "zsh", "fish"] {
-        Project::with(&[])
+        project
             .run(&["completions", shell])
             .exits(0)
             .says("investigate")

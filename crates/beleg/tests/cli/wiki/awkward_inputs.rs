@@ -1,6 +1,6 @@
 //! Inputs that are valid, and easy to get wrong.
 
-use crate::harness::{Project, assert_holds};
+use crate::harness::{Project, assert_holds, assert_lacks, string};
 
 #[test]
 fn all_chinese_file_names() {
@@ -40,15 +40,14 @@ fn the_same_file_name_in_two_folders() {
 
 #[test]
 fn the_last_paragraph_of_three_megabytes_is_cited() {
-    let paragraph = |n| {
-        format!(
-            "Entry {n} of the journal follows here. {}\n\n",
-            "The sea was calm and the crew was well. ".repeat(24)
-        )
-    };
-    let text: String = (0..3100).map(paragraph).collect::<String>()
-        + "At last we sighted the lighthouse of Ouessant.\n";
+    let filler = "The sea was calm and the crew was well. ".repeat(24);
+    let mut text = String::new();
+    for number in 0..3100 {
+        text += &format!("Entry {number} of the journal follows here. {filler}\n\n");
+    }
+    text += "At last we sighted the lighthouse of Ouessant.\n";
     assert!(text.len() > 3_000_000);
+
     let project = Project::with(&[("journal.txt", &text)]);
     project.compile();
     assert_holds(
@@ -68,7 +67,9 @@ fn a_corrected_source_leaves_no_old_wording() {
     project.compile();
     project.replace("raw/tides.md", "seven metres", "eight metres");
     project.compile();
-    assert!(project.wiki().values().all(|text| !text.contains("seven")));
+    for text in project.wiki().values() {
+        assert_lacks(text, "seven");
+    }
     assert_holds(&project.read("wiki/range.md"), "eight metres");
     project
         .run(&["search", "seven"])
@@ -79,31 +80,24 @@ fn a_corrected_source_leaves_no_old_wording() {
 #[test]
 fn titles_that_look_alike_or_are_reserved_each_get_a_page() {
     let titles = ["C", "C++", "C#", "$", "Log", "Index", "CON"];
-    let project = Project::with(&[]);
+    let project = Project::empty();
     for (number, title) in titles.iter().enumerate() {
-        project.write(
-            &format!("raw/file{number}.md"),
-            format!("# {title}\n\nThis document has the number {number}.\n"),
-        );
+        let text = format!("# {title}\n\nThis document has the number {number}.\n");
+        project.write(&format!("raw/file{number}.md"), text);
     }
     project.compile();
-    let names = project.page_names();
-    assert_eq!(names.len(), titles.len());
-    assert!(
-        names.contains(&"c.md".to_owned()) && !names.contains(&"con.md".to_owned()),
-        "{names:?}"
-    );
+
+    let pages = project.pages();
+    assert_eq!(pages.len(), titles.len());
+    assert!(pages.contains_key("c.md"));
+    assert!(!pages.contains_key("con.md"), "Windows reserves that name");
     project
         .run(&["check"])
         .exits(0)
         .says("7 citations: 0 errors, 0 warnings");
     for title in titles {
-        assert_holds(
-            project.run(&["search", "--json", title]).json()["hits"][0]["title"]
-                .as_str()
-                .unwrap(),
-            title,
-        );
+        let found = project.run(&["search", "--json", title]).json();
+        assert_holds(string(&found["hits"][0]["title"]), title);
     }
 }
 
@@ -111,33 +105,28 @@ fn titles_that_look_alike_or_are_reserved_each_get_a_page() {
 #[test]
 fn markup_in_titles_and_paths_stays_text() {
     let title = "\"Q\": [a](b) <script>alert(1)</script> at 09:30 # `x";
-    let project = Project::with(&[(
-        "it's [a]: \"b\" (c) <script> #1 `%20 10:15.txt",
-        &format!("{title}\n===\n\nNever write <img src=x onerror=y> or [^1] here.\n"),
-    )]);
+    let file_name = "it's [a]: \"b\" (c) <script> #1 `%20 10:15.txt";
+    let source = format!("{title}\n===\n\nNever write <img src=x onerror=y> or [^1] here.\n");
+    let project = Project::with(&[(file_name, &source)]);
     project.compile();
-    for (name, text) in project
-        .wiki()
-        .iter()
-        .filter(|(name, _)| name.ends_with(".md"))
-    {
+
+    for (name, text) in project.wiki() {
+        if !name.ends_with(".md") {
+            continue;
+        }
+        // Markup does no harm in the frontmatter, nor in the code span that holds the file's name.
         let body = text.rsplit("\n---\n").next().unwrap();
-        let outside_code = body.split("``").step_by(2).collect::<String>();
-        assert!(
-            !outside_code.contains("<script")
-                && !outside_code.contains("<img")
-                && !outside_code.contains("[a](b)"),
-            "{name}: {body}"
-        );
+        let outside_code: String = body.split("``").step_by(2).collect();
+        for markup in ["<script", "<img", "[a](b)"] {
+            assert_lacks(&outside_code, markup);
+        }
     }
     project
         .run(&["check"])
         .exits(0)
         .says("1 citation: 0 errors, 0 warnings");
-    assert_eq!(
-        project.run(&["search", "--json", "onerror"]).json()["hits"][0]["title"],
-        title
-    );
+    let found = project.run(&["search", "--json", "onerror"]).json();
+    assert_eq!(found["hits"][0]["title"], title);
     project.remove(".beleg");
     project.run(&["compile", "--check"]).exits(0);
 }

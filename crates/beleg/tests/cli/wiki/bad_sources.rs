@@ -1,6 +1,12 @@
-//! A source that cannot be read is named with its cause, and costs nothing else.
+//! A source that cannot be read is named with its cause, and the rest of the wiki does not suffer.
 
-use crate::harness::{Project, assert_holds, pdf};
+use std::fs::File;
+
+use super::pdf::pdf;
+use crate::harness::{Project, assert_holds, items, string};
+
+/// The size of the largest source that beleg reads.
+const MAX_SOURCE_BYTES: u64 = 128 << 20;
 
 #[test]
 fn each_fault_is_named_and_the_rest_compiles() {
@@ -14,34 +20,30 @@ fn each_fault_is_named_and_the_rest_compiles() {
     project.write("raw/torn.pdf", "%PDF-1.4\n1 0 obj <<");
     project.write("raw/torn.docx", "PK");
     project.write("raw/latin1.txt", b"Gr\xF6\xDFe");
-    std::fs::File::create(project.path("raw/huge.md"))
-        .unwrap()
-        .set_len((128 << 20) + 1)
-        .unwrap();
+    let huge = File::create(project.path("raw/huge.md")).unwrap();
+    huge.set_len(MAX_SOURCE_BYTES + 1).unwrap();
     project.replace("raw/winds.md", "Warm", "Hot");
 
+    // The second run parses nothing, and must still report every fault.
     for parsed in [8, 0] {
         let report = project
             .run(&["compile", "--json"])
             .exits(1)
             .says("128 MiB")
             .json();
-        let faults = report["diagnostics"]
-            .as_array()
-            .unwrap()
+        let faults: Vec<_> = items(&report["diagnostics"])
             .iter()
-            .map(|found| format!("{} {}", found["file"], found["code"]).replace('"', ""));
-        assert_eq!(
-            faults.collect::<Vec<_>>(),
-            [
-                "raw/huge.md too-large",
-                "raw/latin1.txt undecodable",
-                "raw/locked.pdf encrypted",
-                "raw/scan.pdf image-only",
-                "raw/torn.docx corrupt",
-                "raw/torn.pdf corrupt"
-            ]
-        );
+            .map(|fault| (string(&fault["file"]), string(&fault["code"])))
+            .collect();
+        let expected = [
+            ("raw/huge.md", "too-large"),
+            ("raw/latin1.txt", "undecodable"),
+            ("raw/locked.pdf", "encrypted"),
+            ("raw/scan.pdf", "image-only"),
+            ("raw/torn.docx", "corrupt"),
+            ("raw/torn.pdf", "corrupt"),
+        ];
+        assert_eq!(faults, expected);
         assert_eq!(report["parsed"], parsed);
     }
     assert_holds(&project.read("wiki/winds.md"), "Hot air");
@@ -56,20 +58,22 @@ fn earlier_pages_stay_while_their_source_is_unreadable() {
         "# Revised\n\nThe sun pulls the sea as well.\n",
     );
     project.compile();
-    let (before, source) = (project.wiki(), project.read("raw/tides.md"));
+    let before = project.wiki();
+    let readable_source = project.read("raw/tides.md");
+
     project.write("raw/tides.md", b"\xFF");
     project.run(&["compile"]).exits(1);
     assert_eq!(project.wiki(), before);
     project.run(&["search", "Brest"]).says("wiki/tides.md");
 
+    // The page still follows its other source.
     project.replace("raw/tides-v2.md", "as well", "a little");
     project.run(&["compile"]).exits(1);
     let page = project.read("wiki/tides.md");
-    assert!(
-        page.contains("a little") && page.contains("seven metres"),
-        "{page}"
-    );
-    project.write("raw/tides.md", source);
+    assert_holds(&page, "a little");
+    assert_holds(&page, "seven metres");
+
+    project.write("raw/tides.md", readable_source);
     project.compile();
     project.run(&["check"]).exits(0).says("0 warnings");
 }
@@ -87,12 +91,10 @@ fn a_symbolic_link_is_followed_only_if_named() {
         .run(&["compile"])
         .exits(0)
         .says("raw/linked: a symbolic link is not followed");
-    assert_eq!(
-        project
-            .run(&["compile", "raw/linked"])
-            .exits(0)
-            .says("diary.md")
-            .stderr,
-        ""
-    );
+
+    let named = project
+        .run(&["compile", "raw/linked"])
+        .exits(0)
+        .says("diary.md");
+    assert_eq!(named.stderr, "");
 }

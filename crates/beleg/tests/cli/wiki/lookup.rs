@@ -1,36 +1,28 @@
 //! `beleg search` and `beleg why`.
 
-use crate::harness::Project;
+use crate::harness::{Project, strings_at};
 
+/// The pages that a search finds, best first.
+#[track_caller]
 fn pages_found(project: &Project, query: &str) -> Vec<String> {
-    let hits = project.run(&["search", "--json", query]).exits(0).json();
-    hits["hits"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|hit| hit["page"].as_str().unwrap().to_owned())
-        .collect()
+    let found = project.run(&["search", "--json", query]).exits(0).json();
+    let pages = strings_at(&found["hits"], "page");
+    pages.into_iter().map(str::to_owned).collect()
 }
 
 #[test]
 fn search_covers_text_that_no_page_quotes() {
     let project = Project::compiled();
-    let hit = &project
+    let found = project
         .run(&["search", "sailor", "-n", "1", "--json"])
         .exits(0)
-        .json()["hits"][0];
-    let fields =
-        ["page", "title", "snippet", "source", "place"].map(|field| hit[field].as_str().unwrap());
-    assert_eq!(
-        fields,
-        [
-            "wiki/tides.md",
-            "Tides",
-            "Sailors know it.",
-            "raw/tides.md",
-            "L5"
-        ]
-    );
+        .json();
+    let hit = &found["hits"][0];
+    assert_eq!(hit["page"], "wiki/tides.md");
+    assert_eq!(hit["title"], "Tides");
+    assert_eq!(hit["snippet"], "Sailors know it.");
+    assert_eq!(hit["source"], "raw/tides.md");
+    assert_eq!(hit["place"], "L5");
 }
 
 #[test]
@@ -73,7 +65,11 @@ fn search_needs_no_cache_and_finds_what_people_wrote() {
     assert_eq!(pages_found(&project, "albatross"), ["wiki/mine.md"]);
     project.write(".beleg/cache/search", "damaged");
     assert_eq!(pages_found(&project, "moon"), ["wiki/tides.md"]);
-    Project::with(&[])
+}
+
+#[test]
+fn search_without_a_wiki_says_how_to_make_one() {
+    Project::empty()
         .run(&["search", "moon"])
         .exits(2)
         .says("beleg compile");
@@ -81,12 +77,16 @@ fn search_needs_no_cache_and_finds_what_people_wrote() {
 
 #[test]
 fn why_shows_a_claim_beside_its_passage() {
+    let expected = "\
+wiki/tides.md:20  quoted from the source
+  The moon pulls the sea twice a day.
+  Rests on raw/tides.md#L5
+  | The moon pulls the sea twice a day. Sailors know it.
+";
     let project = Project::compiled();
-    let shown = "wiki/tides.md:20  quoted from the source\n  The moon pulls the sea twice a day.\n  Rests on raw/tides.md#L5\n  \
-                 | The moon pulls the sea twice a day. Sailors know it.\n";
     assert_eq!(
         project.run(&["why", "wiki/tides.md:20"]).exits(0).stdout,
-        shown
+        expected
     );
     project
         .run(&["why", "tides:2"])

@@ -1,10 +1,12 @@
 //! What a compile writes, and how a later one follows the sources.
 
-use crate::harness::{NEXT_DAY, Project, Run, TIDES, WINDS, assert_holds, pdf};
+use std::{env, time::SystemTime};
+
+use super::pdf::pdf;
+use crate::harness::{Project, Run, TIDES, WINDS, assert_holds};
 
 #[test]
 fn a_page_its_index_and_its_log() {
-    let project = Project::compiled();
     let page = "\
 ---
 type: Concept
@@ -33,6 +35,15 @@ Date: 2024-05-01
 
 [^tides]: Tides
 ";
+    let log = "\
+# Log
+
+## 2026-01-02
+
+* **Creation**: [Tides](tides.md) from `raw/tides.md`
+* **Creation**: [Winds](winds.md) from `raw/winds.md`
+";
+    let project = Project::compiled();
     assert_eq!(project.read("wiki/tides.md"), page);
     assert_holds(
         &project.read("wiki/winds.md"),
@@ -42,98 +53,113 @@ Date: 2024-05-01
         &project.read("wiki/index.md"),
         "# From raw/\n\n* [Tides](tides.md) - The moon pulls the sea twice a day.\n* [Winds]",
     );
-    assert_eq!(
-        project.read("wiki/log.md"),
-        "# Log\n\n## 2026-01-02\n\n* **Creation**: [Tides](tides.md) from `raw/tides.md`\n* **Creation**: [Winds](winds.md) from `raw/winds.md`\n"
-    );
+    assert_eq!(project.read("wiki/log.md"), log);
 }
 
 #[test]
 fn short_code_and_tables_are_carried_over_and_long_ones_linked() {
-    let long = "line\n".repeat(16);
+    let long_code = "line\n".repeat(16);
     let source = format!(
-        "# Tool\n\nThe tool packs files into archives.\n\nPack one:\n\n`tool a`\n\n| a | b\\|c |\n|--|--|\n| 1 | 2 |\n\nAll of it:\n\n```\n{long}```\n"
+        r"# Tool
+
+The tool packs files into archives.
+
+Pack one:
+
+`tool a`
+
+| a | b\|c |
+|--|--|
+| 1 | 2 |
+
+All of it:
+
+```
+{long_code}```
+"
     );
+    let expected = r"> Pack one:
+
+```
+tool a
+```
+
+| a | b\|c |
+|---|---|
+| 1 | 2 |
+
+> All of it:
+
+[Code, 16 lines](../raw/tool.md#L15-L32)
+";
     let project = Project::with(&[("tool.md", &source)]);
     project.compile();
-    let shown = "> Pack one:\n\n```\ntool a\n```\n\n| a | b\\|c |\n|---|---|\n| 1 | 2 |\n\n> All of it:\n\n[Code, 16 lines](../raw/tool.md#L15-L32)\n";
-    assert_holds(&project.read("wiki/tool.md"), shown);
+    assert_holds(&project.read("wiki/tool.md"), expected);
 }
 
 #[test]
 fn each_format_is_cited_in_its_own_way() {
+    let html = "<title>Harbours</title>\n\
+                <script>track()</script>\n\
+                <p>A harbour shelters ships from the sea.</p>";
+    let pdf_pages = [
+        "A chart shows the depth of the water.",
+        "Soundings are given in metres here.",
+    ];
     let project = Project::with(&[
-        (
-            "a.html",
-            "<title>Harbours</title>\n<script>track()</script>\n<p>A harbour shelters ships from the sea.</p>",
-        ),
+        ("a.html", html),
         (
             "b.txt",
             "Buoys\n\nA buoy marks the channel\nfor passing ships.\n",
         ),
-        (
-            "charts.PDF",
-            &pdf(
-                &[
-                    "A chart shows the depth of the water.",
-                    "Soundings are given in metres here.",
-                ],
-                "",
-            ),
-        ),
+        ("charts.PDF", &pdf(&pdf_pages, "")),
         ("photo.png", ""),
     ]);
     assert_eq!(project.compile()["skipped"], 1);
-    assert_holds(
-        &project.read("wiki/harbours.md"),
-        "from the sea.[^a] [L3](../raw/a.html#L3)",
-    );
-    assert_holds(
-        &project.read("wiki/buoys.md"),
-        "the channel for passing ships.[^b] [L3-4](../raw/b.txt#L3-L4)",
-    );
-    assert_holds(
-        &project.read("wiki/charts.md"),
-        "in metres here.[^charts] [p. 2](../raw/charts.PDF#page=2)",
-    );
+    for (page, claim) in [
+        (
+            "wiki/harbours.md",
+            "from the sea.[^a] [L3](../raw/a.html#L3)",
+        ),
+        (
+            "wiki/buoys.md",
+            "the channel for passing ships.[^b] [L3-4](../raw/b.txt#L3-L4)",
+        ),
+        (
+            "wiki/charts.md",
+            "in metres here.[^charts] [p. 2](../raw/charts.PDF#page=2)",
+        ),
+    ] {
+        assert_holds(&project.read(page), claim);
+    }
     project.run(&["check"]).exits(0).says("4 citations");
+}
+
+/// When each of the wiki's files was last written.
+fn modification_times(project: &Project) -> Vec<SystemTime> {
+    let mut times = Vec::new();
+    for name in project.wiki().keys() {
+        let metadata = project.path("wiki").join(name).metadata().unwrap();
+        times.push(metadata.modified().unwrap());
+    }
+    times
 }
 
 #[test]
 fn a_run_with_nothing_changed_parses_and_writes_nothing() {
     let project = Project::compiled();
-    let modified = || {
-        project
-            .wiki()
-            .into_keys()
-            .map(|name| {
-                project
-                    .path("wiki")
-                    .join(name)
-                    .metadata()
-                    .unwrap()
-                    .modified()
-                    .unwrap()
-            })
-            .collect::<Vec<_>>()
-    };
-    let before = modified();
+    let before = modification_times(&project);
+    // The source gets a new time, but the same content.
     project.write("raw/tides.md", TIDES);
-    let again = || {
-        Run::of(
-            project
-                .command(&["compile", "--json"])
-                .env("SOURCE_DATE_EPOCH", NEXT_DAY),
-        )
-        .exits(0)
-        .json()
-    };
-    assert_eq!(
-        (&again()["parsed"], &again()["up_to_date"]),
-        (&0.into(), &true.into())
-    );
+    let report = project.run_next_day(&["compile", "--json"]).exits(0).json();
+    assert_eq!(report["parsed"], 0);
+    assert_eq!(report["up_to_date"], true);
+
+    // Without its cache a run parses the sources, and still writes nothing.
     project.remove(".beleg");
-    assert_eq!((&again()["parsed"], modified()), (&2.into(), before));
+    let report = project.run_next_day(&["compile", "--json"]).exits(0).json();
+    assert_eq!(report["parsed"], 2);
+    assert_eq!(modification_times(&project), before);
 }
 
 #[test]
@@ -144,24 +170,20 @@ fn the_log_tells_each_kind_of_change_under_its_day() {
         "# Revised\n\nThe sun pulls the sea as well.\n",
     );
     project.remove("raw/winds.md");
-    Run::of(
-        project
-            .command(&["compile"])
-            .env("SOURCE_DATE_EPOCH", NEXT_DAY),
-    )
-    .exits(0);
+    project.run_next_day(&["compile"]).exits(0);
     project.replace("raw/tides.md", "seven", "eight");
-    Run::of(
-        project
-            .command(&["compile"])
-            .env("SOURCE_DATE_EPOCH", NEXT_DAY),
-    )
-    .exits(0);
-    let day = "## 2026-01-03\n\n\
-        * **Update**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`\n\
-        * **Synthesis**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`\n\
-        * **Orphan**: [Winds](winds.md) from `raw/winds.md`\n\n## 2026-01-02\n";
-    assert_holds(&project.read("wiki/log.md"), day);
+    project.run_next_day(&["compile"]).exits(0);
+
+    let second_day = "\
+## 2026-01-03
+
+* **Update**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`
+* **Synthesis**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`
+* **Orphan**: [Winds](winds.md) from `raw/winds.md`
+
+## 2026-01-02
+";
+    assert_holds(&project.read("wiki/log.md"), second_day);
     assert_holds(&project.read("wiki/winds.md"), "status: deprecated");
     project.run(&["check"]).exits(0).says("1 warning");
 
@@ -173,27 +195,22 @@ fn the_log_tells_each_kind_of_change_under_its_day() {
 #[test]
 fn under_git_the_log_names_the_commit() {
     let project = Project::with(&[("tides.md", TIDES)]);
-    let path = std::env::var_os("PATH").unwrap();
+    let path = env::var_os("PATH").unwrap();
     let git = |arguments: &str| {
-        Run::of(
-            project
-                .command_of("git")
-                .env("PATH", &path)
-                .args(arguments.split(' ')),
-        )
-        .exits(0)
-        .stdout
+        let mut command = project.command_of("git");
+        command.env("PATH", &path).args(arguments.split(' '));
+        Run::of(&mut command).exits(0).stdout
     };
     git("init");
     git("-c user.name=n -c user.email=n@example.com commit --allow-empty -m start");
+    let commit = &git("rev-parse HEAD")[..12];
+
     Run::of(project.command(&["compile"]).env("PATH", &path)).exits(0);
     assert_holds(
         &project.read("wiki/log.md"),
-        &format!(
-            "`raw/tides.md` at commit {}\n",
-            &git("rev-parse HEAD")[..12]
-        ),
+        &format!("`raw/tides.md` at commit {commit}\n"),
     );
+    // Git does not see `.beleg`.
     assert_eq!(git("status --short"), "?? raw/\n?? wiki/\n");
 }
 
@@ -206,7 +223,9 @@ fn dry_run_and_check_write_nothing() {
         .says("created  wiki/tides.md")
         .says("tokens");
     project.run(&["compile", "--check"]).exits(1);
-    assert!(!project.path("wiki").exists() && !project.path(".beleg").exists());
+    assert!(!project.path("wiki").exists());
+    assert!(!project.path(".beleg").exists());
+
     project.compile();
     project.run(&["compile", "--check"]).exits(0);
     project.replace("raw/tides.md", "Sailors know it.", "Pilots know it.");
@@ -215,19 +234,15 @@ fn dry_run_and_check_write_nothing() {
 
 #[test]
 fn paths_are_remembered_added_to_and_forgotten() {
-    let project = Project::with(&[]);
+    let project = Project::empty();
     project.write("docs/tides.md", TIDES);
     project.write("more/winds.md", WINDS);
     project.run(&["compile", "docs"]).exits(0);
     project.run(&["-C", "more", "compile", "."]).exits(0);
     project.run(&["compile", "docs/tides.md"]).exits(0);
-    assert_eq!(
-        (
-            project.compile()["up_to_date"].as_bool(),
-            project.page_names().len()
-        ),
-        (Some(true), 2)
-    );
+    assert_eq!(project.compile()["up_to_date"], true);
+    assert_eq!(project.page_names().len(), 2);
+
     project.remove("docs/tides.md");
     project
         .run(&["compile", "--forget", "more"])
@@ -261,14 +276,14 @@ fn the_configuration_is_found_from_a_subfolder_and_checked() {
     );
     project.run(&["-C", "raw", "compile"]).exits(0);
     assert_holds(&project.read("docs/kb/tides.md"), "(../../raw/tides.md#L5)");
+
     project.replace("beleg.yaml", "output", "ouptut");
-    let error = project
+    let failure = project
         .run(&["compile", "--json"])
         .exits(2)
         .says("beleg.yaml:3:3")
-        .says("did you mean `output`?")
-        .json();
-    assert_eq!(error["error"]["code"], "invalid-yaml");
+        .says("did you mean `output`?");
+    assert_eq!(failure.json()["error"]["code"], "invalid-yaml");
 }
 
 #[test]

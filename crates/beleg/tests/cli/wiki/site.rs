@@ -1,34 +1,29 @@
 //! `beleg site`: what it shows, what it leaves out, and which files it touches.
 //! `scripts/test-site.sh` tests the result in a browser.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use serde_json::Value;
 
-use serde_json::{Value, json};
+use crate::harness::{Project, TIDES, WINDS, assert_holds, assert_lacks};
 
-use crate::harness::{Project, TIDES, WINDS, assert_holds};
+/// Where the site goes if the command names no folder.
+const SITE: &str = ".beleg/site";
 
 impl Project {
+    /// Writes the site, and returns the summary.
     #[track_caller]
     fn site(&self) -> Value {
         self.run(&["site", "--json"]).exits(0).json()
     }
 
+    /// The HTML for the wiki's page `name`.
     #[track_caller]
     fn site_page(&self, name: &str) -> String {
-        self.read(&format!(".beleg/site/pages/{name}.html"))
+        self.read(&format!("{SITE}/pages/{name}.html"))
     }
 
-    fn files_in(&self, folder: &str) -> BTreeMap<String, String> {
-        let mut files = BTreeMap::new();
-        for entry in fs::read_dir(self.path(folder)).unwrap().flatten() {
-            let name = format!("{folder}/{}", entry.file_name().display());
-            if entry.path().is_dir() {
-                files.extend(self.files_in(&name));
-            } else {
-                files.insert(name.clone(), self.read(&name));
-            }
-        }
-        files
+    #[cfg(unix)]
+    fn symlink(&self, link: &str, target: &str) {
+        std::os::unix::fs::symlink(self.path(target), self.path(link)).unwrap();
     }
 }
 
@@ -36,10 +31,9 @@ impl Project {
 fn a_claim_stands_beside_its_passage_with_the_quote_marked() {
     let project = Project::compiled();
     let summary = project.site();
-    assert_eq!(
-        (&summary["index"], &summary["pages"]),
-        (&json!(".beleg/site/index.html"), &json!(2))
-    );
+    assert_eq!(summary["index"], ".beleg/site/index.html");
+    assert_eq!(summary["pages"], 2);
+
     let page = project.site_page("tides");
     assert_holds(
         &page,
@@ -49,50 +43,33 @@ fn a_claim_stands_beside_its_passage_with_the_quote_marked() {
         &page,
         r#"Backlinks <span class="count">1</span></h3><ul><li><a href="winds.html">Winds</a>"#,
     );
-    assert_holds(
-        &project.read(".beleg/site/log.html"),
-        r#"<a href="pages/tides.html">Tides</a> from"#,
-    );
+    let log = project.read(".beleg/site/log.html");
+    assert_holds(&log, r#"<a href="pages/tides.html">Tides</a> from"#);
 }
 
 #[test]
 fn a_models_quotes_are_marked_also_where_a_topic_gathers_them() {
-    let project = Project::with(&[]);
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/ferry");
-    for folder in ["raw", "wiki", "wiki/.lock", "wiki/.lock/pages"] {
-        for file in fs::read_dir(example.join(folder))
-            .unwrap()
-            .flatten()
-            .filter(|it| it.path().is_file())
-        {
-            project.write(
-                &format!("{folder}/{}", file.file_name().display()),
-                fs::read(file.path()).unwrap(),
-            );
-        }
-    }
+    let project = Project::empty();
+    project.copy_from_repository("examples/ferry/raw", "raw");
+    project.copy_from_repository("examples/ferry/wiki", "wiki");
     assert_eq!(project.site()["stale"], 0);
+
     let page = project.site_page("seat-holds");
-    for part in [
-        "Worded by a model",
-        "<mark>may wait a whole day</mark>",
-        "<mark>once, by 5 minutes</mark>",
-    ] {
-        assert_holds(&page, part);
-    }
+    assert_holds(&page, "Worded by a model");
+    assert_holds(&page, "<mark>may wait a whole day</mark>");
+    assert_holds(&page, "<mark>once, by 5 minutes</mark>");
     let footnotes = r##"<sup><a href="#note_1">1</a></sup><sup><a href="#note_2">2</a></sup>"##;
     assert_holds(&project.site_page("booking-database"), footnotes);
 }
 
 #[test]
 fn the_same_wiki_gives_the_same_bytes_anywhere() {
-    let (first, second) = (Project::compiled(), Project::compiled());
+    let first = Project::compiled();
+    let second = Project::compiled();
     first.site();
     second.site();
-    assert_eq!(
-        first.files_in(".beleg/site"),
-        second.files_in(".beleg/site")
-    );
+    assert!(first.files_in(SITE).contains_key("index.html"));
+    assert_eq!(first.files_in(SITE), second.files_in(SITE));
     assert_eq!(first.site()["written"], 0);
 }
 
@@ -110,22 +87,17 @@ fn a_second_run_removes_its_own_files_only() {
     project.write("wiki/notes/old.md", "# Old\n");
     project.write("wiki/touched.md", "# Touched\n");
     project.run(&["site", "out"]).exits(0);
+
+    // A person adds one file to the site, and rewrites another.
     project.write("out/CNAME", "mine");
     project.write("out/pages/touched.html", "mine");
     project.remove("wiki/notes");
     project.remove("wiki/touched.md");
-    assert_eq!(
-        project.run(&["site", "out", "--json"]).exits(0).json()["removed"],
-        1
-    );
+    let summary = project.run(&["site", "out", "--json"]).exits(0).json();
+    assert_eq!(summary["removed"], 1);
     assert!(!project.path("out/pages/notes").exists());
-    assert_eq!(
-        [
-            project.read("out/CNAME"),
-            project.read("out/pages/touched.html")
-        ],
-        ["mine"; 2]
-    );
+    assert_eq!(project.read("out/CNAME"), "mine");
+    assert_eq!(project.read("out/pages/touched.html"), "mine");
 
     project.write("wiki/touched.md", "# Back\n");
     let before = project.files_in("out");
@@ -150,12 +122,10 @@ fn a_folder_that_is_not_for_a_site_is_refused() {
     ] {
         project.run(&["site", folder]).exits(2).says(reason);
     }
-    assert!(
-        ["new", "wiki/site", "raw/site", "index.html"]
-            .iter()
-            .all(|path| !project.path(path).exists())
-    );
-    Project::with(&[])
+    for path in ["new", "wiki/site", "raw/site", "index.html"] {
+        assert!(!project.path(path).exists(), "{path} was made");
+    }
+    Project::empty()
         .run(&["site"])
         .exits(2)
         .says("`beleg compile PATH` writes a wiki");
@@ -177,12 +147,9 @@ fn the_default_folder_suits_a_project_that_is_all_sources() {
 #[test]
 fn links_lead_nothing_out_of_the_site_or_into_it() {
     let project = Project::compiled();
-    let link = |target, name| {
-        std::os::unix::fs::symlink(project.path(target), project.path(name)).unwrap()
-    };
     project.write("private/diary.md", "Dear diary.\n");
-    link("private/diary.md", "wiki/diary.md");
-    link("raw", "alias");
+    project.symlink("wiki/diary.md", "private/diary.md");
+    project.symlink("alias", "raw");
     project
         .run(&["site", "alias/site"])
         .exits(2)
@@ -191,13 +158,28 @@ fn links_lead_nothing_out_of_the_site_or_into_it() {
         .run(&["site", "out"])
         .exits(0)
         .says("a symbolic link is not published");
+
     project.remove("out/pages");
-    link("private", "out/pages");
+    project.symlink("out/pages", "private");
     project
         .run(&["site", "out"])
         .exits(2)
         .says("beleg did not write this");
     assert_eq!(project.files_in("private").len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_is_a_symbolic_link_is_not_published() {
+    let project = Project::compiled();
+    project.write("private.md", "swordfish\n");
+    project.remove("wiki/log.md");
+    project.symlink("wiki/log.md", "private.md");
+    project
+        .run(&["site", "public"])
+        .exits(0)
+        .says("wiki/log.md: a symbolic link is not published");
+    assert_lacks(&project.read("public/log.html"), "swordfish");
 }
 
 #[test]
@@ -213,18 +195,12 @@ fn a_citation_cannot_publish_a_file_that_is_no_source() {
         &project.site_page("leak"),
         "private.md: it is not among the sources",
     );
-    let root = project
-        .path("")
-        .to_str()
-        .unwrap()
-        .trim_end_matches('/')
-        .to_owned();
-    assert!(
-        project
-            .files_in(".beleg/site")
-            .values()
-            .all(|text| !text.contains("swordfish") && !text.contains(&root))
-    );
+
+    let root = project.path("").display().to_string();
+    for text in project.files_in(SITE).values() {
+        assert_lacks(text, "swordfish");
+        assert_lacks(text, root.trim_end_matches('/'));
+    }
 }
 
 #[test]
@@ -237,14 +213,11 @@ fn any_change_of_a_source_makes_its_page_stale() {
         let project = Project::compiled();
         project.replace("raw/tides.md", old, new);
         assert_eq!(project.site()["stale"], 1);
-        assert_holds(
-            &project.site_page("tides"),
-            "A source has changed since this page was compiled.",
-        );
-        assert_holds(
-            &project.read(".beleg/site/index.html"),
-            r#"Tides</a> <span class="badge warn">Stale"#,
-        );
+        let page = project.site_page("tides");
+        assert_holds(&page, "A source has changed since this page was compiled.");
+        let index = project.read(".beleg/site/index.html");
+        assert_holds(&index, r#"Tides</a> <span class="badge warn">Stale"#);
+
         project.compile();
         assert_eq!(project.site()["stale"], 0);
     }
@@ -259,11 +232,9 @@ fn edits_holds_and_orphans_are_marked() {
         "My note.\n\nBrest has 7 m.",
     );
     project.site();
-    assert_holds(&project.site_page("tides"), "reworded by a person");
-    assert_holds(
-        &project.site_page("tides"),
-        "A person's note, with no citation",
-    );
+    let page = project.site_page("tides");
+    assert_holds(&page, "reworded by a person");
+    assert_holds(&page, "A person's note, with no citation");
 
     project.replace("raw/tides.md", "seven", "eight");
     project.remove("raw/winds.md");
@@ -295,7 +266,7 @@ fn a_verification_shows_until_a_claim_changes() {
     );
     project.site();
     assert_holds(&project.site_page("tides"), "Changed since it was verified");
-    assert!(!project.site_page("tides").contains("Verified by"));
+    assert_lacks(&project.site_page("tides"), "Verified by");
 }
 
 #[test]
@@ -325,13 +296,10 @@ fn the_index_keeps_peoples_text_and_names_the_site() {
     project.write("wiki/late.md", "# Late\n");
     project.site();
     let index = project.read(".beleg/site/index.html");
-    for part in [
-        "<title>Wiki</title>",
-        "Start with <em>tides</em>.",
-        r#"href="pages/late.html""#,
-    ] {
-        assert_holds(&index, part);
-    }
+    assert_holds(&index, "<title>Wiki</title>");
+    assert_holds(&index, "Start with <em>tides</em>.");
+    assert_holds(&index, r#"href="pages/late.html""#);
+
     project.replace("wiki/index.md", "# From raw/", "# Sea lore\n\n# From raw/");
     project.compile();
     project.site();
@@ -341,53 +309,51 @@ fn the_index_keeps_peoples_text_and_names_the_site() {
     );
 }
 
-#[test]
-fn no_page_grows_with_the_wiki() {
-    let largest_page = |pages: usize| {
-        let project = Project::with(&[("tides.md", TIDES)]);
-        for number in 1000..1000 + pages {
-            project.write(
-                &format!("raw/w{number}.md"),
-                WINDS.replace("Winds", &format!("Wind w{number}")),
-            );
-        }
-        project.write("beleg.yaml", "compile: { discover: false }\n");
-        project.compile();
-        project.site();
-        let mut files = project.files_in(".beleg/site");
-        let last = format!("wind-w{}.html\"", 999 + pages);
-        for list in ["index", "log", "links/tides/all"] {
-            let mut parts = files
-                .iter()
-                .filter(|(name, _)| name.starts_with(&format!(".beleg/site/{list}")));
-            assert!(
-                parts.any(|(_, text)| text.contains(&last)),
-                "{list} lacks {last}"
-            );
-        }
-        files.retain(|name, _| name.ends_with(".html"));
-        (
-            files[".beleg/site/pages/tides.html"].len(),
-            files.values().map(String::len).max().unwrap(),
-        )
-    };
-    let (small, large) = (largest_page(210), largest_page(420));
-    assert!(
-        large.0 == small.0 && large.1 < small.1 + 500,
-        "{small:?} grew to {large:?}"
-    );
+/// The sizes of two of a site's HTML files, in bytes.
+#[derive(Debug)]
+struct Sizes {
+    /// The page that all others link to.
+    tides: usize,
+    largest: usize,
 }
 
-#[cfg(unix)]
+/// Makes a site in which `count` pages link to the tides, and asserts that its lists are whole.
+fn sizes_with_linking_pages(count: usize) -> Sizes {
+    let project = Project::with(&[("tides.md", TIDES)]);
+    // Numbers of four digits keep all names at the same length.
+    let numbers = 1000..1000 + count;
+    let last_link = format!("wind-w{}.html\"", numbers.end - 1);
+    for number in numbers {
+        let source = WINDS.replace("Winds", &format!("Wind w{number}"));
+        project.write(&format!("raw/w{number}.md"), source);
+    }
+    project.write("beleg.yaml", "compile: { discover: false }\n");
+    project.compile();
+    project.site();
+
+    let mut files = project.files_in(SITE);
+    // A long list is split into several files whose names start alike.
+    for list in ["index", "log", "links/tides/all"] {
+        let has_last_link = files
+            .iter()
+            .any(|(name, text)| name.starts_with(list) && text.contains(&last_link));
+        assert!(has_last_link, "{list} lacks {last_link}");
+    }
+    files.retain(|name, _| name.ends_with(".html"));
+    Sizes {
+        tides: files["pages/tides.html"].len(),
+        largest: files.values().map(String::len).max().unwrap(),
+    }
+}
+
 #[test]
-fn a_log_that_is_a_symbolic_link_is_not_published() {
-    let project = Project::compiled();
-    project.write("private.md", "swordfish\n");
-    project.remove("wiki/log.md");
-    std::os::unix::fs::symlink("../private.md", project.path("wiki/log.md")).unwrap();
-    project
-        .run(&["site", "public"])
-        .exits(0)
-        .says("wiki/log.md: a symbolic link is not published");
-    assert!(!project.read("public/log.html").contains("swordfish"));
+fn no_page_grows_with_the_wiki() {
+    let small = sizes_with_linking_pages(210);
+    let large = sizes_with_linking_pages(420);
+    assert_eq!(large.tides, small.tides);
+    // A list's file gains the links to the list's further files.
+    assert!(
+        large.largest < small.largest + 500,
+        "{small:?} grew to {large:?}"
+    );
 }

@@ -1,12 +1,13 @@
 //! The guard's commands for people.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
-    guard_harness::refusal,
-    harness::{Project, assert_holds},
+    guard_harness::{HOSTS, RECORDED_CONFIG, refusal},
+    harness::{Project, assert_holds, items, strings_at},
 };
 
+/// Settings of Gemini CLI in which a person has a comment and a hook of their own.
 const SETTINGS: &str = r#"{
     // Mine.
     "model": "large",
@@ -20,23 +21,21 @@ const SETTINGS: &str = r#"{
 
 #[test]
 fn install_merges_runs_twice_and_is_undone() {
-    for original in [
-        SETTINGS.to_owned(),
-        format!("\u{FEFF}{}", SETTINGS.replace('\n', "\r\n")),
-    ] {
+    let file = "project/.gemini/settings.json";
+    let saved_on_windows = format!("\u{FEFF}{}", SETTINGS.replace('\n', "\r\n"));
+    for original in [SETTINGS, &saved_on_windows] {
         let project = Project::guarded("");
-        project.write("project/.gemini/settings.json", &original);
+        project.write(file, original);
         project
             .guard(&["install"])
             .exits(0)
             .says("gemini-cli: registered in .gemini/settings.json");
-        let installed = project.read("project/.gemini/settings.json");
-        assert!(
-            ["// Mine.", "audit", "\"timeout\": 10000"]
-                .iter()
-                .all(|part| installed.contains(part))
-        );
+        let installed = project.read(file);
+        for part in ["// Mine.", "audit", "\"timeout\": 10000"] {
+            assert_holds(&installed, part);
+        }
         assert_eq!(installed.matches("guard hook gemini-cli").count(), 4);
+
         project
             .guard(&["install", "gemini-cli"])
             .exits(0)
@@ -45,55 +44,42 @@ fn install_merges_runs_twice_and_is_undone() {
             .guard(&["install", "gemini-cli", "--user"])
             .exits(0)
             .says("it is also in .gemini/settings.json");
-        assert_eq!(project.read("project/.gemini/settings.json"), installed);
+        assert_eq!(project.read(file), installed);
+
         project.guard(&["uninstall"]).exits(0);
-        assert_eq!(project.read("project/.gemini/settings.json"), original);
+        assert_eq!(project.read(file), original);
     }
 }
 
 #[test]
 fn uninstall_leaves_nothing_of_what_install_made() {
-    for (scope, folder) in [(&[][..], "project"), (&["--user"], "home")] {
+    for (flags, folder) in [(&[][..], "project"), (&["--user"], "home")] {
         let project = Project::guarded("");
         project
-            .guard(
-                &[
-                    &["install", "claude-code", "codex", "gemini-cli", "opencode"],
-                    scope,
-                ]
-                .concat(),
-            )
+            .guard(&[&["install"], &HOSTS[..], flags].concat())
             .exits(0);
-        assert_eq!(
-            project.guard(&["status", "--json"]).exits(0).json()["hooks"]
-                .as_array()
-                .unwrap()
-                .len(),
-            4
-        );
-        project.guard(&[&["uninstall"], scope].concat()).exits(0);
+        let status = project.guard(&["status", "--json"]).exits(0).json();
+        assert_eq!(items(&status["hooks"]).len(), HOSTS.len());
+
+        project.guard(&[&["uninstall"], flags].concat()).exits(0);
         project.guard(&["status"]).says("No hook is registered");
-        assert!(
-            [".claude", ".codex", ".gemini", ".opencode"]
-                .iter()
-                .all(|name| !project.path(folder).join(name).exists())
-        );
+        for name in [".claude", ".codex", ".gemini", ".opencode"] {
+            assert!(!project.path(folder).join(name).exists(), "{name} is left");
+        }
     }
 }
 
 #[test]
 fn broken_settings_are_left_alone_and_the_other_hosts_go_on() {
+    let broken = "{\n  \"hooks\": oops\n}";
     let project = Project::guarded("");
-    project.write("project/.codex/hooks.json", "{\n  \"hooks\": oops\n}");
+    project.write("project/.codex/hooks.json", broken);
     project
         .guard(&["install", "codex", "opencode"])
         .exits(2)
         .says(".codex/hooks.json:2:")
         .says("opencode: registered");
-    assert_eq!(
-        project.read("project/.codex/hooks.json"),
-        "{\n  \"hooks\": oops\n}"
-    );
+    assert_eq!(project.read("project/.codex/hooks.json"), broken);
 }
 
 #[test]
@@ -105,6 +91,7 @@ fn status_names_what_turns_a_hook_off() {
         .exits(0)
         .says("`beleg`, which is not to be found");
     assert!(!project.path("project/.claude/settings.local.json").exists());
+
     project.write("home/.claude/settings.json", r#"{"disableAllHooks": true}"#);
     project
         .guard(&["status"])
@@ -114,22 +101,34 @@ fn status_names_what_turns_a_hook_off() {
 
 #[test]
 fn test_names_the_example_that_fails() {
-    let contract = "profiles: []\ncontracts:\n  - id: a\n    mode: WARN\n    description: A\n    triggers: [{ type: command, pattern: make }]\n    examples:\n      match: [make all, cmake]\n";
-    Project::guarded(contract)
+    let config = "\
+profiles: []
+contracts:
+  - id: a
+    mode: WARN
+    description: A
+    triggers: [{ type: command, pattern: make }]
+    examples:
+      match: [make all, cmake]
+";
+    let project = Project::guarded(config);
+    project
         .guard(&["test"])
         .exits(1)
         .says("beleg.yaml:8: `a` should match `cmake`");
-    Project::guarded(&contract.replace(", cmake", ""))
-        .guard(&["test"])
-        .exits(0)
-        .says("0 failed");
+    project.replace("project/beleg.yaml", ", cmake", "");
+    project.guard(&["test"]).exits(0).says("0 failed");
 }
 
 #[test]
 fn an_anchors_file_is_found_in_each_of_its_places() {
+    let anchors = r#"version: "1"
+presets: {}
+contracts:
+  - { id: no-shell, mode: BLOCK, description: No, triggers: [{ type: tool, pattern: bash }] }
+"#;
     for folder in ["project", "project/.opencode", "home/.config/opencode"] {
         let project = Project::guarded("");
-        let anchors = "version: \"1\"\npresets: {}\ncontracts:\n  - { id: no-shell, mode: BLOCK, description: No, triggers: [{ type: tool, pattern: bash }] }\n";
         project.write(&format!("{folder}/opencode-semantic-anchors.yaml"), anchors);
         assert_holds(refusal(&project.tries("ls")).unwrap(), "[no-shell]");
         project
@@ -142,25 +141,22 @@ fn an_anchors_file_is_found_in_each_of_its_places() {
 #[test]
 fn explain_shows_commands_paths_and_verdict_and_keeps_nothing() {
     let project = Project::guarded("");
-    let found = project
-        .guard(&["explain", "cd ~ && sudo rm -r notes", "--json"])
-        .exits(1)
-        .json();
-    let programs: Vec<&Value> = found["commands"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|command| &command["program"])
-        .collect();
-    assert_eq!(programs, ["cd", "sudo", "rm"]);
+    let line = "cd ~ && sudo rm -r notes";
+    let explanation = project.guard(&["explain", line, "--json"]).exits(1).json();
     assert_eq!(
-        found["paths"],
+        strings_at(&explanation["commands"], "program"),
+        ["cd", "sudo", "rm"]
+    );
+    assert_eq!(
+        explanation["paths"],
         json!([{"access": "delete", "path": "~/notes", "recursive": true}])
     );
+    assert_eq!(explanation["verdict"], "block");
     assert_eq!(
-        (&found["verdict"], &found["matches"][0]["contract"]),
-        (&json!("block"), &json!("delete-outside-project"))
+        explanation["matches"][0]["contract"],
+        "delete-outside-project"
     );
+
     project
         .guard(&["explain", "ls"])
         .exits(0)
@@ -171,19 +167,11 @@ fn explain_shows_commands_paths_and_verdict_and_keeps_nothing() {
 #[test]
 fn an_override_is_logged_with_its_reason() {
     let project = Project::guarded("");
+    let prompt = json!({"prompt": "beleg allow env-files it is a fixture"});
+    project.hook("codex", project.event("UserPromptSubmit", prompt));
     project.hook(
         "codex",
-        project.event(
-            "UserPromptSubmit",
-            json!({"prompt": "beleg allow env-files it is a fixture"}),
-        ),
-    );
-    project.hook(
-        "codex",
-        project.event(
-            "PreToolUse",
-            json!({"tool_name": "Bash", "tool_input": {"command": "cat .env"}}),
-        ),
+        project.call_event("Bash", json!({"command": "cat .env"})),
     );
     project
         .guard(&["log", "--matched"])
@@ -195,32 +183,31 @@ fn an_override_is_logged_with_its_reason() {
 #[test]
 fn replay_shows_what_new_contracts_would_have_said() {
     let project = Project::guarded("profiles: [safety]");
-    ["git reset --hard", "cat .env", "ls"]
-        .iter()
-        .for_each(|line| drop(project.tries(line)));
+    for line in ["git reset --hard", "cat .env", "ls"] {
+        project.tries(line);
+    }
     project.write("project/beleg.yaml", "profiles: [secrets]");
-    let run = project
+    project
         .guard(&["replay"])
         .exits(1)
-        .says("3 events replayed, 2 with another verdict");
-    run.says("block -> allow  Bash: git reset --hard")
+        .says("3 events replayed, 2 with another verdict")
+        .says("block -> allow  Bash: git reset --hard")
         .says("allow -> block  Bash: cat .env  [env-files]");
     assert_eq!(project.guard_log().len(), 3);
 }
 
 #[test]
 fn a_log_of_format_version_1_opens_whole() {
-    let project = Project::guarded(include_str!("events/beleg.yaml"));
-    let log = include_str!("events/log-1.jsonl");
+    let project = Project::guarded(RECORDED_CONFIG);
+    let log = include_str!("../events/log-1.jsonl");
     project.write(
         "project/.beleg/guard/log.jsonl",
-        log.replace("/scratch/", project.path("").to_str().unwrap()),
+        project.with_own_paths(log),
     );
-    assert_eq!(
-        project.guard_log().len(),
-        log.lines()
-            .filter(|line| !line.contains(r#""event":"result""#))
-            .count()
-    );
+    // `guard log` lists every event but the results of calls.
+    let listed_lines = log
+        .lines()
+        .filter(|line| !line.contains(r#""event":"result""#));
+    assert_eq!(project.guard_log().len(), listed_lines.count());
     project.guard(&["replay"]).exits(0);
 }

@@ -1,28 +1,18 @@
 //! `beleg compare`.
 
-use crate::harness::{NEXT_DAY, Project, Run, TIDES, WINDS};
+use crate::harness::{Project, Run, TIDES, WINDS};
 
-fn compare(first: &Project, second: &Project, flags: &[&str]) -> Run {
-    Run::of(
-        first
-            .command(&["compare", "wiki"])
-            .arg(second.path("wiki"))
-            .args(flags),
-    )
+/// Compares the wikis of two projects.
+pub(super) fn compare(first: &Project, second: &Project, flags: &[&str]) -> Run {
+    let mut command = first.command(&["compare", "wiki"]);
+    Run::of(command.arg(second.path("wiki")).args(flags))
 }
 
 #[test]
 fn time_is_always_excused_and_wording_unless_exact() {
-    let (first, second) = (
-        Project::compiled(),
-        Project::with(&[("tides.md", TIDES), ("winds.md", WINDS)]),
-    );
-    Run::of(
-        second
-            .command(&["compile"])
-            .env("SOURCE_DATE_EPOCH", NEXT_DAY),
-    )
-    .exits(0);
+    let first = Project::compiled();
+    let second = Project::with(&[("tides.md", TIDES), ("winds.md", WINDS)]);
+    second.run_next_day(&["compile"]).exits(0);
     second.replace(
         "wiki/log.md",
         "`raw/winds.md`",
@@ -45,14 +35,18 @@ fn time_is_always_excused_and_wording_unless_exact() {
 
 #[test]
 fn each_structural_difference_is_named() {
-    let (tides, winds) = (
-        "* **Creation**: [Tides](tides.md) from `raw/tides.md`\n",
-        "* **Creation**: [Winds](winds.md) from `raw/winds.md`\n",
-    );
+    let citation = "[^tides] [L9](../raw/tides.md#L9)";
+    let tides_entry = "* **Creation**: [Tides](tides.md) from `raw/tides.md`\n";
+    let winds_entry = "* **Creation**: [Winds](winds.md) from `raw/winds.md`\n";
+    let entries = format!("{tides_entry}{winds_entry}");
+    let swapped = format!("{winds_entry}{tides_entry}");
+    let with_aside = "An aside.\n\n### Range";
+
+    let first = Project::compiled();
     for (file, old, new, message) in [
         (
             "tides.md",
-            "[^tides] [L9](../raw/tides.md#L9)",
+            citation,
             "",
             "tides.md: citation only in the first",
         ),
@@ -77,7 +71,7 @@ fn each_structural_difference_is_named() {
         (
             "tides.md",
             "### Range",
-            "An aside.\n\n### Range",
+            with_aside,
             "text only in the second: An aside.",
         ),
         (
@@ -88,13 +82,13 @@ fn each_structural_difference_is_named() {
         ),
         (
             "log.md",
-            &format!("{tides}{winds}"),
-            &format!("{winds}{tides}"),
+            &entries,
+            &swapped,
             "log.md: the entries are in another order",
         ),
-        ("log.md", winds, "", "log.md: entry only in the first"),
+        ("log.md", winds_entry, "", "log.md: entry only in the first"),
     ] {
-        let (first, second) = (Project::compiled(), Project::compiled());
+        let second = Project::compiled();
         second.replace(&format!("wiki/{file}"), old, new);
         compare(&first, &second, &[]).exits(1).says(message);
     }
@@ -102,10 +96,9 @@ fn each_structural_difference_is_named() {
 
 #[test]
 fn a_changed_slug_is_structural() {
-    let (first, second) = (Project::compiled(), Project::compiled());
+    let first = Project::compiled();
+    let second = Project::compiled();
     second.rename("wiki/tides.md", "wiki/tide.md");
-    assert_eq!(
-        compare(&first, &second, &["--json"]).exits(1).json()["counts"]["structure"],
-        2
-    );
+    let comparison = compare(&first, &second, &["--json"]).exits(1).json();
+    assert_eq!(comparison["counts"]["structure"], 2);
 }

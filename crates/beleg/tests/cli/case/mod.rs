@@ -1,0 +1,5 @@
+//! Investigating bugs.
+
+mod commands;
+mod durability;
+mod sandbox;

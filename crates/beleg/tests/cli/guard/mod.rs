@@ -1,0 +1,4 @@
+//! The guard. It only judges the shell lines in these tests: none of them is run.
+
+mod commands;
+mod hook;

@@ -1,0 +1,16 @@
+//! Compiling a wiki, and the commands that read one.
+
+mod awkward_inputs;
+mod bad_sources;
+mod check;
+mod compare;
+mod compile;
+mod durability;
+mod edits;
+mod lookup;
+mod pdf;
+mod reproducible;
+mod site;
+mod topics;
+mod wording;
+mod wording_commands;

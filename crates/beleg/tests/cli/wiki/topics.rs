@@ -1,0 +1,124 @@
+//! Topic pages and `terms.yaml`.
+
+use serde_json::json;
+
+use crate::harness::{Project, assert_holds, assert_in_order};
+
+/// Adds a source about the port of a town, which discusses its lock gate.
+fn add_port(project: &Project, town: &str) {
+    let text = format!(
+        "# Port of {town}\n\n\
+         ## Context\n\n\
+         The town of {town} lives by trade.\n\n\
+         ## The {town} lock gate\n\n\
+         A lock gate is a door that holds back water. Keepers at {town} oil the lock gate. \
+         Ships wait at the lock gate.\n"
+    );
+    project.write(&format!("raw/{town}.md"), text);
+}
+
+fn four_ports() -> Project {
+    let project = Project::empty();
+    for town in ["Brest", "Kiel", "Oslo", "Riga"] {
+        add_port(&project, town);
+    }
+    project
+}
+
+#[test]
+fn a_phrase_that_several_sources_discuss_becomes_a_topic() {
+    let project = four_ports();
+    assert_eq!(project.compile()["discovered"], json!(["lock gate"]));
+    let page = project.read("wiki/lock-gate.md");
+    assert_holds(
+        &page,
+        "type: Topic\ntitle: Lock gate\ndescription: A lock gate is a door that holds back water.",
+    );
+    assert_holds(
+        &page,
+        "## [Port of Kiel](port-of-kiel.md)\n\n### The Kiel lock gate\n\n> A lock gate is",
+    );
+    assert_holds(
+        &project.read("wiki/port-of-kiel.md"),
+        "- [Lock gate](lock-gate.md)",
+    );
+    assert_holds(
+        &project.read("wiki/index.md"),
+        "---\n\n# Topics\n\n* [Lock gate](lock-gate.md)",
+    );
+}
+
+#[test]
+fn a_term_that_is_ignored_is_not_proposed() {
+    let project = four_ports();
+    project.write("wiki/terms.yaml", "ignore: [Lock Gates]\n");
+    assert_eq!(project.compile()["topics"], 0);
+}
+
+#[test]
+fn a_term_that_was_deleted_is_not_proposed_again() {
+    let project = four_ports();
+    project.compile();
+    project.replace("wiki/terms.yaml", "  - term: lock gate\n", "");
+    add_port(&project, "Cork");
+    assert_eq!(project.compile()["topics"], 0);
+}
+
+#[test]
+fn a_term_takes_the_page_of_its_plural() {
+    let project = four_ports();
+    project.write(
+        "raw/gates.md",
+        "# Lock Gates\n\nGates come in pairs that meet at an angle.\n",
+    );
+    project.write(
+        "wiki/terms.yaml",
+        "terms: [{term: lock gate}, {term: unicorn}]\n",
+    );
+    project
+        .run(&["compile"])
+        .exits(0)
+        .says("no source mentions \"unicorn\"");
+
+    let page = project.read("wiki/lock-gates.md");
+    assert_in_order(
+        &page,
+        "Gates come in pairs that meet at an angle.[^",
+        "## [Port of Brest]",
+    );
+    assert!(!project.path("wiki/lock-gate.md").exists());
+}
+
+#[test]
+fn a_broken_terms_file_stops_the_run_and_is_left_alone() {
+    let project = four_ports();
+    project.write("wiki/terms.yaml", "term:\n  - a\n");
+    let before = project.wiki();
+    project
+        .run(&["compile"])
+        .exits(2)
+        .says("wiki/terms.yaml:1:1")
+        .says("did you mean `terms`?");
+    assert_eq!(project.wiki(), before);
+}
+
+#[test]
+fn hundreds_of_sources_on_one_topic_leave_every_page_readable() {
+    let project = Project::empty();
+    for number in 0..300 {
+        let title = if number % 2 == 0 {
+            "Lock gate".to_owned()
+        } else {
+            format!("Lock gate at mile {number}")
+        };
+        let text = format!("# {title}\n\nThe lock gate leaked {number} litres on that visit.\n");
+        project.write(&format!("raw/visit-{number}.md"), text);
+    }
+    project.compile();
+
+    let pages = project.pages();
+    assert_eq!(pages.len(), 301);
+    let citations_in_topic = pages["lock-gate.md"].matches("#L3)").count();
+    assert_eq!(citations_in_topic, 12);
+    assert!(pages.values().all(|page| page.len() < 5000));
+}
