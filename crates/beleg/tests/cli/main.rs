@@ -12,5 +12,6 @@ mod guard_harness;
 mod harness;
 mod scripted_model;
 mod setup;
+mod snapshots;
 mod wiki;
 mod wording_faults;
