@@ -1,7 +1,9 @@
-//! A model on loopback that makes a host take scripted steps, in whichever of four protocols it speaks.
+//! A model on loopback that makes a host take scripted steps, in whichever of four protocols the
+//! host speaks.
 
 use std::{
     collections::VecDeque,
+    mem,
     sync::{Arc, Mutex},
     thread,
 };
@@ -9,18 +11,18 @@ use std::{
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
-pub(crate) const ANSWER: &str = "All done.";
+/// The text with which the model ends a turn.
+const ANSWER: &str = "All done.";
 
-/// A tool's name and arguments. None is a final answer.
-pub(crate) type Move = Option<(&'static str, Value)>;
-
-#[derive(Default)]
-struct Script {
-    moves: VecDeque<Move>,
-    requests: Vec<String>,
-    served: usize,
+/// What the model says to one request.
+pub(crate) enum Reply {
+    /// It calls a tool.
+    Call { tool: &'static str, input: Value },
+    /// It ends its turn.
+    Answer,
 }
 
+/// The server, as a test sees it.
 pub(crate) struct Model {
     pub(crate) url: String,
     script: Arc<Mutex<Script>>,
@@ -37,106 +39,161 @@ impl Model {
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
                 let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-                let (kind, text) = script.lock().unwrap().answer(request.url(), &body);
-                let header = Header::from_bytes("content-type", kind).unwrap();
-                let _ = request.respond(Response::from_string(text).with_header(header));
+                let payload = script.lock().unwrap().respond(request.url(), &body);
+                let header = Header::from_bytes("content-type", payload.content_type).unwrap();
+                // A host may have exited before its last request is answered.
+                let _ = request.respond(Response::from_string(payload.text).with_header(header));
             }
         });
         model
     }
 
-    pub(crate) fn play(&self, moves: impl IntoIterator<Item = Move>) {
-        self.script.lock().unwrap().moves = moves.into_iter().collect();
+    /// Sets the next replies. When they are used up, the model ends its turn.
+    pub(crate) fn play(&self, replies: impl IntoIterator<Item = Reply>) {
+        self.script.lock().unwrap().replies = replies.into_iter().collect();
     }
 
-    /// The requests since the last look, one before each move.
+    /// The requests since this was last called, one for each reply.
     pub(crate) fn take_requests(&self) -> Vec<String> {
-        std::mem::take(&mut self.script.lock().unwrap().requests)
+        mem::take(&mut self.script.lock().unwrap().requests)
     }
+}
+
+#[derive(Default)]
+struct Script {
+    replies: VecDeque<Reply>,
+    requests: Vec<String>,
+    /// The number of replies so far, which makes the ids of calls unique.
+    served: usize,
 }
 
 impl Script {
-    fn answer(&mut self, url: &str, body: &Value) -> (&'static str, String) {
-        if url.contains("ount") && url.contains("okens") {
-            return (
-                "application/json",
-                json!({"input_tokens": 10, "totalTokens": 10}).to_string(),
-            );
+    fn respond(&mut self, url: &str, body: &Value) -> Payload {
+        if url.contains("count_tokens") || url.contains("countTokens") {
+            return Payload::json(&json!({"input_tokens": 10, "totalTokens": 10}));
         }
-        // Requests for a title or a summary offer no tools, and must not use up a move.
-        let is_turn = body["tools"]
-            .as_array()
-            .is_some_and(|tools| !tools.is_empty());
-        self.requests.extend(is_turn.then(|| body.to_string()));
-        let next = if is_turn {
-            self.moves.pop_front().flatten()
-        } else {
-            None
-        };
+        let reply = self.next_reply(body);
         self.served += 1;
         let id = format!("call_{}", self.served);
-        let events = match url {
-            _ if url.contains("/messages") => anthropic(&id, next),
-            _ if url.contains("/responses") => responses(&id, next),
-            _ if url.contains("/chat/completions") => chat(&id, next),
-            _ if url.contains("stream") => vec![gemini(next)],
-            _ => return ("application/json", gemini(next).to_string()),
-        };
-        let frame = |event: &Value| {
-            let name = event["type"]
-                .as_str()
-                .map(|name| format!("event: {name}\n"));
-            format!(
-                "{}data: {}\n\n",
-                name.unwrap_or_default(),
-                event
-                    .as_str()
-                    .map_or_else(|| event.to_string(), str::to_owned)
-            )
-        };
-        ("text/event-stream", events.iter().map(frame).collect())
+
+        if url.contains("/messages") {
+            Payload::stream(&anthropic_events(&id, reply))
+        } else if url.contains("/responses") {
+            Payload::stream(&openai_responses_events(&id, reply))
+        } else if url.contains("/chat/completions") {
+            let mut payload = Payload::stream(&openai_chat_events(&id, reply));
+            payload.text += "data: [DONE]\n\n";
+            payload
+        } else if url.contains("stream") {
+            Payload::stream(&[gemini_response(reply)])
+        } else {
+            Payload::json(&gemini_response(reply))
+        }
+    }
+
+    fn next_reply(&mut self, request: &Value) -> Reply {
+        // A request for a title or a summary offers no tools, and must not use up a step.
+        let offers_tools = request["tools"]
+            .as_array()
+            .is_some_and(|tools| !tools.is_empty());
+        if !offers_tools {
+            return Reply::Answer;
+        }
+        self.requests.push(request.to_string());
+        self.replies.pop_front().unwrap_or(Reply::Answer)
     }
 }
 
-fn anthropic(id: &str, next: Move) -> Vec<Value> {
-    let (block, delta, reason) = match next {
-        Some((name, input)) => (
-            json!({"type": "tool_use", "id": id, "name": name, "input": {}}),
+/// The body of an HTTP response.
+struct Payload {
+    content_type: &'static str,
+    text: String,
+}
+
+impl Payload {
+    fn json(value: &Value) -> Self {
+        Self {
+            content_type: "application/json",
+            text: value.to_string(),
+        }
+    }
+
+    /// Server-sent events. One that has a `type` is named by it.
+    fn stream(events: &[Value]) -> Self {
+        let mut text = String::new();
+        for event in events {
+            if let Some(name) = event["type"].as_str() {
+                text += &format!("event: {name}\n");
+            }
+            text += &format!("data: {event}\n\n");
+        }
+        Self {
+            content_type: "text/event-stream",
+            text,
+        }
+    }
+}
+
+fn anthropic_events(id: &str, reply: Reply) -> Vec<Value> {
+    let (block, delta, stop_reason) = match reply {
+        Reply::Call { tool, input } => (
+            json!({"type": "tool_use", "id": id, "name": tool, "input": {}}),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        None => (
+        Reply::Answer => (
             json!({"type": "text", "text": ""}),
             json!({"type": "text_delta", "text": ANSWER}),
             "end_turn",
         ),
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
-    let message = json!({"id": format!("msg_{id}"), "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage});
+    let message = json!({
+        "id": format!("msg_{id}"),
+        "type": "message",
+        "role": "assistant",
+        "model": "scripted",
+        "content": [],
+        "usage": usage,
+    });
     vec![
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": block}),
         json!({"type": "content_block_delta", "index": 0, "delta": delta}),
         json!({"type": "content_block_stop", "index": 0}),
-        json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}),
+        json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage}),
         json!({"type": "message_stop"}),
     ]
 }
 
-fn responses(id: &str, next: Move) -> Vec<Value> {
-    let item = match next {
-        Some((name, Value::String(input))) => {
-            json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input})
+fn openai_responses_events(id: &str, reply: Reply) -> Vec<Value> {
+    let item = match reply {
+        // A tool such as `apply_patch` takes free text in place of JSON arguments.
+        Reply::Call {
+            tool,
+            input: Value::String(text),
+        } => {
+            json!({"type": "custom_tool_call", "call_id": id, "name": tool, "input": text})
         }
-        Some((name, input)) => {
-            let (namespace, name) = name
-                .split_once('.')
-                .map_or((None, name), |(namespace, name)| (Some(namespace), name));
-            json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": input.to_string()})
+        Reply::Call { tool, input } => {
+            let (namespace, name) = match tool.split_once('.') {
+                Some((namespace, name)) => (Some(namespace), name),
+                None => (None, tool),
+            };
+            json!({
+                "type": "function_call",
+                "call_id": id,
+                "namespace": namespace,
+                "name": name,
+                "arguments": input.to_string(),
+            })
         }
-        None => {
-            json!({"type": "message", "role": "assistant", "id": format!("msg_{id}"), "content": [{"type": "output_text", "text": ANSWER}]})
-        }
+        Reply::Answer => json!({
+            "type": "message",
+            "role": "assistant",
+            "id": format!("msg_{id}"),
+            "content": [{"type": "output_text", "text": ANSWER}],
+        }),
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1, "total_tokens": 2});
     vec![
@@ -146,30 +203,38 @@ fn responses(id: &str, next: Move) -> Vec<Value> {
     ]
 }
 
-fn chat(id: &str, next: Move) -> Vec<Value> {
-    let (delta, reason) = match next {
-        Some((name, input)) => {
-            let call = json!({"index": 0, "id": id, "type": "function", "function": {"name": name, "arguments": input.to_string()}});
+fn openai_chat_events(id: &str, reply: Reply) -> Vec<Value> {
+    let (delta, finish_reason) = match reply {
+        Reply::Call { tool, input } => {
+            let function = json!({"name": tool, "arguments": input.to_string()});
+            let call = json!({"index": 0, "id": id, "type": "function", "function": function});
             (
                 json!({"role": "assistant", "tool_calls": [call]}),
                 "tool_calls",
             )
         }
-        None => (json!({"role": "assistant", "content": ANSWER}), "stop"),
+        Reply::Answer => (json!({"role": "assistant", "content": ANSWER}), "stop"),
     };
-    let chunk = |choice| json!({"id": id, "object": "chat.completion.chunk", "created": 1, "model": "mock", "choices": [choice]});
+    let chunk = |choice: Value| {
+        json!({
+            "id": id,
+            "object": "chat.completion.chunk",
+            "created": 1,
+            "model": "mock",
+            "choices": [choice],
+        })
+    };
     vec![
         chunk(json!({"index": 0, "delta": delta})),
-        chunk(json!({"index": 0, "delta": {}, "finish_reason": reason})),
-        "[DONE]".into(),
+        chunk(json!({"index": 0, "delta": {}, "finish_reason": finish_reason})),
     ]
 }
 
-fn gemini(next: Move) -> Value {
-    let part = next.map_or_else(
-        || json!({"text": ANSWER}),
-        |(name, args)| json!({"functionCall": {"name": name, "args": args}}),
-    );
+fn gemini_response(reply: Reply) -> Value {
+    let part = match reply {
+        Reply::Call { tool, input } => json!({"functionCall": {"name": tool, "args": input}}),
+        Reply::Answer => json!({"text": ANSWER}),
+    };
     json!({
         "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
         "usageMetadata": {"promptTokenCount": 1, "candidatesTokenCount": 1, "totalTokenCount": 2},
