@@ -1,4 +1,6 @@
 //! How compiling and searching scale: a folder of Markdown files once, and ten times over.
+//!
+//! Usage: cargo bench --bench compile -- FOLDER
 #![allow(
     clippy::print_stdout,
     clippy::unwrap_used,
@@ -9,80 +11,103 @@ mod support;
 
 use std::time::Duration;
 
-use support::{Scratch, folders, markdown_files, median, peak_memory_mib};
+use support::{
+    Scratch, TextFile, folder_arguments, markdown_files, median, peak_memory_mib, sample,
+};
 
 const ROUNDS: usize = 5;
+/// How many copies of the folder the large project has.
+const LARGE_COPIES: usize = 10;
+const MAX_QUERIES: usize = 200;
 
-/// Copies that are documents of their own: each has another file name and another title.
-fn copies(files: &[(String, String)], count: usize) -> impl Iterator<Item = (String, String)> {
-    let copy = |copy: usize, (name, text): &(String, String)| {
-        let (title, body) = text.split_once('\n').unwrap_or((text, ""));
-        (
-            format!("x{copy}-{name}"),
-            format!("{title} x{copy}\n{body}"),
-        )
-    };
-    (0..count).flat_map(move |index| files.iter().map(move |file| copy(index, file)))
+/// `count` copies of each file. Each is a document of its own, with another name and title.
+fn copies(files: &[TextFile], count: usize) -> Vec<TextFile> {
+    let mut copies = Vec::new();
+    for copy in 0..count {
+        for file in files {
+            let (title, body) = file.text.split_once('\n').unwrap_or((&file.text, ""));
+            copies.push(TextFile {
+                name: format!("x{copy}-{}", file.name),
+                text: format!("{title} x{copy}\n{body}"),
+            });
+        }
+    }
+    copies
+}
+
+/// Prints the time of a compile that has nothing to do, beside that of the project's first one.
+fn measure_unchanged(project: &Scratch, cold: Duration) {
+    let runs: Vec<_> = (0..ROUNDS).map(|_| project.run(&["compile"])).collect();
+    let time = median(runs.iter().map(|run| run.time));
+    let share = time.div_duration_f64(cold);
+    let report = &runs[0].json;
+    println!(
+        "nothing changed, {} sources: {time:.2?}, {share:.2} of a cold run, {} parsed",
+        report["sources"], report["parsed"]
+    );
+}
+
+fn measure_one_change(project: &Scratch, source: &TextFile) {
+    let longer = format!(
+        "{}\n## Added\n\nOne more sentence stands here.\n",
+        source.text
+    );
+    project.write_source(&source.name, &longer);
+    println!("one source changed: {:.2?}", project.run(&["compile"]).time);
+}
+
+fn measure_search(project: &Scratch, files: &[TextFile]) {
+    // Whole sentences from the sources, with all their common words, are the slowest queries. The
+    // first one follows the title and a blank line.
+    let times: Vec<_> = sample(files, MAX_QUERIES)
+        .filter_map(|file| file.text.lines().nth(2))
+        .filter(|query| !query.is_empty())
+        .map(|query| project.run(&["search", "--", query]).time)
+        .collect();
+    let count = times.len();
+    let slowest = *times.iter().max().unwrap();
+    println!(
+        "search, {count} queries: slowest {slowest:.1?}, median {:.1?}",
+        median(times)
+    );
 }
 
 fn main() {
-    let Some(folder) = folders("compile -- FOLDER").pop() else {
+    let Some(folder) = folder_arguments("compile -- FOLDER").pop() else {
         return;
     };
     let files = markdown_files(&folder);
-    // All projects are kept to the end: a file system that has just deleted many files is slow to make new ones.
-    let projects: Vec<_> = (0..ROUNDS)
-        .map(|_| [1, 10].map(|count| Scratch::with_sources(copies(&files, count))))
-        .collect();
-    let rounds: Vec<_> = projects
-        .iter()
-        .map(|pair| pair.each_ref().map(|project| project.run(&["compile"]).1))
-        .collect();
-    let [small, large] =
-        [0, 1].map(|size| median(rounds.iter().map(|times| times[size]).collect()));
-    println!("cold, {} sources: {small:.2?}", files.len());
+    let small_sources = copies(&files, 1);
+    let large_sources = copies(&files, LARGE_COPIES);
+
+    // All projects are kept to the end, because a file system that has just deleted many files is
+    // slow to make new ones.
+    let mut small_projects = Vec::new();
+    let mut large_projects = Vec::new();
+    for _ in 0..ROUNDS {
+        small_projects.push(Scratch::with_sources(&small_sources));
+        large_projects.push(Scratch::with_sources(&large_sources));
+    }
+
+    // The sizes take turns, so that a busy moment on the machine slows both.
+    let mut small_times = Vec::new();
+    let mut large_times = Vec::new();
+    for (small, large) in small_projects.iter().zip(&large_projects) {
+        small_times.push(small.run(&["compile"]).time);
+        large_times.push(large.run(&["compile"]).time);
+    }
+    let small_cold = median(small_times);
+    let large_cold = median(large_times);
+    println!("cold, {} sources: {small_cold:.2?}", small_sources.len());
     println!(
-        "cold, {} sources: {large:.2?}, {:.1} times as long",
-        files.len() * 10,
-        large.div_duration_f64(small)
+        "cold, {} sources: {large_cold:.2?}, {:.1} times as long",
+        large_sources.len(),
+        large_cold.div_duration_f64(small_cold)
     );
     println!("peak memory of the largest run: {} MiB", peak_memory_mib());
 
-    for (project, cold) in projects[0].iter().zip([small, large]) {
-        let runs: Vec<_> = (0..ROUNDS).map(|_| project.run(&["compile"])).collect();
-        let (report, unchanged) = (
-            runs[0].0.clone(),
-            median(runs.into_iter().map(|(_, time)| time).collect()),
-        );
-        let share = unchanged.div_duration_f64(cold);
-        println!(
-            "nothing changed, {} sources: {unchanged:.2?}, {share:.2} of a cold run, {} parsed",
-            report["sources"], report["parsed"]
-        );
-    }
-
-    let project = &projects[0][1];
-    let (name, text) = copies(&files, 1).next().unwrap();
-    std::fs::write(
-        project.path("raw").join(name),
-        format!("{text}\n## Added\n\nOne more sentence stands here.\n"),
-    )
-    .unwrap();
-    println!("one source changed: {:.2?}", project.run(&["compile"]).1);
-
-    // Whole sentences from the sources, with all their common words, are the slowest queries.
-    let queries = files
-        .iter()
-        .step_by(files.len().div_ceil(200))
-        .filter_map(|(_, text)| text.lines().nth(2));
-    let times: Vec<Duration> = queries
-        .filter(|query| !query.is_empty())
-        .map(|query| project.run(&["search", "--", query]).1)
-        .collect();
-    println!(
-        "search, {} queries: slowest {:.1?}, median {:.1?}",
-        times.len(),
-        times.iter().max().unwrap(),
-        median(times.clone())
-    );
+    measure_unchanged(&small_projects[0], small_cold);
+    measure_unchanged(&large_projects[0], large_cold);
+    measure_one_change(&large_projects[0], &large_sources[0]);
+    measure_search(&large_projects[0], &files);
 }

@@ -1,4 +1,6 @@
 //! What the pages of real corpora are like: their size, their share of citations, and their topics.
+//!
+//! Usage: cargo bench --bench pages -- FOLDER…
 #![allow(
     clippy::print_stdout,
     clippy::unwrap_used,
@@ -9,53 +11,65 @@ mod support;
 
 use std::collections::BTreeSet;
 
-use support::{Scratch, folders, markdown_files};
+use support::{Scratch, TextFile, folder_arguments, markdown_files};
 
-/// The bytes of a body that are footnotes, their definitions, or links into a source.
-fn citation_bytes(body: &str) -> usize {
-    let of_line = |line: &str| match line.rfind("[^") {
-        Some(start) if start == 0 || line.contains("](../raw/") => line.len() - start,
-        _ if line.starts_with('[') && line.contains("](../raw/") => line.len(),
+/// How many bytes of a line are a citation: a footnote's definition, the footnote and the link
+/// that end a claim, or a link to code or a table in a source.
+fn citation_bytes(line: &str) -> usize {
+    let links_to_source = line.contains("](../raw/");
+    match line.rfind("[^") {
+        Some(start) if start == 0 || links_to_source => line.len() - start,
+        _ if line.starts_with('[') && links_to_source => line.len(),
         _ => 0,
-    };
-    body.lines().map(of_line).sum()
+    }
+}
+
+/// The share of citations in the pages' text, without their frontmatter.
+fn citation_share(pages: &[TextFile]) -> f64 {
+    let mut in_citations = 0;
+    let mut in_all = 0;
+    for page in pages {
+        if let Some((_, body)) = page.text.split_once("\n---\n") {
+            in_citations += body.lines().map(citation_bytes).sum::<usize>();
+            in_all += body.len();
+        }
+    }
+    in_citations as f64 / in_all as f64
+}
+
+/// How many sources at least one topic page cites.
+fn sources_feeding_topics(pages: &[TextFile]) -> usize {
+    let sources: BTreeSet<_> = pages
+        .iter()
+        .filter(|page| page.text.starts_with("---\ntype: Topic"))
+        .flat_map(|page| page.text.lines())
+        .filter(|line| line.starts_with("    resource: "))
+        .collect();
+    sources.len()
 }
 
 fn main() {
-    for folder in folders("pages -- FOLDER…") {
-        let project = Scratch::with_sources(markdown_files(&folder));
-        let (report, _) = project.run(&["compile"]);
-        let (findings, _) = project.run(&["check"]);
+    for folder in folder_arguments("pages -- FOLDER…") {
+        let project = Scratch::with_sources(&markdown_files(&folder));
+        let report = project.run(&["compile"]).json;
+        // A run must succeed, so this also shows that every citation is sound.
+        let findings = project.run(&["check"]).json;
         let mut pages = markdown_files(&project.path("wiki"));
-        pages.retain(|(name, _)| name != "index.md" && name != "log.md");
+        pages.retain(|page| page.name != "index.md" && page.name != "log.md");
 
-        let bodies = || {
-            pages
-                .iter()
-                .filter_map(|(_, text)| text.split_once("\n---\n"))
-                .map(|(_, body)| body)
-        };
-        let share = bodies().map(citation_bytes).sum::<usize>() as f64
-            / bodies().map(str::len).sum::<usize>() as f64;
-        let topics = pages
-            .iter()
-            .filter(|(_, text)| text.starts_with("---\ntype: Topic"));
-        let feeding: BTreeSet<_> = topics
-            .flat_map(|(_, text)| {
-                text.lines()
-                    .filter(|line| line.starts_with("    resource: "))
-            })
-            .collect();
         println!(
-            "{}: {} sources, {} pages, {} topics fed by {} sources; {} citations, all sound, take {:.0}% of the bodies; largest page {} KB",
-            folder.file_name().unwrap().display(),
-            report["sources"],
-            report["pages"],
-            report["topics"],
-            feeding.len(),
-            findings["citations"],
-            share * 100.0,
-            pages.iter().map(|(_, text)| text.len()).max().unwrap() / 1000,
+            "{corpus}: {sources} sources, {page_count} pages, \
+             {topics} topics fed by {feeding} sources; \
+             {citations} citations, all sound, take {percent:.0}% of the bodies; \
+             largest page {largest_kb} KB",
+            corpus = folder.file_name().unwrap().display(),
+            sources = report["sources"],
+            page_count = report["pages"],
+            topics = report["topics"],
+            feeding = sources_feeding_topics(&pages),
+            citations = findings["citations"],
+            percent = citation_share(&pages) * 100.0,
+            largest_kb = pages.iter().map(|page| page.text.len()).max().unwrap() / 1000,
         );
     }
 }

@@ -1,6 +1,9 @@
 //! How well `search` ranks, beside a plain stemmed BM25, on labelled queries.
 //!
-//! The folder holds `corpus.jsonl` (`_id`, `title`, `text`) and `train.jsonl` (`query`, `relevant`).
+//! Usage: cargo bench --bench ranking -- FOLDER
+//!
+//! The folder holds `corpus.jsonl`, with the keys `_id`, `title` and `text`, and `train.jsonl`,
+//! with the keys `query` and `relevant`.
 #![allow(
     clippy::print_stdout,
     clippy::unwrap_used,
@@ -13,10 +16,16 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 use frostem::{Algorithm, Stemmer};
 use serde::{Deserialize, de::DeserializeOwned};
-use support::{Scratch, folders};
+use support::{Scratch, TextFile, folder_arguments};
+
+/// How many hits count. It is also the number that `search` shows by default.
+const RANKS: usize = 10;
+
+/// The values of BM25's `k1` and `b` that are in common use.
+const BM25_PARAMETERS: [(f64, f64); 3] = [(1.2, 0.75), (1.5, 0.75), (0.9, 0.4)];
 
 #[derive(Deserialize)]
-struct Abstract {
+struct Document {
     #[serde(rename = "_id")]
     id: String,
     title: String,
@@ -24,139 +33,135 @@ struct Abstract {
 }
 
 #[derive(Deserialize)]
-struct Query {
+struct LabelledQuery {
     query: String,
+    /// The ids of the documents that should be found.
     relevant: Vec<String>,
 }
 
-fn read_lines<T: DeserializeOwned>(file: &Path) -> Vec<T> {
-    fs::read_to_string(file)
-        .unwrap()
-        .lines()
+fn read_json_lines<T: DeserializeOwned>(file: &Path) -> Vec<T> {
+    let text = fs::read_to_string(file).unwrap();
+    text.lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect()
 }
 
+/// The stems of a text's words, without stop words.
 fn stems(text: &str) -> Vec<String> {
-    let (stemmer, stop_words) = (Stemmer::new(Algorithm::English), stop_words::get("en"));
-    let lowercase = text.to_lowercase();
-    let words = lowercase
+    let stemmer = Stemmer::new(Algorithm::English);
+    let stop_words = stop_words::get("en");
+    text.to_lowercase()
         .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty() && !stop_words.contains(word));
-    words.map(|word| stemmer.stem(word).into_owned()).collect()
+        .filter(|word| !word.is_empty() && !stop_words.contains(word))
+        .map(|word| stemmer.stem(word).into_owned())
+        .collect()
 }
 
-struct Bm25 {
+/// The baseline. It knows a document by its position in the corpus.
+struct Bm25<'a> {
+    corpus: &'a [Document],
     /// For each stem, how often each document has it.
     counts: BTreeMap<String, BTreeMap<usize, f64>>,
+    /// How many stems each document has.
     lengths: Vec<f64>,
 }
 
-impl Bm25 {
-    fn new(corpus: &[Abstract]) -> Self {
-        let mut index = Self {
-            counts: BTreeMap::new(),
-            lengths: Vec::new(),
-        };
-        for (number, document) in corpus.iter().enumerate() {
+impl<'a> Bm25<'a> {
+    fn new(corpus: &'a [Document]) -> Self {
+        let mut counts = BTreeMap::<String, BTreeMap<usize, f64>>::new();
+        let mut lengths = Vec::new();
+        for (position, document) in corpus.iter().enumerate() {
             let stems = stems(&format!("{} {}", document.title, document.text));
-            index.lengths.push(stems.len() as f64);
-            stems.into_iter().for_each(|stem| {
-                *index
-                    .counts
-                    .entry(stem)
-                    .or_default()
-                    .entry(number)
-                    .or_default() += 1.0
-            });
-        }
-        index
-    }
-
-    fn best_ten(&self, query: &str, k1: f64, b: f64) -> Vec<usize> {
-        let total = self.lengths.len() as f64;
-        let average = self.lengths.iter().sum::<f64>() / total;
-        let mut scores: Vec<_> = (0..self.lengths.len())
-            .map(|number| (0.0, number))
-            .collect();
-        for counts in stems(query).iter().filter_map(|stem| self.counts.get(stem)) {
-            let rarity =
-                (1.0 + (total - counts.len() as f64 + 0.5) / (counts.len() as f64 + 0.5)).ln();
-            for (number, count) in counts {
-                scores[*number].0 += rarity * count * (k1 + 1.0)
-                    / (count + k1 * (1.0 - b + b * self.lengths[*number] / average));
+            lengths.push(stems.len() as f64);
+            for stem in stems {
+                *counts.entry(stem).or_default().entry(position).or_default() += 1.0;
             }
         }
-        scores.sort_by(|a: &(f64, usize), b| b.0.total_cmp(&a.0));
-        scores
-            .into_iter()
-            .take(10)
-            .map(|(_, number)| number)
+        Self {
+            corpus,
+            counts,
+            lengths,
+        }
+    }
+
+    /// The ids of the best documents, best first.
+    fn search(&self, query: &str, k1: f64, b: f64) -> Vec<String> {
+        let documents = self.corpus.len() as f64;
+        let mean_length = self.lengths.iter().sum::<f64>() / documents;
+        let mut scores = vec![0.0; self.corpus.len()];
+        for counts in stems(query).iter().filter_map(|stem| self.counts.get(stem)) {
+            let with_stem = counts.len() as f64;
+            let rarity = (1.0 + (documents - with_stem + 0.5) / (with_stem + 0.5)).ln();
+            for (&position, count) in counts {
+                let length_factor = 1.0 - b + b * self.lengths[position] / mean_length;
+                scores[position] += rarity * count * (k1 + 1.0) / (count + k1 * length_factor);
+            }
+        }
+        let mut ranking: Vec<_> = (0..self.corpus.len()).collect();
+        ranking.sort_by(|&first, &second| scores[second].total_cmp(&scores[first]));
+        ranking
+            .iter()
+            .take(RANKS)
+            .map(|&position| self.corpus[position].id.clone())
             .collect()
     }
 }
 
-/// The mean nDCG@10 of `rank`, which gives document ids, best first.
-fn ndcg(queries: &[Query], rank: impl Fn(&str) -> Vec<String>) -> f64 {
-    let gain = |position: usize| 1.0 / (position as f64 + 2.0).log2();
-    let score = |query: &Query| {
-        let found = rank(&query.query)
-            .into_iter()
-            .enumerate()
-            .filter(|(_, id)| query.relevant.contains(id));
-        found.map(|(position, _)| gain(position)).sum::<f64>()
-            / (0..query.relevant.len().min(10)).map(gain).sum::<f64>()
-    };
-    queries.iter().map(score).sum::<f64>() / queries.len() as f64
+/// The ids of the documents that beleg finds, best first.
+fn beleg_search(project: &Scratch, query: &str) -> Vec<String> {
+    let found = project.run(&["search", "--", query]).json;
+    let mut ids = Vec::new();
+    for hit in found["hits"].as_array().unwrap() {
+        // A hit with no source, such as a topic's page, takes up a rank and gains nothing.
+        let source = hit["source"].as_str().unwrap_or_default();
+        ids.push(source.replace("raw/", "").replace(".md", ""));
+    }
+    ids
+}
+
+/// What a relevant document is worth at a rank, counted from 0.
+fn gain(rank: usize) -> f64 {
+    1.0 / (rank as f64 + 2.0).log2()
+}
+
+/// The mean nDCG@10 of `search`: what its hits gain, as a share of what the best ones would.
+fn mean_ndcg(queries: &[LabelledQuery], search: impl Fn(&str) -> Vec<String>) -> f64 {
+    let mut sum = 0.0;
+    for LabelledQuery { query, relevant } in queries {
+        let mut gained = 0.0;
+        for (rank, id) in search(query).iter().enumerate() {
+            if relevant.contains(id) {
+                gained += gain(rank);
+            }
+        }
+        let ideal: f64 = (0..relevant.len().min(RANKS)).map(gain).sum();
+        sum += gained / ideal;
+    }
+    sum / queries.len() as f64
 }
 
 fn main() {
-    let Some(folder) = folders("ranking -- FOLDER").pop() else {
+    let Some(folder) = folder_arguments("ranking -- FOLDER").pop() else {
         return;
     };
-    let corpus: Vec<Abstract> = read_lines(&folder.join("corpus.jsonl"));
-    let queries: Vec<Query> = read_lines(&folder.join("train.jsonl"));
+    let corpus: Vec<Document> = read_json_lines(&folder.join("corpus.jsonl"));
+    let queries: Vec<LabelledQuery> = read_json_lines(&folder.join("train.jsonl"));
+
     let baseline = Bm25::new(&corpus);
-    for (k1, b) in [(1.2, 0.75), (1.5, 0.75), (0.9, 0.4)] {
-        let rank = |query: &str| {
-            baseline
-                .best_ten(query, k1, b)
-                .into_iter()
-                .map(|number| corpus[number].id.clone())
-                .collect()
-        };
-        println!(
-            "stemmed BM25, k1 {k1}, b {b}: nDCG@10 {:.4}",
-            ndcg(&queries, rank)
-        );
+    for (k1, b) in BM25_PARAMETERS {
+        let ndcg = mean_ndcg(&queries, |query| baseline.search(query, k1, b));
+        println!("stemmed BM25, k1 {k1}, b {b}: nDCG@10 {ndcg:.4}");
     }
 
-    let project = Scratch::with_sources(corpus.iter().map(|document| {
-        (
-            format!("{}.md", document.id),
-            format!("# {}\n\n{}\n", document.title, document.text),
-        )
-    }));
+    let sources: Vec<_> = corpus
+        .iter()
+        .map(|document| TextFile {
+            name: format!("{}.md", document.id),
+            text: format!("# {}\n\n{}\n", document.title, document.text),
+        })
+        .collect();
+    let project = Scratch::with_sources(&sources);
     project.run(&["compile"]);
-    // A hit with no source, such as a topic's page, takes up a rank and gains nothing.
-    let id_of = |hit: &serde_json::Value| {
-        hit["source"]
-            .as_str()
-            .unwrap_or_default()
-            .replace("raw/", "")
-            .replace(".md", "")
-    };
-    let rank = |query: &str| {
-        project.run(&["search", "--", query]).0["hits"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(id_of)
-            .collect()
-    };
-    println!(
-        "beleg search, {} queries: nDCG@10 {:.4}",
-        queries.len(),
-        ndcg(&queries, rank)
-    );
+    let ndcg = mean_ndcg(&queries, |query| beleg_search(&project, query));
+    println!("beleg search, {} queries: nDCG@10 {ndcg:.4}", queries.len());
 }

@@ -1,6 +1,8 @@
 //! A compile with a model that answers at once: its time, its memory, and what it sends.
 //!
-//! If `PEER` is set, that shell command runs llm-wiki-compiler beside it, in a folder with the same files in `sources/`.
+//! If `PEER` is set, that shell command runs llm-wiki-compiler on the same files.
+//!
+//! Usage: cargo bench --bench wording -- FOLDER
 #![allow(
     clippy::print_stdout,
     clippy::unwrap_used,
@@ -11,79 +13,116 @@
 mod scripted_model;
 mod support;
 
-use std::fs;
+use std::{fs, time::Duration};
 
 use scripted_model::{Call, ScriptedModel};
 use support::{
-    Scratch, folders, markdown_files, median, peak_memory_mib,
-    peers::{Peer, wiki_model},
+    Measured, Scratch, TextFile, folder_arguments, markdown_files, median, peak_memory_mib,
+    peer::Peer, sample, wiki_peer::WikiModel,
 };
 
-fn main() {
-    let Some(folder) = folders("wording -- FOLDER").pop() else {
-        return;
-    };
-    let files = markdown_files(&folder);
-    let source_bytes: usize = files.iter().map(|(_, text)| text.len()).sum();
-    let model = ScriptedModel::honest("The source says, in the reverse order of its words,");
-    let compile = |project: &Scratch| {
-        project.run(&["compile", "--model", "openai/m", "--model-url", &model.url])
-    };
-    let prompt_bytes = |calls: &[Call]| calls.iter().map(|call| call.prompt_bytes).sum::<usize>();
+const ROUNDS: usize = 5;
+/// The peer is slow even with nothing to do, so it gets fewer rounds.
+const PEER_ROUNDS: usize = 3;
+/// How many sources get a sentence appended, one after the other.
+const MAX_CHANGED_SOURCES: usize = 40;
 
-    let project = Scratch::with_sources(files.clone());
-    let (report, cold) = compile(&project);
-    let (calls, memory) = (model.calls(), peak_memory_mib());
-    let unchanged = median((0..5).map(|_| compile(&project).1).collect());
+/// What is compared between beleg and the peer.
+struct Figures {
+    cold: Duration,
+    unchanged: Duration,
+    memory_mib: i64,
+}
+
+fn compile(project: &Scratch, model: &ScriptedModel) -> Measured {
+    project.run(&["compile", "--model", "openai/m", "--model-url", &model.url])
+}
+
+fn prompt_bytes(calls: &[Call]) -> usize {
+    calls.iter().map(|call| call.prompt_bytes).sum()
+}
+
+/// Prints the figures of a first compile, and of later ones that have nothing to do.
+fn measure_compile(project: &Scratch, model: &ScriptedModel, files: &[TextFile]) -> Figures {
+    let first = compile(project, model);
+    let cold = first.time;
+    let calls = model.calls();
+    let memory_mib = peak_memory_mib();
+    let unchanged = median((0..ROUNDS).map(|_| compile(project, model).time));
     println!(
-        "cold {cold:.2?}, nothing changed {unchanged:.2?}, peak memory {memory} MiB; {}",
-        report["wording"]
+        "cold {cold:.2?}, nothing changed {unchanged:.2?}, peak memory {memory_mib} MiB; {}",
+        first.json["wording"]
     );
+    let source_bytes: usize = files.iter().map(|file| file.text.len()).sum();
     println!(
         "{} calls; prompts are {:.2} times the sources' bytes",
         calls.len(),
         prompt_bytes(&calls) as f64 / source_bytes as f64
     );
-
-    let mut costs = Vec::new();
-    for (name, text) in files.iter().step_by(files.len().div_ceil(40)) {
-        let before = model.calls().len();
-        fs::write(
-            project.path("raw").join(name),
-            format!("{text}\nOne more sentence was added here.\n"),
-        )
-        .unwrap();
-        compile(&project);
-        let calls = &model.calls()[before..];
-        costs.push((calls.len(), prompt_bytes(calls)));
+    Figures {
+        cold,
+        unchanged,
+        memory_mib,
     }
-    let (calls, bytes) = costs.iter().fold((0, 0), |most, cost| {
-        (cost.0.max(most.0), cost.1.max(most.1))
-    });
-    println!(
-        "a sentence appended to each of {} sources in turn: at most {calls} calls and {} KB",
-        costs.len(),
-        bytes.div_ceil(1000)
-    );
+}
 
-    let Some(peer) = Peer::from_environment(wiki_model(&files)) else {
+/// Prints the most that one more sentence in one source costs.
+fn measure_small_changes(project: &Scratch, model: &ScriptedModel, files: &[TextFile]) {
+    let mut changes = 0;
+    let mut most_calls = 0;
+    let mut most_bytes = 0;
+    for file in sample(files, MAX_CHANGED_SOURCES) {
+        let calls_before = model.calls().len();
+        let longer = format!("{}\nOne more sentence was added here.\n", file.text);
+        project.write_source(&file.name, &longer);
+        compile(project, model);
+
+        let calls = &model.calls()[calls_before..];
+        changes += 1;
+        most_calls = most_calls.max(calls.len());
+        most_bytes = most_bytes.max(prompt_bytes(calls));
+    }
+    println!(
+        "a sentence appended to each of {changes} sources in turn: \
+         at most {most_calls} calls and {} KB",
+        most_bytes.div_ceil(1000)
+    );
+}
+
+fn measure_peer(peer: &Peer, files: &[TextFile], own: &Figures) {
+    let project = Scratch::with_sources(files);
+    fs::rename(project.path("raw"), project.path("sources")).unwrap();
+    let cold = peer.run(&project.path(""));
+    let unchanged = median((0..PEER_ROUNDS).map(|_| peer.run(&project.path(""))));
+    // This is the peak of all child processes so far. The peer's is far above beleg's.
+    let memory_mib = peak_memory_mib();
+
+    println!(
+        "peer: cold {cold:.2?}, {:.0} times as long",
+        cold.div_duration_f64(own.cold)
+    );
+    println!(
+        "peer: nothing changed {unchanged:.2?}, {:.0} times as long",
+        unchanged.div_duration_f64(own.unchanged)
+    );
+    println!(
+        "peer: peak memory {memory_mib} MiB, {:.1} times as much",
+        memory_mib as f64 / own.memory_mib as f64
+    );
+}
+
+fn main() {
+    let Some(folder) = folder_arguments("wording -- FOLDER").pop() else {
         return;
     };
-    let peers = Scratch::with_sources(files);
-    fs::rename(peers.path("raw"), peers.path("sources")).unwrap();
-    let run_peer = || peer.run(&peers.path(""));
-    let (peer_cold, peer_unchanged) = (run_peer(), median((0..3).map(|_| run_peer()).collect()));
-    println!(
-        "peer: cold {peer_cold:.2?}, {:.0} times as long",
-        peer_cold.div_duration_f64(cold)
-    );
-    println!(
-        "peer: nothing changed {peer_unchanged:.2?}, {:.0} times as long",
-        peer_unchanged.div_duration_f64(unchanged)
-    );
-    println!(
-        "peer: peak memory {} MiB, {:.1} times as much",
-        peak_memory_mib(),
-        peak_memory_mib() as f64 / memory as f64
-    );
+    let files = markdown_files(&folder);
+    let model = ScriptedModel::honest("The source says, in the reverse order of its words,");
+    let project = Scratch::with_sources(&files);
+    let own = measure_compile(&project, &model, &files);
+    measure_small_changes(&project, &model, &files);
+
+    let peer_model = WikiModel::new(&files);
+    if let Some(peer) = Peer::from_environment(move |request| peer_model.answer(request)) {
+        measure_peer(&peer, &files, &own);
+    }
 }

@@ -6,54 +6,81 @@
     reason = "each benchmark uses a part, and may panic"
 )]
 
-pub(crate) mod peers;
+pub(crate) mod peer;
+pub(crate) mod wiki_peer;
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
     process::Command,
     time::{Duration, Instant},
 };
 
+use nix::sys::resource::{UsageWho, getrusage};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// The folders named after `--`, or a usage message and none.
-pub(crate) fn folders(usage: &str) -> Vec<PathBuf> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let named = std::env::args()
+/// The program that is measured.
+pub(crate) const BELEG: &str = env!("CARGO_BIN_EXE_beleg");
+
+/// The folders that are named after `--`. If there are none, this prints `usage`.
+pub(crate) fn folder_arguments(usage: &str) -> Vec<PathBuf> {
+    // Cargo runs a benchmark in its crate's folder, and adds the flag `--bench`.
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let folders: Vec<_> = env::args()
         .skip(1)
-        .filter(|argument| !argument.starts_with("--"));
-    let folders: Vec<_> = named.map(|folder| root.join(folder)).collect();
+        .filter(|argument| !argument.starts_with("--"))
+        .map(|folder| repository.join(folder))
+        .collect();
     if folders.is_empty() {
         println!("Skipped. Usage: cargo bench --bench {usage}");
     }
     folders
 }
 
-/// The name and text of each Markdown file directly in `folder`, sorted.
-pub(crate) fn markdown_files(folder: &Path) -> Vec<(String, String)> {
-    let names = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let read = |name: String| (name.clone(), fs::read_to_string(folder.join(name)).unwrap());
-    let mut files: Vec<_> = names
-        .filter(|name| name.ends_with(".md"))
-        .map(read)
-        .collect();
-    files.sort();
+/// A file's name and text.
+#[derive(Clone)]
+pub(crate) struct TextFile {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+/// Each Markdown file directly in `folder`, sorted by name.
+pub(crate) fn markdown_files(folder: &Path) -> Vec<TextFile> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".md") {
+            let text = fs::read_to_string(folder.join(&name)).unwrap();
+            files.push(TextFile { name, text });
+        }
+    }
+    files.sort_by(|a, b| a.name.cmp(&b.name));
     files
 }
 
+/// At most `count` of the files, spread evenly over all of them.
+pub(crate) fn sample(files: &[TextFile], count: usize) -> impl Iterator<Item = &TextFile> {
+    files.iter().step_by(files.len().div_ceil(count))
+}
+
+/// A temporary project.
 pub(crate) struct Scratch(TempDir);
 
+/// What a run of beleg printed, and how long its whole process took.
+pub(crate) struct Measured {
+    pub(crate) json: Value,
+    pub(crate) time: Duration,
+}
+
 impl Scratch {
-    pub(crate) fn with_sources(files: impl IntoIterator<Item = (String, String)>) -> Self {
+    /// A project with these files in `raw/`.
+    pub(crate) fn with_sources(files: &[TextFile]) -> Self {
         let scratch = Self(TempDir::new().unwrap());
         fs::create_dir(scratch.path("raw")).unwrap();
-        files
-            .into_iter()
-            .for_each(|(name, text)| fs::write(scratch.path("raw").join(name), text).unwrap());
+        for file in files {
+            scratch.write_source(&file.name, &file.text);
+        }
         scratch
     }
 
@@ -61,9 +88,13 @@ impl Scratch {
         self.0.path().join(name)
     }
 
-    /// Runs beleg, which must succeed, and returns its JSON and the whole process's time.
-    pub(crate) fn run(&self, arguments: &[&str]) -> (Value, Duration) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_beleg"));
+    pub(crate) fn write_source(&self, name: &str, text: &str) {
+        fs::write(self.path("raw").join(name), text).unwrap();
+    }
+
+    /// Runs beleg with `--json`. It must succeed.
+    pub(crate) fn run(&self, arguments: &[&str]) -> Measured {
+        let mut command = Command::new(BELEG);
         command
             .env_clear()
             .current_dir(self.0.path())
@@ -77,17 +108,21 @@ impl Scratch {
             "{}",
             String::from_utf8_lossy(&output.stderr)
         );
-        (serde_json::from_slice(&output.stdout).unwrap(), time)
+        Measured {
+            json: serde_json::from_slice(&output.stdout).unwrap(),
+            time,
+        }
     }
 }
 
-pub(crate) fn median(mut times: Vec<Duration>) -> Duration {
+pub(crate) fn median(times: impl IntoIterator<Item = Duration>) -> Duration {
+    let mut times: Vec<_> = times.into_iter().collect();
     times.sort();
     times[times.len() / 2]
 }
 
-/// The most memory that any finished child process has used. Only Linux counts it in KiB.
+/// The most memory that any finished child process has used. The unit is right only on Linux,
+/// which counts it in KiB.
 pub(crate) fn peak_memory_mib() -> i64 {
-    use nix::sys::resource::{UsageWho, getrusage};
     getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() / 1024
 }
