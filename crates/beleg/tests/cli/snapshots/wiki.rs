@@ -101,7 +101,7 @@ fn claim_on(passage: &str, text: &str, quote: &str) -> Value {
 
 #[test]
 fn wording() {
-    let lunar = answer(
+    let lunar = claim_on(
         "p1",
         "Lunar pull makes the tides.",
         "The moon pulls the sea",
