@@ -1,71 +1,55 @@
-//! What an investigation needs of the other two jobs and of this machine.
+//! Connects investigations to the guard's contracts, to the wiki and to this machine.
 
 use std::{
-    env, fs,
+    env,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use case::{Cases, Folder, Hint, Repository, Sandbox};
-use diagnostic::{Diagnostic, Result};
+pub(crate) use case::LocalChoices as Choices;
+use case::{Cases, Hint, LocalChoices, Protection, Repository, Sandbox, Supervisor, WikiHit};
+use diagnostic::Result;
 use guard::{Guard, Use};
-use serde::{Deserialize, Serialize};
 
 use crate::config::{self, Workspace};
 
 /// The hidden command that supervises a `--repro` command.
 pub(crate) const SUPERVISOR: &str = "internal-supervise";
-const CHOICES: &str = "local.json";
-const WIKI_PAGES: usize = 3;
-const QUERY_BYTES: usize = 2_000;
 
+/// Everything that the commands for cases need.
 pub(crate) struct Desk {
     pub(crate) workspace: Workspace,
     pub(crate) repository: Repository,
     pub(crate) cases: Cases,
+    /// The folder from which paths on the command line start.
     start: PathBuf,
     home: PathBuf,
     program: PathBuf,
-    forbids: Arc<Forbids>,
+    forbids: Forbids,
 }
 
-type Forbids = dyn Fn(Use, &Path) -> bool + Send + Sync;
-
-/// What the user chose for a case on this machine. It is never exported, and never names a URL.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Choices {
-    /// Choices that came with a copied or committed folder do not count.
-    root: String,
-    pub(crate) model: String,
-    pub(crate) had_own_url: bool,
-    pub(crate) trusts_command: bool,
-    pub(crate) readable: Vec<PathBuf>,
-}
+/// Says whether a contract forbids this use of an absolute path.
+type Forbids = Arc<dyn Fn(Use, &Path) -> bool + Send + Sync>;
 
 impl Desk {
+    /// Opens the project that `directory`, or else the current folder, belongs to.
     pub(crate) fn open(directory: Option<&Path>) -> Result<Self> {
         let setup = config::guard_setup(directory)?;
+        let root = project::root::for_cases(&setup.start);
         let guard = Guard::new(&setup);
-        let wikis_root = config::find_root(&setup.start);
-        let root = if guard.root.starts_with(wikis_root) {
-            wikis_root.to_owned()
-        } else {
-            guard.root.clone()
-        };
-
-        let (policy, contracts_root, home) =
-            (guard.policy()?, guard.root.clone(), setup.home.clone());
-        let forbids: Arc<Forbids> =
+        let policy = guard.policy()?;
+        let contracts_root = guard.root.clone();
+        let home = setup.home.clone();
+        let forbids: Forbids =
             Arc::new(move |kind, path| policy.forbids(kind, path, &contracts_root, &home));
-        let protection = |kind| -> case::Protection {
-            let (forbids, root) = (forbids.clone(), root.clone());
-            Box::new(move |path| forbids(kind, &root.join(path)))
-        };
+
+        let workspace = Workspace::open(Some(&root))?;
+        let repository = Repository::open(&root, protection(&forbids, Use::Read, &root))?
+            .with_read_only(protection(&forbids, Use::Write, &root))
+            .with_generated(|folder| wiki::is_wiki(folder) || site::is_site(folder));
         Ok(Self {
-            workspace: Workspace::open(Some(&root))?,
-            repository: Repository::open(&root, protection(Use::Read))?
-                .with_read_only(protection(Use::Write))
-                .with_generated(|folder| wiki::is_wiki(folder) || site::is_site(folder)),
+            workspace,
+            repository,
             cases: Cases::new(&root, setup.build.clone()),
             start: setup.start.clone(),
             home: setup.home.clone(),
@@ -74,25 +58,23 @@ impl Desk {
         })
     }
 
-    /// A path from the command line.
+    /// Makes a path from the command line absolute.
     pub(crate) fn absolute(&self, path: impl AsRef<Path>) -> PathBuf {
         self.start.join(path)
     }
 
-    /// The wiki's best pages for a report. A project may have no wiki.
-    pub(crate) fn pages_about(&self, report: &str, progress: &dyn wiki::Progress) -> Vec<Hint> {
-        let query = &report[..report.floor_char_boundary(QUERY_BYTES)];
-        let hits = wiki::search::search(&self.workspace.project, query, WIKI_PAGES, progress)
-            .unwrap_or_default();
-        hits.into_iter()
-            .filter(|hit| !self.hides_any([&hit.source.clone().into()]))
-            .filter_map(|hit| {
-                Some(Hint {
-                    text: self.repository.text(&hit.page)?,
-                    origin: hit.page,
+    /// The wiki's best pages for a report. A project without a wiki has none.
+    pub(crate) fn hints(&self, report: &str, progress: &dyn wiki::Progress) -> Vec<Hint> {
+        case::find_hints(&self.repository, report, |query, limit| {
+            let hits = wiki::search::search(&self.workspace.project, query, limit, progress);
+            hits.unwrap_or_default()
+                .into_iter()
+                .map(|hit| WikiHit {
+                    page: hit.page,
+                    source: hit.source,
                 })
-            })
-            .collect()
+                .collect()
+        })
     }
 
     /// Whether a contract keeps tools from reading one of these paths, which start at the root.
@@ -104,36 +86,19 @@ impl Desk {
         paths.any(|path| (self.forbids)(Use::Read, &self.repository.root().join(path)))
     }
 
-    pub(crate) fn choices(&self, folder: &Folder) -> Result<Choices> {
-        Ok(folder
-            .note::<Choices>(CHOICES)?
-            .filter(|choices| choices.root == self.root_name())
-            .unwrap_or_default())
-    }
-
-    pub(crate) fn keep_choices(&self, folder: &Folder, choices: Choices) -> Result<()> {
-        folder.save_note(
-            CHOICES,
-            &Choices {
-                root: self.root_name(),
-                ..choices
-            },
-        )
-    }
-
-    pub(crate) fn readable(&self, path: &Path) -> Result<PathBuf> {
-        fs::canonicalize(self.absolute(path))
-            .map_err(|cause| Diagnostic::io("find", path.display(), &cause))
-    }
-
-    /// `is_off` is never stored, so that no file and no later caller can inherit it.
-    pub(crate) fn sandbox(&self, choices: &Choices, is_off: bool) -> Sandbox {
-        let forbids = self.forbids.clone();
-        let texts = env::vars_os()
-            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    /// The sandbox for a case with these choices. `is_off` is no stored choice, so that neither a
+    /// file nor a later caller can inherit it.
+    pub(crate) fn sandbox(&self, choices: &LocalChoices, is_off: bool) -> Sandbox {
+        let forbids = Arc::clone(&self.forbids);
+        let variables = env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
         Sandbox {
-            supervisor: (self.program.clone(), SUPERVISOR),
-            variables: texts.collect(),
+            supervisor: Supervisor {
+                program: self.program.clone(),
+                argument: SUPERVISOR,
+            },
+            variables: variables.collect(),
             home: self.home.clone(),
             readable: choices.readable.clone(),
             trusts_command: choices.trusts_command,
@@ -141,8 +106,11 @@ impl Desk {
             is_protected: Box::new(move |path| forbids(Use::Read, path)),
         }
     }
+}
 
-    fn root_name(&self) -> String {
-        self.repository.root().display().to_string()
-    }
+/// Asks the contracts about one kind of use, for paths that start at `root`.
+fn protection(forbids: &Forbids, kind: Use, root: &Path) -> Protection {
+    let forbids = Arc::clone(forbids);
+    let root = root.to_owned();
+    Box::new(move |path| forbids(kind, &root.join(path)))
 }

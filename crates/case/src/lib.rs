@@ -1,56 +1,45 @@
-//! Bug investigations: triage, tools, and the state machine of a case.
+//! Investigates bugs: ranks the suspect files, and leads a model to a checked conclusion.
 //!
-//! A `Driver` does what the `State` needs: it shows the model a `window`, has its `answer` checked by
-//! `judge`, and runs `tools`. Each result is an entry of the `journal`, from which alone the state is made.
+//! A case is its [`journal`], and its [`State`] is computed from that alone. A [`Driver`] does what
+//! the state needs next, which is either to ask the model or to run a tool, and appends the result.
+//!
+//! The modules form layers. Each uses only those that stand above it in this list.
+//!
+//! - `text` has small helpers for text.
+//! - `journal` has the entries, the model's answers and the versions of their format.
+//! - `repository` reads the files and the history that a case may see.
+//! - `triage` ranks the files that a report points to.
+//! - `tools` runs the model's actions, and holds the sandbox.
+//! - `state` computes the state from the entries, and the next request from the state.
+//! - `store` keeps cases on disk, and exports and imports them.
+//! - `report` presents a case as text, Markdown, HTML and JSON.
+//! - `investigation` opens, drives and replays a case.
 //!
 //! Internal to beleg: this crate has no stable interface.
 
-mod answer;
-mod driver;
-mod git;
+#![warn(missing_docs)]
+
+mod investigation;
 pub mod journal;
-mod judge;
-mod opening;
-mod replay;
 mod report;
 mod repository;
-mod sandbox;
 #[cfg(test)]
 mod scratch;
 mod state;
 mod store;
+mod text;
 mod tools;
 mod triage;
-mod window;
 
-use std::path::Path;
-
-pub use answer::{Action, Answer, Citation, Conclusion, Edit, Phase, Rebuttal, Status, Update};
-use code::{Symbol, outline};
-pub use driver::{Driver, MAX_ANSWER_BYTES, Watcher};
-pub use git::{Commit, History};
-pub use opening::{Brief, FILED_AS, MAX_REPORT_BYTES};
-pub use replay::{Replay, replay};
-pub use report::{Block, Report, cost, narrate, view};
-pub use repository::{Content, Protection, Refusal, Repository};
-pub use sandbox::Sandbox;
+pub use investigation::{
+    BudgetChange, Difference, Driver, MAX_ANSWER_BYTES, MAX_REPORT_BYTES, NewCase, Replay, WikiHit,
+    drift, find_hints, open, replay,
+};
+pub use report::{Filed, Report, file_report, html_page, narrate, view};
+pub use repository::{Content, History, Protection, Refusal, Repository};
+pub use state::{Counter, Ending, Hypotheses, Hypothesis, Standing, State};
+pub use store::{Cases, Folder, LocalChoices, Record, Spending};
 #[cfg(unix)]
-pub use sandbox::supervise;
-pub use state::{Counter, Ending, Hypotheses, Hypothesis, Standing, State, evidence_id};
-pub use store::{Cases, Folder, Spending, export::Record};
-pub use triage::{Hint, Suspect, triage};
-use window::MIN_CHARS;
-
-/// `text` with `name` wherever it has the absolute path `place`, which would mean nothing on another machine.
-fn portable(text: &str, place: &Path, name: &str) -> String {
-    let is_in_a_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    let place = place.to_string_lossy();
-    let mut pieces = text.split(&*place);
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let is_whole =
-            place.len() > 1 && !result.ends_with(is_in_a_name) && !piece.starts_with(is_in_a_name);
-        result.extend([if is_whole { name } else { &place }, piece]);
-    }
-    result
-}
+pub use tools::sandbox::supervise;
+pub use tools::sandbox::{Sandbox, Supervisor};
+pub use triage::{Hint, triage};

@@ -4,16 +4,18 @@ use std::{fs, path::Path, process::Command};
 
 use tempfile::TempDir;
 
-use crate::Repository;
+use crate::repository::Repository;
 
+/// A temporary folder that is removed when the test ends.
 pub(crate) struct Scratch(TempDir);
 
 impl Scratch {
+    /// A folder with these files, each given as its path and its text.
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let scratch = Self(TempDir::new().unwrap());
-        files
-            .iter()
-            .for_each(|(path, text)| scratch.write(path, text));
+        for (path, text) in files {
+            scratch.write(path, text);
+        }
         scratch
     }
 
@@ -27,7 +29,7 @@ impl Scratch {
         fs::write(file, content).unwrap();
     }
 
-    /// Paths that hold `secret` are protected.
+    /// Opens a subfolder as a repository in which every path that holds `secret` is protected.
     pub(crate) fn open(&self, folder: &str) -> Repository {
         Repository::open(
             self.root().join(folder),
@@ -36,6 +38,7 @@ impl Scratch {
         .unwrap()
     }
 
+    /// Runs git without the settings of this machine, and returns what it printed.
     pub(crate) fn git(&self, arguments: &[&str]) -> String {
         let output = Command::new("git")
             .env_clear()
@@ -56,7 +59,9 @@ impl Scratch {
 
     /// Writes `files`, commits everything and gives the commit's id.
     pub(crate) fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
-        files.iter().for_each(|(path, text)| self.write(path, text));
+        for (path, text) in files {
+            self.write(path, text);
+        }
         self.git(&["init", "--initial-branch=main"]);
         self.git(&["add", "."]);
         self.git(&["commit", "--allow-empty", "-m", message]);

@@ -1,10 +1,15 @@
-//! `beleg investigate` and `beleg case …`
+//! The arguments of `beleg investigate` and `beleg case`. Their doc comments are the help texts.
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, value_parser};
+use clap::{Args, Subcommand, builder::NonEmptyStringValueParser, value_parser};
 
 use super::ModelArgs;
+
+const RESUME_HELP: &str = "The case keeps its model and limits unless you name others.
+
+Example:
+  beleg case resume last --max-steps 150";
 
 #[derive(Args)]
 pub(crate) struct InvestigateArgs {
@@ -13,7 +18,7 @@ pub(crate) struct InvestigateArgs {
     pub(crate) report: String,
 
     /// A shell command that fails because of the bug; it runs in a sandboxed copy
-    #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "COMMAND", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) repro: Option<String>,
 
     /// Internal: a model wrote the command, so the paths that it names stay closed to it
@@ -21,7 +26,8 @@ pub(crate) struct InvestigateArgs {
     pub(crate) untrusted_repro: bool,
 
     /// The longest that the command may run
-    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = seconds, requires = "repro")]
+    #[arg(long, value_name = "TIME", default_value = "5m")]
+    #[arg(value_parser = seconds, requires = "repro")]
     pub(crate) repro_timeout: u64,
 
     /// The most characters in one request
@@ -29,7 +35,8 @@ pub(crate) struct InvestigateArgs {
     pub(crate) window_chars: u32,
 
     /// In version 1, a checkpoint that recalls keeps the session
-    #[arg(long, value_name = "VERSION", default_value_t = 2, value_parser = value_parser!(u8).range(1..=2))]
+    #[arg(long, value_name = "VERSION", default_value_t = 2)]
+    #[arg(value_parser = value_parser!(u8).range(1..=2))]
     pub(crate) window: u8,
 
     #[command(flatten)]
@@ -102,9 +109,7 @@ pub(crate) enum CaseCommand {
         sandbox: SandboxArgs,
     },
     /// Go on after a pause, a crash or an import
-    #[command(
-        after_help = "The case keeps its model and limits unless you name others.\n\nExample:\n  beleg case resume last --max-steps 150"
-    )]
+    #[command(after_help = RESUME_HELP)]
     Resume {
         #[command(flatten)]
         case: CaseName,
@@ -143,20 +148,19 @@ pub(crate) struct CaseName {
     pub(crate) id: String,
 }
 
+/// Reads a positive time as seconds. A number without a unit counts as seconds.
 fn seconds(text: &str) -> Result<u64, &'static str> {
-    let (number, unit) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(text.len()),
-    );
-    let factor = [("", 1), ("s", 1), ("m", 60), ("h", 3600)]
-        .into_iter()
-        .find(|(name, _)| *name == unit);
-    let seconds = number
-        .parse::<u32>()
-        .ok()
-        .zip(factor)
-        .map(|(number, (_, factor))| u64::from(number) * factor);
-    seconds
-        .filter(|seconds| *seconds > 0)
-        .ok_or("expected a time like 90s, 10m or 1h")
+    const EXPECTED: &str = "expected a time like 90s, 10m or 1h";
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let (number, unit) = text.split_at(digits);
+    let seconds_per_unit = match unit {
+        "" | "s" => 1,
+        "m" => 60,
+        "h" => 3600,
+        _ => return Err(EXPECTED),
+    };
+    match number.parse::<u32>() {
+        Ok(0) | Err(_) => Err(EXPECTED),
+        Ok(number) => Ok(u64::from(number) * seconds_per_unit),
+    }
 }

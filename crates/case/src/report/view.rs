@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     journal::{Action, Conclusion, Limit, Origin, Phase, Suspect, Window},
     state::{Ending, Hypotheses, Standing, State, evidence_id},
-    store::Spending,
+    store::{Cases, Spending},
 };
 
 /// A case as `investigate`, `case resume`, `case release` and `case show` print it.
@@ -216,6 +216,34 @@ pub struct HtmlView {
     pub html: String,
 }
 
+/// What `case import` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImportView {
+    /// The imported case.
+    #[serde(flatten)]
+    pub case: CaseView,
+    /// A warning if this repository differs from the one that the case was opened on.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What `case export` and `case file` print after they have written a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WrittenView {
+    /// The case's id.
+    pub case: String,
+    /// The file's path.
+    pub file: String,
+}
+
+/// What `case export` prints when its file is `-`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExportView {
+    /// The case's id.
+    pub case: String,
+    /// The text of the export.
+    pub export: String,
+}
+
 impl CaseView {
     /// The view of the case with this id, state and spending.
     pub fn new(id: &str, state: &State, spending: &Spending) -> Self {
@@ -285,6 +313,22 @@ impl CaseView {
             confirmed: state.is_confirmed(),
             gave_up,
         }
+    }
+}
+
+impl ListView {
+    /// Reads all cases. One that is damaged does not hide the others.
+    pub fn of(cases: &Cases) -> Self {
+        let mut list = Self::default();
+        for folder in cases.all() {
+            match (folder.state(), folder.spending()) {
+                (Ok(state), Ok(spending)) => list
+                    .cases
+                    .push(CaseView::new(&folder.id, &state, &spending)),
+                (Err(error), _) | (_, Err(error)) => list.diagnostics.push(error),
+            }
+        }
+        list
     }
 }
 

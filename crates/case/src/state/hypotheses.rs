@@ -1,91 +1,101 @@
-//! Hypotheses with the quotes for and against them. Evidence is only ever added.
+//! Hypotheses with the quotes for and against them. Quotes are added, but never taken away.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Citation, Status, Update};
+use crate::journal::{Citation, Status, Update};
 
+/// A case's hypotheses, in the order in which they were formed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Hypotheses(pub Vec<Hypothesis>);
+pub struct Hypotheses(Vec<Hypothesis>);
 
+/// A possible cause of the bug.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hypothesis {
+    /// The name that the model gave it, such as `H1`.
     pub id: String,
+    /// What it says.
     pub claim: String,
+    /// Whether it is open, selected or ruled out.
     pub status: Status,
+    /// The quotes that speak for it.
     pub support: Vec<Citation>,
+    /// The quotes that speak against it.
     pub against: Vec<Counter>,
 }
 
-/// Counter-evidence, with an id like `C1` by which a conclusion answers it.
+/// A quote that speaks against a hypothesis.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counter {
+    /// An id like `C1`, by which a conclusion answers it. It is unique within the case.
     pub id: String,
+    /// The id of the evidence that holds the quote.
     pub evidence: String,
+    /// The quoted text.
     pub quote: String,
 }
 
 impl Hypotheses {
+    /// All hypotheses, the oldest first.
+    pub fn all(&self) -> &[Hypothesis] {
+        &self.0
+    }
+
+    /// The hypothesis that the investigation favours.
     pub fn selected(&self) -> Option<&Hypothesis> {
         self.0
             .iter()
             .find(|hypothesis| hypothesis.status == Status::Selected)
     }
 
+    /// The counter-evidence of the selected hypothesis, which a conclusion must answer.
+    pub(crate) fn counters_of_selected(&self) -> &[Counter] {
+        self.selected().map_or(&[], |selected| &selected.against)
+    }
+
     pub(crate) fn get(&self, id: &str) -> Option<&Hypothesis> {
         self.0.iter().find(|hypothesis| hypothesis.id == id)
     }
 
+    /// Applies an answer's updates, and selects a hypothesis if the model has selected none.
     pub(crate) fn update(&mut self, updates: &[Update]) {
-        updates.iter().for_each(|update| self.take(update));
+        for update in updates {
+            self.apply(update);
+        }
         if self.selected().is_none() {
-            let open = self
-                .0
-                .iter_mut()
-                .filter(|hypothesis| hypothesis.status == Status::Open);
-            let best = open.rev().max_by_key(|hypothesis| hypothesis.support.len());
-            best.into_iter()
-                .for_each(|best| best.status = Status::Selected);
+            self.select_best_supported();
         }
     }
 
-    fn take(&mut self, update: &Update) {
-        let mut counters: usize = self
+    fn select_best_supported(&mut self) {
+        let open = self
+            .0
+            .iter_mut()
+            .filter(|hypothesis| hypothesis.status == Status::Open);
+        // `max_by_key` takes the last of equals, so reversing makes the oldest win a tie.
+        if let Some(best) = open.rev().max_by_key(|hypothesis| hypothesis.support.len()) {
+            best.status = Status::Selected;
+        }
+    }
+
+    fn apply(&mut self, update: &Update) {
+        let mut counter_count: usize = self
             .0
             .iter()
             .map(|hypothesis| hypothesis.against.len())
             .sum();
         if update.status == Status::Selected {
-            let selected = self
-                .0
-                .iter_mut()
-                .filter(|hypothesis| hypothesis.status == Status::Selected);
-            selected.for_each(|hypothesis| hypothesis.status = Status::Open);
+            self.deselect();
         }
-        let index = self
-            .0
-            .iter()
-            .position(|hypothesis| hypothesis.id == update.id)
-            .unwrap_or_else(|| {
-                let (support, against) = Default::default();
-                self.0.push(Hypothesis {
-                    id: update.id.clone(),
-                    claim: String::new(),
-                    status: Status::Open,
-                    support,
-                    against,
-                });
-                self.0.len() - 1
-            });
-        let hypothesis = &mut self.0[index];
-        if !update.claim.trim().is_empty() {
-            update.claim.trim().clone_into(&mut hypothesis.claim);
+        let hypothesis = self.get_or_add(&update.id);
+        let claim = update.claim.trim();
+        if !claim.is_empty() {
+            hypothesis.claim = claim.to_owned();
         }
-        // Only selecting another one, or ruling this one out, ends a selection.
-        // An answer may leave the status out, so `open` alone does not bring one back either.
-        if update.status != Status::Open
-            || (hypothesis.status == Status::RuledOut && !update.support.is_empty())
-        {
+        // An answer that leaves the status out reads as `open`. So `open` never ends a selection,
+        // and it brings a hypothesis that was ruled out back only together with support.
+        let is_revived = hypothesis.status == Status::RuledOut && !update.support.is_empty();
+        if update.status != Status::Open || is_revived {
             hypothesis.status = update.status;
         }
         for citation in &update.support {
@@ -93,19 +103,42 @@ impl Hypotheses {
                 hypothesis.support.push(citation.clone());
             }
         }
-        for Citation { evidence, quote } in update.against.iter().cloned() {
-            if !hypothesis
+        for Citation { evidence, quote } in &update.against {
+            let is_known = hypothesis
                 .against
                 .iter()
-                .any(|counter| (&counter.evidence, &counter.quote) == (&evidence, &quote))
-            {
-                counters += 1;
+                .any(|counter| counter.evidence == *evidence && counter.quote == *quote);
+            if !is_known {
+                counter_count += 1;
                 hypothesis.against.push(Counter {
-                    id: format!("C{counters}"),
-                    evidence,
-                    quote,
+                    id: format!("C{counter_count}"),
+                    evidence: evidence.clone(),
+                    quote: quote.clone(),
                 });
             }
         }
+    }
+
+    fn deselect(&mut self) {
+        for hypothesis in &mut self.0 {
+            if hypothesis.status == Status::Selected {
+                hypothesis.status = Status::Open;
+            }
+        }
+    }
+
+    fn get_or_add(&mut self, id: &str) -> &mut Hypothesis {
+        if let Some(index) = self.0.iter().position(|hypothesis| hypothesis.id == id) {
+            return &mut self.0[index];
+        }
+        let index = self.0.len();
+        self.0.push(Hypothesis {
+            id: id.to_owned(),
+            claim: String::new(),
+            status: Status::Open,
+            support: Vec::new(),
+            against: Vec::new(),
+        });
+        &mut self.0[index]
     }
 }

@@ -1,151 +1,186 @@
-//! A whole case as one portable JSON file.
+//! Exports a case as one portable JSON file, and imports such a file.
+//!
+//! The checksum covers the case's text exactly as it stands in the file, so it holds whatever a
+//! later version makes of that text. An export has the format version of its journal.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt, fs, path::Path};
 
 use diagnostic::{Diagnostic, Result, text::decode};
 use evidence::Digest;
+use project::atomic;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Cases, Folder, Spending, fold, is_id, journal::check_version};
-use crate::{
-    State,
-    journal::{Entry, Evidence, FORMAT_VERSION},
-    window::Texts,
-};
+use super::{Cases, Folder, Record, Spending, is_id};
+use crate::{journal::format, state::State};
 
-const FORMAT: &str = "beleg case";
+const FORMAT_NAME: &str = "beleg case";
+const MAX_EXPORT_BYTES: u64 = 512 << 20;
+
+/// The part of an export that every version has, whatever else a later one changes.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<'a> {
     format: &'a str,
-    version: u64,
-    /// Of the text of `case`.
+    version: u32,
+    /// The digest of the text of `case`.
     digest: Digest,
     #[serde(borrow)]
     case: &'a RawValue,
 }
 
-/// All of a case, in memory.
+/// The case inside the envelope. `E` is an entry in the export's version, and `T` is a text.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
-    pub id: String,
-    pub journal: Vec<Entry>,
-    evidence: BTreeMap<Digest, String>,
-    pub spending: Spending,
+struct ExportedCase<E, T> {
+    id: String,
+    journal: Vec<E>,
+    evidence: BTreeMap<Digest, T>,
+    spending: Spending,
 }
 
 impl Record {
-    pub fn of(folder: &Folder) -> Result<Self> {
-        let mut record = Self {
-            id: folder.id.clone(),
-            journal: folder.entries()?,
-            evidence: BTreeMap::new(),
-            spending: folder.spending()?,
-        };
-        for evidence in record.state()?.evidence {
-            record
-                .evidence
-                .insert(evidence.text, folder.text(&evidence)?);
+    /// Reads and checks the export at `path`. Messages call the file `name`.
+    pub fn read_export(path: &Path, name: &str) -> Result<Self> {
+        let cannot_read = |cause| Diagnostic::io("read", name, &cause);
+        if path.metadata().map_err(cannot_read)?.len() > MAX_EXPORT_BYTES {
+            let message = format!("an export may have up to {} MiB", MAX_EXPORT_BYTES >> 20);
+            return Err(Diagnostic::error("too-large", message).in_file(name));
         }
-        Ok(record)
+        let bytes = fs::read(path).map_err(cannot_read)?;
+        Self::from_export(&bytes).map_err(|error| error.in_file(name))
     }
 
-    /// Checks all of an export before anything of it is used.
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        let text = decode(bytes).map_err(|error| damaged(error.message))?;
-        let envelope: Envelope<'_> = serde_json::from_str(&text).map_err(damaged)?;
-        check_version(envelope.version)?;
-        if (envelope.format, envelope.version) != (FORMAT, FORMAT_VERSION.into())
-            || Digest::of(envelope.case.get()) != envelope.digest
-        {
-            return Err(damaged("it does not match its checksum"));
+    /// Writes the export to `path`. The only file that it replaces is an empty one or an export of
+    /// the same case. Messages call the file `name`.
+    pub fn write_export(&self, path: &Path, name: &str) -> Result<()> {
+        let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
+        if has_content && !Self::read_export(path, name).is_ok_and(|other| other.id == self.id) {
+            return Err(Diagnostic::error(
+                "file-exists",
+                "it exists, and is no export of this case",
+            )
+            .in_file(name)
+            .with_hint("name another file"));
         }
-        let record: Self = serde_json::from_str(envelope.case.get()).map_err(damaged)?;
-        record
-            .state()?
-            .evidence
+        atomic::write(path, self.to_export()?.as_bytes())
+            .map_err(|cause| Diagnostic::io("write", name, &cause))
+    }
+
+    /// The text of the case's export.
+    pub fn to_export(&self) -> Result<String> {
+        let version = self.state.opening.version;
+        let journal = self
+            .journal
             .iter()
-            .try_for_each(|evidence| record.text(evidence).map(drop))?;
-        if is_id(&record.id) {
-            Ok(record)
-        } else {
-            Err(damaged("its id is no id"))
-        }
-    }
-
-    pub fn write(&self) -> String {
-        let case = serde_json::to_string_pretty(self)
+            .map(|entry| format::encode(entry, version))
+            .collect::<Result<_>>()?;
+        let case = ExportedCase {
+            id: self.id.clone(),
+            journal,
+            evidence: self
+                .texts
+                .iter()
+                .map(|(digest, text)| (*digest, text))
+                .collect(),
+            spending: self.spending,
+        };
+        let case = serde_json::to_string_pretty(&case)
             .and_then(RawValue::from_string)
             .expect("a case is strings, lists and numbers");
         let envelope = Envelope {
-            format: FORMAT,
-            version: FORMAT_VERSION.into(),
+            format: FORMAT_NAME,
+            version,
             digest: Digest::of(case.get()),
             case: &case,
         };
-        serde_json::to_string(&envelope).expect("so is its envelope") + "\n"
+        let json = serde_json::to_string(&envelope).expect("an envelope is strings and numbers");
+        Ok(json + "\n")
     }
 
-    pub fn state(&self) -> Result<State> {
-        fold(None, &self.journal)
-            .map_err(|number| damaged(format!("entry {number} is out of order")))
+    /// Reads an export of this or an earlier version, and checks all of it.
+    pub(crate) fn from_export(bytes: &[u8]) -> Result<Self> {
+        let text = decode(bytes).map_err(|error| damaged(error.message))?;
+        let header: Header = serde_json::from_str(&text).map_err(damaged)?;
+        let version = format::check_version(header.version)?;
+        let envelope: Envelope<'_> = serde_json::from_str(&text).map_err(damaged)?;
+        if header.format != FORMAT_NAME || Digest::of(envelope.case.get()) != envelope.digest {
+            return Err(damaged("it does not match its checksum"));
+        }
+
+        let case: ExportedCase<&RawValue, String> =
+            serde_json::from_str(envelope.case.get()).map_err(damaged)?;
+        let mut journal = Vec::new();
+        for entry in &case.journal {
+            journal.push(format::decode(entry.get().as_bytes(), version).map_err(damaged)?);
+        }
+        let state = State::of(&journal)
+            .map_err(|error| damaged(format!("entry {} is out of order", error.entry)))?;
+        // The checksum does not cover the envelope's version, but it does cover the journal's.
+        if state.opening.version != version {
+            return Err(damaged("its version is not that of its journal"));
+        }
+        for evidence in &state.evidence {
+            let text = case.evidence.get(&evidence.text);
+            if text.is_none_or(|text| Digest::of(text) != evidence.text) {
+                return Err(damaged("some of its evidence is missing"));
+            }
+        }
+        if !is_id(&case.id) {
+            return Err(damaged("its id is no id"));
+        }
+        Ok(Self {
+            id: case.id,
+            spending: case.spending,
+            journal,
+            state,
+            texts: case.evidence,
+        })
     }
 
-    /// A piece of evidence's whole text.
-    pub fn text_of(&self, evidence: &Evidence) -> Option<&str> {
-        self.evidence.get(&evidence.text).map(String::as_str)
-    }
-}
-
-impl Texts for Record {
-    fn text(&self, evidence: &Evidence) -> Result<String> {
-        let text = self
-            .text_of(evidence)
-            .filter(|text| Digest::of(text) == evidence.text);
-        text.map(str::to_owned)
-            .ok_or_else(|| damaged("some of its evidence is missing"))
+    /// Writes what `folder` lacks of this case, given that it has the first `known_entries`.
+    fn copy_into(&self, folder: &Folder, known_entries: usize) -> Result<()> {
+        for text in self.texts.values() {
+            folder.save_text(text)?;
+        }
+        // An import must not lower what a case has been charged.
+        if self.spending.account.held_tokens >= folder.spending()?.account.held_tokens {
+            folder.save_spending(&self.spending)?;
+        }
+        folder.append(&self.journal[known_entries..], self.state.opening.version)
     }
 }
 
 impl Cases {
     /// Adds the case, or brings an earlier state of it up to date. It never takes an entry away.
     pub fn import(&self, record: &Record) -> Result<Folder> {
-        let add = |folder: &Folder, known: usize| {
-            record
-                .evidence
-                .values()
-                .try_for_each(|text| folder.save_text(text))?;
-            if record.spending.account.held_tokens >= folder.spending()?.account.held_tokens {
-                folder.save_spending(&record.spending)?;
-            }
-            folder.append(&record.journal[known..])
-        };
         let folder = self.folder(&record.id);
         if !folder.path.exists() {
-            return self.create(&record.id, |folder| add(folder, 0));
+            return self.create(&record.id, |folder| record.copy_into(folder, 0));
         }
         let _lock = folder.lock()?;
         folder.recover()?;
-        let known = folder.entries()?;
+        let (known, _) = folder.read_journal()?;
         if !record.journal.starts_with(&known) {
-            return Err(Diagnostic::error(
-                "case-exists",
-                format!(
-                    "the case {} is here already, and has gone on since",
-                    record.id
-                ),
-            )
-            .with_hint("to replace it, delete its folder in .beleg/cases first"));
+            let message = format!(
+                "the case {} is here already, and has gone on since",
+                record.id
+            );
+            return Err(Diagnostic::error("case-exists", message)
+                .with_hint("to replace it, delete its folder in .beleg/cases first"));
         }
         if known.len() < record.journal.len() {
-            add(&folder, known.len())?;
+            record.copy_into(&folder, known.len())?;
         }
         Ok(folder)
     }
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
+fn damaged(cause: impl fmt::Display) -> Diagnostic {
     Diagnostic::error(
         "damaged-export",
         format!("this is no whole export of a case: {cause}"),

@@ -1,107 +1,146 @@
-//! A model's edits, applied in memory.
+//! Applies a model's edits in memory. The repository's own files are never changed.
 
 use std::{collections::BTreeMap, path::Path};
 
 use model::Fault;
 use similar::TextDiff;
 
-use crate::{Content, Edit, Refusal, Repository};
+use crate::{
+    journal::Edit,
+    repository::{Content, Refusal, Repository},
+};
 
-/// By path: the text before, if there was a file, and after.
-pub(crate) type Patched = BTreeMap<String, (Option<String>, String)>;
+/// The files that a patch changes, by path.
+pub(crate) type PatchedFiles = BTreeMap<String, PatchedFile>;
 
-pub(crate) fn apply(repository: &Repository, edits: &[Edit]) -> Result<Patched, Fault> {
-    let mut files = Patched::new();
+pub(crate) struct PatchedFile {
+    /// The text in the repository, or `None` if the patch makes the file.
+    before: Option<String>,
+    pub(super) after: String,
+}
+
+/// Why an edit does not apply.
+struct EditFault {
+    /// The edit's field that is wrong.
+    field: &'static str,
+    message: String,
+}
+
+impl EditFault {
+    fn new(field: &'static str, message: impl ToString) -> Self {
+        Self {
+            field,
+            message: message.to_string(),
+        }
+    }
+}
+
+/// Applies the edits in order, so a later one sees the result of an earlier one.
+pub(crate) fn apply(repository: &Repository, edits: &[Edit]) -> Result<PatchedFiles, Fault> {
+    let mut files = PatchedFiles::new();
     for (index, edit) in edits.iter().enumerate() {
-        let fault =
-            |key: &str, message: &str| Fault::new(format!("/next/patch/{index}/{key}"), message);
-        let path = repository
-            .admit_change(Path::new(&edit.path))
-            .map_err(|refusal| fault("path", &refusal.to_string()))?;
-        let lies_in_a_new_file = |other: &String| {
-            *other != path
-                && (Path::new(&path).starts_with(other) || Path::new(other).starts_with(&path))
-        };
-        if path.contains(char::is_control) || files.keys().any(lies_in_a_new_file) {
-            return Err(fault("path", "no file can have this path"));
+        if let Err(EditFault { field, message }) = apply_edit(repository, edit, &mut files) {
+            return Err(Fault::new(format!("/next/patch/{index}/{field}"), message));
         }
-        if edit.old == edit.new {
-            return Err(fault("new", "changes nothing; a new file needs some text"));
-        }
-        let (before, text) = match files.remove(&path) {
-            Some(known) => known,
-            None => original(repository, &path, edit).map_err(|cause| fault("path", &cause))?,
-        };
-        // Models never see carriage returns.
-        let ends = |lines: &str| {
-            if text.contains("\r\n") && !lines.contains('\r') {
-                lines.replace('\n', "\r\n")
-            } else {
-                lines.to_owned()
-            }
-        };
-        let (old, new) = (ends(&edit.old), ends(&edit.new));
-        match text.matches(&old).count() {
-            1 => files.insert(path, (before, text.replacen(&old, &new, 1))),
-            0 => {
-                return Err(fault(
-                    "old",
-                    "is not in the file; copy it exactly, with its indentation and without line numbers",
-                ));
-            }
-            _ => {
-                return Err(fault(
-                    "old",
-                    "stands in the file more than once; take in the lines around it",
-                ));
-            }
-        };
     }
     Ok(files)
 }
 
-fn original(
+/// The patch as a unified diff that `git apply` takes.
+pub(crate) fn diff(files: &PatchedFiles) -> String {
+    let mut diff = String::new();
+    for (path, file) in files {
+        let old_name = match file.before {
+            Some(_) => format!("a/{path}"),
+            None => "/dev/null".to_owned(),
+        };
+        let lines = TextDiff::from_lines(file.before.as_deref().unwrap_or_default(), &file.after);
+        diff += &lines
+            .unified_diff()
+            .header(&old_name, &format!("b/{path}"))
+            .to_string();
+    }
+    diff
+}
+
+fn apply_edit(
     repository: &Repository,
-    path: &str,
     edit: &Edit,
-) -> Result<(Option<String>, String), String> {
-    // The copy that a patch is written to must not be left through a link.
-    let mut folders = Path::new(path)
-        .ancestors()
-        .map(|part| repository.root().join(part));
-    if folders.any(|part| part.is_symlink()) {
-        return Err("the path holds a symbolic link; name the file itself".to_owned());
+    files: &mut PatchedFiles,
+) -> Result<(), EditFault> {
+    let path = repository
+        .check_path_to_change(Path::new(&edit.path))
+        .map_err(|refusal| EditFault::new("path", refusal))?;
+    let clashes = files
+        .keys()
+        .any(|other| one_lies_inside_the_other(&path, other));
+    if clashes || path.contains(char::is_control) {
+        return Err(EditFault::new("path", "no file can have this path"));
     }
-    if Path::new(path)
-        .ancestors()
-        .skip(1)
-        .any(|folder| repository.root().join(folder).is_file())
-    {
-        return Err("a file stands where the path needs a folder".to_owned());
+    if edit.old == edit.new {
+        return Err(EditFault::new(
+            "new",
+            "changes nothing; a new file needs some text",
+        ));
     }
-    match repository.read(path) {
-        Ok(Content::Text(text)) if !text.contains('\u{FFFD}') => Ok((Some(text.clone()), text)),
-        Ok(_) => {
-            Err("the file is binary, too large or not UTF-8, and cannot be patched".to_owned())
+    let mut file = match files.remove(&path) {
+        Some(file) => file,
+        None => load(repository, &path, edit).map_err(|cause| EditFault::new("path", cause))?,
+    };
+    let old = with_line_ends_of(&file.after, &edit.old);
+    let new = with_line_ends_of(&file.after, &edit.new);
+    let problem = match file.after.matches(&old).count() {
+        1 => {
+            file.after = file.after.replacen(&old, &new, 1);
+            files.insert(path, file);
+            return Ok(());
         }
-        Err(Refusal::Missing) if edit.old.is_empty() => Ok((None, String::new())),
-        Err(refusal) => Err(refusal.to_string()),
+        0 => "is not in the file; copy it exactly, with its indentation and without line numbers",
+        _ => "stands in the file more than once; take in the lines around it",
+    };
+    Err(EditFault::new("old", problem))
+}
+
+/// Whether one of two files would have to be a folder for the other to exist.
+fn one_lies_inside_the_other(first: &str, second: &str) -> bool {
+    first != second
+        && (Path::new(first).starts_with(second) || Path::new(second).starts_with(first))
+}
+
+/// Gives `lines` the line ends of `file_text`. The tools never show a model carriage returns.
+fn with_line_ends_of(file_text: &str, lines: &str) -> String {
+    if file_text.contains("\r\n") && !lines.contains('\r') {
+        lines.replace('\n', "\r\n")
+    } else {
+        lines.to_owned()
     }
 }
 
-/// In the form that `git apply` takes.
-pub(crate) fn diff(files: &Patched) -> String {
-    let of_file = |(path, (before, after)): (&String, &(Option<String>, String))| {
-        let old_name = if before.is_some() {
-            format!("a/{path}")
-        } else {
-            "/dev/null".to_owned()
-        };
-        let lines = TextDiff::from_lines(before.as_deref().unwrap_or_default(), after);
-        lines
-            .unified_diff()
-            .header(&old_name, &format!("b/{path}"))
-            .to_string()
-    };
-    files.iter().map(of_file).collect()
+/// The file as it is before its first edit, or the reason why it cannot be patched.
+fn load(repository: &Repository, path: &str, edit: &Edit) -> Result<PatchedFile, String> {
+    let parts: Vec<_> = Path::new(path)
+        .ancestors()
+        .map(|part| repository.root().join(part))
+        .collect();
+    // The patch is later written into a copy of the repository, which a link could lead out of.
+    if parts.iter().any(|part| part.is_symlink()) {
+        return Err("the path holds a symbolic link; name the file itself".to_owned());
+    }
+    if parts.iter().skip(1).any(|folder| folder.is_file()) {
+        return Err("a file stands where the path needs a folder".to_owned());
+    }
+    match repository.read(path) {
+        Ok(Content::Text(text)) if !text.contains(char::REPLACEMENT_CHARACTER) => Ok(PatchedFile {
+            before: Some(text.clone()),
+            after: text,
+        }),
+        Ok(_) => {
+            Err("the file is binary, too large or not UTF-8, and cannot be patched".to_owned())
+        }
+        Err(Refusal::Missing) if edit.old.is_empty() => Ok(PatchedFile {
+            before: None,
+            after: String::new(),
+        }),
+        Err(refusal) => Err(refusal.to_string()),
+    }
 }

@@ -1,7 +1,17 @@
-use super::{history, outline_of, patch, read, search};
-use crate::{Edit, scratch::Scratch};
+//! What each tool shows, and what none of them may reach.
+
+use super::{history::history, patch, search::search};
+use crate::{journal::Edit, repository::Repository, scratch::Scratch};
 
 const CART: &str = "class Cart:\n    def total(self):\n        return sum(self.prices[1:])\n";
+
+fn read(repository: &Repository, path: &str, line: u32) -> String {
+    super::read::read(repository, path, line).text
+}
+
+fn outline_of(repository: &Repository, path: &str) -> String {
+    super::read::outline(repository, path).text
+}
 
 fn edit(path: &str, old: &str, new: &str) -> Edit {
     Edit {
@@ -30,7 +40,8 @@ fn no_tool_reaches_outside_into_git_or_what_is_protected() {
     for (link, target) in [("out", ".."), ("hidden", "secret.txt")] {
         std::os::unix::fs::symlink(target, scratch.root().join("repo").join(link)).unwrap();
     }
-    let (repository, absolute) = (scratch.open("repo"), scratch.root().join("outside.txt"));
+    let repository = scratch.open("repo");
+    let absolute = scratch.root().join("outside.txt");
     for path in [
         "../outside.txt",
         absolute.to_str().unwrap(),
@@ -73,16 +84,14 @@ fn history_shows_a_files_diffs_and_takes_no_option() {
         "{text}"
     );
     assert!(!history(&repository, "").contains("swordfish"));
-    assert!(
-        history(&repository, "--output=leak").starts_with("No commit")
-            && !scratch.root().join("leak").exists()
-    );
+    assert!(history(&repository, "--output=leak").starts_with("No commit"));
+    assert!(!scratch.root().join("leak").exists());
 }
 
 #[test]
 fn a_search_is_plain_text_first_and_puts_source_before_tests() {
-    let repository = Scratch::with(&[("a_test.py", "Cart().total()\n"), ("shop/cart.py", CART)]);
-    let repository = repository.open("");
+    let scratch = Scratch::with(&[("a_test.py", "Cart().total()\n"), ("shop/cart.py", CART)]);
+    let repository = scratch.open("");
     assert!(
         search(&repository, "prices[1:]", "")
             .contains("2- def total(self):\n3 (in Cart.total): return sum(")
@@ -93,10 +102,8 @@ fn a_search_is_plain_text_first_and_puts_source_before_tests() {
             && both.find("shop/cart.py") < both.find("a_test.py"),
         "{both}"
     );
-    assert!(
-        search(&repository, "TOTAL", "").starts_with("Nothing")
-            && search(&repository, "total", "shop").starts_with("Lines: 1.")
-    );
+    assert!(search(&repository, "TOTAL", "").starts_with("Nothing"));
+    assert!(search(&repository, "total", "shop").starts_with("Lines: 1."));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{
     report::Report,
     shortlist::Candidate,
 };
-use crate::Symbol;
+use code::Symbol;
 
 /// The emphasis that gives half strength. A name in the title, defined once, has more.
 const HALF_STRENGTH: f64 = 2.0;

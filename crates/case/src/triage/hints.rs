@@ -8,7 +8,7 @@ use super::{
     report::Report,
     shortlist::Candidate,
 };
-use crate::Repository;
+use crate::repository::Repository;
 
 const MAX_HINTS: usize = 10;
 

@@ -12,7 +12,7 @@ use super::{
     report::Report,
     scan::Scanner,
 };
-use crate::{Commit, History};
+use crate::repository::{Commit, History};
 
 const MESSAGES_SEARCHED: usize = 5000;
 const SIMILAR_COMMITS: usize = 20;

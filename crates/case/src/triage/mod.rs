@@ -22,7 +22,6 @@ mod terms;
 mod tests;
 
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 
 use self::{
     clues::{Clues, Findings, Signal, best},
@@ -32,25 +31,16 @@ use self::{
     report::Report,
     scan::Scan,
 };
-use crate::Repository;
-pub(crate) use code::Role;
+use crate::{journal::Suspect, repository::Repository};
+use code::Role;
 
 const SUSPECTS: usize = 10;
 const SHORTLIST: usize = 25;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Suspect {
-    pub path: String,
-    pub symbol: Option<String>,
-    /// Where to start reading, counted from 1.
-    pub line: u32,
-    /// The reasons, the weightiest first, joined by semicolons.
-    pub why: String,
-}
-
 /// Text that may bear on the report, such as a wiki page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
+    /// The whole text.
     pub text: String,
     /// What `why` calls it.
     pub origin: String,

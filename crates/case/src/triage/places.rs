@@ -12,7 +12,7 @@ use super::{
     locate::Locator,
     pattern,
 };
-use crate::Repository;
+use crate::repository::Repository;
 
 // These bound the look-ups and reads that a long log can cause.
 const MAX_TRACES: usize = 20;

@@ -10,7 +10,7 @@ use super::{
     report::Report,
     scan::Scanner,
 };
-use crate::Repository;
+use crate::repository::Repository;
 
 /// In identifiers: a function of some twenty lines.
 const TYPICAL_SYMBOL_LENGTH: f64 = 100.0;

@@ -11,7 +11,7 @@ use super::{
     report::Report,
     scan::{Scan, Scanner},
 };
-use crate::{Content, Repository};
+use crate::repository::{Content, Repository};
 
 /// Source is always read. Of other files, in the order of their roles, about this much is.
 const MAX_OTHER_BYTES: usize = 4 << 20;

@@ -1,51 +1,50 @@
-//! The commands that move a case on.
+//! `investigate`, `case resume` and `case release`, which start a case or move it on.
 
-use std::{fs::File, io, path::Path, process};
+use std::{
+    fs::{self, File},
+    io, process,
+};
 
 use case::{
-    Brief, Driver, Ending, Folder, MAX_ANSWER_BYTES, MAX_REPORT_BYTES, Standing, State,
+    BudgetChange, Driver, Folder, LocalChoices, MAX_REPORT_BYTES, NewCase, State,
     journal::{Budget, Entry, Repro, Window},
+    view::CaseView,
 };
 use diagnostic::{Diagnostic, Result, text::read_text};
-use model::{Exchange, Fault};
-use serde_json::json;
+use model::{Exchange, Server};
 
 use super::show;
 use crate::{
     Outcome,
-    cli::{InvestigateArgs, ModelArgs, RunArgs, SandboxArgs},
+    cli::{InvestigateArgs, ModelArgs, RunArgs},
     config,
-    desk::{Choices, Desk},
+    desk::Desk,
     models::{self, AGENT},
     terminal::Terminal,
 };
 
-const DEFAULT_BUDGET: Budget = Budget {
-    steps: 100,
-    tools: 100,
-    tokens: None,
-    cost: None,
-    seconds: None,
-    price: None,
-};
+/// A single word with one of these extensions is taken for a file even if there is no such file,
+/// so that a mistyped name gives an error and not a case about that name.
+const REPORT_EXTENSIONS: [&str; 3] = ["md", "txt", "log"];
 
 pub(crate) fn investigate(
     desk: &Desk,
     args: &InvestigateArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
+    // Everything that can be wrong with the arguments is checked before a case is opened.
     let report = read_report(desk, &args.report)?;
-    let mut choices = choose(desk, Choices::default(), &args.run)?;
+    let mut choices = choose(desk, LocalChoices::new(&desk.repository), &args.run)?;
     choices.trusts_command = !args.untrusted_repro;
-    let budget = budget(desk, DEFAULT_BUDGET, &args.run, &choices)?;
-    // Whatever is wrong with the call is said before a case is opened.
-    exchange(&args.run.model, &choices, budget, Path::new(""))?;
+    let budget = budget_change(desk, &args.run, &choices).applied_to(Budget::DEFAULT)?;
+    let server = server(&choices, &args.run.model)?;
+    let sandbox = desk.sandbox(&choices, args.run.sandbox.no_sandbox);
     if args.repro.is_some() {
-        desk.sandbox(&choices, args.run.sandbox.no_sandbox)
-            .check()?;
+        sandbox.check()?;
     }
-    let brief = Brief {
-        pages: desk.pages_about(&report, terminal),
+
+    let new_case = NewCase {
+        hints: desk.hints(&report, terminal),
         report,
         window: Window {
             version: args.window,
@@ -56,248 +55,155 @@ pub(crate) fn investigate(
             seconds: args.repro_timeout,
         }),
         budget,
-        occasion: format!("{} {}", config::clock(), process::id()),
+        choices: choices.clone(),
+        id_salt: format!("{} {}", config::clock(), process::id()),
     };
-    let folder = desk.cases.open(&desk.repository, brief, |folder| {
-        desk.keep_choices(folder, choices.clone())
-    })?;
-    go_on(desk, folder, choices, budget, &args.run, terminal)
+    let folder = case::open(&desk.cases, &desk.repository, new_case)?;
+    let exchange = exchange(server, &choices, &folder, budget)?;
+    let driver =
+        Driver::new(folder.clone(), &desk.repository, &sandbox)?.with_watcher(narrator(terminal));
+    drive_and_show(driver, exchange, &folder, terminal)
 }
 
 pub(super) fn resume(
     desk: &Desk,
-    folder: Folder,
+    folder: &Folder,
     args: &RunArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let state = folder.state()?;
-    let earlier = desk.choices(&folder)?;
-    let choices = choose(desk, earlier.clone(), args)?;
-    // One model's price says nothing of another's.
-    let price = state
-        .budget
-        .price
-        .filter(|_| earlier.model.is_empty() || earlier.model == choices.model);
-    let budget = budget(
-        desk,
-        Budget {
-            price,
-            ..state.budget
-        },
-        args,
-        &choices,
-    )?;
-    terminal.report(state.drift(&desk.repository).as_slice());
-    go_on(desk, folder, choices, budget, args, terminal)
-}
+    let earlier_choices = LocalChoices::load(folder, &desk.repository)?;
+    let choices = choose(desk, earlier_choices.clone(), args)?;
+    let sandbox = desk.sandbox(&choices, args.sandbox.no_sandbox);
+    let mut driver =
+        Driver::new(folder.clone(), &desk.repository, &sandbox)?.with_watcher(narrator(terminal));
 
-fn go_on(
-    desk: &Desk,
-    folder: Folder,
-    choices: Choices,
-    budget: Budget,
-    args: &RunArgs,
-    terminal: &Terminal,
-) -> Result<Outcome> {
-    let exchange = exchange(&args.model, &choices, budget, &folder.answers())?;
-    let (sandbox, watcher) = (
-        desk.sandbox(&choices, args.sandbox.no_sandbox),
-        watcher(terminal),
-    );
-    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox, &watcher)?;
-    desk.keep_choices(&folder, choices)?;
+    let mut change = budget_change(desk, args, &choices);
+    change.changes_model = choices.changes_model_of(&earlier_choices);
+    let budget = change.applied_to(driver.state().budget)?;
+    terminal.report(case::drift(driver.state(), &desk.repository).as_slice());
+    let exchange = exchange(server(&choices, &args.model)?, &choices, folder, budget)?;
+
+    choices.save(folder)?;
     driver.resume(budget)?;
-    let driven = match exchange {
-        Some(exchange) => {
-            terminal.tell(&format!(
-                "Case {}: {}",
-                folder.id,
-                driver.state().opening.title
-            ));
-            driver.drive(exchange)
-        }
-        None => driver.request().map(drop),
-    };
-    let standing = show::case(&folder, terminal)?;
-    driven
-        .as_ref()
-        .err()
-        .inspect(|error| terminal.report(std::slice::from_ref(error)));
-    let has_given_up = matches!(driver.state().ending, Some(Ending::GaveUp { .. }));
-    Ok(driven.map_or(Outcome::Failed, |()| {
-        Outcome::done_if(is_sound(standing) && !has_given_up)
-    }))
+    drive_and_show(driver, exchange, folder, terminal)
 }
 
-pub(super) fn next(
-    desk: &Desk,
-    folder: Folder,
-    args: &SandboxArgs,
-    terminal: &Terminal,
-) -> Result<Outcome> {
-    with_driver(desk, &folder, args.no_sandbox, |driver| {
-        let prompt = driver.request()?;
-        let (state, standing) = (driver.state(), driver.state().standing());
-        terminal.show_json(&match prompt {
-            Some(prompt) => json!({"done": false, "phase": prompt.phase, "messages": prompt.messages, "schema": prompt.schema}),
-            None => json!({"done": true, "state": standing, "summary": state.summary(&folder.id)}),
-        });
-        Ok(Outcome::done_if(is_sound(standing)))
-    })
-}
-
-pub(super) fn answer(
-    desk: &Desk,
-    folder: Folder,
-    args: &SandboxArgs,
-    terminal: &Terminal,
-) -> Result<Outcome> {
-    let text = read_text(io::stdin(), MAX_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
-    with_driver(desk, &folder, args.no_sandbox, |driver| {
-        let faults = driver.answer(&text)?;
-        let (state, id) = (driver.state(), &folder.id);
-        let feedback: Vec<String> = match &faults {
-            Some(faults) => faults.iter().map(Fault::to_string).collect(),
-            None => vec!["no request is waiting for an answer".to_owned()],
-        };
-        let result = json!({"accepted": feedback.is_empty(), "feedback": feedback, "state": state.standing(), "generation": state.generation, "phase": state.phase()});
-        terminal.show(&result, || {
-            let verdict = if feedback.is_empty() {
-                "Accepted."
-            } else {
-                "Refused:"
-            }
-            .to_owned();
-            let outlook = match state.standing() {
-                Standing::Open => format!("`beleg case next {id}` prints the next request."),
-                Standing::Closed => format!(
-                    "The case is closed: {} `beleg case show {id}` has the report.",
-                    state.summary(id)
-                ),
-                _ => format!("The case is {}", state.summary(id)),
-            };
-            [verdict]
-                .into_iter()
-                .chain(feedback.iter().map(|fault| format!("  {fault}")))
-                .chain([outlook])
-                .collect()
-        });
-        Ok(Outcome::done_if(feedback.is_empty()))
-    })
-}
-
-pub(super) fn release(desk: &Desk, folder: Folder, terminal: &Terminal) -> Result<Outcome> {
-    with_driver(desk, &folder, false, |driver| driver.release())?;
-    let view = show::view(&folder, &folder.state()?)?;
+pub(super) fn release(desk: &Desk, folder: &Folder, terminal: &Terminal) -> Result<Outcome> {
+    let sandbox = desk.sandbox(&LocalChoices::load(folder, &desk.repository)?, false);
+    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox)?;
+    driver.release()?;
+    let id = &folder.id;
+    let view = CaseView::new(id, driver.state(), &folder.spending()?);
     terminal.show(&view, || {
-        vec![format!(
-            "Released. `beleg case resume {}` goes on.",
-            folder.id
-        )]
+        vec![format!("Released. `beleg case resume {id}` goes on.")]
     });
     Ok(Outcome::Done)
 }
 
-/// For a caller that is the model, and so needs no account of its own steps.
-fn with_driver<T>(
-    desk: &Desk,
+/// Takes the case as far as it goes, and shows it. Without a model, only the tools that are due run.
+fn drive_and_show(
+    mut driver: Driver<'_>,
+    exchange: Option<Exchange>,
     folder: &Folder,
-    no_sandbox: bool,
-    work: impl FnOnce(&mut Driver<'_>) -> Result<T>,
-) -> Result<T> {
-    let sandbox = desk.sandbox(&desk.choices(folder)?, no_sandbox);
-    work(&mut Driver::new(
-        folder.clone(),
-        &desk.repository,
-        &sandbox,
-        &|_, _| {},
-    )?)
-}
-
-fn watcher(terminal: &Terminal) -> impl Fn(&Entry, &State) {
-    |entry, state| {
-        case::narrate(entry, state)
-            .iter()
-            .for_each(|line| terminal.tell(line))
-    }
-}
-
-fn is_sound(standing: Standing) -> bool {
-    matches!(standing, Standing::Open | Standing::Closed)
-}
-
-fn read_report(desk: &Desk, argument: &str) -> Result<String> {
-    let path = desk.absolute(argument);
-    let looks_like_a_file = !argument.contains(char::is_whitespace)
-        && ["md", "txt", "log"]
-            .iter()
-            .any(|end| path.extension().is_some_and(|it| it == *end));
-    match argument {
-        "-" => read_text(io::stdin(), MAX_REPORT_BYTES).map_err(|error| error.in_file("stdin")),
-        _ if !argument.is_empty() && (path.exists() || looks_like_a_file) => {
-            let file =
-                File::open(&path).map_err(|cause| Diagnostic::io("read", argument, &cause))?;
-            read_text(file, MAX_REPORT_BYTES).map_err(|error| error.in_file(argument))
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let failure = match exchange {
+        Some(exchange) => {
+            let title = &driver.state().opening.title;
+            terminal.tell(&format!("Case {}: {title}", folder.id));
+            driver.drive(exchange).err()
         }
-        _ => Ok(argument.to_owned()),
+        None => driver.request().err(),
+    };
+    // What has been found so far is worth showing even after a failure.
+    show::case(folder, terminal)?;
+    if let Some(error) = failure {
+        terminal.report(&[error]);
+        return Ok(Outcome::Failed);
+    }
+    Ok(Outcome::done_if(!driver.state().has_failed()))
+}
+
+/// Describes each new entry on stderr.
+fn narrator(terminal: &Terminal) -> impl Fn(&Entry, &State) {
+    |entry, state| {
+        for line in case::narrate(entry, state) {
+            terminal.tell(&line);
+        }
     }
 }
 
-/// The earlier choices, with those that the flags change.
-fn choose(desk: &Desk, mut choices: Choices, args: &RunArgs) -> Result<Choices> {
-    if !matches!(args.model.model.as_str(), "none" | "") {
-        choices.had_own_url &= choices.model == args.model.model;
-        choices.model.clone_from(&args.model.model);
+/// Reads the bug report that `argument` gives: `-` for stdin, a file's path, or the text itself.
+fn read_report(desk: &Desk, argument: &str) -> Result<String> {
+    if argument == "-" {
+        return read_text(io::stdin(), MAX_REPORT_BYTES).map_err(|error| error.in_file("stdin"));
     }
-    let has_own_url = models::own_url(&choices.model, &args.model).is_some();
-    if choices.had_own_url && !has_own_url {
-        let message = format!(
-            "the case has used `{}` at an address of yours, which is not stored",
-            choices.model
-        );
-        return Err(Diagnostic::error("no-model-url", message)
-            .with_hint("pass --model-url again, or name another --model"));
+    let path = desk.absolute(argument);
+    let extension = path.extension().unwrap_or_default();
+    let looks_like_a_file = !argument.contains(char::is_whitespace)
+        && REPORT_EXTENSIONS.iter().any(|known| extension == *known);
+    if argument.is_empty() || !(looks_like_a_file || path.exists()) {
+        return Ok(argument.to_owned());
     }
-    choices.had_own_url = has_own_url;
+    let file = File::open(&path).map_err(|cause| Diagnostic::io("read", argument, &cause))?;
+    read_text(file, MAX_REPORT_BYTES).map_err(|error| error.in_file(argument))
+}
+
+/// The earlier choices, changed by the flags of this run.
+fn choose(desk: &Desk, mut choices: LocalChoices, args: &RunArgs) -> Result<LocalChoices> {
+    let named_model = match args.model.model.as_str() {
+        "none" | "" => None,
+        model => Some(model),
+    };
+    choices.choose_model(named_model, |model| {
+        models::own_url(model, &args.model).is_some()
+    })?;
     for path in &args.repro_read {
-        choices.readable.push(desk.readable(path)?);
+        let real_path = fs::canonicalize(desk.absolute(path))
+            .map_err(|cause| Diagnostic::io("find", path.display(), &cause))?;
+        choices.readable.push(real_path);
     }
     Ok(choices)
 }
 
-fn budget(desk: &Desk, earlier: Budget, args: &RunArgs, choices: &Choices) -> Result<Budget> {
-    let budget = Budget {
-        steps: args.max_steps.unwrap_or(earlier.steps),
-        tools: args.max_tools.unwrap_or(earlier.tools),
-        tokens: args.model.max_tokens.or(earlier.tokens),
-        cost: args.model.max_cost.or(earlier.cost),
-        seconds: args.max_time.or(earlier.seconds),
-        price: args
-            .model
-            .price
-            .or(earlier.price)
-            .or_else(|| desk.workspace.prices.get(&choices.model).copied()),
-    };
-    budget.limits().check().map(|()| budget)
+fn budget_change(desk: &Desk, args: &RunArgs, choices: &LocalChoices) -> BudgetChange {
+    BudgetChange {
+        steps: args.max_steps,
+        tools: args.max_tools,
+        tokens: args.model.max_tokens,
+        cost: args.model.max_cost,
+        seconds: args.max_time,
+        price: args.model.price,
+        configured_price: desk.workspace.prices.get(choices.model()).copied(),
+        changes_model: false,
+    }
 }
 
-/// None if no server is to be asked.
-fn exchange(
-    args: &ModelArgs,
-    choices: &Choices,
-    budget: Budget,
-    store: &Path,
-) -> Result<Option<Exchange>> {
-    if matches!(choices.model.as_str(), "" | AGENT) {
-        return Ok(None);
+/// The server of the chosen model. There is none without a model, or if the caller acts as one.
+fn server(choices: &LocalChoices, args: &ModelArgs) -> Result<Option<Server>> {
+    match choices.model() {
+        "" | AGENT => Ok(None),
+        model => models::server(model, args).map(Some),
     }
-    let server = models::server(&choices.model, args)?;
+}
+
+fn exchange(
+    server: Option<Server>,
+    choices: &LocalChoices,
+    folder: &Folder,
+    budget: Budget,
+) -> Result<Option<Exchange>> {
+    let Some(server) = server else {
+        return Ok(None);
+    };
+    // Each request builds on the answer before it, so they go out one at a time.
+    let jobs = 1;
     Exchange::new(
-        &choices.model,
+        choices.model(),
         Box::new(server),
-        store.to_owned(),
+        folder.answers(),
         budget.limits(),
-        1,
+        jobs,
     )
     .map(Some)
 }

@@ -1,0 +1,62 @@
+//! `case next` and `case answer`, by which the caller acts as the model.
+
+use std::io;
+
+use case::{
+    Driver, Folder, LocalChoices, MAX_ANSWER_BYTES, Standing, State,
+    view::{AnswerView, NextView},
+};
+use diagnostic::{Result, text::read_text};
+
+use crate::{Outcome, cli::SandboxArgs, desk::Desk, terminal::Terminal};
+
+pub(super) fn next(
+    desk: &Desk,
+    folder: &Folder,
+    args: &SandboxArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let choices = LocalChoices::load(folder, &desk.repository)?;
+    let sandbox = desk.sandbox(&choices, args.no_sandbox);
+    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox)?;
+    let request = driver.request()?;
+    terminal.show_json(&NextView::new(&folder.id, driver.state(), request));
+    Ok(Outcome::done_if(!driver.state().standing().is_stuck()))
+}
+
+pub(super) fn answer(
+    desk: &Desk,
+    folder: &Folder,
+    args: &SandboxArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let text = read_text(io::stdin(), MAX_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
+    let choices = LocalChoices::load(folder, &desk.repository)?;
+    let sandbox = desk.sandbox(&choices, args.no_sandbox);
+    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox)?;
+    let faults = driver.answer(&text)?;
+    let view = AnswerView::new(driver.state(), faults.as_deref());
+    terminal.show(&view, || {
+        let verdict = if view.accepted {
+            "Accepted."
+        } else {
+            "Refused:"
+        };
+        let mut lines = vec![verdict.to_owned()];
+        lines.extend(view.feedback.iter().map(|fault| format!("  {fault}")));
+        lines.push(what_comes_next(&folder.id, driver.state()));
+        lines
+    });
+    Ok(Outcome::done_if(view.accepted))
+}
+
+fn what_comes_next(id: &str, state: &State) -> String {
+    let summary = state.summary(id);
+    match state.standing() {
+        Standing::Open => format!("`beleg case next {id}` prints the next request."),
+        Standing::Closed => {
+            format!("The case is closed: {summary} `beleg case show {id}` has the report.")
+        }
+        Standing::Paused | Standing::Blocked => format!("The case is {summary}"),
+    }
+}

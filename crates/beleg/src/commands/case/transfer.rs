@@ -1,0 +1,99 @@
+//! `case export`, `case import` and `case file`, which take a case to another place.
+
+use std::path::Path;
+
+use case::{
+    Folder, Record, Standing,
+    view::{CaseView, ExportView, ImportView, WrittenView},
+};
+use diagnostic::Result;
+use project::RelPath;
+
+use crate::{Outcome, desk::Desk, terminal::Terminal};
+
+pub(super) fn export(
+    desk: &Desk,
+    folder: &Folder,
+    file: &Path,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let record = Record::of(folder)?;
+    let id = &folder.id;
+    if file == "-" {
+        let view = ExportView {
+            case: id.clone(),
+            export: record.to_export()?,
+        };
+        terminal.show_file(&view, &view.export);
+        return Ok(Outcome::Done);
+    }
+    let view = WrittenView {
+        case: id.clone(),
+        file: file.display().to_string(),
+    };
+    record.write_export(&desk.absolute(file), &view.file)?;
+    terminal.show(&view, || {
+        vec![format!("Wrote the case {id} to {}.", view.file)]
+    });
+    Ok(Outcome::Done)
+}
+
+pub(super) fn import(desk: &Desk, file: &Path, terminal: &Terminal) -> Result<Outcome> {
+    let record = Record::read_export(&desk.absolute(file), &file.display().to_string())?;
+    let folder = desk.cases.import(&record)?;
+    let view = ImportView {
+        case: CaseView::new(&folder.id, record.state(), &folder.spending()?),
+        diagnostics: case::drift(record.state(), &desk.repository)
+            .into_iter()
+            .collect(),
+    };
+    terminal.report(&view.diagnostics);
+    terminal.show(&view, || {
+        let CaseView {
+            case: id,
+            summary,
+            state,
+            repro,
+            ..
+        } = &view.case;
+        let mut lines = vec![format!("Imported the case {id}, which is {summary}")];
+        // Someone else wrote the command, so the user should see it before it runs here.
+        if *state != Standing::Closed
+            && let Some(command) = repro
+        {
+            lines.push(format!("Going on with it runs: {command}"));
+        }
+        lines
+    });
+    Ok(Outcome::Done)
+}
+
+pub(super) fn file(
+    desk: &Desk,
+    folder: &Folder,
+    force: bool,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let record = Record::of(folder)?;
+    let project = &desk.workspace.project;
+    let (sources, is_compiled_already) = wiki::compile::source_folder(project)?;
+    let filed = case::file_report(&record, project.root(), RelPath::new(&sources), force)?;
+    terminal.report(filed.warning.as_slice());
+
+    let view = WrittenView {
+        case: record.id,
+        file: filed.path.into(),
+    };
+    terminal.show(&view, || {
+        let command = if is_compiled_already {
+            "beleg compile".to_owned()
+        } else {
+            format!("beleg compile {sources}")
+        };
+        vec![format!(
+            "Wrote {}; `{command}` adds it to the wiki.",
+            view.file
+        )]
+    });
+    Ok(Outcome::Done)
+}

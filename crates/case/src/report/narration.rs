@@ -1,0 +1,83 @@
+//! Describes a case's entries one by one, as they happen or in a replay.
+
+use evidence::normalize::single_spaced;
+
+use crate::{
+    journal::{Answer, Answered, Entry, Evidence, Phase, Verdict},
+    state::{State, evidence_id},
+    text::clip,
+};
+
+const MAX_LINE_BYTES: usize = 300;
+
+/// The lines that describe an entry. `state` is the state after that entry.
+pub fn narrate(entry: &Entry, state: &State) -> Vec<String> {
+    let lines = match entry {
+        Entry::Opened(opening) => vec![format!("Opened: {}", opening.title)],
+        Entry::Answered(answered) => step_lines(answered, state),
+        Entry::Observed(evidence) => vec![evidence_line(evidence, state)],
+        Entry::Paused(limit) => vec![format!("Paused at {}.", limit.flag())],
+        Entry::Resumed(_) => vec!["Resumed.".to_owned()],
+        Entry::Released {} => vec!["Released.".to_owned()],
+    };
+    lines
+        .iter()
+        .map(|line| clip(line, MAX_LINE_BYTES))
+        .collect()
+}
+
+fn evidence_line(evidence: &Evidence, state: &State) -> String {
+    let id = evidence_id(state.evidence.len() - 1);
+    let origin = single_spaced(&evidence.origin.to_string());
+    let result = match (evidence.passed, evidence.pages.len()) {
+        (Some(true), _) => ", which passed".to_owned(),
+        (Some(false), _) => ", which failed".to_owned(),
+        (None, 1) => String::new(),
+        (None, pages) => format!(", {pages} pages"),
+    };
+    format!("    {id} is {origin}{result}")
+}
+
+fn step_lines(answered: &Answered, state: &State) -> Vec<String> {
+    let phase = match answered.request.phase {
+        Phase::Step => String::new(),
+        other => format!(", {}", other.name()),
+    };
+    let mut lines = vec![format!(
+        "Step {}{phase} ({} tokens so far)",
+        state.steps, answered.tokens
+    )];
+    match &answered.verdict {
+        Verdict::Accepted { answer, .. } => lines.extend(answer_lines(answer, state)),
+        Verdict::Refused { faults } | Verdict::Unfounded { faults } => {
+            lines.extend(faults.iter().map(|fault| format!("    refused: {fault}")));
+        }
+    }
+    lines
+}
+
+/// The note, the hypotheses that have changed, and the next action.
+fn answer_lines(answer: &Answer, state: &State) -> Vec<String> {
+    let mut lines = Vec::new();
+    let note = single_spaced(&answer.note);
+    if !note.is_empty() {
+        lines.push(format!("    {note}"));
+    }
+    for update in &answer.hypotheses {
+        if let Some(hypothesis) = state.hypotheses.get(&update.id) {
+            lines.push(format!(
+                "    {}, {}, {} for and {} against: {}",
+                single_spaced(&hypothesis.id),
+                hypothesis.status,
+                hypothesis.support.len(),
+                hypothesis.against.len(),
+                single_spaced(&hypothesis.claim)
+            ));
+        }
+    }
+    lines.push(format!(
+        "    -> {}",
+        single_spaced(&answer.next.to_string())
+    ));
+    lines
+}

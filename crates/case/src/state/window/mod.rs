@@ -1,0 +1,322 @@
+//! Builds the requests that the model sees.
+//!
+//! A request holds the instructions, the report and the turns since the last checkpoint. Between
+//! checkpoints it only grows at its end, so that a provider's cache hits. A checkpoint comes early
+//! enough that no request is larger than the case's window.
+
+mod sections;
+mod sizes;
+
+use diagnostic::Result;
+use evidence::{Digest, normalize::single_spaced};
+use model::{Message, Prompt, Role};
+use serde::{Deserialize, Serialize};
+
+use self::sizes::{FEEDBACK_BYTES, FRAME_BYTES, LABEL_BYTES};
+pub(crate) use self::sizes::{MIN_WINDOW_CHARS, Sizes};
+use super::{State, evidence_id};
+use crate::{
+    journal::{Action, Answer, Evidence, Origin, Phase, Request},
+    text::clip,
+};
+
+/// Raise this with any change to what a request holds. A replay does not compare requests of
+/// another version.
+pub(crate) const PROMPT_VERSION: u32 = 1;
+
+const INSTRUCTIONS: &str = include_str!("instructions.md");
+const ASSESSMENT_DEMAND: &str = "Assessment: is the diagnosis already sound? If the quotes show \
+    the cause and its line, and nothing speaks against it, answer with conclude. Otherwise answer \
+    with {\"kind\": \"continue\"}, and say in the note what is missing. No other action is allowed \
+    in this answer.";
+
+/// Stands in for a refused answer, whose text the model never gets back.
+const REFUSED_ANSWER: &str = "(an answer that was refused)";
+
+/// The limit on an answer's tokens. It doubles after each answer that was cut off.
+const OUTPUT_TOKENS: u64 = 8192;
+const MAX_OUTPUT_DOUBLINGS: u32 = 2;
+
+/// The first page of the bug report, which every request shows.
+const REPORT_PAGE: Page = Page::first_of(0);
+
+/// A place that holds the texts of a case's evidence.
+pub(crate) trait EvidenceTexts {
+    /// The whole text of `evidence`. It is an error if the text is missing or has been changed.
+    fn text(&self, evidence: &Evidence) -> Result<String>;
+}
+
+/// One page of a piece of evidence.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Page {
+    /// The index of the evidence.
+    pub(super) evidence: usize,
+    /// The page's number, counted from 0.
+    pub(super) number: usize,
+}
+
+/// The conversation since the last checkpoint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Session {
+    /// The phase of the next request.
+    pub(super) phase: Phase,
+    /// The text that follows the report's first page in every request.
+    leads: String,
+    turns: Vec<Turn>,
+}
+
+/// An answer of the model, and beleg's reply to it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Turn {
+    answer: String,
+    before_page: String,
+    page: Option<Page>,
+    after_page: String,
+}
+
+impl Page {
+    pub(super) const fn first_of(evidence: usize) -> Self {
+        Self {
+            evidence,
+            number: 0,
+        }
+    }
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self {
+            phase: Phase::Step,
+            leads: String::new(),
+            turns: Vec::new(),
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn shows(&self, page: Page) -> bool {
+        self.turns.iter().any(|turn| turn.page == Some(page))
+    }
+
+    pub(super) fn forget_refusals(&mut self) {
+        self.turns.retain(|turn| turn.answer != REFUSED_ANSWER);
+    }
+}
+
+impl State {
+    pub(crate) fn sizes(&self) -> Sizes {
+        Sizes::of(self.opening.window.chars)
+    }
+
+    /// The next request, in this phase.
+    pub(crate) fn prompt(&self, phase: Phase, texts: &dyn EvidenceTexts) -> Result<Prompt> {
+        let message = |role, content| Message { role, content };
+        let report = self.framed_page(REPORT_PAGE, texts)?;
+        let mut messages = vec![
+            message(Role::System, INSTRUCTIONS.trim().to_owned()),
+            message(Role::User, paragraphs(&[&report, &self.session.leads])),
+        ];
+        for turn in &self.session.turns {
+            let page = match turn.page {
+                Some(page) => self.framed_page(page, texts)?,
+                None => String::new(),
+            };
+            let reply = paragraphs(&[&turn.before_page, &page, &turn.after_page]);
+            messages.push(message(Role::Assistant, turn.answer.clone()));
+            messages.push(message(Role::User, reply));
+        }
+        Ok(Prompt {
+            phase: phase.name(),
+            messages,
+            schema: phase.schema(self.opening.repro.is_some()).wire().clone(),
+            max_output_tokens: OUTPUT_TOKENS << self.cut_offs.min(MAX_OUTPUT_DOUBLINGS),
+            will_grow: phase == Phase::Step,
+        })
+    }
+
+    pub(super) fn start_session(&mut self) {
+        self.session.leads = self.leads();
+    }
+
+    /// Adds an accepted answer with the reply to it, and decides the next phase.
+    pub(super) fn add_turn(
+        &mut self,
+        phase: Phase,
+        answer: &Answer,
+        remark: &str,
+        page: Option<Page>,
+    ) {
+        let turn = Turn {
+            answer: self.echo(phase, answer),
+            before_page: remark.to_owned(),
+            page,
+            after_page: self.footer(answer),
+        };
+        if phase == Phase::Checkpoint {
+            self.restart_session_with(turn, &answer.next);
+            self.session.phase = Phase::Step;
+        } else {
+            self.session.turns.push(turn);
+            self.session.phase = self.next_phase();
+        }
+
+        let demand = match self.session.phase {
+            Phase::Step => String::new(),
+            Phase::Checkpoint => self.checkpoint_demand(),
+            Phase::Assessment => ASSESSMENT_DEMAND.to_owned(),
+        };
+        if let Some(turn) = self.session.turns.last_mut() {
+            turn.after_page = paragraphs(&[&turn.after_page, &demand]);
+        }
+    }
+
+    /// Adds a turn that tells the model the faults of its last answer.
+    pub(super) fn add_refusal(&mut self) {
+        let faults: Vec<String> = self
+            .faults
+            .iter()
+            .map(|fault| format!("- {fault}"))
+            .collect();
+        let feedback = format!(
+            "Refused; nothing of it was kept. Answer again.\n{}",
+            faults.join("\n")
+        );
+        self.session.turns.push(Turn {
+            answer: REFUSED_ANSWER.to_owned(),
+            before_page: clip(&feedback, FEEDBACK_BYTES - REFUSED_ANSWER.len()),
+            ..Turn::default()
+        });
+    }
+
+    /// Replaces the earlier turns with a checkpoint's turn, which carries over what they found.
+    fn restart_session_with(&mut self, mut turn: Turn, action: &Action) {
+        turn.before_page = format!("{}\n{}", self.carried_over(), turn.before_page);
+        let keeps_latest_turns =
+            self.opening.window.version == 1 && matches!(action, Action::Recall { .. });
+        if !keeps_latest_turns {
+            self.session.turns.clear();
+        }
+        self.session.turns.push(turn);
+        while self.session.turns.len() > 1 && self.is_full() {
+            self.session.turns.remove(0);
+        }
+    }
+
+    fn next_phase(&self) -> Phase {
+        let has_support = self
+            .hypotheses
+            .selected()
+            .is_some_and(|selected| !selected.support.is_empty());
+        if self.is_full() {
+            Phase::Checkpoint
+        } else if has_support && !self.was_assessed {
+            Phase::Assessment
+        } else {
+            Phase::Step
+        }
+    }
+
+    /// Whether one more turn could leave too little room for a checkpoint.
+    fn is_full(&self) -> bool {
+        let mut bytes = self.page_bytes(REPORT_PAGE) + self.session.leads.len();
+        for turn in &self.session.turns {
+            bytes += turn.answer.len() + turn.before_page.len() + turn.after_page.len();
+            if let Some(page) = turn.page {
+                bytes += self.page_bytes(page);
+            }
+        }
+        bytes + self.sizes().headroom() > self.opening.window.chars
+    }
+
+    fn page_bytes(&self, page: Page) -> usize {
+        match self.evidence[page.evidence].page(page.number) {
+            Some(range) => range.len() + FRAME_BYTES,
+            None => 0,
+        }
+    }
+
+    /// A page with its heading, between two marks. The marks are made from the digest of the text,
+    /// so the text cannot hold them and pass for an instruction.
+    fn framed_page(&self, page: Page, texts: &dyn EvidenceTexts) -> Result<String> {
+        let evidence = &self.evidence[page.evidence];
+        let whole_text = texts.text(evidence)?;
+        let text = evidence
+            .page(page.number)
+            .and_then(|range| whole_text.get(range))
+            .unwrap_or_default()
+            .trim_end_matches('\n');
+        let id = evidence_id(page.evidence);
+        let label = label(&evidence.origin);
+        let mark = evidence.text.tag();
+        let position = match evidence.pages.len() - 1 {
+            0 => String::new(),
+            last => format!(", page {} of 0 to {last}", page.number),
+        };
+        Ok(format!(
+            "{id} ({label}){position}:\n<<<{mark}\n{text}\n{mark}>>>"
+        ))
+    }
+
+    /// The answer as later requests repeat it. A long one loses its quotes first, since the state
+    /// keeps those anyway.
+    fn echo(&self, phase: Phase, answer: &Answer) -> String {
+        let max_bytes = self.sizes().echo;
+        let mut echo = answer.clone();
+        if phase == Phase::Checkpoint {
+            // The reply to a checkpoint shows the working state in full.
+            echo.note = "(the working state)".to_owned();
+        }
+        if to_json(&echo).len() > max_bytes {
+            for update in &mut echo.hypotheses {
+                update.support.clear();
+                update.against.clear();
+            }
+            echo.note = clip(&echo.note, max_bytes / 2);
+        }
+        clip(&to_json(&echo), max_bytes)
+    }
+
+    fn checkpoint_demand(&self) -> String {
+        // Models overshoot, so this asks for two thirds of the limit, in round hundreds.
+        let characters = self.sizes().working_state * 2 / 3 / 100 * 100;
+        format!(
+            "Checkpoint: after this answer the turns above are dropped. The report, the hypotheses \
+             and all evidence stay. So write your whole working state as the note, in up to about \
+             {characters} characters: what you know, with evidence ids and lines; what you have \
+             ruled out; what is left to do. Then choose the next action as usual."
+        )
+    }
+}
+
+/// What the journal keeps of a request.
+pub(crate) fn fingerprint(phase: Phase, prompt: &Prompt) -> Request {
+    let schema = prompt.schema.to_string();
+    let texts = prompt.messages.iter().map(|message| &message.content);
+    let message_chars: usize = texts.clone().map(|text| text.chars().count()).sum();
+    Request {
+        phase,
+        prompt_version: PROMPT_VERSION,
+        messages: Digest::of_parts(texts),
+        schema: Digest::of(&schema),
+        chars: message_chars + schema.chars().count(),
+    }
+}
+
+fn to_json(answer: &Answer) -> String {
+    serde_json::to_string(answer).expect("an answer is strings, lists and numbers")
+}
+
+/// Where a piece of evidence came from, in one short line.
+fn label(origin: &Origin) -> String {
+    clip(&single_spaced(&origin.to_string()), LABEL_BYTES)
+}
+
+/// Joins the texts that are not blank, with an empty line between them.
+fn paragraphs(texts: &[&str]) -> String {
+    let filled: Vec<&str> = texts
+        .iter()
+        .map(|text| text.trim())
+        .filter(|text| !text.is_empty())
+        .collect();
+    filled.join("\n\n")
+}
