@@ -1,4 +1,4 @@
-//! How often triage finds the file that a fix changed, beside a plain BM25.
+//! Measures how often triage finds the file that a fix changed, beside a plain BM25.
 //!
 //! Each line of a JSONL file holds `report`, `checkout` (a folder with the code before the fix,
 //! absolute or relative to that file) and `fixed` (the paths that the fix changed).
@@ -28,6 +28,10 @@ struct Bug {
     fixed: Vec<String>,
 }
 
+/// The usual parameters of BM25.
+const K1: f64 = 1.2;
+const B: f64 = 0.75;
+
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").unwrap());
 static SOURCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\.(rs|py|[jt]sx?|go|java|c|h|cc|cpp|hpp)$").unwrap());
@@ -36,14 +40,15 @@ static TEST: LazyLock<Regex> =
 
 fn word_counts(text: &str) -> BTreeMap<String, f64> {
     let mut counts = BTreeMap::new();
-    WORD.find_iter(text)
-        .for_each(|word| *counts.entry(word.as_str().to_lowercase()).or_default() += 1.0);
+    for word in WORD.find_iter(text) {
+        *counts.entry(word.as_str().to_lowercase()).or_default() += 1.0;
+    }
     counts
 }
 
-/// Over the path and text of source files, with identifiers split and tests left out.
+/// The baseline: the ten best source files by BM25 over their paths and texts, with identifiers
+/// split and tests left out.
 fn plain_bm25(repository: &Repository, report: &str) -> Vec<String> {
-    let (k1, b) = (1.2, 0.75);
     let mut paths = repository.files();
     paths.retain(|path| SOURCE.is_match(path) && !TEST.is_match(path));
     let count = |path: &String| {
@@ -68,7 +73,7 @@ fn plain_bm25(repository: &Repository, report: &str) -> Vec<String> {
         let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
         for ((score, counts), length) in scores.iter_mut().zip(&documents).zip(&lengths) {
             let count = counts.get(&word).unwrap_or(&0.0);
-            *score += repeats * rarity * count / (count + k1 * (1.0 - b + b * length / average));
+            *score += repeats * rarity * count / (count + K1 * (1.0 - B + B * length / average));
         }
     }
     let mut ranked: Vec<(f64, String)> = scores.into_iter().zip(paths).collect();
@@ -76,6 +81,7 @@ fn plain_bm25(repository: &Repository, report: &str) -> Vec<String> {
     ranked.into_iter().take(10).map(|(_, path)| path).collect()
 }
 
+/// Prints how often `rank` puts a fixed file among its first results, and how long it takes.
 fn measure(
     name: &str,
     bugs: &[Bug],
@@ -103,10 +109,8 @@ fn measure(
             100.0 * hits as f64 / bugs.len() as f64
         )
     };
-    let (median, worst) = (
-        times[times.len() / 2].as_millis(),
-        times[times.len() - 1].as_millis(),
-    );
+    let median = times[times.len() / 2].as_millis();
+    let worst = times[times.len() - 1].as_millis();
     println!(
         "  {name:6}  {}  {}  {}  median {median} ms, worst {worst} ms",
         top(1),

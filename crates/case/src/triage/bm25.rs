@@ -1,39 +1,50 @@
-//! BM25, for files, their names, symbols and commit messages alike.
+//! Scores a text against the report with BM25. It serves files, paths, symbols and commits alike.
 
-use super::{clues::best, report::Report, scan::Scan};
+use super::{
+    bug_report::BugReport,
+    clues::best,
+    scan::{Scan, TermCount},
+};
 
-/// How soon repeating a term stops counting.
+/// BM25's `k1`, which says how soon repeating a term stops counting.
 const SATURATION: f64 = 1.2;
-/// How much a long text is marked down: less than usual, because more code holds more bugs.
+/// BM25's `b`, which marks long texts down. It is lower than usual, as more code holds more bugs.
 const LENGTH_PENALTY: f64 = 0.5;
+const MAX_WORDS_IN_REASON: usize = 3;
 
+/// The statistics of one collection of texts.
 #[derive(Clone)]
 pub(super) struct Bm25 {
     /// For each term of the report, its weight there times its rarity in the collection.
-    values: Vec<f64>,
+    term_values: Vec<f64>,
     average_length: f64,
 }
 
 impl Bm25 {
-    pub(super) fn new<'a>(report: &Report, collection: impl IntoIterator<Item = &'a Scan>) -> Self {
-        let mut holders = vec![0.0; report.terms.len()];
-        let (mut total, mut length) = (0.0, 0.0);
+    pub(super) fn new<'a>(
+        report: &BugReport,
+        collection: impl IntoIterator<Item = &'a Scan>,
+    ) -> Self {
+        let mut texts_with_term = vec![0.0; report.terms.len()];
+        let mut text_count = 0.0;
+        let mut total_length = 0.0;
         for scan in collection {
-            total += 1.0;
-            length += scan.length as f64;
-            scan.terms
-                .iter()
-                .for_each(|(term, _)| holders[*term] += 1.0);
+            text_count += 1.0;
+            total_length += scan.length as f64;
+            for counted in &scan.terms {
+                texts_with_term[counted.term] += 1.0;
+            }
         }
-        let rarity = |holders: f64| ((total + 1.0) / (holders + 0.5)).ln();
-        let values = report
+        let rarity = |texts: f64| ((text_count + 1.0) / (texts + 0.5)).ln();
+        let term_values = report
             .terms
             .iter()
-            .zip(holders)
-            .map(|(term, holders)| term.weight() * rarity(holders));
+            .zip(texts_with_term)
+            .map(|(term, texts)| term.weight() * rarity(texts));
         Self {
-            values: values.collect(),
-            average_length: (length + 1.0) / f64::max(total, 1.0),
+            term_values: term_values.collect(),
+            // The two ones keep an empty collection from causing a division by zero.
+            average_length: (total_length + 1.0) / f64::max(text_count, 1.0),
         }
     }
 
@@ -45,40 +56,38 @@ impl Bm25 {
         }
     }
 
-    /// The same, with only the title's terms counting.
-    pub(super) fn for_title(&self, report: &Report) -> Self {
-        let values = self
-            .values
-            .iter()
-            .zip(&report.terms)
-            .map(|(value, term)| if term.in_title { *value } else { 0.0 });
-        Self {
-            values: values.collect(),
-            ..*self
+    /// The same statistics, with only the terms of the report's title counting.
+    pub(super) fn for_title(&self, report: &BugReport) -> Self {
+        let mut for_title = self.clone();
+        for (value, term) in for_title.term_values.iter_mut().zip(&report.terms) {
+            if !term.in_title {
+                *value = 0.0;
+            }
         }
+        for_title
     }
 
     pub(super) fn score(&self, scan: &Scan) -> f64 {
-        self.shares(scan).map(|(_, share)| share).sum()
+        self.term_scores(scan).map(|(_, score)| score).sum()
     }
 
-    /// The words that add most to the score, for a reason.
-    pub(super) fn best_words(&self, scan: &Scan, report: &Report) -> String {
-        let terms = best(self.shares(scan), 3).into_iter();
-        terms
+    /// The words that add most to the score, listed for a reason.
+    pub(super) fn best_words(&self, scan: &Scan, report: &BugReport) -> String {
+        let words: Vec<&str> = best(self.term_scores(scan), MAX_WORDS_IN_REASON)
+            .into_iter()
             .map(|(term, _)| report.terms[term].spelling.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
+            .collect();
+        words.join(", ")
     }
 
-    fn shares(&self, scan: &Scan) -> impl Iterator<Item = (usize, f64)> {
-        let half = SATURATION
+    /// Each term of the text with what it adds to the score.
+    fn term_scores(&self, scan: &Scan) -> impl Iterator<Item = (usize, f64)> {
+        // A term that occurs this often earns half of its value.
+        let half_count = SATURATION
             * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * scan.length as f64 / self.average_length);
-        scan.terms.iter().map(move |&(term, count)| {
-            (
-                term,
-                self.values[term] * f64::from(count) / (f64::from(count) + half),
-            )
+        scan.terms.iter().map(move |&TermCount { term, count }| {
+            let count = f64::from(count);
+            (term, self.term_values[term] * count / (count + half_count))
         })
     }
 }

@@ -1,19 +1,31 @@
-//! What speaks for each file, and how much.
+//! The clues that speak for a file, and how much each kind of clue weighs.
 
-/// A kind of reason to suspect a file. Those that point to a place more exactly come first.
+/// A kind of reason to suspect a file. The kinds that point most exactly to a place come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Signal {
+    /// The file is in a stack trace.
     Frame,
+    /// The report names its path or its module.
     Mention,
+    /// The report names one of its members together with the type.
     Member,
+    /// It holds text that the report quotes.
     Message,
+    /// A related page of the wiki names it.
     Hint,
+    /// One of its definitions resembles the report.
     Symbol,
+    /// It defines a name that the report uses.
     Definition,
+    /// Its text resembles the report.
     Text,
+    /// Its path resembles the report.
     FileName,
+    /// A commit that the report names has changed it.
     NamedCommit,
+    /// Commits that resemble the report have changed it.
     SimilarCommits,
+    /// It has changed often of late.
     Churn,
 }
 
@@ -31,16 +43,18 @@ impl Signal {
     }
 }
 
+/// One reason to suspect a file.
 #[derive(Clone, Debug)]
 pub(super) struct Clue {
     pub signal: Signal,
-    /// From 0 to 1.
+    /// How strong the clue is for its signal, from 0 to 1.
     pub strength: f64,
+    /// The words in which a suspect's `why` gives the clue.
     pub reason: String,
     pub spot: Spot,
 }
 
-/// Where in the file a clue points, as far as it knows.
+/// Where in the file a clue points, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Spot {
     pub line: Option<u32>,
@@ -58,6 +72,7 @@ impl Clue {
         }
     }
 
+    /// The same clue, pointing to a line, a symbol or both.
     pub(super) fn at(self, line: Option<u32>, name: Option<&str>) -> Self {
         Self {
             spot: Spot {
@@ -73,27 +88,37 @@ impl Clue {
     }
 }
 
-/// Clues, each with the index of its file.
-pub(super) type Findings = Vec<(usize, Clue)>;
+/// A clue for the file with this index.
+pub(super) struct Finding {
+    pub file: usize,
+    pub clue: Clue,
+}
 
 const MAX_REASONS: usize = 5;
 
 /// A reason is given only if it has this share of the strongest one's points.
-const WORTH_SAYING: f64 = 0.1;
+const MIN_SHARE_OF_REASON: f64 = 0.1;
+
+/// A clue of this strength is trusted to say where in the file to look.
+const STRONG_CLUE: f64 = 0.4;
+
+const MAX_EXCERPT_CHARS: usize = 60;
 
 /// One file's clues, the weightiest first. Each signal counts once, at its strongest.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clues(Vec<Clue>);
 
 impl Clues {
+    /// Adds the clue, unless one of its signal that is at least as strong is known.
     pub(super) fn add(&mut self, clue: Clue) {
         self.0
             .retain(|known| known.signal != clue.signal || known.strength >= clue.strength);
-        if clue.strength > 0.0 && self.0.iter().all(|known| known.signal != clue.signal) {
-            let place = self
+        let has_stronger = self.0.iter().any(|known| known.signal == clue.signal);
+        if clue.strength > 0.0 && !has_stronger {
+            let position = self
                 .0
                 .partition_point(|known| known.points() >= clue.points());
-            self.0.insert(place, clue);
+            self.0.insert(position, clue);
         }
     }
 
@@ -101,7 +126,8 @@ impl Clues {
         self.0.retain(|clue| clue.signal != signal);
     }
 
-    /// Nothing, unless some clue has to do with the report.
+    /// The sum of the clues' points. Frequent changes say nothing about the report, so alone they
+    /// give no score.
     pub(super) fn score(&self) -> f64 {
         let is_relevant = self.0.iter().any(|clue| clue.signal != Signal::Churn);
         if is_relevant {
@@ -111,29 +137,28 @@ impl Clues {
         }
     }
 
-    /// Where to look: by the strong clues first, and among those by the most exact.
+    /// Where to look. Strong clues come first, and among equals the one with the most exact signal.
     pub(super) fn spots(&self) -> impl Iterator<Item = &Spot> {
         let mut clues: Vec<_> = self.0.iter().collect();
-        clues.sort_by_key(|clue| (clue.strength < 0.4, clue.signal));
+        clues.sort_by_key(|clue| (clue.strength < STRONG_CLUE, clue.signal));
         clues.into_iter().map(|clue| &clue.spot)
     }
 
-    /// A hint is always among the reasons, because it names a page worth reading.
+    /// The main reasons, joined by semicolons. A hint is always among them, because it names a page
+    /// that is worth reading.
     pub(super) fn why(&self) -> String {
-        let least = self
-            .0
-            .first()
-            .map_or(0.0, |clue| clue.points() * WORTH_SAYING);
-        let is_said = |(rank, clue): &(usize, &Clue)| {
-            clue.signal == Signal::Hint || (*rank < MAX_REASONS && clue.points() >= least)
+        let Some(strongest) = self.0.first() else {
+            return String::new();
         };
-        self.0
-            .iter()
-            .enumerate()
-            .filter(is_said)
-            .map(|(_, clue)| clue.reason.as_str())
-            .collect::<Vec<_>>()
-            .join("; ")
+        let min_points = strongest.points() * MIN_SHARE_OF_REASON;
+        let mut reasons = Vec::new();
+        for (rank, clue) in self.0.iter().enumerate() {
+            let is_main_reason = rank < MAX_REASONS && clue.points() >= min_points;
+            if is_main_reason || clue.signal == Signal::Hint {
+                reasons.push(clue.reason.as_str());
+            }
+        }
+        reasons.join("; ")
     }
 }
 
@@ -153,22 +178,15 @@ pub(super) fn best<T>(scored: impl IntoIterator<Item = (T, f64)>, limit: usize) 
     scored
 }
 
-/// Foreign text made fit for one short line of a reason.
+/// Makes text from a report, a file or a commit fit for one short line of a reason.
 pub(super) fn excerpt(text: &str) -> String {
-    const MAX_CHARS: usize = 60;
-    let mut characters = text.trim().chars().map(|character| {
-        if character.is_control() {
-            ' '
-        } else {
-            character
-        }
-    });
-    let start: String = characters.by_ref().take(MAX_CHARS).collect();
+    let mut characters = text.trim().chars();
+    let start: String = characters.by_ref().take(MAX_EXCERPT_CHARS).collect();
+    let mut excerpt = start.replace(char::is_control, " ");
     if characters.next().is_some() {
-        start + "…"
-    } else {
-        start
+        excerpt.push('…');
     }
+    excerpt
 }
 
 #[cfg(test)]

@@ -1,89 +1,100 @@
-//! The files that define the names which the report uses.
+//! Finds the files that define the names which the report uses.
 
-use super::{
-    File, Role,
-    clues::{Clue, Findings, Signal, best, saturate},
-    report::Report,
-    shortlist::Candidate,
-};
 use code::Symbol;
 
-/// The emphasis that gives half strength. A name in the title, defined once, has more.
-const HALF_STRENGTH: f64 = 2.0;
+use super::{
+    bug_report::BugReport,
+    clues::{Clue, Finding, Signal, best, saturate},
+    file::RankedFile,
+    shortlist::Candidate,
+};
 
-/// The files that define a name share its emphasis.
-pub(super) fn by_definitions(report: &Report, files: &[File]) -> Findings {
-    let mut definers = vec![0.0; report.words.len()];
-    for file in files.iter().filter(|file| file.role == Role::Source) {
-        file.scan
-            .defined
-            .iter()
-            .for_each(|word| definers[*word] += 1.0);
+/// The emphasis that gives half strength. A name in the title that one file defines has more.
+const HALF_STRENGTH: f64 = 2.0;
+const MAX_NAMES_PER_FILE: usize = 3;
+
+/// Clues for the files that define a name. They share its emphasis, so a common name says little.
+pub(super) fn by_definitions(report: &BugReport, files: &[RankedFile]) -> Vec<Finding> {
+    let mut defining_sources = vec![0.0; report.words.len()];
+    for file in files.iter().filter(|file| file.is_source()) {
+        for word in &file.scan.defined {
+            defining_sources[*word] += 1.0;
+        }
     }
-    let clue = |file: &File| {
-        // A test that defines the same name is one more definer, but only for itself.
-        let rivals = if file.role == Role::Source { 0.0 } else { 1.0 };
-        let share = |&word: &usize| {
-            (
-                &report.words[word].text,
-                report.words[word].emphasis / (definers[word] + rivals),
-            )
-        };
-        let names = best(file.scan.defined.iter().map(share), 3);
-        let (first, _) = names.first()?;
-        let list: Vec<_> = names.iter().map(|(name, _)| format!("`{name}`")).collect();
-        let strength = saturate(names.iter().map(|(_, share)| share).sum(), HALF_STRENGTH);
-        Some(
-            Clue::new(
-                Signal::Definition,
-                strength,
-                format!("defines {}", list.join(", ")),
-            )
-            .at(None, Some(first)),
-        )
-    };
-    files
-        .iter()
-        .enumerate()
-        .filter_map(|(index, file)| Some((index, clue(file)?)))
-        .collect()
+    let mut findings = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        if let Some(clue) = definition_clue(report, file, &defining_sources) {
+            findings.push(Finding { file: index, clue });
+        }
+    }
+    findings
 }
 
-/// The files with a member that the report names along with its type: `Cart.total`, `Cart::total`.
-pub(super) fn by_members(report: &Report, shortlist: &[Candidate]) -> Findings {
-    let text = report.text.replace("::", ".").replace('#', ".");
-    let clue = |candidate: &Candidate| {
-        let mention = |symbol: &Symbol| {
-            let mut names = symbol.name.rsplit('.');
-            let (member, owner) = (names.next()?, names.next()?);
-            report.word(member).and(report.word(owner))?;
-            find_whole(&text, &format!("{owner}.{member}"))
-        };
+/// `defining_sources` says for each word of the report how many source files define it.
+fn definition_clue(
+    report: &BugReport,
+    file: &RankedFile,
+    defining_sources: &[f64],
+) -> Option<Clue> {
+    // A file that is not source, such as a test, lowers its own share but not that of the sources.
+    let itself = if file.is_source() { 0.0 } else { 1.0 };
+    let shares = file.scan.defined.iter().map(|&index| {
+        let word = &report.words[index];
+        (
+            &word.text,
+            word.emphasis / (defining_sources[index] + itself),
+        )
+    });
+    let names = best(shares, MAX_NAMES_PER_FILE);
+    let (best_name, _) = names.first()?;
+    let strength = saturate(names.iter().map(|(_, share)| share).sum(), HALF_STRENGTH);
+    let list: Vec<String> = names.iter().map(|(name, _)| format!("`{name}`")).collect();
+    let reason = format!("defines {}", list.join(", "));
+    Some(Clue::new(Signal::Definition, strength, reason).at(None, Some(best_name)))
+}
+
+/// Clues for the files with a member that the report names together with its type, as in
+/// `Cart.total`, `Cart::total` or `Cart#total`. The member that is named first counts.
+pub(super) fn by_members(report: &BugReport, shortlist: &[Candidate]) -> Vec<Finding> {
+    let dotted_text = report.text.replace("::", ".").replace('#', ".");
+    let mut findings = Vec::new();
+    for candidate in shortlist {
         let mentioned = candidate
             .symbols
             .iter()
-            .filter_map(|symbol| Some((mention(symbol)?, symbol)));
-        let (_, first) = mentioned.min_by_key(|(offset, _)| *offset)?;
-        let clue = Clue::new(
-            Signal::Member,
-            1.0,
-            format!("the report names its `{}`", first.name),
-        );
-        Some(clue.at(Some(first.first_line), Some(&first.name)))
-    };
-    shortlist
-        .iter()
-        .filter_map(|candidate| Some((candidate.file, clue(candidate)?)))
-        .collect()
+            .filter_map(|symbol| Some((find_member(report, &dotted_text, symbol)?, symbol)));
+        if let Some((_, symbol)) = mentioned.min_by_key(|(offset, _)| *offset) {
+            let reason = format!("the report names its `{}`", symbol.name);
+            let clue = Clue::new(Signal::Member, 1.0, reason)
+                .at(Some(symbol.first_line), Some(&symbol.name));
+            findings.push(Finding {
+                file: candidate.file,
+                clue,
+            });
+        }
+    }
+    findings
+}
+
+/// The offset at which the report first names `symbol` after its owner.
+fn find_member(report: &BugReport, dotted_text: &str, symbol: &Symbol) -> Option<usize> {
+    let mut names = symbol.name.rsplit('.');
+    let member = names.next()?;
+    let owner = names.next()?;
+    // Two look-ups spare nearly every symbol a search of the whole report.
+    if report.word(member).is_none() || report.word(owner).is_none() {
+        return None;
+    }
+    find_whole(dotted_text, &format!("{owner}.{member}"))
 }
 
 /// Where `name` first stands in `text`, other than as part of a longer name.
 fn find_whole(text: &str, name: &str) -> Option<usize> {
-    let goes_on = |character: char| character.is_alphanumeric() || character == '_';
-    let is_whole = |start: &usize| {
-        !text[..*start].ends_with(goes_on) && !text[start + name.len()..].starts_with(goes_on)
-    };
+    let is_name_character = |character: char| character.is_alphanumeric() || character == '_';
     text.match_indices(name)
         .map(|(start, _)| start)
-        .find(is_whole)
+        .find(|start| {
+            !text[..*start].ends_with(is_name_character)
+                && !text[start + name.len()..].starts_with(is_name_character)
+        })
 }

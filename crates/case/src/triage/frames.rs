@@ -1,120 +1,170 @@
-//! Stack traces and compiler messages, as each language prints them.
+//! Reads stack traces and compiler messages, as each language prints them.
 
 use std::sync::LazyLock;
 
 use code::SOURCE_EXTENSIONS;
+use evidence::identifier;
 use regex::Regex;
 
-use super::{pattern, terms::identifiers};
+use super::terms::ascii_pattern;
 
+/// One place that a trace names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Frame {
-    /// As the reporter's machine knew it.
+    /// The file's path on the reporter's machine.
     pub path: String,
     pub line: Option<u32>,
-    /// Without its module or class.
+    /// The function's name without its module or class.
     pub function: Option<String>,
-    /// The report's next line, in which Python repeats the source.
+    /// The report's next line, in which Python repeats the frame's line of source.
     pub below: String,
 }
 
+/// The order in which a language prints the frames of a trace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Order {
     InnermostFirst,
     InnermostLast,
 }
 
-/// Frames further apart than this belong to different traces. IPython prints source between them.
+/// Frames that are further apart belong to different traces. The limit leaves room for the source
+/// that IPython prints between frames.
 const MAX_LINES_BETWEEN_FRAMES: usize = 15;
 
-/// The first form that matches a line counts.
-static FORMS: LazyLock<[(Order, Regex); 8]> = LazyLock::new(|| {
-    use Order::*;
-    let path = format!(
-        r#"(?<path>[^\s"'`()\[\]<>,]+\.({}))"#,
-        SOURCE_EXTENSIONS.join("|")
-    );
-    [
-        // Python, then pytest, then IPython.
-        (InnermostLast, r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)(,? in (?<function>\S+))?"#),
-        (InnermostLast, r"(?<path>\S+\.py):(?<line>[0-9]+)[:,] in (?<function>[\w.]+)"),
-        (InnermostLast, r"(?<path>\S+\.py)c? in (?<function>[\w.<>]+)(\(|\s*$)"),
-        // The JVM, perhaps with a module before the package.
-        (InnermostFirst, r"at (\S+/)?(?<package>([\w$]+\.)*)[\w$]+\.(?<function>[\w$<>]+)\((?<path>\w+\.\w+):(?<line>[0-9]+)\)"),
-        // Node and Chrome, then Firefox and Safari.
-        (InnermostFirst, r"at (async |new )?(?<function>\S+) (\[as \S+\] )?\((?<path>.+?):(?<line>[0-9]+):[0-9]+\)"),
-        (InnermostFirst, r"^\s*(?<function>[\w$.<>/*]*)@(?<path>\S+?):(?<line>[0-9]+):[0-9]+"),
-        // gdb and the sanitizers.
-        (InnermostFirst, r"#[0-9]+ +(0x\w+ in )?(?<function>[\w:~]+).* PATH:(?<line>[0-9]+)"),
-        // Rust, Go and compilers: `path:12`, or `path(12,5)`.
-        (InnermostFirst, r"PATH(\?\S*?)?[:(](?<line>[0-9]+)"),
-    ]
-    .map(|(order, form)| (order, pattern(&form.replace("PATH", &path))))
+/// The patterns of a frame's line. The first one that matches counts. `PATH` stands for the path of
+/// a source file.
+const FORMS: [(Order, &str); 8] = [
+    // Python.
+    (
+        Order::InnermostLast,
+        r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)(,? in (?<function>\S+))?"#,
+    ),
+    // pytest.
+    (
+        Order::InnermostLast,
+        r"(?<path>\S+\.py):(?<line>[0-9]+)[:,] in (?<function>[\w.]+)",
+    ),
+    // IPython.
+    (
+        Order::InnermostLast,
+        r"(?<path>\S+\.py)c? in (?<function>[\w.<>]+)(\(|\s*$)",
+    ),
+    // The JVM, perhaps with a module before the package.
+    (
+        Order::InnermostFirst,
+        concat!(
+            r"at (\S+/)?(?<package>([\w$]+\.)*)[\w$]+\.(?<function>[\w$<>]+)",
+            r"\((?<path>\w+\.\w+):(?<line>[0-9]+)\)"
+        ),
+    ),
+    // Node and Chrome.
+    (
+        Order::InnermostFirst,
+        r"at (async |new )?(?<function>\S+) (\[as \S+\] )?\((?<path>.+?):(?<line>[0-9]+):[0-9]+\)",
+    ),
+    // Firefox and Safari.
+    (
+        Order::InnermostFirst,
+        r"^\s*(?<function>[\w$.<>/*]*)@(?<path>\S+?):(?<line>[0-9]+):[0-9]+",
+    ),
+    // gdb and the sanitizers.
+    (
+        Order::InnermostFirst,
+        r"#[0-9]+ +(0x\w+ in )?(?<function>[\w:~]+).* PATH:(?<line>[0-9]+)",
+    ),
+    // Rust, Go and compilers, which print `path:12` or `path(12,5)`.
+    (Order::InnermostFirst, r"PATH(\?\S*?)?[:(](?<line>[0-9]+)"),
+];
+
+static COMPILED_FORMS: LazyLock<[(Order, Regex); 8]> = LazyLock::new(|| {
+    let extensions = SOURCE_EXTENSIONS.join("|");
+    let path = format!(r#"(?<path>[^\s"'`()\[\]<>,]+\.({extensions}))"#);
+    FORMS.map(|(order, form)| (order, ascii_pattern(&form.replace("PATH", &path))))
 });
 
-/// Rust and Go name the function on a line of its own, above the place.
+/// Rust and Go name a frame's function on a line of its own, above the path.
 static FUNCTION_ABOVE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^\s*[0-9]+: +(0x\w+ - )?(?<rust>.+?)(::\{\{closure\}\})*(::h[0-9a-f]{16})?\s*$|^(?<go>\S+?)(\.func[0-9.]+)?\([^()]*\)\s*$",
-    )
+    ascii_pattern(concat!(
+        r"^\s*[0-9]+: +(0x\w+ - )?(?<rust>.+?)(::\{\{closure\}\})*(::h[0-9a-f]{16})?\s*$",
+        r"|^(?<go>\S+?)(\.func[0-9.]+)?\([^()]*\)\s*$"
+    ))
 });
 
-static STARTS_TRACE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"Traceback \(|Caused by:|^goroutine [0-9]|panicked at|^\s*#0 "));
+static STARTS_TRACE: LazyLock<Regex> = LazyLock::new(|| {
+    ascii_pattern(r"Traceback \(|Caused by:|^goroutine [0-9]|panicked at|^\s*#0 ")
+});
+
+/// The last frame of a trace that may still go on.
+struct OpenTrace {
+    line_index: usize,
+    order: Order,
+}
 
 /// Each trace in `text`, with its innermost frame first.
 pub(super) fn traces(text: &str) -> Vec<Vec<Frame>> {
+    let lines: Vec<&str> = text.lines().collect();
     let mut traces: Vec<Vec<Frame>> = Vec::new();
-    // The line and order of the latest frame, while its trace may still go on.
-    let mut latest = None;
-    let mut above = "";
-    for (number, (line, below)) in text
-        .lines()
-        .zip(text.lines().skip(1).chain([""]))
-        .enumerate()
-    {
+    let mut open_trace: Option<OpenTrace> = None;
+    for (line_index, line) in lines.iter().enumerate() {
         if STARTS_TRACE.is_match(line) {
-            latest = None;
+            open_trace = None;
         }
-        if let Some((order, frame)) = frame(line, above, below) {
-            let goes_on = latest
-                .is_some_and(|(at, same)| same == order && number - at <= MAX_LINES_BETWEEN_FRAMES);
-            match traces.last_mut().filter(|_| goes_on) {
-                Some(trace) if order == Order::InnermostLast => trace.insert(0, frame),
-                Some(trace) => trace.push(frame),
-                None => traces.push(vec![frame]),
+        let above = lines[..line_index].last().unwrap_or(&"");
+        let below = lines.get(line_index + 1).unwrap_or(&"");
+        let Some((order, frame)) = parse_frame(line, above, below) else {
+            continue;
+        };
+        let continues_trace = open_trace.is_some_and(|open| {
+            open.order == order && line_index - open.line_index <= MAX_LINES_BETWEEN_FRAMES
+        });
+        if continues_trace && let Some(trace) = traces.last_mut() {
+            match order {
+                Order::InnermostFirst => trace.push(frame),
+                Order::InnermostLast => trace.insert(0, frame),
             }
-            latest = Some((number, order));
+        } else {
+            traces.push(vec![frame]);
         }
-        above = line;
+        open_trace = Some(OpenTrace { line_index, order });
     }
     traces
 }
 
 pub(super) fn is_frame(line: &str) -> bool {
-    FORMS.iter().any(|(_, form)| form.is_match(line))
+    COMPILED_FORMS.iter().any(|(_, form)| form.is_match(line))
 }
 
-fn frame(line: &str, above: &str, below: &str) -> Option<(Order, Frame)> {
-    let (order, found) = FORMS
+/// The frame that `line` names. `above` and `below` are the lines around it.
+fn parse_frame(line: &str, above: &str, below: &str) -> Option<(Order, Frame)> {
+    let (order, captures) = COMPILED_FORMS
         .iter()
         .find_map(|(order, form)| Some((*order, form.captures(line)?)))?;
-    let part = |name| found.name(name).map(|part| part.as_str());
-    let function = part("function").or_else(|| {
-        let found = FUNCTION_ABOVE.captures(above)?;
-        Some(found.name("rust").or(found.name("go"))?.as_str())
-    });
-    // `<module>`, `<anonymous>` and their like name nothing in the source.
-    let function = function
-        .filter(|name| !name.ends_with('>'))
-        .and_then(|name| identifiers(name).last());
+    let part = |name| captures.name(name).map(|part| part.as_str());
+    let package_folder = part("package").unwrap_or_default().replace('.', "/");
+    let function = part("function").or_else(|| function_above(above));
     let frame = Frame {
-        path: part("package").unwrap_or_default().replace('.', "/") + part("path")?,
+        path: package_folder + part("path")?,
         line: part("line").and_then(|digits| digits.parse().ok()),
-        function: function.map(|(_, name)| name.to_owned()),
+        function: function.and_then(own_name),
         below: below.trim().to_owned(),
     };
     Some((order, frame))
+}
+
+fn function_above(line: &str) -> Option<&str> {
+    let captures = FUNCTION_ABOVE.captures(line)?;
+    let name = captures.name("rust").or(captures.name("go"))?;
+    Some(name.as_str())
+}
+
+/// The last part of a function's qualified name.
+fn own_name(function: &str) -> Option<String> {
+    // `<module>`, `<anonymous>` and their like name nothing in the source.
+    if function.ends_with('>') {
+        return None;
+    }
+    let (_, name) = identifier::find_all(function).last()?;
+    Some(name.to_owned())
 }
 
 #[cfg(test)]
@@ -153,7 +203,8 @@ Traceback (most recent call last):
 
     #[test]
     fn pytest_and_ipython() {
-        let text = "tests/test_a.py:9: in test_a\n~/shop/cart.py in total(self)\nFile ~/shop/tax.py:5, in Tax.rate(self)";
+        let text = "tests/test_a.py:9: in test_a\n~/shop/cart.py in total(self)\n\
+                    File ~/shop/tax.py:5, in Tax.rate(self)";
         check(
             text,
             &["~/shop/tax.py 5 rate, ~/shop/cart.py 0 total, tests/test_a.py 9 test_a"],
@@ -167,7 +218,8 @@ Traceback (most recent call last):
     at async load (webpack:///./src/load.ts?a1b2:4:2)
     at file:///app/main.mjs:8:1
 render@http://localhost:5173/src/Row.tsx?t=17:22:9";
-        let expected = "/app/node_modules/shop/dist/cart.js 10 total, webpack:///./src/load.ts?a1b2 4 load, \
+        let expected = "/app/node_modules/shop/dist/cart.js 10 total, \
+            webpack:///./src/load.ts?a1b2 4 load, \
             file:///app/main.mjs 8 -, http://localhost:5173/src/Row.tsx?t=17 22 render";
         check(text, &[expected]);
     }
@@ -232,7 +284,8 @@ Caused by: java.io.IOException
 
     #[test]
     fn compilers() {
-        let text = "../cart.c:3:10: error: unknown type\n  --> src/cart.rs:9:5\nsrc/cart.ts(7,2): error TS2322";
+        let text = "../cart.c:3:10: error: unknown type\n  --> src/cart.rs:9:5\n\
+                    src/cart.ts(7,2): error TS2322";
         check(text, &["../cart.c 3 -, src/cart.rs 9 -, src/cart.ts 7 -"]);
     }
 }

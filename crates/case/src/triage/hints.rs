@@ -1,11 +1,11 @@
-//! What related pages add: the files they name, and the files that define their identifiers.
+//! Takes clues from related pages: the files that they name, and the definitions that they name.
 
 use super::{
-    File, Hint,
-    clues::{Clue, Findings, Signal, excerpt},
+    bug_report::{BugReport, LIKELY_NAME},
+    clues::{Clue, Finding, Signal, excerpt},
+    file::RankedFile,
     locate::Locator,
     places::{by_frames, by_mentions},
-    report::Report,
     shortlist::Candidate,
 };
 use crate::repository::Repository;
@@ -13,74 +13,92 @@ use crate::repository::Repository;
 const MAX_HINTS: usize = 10;
 
 /// A name says less about where to look than a path does.
-const NAME: f64 = 0.5;
+const STRENGTH_OF_NAME: f64 = 0.5;
 
-pub(super) struct Hints<'a>(Vec<(&'a str, Report)>);
+/// A text that may bear on the report, such as a page of the wiki.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint {
+    /// The whole text.
+    pub text: String,
+    /// What a suspect's reasons call it, such as the page's path.
+    pub origin: String,
+}
 
-impl<'a> Hints<'a> {
-    pub(super) fn new(hints: &'a [Hint]) -> Self {
-        Self(
-            hints
-                .iter()
-                .take(MAX_HINTS)
-                .map(|hint| (hint.origin.as_str(), Report::new(&hint.text)))
-                .collect(),
-        )
+pub(super) struct ParsedHints(Vec<ParsedHint>);
+
+struct ParsedHint {
+    origin: String,
+    /// A hint's text is read in the same way as a bug report.
+    page: BugReport,
+}
+
+impl ParsedHints {
+    pub(super) fn new(hints: &[Hint]) -> Self {
+        let parsed = hints.iter().take(MAX_HINTS).map(|hint| ParsedHint {
+            origin: excerpt(&hint.origin),
+            page: BugReport::new(&hint.text),
+        });
+        Self(parsed.collect())
     }
 
+    /// Clues for the files that a page names.
     pub(super) fn by_paths(
         &self,
         repository: &Repository,
-        files: &[File],
+        files: &[RankedFile],
         locator: &Locator,
-    ) -> Findings {
-        let mut findings = Findings::new();
-        for (origin, page) in &self.0 {
-            let as_hint = |(file, clue): (usize, Clue)| {
-                let hint = Clue::new(
-                    Signal::Hint,
-                    clue.strength,
-                    format!("{} names it", excerpt(origin)),
-                );
-                (file, hint.at(clue.spot.line, None))
-            };
-            // A `path:line` reads as a frame. It comes first, since of equally strong clues the first counts.
-            let places = by_frames(&page.text, repository, files, locator)
-                .into_iter()
-                .chain(by_mentions(&page.text, locator));
-            findings.extend(places.map(as_hint));
+    ) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for ParsedHint { origin, page } in &self.0 {
+            // A `path:line` reads as a frame. Frames come first, because of two equally strong
+            // clues the first one counts, and a frame also gives the line.
+            let mut places = by_frames(&page.text, repository, files, locator);
+            places.extend(by_mentions(&page.text, locator));
+            for Finding { file, clue: place } in places {
+                let clue = Clue::new(Signal::Hint, place.strength, format!("{origin} names it"))
+                    .at(place.spot.line, None);
+                findings.push(Finding { file, clue });
+            }
         }
         findings
     }
 
-    /// Only among the shortlist, so a page's identifiers reorder suspects and add none.
-    pub(super) fn by_names(&self, shortlist: &[Candidate]) -> Findings {
-        let mut findings = Findings::new();
-        for (origin, page) in &self.0 {
-            let is_name = |word: &usize| page.words[*word].emphasis >= 0.5;
-            let defined: Vec<Vec<_>> = shortlist
+    /// Clues for the files that define a name from a page. This looks only at the shortlist, so
+    /// such names can reorder the suspects but add none.
+    pub(super) fn by_names(&self, shortlist: &[Candidate]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for ParsedHint { origin, page } in &self.0 {
+            let names_by_file: Vec<Vec<usize>> = shortlist
                 .iter()
-                .map(|file| file.defined(page).filter(is_name).collect())
+                .map(|candidate| defined_names(candidate, page))
                 .collect();
-            for (candidate, words) in shortlist.iter().zip(&defined) {
-                let definers = |word: &usize| {
-                    defined
-                        .iter()
-                        .filter(|others| others.contains(word))
-                        .count()
-                };
-                if let Some((definers, word)) =
-                    words.iter().map(|word| (definers(word), *word)).min()
-                {
-                    let reason =
-                        format!("{} names its `{}`", excerpt(origin), page.words[word].text);
-                    findings.push((
-                        candidate.file,
-                        Clue::new(Signal::Hint, NAME / definers as f64, reason),
-                    ));
+            let count_definers = |word: usize| {
+                names_by_file
+                    .iter()
+                    .filter(|names| names.contains(&word))
+                    .count()
+            };
+            for (candidate, names) in shortlist.iter().zip(&names_by_file) {
+                // The name that the fewest files define says the most.
+                let rarest = names.iter().map(|&word| (count_definers(word), word)).min();
+                if let Some((definers, word)) = rarest {
+                    let reason = format!("{origin} names its `{}`", page.words[word].text);
+                    let clue = Clue::new(Signal::Hint, STRENGTH_OF_NAME / definers as f64, reason);
+                    findings.push(Finding {
+                        file: candidate.file,
+                        clue,
+                    });
                 }
             }
         }
         findings
     }
+}
+
+/// The words that the page uses as names from the code, and that the candidate defines.
+fn defined_names(candidate: &Candidate, page: &BugReport) -> Vec<usize> {
+    candidate
+        .defined_words(page)
+        .filter(|word| page.words[*word].emphasis >= LIKELY_NAME)
+        .collect()
 }

@@ -1,145 +1,177 @@
-//! What the past says: a commit that the report names, commits that read like it, and busy files.
+//! Takes clues from commits: those that the report names, those that read like it, and recent ones.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use regex::Regex;
 
 use super::{
-    File, Role,
     bm25::Bm25,
-    clues::{Clue, Findings, Signal, best, excerpt},
-    pattern,
-    report::Report,
+    bug_report::BugReport,
+    clues::{Clue, Finding, Signal, best, excerpt},
+    file::RankedFile,
     scan::Scanner,
+    terms::ascii_pattern,
 };
 use crate::repository::{Commit, History};
 
-const MESSAGES_SEARCHED: usize = 5000;
-const SIMILAR_COMMITS: usize = 20;
-const RECENT_COMMITS: usize = 300;
+const MAX_SEARCHED_MESSAGES: usize = 5000;
+const MAX_SIMILAR_COMMITS: usize = 20;
+const MAX_RECENT_COMMITS: usize = 300;
 const MAX_NAMED_COMMITS: usize = 5;
 
 static COMMIT_ID: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)(blob/|tree/)?\b(?<id>[0-9a-f]{7,64})\b"));
+    LazyLock::new(|| ascii_pattern(r"(?-u)(?<link>blob/|tree/)?\b(?<id>[0-9a-f]{7,64})\b"));
 
 /// The commits that bear on a report.
-pub(super) struct Past {
+pub(super) struct RelatedCommits {
     named: Vec<Commit>,
-    /// Each with its likeness to the report.
-    similar: Vec<(Commit, f64)>,
-    recent: Vec<Commit>,
+    /// These are weighted by their likeness to the report.
+    similar: Vec<WeightedCommit>,
+    /// These all have the same weight.
+    recent: Vec<WeightedCommit>,
 }
 
-impl Past {
-    pub(super) fn read(history: History, report: &Report) -> Self {
+struct WeightedCommit {
+    commit: Commit,
+    weight: f64,
+}
+
+/// How some commits have changed one file.
+#[derive(Default)]
+struct Changes<'a> {
+    /// The file's share of the commits' weights, where the most changed file has 1.
+    strength: f64,
+    commits: Vec<&'a Commit>,
+}
+
+impl RelatedCommits {
+    pub(super) fn read(history: History, report: &BugReport) -> Self {
+        let recent = history
+            .recent(MAX_RECENT_COMMITS)
+            .into_iter()
+            .map(|commit| WeightedCommit {
+                commit,
+                weight: 1.0,
+            });
         Self {
-            named: named(history, report),
-            similar: similar(history, report),
-            recent: history.recent(RECENT_COMMITS),
+            named: named_commits(history, report),
+            similar: similar_commits(history, report),
+            recent: recent.collect(),
         }
     }
 
-    pub(super) fn findings(&self, files: &[File]) -> Findings {
-        let mut findings = Findings::new();
+    pub(super) fn by_named_commits(&self, files: &[RankedFile]) -> Vec<Finding> {
+        let mut findings = Vec::new();
         for commit in &self.named {
             let reason = format!("changed by {}, which the report names", commit.short_id());
-            let clue = |share| Clue::new(Signal::NamedCommit, share, &reason);
-            findings.extend(shares(commit, files).map(|(file, share)| (file, clue(share))));
+            for (file, share) in shares(commit, files) {
+                findings.push(Finding {
+                    file,
+                    clue: Clue::new(Signal::NamedCommit, share, &reason),
+                });
+            }
         }
-        let similar = self
-            .similar
-            .iter()
-            .map(|(commit, likeness)| (commit, *likeness));
-        findings.extend(tally(similar, files).map(|(file, strength, commits)| {
+        findings
+    }
+
+    pub(super) fn by_similar_commits(&self, files: &[RankedFile]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (file, changes) in changes_by_file(&self.similar, files) {
+            let closest = changes.commits[0];
+            let subject = excerpt(closest.subject());
+            let reason = format!("changed by the similar {} “{subject}”", closest.short_id());
+            let clue = Clue::new(Signal::SimilarCommits, changes.strength, reason);
+            findings.push(Finding { file, clue });
+        }
+        findings
+    }
+
+    pub(super) fn by_recent_changes(&self, files: &[RankedFile]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (file, changes) in changes_by_file(&self.recent, files) {
             let reason = format!(
-                "changed by the similar {} “{}”",
-                commits[0].short_id(),
-                excerpt(commits[0].subject())
+                "changed in {} of the last {} commits",
+                changes.commits.len(),
+                self.recent.len()
             );
-            (file, Clue::new(Signal::SimilarCommits, strength, reason))
-        }));
-        findings.extend(
-            tally(self.recent.iter().map(|commit| (commit, 1.0)), files).map(
-                |(file, strength, commits)| {
-                    let reason = format!(
-                        "changed in {} of the last {} commits",
-                        commits.len(),
-                        self.recent.len()
-                    );
-                    (file, Clue::new(Signal::Churn, strength, reason))
-                },
-            ),
-        );
+            let clue = Clue::new(Signal::Churn, changes.strength, reason);
+            findings.push(Finding { file, clue });
+        }
         findings
     }
 }
 
-fn named(history: History, report: &Report) -> Vec<Commit> {
-    // In a link to a file, the id only says which version is meant.
-    let found = COMMIT_ID
+fn named_commits(history: History, report: &BugReport) -> Vec<Commit> {
+    COMMIT_ID
         .captures_iter(&report.text)
-        .filter(|found| found.get(1).is_none());
-    let ids = found.filter_map(|found| Some(found.name("id")?.as_str()));
-    let ids = ids.filter(|id| id.contains(char::is_alphabetic));
-    ids.take(MAX_NAMED_COMMITS)
+        // In a link to a file, the id only says which version of the file is meant.
+        .filter(|captures| captures.name("link").is_none())
+        .filter_map(|captures| Some(captures.name("id")?.as_str()))
+        // Digits alone are far more often a number than an id.
+        .filter(|id| id.contains(char::is_alphabetic))
+        .take(MAX_NAMED_COMMITS)
         .filter_map(|id| history.named(id))
         .collect()
 }
 
-fn similar(history: History, report: &Report) -> Vec<(Commit, f64)> {
-    let commits = history.messages(MESSAGES_SEARCHED);
+/// The commits whose messages resemble the report most, best first.
+fn similar_commits(history: History, report: &BugReport) -> Vec<WeightedCommit> {
+    let commits = history.messages(MAX_SEARCHED_MESSAGES);
     let mut scanner = Scanner::new(report);
     let scans: Vec<_> = commits
         .iter()
         .map(|commit| scanner.scan(&commit.message))
         .collect();
-    let model = Bm25::new(report, &scans);
-    let ranked = best(
-        commits
-            .iter()
-            .zip(scans.iter().map(|scan| model.score(scan))),
-        SIMILAR_COMMITS,
-    );
-    let complete =
-        history.with_files(&ranked.iter().map(|(commit, _)| *commit).collect::<Vec<_>>());
-    // Squared, so that one close match outweighs several vague ones.
-    let with_files = |(commit, score): (&Commit, f64)| {
-        Some((
-            complete.iter().find(|other| other.id == commit.id)?.clone(),
-            score * score,
-        ))
-    };
-    ranked.into_iter().filter_map(with_files).collect()
-}
+    let bm25 = Bm25::new(report, &scans);
+    let scores = scans.iter().map(|scan| bm25.score(scan));
+    let ranked = best(commits.iter().zip(scores), MAX_SIMILAR_COMMITS);
 
-/// The source files that a commit changed, each with its share: a sweeping change says little of any.
-fn shares(commit: &Commit, files: &[File]) -> impl Iterator<Item = (usize, f64)> + use<> {
-    let present = commit
-        .files
-        .iter()
-        .filter_map(|path| files.binary_search_by(|file| file.path.cmp(path)).ok());
-    let sources: Vec<_> = present
-        .filter(|file| files[*file].role == Role::Source)
-        .collect();
-    let share = 1.0 / sources.len() as f64;
-    sources.into_iter().map(move |file| (file, share))
-}
-
-/// Each changed file, with its total as a share of the highest, and the commits that changed it.
-fn tally<'a>(
-    commits: impl Iterator<Item = (&'a Commit, f64)>,
-    files: &[File],
-) -> impl Iterator<Item = (usize, f64, Vec<&'a Commit>)> {
-    let mut totals: BTreeMap<usize, (f64, Vec<_>)> = BTreeMap::new();
-    for (commit, weight) in commits {
-        for (file, share) in shares(commit, files) {
-            let (total, changes) = totals.entry(file).or_default();
-            *total += weight * share;
-            changes.push(commit);
+    let leaders: Vec<&Commit> = ranked.iter().map(|(commit, _)| *commit).collect();
+    let with_files = history.with_files(&leaders);
+    let mut similar = Vec::new();
+    for (leader, score) in ranked {
+        if let Some(commit) = with_files.iter().find(|commit| commit.id == leader.id) {
+            // The square lets one close match outweigh several vague ones.
+            similar.push(WeightedCommit {
+                commit: commit.clone(),
+                weight: score * score,
+            });
         }
     }
-    let highest = totals.values().map(|(total, _)| *total).fold(0.0, f64::max);
-    totals
-        .into_iter()
-        .map(move |(file, (total, changes))| (file, total / highest, changes))
+    similar
+}
+
+/// The source files that a commit changed, each with an equal share of 1. A sweeping change thus
+/// says little about any one of its files.
+fn shares(commit: &Commit, files: &[RankedFile]) -> Vec<(usize, f64)> {
+    let sources: Vec<usize> = commit
+        .files
+        .iter()
+        .filter_map(|path| files.binary_search_by(|file| file.path.cmp(path)).ok())
+        .filter(|file| files[*file].is_source())
+        .collect();
+    let share = 1.0 / sources.len() as f64;
+    sources.into_iter().map(|file| (file, share)).collect()
+}
+
+fn changes_by_file<'a>(
+    commits: &'a [WeightedCommit],
+    files: &[RankedFile],
+) -> BTreeMap<usize, Changes<'a>> {
+    let mut by_file: BTreeMap<usize, Changes> = BTreeMap::new();
+    for WeightedCommit { commit, weight } in commits {
+        for (file, share) in shares(commit, files) {
+            let changes = by_file.entry(file).or_default();
+            changes.strength += weight * share;
+            changes.commits.push(commit);
+        }
+    }
+    let highest = by_file
+        .values()
+        .map(|changes| changes.strength)
+        .fold(0.0, f64::max);
+    for changes in by_file.values_mut() {
+        changes.strength /= highest;
+    }
+    by_file
 }

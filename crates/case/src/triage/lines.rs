@@ -1,4 +1,6 @@
-//! Which part of a report each line belongs to. Reports often lose their Markdown, so this goes by wording.
+//! Tells which part of a report each line belongs to.
+//!
+//! Reports often lose their Markdown on the way, so this goes by a line's wording.
 
 use evidence::Language;
 
@@ -6,6 +8,12 @@ use super::frames::is_frame;
 
 /// A first line that is longer is no title.
 const MAX_TITLE_BYTES: usize = 250;
+
+/// Code has keywords like `if` and `in` too, so prose takes more than one stop word.
+const MIN_STOP_WORDS_IN_PROSE: usize = 2;
+
+/// A line with this many stop words is a sentence, even if it cites `file:line` as a frame does.
+const MIN_STOP_WORDS_IN_SENTENCE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
@@ -29,6 +37,7 @@ impl Part {
     }
 }
 
+/// Each line of `text` with the part that it belongs to.
 pub(super) fn parts(text: &str) -> Vec<(&str, Part)> {
     let mut lines = Vec::new();
     let mut follows_python_frame = false;
@@ -37,8 +46,7 @@ pub(super) fn parts(text: &str) -> Vec<(&str, Part)> {
             .split_whitespace()
             .filter(|word| Language::English.is_stop_word(word))
             .count();
-        // A whole sentence that cites `file:line` is still prose.
-        let is_frame = stop_words < 4 && is_frame(line);
+        let is_frame = stop_words < MIN_STOP_WORDS_IN_SENTENCE && is_frame(line);
         // Python prints each frame's source below it.
         let shows_source = follows_python_frame && line.starts_with([' ', '\t']);
         follows_python_frame = is_frame && line.contains(".py");
@@ -50,7 +58,7 @@ pub(super) fn parts(text: &str) -> Vec<(&str, Part)> {
             Part::Trace
         } else if is_import(line) {
             Part::Import
-        } else if stop_words > 1 {
+        } else if stop_words >= MIN_STOP_WORDS_IN_PROSE {
             Part::Prose
         } else {
             Part::Listing
@@ -60,11 +68,13 @@ pub(super) fn parts(text: &str) -> Vec<(&str, Part)> {
     lines
 }
 
-/// A second-level heading opens a section of an issue template.
+/// Whether a first line can be the title. A heading of the second level is none, since issue
+/// templates open their sections with those.
 fn may_be_title(line: &str) -> bool {
     line.len() <= MAX_TITLE_BYTES && !line.starts_with("##")
 }
 
+/// Whether a line imports a module, perhaps after the prompt of Python's shell.
 fn is_import(line: &str) -> bool {
     let code = line.trim_start_matches(['>', ' ', '\t']).trim_end();
     code.starts_with("import ")

@@ -1,12 +1,12 @@
 //! Finds the repository's file for a path from another machine, or for a module's name.
 
-use std::sync::LazyLock;
+use std::{cmp::Reverse, sync::LazyLock};
 
-use code::is_source_extension;
+use code::{Role, is_source_extension};
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::{File, pattern};
+use super::{file::RankedFile, terms::ascii_pattern};
 
 /// Folders that building and packaging add, drop or rename.
 const LAYOUT_FOLDERS: [&str; 11] = [
@@ -19,26 +19,43 @@ const FOLDER_MODULES: [&str; 3] = ["__init__", "mod", "index"];
 /// A name that more files share points to none of them.
 const MAX_NAMESAKES: usize = 5;
 
-/// How sure a match is when the folders disagree.
+/// The certainty of a match in which the file's name agrees, but its folders do not.
 const NAME_ONLY: f64 = 0.3;
 
+/// The paths of a language's own library, whose files are never the repository's.
 static RUNTIME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^node:|^/rustc/|/rustlib/|^(java|javax|jdk|sun)/|^/usr/(include|local/go|lib/go)|(?i:/lib/python[0-9.]+/|/python[0-9]+/lib/)",
-    )
+    ascii_pattern(concat!(
+        r"^node:|^/rustc/|/rustlib/|^(java|javax|jdk|sun)/|^/usr/(include|local/go|lib/go)",
+        r"|(?i:/lib/python[0-9.]+/|/python[0-9]+/lib/)"
+    ))
 });
 
+/// Looks files up by the paths and module names that a report gives.
 pub(super) struct Locator<'a> {
-    files: &'a [File],
+    files: &'a [RankedFile],
+    /// The files under the first name of their [`Shape`].
     by_name: HashMap<String, Vec<usize>>,
 }
 
-/// A file, and how sure it is, up to 1, that it is the one meant.
-pub(super) type Match = (usize, f64);
+/// A file that a path or a module name may mean.
+pub(super) struct Match {
+    pub file: usize,
+    /// How sure it is that this file is meant, from 0 to 1.
+    pub certainty: f64,
+}
 
-/// A path reduced to what survives installing and compiling.
+/// How well a file agrees with a path. The fields are compared in this order, and more is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Agreement {
+    shared_names: usize,
+    /// Whether a folder agrees as well, or one of the two has no folder that could disagree.
+    is_sure: bool,
+    role: Reverse<Role>,
+}
+
+/// The parts of a path that stay the same when a project is built and installed.
 struct Shape<'a> {
-    /// From the file's name outwards.
+    /// The file's name without its extension, and then its folders from the inside out.
     names: Vec<String>,
     extension: &'a str,
 }
@@ -48,37 +65,31 @@ impl<'a> Shape<'a> {
         let mut segments = path.rsplit(['/', '\\']);
         let file = segments.next().unwrap_or_default();
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-        let name = Some(stem).filter(|stem| !FOLDER_MODULES.contains(stem));
-        let folders = segments
+        // Packaging turns hyphens into underscores, as in the name of a crate or a Python package.
+        let mut names: Vec<String> = segments
             .filter(|folder| !LAYOUT_FOLDERS.contains(folder))
-            .map(without_version);
-        let mut names: Vec<_> = name
-            .into_iter()
-            .chain(folders)
-            .map(|name| name.replace('-', "_"))
+            .map(|folder| without_version(folder).replace('-', "_"))
             .collect();
-        if names.is_empty() {
-            names.push(stem.to_owned());
+        if names.is_empty() || !FOLDER_MODULES.contains(&stem) {
+            names.insert(0, stem.replace('-', "_"));
         }
         Self { names, extension }
     }
 }
 
-/// `shop-1.2.0` and `shop@v1.2.0` become `shop`.
+/// Drops the version from a package's folder, so `shop-1.2.0` and `shop@v1.2.0` become `shop`.
 fn without_version(folder: &str) -> &str {
-    let starts_version = |(at, _): &(usize, &str)| {
-        folder[at + 1..]
-            .trim_start_matches('v')
-            .starts_with(|character: char| character.is_ascii_digit())
-    };
+    for (offset, _) in folder.match_indices(['-', '@']) {
+        let rest = folder[offset + 1..].trim_start_matches('v');
+        if rest.starts_with(|character: char| character.is_ascii_digit()) {
+            return &folder[..offset];
+        }
+    }
     folder
-        .match_indices(['-', '@'])
-        .find(starts_version)
-        .map_or(folder, |(at, _)| &folder[..at])
 }
 
 impl<'a> Locator<'a> {
-    pub(super) fn new(files: &'a [File]) -> Self {
+    pub(super) fn new(files: &'a [RankedFile]) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::default();
         for (index, file) in files.iter().enumerate() {
             by_name
@@ -89,107 +100,135 @@ impl<'a> Locator<'a> {
         Self { files, by_name }
     }
 
+    /// The files that a path or a URL from another machine may mean.
     pub(super) fn path(&self, path: &str) -> Vec<Match> {
-        let path = path
-            .split(['?', '#'])
-            .next()
-            .unwrap_or_default()
-            .replace('\\', "/");
+        let without_query = path.split(['?', '#']).next().unwrap_or_default();
+        let path = without_query.replace('\\', "/");
+        // Python installs packages inside the folder of its own library.
         if RUNTIME.is_match(&path) && !path.contains("-packages/") {
             return Vec::new();
         }
         let shape = Shape::of(&path);
-        let mut found = self.best(&shape.names, |extension| {
-            may_come_from(shape.extension, extension)
+        let matches = self.best_matches(&shape.names, |extension| {
+            may_be_built_from(shape.extension, extension)
         });
-        // A shape forgets `src` and `dist`, so let the exact spelling settle a tie.
-        let is_spelled_out = |(file, _): &&Match| {
-            format!("/{path}").ends_with(&format!("/{}", self.files[*file].path))
+
+        // A shape leaves out folders such as `src` and `dist`, so the exact spelling settles a tie.
+        let is_spelled_out = |found: &&Match| {
+            let own_path = &self.files[found.file].path;
+            path == *own_path || path.ends_with(&format!("/{own_path}"))
         };
-        if let Some((file, _)) = found
-            .iter()
-            .rfind(is_spelled_out)
-            .filter(|_| found.len() > 1)
+        if matches.len() > 1
+            && let Some(exact) = matches.iter().rfind(is_spelled_out)
         {
-            found = vec![(*file, 1.0)];
+            return vec![Match {
+                file: exact.file,
+                certainty: 1.0,
+            }];
         }
-        found
+        matches
     }
 
-    /// The file of the longest start of `a.b.c.Name` that is a module, two names at least.
+    /// The files that a dotted name such as `shop.tax.Rate` may mean.
+    ///
+    /// The longest start of the name that is a module counts. It takes at least two parts, since a
+    /// single one is too often a variable.
     pub(super) fn module(&self, names: &[&str]) -> Vec<Match> {
         let names = names.strip_prefix(&["crate"]).unwrap_or(names);
-        let of_length = |length: usize| {
-            let outwards: Vec<_> = names[..length]
+        for length in (2..=names.len()).rev() {
+            let inside_out: Vec<String> = names[..length]
                 .iter()
                 .rev()
                 .map(|name| (*name).to_owned())
                 .collect();
-            let mut found = self.best(&outwards, is_source_extension);
-            found.retain(|(_, certainty)| *certainty > NAME_ONLY);
-            found
-        };
-        (2..=names.len())
-            .rev()
-            .map(of_length)
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+            let mut matches = self.best_matches(&inside_out, is_source_extension);
+            matches.retain(|found| found.certainty > NAME_ONLY);
+            if !matches.is_empty() {
+                return matches;
+            }
+        }
+        Vec::new()
     }
 
-    /// The files whose paths agree with `names` the longest.
-    fn best(&self, names: &[String], accepts: impl Fn(&str) -> bool) -> Vec<Match> {
-        let namesakes = self.by_name.get(&names[0]).into_iter().flatten();
-        let agreement = |&file: &usize| {
+    /// The files that agree best with the `names` of a shape. Files that agree equally well share
+    /// the certainty.
+    fn best_matches(
+        &self,
+        names: &[String],
+        accepts_extension: impl Fn(&str) -> bool,
+    ) -> Vec<Match> {
+        let Some(namesakes) = self.by_name.get(&names[0]) else {
+            return Vec::new();
+        };
+        let mut ranked = Vec::new();
+        for &file in namesakes {
             let own = Shape::of(&self.files[file].path);
-            let shared = own
+            if !accepts_extension(own.extension) {
+                continue;
+            }
+            let shared_names = own
                 .names
                 .iter()
                 .zip(names)
                 .take_while(|(own, other)| own == other)
                 .count();
-            let is_sure = shared > 1 || shared == own.names.len().min(names.len());
-            let rank = (shared, is_sure, std::cmp::Reverse(self.files[file].role));
-            accepts(own.extension).then_some((rank, file))
+            let agreement = Agreement {
+                shared_names,
+                is_sure: shared_names > 1 || shared_names == own.names.len().min(names.len()),
+                role: Reverse(self.files[file].role),
+            };
+            ranked.push((file, agreement));
+        }
+        let Some(best) = ranked.iter().map(|(_, agreement)| *agreement).max() else {
+            return Vec::new();
         };
-        let mut ranked: Vec<_> = namesakes.filter_map(agreement).collect();
-        let best = ranked.iter().map(|(rank, _)| *rank).max();
-        ranked.retain(|(rank, _)| Some(*rank) == best);
+        ranked.retain(|(_, agreement)| *agreement == best);
         if ranked.len() > MAX_NAMESAKES {
             return Vec::new();
         }
         let share = 1.0 / ranked.len() as f64;
+        let certainty = if best.is_sure {
+            share
+        } else {
+            share * NAME_ONLY
+        };
         ranked
             .into_iter()
-            .map(|((_, is_sure, _), file)| (file, if is_sure { share } else { share * NAME_ONLY }))
+            .map(|(file, _)| Match { file, certainty })
             .collect()
     }
 }
 
-fn may_come_from(built: &str, source: &str) -> bool {
-    built == source
-        || matches!(
-            (built, source),
-            ("pyc", "py")
-                | (
-                    "js" | "mjs" | "cjs",
-                    "js" | "jsx" | "ts" | "tsx" | "mts" | "cts"
-                )
-        )
+/// Whether a file with the extension `built` can have been made from one with the extension
+/// `source`.
+fn may_be_built_from(built: &str, source: &str) -> bool {
+    let sources: &[&str] = match built {
+        "pyc" => &["py"],
+        "js" | "mjs" | "cjs" => &["js", "jsx", "ts", "tsx", "mts", "cts"],
+        _ => &[],
+    };
+    built == source || sources.contains(&source)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const PATHS: &str = "core/src/main/java/org/shop/Cart.java crates/shop_core/src/tax/mod.rs dist/load.js \
-        py/shop/cart.py py/shop/tax/__init__.py py/stock/cart.py py/shop/decoder.py src/load.ts src/option.rs";
+    const PATHS: [&str; 9] = [
+        "core/src/main/java/org/shop/Cart.java",
+        "crates/shop_core/src/tax/mod.rs",
+        "dist/load.js",
+        "py/shop/cart.py",
+        "py/shop/tax/__init__.py",
+        "py/stock/cart.py",
+        "py/shop/decoder.py",
+        "src/load.ts",
+        "src/option.rs",
+    ];
 
     fn located(find: impl Fn(&Locator) -> Vec<Match>) -> String {
-        let files: Vec<_> = PATHS
-            .split_whitespace()
-            .map(|path| File::new(path.to_owned()))
-            .collect();
-        let describe = |(file, certainty): Match| format!("{} {certainty}", files[file].path);
+        let files = PATHS.map(|path| RankedFile::new(path.to_owned()));
+        let describe = |Match { file, certainty }| format!("{} {certainty}", files[file].path);
         find(&Locator::new(&files))
             .into_iter()
             .map(describe)

@@ -1,16 +1,16 @@
-//! The files that hold what the report quotes: an error message, or a piece of code.
+//! Finds the files that hold what the report quotes, such as an error message or a piece of code.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
+use evidence::identifier;
 use regex::Regex;
 
 use super::{
-    File, Role,
-    clues::{Clue, Findings, Signal, best, excerpt, saturate},
-    pattern,
-    report::{PHRASE_WORDS, Report},
+    bug_report::{BugReport, PHRASE_WORDS},
+    clues::{Clue, Finding, Signal, best, excerpt, saturate},
+    file::RankedFile,
     shortlist::Candidate,
-    terms::identifiers,
+    terms::ascii_pattern,
 };
 
 /// So many phrases that no other file has give half strength.
@@ -19,143 +19,175 @@ const HALF_STRENGTH: f64 = 3.0;
 /// A string with less fixed text than this may match by chance.
 const MIN_FIXED_BYTES: usize = 12;
 
-/// A run of phrases goes on across the few that a filled-in placeholder spoils.
+/// A filled-in placeholder spoils the phrases around it, so a run of phrases may skip this many.
 const MAX_GAP: usize = PHRASE_WORDS + 2;
 
-/// Bounds the searches through the report that one file can cause.
+/// Each of a file's strings takes a search through the report, so their number is bounded.
 const MAX_STRINGS: usize = 50;
 
+/// A string literal on one line, in any of the three kinds of quotes.
 static STRING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#""(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|`(\\.|[^`\\\n])*`"#));
+    LazyLock::new(|| ascii_pattern(r#""(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|`(\\.|[^`\\\n])*`"#));
 
-/// `%s`, `%(name)d`, `{}`, `{name:?}`, `${name}`, and escapes, which print as something else too.
+/// What prints as something else: `%s`, `%(name)d`, `{}`, `{name:?}`, `${name}` and escapes.
 static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"%(\(\w+\))?[-+#0-9.l]*[a-zA-Z]|[$#]?\{[^{}]*\}|\\."));
+    LazyLock::new(|| ascii_pattern(r"%(\(\w+\))?[-+#0-9.l]*[a-zA-Z]|[$#]?\{[^{}]*\}|\\."));
 
-/// Phrases ignore punctuation, so they find a message that the source spreads over several lines,
+/// A place in a file that the report seems to quote, given by its offset, and the amount of
+/// evidence for that. It has the form that [`best`] ranks.
+type Quoted = (usize, f64);
+
+/// For each phrase of the report, how many source files hold it.
+type PhraseHolders = BTreeMap<usize, f64>;
+
+/// A string literal that could have printed a line of the report.
+struct PrintedString<'a> {
+    text: &'a str,
+    offset: usize,
+    /// How many words it has outside its placeholders.
+    words: usize,
+}
+
+/// Clues for the files that share phrases with the report.
+///
+/// Phrases ignore punctuation. So they find a message that the source spreads over several lines,
 /// and the stretches of a format string between its placeholders.
-pub(super) fn by_phrases(files: &[File]) -> Findings {
-    let holders = holders(files);
-    let clue = |file: &File| {
-        let (_, amount) = best_run(file, &holders)?;
-        Some(Clue::new(
-            Signal::Message,
-            saturate(amount, HALF_STRENGTH),
-            "holds text that the report quotes",
-        ))
-    };
-    files
-        .iter()
-        .enumerate()
-        .filter_map(|(index, file)| Some((index, clue(file)?)))
-        .collect()
-}
-
-/// How many source files hold each phrase.
-fn holders(files: &[File]) -> BTreeMap<usize, f64> {
-    let mut holders = BTreeMap::new();
-    for (phrase, _) in files
-        .iter()
-        .filter(|file| file.role == Role::Source)
-        .flat_map(|file| &file.scan.phrases)
-    {
-        *holders.entry(*phrase).or_default() += 1.0;
-    }
-    holders
-}
-
-/// The offset of the file's best run of phrases, and their number, each shared among its holders.
-fn best_run(file: &File, holders: &BTreeMap<usize, f64>) -> Option<(usize, f64)> {
-    let share = |(phrase, _): &(usize, usize)| 1.0 / holders.get(phrase).unwrap_or(&1.0);
-    let runs = file
-        .scan
-        .phrases
-        .chunk_by(|(before, _), (after, _)| after - before <= MAX_GAP);
-    best(runs.map(|run| (run[0].1, run.iter().map(share).sum())), 1).pop()
-}
-
-/// A close look that finds the line, and strings too short or too broken up to hold a phrase.
-pub(super) fn by_strings(report: &Report, files: &[File], shortlist: &[Candidate]) -> Findings {
-    let phrase_holders = holders(files);
-    let printed: Vec<_> = shortlist
-        .iter()
-        .map(|candidate| printed_strings(report, &candidate.text))
-        .collect();
-    let mut findings = Findings::new();
-    for (candidate, strings) in shortlist.iter().zip(&printed) {
-        let share = |string: &Printed| {
-            let holders = printed
-                .iter()
-                .filter(|others| others.iter().any(|other| other.text == string.text));
-            (
-                string.offset,
-                (string.words - 1) as f64 / holders.count() as f64,
-            )
-        };
-        let run = best_run(&files[candidate.file], &phrase_holders);
-        if let Some((offset, amount)) = best(strings.iter().map(share).chain(run), 1).pop() {
-            let (before, rest) = candidate.text.split_at_checked(offset).unwrap_or_default();
-            let quoted = rest
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(['"', '\'', '`', ')', ',', ';']);
-            let reason = format!("holds the quoted “{}”", excerpt(quoted));
-            let clue = Clue::new(Signal::Message, saturate(amount, HALF_STRENGTH), reason);
-            findings.push((
-                candidate.file,
-                clue.at(Some(before.matches('\n').count() as u32 + 1), None),
-            ));
+pub(super) fn by_phrases(files: &[RankedFile]) -> Vec<Finding> {
+    let holders = count_phrase_holders(files);
+    let mut findings = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        if let Some((_, amount)) = best_run_of_phrases(file, &holders) {
+            let strength = saturate(amount, HALF_STRENGTH);
+            let clue = Clue::new(
+                Signal::Message,
+                strength,
+                "holds text that the report quotes",
+            );
+            findings.push(Finding { file: index, clue });
         }
     }
     findings
 }
 
-/// A string in the source that could have printed a line of the report.
-struct Printed<'a> {
-    text: &'a str,
-    offset: usize,
-    words: usize,
+/// Like [`by_phrases`], for the shortlist. It also finds the line, and the strings that are too
+/// short or too broken up to hold a phrase.
+pub(super) fn by_strings(
+    report: &BugReport,
+    files: &[RankedFile],
+    shortlist: &[Candidate],
+) -> Vec<Finding> {
+    let phrase_holders = count_phrase_holders(files);
+    let strings_by_file: Vec<Vec<PrintedString>> = shortlist
+        .iter()
+        .map(|candidate| printed_strings(report, &candidate.text))
+        .collect();
+    let mut findings = Vec::new();
+    for (candidate, strings) in shortlist.iter().zip(&strings_by_file) {
+        let mut places: Vec<Quoted> = Vec::new();
+        for string in strings {
+            let holders = strings_by_file
+                .iter()
+                .filter(|others| others.iter().any(|other| other.text == string.text))
+                .count();
+            // One word alone is no evidence, and files that hold the same string share the rest.
+            places.push((string.offset, (string.words - 1) as f64 / holders as f64));
+        }
+        places.extend(best_run_of_phrases(&files[candidate.file], &phrase_holders));
+        if let Some(place) = best(places, 1).pop() {
+            findings.push(Finding {
+                file: candidate.file,
+                clue: quotation_clue(&candidate.text, place),
+            });
+        }
+    }
+    findings
 }
 
-fn printed_strings<'a>(report: &Report, source: &'a str) -> Vec<Printed<'a>> {
-    let with_known_words = |found: regex::Match<'a>| {
-        let text = &found.as_str()[1..found.len() - 1];
-        if text.len() < MIN_FIXED_BYTES || !text.contains(' ') {
-            return None;
+fn quotation_clue(source: &str, (offset, amount): Quoted) -> Clue {
+    let (before, rest) = source.split_at_checked(offset).unwrap_or_default();
+    let line = before.matches('\n').count() as u32 + 1;
+    let rest_of_line = rest.lines().next().unwrap_or_default();
+    let quoted = rest_of_line.trim_end_matches(['"', '\'', '`', ')', ',', ';']);
+    let reason = format!("holds the quoted “{}”", excerpt(quoted));
+    Clue::new(Signal::Message, saturate(amount, HALF_STRENGTH), reason).at(Some(line), None)
+}
+
+fn count_phrase_holders(files: &[RankedFile]) -> PhraseHolders {
+    let mut holders = PhraseHolders::new();
+    for file in files.iter().filter(|file| file.is_source()) {
+        for found in &file.scan.phrases {
+            *holders.entry(found.phrase).or_default() += 1.0;
         }
-        let words: Vec<_> = PLACEHOLDER
-            .split(text)
-            .flat_map(identifiers)
-            .map(|(_, word)| word)
-            .collect();
-        let is_known = words.len() > 1
-            && words.join(" ").len() >= MIN_FIXED_BYTES
-            && words.iter().all(|word| report.word(word).is_some());
-        is_known.then_some(Printed {
-            text,
-            offset: found.start() + 1,
-            words: words.len(),
-        })
-    };
-    let likely = STRING
+    }
+    holders
+}
+
+/// The file's best run of phrases that follow each other in the report. Each phrase adds 1 to the
+/// amount, shared among the files that hold it.
+fn best_run_of_phrases(file: &RankedFile, holders: &PhraseHolders) -> Option<Quoted> {
+    let runs = file
+        .scan
+        .phrases
+        .chunk_by(|before, after| after.phrase - before.phrase <= MAX_GAP);
+    let places = runs.map(|run| {
+        let shares = run
+            .iter()
+            .map(|found| 1.0 / holders.get(&found.phrase).unwrap_or(&1.0));
+        (run[0].offset, shares.sum())
+    });
+    best(places, 1).pop()
+}
+
+fn printed_strings<'a>(report: &BugReport, source: &'a str) -> Vec<PrintedString<'a>> {
+    STRING
         .find_iter(source)
-        .filter_map(with_known_words)
-        .take(MAX_STRINGS);
-    likely
+        .filter_map(|literal| with_words_of_report(report, literal))
+        .take(MAX_STRINGS)
         .filter(|string| could_print(string.text, &report.text))
         .collect()
 }
 
+/// The literal's string, if it has several words and the report has them all. This cheap test
+/// spares most strings a search through the report.
+fn with_words_of_report<'a>(
+    report: &BugReport,
+    literal: regex::Match<'a>,
+) -> Option<PrintedString<'a>> {
+    let text = &literal.as_str()[1..literal.len() - 1];
+    if text.len() < MIN_FIXED_BYTES || !text.contains(' ') {
+        return None;
+    }
+    let words: Vec<&str> = PLACEHOLDER
+        .split(text)
+        .flat_map(identifier::find_all)
+        .map(|(_, word)| word)
+        .collect();
+    let is_long_enough = words.len() > 1 && words.join(" ").len() >= MIN_FIXED_BYTES;
+    if !is_long_enough || words.iter().any(|word| report.word(word).is_none()) {
+        return None;
+    }
+    Some(PrintedString {
+        text,
+        offset: literal.start() + 1,
+        words: words.len(),
+    })
+}
+
 /// Whether one line of `output` holds all the fixed pieces of `format`, in order.
 fn could_print(format: &str, output: &str) -> bool {
-    let pieces: Vec<_> = PLACEHOLDER.split(format).collect();
-    output.lines().any(|line| {
-        pieces
-            .iter()
-            .try_fold(line, |rest, piece| Some(rest.split_once(piece)?.1))
-            .is_some()
-    })
+    let pieces: Vec<&str> = PLACEHOLDER.split(format).collect();
+    output.lines().any(|line| holds_in_order(line, &pieces))
+}
+
+fn holds_in_order(line: &str, pieces: &[&str]) -> bool {
+    let mut rest = line;
+    for piece in pieces {
+        match rest.split_once(piece) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    true
 }
 
 #[cfg(test)]
@@ -164,7 +196,7 @@ mod tests {
 
     #[test]
     fn sees_through_format_strings() {
-        let report = Report::new("It says\nError: cannot convert 'x' into Price here");
+        let report = BugReport::new("It says\nError: cannot convert 'x' into Price here");
         for source in [
             r#"Errorf("cannot convert %q into %s", a, b)"#,
             r#"bail!("cannot convert {value:?} into {}")"#,

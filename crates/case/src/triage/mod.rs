@@ -1,11 +1,14 @@
 //! Ranks the files that a bug report most likely points to, with no model and no index.
 //!
-//! Each module turns one kind of evidence into clues, and `clues` holds all their weights. Cheap
-//! evidence is gathered for every file; only the leaders are then parsed and looked at closely.
+//! Each function called `by_…` turns one kind of evidence into clues, and the `clues` module holds
+//! all their weights. The first pass gathers cheap clues for every file. The second pass parses
+//! only the leading files, the shortlist, and looks at them closely.
 
 mod bm25;
+mod bug_report;
 mod clues;
 mod definitions;
+mod file;
 mod frames;
 mod hints;
 mod history;
@@ -13,7 +16,6 @@ mod lines;
 mod locate;
 mod messages;
 mod places;
-mod report;
 mod scan;
 mod shortlist;
 mod survey;
@@ -21,145 +23,90 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-use regex::Regex;
-
+pub use self::hints::Hint;
 use self::{
-    clues::{Clues, Findings, Signal, best},
-    hints::Hints,
-    history::Past,
+    bug_report::BugReport,
+    clues::{Finding, Signal, best},
+    file::RankedFile,
+    hints::ParsedHints,
+    history::RelatedCommits,
     locate::Locator,
-    report::Report,
-    scan::Scan,
+    shortlist::Candidate,
 };
 use crate::{journal::Suspect, repository::Repository};
-use code::Role;
 
-const SUSPECTS: usize = 10;
-const SHORTLIST: usize = 25;
+const MAX_SUSPECTS: usize = 10;
+const SHORTLIST_LENGTH: usize = 25;
 
-/// Text that may bear on the report, such as a wiki page.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hint {
-    /// The whole text.
-    pub text: String,
-    /// What `why` calls it.
-    pub origin: String,
-}
-
-/// The modules know a file by its index in the sorted list of these.
-struct File {
-    path: String,
-    role: Role,
-    /// Empty if the file was not read.
-    scan: Scan,
-    clues: Clues,
-}
-
-impl File {
-    fn new(path: String) -> Self {
-        Self {
-            role: Role::of(&path),
-            path,
-            scan: Scan::default(),
-            clues: Clues::default(),
-        }
-    }
-}
-
-/// The best ten files, best first; fewer if fewer have anything to do with the report.
+/// The ten likeliest files, best first, or fewer if fewer have anything to do with the report.
 pub fn triage(repository: &Repository, report: &str, hints: &[Hint]) -> Vec<Suspect> {
-    let (report, hints) = (&Report::new(report), &Hints::new(hints));
-    let (mut files, past) = rayon::join(
-        || survey::read(repository, report),
-        || Past::read(repository.history(), report),
+    let report = &BugReport::new(report);
+    let hints = ParsedHints::new(hints);
+    let (mut files, commits) = rayon::join(
+        || survey::scan_repository(repository, report),
+        || RelatedCommits::read(repository.history(), report),
     );
 
-    let model = survey::model(report, &files);
+    let bm25 = survey::bm25_of(report, &files);
     let locator = Locator::new(&files);
-    let first_look = [
-        survey::by_text(report, &files, &model),
+    let first_pass = [
+        survey::by_text(report, &files, &bm25),
         survey::by_name(report, &files),
         places::by_frames(&report.text, repository, &files, &locator),
         places::by_mentions(&report.text, &locator),
         definitions::by_definitions(report, &files),
         messages::by_phrases(&files),
-        past.findings(&files),
+        commits.by_named_commits(&files),
+        commits.by_similar_commits(&files),
+        commits.by_recent_changes(&files),
         hints.by_paths(repository, &files, &locator),
     ];
-    note(&mut files, first_look);
+    add_clues(&mut files, first_pass);
 
-    let shortlist = shortlist::open(
-        repository,
-        &files,
-        &leaders(&files, 0..files.len(), SHORTLIST),
+    let leading = best(
+        files.iter().map(RankedFile::score).enumerate(),
+        SHORTLIST_LENGTH,
     );
+    let leading: Vec<usize> = leading.into_iter().map(|(file, _)| file).collect();
+    let shortlist = shortlist::parse(repository, &files, &leading);
+    log::debug!("triage parses {} of {} files", shortlist.len(), files.len());
     for candidate in &shortlist {
         let file = &mut files[candidate.file];
-        file.scan.defined.extend(candidate.defined(report));
-        // The close look judges these two anew, from outlines and strings.
+        file.scan.defined.extend(candidate.defined_words(report));
+        // The second pass judges these two signals again, from outlines and string literals.
         file.clues.forget(Signal::Definition);
         file.clues.forget(Signal::Message);
     }
-    let close_look = [
-        shortlist::by_symbols(report, &files, &model, &shortlist),
+    let second_pass = [
+        shortlist::by_symbols(report, &files, &bm25, &shortlist),
         definitions::by_definitions(report, &files),
         definitions::by_members(report, &shortlist),
         messages::by_strings(report, &files, &shortlist),
         hints.by_names(&shortlist),
     ];
-    note(&mut files, close_look);
+    add_clues(&mut files, second_pass);
 
-    let suspect = |index: usize| {
-        let File { path, clues, .. } = &files[index];
-        let (symbol, line) = shortlist
-            .iter()
-            .find(|candidate| candidate.file == index)?
-            .place(clues);
-        Some(Suspect {
-            path: path.clone(),
-            symbol,
-            line,
-            why: clues.why(),
-        })
-    };
-    let shortlisted = shortlist.iter().map(|candidate| candidate.file);
-    leaders(&files, shortlisted, SUSPECTS)
+    let scored = shortlist
+        .iter()
+        .map(|candidate| (candidate, files[candidate.file].score()));
+    best(scored, MAX_SUSPECTS)
         .into_iter()
-        .filter_map(suspect)
+        .map(|(candidate, _)| to_suspect(candidate, &files[candidate.file]))
         .collect()
 }
 
-fn note(files: &mut [File], findings: impl IntoIterator<Item = Findings>) {
-    findings
-        .into_iter()
-        .flatten()
-        .for_each(|(file, clue)| files[file].clues.add(clue));
+fn add_clues(files: &mut [RankedFile], findings: impl IntoIterator<Item = Vec<Finding>>) {
+    for Finding { file, clue } in findings.into_iter().flatten() {
+        files[file].clues.add(clue);
+    }
 }
 
-fn leaders(files: &[File], among: impl Iterator<Item = usize>, limit: usize) -> Vec<usize> {
-    let scored = among.map(|index| {
-        (
-            index,
-            files[index].clues.score() * role_weight(files[index].role),
-        )
-    });
-    best(scored, limit)
-        .into_iter()
-        .map(|(index, _)| index)
-        .collect()
-}
-
-/// Compiles one of this module's own patterns, in which `\w` is ASCII: that compiles far faster.
-fn pattern(source: &str) -> Regex {
-    Regex::new(&source.replace(r"\w", "[0-9A-Za-z_]")).expect("a built-in pattern is valid")
-}
-
-/// How much of a file's score counts. Most fixes change source, and hardly any a derived file.
-fn role_weight(role: Role) -> f64 {
-    match role {
-        Role::Source => 1.0,
-        Role::Resource => 0.6,
-        Role::Companion => 0.4,
-        Role::Derived => 0.2,
+fn to_suspect(candidate: &Candidate, file: &RankedFile) -> Suspect {
+    let place = candidate.place(&file.clues);
+    Suspect {
+        path: file.path.clone(),
+        symbol: place.symbol.map(|symbol| symbol.name.clone()),
+        line: place.line,
+        why: file.clues.why(),
     }
 }

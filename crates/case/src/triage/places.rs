@@ -1,16 +1,16 @@
-//! The files that a text points to outright: by stack frame, path, URL or module name.
+//! Finds the files that a text names outright, by a stack frame, a path, a URL or a module name.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
 
 use super::{
-    File, Role,
-    clues::{Clue, Findings, Signal, excerpt},
+    clues::{Clue, Finding, Signal, excerpt},
+    file::RankedFile,
     frames::{Frame, traces},
     lines::{Part, parts},
-    locate::Locator,
-    pattern,
+    locate::{Locator, Match},
+    terms::ascii_pattern,
 };
 use crate::repository::Repository;
 
@@ -19,53 +19,63 @@ const MAX_TRACES: usize = 20;
 const MAX_FRAMES: usize = 100;
 const MAX_MENTIONS: usize = 500;
 
-/// What is left of a frame whose function the file lacks: it may have been renamed or minified.
+/// What is left of a frame's certainty if the file lacks the frame's function. Some is left,
+/// because the function may have been renamed or minified.
 const WITHOUT_FUNCTION: f64 = 0.3;
 
-/// A module is often named only because an example imports it.
-const MODULE: f64 = 0.5;
-const IMPORTED_MODULE: f64 = 0.2;
+/// A file that is more certain than this to be a frame's pushes the outer frames down.
+const LIKELY: f64 = 0.5;
 
+/// A module's name is a weaker clue than a path, since examples name modules in passing. In an
+/// import it is weaker still.
+const STRENGTH_OF_MODULE: f64 = 0.5;
+const STRENGTH_OF_IMPORT: f64 = 0.2;
+
+/// A path or URL that ends in an extension, perhaps followed by a line as in `#L12` or `:12`.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?<path>[\w@.~/\\-]*\w\.[a-zA-Z][a-zA-Z0-9]{0,9})(?-u:\b)((#L|:)(?<line>[0-9]+))?")
+    ascii_pattern(concat!(
+        r"(?<path>[\w@.~/\\-]*\w\.[a-zA-Z][a-zA-Z0-9]{0,9})(?-u:\b)",
+        r"((#L|:)(?<line>[0-9]+))?"
+    ))
 });
-static DOTTED_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)[A-Za-z_]\w*((\.|::)[A-Za-z_]\w*){1,12}"));
 
-/// The nearer a file is to where a trace ends, the stronger its clue.
+/// A name of several parts, such as `shop.cart` or `shop::cart`.
+static DOTTED_NAME: LazyLock<Regex> =
+    LazyLock::new(|| ascii_pattern(r"(?-u)[A-Za-z_]\w*((\.|::)[A-Za-z_]\w*){1,12}"));
+
+/// Clues for the files in the text's traces. The further in a file is, the stronger its clue.
 pub(super) fn by_frames(
     text: &str,
     repository: &Repository,
-    files: &[File],
+    files: &[RankedFile],
     locator: &Locator,
-) -> Findings {
-    let mut findings = Findings::new();
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
     for trace in traces(text).into_iter().take(MAX_TRACES) {
-        let mut nearer_files = BTreeSet::new();
+        // Only the repository's own source counts towards the depth, not libraries or tests.
+        let mut inner_sources = BTreeSet::new();
         for frame in trace.iter().take(MAX_FRAMES) {
-            let depth = nearer_files.len();
-            for (file, certainty) in locator.path(&frame.path) {
-                if nearer_files.contains(&file) {
+            let depth = inner_sources.len();
+            for Match {
+                file,
+                mut certainty,
+            } in locator.path(&frame.path)
+            {
+                if inner_sources.contains(&file) {
                     continue;
                 }
-                let text = repository.text(&files[file].path).unwrap_or_default();
+                let source = repository.text(&files[file].path).unwrap_or_default();
                 // The function tells a file from its namesakes, in this project and in others.
-                let is_plausible = frame
-                    .function
-                    .as_ref()
-                    .is_none_or(|name| text.contains(name));
-                let certainty = if is_plausible {
-                    certainty
-                } else {
-                    certainty * WITHOUT_FUNCTION
-                };
-                let clue = frame_clue(frame, depth, certainty);
-                findings.push((
-                    file,
-                    clue.at(line_now(frame, &text), frame.function.as_deref()),
-                ));
-                if files[file].role == Role::Source && certainty > 0.5 {
-                    nearer_files.insert(file);
+                if let Some(function) = &frame.function
+                    && !source.contains(function)
+                {
+                    certainty *= WITHOUT_FUNCTION;
+                }
+                let clue = frame_clue(frame, depth, certainty)
+                    .at(current_line(frame, &source), frame.function.as_deref());
+                findings.push(Finding { file, clue });
+                if files[file].is_source() && certainty > LIKELY {
+                    inner_sources.insert(file);
                 }
             }
         }
@@ -73,15 +83,18 @@ pub(super) fn by_frames(
     findings
 }
 
-/// The trace may be of another version, so the line that it repeats counts for more than its number.
-fn line_now(frame: &Frame, text: &str) -> Option<u32> {
-    let same = text
-        .lines()
-        .zip(1_u32..)
-        .filter(|(line, _)| !frame.below.is_empty() && line.trim() == frame.below);
-    same.map(|(_, number)| number)
-        .min_by_key(|number| number.abs_diff(frame.line.unwrap_or_default()))
-        .or(frame.line)
+/// The frame's line in today's `source`. The trace may be of another version, so the nearest line
+/// with the text that the trace repeats counts for more than the frame's number.
+fn current_line(frame: &Frame, source: &str) -> Option<u32> {
+    if frame.below.is_empty() {
+        return frame.line;
+    }
+    let nearest = (1_u32..)
+        .zip(source.lines())
+        .filter(|(_, line)| line.trim() == frame.below)
+        .map(|(number, _)| number)
+        .min_by_key(|number| number.abs_diff(frame.line.unwrap_or_default()));
+    nearest.or(frame.line)
 }
 
 fn frame_clue(frame: &Frame, depth: usize, certainty: f64) -> Clue {
@@ -90,62 +103,58 @@ fn frame_clue(frame: &Frame, depth: usize, certainty: f64) -> Clue {
     } else {
         "in the trace"
     };
-    let reason = frame
-        .function
-        .as_ref()
-        .map_or(place.to_owned(), |name| format!("{place}, in `{name}`"));
+    let reason = match &frame.function {
+        Some(function) => format!("{place}, in `{function}`"),
+        None => place.to_owned(),
+    };
     Clue::new(Signal::Frame, certainty / (1.0 + depth as f64), reason)
 }
 
-pub(super) fn by_mentions(text: &str, locator: &Locator) -> Findings {
+/// Clues for the files that the text names outside its traces, by a path or as a module.
+pub(super) fn by_mentions(text: &str, locator: &Locator) -> Vec<Finding> {
     let mut lines = parts(text);
     lines.retain(|(_, part)| *part != Part::Trace);
-    let paths = lines
-        .iter()
-        .flat_map(|(line, _)| PATH.captures_iter(line))
-        .map(|found| {
-            let line = found
-                .name("line")
-                .and_then(|digits| digits.as_str().parse().ok());
-            (
-                locator.path(&found["path"]),
-                Clue::new(Signal::Mention, 1.0, "the report names it").at(line, None),
-            )
-        });
-    let names = lines.iter().flat_map(|(line, part)| {
+    let mut findings = by_paths(&lines, locator);
+    findings.extend(by_modules(&lines, locator));
+    findings
+}
+
+fn by_paths(lines: &[(&str, Part)], locator: &Locator) -> Vec<Finding> {
+    let mentions = lines.iter().flat_map(|(line, _)| PATH.captures_iter(line));
+    let mut findings = Vec::new();
+    for mention in mentions.take(MAX_MENTIONS) {
+        let line = mention
+            .name("line")
+            .and_then(|digits| digits.as_str().parse().ok());
+        for Match { file, certainty } in locator.path(&mention["path"]) {
+            let clue = Clue::new(Signal::Mention, certainty, "the report names it").at(line, None);
+            findings.push(Finding { file, clue });
+        }
+    }
+    findings
+}
+
+fn by_modules(lines: &[(&str, Part)], locator: &Locator) -> Vec<Finding> {
+    let mentions = lines.iter().flat_map(|(line, part)| {
         DOTTED_NAME
             .find_iter(line)
-            .map(move |name| (name.as_str(), *part))
+            .map(|name| (name.as_str(), *part))
     });
-    let modules = names.map(|(name, part)| {
-        let names: Vec<_> = name
+    let mut findings = Vec::new();
+    for (name, part) in mentions.take(MAX_MENTIONS) {
+        let strength = if part == Part::Import {
+            STRENGTH_OF_IMPORT
+        } else {
+            STRENGTH_OF_MODULE
+        };
+        let names: Vec<&str> = name
             .split(['.', ':'])
             .filter(|name| !name.is_empty())
             .collect();
-        let strength = if part == Part::Import {
-            IMPORTED_MODULE
-        } else {
-            MODULE
-        };
-        (
-            locator.module(&names),
-            Clue::new(
-                Signal::Mention,
-                strength,
-                format!("the report names `{}`", excerpt(name)),
-            ),
-        )
-    });
-    let mut findings = Findings::new();
-    for (matches, clue) in paths.take(MAX_MENTIONS).chain(modules.take(MAX_MENTIONS)) {
-        for (file, certainty) in matches {
-            findings.push((
-                file,
-                Clue {
-                    strength: clue.strength * certainty,
-                    ..clue.clone()
-                },
-            ));
+        for Match { file, certainty } in locator.module(&names) {
+            let reason = format!("the report names `{}`", excerpt(name));
+            let clue = Clue::new(Signal::Mention, strength * certainty, reason);
+            findings.push(Finding { file, clue });
         }
     }
     findings

@@ -1,12 +1,15 @@
-//! One pass over a text that notes everything it shares with the report. This stands in for an index.
+//! Notes in one pass over a text everything that it shares with the report.
+//!
+//! This takes the place of an index, which would have to be built and kept up to date.
 
 use std::collections::BTreeSet;
 
+use evidence::identifier;
 use foldhash::HashMap;
 
 use super::{
-    report::{PHRASE_WORDS, Report},
-    terms::{identifiers, terms},
+    bug_report::{BugReport, PHRASE_WORDS},
+    terms::terms,
 };
 
 /// Words that are followed by the name they define, in one language or another.
@@ -25,37 +28,87 @@ const DEFINING_WORDS: [&str; 12] = [
     "macro_rules",
 ];
 
+/// What may stand before a defining word in a declaration. The bracket ends `pub(crate)`.
+const BEFORE_DECLARATION: [&str; 7] = ["\n", "pub", ")", "async", "export", "public", "default"];
+
 /// Bounds the memory that a repository of data files can take.
 const MAX_REMEMBERED: usize = 200_000;
 
 /// What a text shares with the report. Terms, words and phrases go by their numbers there.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scan {
-    /// In identifiers.
+    /// How many identifiers the text has.
     pub length: usize,
-    /// Each term with its count, by number.
-    pub terms: Vec<(usize, u32)>,
+    /// The shared terms, sorted by number.
+    pub terms: Vec<TermCount>,
     /// The words that the text seems to define.
     pub defined: BTreeSet<usize>,
-    /// Each phrase with the offset of its first occurrence, by number.
-    pub phrases: Vec<(usize, usize)>,
+    /// The first occurrence of each shared phrase, sorted by number.
+    pub phrases: Vec<PhraseAt>,
 }
 
-/// What an identifier has to do with the report.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TermCount {
+    pub term: usize,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PhraseAt {
+    pub phrase: usize,
+    /// The byte at which the phrase starts in the text.
+    pub offset: usize,
+}
+
+/// An identifier in a text.
+#[derive(Clone, Copy, Default)]
+struct Token<'a> {
+    start: usize,
+    text: &'a str,
+}
+
+/// The latest identifiers of a text, as long as each is a word of the report.
+#[derive(Default)]
+struct SharedRun {
+    words: [usize; PHRASE_WORDS],
+    starts: [usize; PHRASE_WORDS],
+    length: usize,
+}
+
+impl SharedRun {
+    /// Adds a word, and returns the phrase of the report that it completes, if any.
+    fn push(&mut self, word: usize, start: usize, report: &BugReport) -> Option<PhraseAt> {
+        self.words = [self.words[1], self.words[2], self.words[3], word];
+        self.starts = [self.starts[1], self.starts[2], self.starts[3], start];
+        self.length += 1;
+        if self.length < PHRASE_WORDS {
+            return None;
+        }
+        Some(PhraseAt {
+            phrase: report.phrase(&self.words)?,
+            offset: self.starts[0],
+        })
+    }
+}
+
+/// The terms and the word of the report that an identifier matches.
 struct Meaning {
     terms: Box<[usize]>,
     word: Option<usize>,
 }
 
+/// Scans texts for one report. It gets faster as it goes, so it pays to keep one for many texts.
 pub(super) struct Scanner<'a> {
-    report: &'a Report,
-    /// Splitting and stemming are dear, and code repeats its identifiers all the time.
+    report: &'a BugReport,
+    /// The meanings of identifiers seen before. Splitting and stemming are slow, and code repeats
+    /// its identifiers all the time.
     remembered: HashMap<Box<str>, Meaning>,
+    /// How often the current text has used each term.
     counts: Vec<u32>,
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(report: &'a Report) -> Self {
+    pub(super) fn new(report: &'a BugReport) -> Self {
         Self {
             report,
             remembered: HashMap::default(),
@@ -68,39 +121,42 @@ impl<'a> Scanner<'a> {
             self.remembered.clear();
         }
         let mut scan = Scan::default();
-        // The latest identifiers as words of the report, and where each of them starts.
-        let (mut words, mut starts, mut shared_in_a_row) =
-            ([0; PHRASE_WORDS], [0; PHRASE_WORDS], 0);
-        let mut previous = (0, "");
-        for (start, identifier) in identifiers(text) {
+        let mut run = SharedRun::default();
+        let mut previous = Token::default();
+        for (start, identifier) in identifier::find_all(text) {
+            let token = Token {
+                start,
+                text: identifier,
+            };
             scan.length += 1;
-            if let Some(word) = self.count(identifier) {
-                if self.report.words[word].emphasis > 0.0
-                    && seems_defined(text, previous, (start, identifier))
-                {
+            if let Some(word) = self.count_terms(identifier) {
+                if self.report.words[word].emphasis > 0.0 && seems_defined(text, previous, token) {
                     scan.defined.insert(word);
                 }
-                words = [words[1], words[2], words[3], word];
-                starts = [starts[1], starts[2], starts[3], start];
-                shared_in_a_row += 1;
-                if shared_in_a_row >= PHRASE_WORDS {
-                    scan.phrases
-                        .extend(self.report.phrase(&words).map(|phrase| (phrase, starts[0])));
+                if let Some(phrase) = run.push(word, start, self.report) {
+                    scan.phrases.push(phrase);
                 }
             } else {
-                shared_in_a_row = 0;
+                run.length = 0;
             }
-            previous = (start, identifier);
+            previous = token;
         }
-        let counts = self.counts.iter_mut().map(std::mem::take).enumerate();
-        scan.terms = counts.filter(|(_, count)| *count > 0).collect();
+        for (term, count) in self.counts.iter_mut().enumerate() {
+            if *count > 0 {
+                scan.terms.push(TermCount {
+                    term,
+                    count: *count,
+                });
+                *count = 0;
+            }
+        }
         scan.phrases.sort_unstable();
-        scan.phrases.dedup_by_key(|(phrase, _)| *phrase);
+        scan.phrases.dedup_by_key(|found| found.phrase);
         scan
     }
 
-    /// Counts the identifier's terms, and gives its number if the report has it too.
-    fn count(&mut self, identifier: &str) -> Option<usize> {
+    /// Counts the identifier's terms, and returns its number as a word if the report has it too.
+    fn count_terms(&mut self, identifier: &str) -> Option<usize> {
         let meaning = match self.remembered.get(identifier) {
             Some(meaning) => meaning,
             None => self.remembered.entry(identifier.into()).or_insert(Meaning {
@@ -110,30 +166,26 @@ impl<'a> Scanner<'a> {
                 word: self.report.word(identifier),
             }),
         };
-        meaning
-            .terms
-            .iter()
-            .for_each(|term| self.counts[*term] += 1);
+        for term in &meaning.terms {
+            self.counts[*term] += 1;
+        }
         meaning.word
     }
 }
 
-/// A guess that needs no parser: the name follows a defining word, or is assigned at the margin.
-fn seems_defined(
-    text: &str,
-    (previous_start, previous): (usize, &str),
-    (start, name): (usize, &str),
-) -> bool {
-    if DEFINING_WORDS.contains(&previous) {
-        let line_so_far = text[..previous_start].trim_end_matches([' ', '\t', '#']);
-        let is_declaration = line_so_far.is_empty()
-            || ["\n", "pub", ")", "async", "export", "public", "default"]
-                .iter()
-                .any(|end| line_so_far.ends_with(end));
-        return is_declaration
-            && matches!(&text[previous_start + previous.len()..start], " " | "! ");
+/// Guesses without a parser whether `text` defines `name`. It does if the name follows a defining
+/// word in a declaration, or is assigned to at the start of a line.
+fn seems_defined(text: &str, previous: Token, name: Token) -> bool {
+    if DEFINING_WORDS.contains(&previous.text) {
+        // The `#` is that of `#define`, and the `!` that of `macro_rules!`.
+        let before = text[..previous.start].trim_end_matches([' ', '\t', '#']);
+        let between = &text[previous.start + previous.text.len()..name.start];
+        let is_declaration =
+            before.is_empty() || BEFORE_DECLARATION.iter().any(|end| before.ends_with(end));
+        return is_declaration && matches!(between, " " | "! ");
     }
-    (start == 0 || text[..start].ends_with('\n')) && text[start + name.len()..].starts_with(" = ")
+    let starts_line = name.start == 0 || text[..name.start].ends_with('\n');
+    starts_line && text[name.start + name.text.len()..].starts_with(" = ")
 }
 
 #[cfg(test)]
@@ -142,10 +194,11 @@ mod tests {
 
     #[test]
     fn notes_terms_definitions_and_phrases() {
-        let report = Report::new(
+        let report = BugReport::new(
             "add_line and MAX_LINES fail in ShoppingCart\nError: the cart is full today",
         );
-        let text = "MAX_LINES = 9\n# A class ShoppingCart calls it.\ndef add_line():\n  fail('the cart '\n  'is full')";
+        let text = "MAX_LINES = 9\n# A class ShoppingCart calls it.\n\
+                    def add_line():\n  fail('the cart '\n  'is full')";
         let scan = Scanner::new(&report).scan(text);
         let defined: Vec<_> = scan
             .defined
@@ -153,11 +206,12 @@ mod tests {
             .map(|word| &report.words[*word].text)
             .collect();
         assert_eq!(defined, ["add_line", "MAX_LINES"]);
-        assert!(scan.terms.contains(&(report.term("line").unwrap(), 2)));
+        let term = report.term("line").unwrap();
+        assert!(scan.terms.contains(&TermCount { term, count: 2 }));
         assert_eq!(
             scan.phrases
                 .iter()
-                .map(|(_, start)| &text[*start..][..8])
+                .map(|found| &text[found.offset..][..8])
                 .collect::<Vec<_>>(),
             ["the cart"]
         );

@@ -1,189 +1,231 @@
-//! A close look at the leading files: their outlines, their best symbol, and the line to start at.
+//! Looks closely at the leading files: their outlines, their best symbol, and the line to start at.
 
-use code::{Symbol, SymbolKind, outline};
+use code::{Symbol, SymbolKind};
 use rayon::prelude::*;
 
 use super::{
-    File,
     bm25::Bm25,
-    clues::{Clue, Clues, Findings, Signal, Spot, best},
-    report::Report,
+    bug_report::BugReport,
+    clues::{Clue, Clues, Finding, Signal, Spot, best},
+    file::RankedFile,
     scan::Scanner,
 };
 use crate::repository::Repository;
 
-/// In identifiers: a function of some twenty lines.
+/// How many identifiers a function of some twenty lines has.
 const TYPICAL_SYMBOL_LENGTH: f64 = 100.0;
 
-/// A symbol's name says more than its body, so it counts this many times more.
+/// A symbol's name says more than its body, so it is counted this many extra times.
 const NAME_REPEATS: usize = 3;
 
 /// Text outside any symbol is compared in pieces of this many lines.
-const LOOSE_LINES: usize = 30;
+const LOOSE_PIECE_LINES: u32 = 30;
 
 /// A larger file is mostly a table, and takes longer to parse than all the others together.
 const MAX_PARSED_BYTES: usize = 400 << 10;
 
+/// A line that starts with one of these is a comment, an attribute or a decorator.
+const ANNOTATION_STARTS: [char; 4] = ['/', '*', '#', '@'];
+
+/// A file on the shortlist.
 pub(super) struct Candidate {
     pub file: usize,
     pub text: String,
     pub symbols: Vec<Symbol>,
 }
 
-/// Lines that belong together.
+/// Where to start reading a file.
+pub(super) struct Place<'a> {
+    pub symbol: Option<&'a Symbol>,
+    pub line: u32,
+}
+
+/// The lines of one symbol, or a stretch of lines outside any symbol.
 struct Piece<'a> {
     symbol: Option<&'a Symbol>,
     first_line: u32,
     text: String,
 }
 
-pub(super) fn open(repository: &Repository, files: &[File], chosen: &[usize]) -> Vec<Candidate> {
-    let open = |&file: &usize| {
-        let text = repository.text(&files[file].path)?;
+/// Reads and parses the `chosen` files, in parallel. Those without a text are dropped.
+pub(super) fn parse(
+    repository: &Repository,
+    files: &[RankedFile],
+    chosen: &[usize],
+) -> Vec<Candidate> {
+    // Parsing times differ widely, so each file is a task of its own.
+    chosen
+        .par_iter()
+        .with_max_len(1)
+        .filter_map(|&file| Candidate::parse(repository, file, &files[file].path))
+        .collect()
+}
+
+/// Clues for the piece of each file that resembles the report most. The report's words say more
+/// when they meet in one function than when they are scattered over a file.
+pub(super) fn by_symbols(
+    report: &BugReport,
+    files: &[RankedFile],
+    bm25: &Bm25,
+    shortlist: &[Candidate],
+) -> Vec<Finding> {
+    let bm25 = bm25.for_length(TYPICAL_SYMBOL_LENGTH);
+    let mut scanner = Scanner::new(report);
+    let mut best_pieces = Vec::new();
+    let mut highest: f64 = 0.0;
+    for candidate in shortlist {
+        let scored = candidate.pieces().into_iter().map(|piece| {
+            let score = bm25.score(&scanner.scan(&piece.text));
+            (piece, score)
+        });
+        if let Some((piece, score)) = best(scored, 1).pop() {
+            highest = highest.max(score * files[candidate.file].weight());
+            best_pieces.push((candidate.file, piece, score));
+        }
+    }
+    best_pieces
+        .into_iter()
+        .map(|(file, piece, score)| Finding {
+            file,
+            clue: piece.clue(score / highest),
+        })
+        .collect()
+}
+
+impl Piece<'_> {
+    fn clue(&self, strength: f64) -> Clue {
+        let name = self.symbol.map(|symbol| symbol.name.as_str());
+        let reason = match name {
+            Some(name) => format!("`{name}` resembles the report"),
+            None => format!(
+                "the text from line {} resembles the report",
+                self.first_line
+            ),
+        };
+        Clue::new(Signal::Symbol, strength, reason).at(Some(self.first_line), name)
+    }
+
+    /// Whether the line with this number can join this piece, if it lies outside any symbol.
+    fn takes_loose_line(&self, number: u32) -> bool {
+        self.symbol.is_none() && number - self.first_line < LOOSE_PIECE_LINES
+    }
+}
+
+impl Candidate {
+    fn parse(repository: &Repository, file: usize, path: &str) -> Option<Self> {
+        let text = repository.text(path)?;
         let symbols = if text.len() <= MAX_PARSED_BYTES {
-            outline(&files[file].path, &text)
+            code::outline(path, &text)
         } else {
             Vec::new()
         };
-        Some(Candidate {
+        Some(Self {
             file,
             text,
             symbols,
         })
-    };
-    chosen.par_iter().with_max_len(1).filter_map(open).collect()
-}
-
-/// A report's words count for more when they meet in one function than when a file scatters them.
-pub(super) fn by_symbols(
-    report: &Report,
-    files: &[File],
-    model: &Bm25,
-    shortlist: &[Candidate],
-) -> Findings {
-    let model = model.for_length(TYPICAL_SYMBOL_LENGTH);
-    let mut scanner = Scanner::new(report);
-    let mut leaders = Vec::new();
-    for candidate in shortlist {
-        let scored = candidate.pieces().into_iter().map(|piece| {
-            let score = model.score(&scanner.scan(&piece.text));
-            (piece, score)
-        });
-        leaders.extend(
-            best(scored, 1)
-                .pop()
-                .map(|(piece, score)| (candidate.file, piece, score)),
-        );
     }
-    let highest = leaders
-        .iter()
-        .map(|(file, _, score)| score * super::role_weight(files[*file].role))
-        .fold(0.0, f64::max);
-    let clue = |(file, piece, score): (usize, Piece, f64)| {
-        let name = piece.symbol.map(|symbol| symbol.name.as_str());
-        let place = name.map_or(format!("the text from line {}", piece.first_line), |name| {
-            format!("`{name}`")
-        });
-        let clue = Clue::new(
-            Signal::Symbol,
-            score / highest,
-            format!("{place} resembles the report"),
-        );
-        (file, clue.at(Some(piece.first_line), name))
-    };
-    leaders.into_iter().map(clue).collect()
-}
 
-impl Candidate {
-    /// The report's words that the outline defines. It knows methods that no keyword announces.
-    pub(super) fn defined(&self, report: &Report) -> impl Iterator<Item = usize> {
-        let definitions = self
-            .symbols
+    /// The report's words that the file defines. Unlike a scan, this also finds the methods that
+    /// no keyword announces.
+    pub(super) fn defined_words(&self, report: &BugReport) -> impl Iterator<Item = usize> {
+        self.symbols
             .iter()
-            .filter(|symbol| symbol.kind != SymbolKind::Impl);
-        definitions.filter_map(|symbol| report.word(symbol.own_name()))
+            .filter(|symbol| symbol.kind != SymbolKind::Impl)
+            .filter_map(|symbol| report.word(symbol.own_name()))
     }
 
-    /// The symbol and the line that the clues point to.
-    pub(super) fn place(&self, clues: &Clues) -> (Option<String>, u32) {
-        let (symbol, line) = clues
-            .spots()
-            .find_map(|spot| self.find(spot))
-            .unwrap_or((None, 1));
-        (symbol.map(|symbol| symbol.name.clone()), line)
+    /// The place that the clues point to, or else the file's start.
+    pub(super) fn place(&self, clues: &Clues) -> Place<'_> {
+        let place = clues.spots().find_map(|spot| self.find(spot));
+        place.unwrap_or(Place {
+            symbol: None,
+            line: 1,
+        })
     }
 
-    /// A line from a report may be of another version, so a name that disagrees with it wins.
-    fn find(&self, spot: &Spot) -> Option<(Option<&Symbol>, u32)> {
-        let is_named = |symbol: &&Symbol| {
-            spot.name
-                .as_deref()
-                .is_some_and(|name| name == symbol.name || name == symbol.own_name())
-        };
+    /// Finds a clue's spot in the file. A line from a report may be of another version, so where
+    /// the name and the line disagree, the name decides.
+    fn find(&self, spot: &Spot) -> Option<Place<'_>> {
+        let line_count = self.text.lines().count();
         let line = spot
             .line
-            .filter(|line| (1..=self.text.lines().count()).contains(&(*line as usize)));
-        let distance = |symbol: &&Symbol| {
-            line.filter(|line| !symbol.contains(*line))
-                .map(|line| line.abs_diff(symbol.first_line))
-        };
-        match self.symbols.iter().filter(is_named).min_by_key(distance) {
-            Some(symbol) => Some((
-                Some(symbol),
-                line.filter(|line| symbol.contains(*line))
-                    .unwrap_or(symbol.first_line),
-            )),
-            None => line.map(|line| {
-                (
-                    self.symbols.iter().rfind(|symbol| symbol.contains(line)),
-                    line,
-                )
-            }),
-        }
-    }
-
-    /// Each line goes to the innermost symbol around it.
-    fn pieces(&self) -> Vec<Piece<'_>> {
-        let lines: Vec<_> = self.text.split_inclusive('\n').collect();
-        let mut owners = vec![None; lines.len()];
-        let mut pieces = Vec::new();
-        for symbol in &self.symbols {
-            let own_lines = owners
-                .iter_mut()
-                .take(symbol.last_line as usize)
-                .skip(symbol.first_line as usize - 1);
-            own_lines.for_each(|owner| *owner = Some(pieces.len()));
-            let text = format!("{}\n", symbol.name).repeat(NAME_REPEATS);
-            pieces.push(Piece {
+            .filter(|line| (1..=line_count).contains(&(*line as usize)));
+        if let Some(name) = &spot.name
+            && let Some(symbol) = self.nearest_symbol_named(name, line)
+        {
+            let line = match line {
+                Some(line) if symbol.contains(line) => line,
+                _ => symbol.first_line,
+            };
+            return Some(Place {
                 symbol: Some(symbol),
-                first_line: symbol.first_line,
-                text,
+                line,
             });
         }
-        // A comment or decorator belongs to what it stands above.
-        for index in (1..lines.len()).rev() {
-            if lines[index - 1]
-                .trim_start()
-                .starts_with(['/', '*', '#', '@'])
+        let line = line?;
+        let symbol = self.symbols.iter().rfind(|symbol| symbol.contains(line));
+        Some(Place { symbol, line })
+    }
+
+    /// Of the symbols with this name, the one nearest to `line`, or without a line the first.
+    fn nearest_symbol_named(&self, name: &str, line: Option<u32>) -> Option<&Symbol> {
+        self.symbols
+            .iter()
+            .filter(|symbol| name == symbol.name || name == symbol.own_name())
+            .min_by_key(|symbol| match line {
+                Some(line) if !symbol.contains(line) => line.abs_diff(symbol.first_line),
+                _ => 0,
+            })
+    }
+
+    /// Splits the file into pieces. The first pieces are those of the symbols, in the same order.
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let mut pieces: Vec<Piece> = self
+            .symbols
+            .iter()
+            .map(|symbol| Piece {
+                symbol: Some(symbol),
+                first_line: symbol.first_line,
+                text: format!("{}\n", symbol.name).repeat(NAME_REPEATS),
+            })
+            .collect();
+        let lines: Vec<&str> = self.text.split_inclusive('\n').collect();
+        let owners = self.owners_of(&lines);
+        for (number, (line, owner)) in (1..).zip(lines.into_iter().zip(owners)) {
+            if let Some(symbol) = owner {
+                pieces[symbol].text.push_str(line);
+            } else if let Some(piece) = pieces.last_mut()
+                && piece.takes_loose_line(number)
             {
-                owners[index - 1] = owners[index];
-            }
-        }
-        for (index, (line, owner)) in lines.into_iter().zip(owners).enumerate() {
-            let number = index as u32 + 1;
-            let has_room = |piece: &Piece| {
-                piece.symbol.is_none() && ((number - piece.first_line) as usize) < LOOSE_LINES
-            };
-            if owner.is_none() && !pieces.last().is_some_and(has_room) {
+                piece.text.push_str(line);
+            } else {
                 pieces.push(Piece {
                     symbol: None,
                     first_line: number,
-                    text: String::new(),
+                    text: line.to_owned(),
                 });
             }
-            let last = pieces.len() - 1;
-            pieces[owner.unwrap_or(last)].text.push_str(line);
         }
         pieces
+    }
+
+    /// For each line, the index of the innermost symbol that it belongs to.
+    fn owners_of(&self, lines: &[&str]) -> Vec<Option<usize>> {
+        let mut owners = vec![None; lines.len()];
+        // An inner symbol comes after the one around it, and so takes its lines over.
+        for (index, symbol) in self.symbols.iter().enumerate() {
+            let up_to_last_line = owners.iter_mut().take(symbol.last_line as usize);
+            for owner in up_to_last_line.skip(symbol.first_line as usize - 1) {
+                *owner = Some(index);
+            }
+        }
+        // A comment or a decorator belongs to what it stands above.
+        for below in (1..lines.len()).rev() {
+            if lines[below - 1].trim_start().starts_with(ANNOTATION_STARTS) {
+                owners[below - 1] = owners[below];
+            }
+        }
+        owners
     }
 }

@@ -1,155 +1,174 @@
-//! Reads the whole repository once, and compares each file's text and name with the report.
+//! Reads the whole repository once, and compares each file's text and path with the report.
 
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 
 use super::{
-    File, Role,
     bm25::Bm25,
-    clues::{Clue, Findings, Signal, best},
-    report::Report,
+    bug_report::BugReport,
+    clues::{Clue, Finding, Signal, best},
+    file::RankedFile,
     scan::{Scan, Scanner},
 };
 use crate::repository::{Content, Repository};
 
-/// Source is always read. Of other files, in the order of their roles, about this much is.
+/// All source is read. Of the other files about this much is read, in the order of their roles.
 const MAX_OTHER_BYTES: usize = 4 << 20;
+
+/// That limit is checked between batches, so that the files read do not depend on timing.
 const FILES_PER_BATCH: usize = 100;
 
-/// A larger file that is not source is data, whose words say nothing.
+/// A larger file that is not source holds data, whose words say nothing.
 const MAX_RESOURCE_BYTES: usize = 200 << 10;
 
-/// A file further down one list cannot make up for it elsewhere.
+/// Only so many files get a clue from one comparison. A file further down could not catch up.
 const MAX_MATCHES: usize = 500;
 
-/// The part of the text match that the title alone decides, however long the rest of the report is.
+/// The part of the text's score that the title alone decides, however long the report is.
 const TITLE_SHARE: f64 = 1.0 / 3.0;
 
-/// Every file, with its role and its scan.
-pub(super) fn read(repository: &Repository, report: &Report) -> Vec<File> {
-    let mut files: Vec<_> = repository.files().into_iter().map(File::new).collect();
+/// Every file of the repository, sorted by path, with its role and its scan.
+pub(super) fn scan_repository(repository: &Repository, report: &BugReport) -> Vec<RankedFile> {
+    let mut files: Vec<_> = repository
+        .files()
+        .into_iter()
+        .map(RankedFile::new)
+        .collect();
     let (mut sources, mut others): (Vec<_>, Vec<_>) =
-        files.iter_mut().partition(|file| file.role == Role::Source);
+        files.iter_mut().partition(|file| file.is_source());
     others.sort_by_key(|file| file.role);
-    // One scanner a thread, kept to the end, because a scanner gets faster as it goes.
+    // Each thread keeps one scanner to the end, because a scanner gets faster as it goes.
     let mut scanners: Vec<_> = (0..rayon::current_num_threads())
         .map(|_| Scanner::new(report))
         .collect();
-    scan_all(repository, &mut scanners, &mut sources);
-    let mut bytes = 0;
+    scan_files(repository, &mut scanners, &mut sources);
+    let mut other_bytes = 0;
     for batch in others.chunks_mut(FILES_PER_BATCH) {
-        bytes += scan_all(repository, &mut scanners, batch);
-        if bytes > MAX_OTHER_BYTES {
+        other_bytes += scan_files(repository, &mut scanners, batch);
+        if other_bytes > MAX_OTHER_BYTES {
             break;
         }
     }
     files
 }
 
-fn scan_all(repository: &Repository, scanners: &mut [Scanner], files: &mut [&mut File]) -> usize {
-    let waiting = Mutex::new(files.iter_mut());
-    let next = || waiting.lock().ok()?.next();
-    let work = |scanner: &mut Scanner| -> usize {
-        std::iter::from_fn(next)
-            .map(|file| scan(repository, scanner, file))
-            .sum()
+/// Scans the files with all scanners in parallel, and returns the number of bytes read.
+fn scan_files(
+    repository: &Repository,
+    scanners: &mut [Scanner],
+    files: &mut [&mut RankedFile],
+) -> usize {
+    let queue = Mutex::new(files.iter_mut());
+    let next_file = || queue.lock().ok()?.next();
+    let work_through_queue = |scanner: &mut Scanner| {
+        let mut bytes = 0;
+        while let Some(file) = next_file() {
+            bytes += scan_file(repository, scanner, file);
+        }
+        bytes
     };
-    scanners.par_iter_mut().map(work).sum()
+    scanners.par_iter_mut().map(work_through_queue).sum()
 }
 
-/// Gives the number of bytes read.
-fn scan(repository: &Repository, scanner: &mut Scanner, file: &mut File) -> usize {
+/// Sets the file's role and scan from its text, and returns the number of bytes read.
+fn scan_file(repository: &Repository, scanner: &mut Scanner, file: &mut RankedFile) -> usize {
     let text = match repository.read(&file.path) {
         Ok(Content::Text(text)) => text,
         Ok(Content::Binary { bytes }) => return bytes as usize,
         Ok(Content::Huge { .. }) | Err(_) => return 0,
     };
     file.role = file.role.refined_by(&text);
-    if file.role == Role::Source || text.len() <= MAX_RESOURCE_BYTES {
+    if file.is_source() || text.len() <= MAX_RESOURCE_BYTES {
         file.scan = scanner.scan(&text);
     }
     text.len()
 }
 
-/// Rarity is judged by source alone: tests and manuals repeat the very words that reports use.
-pub(super) fn model(report: &Report, files: &[File]) -> Bm25 {
-    let leading = files
-        .iter()
-        .filter(|file| file.scan.length > 0)
-        .map(|file| file.role)
-        .min();
-    Bm25::new(
-        report,
-        files
-            .iter()
-            .filter(|file| Some(file.role) == leading)
-            .map(|file| &file.scan),
-    )
+/// The statistics of the repository's source, or of the next best role if it has no source.
+///
+/// Tests and manuals are left out, because they repeat the very words that reports use, which
+/// would make those words seem common.
+pub(super) fn bm25_of(report: &BugReport, files: &[RankedFile]) -> Bm25 {
+    let scanned = files.iter().filter(|file| file.scan.length > 0);
+    let best_role = scanned.map(|file| file.role).min();
+    let collection = files.iter().filter(|file| Some(file.role) == best_role);
+    Bm25::new(report, collection.map(|file| &file.scan))
 }
 
-pub(super) fn by_text(report: &Report, files: &[File], model: &Bm25) -> Findings {
-    let title = model.for_title(report);
-    let by_whole = shares_of_leader(files, |file| model.score(&files[file].scan));
-    let by_title = shares_of_leader(files, |file| title.score(&files[file].scan));
+/// Clues for the files whose text resembles the report.
+pub(super) fn by_text(report: &BugReport, files: &[RankedFile], bm25: &Bm25) -> Vec<Finding> {
+    let title_bm25 = bm25.for_title(report);
+    let by_whole = shares_of_leader(files, |file| bm25.score(&files[file].scan));
+    let by_title = shares_of_leader(files, |file| title_bm25.score(&files[file].scan));
     let blend = |file: usize| (1.0 - TITLE_SHARE) * by_whole[file] + TITLE_SHARE * by_title[file];
-    let clue = |(file, strength): (usize, f64)| {
-        let words = model.best_words(&files[file].scan, report);
-        (
-            file,
-            Clue::new(Signal::Text, strength, format!("shares the words {words}")),
-        )
-    };
-    strongest(files, blend).map(clue).collect()
+    let mut findings = Vec::new();
+    for (file, strength) in strongest(files, blend) {
+        let words = bm25.best_words(&files[file].scan, report);
+        let clue = Clue::new(Signal::Text, strength, format!("shares the words {words}"));
+        findings.push(Finding { file, clue });
+    }
+    findings
 }
 
-pub(super) fn by_name(report: &Report, files: &[File]) -> Findings {
+/// Clues for the files whose path resembles the report.
+pub(super) fn by_name(report: &BugReport, files: &[RankedFile]) -> Vec<Finding> {
     let mut scanner = Scanner::new(report);
-    let scan_name = |file: &File| match file.scan.length {
-        0 => Scan::default(),
-        _ => scanner.scan(
-            file.path
-                .rsplit_once('.')
-                .map_or(&file.path, |(stem, _)| stem),
-        ),
-    };
-    let names: Vec<_> = files.iter().map(scan_name).collect();
-    let sources = names
+    let paths: Vec<Scan> = files
+        .iter()
+        .map(|file| scan_path(&mut scanner, file))
+        .collect();
+    let source_paths = paths
         .iter()
         .zip(files)
-        .filter(|(_, file)| file.role == Role::Source);
-    let model = Bm25::new(report, sources.map(|(name, _)| name));
-    let clue = |(file, strength): (usize, f64)| {
-        let words = model.best_words(&names[file], report);
-        (
-            file,
-            Clue::new(Signal::FileName, strength, format!("its path has {words}")),
-        )
-    };
-    strongest(files, |file| model.score(&names[file]))
-        .map(clue)
-        .collect()
+        .filter(|(_, file)| file.is_source())
+        .map(|(path, _)| path);
+    let bm25 = Bm25::new(report, source_paths);
+    let mut findings = Vec::new();
+    for (file, strength) in strongest(files, |file| bm25.score(&paths[file])) {
+        let words = bm25.best_words(&paths[file], report);
+        let clue = Clue::new(Signal::FileName, strength, format!("its path has {words}"));
+        findings.push(Finding { file, clue });
+    }
+    findings
 }
 
-/// Each file's score as a share of the best, which a test or a manual cannot easily set.
-fn shares_of_leader(files: &[File], score: impl Fn(usize) -> f64) -> Vec<f64> {
-    let scores: Vec<_> = (0..files.len()).map(score).collect();
-    let weighted = scores
+/// Scans a file's path without its extension. A file whose text was not scanned, such as an image,
+/// gets an empty scan, so that its name alone does not make it a suspect.
+fn scan_path(scanner: &mut Scanner, file: &RankedFile) -> Scan {
+    if file.scan.length == 0 {
+        return Scan::default();
+    }
+    match file.path.rsplit_once('.') {
+        Some((without_extension, _)) => scanner.scan(without_extension),
+        None => scanner.scan(&file.path),
+    }
+}
+
+/// Each file's score as a share of the best one. The best score is weighted by role, so that a test
+/// or a manual cannot easily set the standard.
+fn shares_of_leader(files: &[RankedFile], score: impl Fn(usize) -> f64) -> Vec<f64> {
+    let scores: Vec<f64> = (0..files.len()).map(score).collect();
+    let leader = scores
         .iter()
         .zip(files)
-        .map(|(score, file)| score * super::role_weight(file.role));
-    let leader = weighted.fold(f64::MIN_POSITIVE, f64::max);
+        .map(|(score, file)| score * file.weight())
+        .fold(f64::MIN_POSITIVE, f64::max);
     scores
         .into_iter()
         .map(|score| (score / leader).min(1.0))
         .collect()
 }
 
-fn strongest(files: &[File], score: impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> {
-    let shares = shares_of_leader(files, score).into_iter().enumerate();
-    let weighted =
-        shares.map(|(file, share)| ((file, share), share * super::role_weight(files[file].role)));
-    best(weighted, MAX_MATCHES)
+/// The best files by `score` and role, each with its share of the best score.
+fn strongest(files: &[RankedFile], score: impl Fn(usize) -> f64) -> Vec<(usize, f64)> {
+    let shares = shares_of_leader(files, score);
+    let weighted = shares
+        .iter()
+        .zip(files)
+        .map(|(share, file)| share * file.weight());
+    best(weighted.enumerate(), MAX_MATCHES)
         .into_iter()
-        .map(|(strength, _)| strength)
+        .map(|(file, _)| (file, shares[file]))
+        .collect()
 }

@@ -1,3 +1,5 @@
+//! Triage from end to end, on small repositories.
+
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
@@ -18,7 +20,8 @@ def gross(item):
         raise ValueError('no rate for %s in %s, ask finance' % (item, item.country))
 ";
 
-/// Only evidence beside their text can tell `north.py` from `south.py`.
+/// A small project. `north.py` and `south.py` are alike, so only a clue from outside their text can
+/// tell them apart.
 fn shop() -> Scratch {
     Scratch::with(&[
         ("shop/cart.py", CART),
@@ -32,10 +35,11 @@ fn shop() -> Scratch {
     ])
 }
 
-fn first(scratch: &Scratch, report: &str, hints: &[Hint]) -> Suspect {
+fn first_suspect(scratch: &Scratch, report: &str, hints: &[Hint]) -> Suspect {
     triage(&scratch.open(""), report, hints).remove(0)
 }
 
+/// Checks that the suspect has this place, written as `path:line symbol`, and this reason.
 #[track_caller]
 fn check(suspect: &Suspect, place: &str, reason: &str) {
     let Suspect {
@@ -64,13 +68,13 @@ KeyError: 'country'"#
         )
     };
     check(
-        &first(&shop(), &report(4), &[]),
+        &first_suspect(&shop(), &report(4), &[]),
         "shop/tax.py:4 gross",
         "innermost in the trace, in `gross`",
     );
     // The line is of another version, so the function's name decides.
     check(
-        &first(&shop(), &report(1), &[]),
+        &first_suspect(&shop(), &report(1), &[]),
         "shop/tax.py:3 gross",
         "innermost",
     );
@@ -78,7 +82,7 @@ KeyError: 'country'"#
 
 #[test]
 fn finds_the_format_string_of_a_message() {
-    let suspect = first(
+    let suspect = first_suspect(
         &shop(),
         "It fails\nValueError: no rate for tea in Peru, ask finance",
         &[],
@@ -92,7 +96,7 @@ fn finds_the_format_string_of_a_message() {
 
 #[test]
 fn finds_named_members_modules_and_links() {
-    let found = |report| first(&shop(), report, &[]);
+    let found = |report| first_suspect(&shop(), report, &[]);
     check(
         &found("Cart.total is off by one"),
         "shop/cart.py:5 Cart.total",
@@ -124,7 +128,7 @@ fn ranks_source_above_tests_and_vendored_copies_and_hides_the_protected() {
 #[test]
 fn a_file_without_an_outline_can_be_the_suspect() {
     check(
-        &first(&shop(), "keepalive_timeout is too low", &[]),
+        &first_suspect(&shop(), "keepalive_timeout is too low", &[]),
         "deploy/site.conf:1 -",
         "keepalive_timeout",
     );
@@ -138,20 +142,24 @@ fn a_hint_breaks_a_tie_but_overrules_no_evidence() {
             origin: "wiki/post.md".to_owned(),
         }]
     };
-    let (shop, place) = (shop(), "shop/south.py:1 ship_south");
-    assert_eq!(first(&shop, "Lost parcel", &[]).path, "shop/north.py");
+    let shop = shop();
+    let place = "shop/south.py:1 ship_south";
+    assert_eq!(
+        first_suspect(&shop, "Lost parcel", &[]).path,
+        "shop/north.py"
+    );
     check(
-        &first(&shop, "Lost parcel", &hint("See shop/south.py.")),
+        &first_suspect(&shop, "Lost parcel", &hint("See shop/south.py.")),
         place,
         "wiki/post.md names it",
     );
     check(
-        &first(&shop, "Lost parcel", &hint("Call `ship_south`.")),
+        &first_suspect(&shop, "Lost parcel", &hint("Call `ship_south`.")),
         place,
         "post.md names its `ship_south`",
     );
     assert_eq!(
-        first(
+        first_suspect(
             &shop,
             "Lost parcel in ship_north",
             &hint("See shop/south.py.")
@@ -169,14 +177,23 @@ fn history_counts_only_up_to_head() {
         "Retry lost deliveries",
         &[("shop/south.py", "def ship_south(parcel): ...\n")],
     );
-    let (alike, naming) = ("Lost parcel", format!("No parcel since {}", &change[..9]));
+    let alike = "Lost parcel";
+    let naming = format!("No parcel since {}", &change[..9]);
     let place = "shop/south.py:1 ship_south";
-    check(&first(&shop, alike, &[]), place, "“Retry lost deliveries”");
-    check(&first(&shop, &naming, &[]), place, "which the report names");
+    check(
+        &first_suspect(&shop, alike, &[]),
+        place,
+        "“Retry lost deliveries”",
+    );
+    check(
+        &first_suspect(&shop, &naming, &[]),
+        place,
+        "which the report names",
+    );
 
     shop.git(&["checkout", "--detach", &start]);
     for report in [alike, &naming] {
-        assert_eq!(first(&shop, report, &[]).path, "shop/north.py");
+        assert_eq!(first_suspect(&shop, report, &[]).path, "shop/north.py");
     }
 }
 
@@ -190,15 +207,21 @@ fn suspects_nothing_without_a_reason() {
 #[test]
 fn gives_ten_at_most_and_equals_in_the_order_of_their_paths() {
     let scratch = Scratch::with(&[]);
-    (10..50).for_each(|number| scratch.write(&format!("{number}.py"), CART));
+    for number in 10..50 {
+        scratch.write(&format!("{number}.py"), CART);
+    }
     let paths = triage(&scratch.open(""), "Cart total", &[])
         .into_iter()
         .map(|suspect| suspect.path);
     assert!(paths.eq((10..20).map(|number| format!("{number}.py"))));
 }
 
+/// Random texts made of the fragments that triage's patterns look for.
 fn scraps() -> impl Strategy<Value = String> {
-    let scrap = r#"Cart|total|def |fn |class |a\.py|b\.rs|:[0-9]{1,12}|File "|", line |[ \n\r./\\(){}:"'%#ß形]|\PC"#;
+    let scrap = concat!(
+        r"Cart|total|def |fn |class |a\.py|b\.rs|:[0-9]{1,12}|",
+        r#"File "|", line |[ \n\r./\\(){}:"'%#ß形]|\PC"#
+    );
     prop::collection::vec(scrap, 0..60).prop_map(|scraps| scraps.concat())
 }
 
@@ -227,8 +250,10 @@ proptest! {
 
 #[test]
 fn the_line_that_a_trace_repeats_tells_namesakes_apart() {
-    let source = "class A:\n    def run(self):\n        pass\n\nclass B:\n    def run(self):\n        fail(now)\n";
-    let report = "It stops\nTraceback (most recent call last):\n  File \"/x/jobs.py\", line 2, in run\n    fail(now)\n";
+    let source = "class A:\n    def run(self):\n        pass\n\n\
+                  class B:\n    def run(self):\n        fail(now)\n";
+    let report = "It stops\nTraceback (most recent call last):\n  File \"/x/jobs.py\", \
+                  line 2, in run\n    fail(now)\n";
     let scratch = Scratch::with(&[("jobs.py", source)]);
     let first = triage(&scratch.open(""), report, &[]).remove(0);
     assert_eq!((first.symbol.as_deref(), first.line), (Some("B.run"), 7));

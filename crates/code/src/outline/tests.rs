@@ -48,7 +48,14 @@ macro_rules! push { () => {} }";
 
 #[test]
 fn python() {
-    let text = "LIMIT = 1\r\nclass Queue(Base):\r\n    size = 0\r\n    @cached\r\n    async def pop(self):\r\n        def key(): pass\r\n";
+    let text = "LIMIT = 1
+class Queue(Base):
+    size = 0
+    @cached
+    async def pop(self):
+        def key(): pass
+";
+    let text = &text.replace('\n', "\r\n");
     check(
         "a.py",
         text,
@@ -113,7 +120,12 @@ abstract class Queue { private onPush = (): void => {} }";
 
 #[test]
 fn go() {
-    let text = "package queue\ntype Queue[T any] struct{}\nfunc (q *Queue[T]) Pop() {\n}\nfunc New() { var local int }\n";
+    let text = "package queue
+type Queue[T any] struct{}
+func (q *Queue[T]) Pop() {
+}
+func New() { var local int }
+";
     check(
         "a.go",
         text,
@@ -127,7 +139,13 @@ fn go() {
 
 #[test]
 fn java() {
-    let text = "class Queue {\n  Queue() {}\n  @Override\n  public void pop() {\n  }\n  enum Side { LEFT }\n}";
+    let text = "class Queue {
+  Queue() {}
+  @Override
+  public void pop() {
+  }
+  enum Side { LEFT }
+}";
     check(
         "A.java",
         text,
@@ -142,7 +160,12 @@ fn java() {
 
 #[test]
 fn c() {
-    let text = "#define MAX(a, b) a\ntypedef struct { int (*hook)(int); } queue;\nstatic char *\npop(struct node *n) {\n}\nint push(void);";
+    let text = "#define MAX(a, b) a
+typedef struct { int (*hook)(int); } queue;
+static char *
+pop(struct node *n) {
+}
+int push(void);";
     check(
         "a.c",
         text,
@@ -157,7 +180,12 @@ fn c() {
 
 #[test]
 fn cpp() {
-    let text = "namespace util {\nclass Queue { ~Queue(); };\nconst Item &Queue::pop() {\n}\ntemplate <class T> T max(T a) {}\n}";
+    let text = "namespace util {
+class Queue { ~Queue(); };
+const Item &Queue::pop() {
+}
+template <class T> T max(T a) {}
+}";
     let expected = [
         "module util 1-6",
         "class util.Queue 2-2",

@@ -100,7 +100,8 @@ pub(super) fn release(desk: &Desk, folder: &Folder, terminal: &Terminal) -> Resu
     Ok(Outcome::Done)
 }
 
-/// Takes the case as far as it goes, and shows it. Without a model, only the tools that are due run.
+/// Takes the case as far as it goes, and shows it. Without a model, only the tools that are due
+/// will run.
 fn drive_and_show(
     mut driver: Driver<'_>,
     exchange: Option<Exchange>,

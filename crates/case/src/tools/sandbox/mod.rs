@@ -105,7 +105,8 @@ impl Sandbox {
         Err(Diagnostic::error("no-sandbox", message).with_hint(hint))
     }
 
-    /// Tests the sandbox with a command that must be able to write inside its copy, but not outside.
+    /// Tests the sandbox with a command that must be able to write inside its copy, but not outside
+    /// it.
     pub fn prove(&self) -> Result<()> {
         let outside = tempfile::tempdir()
             .map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
