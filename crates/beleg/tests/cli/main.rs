@@ -1,8 +1,8 @@
 //! The program as users run it, in scratch projects with an empty environment.
 //!
 //! `wiki`, `guard` and `case` test one job each, and `setup` what ties them together. `snapshots`
-//! pins the output of every command. The harnesses and `scripted_model` are the tools that all of
-//! them use.
+//! pins the output of every command, and `release_1` opens what the first release stored. The
+//! harnesses and `scripted_model` are the tools that all of them use.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
 mod case;
@@ -10,6 +10,7 @@ mod case_harness;
 mod guard;
 mod guard_harness;
 mod harness;
+mod release_1;
 mod scripted_model;
 mod setup;
 mod snapshots;
