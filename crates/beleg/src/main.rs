@@ -1,5 +1,6 @@
 //! The `beleg` program: arguments in, the library crates do the work, and results out.
 
+mod case_context;
 mod cli;
 mod commands;
 mod config;

@@ -35,6 +35,7 @@ pub use investigation::{
     BudgetChange, Difference, Driver, MAX_ANSWER_BYTES, MAX_REPORT_BYTES, NewCase, Replay, WikiHit,
     drift, find_hints, open, replay,
 };
+pub use journal::Suspect;
 pub use report::{Filed, Report, file_report, html_page, narrate, view};
 pub use repository::{Content, History, Protection, Refusal, Repository};
 pub use state::{Counter, Ending, Hypotheses, Hypothesis, Standing, State};

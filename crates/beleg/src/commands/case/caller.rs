@@ -8,32 +8,32 @@ use case::{
 };
 use diagnostic::{Result, text::read_text};
 
-use crate::{Outcome, cli::SandboxArgs, desk::Desk, terminal::Terminal};
+use crate::{Outcome, case_context::CaseContext, cli::SandboxArgs, terminal::Terminal};
 
 pub(super) fn next(
-    desk: &Desk,
+    context: &CaseContext,
     folder: &Folder,
     args: &SandboxArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let choices = LocalChoices::load(folder, &desk.repository)?;
-    let sandbox = desk.sandbox(&choices, args.no_sandbox);
-    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox)?;
+    let choices = LocalChoices::load(folder, &context.repository)?;
+    let sandbox = context.sandbox(&choices, args.no_sandbox);
+    let mut driver = Driver::new(folder.clone(), &context.repository, &sandbox)?;
     let request = driver.request()?;
     terminal.show_json(&NextView::new(&folder.id, driver.state(), request));
     Ok(Outcome::done_if(!driver.state().standing().is_stuck()))
 }
 
 pub(super) fn answer(
-    desk: &Desk,
+    context: &CaseContext,
     folder: &Folder,
     args: &SandboxArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
     let text = read_text(io::stdin(), MAX_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
-    let choices = LocalChoices::load(folder, &desk.repository)?;
-    let sandbox = desk.sandbox(&choices, args.no_sandbox);
-    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox)?;
+    let choices = LocalChoices::load(folder, &context.repository)?;
+    let sandbox = context.sandbox(&choices, args.no_sandbox);
+    let mut driver = Driver::new(folder.clone(), &context.repository, &sandbox)?;
     let faults = driver.answer(&text)?;
     let view = AnswerView::new(driver.state(), faults.as_deref());
     terminal.show(&view, || {

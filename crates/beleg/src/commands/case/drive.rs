@@ -16,9 +16,9 @@ use model::{Exchange, Server};
 use super::show;
 use crate::{
     Outcome,
+    case_context::CaseContext,
     cli::{InvestigateArgs, ModelArgs, RunArgs},
     config,
-    desk::Desk,
     models::{self, AGENT},
     terminal::Terminal,
 };
@@ -28,23 +28,23 @@ use crate::{
 const REPORT_EXTENSIONS: [&str; 3] = ["md", "txt", "log"];
 
 pub(crate) fn investigate(
-    desk: &Desk,
+    context: &CaseContext,
     args: &InvestigateArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
     // Everything that can be wrong with the arguments is checked before a case is opened.
-    let report = read_report(desk, &args.report)?;
-    let mut choices = choose(desk, LocalChoices::new(&desk.repository), &args.run)?;
+    let report = read_report(context, &args.report)?;
+    let mut choices = choose(context, LocalChoices::new(&context.repository), &args.run)?;
     choices.trusts_command = !args.untrusted_repro;
-    let budget = budget_change(desk, &args.run, &choices).applied_to(Budget::DEFAULT)?;
+    let budget = budget_change(context, &args.run, &choices).applied_to(Budget::DEFAULT)?;
     let server = server(&choices, &args.run.model)?;
-    let sandbox = desk.sandbox(&choices, args.run.sandbox.no_sandbox);
+    let sandbox = context.sandbox(&choices, args.run.sandbox.no_sandbox);
     if args.repro.is_some() {
         sandbox.check()?;
     }
 
     let new_case = NewCase {
-        hints: desk.hints(&report, terminal),
+        hints: context.hints(&report, terminal),
         report,
         window: Window {
             version: args.window,
@@ -58,29 +58,29 @@ pub(crate) fn investigate(
         choices: choices.clone(),
         id_salt: format!("{} {}", config::clock(), process::id()),
     };
-    let folder = case::open(&desk.cases, &desk.repository, new_case)?;
+    let folder = case::open(&context.cases, &context.repository, new_case)?;
     let exchange = exchange(server, &choices, &folder, budget)?;
-    let driver =
-        Driver::new(folder.clone(), &desk.repository, &sandbox)?.with_watcher(narrator(terminal));
+    let driver = Driver::new(folder.clone(), &context.repository, &sandbox)?
+        .with_watcher(narrator(terminal));
     drive_and_show(driver, exchange, &folder, terminal)
 }
 
 pub(super) fn resume(
-    desk: &Desk,
+    context: &CaseContext,
     folder: &Folder,
     args: &RunArgs,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let earlier_choices = LocalChoices::load(folder, &desk.repository)?;
-    let choices = choose(desk, earlier_choices.clone(), args)?;
-    let sandbox = desk.sandbox(&choices, args.sandbox.no_sandbox);
-    let mut driver =
-        Driver::new(folder.clone(), &desk.repository, &sandbox)?.with_watcher(narrator(terminal));
+    let earlier_choices = LocalChoices::load(folder, &context.repository)?;
+    let choices = choose(context, earlier_choices.clone(), args)?;
+    let sandbox = context.sandbox(&choices, args.sandbox.no_sandbox);
+    let mut driver = Driver::new(folder.clone(), &context.repository, &sandbox)?
+        .with_watcher(narrator(terminal));
 
-    let mut change = budget_change(desk, args, &choices);
+    let mut change = budget_change(context, args, &choices);
     change.changes_model = choices.changes_model_of(&earlier_choices);
     let budget = change.applied_to(driver.state().budget)?;
-    terminal.report(case::drift(driver.state(), &desk.repository).as_slice());
+    terminal.report(case::drift(driver.state(), &context.repository).as_slice());
     let exchange = exchange(server(&choices, &args.model)?, &choices, folder, budget)?;
 
     choices.save(folder)?;
@@ -88,9 +88,13 @@ pub(super) fn resume(
     drive_and_show(driver, exchange, folder, terminal)
 }
 
-pub(super) fn release(desk: &Desk, folder: &Folder, terminal: &Terminal) -> Result<Outcome> {
-    let sandbox = desk.sandbox(&LocalChoices::load(folder, &desk.repository)?, false);
-    let mut driver = Driver::new(folder.clone(), &desk.repository, &sandbox)?;
+pub(super) fn release(
+    context: &CaseContext,
+    folder: &Folder,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let sandbox = context.sandbox(&LocalChoices::load(folder, &context.repository)?, false);
+    let mut driver = Driver::new(folder.clone(), &context.repository, &sandbox)?;
     driver.release()?;
     let id = &folder.id;
     let view = CaseView::new(id, driver.state(), &folder.spending()?);
@@ -135,11 +139,11 @@ fn narrator(terminal: &Terminal) -> impl Fn(&Entry, &State) {
 }
 
 /// Reads the bug report that `argument` gives: `-` for stdin, a file's path, or the text itself.
-fn read_report(desk: &Desk, argument: &str) -> Result<String> {
+fn read_report(context: &CaseContext, argument: &str) -> Result<String> {
     if argument == "-" {
         return read_text(io::stdin(), MAX_REPORT_BYTES).map_err(|error| error.in_file("stdin"));
     }
-    let path = desk.absolute(argument);
+    let path = context.absolute(argument);
     let extension = path.extension().unwrap_or_default();
     let looks_like_a_file = !argument.contains(char::is_whitespace)
         && REPORT_EXTENSIONS.iter().any(|known| extension == *known);
@@ -151,7 +155,11 @@ fn read_report(desk: &Desk, argument: &str) -> Result<String> {
 }
 
 /// The earlier choices, changed by the flags of this run.
-fn choose(desk: &Desk, mut choices: LocalChoices, args: &RunArgs) -> Result<LocalChoices> {
+fn choose(
+    context: &CaseContext,
+    mut choices: LocalChoices,
+    args: &RunArgs,
+) -> Result<LocalChoices> {
     let named_model = match args.model.model.as_str() {
         "none" | "" => None,
         model => Some(model),
@@ -160,14 +168,14 @@ fn choose(desk: &Desk, mut choices: LocalChoices, args: &RunArgs) -> Result<Loca
         models::own_url(model, &args.model).is_some()
     })?;
     for path in &args.repro_read {
-        let real_path = fs::canonicalize(desk.absolute(path))
+        let real_path = fs::canonicalize(context.absolute(path))
             .map_err(|cause| Diagnostic::io("find", path.display(), &cause))?;
         choices.readable.push(real_path);
     }
     Ok(choices)
 }
 
-fn budget_change(desk: &Desk, args: &RunArgs, choices: &LocalChoices) -> BudgetChange {
+fn budget_change(context: &CaseContext, args: &RunArgs, choices: &LocalChoices) -> BudgetChange {
     BudgetChange {
         steps: args.max_steps,
         tools: args.max_tools,
@@ -175,7 +183,7 @@ fn budget_change(desk: &Desk, args: &RunArgs, choices: &LocalChoices) -> BudgetC
         cost: args.model.max_cost,
         seconds: args.max_time,
         price: args.model.price,
-        configured_price: desk.workspace.prices.get(choices.model()).copied(),
+        configured_price: context.workspace.prices.get(choices.model()).copied(),
         changes_model: false,
     }
 }

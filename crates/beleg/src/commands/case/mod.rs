@@ -8,13 +8,17 @@ mod transfer;
 use diagnostic::Result;
 
 pub(super) use self::drive::investigate;
-use crate::{Outcome, cli::CaseCommand, desk::Desk, terminal::Terminal};
+use crate::{Outcome, case_context::CaseContext, cli::CaseCommand, terminal::Terminal};
 
 /// Runs one of the subcommands of `beleg case`.
-pub(super) fn run(desk: &Desk, command: &CaseCommand, terminal: &Terminal) -> Result<Outcome> {
-    let find = |name: &str| desk.cases.find(name);
+pub(super) fn run(
+    context: &CaseContext,
+    command: &CaseCommand,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let find = |name: &str| context.cases.find(name);
     match command {
-        CaseCommand::List => show::list(desk, terminal),
+        CaseCommand::List => show::list(context, terminal),
         CaseCommand::Show {
             case,
             evidence,
@@ -33,21 +37,23 @@ pub(super) fn run(desk: &Desk, command: &CaseCommand, terminal: &Terminal) -> Re
             }
             Ok(Outcome::Done)
         }
-        CaseCommand::Replay { case } => show::replay(desk, case, terminal),
+        CaseCommand::Replay { case } => show::replay(context, case, terminal),
         CaseCommand::Next { case, sandbox } => {
-            caller::next(desk, &find(&case.id)?, sandbox, terminal)
+            caller::next(context, &find(&case.id)?, sandbox, terminal)
         }
         CaseCommand::Answer { case, sandbox } => {
-            caller::answer(desk, &find(&case.id)?, sandbox, terminal)
+            caller::answer(context, &find(&case.id)?, sandbox, terminal)
         }
-        CaseCommand::Resume { case, run } => drive::resume(desk, &find(&case.id)?, run, terminal),
-        CaseCommand::Release(case) => drive::release(desk, &find(&case.id)?, terminal),
+        CaseCommand::Resume { case, run } => {
+            drive::resume(context, &find(&case.id)?, run, terminal)
+        }
+        CaseCommand::Release(case) => drive::release(context, &find(&case.id)?, terminal),
         CaseCommand::Export { case, file } => {
-            transfer::export(desk, &find(&case.id)?, file, terminal)
+            transfer::export(context, &find(&case.id)?, file, terminal)
         }
-        CaseCommand::Import { file } => transfer::import(desk, file, terminal),
+        CaseCommand::Import { file } => transfer::import(context, file, terminal),
         CaseCommand::File { case, force } => {
-            transfer::file(desk, &find(&case.id)?, *force, terminal)
+            transfer::file(context, &find(&case.id)?, *force, terminal)
         }
     }
 }

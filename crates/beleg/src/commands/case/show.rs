@@ -8,12 +8,12 @@ use diagnostic::{Diagnostic, Result};
 
 use crate::{
     Outcome,
-    desk::Desk,
+    case_context::CaseContext,
     terminal::{Terminal, count},
 };
 
-pub(super) fn list(desk: &Desk, terminal: &Terminal) -> Result<Outcome> {
-    let view = ListView::of(&desk.cases);
+pub(super) fn list(context: &CaseContext, terminal: &Terminal) -> Result<Outcome> {
+    let view = ListView::of(&context.cases);
     terminal.report(&view.diagnostics);
     terminal.show(&view, || {
         if view.cases.is_empty() {
@@ -79,13 +79,13 @@ pub(super) fn html(folder: &Folder, terminal: &Terminal) -> Result<()> {
 }
 
 /// Replays the case or the export that `name` stands for.
-pub(super) fn replay(desk: &Desk, name: &str, terminal: &Terminal) -> Result<Outcome> {
-    let path = desk.absolute(name);
+pub(super) fn replay(context: &CaseContext, name: &str, terminal: &Terminal) -> Result<Outcome> {
+    let path = context.absolute(name);
     // No id has a dot or a slash, so such a name means a file even if that is missing.
     let record = if path.is_file() || name.contains(['.', '/']) {
         Record::read_export(&path, name)?
     } else {
-        Record::of(&desk.cases.find(name)?)?
+        Record::of(&context.cases.find(name)?)?
     };
     let mut lines = Vec::new();
     let replay = case::replay(&record, |entry, state| {

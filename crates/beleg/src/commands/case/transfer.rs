@@ -9,10 +9,10 @@ use case::{
 use diagnostic::Result;
 use project::RelPath;
 
-use crate::{Outcome, desk::Desk, terminal::Terminal};
+use crate::{Outcome, case_context::CaseContext, terminal::Terminal};
 
 pub(super) fn export(
-    desk: &Desk,
+    context: &CaseContext,
     folder: &Folder,
     file: &Path,
     terminal: &Terminal,
@@ -31,19 +31,19 @@ pub(super) fn export(
         case: id.clone(),
         file: file.display().to_string(),
     };
-    record.write_export(&desk.absolute(file), &view.file)?;
+    record.write_export(&context.absolute(file), &view.file)?;
     terminal.show(&view, || {
         vec![format!("Wrote the case {id} to {}.", view.file)]
     });
     Ok(Outcome::Done)
 }
 
-pub(super) fn import(desk: &Desk, file: &Path, terminal: &Terminal) -> Result<Outcome> {
-    let record = Record::read_export(&desk.absolute(file), &file.display().to_string())?;
-    let folder = desk.cases.import(&record)?;
+pub(super) fn import(context: &CaseContext, file: &Path, terminal: &Terminal) -> Result<Outcome> {
+    let record = Record::read_export(&context.absolute(file), &file.display().to_string())?;
+    let folder = context.cases.import(&record)?;
     let view = ImportView {
         case: CaseView::new(&folder.id, record.state(), &folder.spending()?),
-        diagnostics: case::drift(record.state(), &desk.repository)
+        diagnostics: case::drift(record.state(), &context.repository)
             .into_iter()
             .collect(),
     };
@@ -69,13 +69,13 @@ pub(super) fn import(desk: &Desk, file: &Path, terminal: &Terminal) -> Result<Ou
 }
 
 pub(super) fn file(
-    desk: &Desk,
+    context: &CaseContext,
     folder: &Folder,
     force: bool,
     terminal: &Terminal,
 ) -> Result<Outcome> {
     let record = Record::of(folder)?;
-    let project = &desk.workspace.project;
+    let project = &context.workspace.project;
     let (sources, is_compiled_already) = wiki::compile::source_folder(project)?;
     let filed = case::file_report(&record, project.root(), RelPath::new(&sources), force)?;
     terminal.report(filed.warning.as_slice());
