@@ -1,4 +1,4 @@
-//! What a tool call would do: the commands it runs and the files it touches.
+//! What a tool call would do: the commands that it runs and the files that it touches.
 
 use std::{
     iter,
@@ -9,65 +9,80 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    event::{Action, Call},
-    patch, shell,
-    shell::Arguments,
+    arguments::Arguments,
     surroundings::{Surroundings, normalise},
+    text::UNKNOWN,
 };
 
-/// Stands for text that is known only when the line runs. No real argument can hold it.
-pub(crate) const UNKNOWN: char = '\0';
-
+/// All that a call may do. A *step* is an index into `commands`.
 #[derive(Default)]
 pub struct Effects {
+    /// The commands that it may run, in order.
     pub commands: Vec<Command>,
+    /// The files that it may touch.
     pub accesses: Vec<Access>,
-    /// What could not be worked out.
+    /// What could not be worked out, in words.
     pub doubts: Vec<String>,
-    /// The last command that has succeeded if the whole line has.
-    pub(crate) proven: Option<usize>,
+    /// The last step that must have succeeded if the whole line has. In `a && b` that is `b`, and
+    /// in `a || b` there is none.
+    pub(crate) last_success: Option<usize>,
 }
 
+/// One run of a program.
 pub struct Command {
-    /// Without its folder.
+    /// The program's name, without its folder.
     pub program: String,
     pub(crate) arguments: Arguments,
+    /// The start of the command as it was written, for messages.
     pub source: Rc<str>,
-    /// The last command that has succeeded whenever this one runs.
+    /// The last step that must have succeeded for this one to run.
     pub(crate) after: Option<usize>,
 }
 
+/// What is done to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Use {
+    /// Its content is read.
     Read,
+    /// It is made or changed.
     Write,
+    /// It is removed.
     Delete,
 }
 
+/// One use of one path.
 pub struct Access {
+    /// What is done to the path.
     pub kind: Use,
-    /// Absolute, as it was spelled.
+    /// The path as it was spelled, made absolute.
     pub path: PathBuf,
-    /// With symlinks resolved.
+    /// The path with its symlinks resolved.
     pub real: PathBuf,
     /// Whether it reaches all that is below the path, too.
     pub is_recursive: bool,
+    /// The text that it writes, as far as that is known.
     pub(crate) text: Option<Rc<str>>,
-    /// The index of the command that it belongs to.
+    /// The step that it belongs to.
     pub(crate) step: usize,
 }
 
 impl Access {
+    /// An access to the absolute `path`, whose symlinks are looked up on the disk.
     pub(crate) fn new(kind: Use, path: &Path, around: &Surroundings<'_>) -> Self {
         // Deleting a symlink leaves its target alone, unless a slash leads into it.
-        let follows_last =
+        let follows_last_link =
             kind != Use::Delete || path.to_string_lossy().trim_end_matches('.').ends_with('/');
-        let real = around.resolve(path, follows_last);
-        Self::at(kind, normalise(path), real)
+        let real = if follows_last_link {
+            around.resolve(path)
+        } else {
+            around.resolve_parent(path)
+        };
+        Self::resolved(kind, normalise(path), real)
     }
 
-    pub(crate) fn at(kind: Use, path: PathBuf, real: PathBuf) -> Self {
+    /// An access whose real path is already known.
+    pub(crate) fn resolved(kind: Use, path: PathBuf, real: PathBuf) -> Self {
         Self {
             kind,
             path,
@@ -79,75 +94,25 @@ impl Access {
     }
 
     /// Whether the path starts with something unknown, and so may lie anywhere.
-    pub(crate) fn is_anywhere(&self) -> bool {
+    pub(crate) fn may_be_anywhere(&self) -> bool {
         self.path
             .to_string_lossy()
             .trim_start_matches('/')
             .starts_with(UNKNOWN)
     }
 
-    /// Whether it changes the project's own files.
+    /// Whether it changes the project's own files, as opposed to git's.
     pub(crate) fn is_edit(&self, around: &Surroundings<'_>) -> bool {
-        let inside = self.real.strip_prefix(around.root);
-        self.kind != Use::Read && inside.is_ok_and(|inside| !inside.starts_with(".git"))
+        let Ok(in_project) = self.real.strip_prefix(around.root) else {
+            return false;
+        };
+        self.kind != Use::Read && !in_project.starts_with(".git")
     }
 }
 
 impl Effects {
-    pub fn of(call: &Call, around: &Surroundings<'_>) -> Self {
-        let access = |kind, path: &str, text: Option<&str>| {
-            // Hosts differ on whether their file tools know `~`.
-            let path = call.folder.join(around.expand_home(path));
-            Access {
-                text: text.map(Rc::from),
-                ..Access::new(kind, &path, around)
-            }
-        };
-        let accesses = match &call.action {
-            Action::Shell {
-                line,
-                in_background,
-            } => {
-                let effects = shell::analyse(line, &call.folder, around);
-                return Self {
-                    proven: effects.proven.filter(|_| !in_background),
-                    ..effects
-                };
-            }
-            Action::Read { path } => vec![access(Use::Read, path, None)],
-            Action::Write { path, text } | Action::Edit { path, text } => {
-                vec![access(Use::Write, path, Some(text))]
-            }
-            Action::Patch { text } => {
-                let changes = patch::changes(text).into_iter().take(patch::MAX_FILES + 1);
-                changes
-                    .map(|change| access(change.kind, &change.path, Some(&change.added)))
-                    .collect()
-            }
-            Action::Other { kind, paths, text } => {
-                let accesses = paths
-                    .iter()
-                    .take(patch::MAX_FILES + 1)
-                    .map(|path| access(*kind, path, text.as_deref()));
-                accesses
-                    .map(|access| Access {
-                        is_recursive: true,
-                        ..access
-                    })
-                    .collect()
-            }
-        };
-        let too_many =
-            (accesses.len() > patch::MAX_FILES).then(|| "it names too many files".to_owned());
-        Self {
-            accesses,
-            doubts: too_many.into_iter().collect(),
-            ..Self::default()
-        }
-    }
-
-    /// `last` and the commands that had to succeed before it, latest first.
-    pub(crate) fn succeeded(&self, last: Option<usize>) -> impl Iterator<Item = usize> {
-        iter::successors(last, |index| self.commands[*index].after)
+    /// The step `last` and the steps that had to succeed before it, latest first.
+    pub(crate) fn successes_up_to(&self, last: Option<usize>) -> impl Iterator<Item = usize> {
+        iter::successors(last, |step| self.commands[*step].after)
     }
 }

@@ -1,46 +1,83 @@
-//! Holds each contract against its own examples.
+//! Tests each contract against its own examples.
+//!
+//! Examples see no file and no variable, and leave `count` and `unless` aside.
 
+use std::path::Path;
+
+use diagnostic::Diagnostic;
 use serde::Serialize;
 
 use crate::{
+    analysis::effects_of_call,
     contract::{CallRule, Contract, Policy, Trigger},
-    effects::{Effects, Use},
+    effects::Use,
     event::{Action, Call},
-    judge::{matches_of, message_match},
+    judge::{call_match, message_match},
     surroundings::{BlankMachine, Surroundings},
+    text::{UNKNOWN, excerpt},
 };
 
+/// The outcome of trying all examples.
+#[derive(Debug, Serialize)]
+pub struct ExampleReport {
+    /// How many contracts there are.
+    pub contracts: usize,
+    /// How many examples they have.
+    pub examples: usize,
+    /// The examples that do not hold.
+    pub failures: Vec<ExampleFailure>,
+    /// The policy's warnings.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// An example on which its contract decides otherwise than it says.
 #[derive(Debug, Serialize)]
 pub struct ExampleFailure {
+    /// The contract's id.
     pub contract: String,
+    /// The profile or file that the contract comes from.
     pub file: String,
+    /// The example's line in that file.
     pub line: u32,
+    /// The example's text.
     pub example: String,
-    /// `match` or `pass`.
+    /// The list that it stands in: `match` or `pass`.
     pub expected: &'static str,
+    /// What the contract matched, for an example that should have passed.
     pub matched: Option<String>,
 }
 
-/// Examples see no file and no variable, and leave `count` and `unless` aside.
-pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> Vec<ExampleFailure> {
-    let mut failures = Vec::new();
+impl ExampleFailure {
+    /// This failure as an error at the example's line.
+    pub fn to_diagnostic(&self) -> Diagnostic {
+        let id = &self.contract;
+        let example = excerpt(&self.example);
+        let message = match &self.matched {
+            Some(matched) => format!("`{id}` should let `{example}` pass, but matches {matched}"),
+            None => format!("`{id}` should match `{example}`, but lets it pass"),
+        };
+        Diagnostic::error("failed-example", message)
+            .in_file(&self.file)
+            .at_line(self.line)
+    }
+}
+
+/// Tries the examples of every contract in `policy`.
+pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> ExampleReport {
+    let mut report = ExampleReport {
+        contracts: policy.contracts.len(),
+        examples: 0,
+        failures: Vec::new(),
+        warnings: policy.warnings.clone(),
+    };
     for contract in &policy.contracts {
-        // The built-in examples must hold wherever the project lies, so they get a place of their own.
-        let is_built_in = !contract.origin.ends_with(".yaml");
-        let (root, home) = if is_built_in {
-            ("/home/user/project".as_ref(), "/home/user".as_ref())
-        } else {
-            (around.root, around.home)
-        };
-        let around = Surroundings {
-            root,
-            home,
-            machine: &BlankMachine,
-        };
+        let around = surroundings_for(contract, around);
+        report.examples += contract.examples.len();
         for example in &contract.examples {
-            let matched = first_match(contract, &example.text, &around);
+            let mut triggers = contract.triggers.iter();
+            let matched = triggers.find_map(|trigger| try_trigger(trigger, &example.text, &around));
             if matched.is_some() != example.should_match {
-                failures.push(ExampleFailure {
+                report.failures.push(ExampleFailure {
                     contract: contract.id.clone(),
                     file: contract.origin.clone(),
                     line: example.line,
@@ -55,49 +92,71 @@ pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> Vec<ExampleFa
             }
         }
     }
-    failures
+    report
 }
 
-/// An example is a shell line, or else what its trigger is about: a tool's name, a path, a text or a message.
-fn first_match(contract: &Contract, text: &str, around: &Surroundings<'_>) -> Option<String> {
-    let line = Call::shell(text, around.root.to_owned());
-    let is_one_word = !text.contains(char::is_whitespace);
-    contract.triggers.iter().find_map(|trigger| match trigger {
-        Trigger::Call { rule, .. } => {
-            let other = |kind, paths| Call {
-                action: Action::Other {
-                    kind,
-                    paths,
-                    text: None,
-                },
-                ..line.clone()
-            };
-            let call = match rule {
-                CallRule::Tool(_) if is_one_word => Call {
-                    tool: text.to_owned(),
-                    ..other(Use::Read, Vec::new())
-                },
-                CallRule::Path(rule) if is_one_word => {
-                    other(rule.access.unwrap_or(Use::Read), vec![text.to_owned()])
-                }
-                CallRule::Content { expression, .. } if !writes_text(&line, around) => {
-                    return expression.is_match(text).then(|| "the text".to_owned());
-                }
-                _ => line.clone(),
-            };
-            matches_of(rule, &call, &Effects::of(&call, around), around)
-                .next()
-                .map(|found| found.what)
-        }
-        Trigger::Message(rule) => message_match(rule, text, around),
+/// The built-in examples must hold wherever the project lies, so they get a place of their own.
+fn surroundings_for<'a>(contract: &Contract, real: &Surroundings<'a>) -> Surroundings<'a> {
+    let is_from_file = contract.origin.ends_with(".yaml");
+    if is_from_file {
+        return Surroundings {
+            machine: &BlankMachine,
+            ..*real
+        };
+    }
+    Surroundings {
+        root: Path::new("/home/user/project"),
+        home: Path::new("/home/user"),
+        machine: &BlankMachine,
+    }
+}
+
+/// What the trigger matches in an example, in words.
+fn try_trigger(trigger: &Trigger, example: &str, around: &Surroundings<'_>) -> Option<String> {
+    match trigger {
+        Trigger::Call { rule, .. } => try_call_rule(rule, example, around),
+        Trigger::Message(rule) => message_match(rule, example, around),
         Trigger::State { .. } | Trigger::Stop { .. } => None,
+    }
+}
+
+/// An example is a shell line, unless it looks like what the rule is about: a tool's name, a path
+/// or a file's text.
+fn try_call_rule(rule: &CallRule, example: &str, around: &Surroundings<'_>) -> Option<String> {
+    let mut call = Call::shell(example, around.root.to_owned());
+    let is_one_word = !example.contains(char::is_whitespace);
+    match rule {
+        CallRule::Tool(_) if is_one_word => {
+            call.tool = example.to_owned();
+            call.action = Action::Other {
+                kind: Use::Read,
+                paths: Vec::new(),
+                text: None,
+            };
+        }
+        CallRule::Path(rule) if is_one_word => {
+            let kind = rule.access.unwrap_or(Use::Read);
+            call.action = Action::Other {
+                kind,
+                paths: vec![example.to_owned()],
+                text: None,
+            };
+        }
+        CallRule::Content { expression, .. } if !writes_known_text(&call, around) => {
+            return expression.is_match(example).then(|| "the text".to_owned());
+        }
+        _ => {}
+    }
+    call_match(rule, &call, &effects_of_call(&call, around), around, |_| {
+        true
     })
 }
 
-fn writes_text(line: &Call, around: &Surroundings<'_>) -> bool {
-    let is_whole = |text: &str| !text.is_empty() && !text.contains(crate::effects::UNKNOWN);
-    Effects::of(line, around)
+fn writes_known_text(call: &Call, around: &Surroundings<'_>) -> bool {
+    let effects = effects_of_call(call, around);
+    let mut texts = effects
         .accesses
         .iter()
-        .any(|access| access.text.as_deref().is_some_and(is_whole))
+        .filter_map(|access| access.text.as_deref());
+    texts.any(|text| !text.is_empty() && !text.contains(UNKNOWN))
 }

@@ -1,4 +1,4 @@
-//! One run of the hook: an event in, and a reply out, whatever goes wrong.
+//! One run of the hook: it takes an event and gives a reply, whatever goes wrong on the way.
 
 use std::{
     io,
@@ -6,222 +6,245 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use diagnostic::Diagnostic;
 use jiff::Timestamp;
+use project::root;
 
 use crate::{
+    analysis::effects_of_event,
     contract::Policy,
+    effects::Effects,
     event::{Action, Event},
-    host::{Delivery, Host},
-    judge::{Decision, Judge, Verdict, effects_of},
-    project::{Guard, InForce, Setup, find_root},
-    session::{Session, fingerprint},
+    guard::{Guard, Setup},
+    host::{self, HookInput, Host},
+    judge::Judge,
+    session::Session,
     store::{self, Entry, pinned_root, session_name},
+    text::{excerpt, fingerprint},
+    verdict::{Decision, Verdict},
 };
 
+/// A larger event is reported as unreadable.
 pub const MAX_EVENT_BYTES: usize = 32 << 20;
 
-/// The text for stdout, which is empty if there is nothing to say.
-pub fn hook(host: Host, input: &[u8], setup: &Setup<'_>, now: Timestamp) -> String {
-    let mut delivery = Delivery {
-        folder: setup.start.clone(),
-        ..Delivery::default()
-    };
-    let read = if input.len() > MAX_EVENT_BYTES {
-        Err(format!("it is larger than {} MiB", MAX_EVENT_BYTES >> 20))
-    } else {
-        host.read(
-            &without_lone_surrogates(String::from_utf8_lossy(input).into_owned()),
-            &mut delivery,
-        )
-    };
-    let errors: Vec<String> = read
-        .err()
-        .iter()
-        .map(|cause| {
-            format!(
-                "the host's event could not be read: {}",
-                crate::excerpt(cause)
-            )
-        })
-        .collect();
-    if errors.is_empty() && delivery.event.is_none() {
+/// The length of a JSON escape such as `\ud83d`.
+const ESCAPE_LENGTH: usize = 6;
+
+/// Judges the event that `host` has sent on stdin. Returns the text for stdout, which is empty if
+/// there is nothing to say.
+pub fn hook(host: Host, stdin: &[u8], setup: &Setup<'_>, now: Timestamp) -> String {
+    let mut input = HookInput::new(setup.start.clone());
+    let mut errors = Vec::new();
+    if let Err(cause) = read_input(host, stdin, &mut input) {
+        errors.push(format!(
+            "the host's event could not be read: {}",
+            excerpt(&cause)
+        ));
+    } else if input.event.is_none() {
         return String::new();
     }
 
-    let guard = Guard::at(root_of(host, &delivery, setup), setup);
-    let InForce { policy, broken } = guard.policy_in_force();
-    let hearing = Hearing {
+    let guard = Guard::at(project_root(host, &input, setup), setup);
+    let in_force = guard.policy_in_force();
+    let run = HookRun {
         guard: &guard,
-        policy: &policy,
+        policy: &in_force.policy,
         host,
+        input: &input,
         now,
     };
-    let mut verdict = hearing.hear(&delivery, errors);
-
-    if let Some(broken) = broken {
-        let message = format!("beleg: {broken}");
-        // Not every host shows a hook's message, so the model is told too, once a turn.
-        if matches!(delivery.event, Some(Event::Prompt { .. }))
-            && verdict.decision != Decision::Block
-        {
-            add(
-                &mut verdict.to_model,
-                &format!("{message}\nTell the user so."),
-            );
-        }
-        if matches!(delivery.event, Some(Event::Prompt { .. } | Event::Call(_))) {
-            add(&mut verdict.to_user, &message);
-        }
+    let mut verdict = run.verdict(errors);
+    log::debug!(
+        "{host} {} in {}: {}",
+        input.event_name,
+        guard.root.display(),
+        verdict.decision
+    );
+    if let Some(error) = &in_force.error {
+        report_broken_contracts(error, &input, &mut verdict);
     }
-    host.reply(&delivery.name, &verdict)
+    host.spec().hook.reply(&input.event_name, &verdict)
 }
 
-/// JavaScript writes half a pair, like `\ud83d`, where it has cut a text. Rust's strings cannot hold one.
-fn without_lone_surrogates(mut json: String) -> String {
-    let unit = |json: &str, at: usize| {
-        u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
-    };
+/// The text for stdout if the program could not even make a [`Setup`].
+pub fn setup_failure_reply(error: &Diagnostic) -> String {
+    host::failure_reply(&format!("beleg: {error}"))
+}
+
+fn read_input(host: Host, stdin: &[u8], input: &mut HookInput) -> Result<(), String> {
+    if stdin.len() > MAX_EVENT_BYTES {
+        return Err(format!("it is larger than {} MiB", MAX_EVENT_BYTES >> 20));
+    }
+    let mut text = String::from_utf8_lossy(stdin).into_owned();
+    replace_lone_surrogates(&mut text);
+    host.spec().hook.read_event(&text, input)
+}
+
+/// JavaScript writes half a surrogate pair, like `\ud83d`, where it has cut a text. Rust's strings
+/// cannot hold one, so the whole event would be unreadable.
+fn replace_lone_surrogates(json: &mut String) {
     let mut at = 0;
-    while let Some(found) = json
-        .as_bytes()
-        .get(at..)
-        .and_then(|rest| memchr::memchr(b'\\', rest))
+    while let Some(rest) = json.as_bytes().get(at..)
+        && let Some(offset) = memchr::memchr(b'\\', rest)
     {
-        at += found;
-        match (unit(&json, at), unit(&json, at + 6)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 6,
-            (Some(0xD800..=0xDFFF), _) => json.replace_range(at..at + 6, "\\uFFFD"),
+        at += offset;
+        match (
+            escaped_unit(json, at),
+            escaped_unit(json, at + ESCAPE_LENGTH),
+        ) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += ESCAPE_LENGTH,
+            (Some(0xD800..=0xDFFF), _) => json.replace_range(at..at + ESCAPE_LENGTH, "\\uFFFD"),
             _ => {}
         }
+        // The character after a backslash starts no escape, even if it is a backslash.
         at += 2;
     }
-    json
 }
 
-fn add(message: &mut Option<String>, more: &str) {
-    *message = Some(
-        message
-            .take()
-            .map_or_else(|| more.to_owned(), |message| format!("{message}\n{more}")),
-    );
+/// The UTF-16 unit of the `\u` escape that starts at byte `at`, if one does.
+fn escaped_unit(json: &str, at: usize) -> Option<u16> {
+    let digits = json.get(at..at + ESCAPE_LENGTH)?.strip_prefix("\\u")?;
+    u16::from_str_radix(digits, 16).ok()
 }
 
-fn root_of(host: Host, delivery: &Delivery, setup: &Setup<'_>) -> PathBuf {
-    let named = host
-        .project_variable()
-        .and_then(|name| setup.machine.variable(name));
-    let find = || {
-        let mut starts = named
-            .iter()
-            .map(Path::new)
-            .chain([delivery.folder.as_path()]);
-        find_root(
-            starts
-                .find(|folder| folder.is_absolute() && folder.is_dir())
-                .unwrap_or(&setup.start),
-        )
+/// The project that the session belongs to. It is fixed at the session's first event, so that an
+/// agent cannot leave its contracts behind by changing its folder.
+fn project_root(host: Host, input: &HookInput, setup: &Setup<'_>) -> PathBuf {
+    let variable = host.spec().project_variable;
+    let host_folder = variable.and_then(|name| setup.machine.variable(name));
+    let find_root = || {
+        let candidates = [host_folder.as_deref().map(Path::new), Some(&input.folder)];
+        let mut candidates = candidates.into_iter().flatten();
+        let start = candidates.find(|folder| folder.is_absolute() && folder.is_dir());
+        root::for_guard(start.unwrap_or(&setup.start))
     };
-    if delivery.session.is_empty() {
-        return find();
+    if input.session.is_empty() {
+        return find_root();
     }
-    // The person may resume a session in another project, which only the host's variable shows.
-    let id = named.as_ref().map_or_else(
-        || delivery.session.clone(),
-        |folder| {
-            format!(
-                "{}-{:08x}",
-                delivery.session,
-                fingerprint(folder.as_bytes())
-            )
-        },
-    );
-    pinned_root(&setup.user_state, &session_name(host, &id), find)
+    // The user may resume a session in another project, which only the host's variable shows.
+    let id = match &host_folder {
+        Some(folder) => format!("{}-{:08x}", input.session, fingerprint(folder.as_bytes())),
+        None => input.session.clone(),
+    };
+    pinned_root(&setup.user_state, &session_name(host, &id), find_root)
 }
 
-struct Hearing<'a> {
+fn report_broken_contracts(error: &Diagnostic, input: &HookInput, verdict: &mut Verdict) {
+    let message = format!("beleg: {error}");
+    let is_prompt = matches!(input.event, Some(Event::Prompt { .. }));
+    let is_call = matches!(input.event, Some(Event::Call(_)));
+    // Not every host shows a hook's message, so the model is told too, once a turn.
+    if is_prompt && verdict.decision != Decision::Block {
+        append_line(
+            &mut verdict.to_model,
+            &format!("{message}\nTell the user so."),
+        );
+    }
+    if is_prompt || is_call {
+        append_line(&mut verdict.to_user, &message);
+    }
+}
+
+fn append_line(message: &mut Option<String>, line: &str) {
+    match message {
+        Some(message) => message.extend(["\n", line]),
+        None => *message = Some(line.to_owned()),
+    }
+}
+
+/// All that is needed to judge one event and to store the outcome.
+struct HookRun<'a> {
     guard: &'a Guard<'a>,
     policy: &'a Policy,
     host: Host,
+    input: &'a HookInput,
     now: Timestamp,
 }
 
-impl Hearing<'_> {
-    /// The verdict. If the stored state fails, the contracts that need none still hold.
-    fn hear(&self, delivery: &Delivery, mut errors: Vec<String>) -> Verdict {
-        let attempt = panic::catch_unwind(AssertUnwindSafe(|| {
-            self.with_state(delivery, errors.clone())
-                .unwrap_or_else(|cause| {
-                    let mut errors = errors.clone();
-                    errors.push(format!(
-                        "the guard cannot keep its counts and its log in {}: {cause}",
-                        store::FOLDER
-                    ));
-                    self.prepare(delivery)(&errors, &mut Session::default())
-                })
-        }));
-        attempt.unwrap_or_else(|_| {
-            errors.push("the guard failed on this event, which is a bug in beleg".to_owned());
-            self.prepare(&Delivery {
-                name: delivery.name.clone(),
-                ..Delivery::default()
-            })(&errors, &mut Session::default())
-        })
+impl HookRun<'_> {
+    /// `errors` says what has gone wrong in this run so far. A panic counts as one more error,
+    /// because a hook that crashes lets the call pass without a word.
+    fn verdict(&self, mut errors: Vec<String>) -> Verdict {
+        if let Ok(verdict) = panic::catch_unwind(AssertUnwindSafe(|| self.try_verdict(&errors))) {
+            return verdict;
+        }
+        errors.push("the guard failed on this event, which is a bug in beleg".to_owned());
+        self.judge(None, &Effects::default(), &errors, &mut Session::default())
     }
 
-    fn with_state(&self, delivery: &Delivery, mut errors: Vec<String>) -> io::Result<Verdict> {
-        let judge = self.prepare(delivery);
+    fn try_verdict(&self, errors: &[String]) -> Verdict {
+        let event = self.input.event.as_ref();
+        // The analysis is the slow part, so it runs before the lock is taken.
+        let effects = match event {
+            Some(event) => effects_of_event(event, &self.guard.surroundings()),
+            None => Effects::default(),
+        };
+        match self.judge_and_store(&effects, errors.to_vec()) {
+            Ok(verdict) => verdict,
+            // Without the stored state, the contracts that need none still hold.
+            Err(cause) => {
+                let mut errors = errors.to_vec();
+                errors.push(format!(
+                    "the guard cannot keep its counts and its log in {}: {cause}",
+                    store::FOLDER
+                ));
+                self.judge(event, &effects, &errors, &mut Session::default())
+            }
+        }
+    }
+
+    fn judge_and_store(&self, effects: &Effects, mut errors: Vec<String>) -> io::Result<Verdict> {
+        let HookInput {
+            event,
+            session: session_id,
+            ..
+        } = self.input;
         let store = &self.guard.store;
         let lock = store.lock()?;
-        let file = store.session(&session_name(self.host, &delivery.session), &lock)?;
-        let mut session = file.read().unwrap_or_else(|cause| {
-            errors.push(format!(
-                "the session's counts were damaged, and start again: {cause}"
-            ));
-            Session::default()
-        });
+        let file = store.open_session(&session_name(self.host, session_id), &lock)?;
+        let mut session = match file.read() {
+            Ok(session) => session,
+            Err(cause) => {
+                errors.push(format!(
+                    "the session's counts were damaged, and start again: {cause}"
+                ));
+                Session::default()
+            }
+        };
         let before = session.clone();
-        let verdict = judge(&errors, &mut session);
+        let verdict = self.judge(event.as_ref(), effects, &errors, &mut session);
         file.write(&session)?;
 
-        // `replay` needs the results of shell lines, and those that have changed something.
-        let is_idle = matches!(&delivery.event, Some(Event::Result { call, .. }) if !matches!(call.action, Action::Shell { .. }));
-        if !is_idle || session != before {
-            store.append(
-                &Entry::new(
-                    self.now,
-                    self.host,
-                    &delivery.session,
-                    delivery.event.clone(),
-                    &verdict,
-                ),
-                &lock,
-            )?;
+        // A replay needs the results of shell lines, and other results only if they had an effect.
+        let is_needed = match event {
+            Some(Event::Result { call, .. }) => {
+                matches!(call.action, Action::Shell { .. }) || session != before
+            }
+            _ => true,
+        };
+        if is_needed {
+            let entry = Entry::new(self.now, self.host, session_id, event.clone(), &verdict);
+            store.append_to_log(&entry, &lock)?;
         }
         Ok(verdict)
     }
 
-    /// Analyses the call, which needs no lock, and returns the rest of the work.
-    fn prepare<'d>(
-        &'d self,
-        delivery: &'d Delivery,
-    ) -> impl FnOnce(&[String], &mut Session) -> Verdict + 'd {
-        let around = self.guard.surroundings();
-        let effects = delivery
-            .event
-            .as_ref()
-            .map(|event| effects_of(event, &around));
-        move |errors, session| {
-            let judge = Judge {
-                policy: self.policy,
-                around: &around,
-                abilities: self.host.abilities(),
-                errors,
-            };
-            match delivery.event.as_ref().zip(effects) {
-                Some((event, effects)) => judge.judge(event, &effects, session),
-                None => judge
-                    .unreadable(delivery.name.is_empty() || Host::announces_call(&delivery.name)),
-            }
+    fn judge(
+        &self,
+        event: Option<&Event>,
+        effects: &Effects,
+        errors: &[String],
+        session: &mut Session,
+    ) -> Verdict {
+        let judge = Judge {
+            policy: self.policy,
+            around: &self.guard.surroundings(),
+            abilities: self.host.spec().abilities,
+            errors,
+        };
+        match event {
+            Some(event) => judge.judge(event, effects, session),
+            None => judge.judge_unreadable(self.input.may_be_call),
         }
     }
 }

@@ -1,61 +1,58 @@
-//! Contracts on an agent's tool calls: events in, verdicts out.
+//! Judges an agent's tool calls by contracts: events in, verdicts out.
 //!
-//! A `host` adapter reads an event, `effects` works out what the call would do, `judge` holds that
-//! against the `contract`s and the `session`, and the adapter words the verdict. `Guard` wires these to the `store`.
+//! One run of the `hook` goes like this. The `host` reads its `event`. `analysis` works out the
+//! `effects` of the call, with `shell` for a shell line. The `judge` holds those against each
+//! `contract` and the `session`, and gives a `verdict`. The `store` keeps the session and the log,
+//! and the `host` writes the reply.
+//!
+//! [`Guard`] is the entry point for all other commands, such as those in `install`.
 //!
 //! Internal to beleg: this crate has no stable interface.
 
+#![warn(missing_docs)]
+
+mod analysis;
+mod arguments;
 mod contract;
 mod effects;
 mod event;
 mod examples;
+mod explain;
+mod guard;
+mod history;
 mod hook;
 mod host;
 mod install;
 mod judge;
 mod patch;
-mod project;
-mod replay;
+mod probe;
 mod session;
 mod shell;
+mod status;
 mod store;
 mod surroundings;
 #[cfg(test)]
 mod testing;
+mod text;
+mod verdict;
 mod wildcard;
 
-pub use self::project::{CONFIG_FILE, Guard, InForce, Setup};
-pub use contract::{Contract, Mode, Policy, Total, written};
-pub use effects::{Access, Effects, Use};
-pub use event::{Action, Call, Event};
-pub use examples::{ExampleFailure, try_examples};
-pub use hook::{MAX_EVENT_BYTES, hook};
-pub use host::Host;
-pub use install::{Change, Registration, Scope};
-pub use judge::{Decision, Finding, Verdict, explain};
-pub use replay::{Difference, Replay};
-pub use session::Session;
-pub use store::Entry;
-pub use surroundings::{Machine, Surroundings, ThisMachine};
+pub use project::root::CONFIG_FILE;
 
-const EXCERPT_BYTES: usize = 200;
-
-/// Whether `name` is one of `names`, which spaces separate.
-fn is_among(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|known| known == name)
-}
-
-/// The start of `text` on one line, for a message.
-pub fn excerpt(text: &str) -> String {
-    let text = text.trim();
-    let start = text[..text.floor_char_boundary(EXCERPT_BYTES)]
-        .lines()
-        .next()
-        .unwrap_or_default();
-    let start = start.replace(effects::UNKNOWN, "…");
-    if start.len() < text.len() {
-        start + " …"
-    } else {
-        start
-    }
-}
+pub use self::{
+    contract::{Contract, Policy, Total, written},
+    effects::{Access, Effects, Use},
+    event::{Action, Call, Event},
+    examples::{ExampleFailure, ExampleReport, try_examples},
+    explain::explain,
+    guard::{Guard, Setup},
+    history::{Difference, History, Replay},
+    hook::{MAX_EVENT_BYTES, hook, setup_failure_reply},
+    host::{Host, Scope},
+    install::{Change, Changes, HostCheck, Passed, Registration},
+    status::{ContractSummary, LatestSession, Status},
+    store::Entry,
+    surroundings::{Machine, Surroundings, ThisMachine},
+    text::excerpt,
+    verdict::{Decision, Finding, Mode, Verdict},
+};

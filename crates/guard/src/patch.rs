@@ -1,34 +1,39 @@
-//! The files that a patch changes, in the `*** Begin Patch` form or as a unified diff.
+//! Finds the files that a patch changes. A patch is a unified diff, or has the `*** Begin Patch`
+//! form that agents' patch tools take.
 
 use crate::effects::Use;
 
-pub(crate) const MAX_FILES: usize = 10_000;
-
+/// What a patch does to one file.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Change {
+pub(crate) struct FileChange {
     pub(crate) kind: Use,
     pub(crate) path: String,
+    /// The lines that it adds.
     pub(crate) added: String,
 }
 
+const ADD_FILE: &str = "*** Add File:";
+/// The lines that name a file in the `*** Begin Patch` form.
 const HEADERS: [(&str, Use); 4] = [
-    ("*** Add File:", Use::Write),
+    (ADD_FILE, Use::Write),
     ("*** Update File:", Use::Write),
     ("*** Move to:", Use::Write),
     ("*** Delete File:", Use::Delete),
 ];
 
-pub(crate) fn changes(patch: &str) -> Vec<Change> {
-    let mut changes: Vec<Change> = Vec::new();
+pub(crate) fn file_changes(patch: &str) -> Vec<FileChange> {
+    let mut changes: Vec<FileChange> = Vec::new();
     let mut previous = "";
     for line in patch.lines() {
-        if let Some((kind, path)) = header(previous, line) {
-            changes.push(Change {
+        if let Some((kind, path)) = file_header(previous, line) {
+            changes.push(FileChange {
                 kind,
                 path: path.to_owned(),
                 added: String::new(),
             });
-        } else if let (Some(added), Some(change)) = (line.strip_prefix('+'), changes.last_mut()) {
+        } else if let Some(added) = line.strip_prefix('+')
+            && let Some(change) = changes.last_mut()
+        {
             change.added.extend([added, "\n"]);
         }
         previous = line;
@@ -36,50 +41,54 @@ pub(crate) fn changes(patch: &str) -> Vec<Change> {
     changes
 }
 
-/// An agent's patch without its text.
-pub(crate) fn headers(patch: &str) -> String {
+/// A patch in the `*** Begin Patch` form without the files' text.
+pub(crate) fn only_headers(patch: &str) -> String {
     patch
         .split_inclusive('\n')
         .filter(|line| line.starts_with("*** "))
         .collect()
 }
 
-pub(crate) fn adds_a_file(patch: &str) -> bool {
-    patch.contains(HEADERS[0].0)
+pub(crate) fn adds_file(patch: &str) -> bool {
+    patch.contains(ADD_FILE)
 }
 
-pub(crate) fn changes_a_file(patch: &str) -> bool {
-    HEADERS[1..]
+pub(crate) fn changes_existing_file(patch: &str) -> bool {
+    HEADERS
         .iter()
-        .any(|(header, _)| patch.contains(header))
+        .any(|(header, _)| *header != ADD_FILE && patch.contains(header))
 }
 
-fn header<'a>(previous: &'a str, line: &'a str) -> Option<(Use, &'a str)> {
-    if let (Some(old), Some(new)) = (previous.strip_prefix("--- "), line.strip_prefix("+++ ")) {
+/// The file that `line` names, and what is done to it.
+fn file_header<'a>(previous: &'a str, line: &'a str) -> Option<(Use, &'a str)> {
+    if let Some(old) = previous.strip_prefix("--- ")
+        && let Some(new) = line.strip_prefix("+++ ")
+    {
         return Some(match diff_path(new) {
             "/dev/null" => (Use::Delete, diff_path(old)),
             path => (Use::Write, path),
         });
     }
-    let renamed = line
+    if let Some(path) = line
         .strip_prefix("rename from ")
-        .or_else(|| line.strip_prefix("rename to "));
-    renamed.map(|path| (Use::Write, path)).or_else(|| {
-        HEADERS
-            .iter()
-            .find_map(|(header, kind)| Some((*kind, line.trim().strip_prefix(header)?.trim())))
-    })
+        .or(line.strip_prefix("rename to "))
+    {
+        return Some((Use::Write, path));
+    }
+    for (header, kind) in HEADERS {
+        if let Some(path) = line.trim().strip_prefix(header) {
+            return Some((kind, path.trim()));
+        }
+    }
+    None
 }
 
+/// The path in a diff's header, without the date after a tab and without git's `a/` or `b/`.
 fn diff_path(field: &str) -> &str {
-    let path = field
-        .split('\t')
-        .next()
-        .unwrap_or(field)
-        .trim()
-        .trim_matches('"');
+    let without_date = field.split('\t').next().unwrap_or(field);
+    let path = without_date.trim().trim_matches('"');
     path.strip_prefix("a/")
-        .or_else(|| path.strip_prefix("b/"))
+        .or(path.strip_prefix("b/"))
         .unwrap_or(path)
 }
 
@@ -88,7 +97,7 @@ mod tests {
     use super::*;
 
     fn summary(patch: &str) -> Vec<String> {
-        changes(patch)
+        file_changes(patch)
             .iter()
             .map(|change| format!("{:?} {} {:?}", change.kind, change.path, change.added))
             .collect()
@@ -96,7 +105,8 @@ mod tests {
 
     #[test]
     fn reads_every_file_of_an_agents_patch() {
-        let patch = "*** Begin Patch\n*** Add File: a b\n+one\n*** Update File: c\n*** Move to: d\n@@\n-x\n+y\n\
+        let patch = "*** Begin Patch\n*** Add File: a b\n+one\n\
+                     *** Update File: c\n*** Move to: d\n@@\n-x\n+y\n\
                      *** Delete File: e\n*** End Patch\n";
         assert_eq!(
             summary(patch),

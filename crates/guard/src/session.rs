@@ -2,37 +2,40 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    hash::BuildHasher,
     path::Path,
 };
 
 use serde::{Deserialize, Serialize};
 
-use crate::contract::Total;
+use crate::{contract::Total, text::fingerprint};
 
-/// A file counts again once this many others have been touched after it.
-const REMEMBERED_FILES: usize = 256;
+/// A file counts as newly touched again once this many others have been touched after it.
+const MAX_REMEMBERED_FILES: usize = 256;
+/// A call that the user rejects never gets a result, so the oldest open calls are forgotten.
 const MAX_OPEN_CALLS: usize = 32;
 
+/// The state of one session. The maps with text keys are by contract id, except for `runs`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Session {
-    /// By contract: the matching calls since its count last started.
-    pub counts: BTreeMap<String, u64>,
-    pub totals: BTreeMap<Total, u64>,
-    /// By contract: overrides that the person has given and no call has used.
-    pub grants: BTreeMap<String, u64>,
-    /// By contract: all overrides that the person has given.
+pub(crate) struct Session {
+    /// The matching calls since the contract's count last started.
+    pub(crate) counts: BTreeMap<String, u64>,
+    pub(crate) totals: BTreeMap<Total, u64>,
+    /// The overrides that the user has given and no call has used.
+    pub(crate) grants: BTreeMap<String, u64>,
+    /// All overrides that the user has given.
     pub(crate) overrides: BTreeMap<String, u64>,
-    /// By contract: the totals when its `state` trigger last reached someone.
+    /// The totals when the contract last warned or asked. A `state` trigger counts from there.
     pub(crate) baselines: BTreeMap<String, BTreeMap<Total, u64>>,
     pub(crate) now: Moment,
-    /// By command pattern: when it last succeeded.
+    /// When each command that an `unless` waits for last succeeded, by the key of its pattern.
     pub(crate) runs: BTreeMap<String, Moment>,
     pub(crate) turn: Turn,
     /// Warnings about an answer, which the model gets with the next prompt.
     pub(crate) undelivered: Vec<String>,
+    /// The calls that wait for their result, latest first.
     open_calls: VecDeque<OpenCall>,
+    /// Fingerprints of the paths of the files touched, latest first.
     files: VecDeque<u32>,
 }
 
@@ -43,15 +46,17 @@ pub(crate) struct Moment {
     pub(crate) prompts: u64,
 }
 
-/// What has happened since the person last spoke.
+/// What has happened since the user's last prompt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Turn {
     pub(crate) has_edited: bool,
+    /// How often the agent was kept from ending this turn.
     pub(crate) blocked_stops: u8,
-    /// Some hosts hand this back as if it were a prompt.
+    /// What the agent was last told then. Some hosts hand this back as if it were a prompt.
     pub(crate) stop_reason: Option<String>,
-    /// The length and fingerprint of the answer that was sent back, which some hosts put before the next.
+    /// The length and the fingerprint of the answer that was refused then. Some hosts put that
+    /// answer in front of the next one.
     pub(crate) refused_answer: Option<(usize, u32)>,
 }
 
@@ -61,58 +66,61 @@ pub(crate) struct Turn {
 pub(crate) struct OpenCall {
     pub(crate) id: String,
     pub(crate) started: Moment,
-    /// What to book if the person approves it.
+    /// For a call that the user is asked about: what to record if it turns out to have run.
     pub(crate) if_approved: Option<Tally>,
-    /// For hosts that can tell the model only after the call.
+    /// The warning about the call, in a host that can tell the model only afterwards.
     pub(crate) warning: Option<String>,
-    /// Contracts that have had their say, and keep quiet about the call's parts.
+    /// The contracts that have matched the call. They are not applied again to its parts.
     pub(crate) settled: Vec<String>,
 }
 
-/// What a call does to the contracts' counts, if it runs.
+/// What a call does to the contracts' counts, if it runs. Each list holds contract ids.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Tally {
+    /// Their count goes up by one.
     pub(crate) counted: Vec<String>,
+    /// Their count starts again.
     pub(crate) restarted: Vec<String>,
+    /// One of their overrides is used up.
     pub(crate) overridden: Vec<String>,
 }
 
 impl Session {
-    pub fn total(&self, total: Total) -> u64 {
+    pub(crate) fn total(&self, total: Total) -> u64 {
         self.totals.get(&total).copied().unwrap_or_default()
     }
 
-    pub(crate) fn raise(&mut self, total: Total) {
+    pub(crate) fn increment(&mut self, total: Total) {
         *self.totals.entry(total).or_default() += 1;
     }
 
-    pub(crate) fn hear_person(&mut self) {
+    /// Records a prompt from the user, which restarts all counts.
+    pub(crate) fn start_turn(&mut self) {
         self.counts.clear();
         self.now.prompts += 1;
         self.turn = Turn::default();
     }
 
-    pub(crate) fn note_edit(&mut self) {
+    /// Records that the project's files have changed, which outdates earlier runs.
+    pub(crate) fn record_edit(&mut self) {
         self.now.edits += 1;
         self.turn.has_edited = true;
     }
 
-    /// Books a call that runs, with the project's files that it changes.
-    pub(crate) fn book(&mut self, tally: Tally, edited: &[&Path]) {
-        self.raise(Total::ToolCalls);
+    /// Records a call that runs, with the project's files that it changes.
+    pub(crate) fn record_call(&mut self, tally: Tally, edited: &[&Path]) {
+        self.increment(Total::ToolCalls);
         if !edited.is_empty() {
-            self.raise(Total::Edits);
-            self.note_edit();
+            self.increment(Total::Edits);
+            self.record_edit();
         }
-        for file in edited
-            .iter()
-            .map(|path| fingerprint(path.as_os_str().as_encoded_bytes()))
-        {
+        for path in edited {
+            let file = fingerprint(path.as_os_str().as_encoded_bytes());
             if !self.files.contains(&file) {
-                self.raise(Total::FilesTouched);
+                self.increment(Total::FilesTouched);
                 self.files.push_front(file);
-                self.files.truncate(REMEMBERED_FILES);
+                self.files.truncate(MAX_REMEMBERED_FILES);
             }
         }
         for id in tally.counted {
@@ -122,16 +130,24 @@ impl Session {
             self.counts.remove(&id);
             self.baselines.insert(id, self.totals.clone());
         }
-        tally.overridden.iter().for_each(|id| self.use_grant(id));
-    }
-
-    pub(crate) fn use_grant(&mut self, id: &str) {
-        if let Some(left @ 2..) = self.grants.remove(id) {
-            self.grants.insert(id.to_owned(), left - 1);
+        for id in &tally.overridden {
+            self.use_grant(id);
         }
     }
 
-    pub(crate) fn open(&mut self, call: OpenCall) {
+    /// Whether the user has given an override for this contract that is still unused.
+    pub(crate) fn has_grant(&self, id: &str) -> bool {
+        self.grants.contains_key(id)
+    }
+
+    pub(crate) fn use_grant(&mut self, id: &str) {
+        let unused = self.grants.remove(id).unwrap_or_default();
+        if unused > 1 {
+            self.grants.insert(id.to_owned(), unused - 1);
+        }
+    }
+
+    pub(crate) fn add_open_call(&mut self, call: OpenCall) {
         self.open_calls.push_front(call);
         self.open_calls.truncate(MAX_OPEN_CALLS);
     }
@@ -140,13 +156,8 @@ impl Session {
         self.open_calls.iter().find(|call| call.id == id)
     }
 
-    pub(crate) fn close(&mut self, id: &str) -> Option<OpenCall> {
-        self.open_calls
-            .remove(self.open_calls.iter().position(|call| call.id == id)?)
+    pub(crate) fn take_open_call(&mut self, id: &str) -> Option<OpenCall> {
+        let position = self.open_calls.iter().position(|call| call.id == id)?;
+        self.open_calls.remove(position)
     }
-}
-
-/// Tells texts apart within one session. A new build may give other numbers, which costs one recount.
-pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
-    foldhash::quality::FixedState::default().hash_one(bytes) as u32
 }

@@ -6,11 +6,18 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use crate::text::UNKNOWN;
+
+/// Linux follows no more symlinks in one path. The limit also ends a loop of links.
 const MAX_LINKS: usize = 40;
+// These two limits bound the time that a huge file or folder can cost a hook.
 const MAX_FILE_BYTES: u64 = 16 << 20;
-const MAX_NAMES: usize = 20_000;
+const MAX_NAMES_IN_FOLDER: usize = 20_000;
+
+const DEFAULT_TEMPORARY_FOLDER: &str = "/tmp";
+/// The folders for temporary files on Linux and on macOS.
 const TEMPORARY_FOLDERS: [&str; 6] = [
-    "/tmp",
+    DEFAULT_TEMPORARY_FOLDER,
     "/var/tmp",
     "/dev/shm",
     "/private/tmp",
@@ -18,44 +25,52 @@ const TEMPORARY_FOLDERS: [&str; 6] = [
     "/private/var/folders",
 ];
 
-/// The defaults describe a machine with no variables and no files.
+/// A read-only view of a machine. The defaults describe one with no variables and no files.
 pub trait Machine {
+    /// The value of an environment variable.
     fn variable(&self, _name: &str) -> Option<String> {
         None
     }
 
+    /// Where `path` points, if it is a symlink.
     fn link_target(&self, _path: &Path) -> Option<PathBuf> {
         None
     }
 
+    /// Whether `path` leads to a file or a folder.
     fn exists(&self, _path: &Path) -> bool {
         false
     }
 
+    /// Whether `path` leads to a folder.
     fn is_folder(&self, _path: &Path) -> bool {
         false
     }
 
+    /// The sorted names of a folder's entries.
     fn names_in(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
 
-    /// What the wiki's page on `term` would be called, without its ending.
+    /// What the wiki's page on `term` would be called, without its extension.
     fn page_name(&self, term: &str) -> String {
         term.to_owned()
     }
 
+    /// The text of a regular file.
     fn text_of(&self, _file: &Path) -> Option<String> {
         None
     }
 }
 
-/// Examples are judged on this one, so that they give the same result everywhere.
+/// Examples are judged on this machine, so that they give the same result everywhere.
 pub(crate) struct BlankMachine;
 
 impl Machine for BlankMachine {}
 
+/// The machine that the program runs on.
 pub struct ThisMachine {
+    /// The wiki's rule for naming the page on a term.
     pub page_name: fn(&str) -> String,
 }
 
@@ -77,12 +92,12 @@ impl Machine for ThisMachine {
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let entries = fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .take(MAX_NAMES);
+        let Ok(entries) = fs::read_dir(folder) else {
+            return Vec::new();
+        };
         let mut names: Vec<String> = entries
+            .flatten()
+            .take(MAX_NAMES_IN_FOLDER)
             .map(|entry| entry.file_name().to_string_lossy().into())
             .collect();
         names.sort();
@@ -94,115 +109,164 @@ impl Machine for ThisMachine {
     }
 
     fn text_of(&self, file: &Path) -> Option<String> {
-        // Opening a pipe would wait for a writer.
-        let file = file.is_file().then(|| fs::File::open(file))?.ok()?;
+        // Opening a named pipe would wait for a writer.
+        if !file.is_file() {
+            return None;
+        }
+        let file = fs::File::open(file).ok()?;
         let mut bytes = Vec::new();
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
         Some(String::from_utf8_lossy(&bytes).into())
     }
 }
 
+/// A project's place on a machine.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
-    /// The project's folder. Like `home`, it is absolute and holds no symlink.
+    /// The project's folder. It is absolute and holds no symlink.
     pub root: &'a Path,
+    /// The user's home folder. It is absolute and holds no symlink.
     pub home: &'a Path,
+    /// The view of the disk and the variables.
     pub machine: &'a dyn Machine,
 }
 
 impl Surroundings<'_> {
     /// Where the absolute `path` leads, whether or not anything is there yet.
-    pub(crate) fn resolve(&self, path: &Path, follows_last: bool) -> PathBuf {
-        let reversed = |path: &Path| -> Vec<PathBuf> {
-            path.components()
-                .rev()
-                .map(|part| part.as_os_str().into())
-                .collect()
+    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
+        self.follow_links(path, true)
+    }
+
+    /// Like [`Self::resolve`], but if `path` itself is a symlink, the result is that link.
+    pub(crate) fn resolve_parent(&self, path: &Path) -> PathBuf {
+        self.follow_links(path, false)
+    }
+
+    fn follow_links(&self, path: &Path, follows_last: bool) -> PathBuf {
+        // The root holds no symlink, so its parts need no look at the disk.
+        let (mut real, rest) = match path.strip_prefix(self.root) {
+            Ok(rest) => (self.root.to_owned(), rest),
+            Err(_) => (PathBuf::new(), path),
         };
-        let (mut real, mut ahead) = match path.strip_prefix(self.root) {
-            Ok(rest) => (self.root.to_owned(), reversed(rest)),
-            Err(_) => (PathBuf::new(), reversed(path)),
-        };
+        let mut remaining = parts_in_reverse(rest);
         let mut links = 0;
-        while let Some(part) = ahead.pop() {
+        while let Some(part) = remaining.pop() {
             push_part(&mut real, &part);
-            if (follows_last || !ahead.is_empty())
+            if (follows_last || !remaining.is_empty())
                 && links < MAX_LINKS
                 && let Some(target) = self.machine.link_target(&real)
             {
                 links += 1;
                 real.pop();
-                ahead.extend(reversed(&target));
+                remaining.extend(parts_in_reverse(&target));
             }
         }
         real
     }
 
-    /// Whether `path` lies below the project's folder. A home folder is too wide to be a project.
+    /// Whether `path` lies below the project's folder. A folder that holds the whole home folder
+    /// is too wide to count as a project.
     pub(crate) fn is_in_project(&self, path: &Path) -> bool {
         path != self.root && path.starts_with(self.root) && !self.home.starts_with(self.root)
     }
 
-    /// Whether `path` lies in a folder for temporary files, apart from the project and the home folder.
+    /// Whether `path` lies in a folder for temporary files.
     pub(crate) fn is_temporary(&self, path: &Path) -> bool {
-        let chosen = self.resolve(&self.temporary_folder(), true);
-        let mut folders = TEMPORARY_FOLDERS
-            .map(Path::new)
-            .into_iter()
-            .chain([chosen.as_path()]);
-        folders.any(|folder| {
-            let entry = path
-                .strip_prefix(folder)
-                .ok()
-                .and_then(|rest| rest.components().next());
-            entry.map(|entry| folder.join(entry)).is_some_and(|entry| {
-                let is_in_use = self.root.starts_with(&entry) || self.home.starts_with(&entry);
-                !is_in_use && folder != self.home && folder.parent().is_some()
-            })
-        })
+        let chosen = self.resolve(&self.temporary_folder());
+        self.is_disposable_in(&chosen, path)
+            || TEMPORARY_FOLDERS
+                .iter()
+                .any(|folder| self.is_disposable_in(folder.as_ref(), path))
     }
 
+    /// Whether `path` lies in an entry of the temporary `folder` that holds neither the project
+    /// nor the home folder.
+    fn is_disposable_in(&self, folder: &Path, path: &Path) -> bool {
+        // Pointing `TMPDIR` at one of these does not make all that is in it disposable.
+        if folder == self.home || folder.parent().is_none() {
+            return false;
+        }
+        let Some(name) = path
+            .strip_prefix(folder)
+            .ok()
+            .and_then(|rest| rest.iter().next())
+        else {
+            return false;
+        };
+        let entry = folder.join(name);
+        !self.root.starts_with(&entry) && !self.home.starts_with(&entry)
+    }
+
+    /// The folder in which programs make their temporary files.
     pub(crate) fn temporary_folder(&self) -> PathBuf {
-        let chosen = self.machine.variable("TMPDIR").map(PathBuf::from);
-        chosen
+        self.folder_in_variable("TMPDIR")
+            .unwrap_or_else(|| DEFAULT_TEMPORARY_FOLDER.into())
+    }
+
+    /// The value of a variable, if it is an absolute path.
+    pub(crate) fn folder_in_variable(&self, name: &str) -> Option<PathBuf> {
+        self.machine
+            .variable(name)
+            .map(PathBuf::from)
             .filter(|folder| folder.is_absolute())
-            .unwrap_or_else(|| TEMPORARY_FOLDERS[0].into())
+    }
+
+    /// The file that the command `program` runs, which is a path or a name on the `PATH`. This
+    /// looks at the real disk, so it is for checking an installation, and not for verdicts.
+    pub(crate) fn find_program(&self, program: &str) -> Option<PathBuf> {
+        let folders = self.machine.variable("PATH").unwrap_or_default();
+        env::split_paths(&folders)
+            .map(|folder| folder.join(program))
+            .find(|path| path.is_absolute() && path.is_file())
     }
 
     /// `text` with a leading `~` spelled out.
     pub(crate) fn expand_home(&self, text: &str) -> String {
-        match text
-            .strip_prefix('~')
-            .filter(|rest| rest.is_empty() || rest.starts_with('/'))
-        {
-            Some(rest) => format!("{}{rest}", self.home.display()),
-            None => text.to_owned(),
+        if text == "~" || text.starts_with("~/") {
+            format!("{}{}", self.home.display(), &text[1..])
+        } else {
+            text.to_owned()
         }
     }
 
     /// A path as a person would write it.
     pub fn show(&self, path: &Path) -> String {
-        match (path.strip_prefix(self.root), path.strip_prefix(self.home)) {
-            (Ok(rest), _) if rest.as_os_str().is_empty() => "the project's folder".to_owned(),
-            (Ok(rest), _) => rest.display().to_string(),
-            (_, Ok(rest)) if self.home.parent().is_some() => format!("~/{}", rest.display()),
-            _ => path.display().to_string(),
-        }
-        .replace(crate::effects::UNKNOWN, "…")
+        let shown = if path == self.root {
+            "the project's folder".to_owned()
+        } else if let Ok(in_project) = path.strip_prefix(self.root) {
+            in_project.display().to_string()
+        } else if let Ok(in_home) = path.strip_prefix(self.home)
+            && self.home.parent().is_some()
+        {
+            format!("~/{}", in_home.display())
+        } else {
+            path.display().to_string()
+        };
+        shown.replace(UNKNOWN, "…")
     }
 }
 
 /// `path` without `.` and `..`, going by its text alone.
 pub(crate) fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
-    path.components()
-        .for_each(|part| push_part(&mut normal, part.as_ref()));
+    for part in path.components() {
+        push_part(&mut normal, part.as_ref());
+    }
     normal
+}
+
+fn parts_in_reverse(path: &Path) -> Vec<PathBuf> {
+    path.components()
+        .rev()
+        .map(|part| part.as_os_str().into())
+        .collect()
 }
 
 fn push_part(path: &mut PathBuf, part: &Path) {
     match part.components().next() {
-        Some(Component::ParentDir) => drop(path.pop()),
+        Some(Component::ParentDir) => {
+            path.pop();
+        }
         Some(Component::CurDir) | None => {}
         Some(_) => path.push(part),
     }

@@ -1,4 +1,4 @@
-//! `beleg guard …`
+//! The arguments of `beleg guard`. The doc comments here are its help text.
 
 use clap::{
     Args, Subcommand,
@@ -6,12 +6,15 @@ use clap::{
 };
 use guard::Host;
 
+const INSTALL_EXAMPLES: &str = "\
+Examples:
+  beleg guard install                    the agents that you use, in this project
+  beleg guard install gemini-cli --user  one agent, in every project";
+
 #[derive(Subcommand)]
 pub(crate) enum GuardCommand {
     /// Register the hook in your agents' settings
-    #[command(
-        after_help = "Examples:\n  beleg guard install                    the agents that you use, in this project\n  beleg guard install gemini-cli --user  one agent, in every project"
-    )]
+    #[command(after_help = INSTALL_EXAMPLES)]
     Install(InstallArgs),
     /// Take the hook out of your agents' settings
     Uninstall(UninstallArgs),
@@ -81,6 +84,7 @@ pub(crate) struct LogArgs {
     pub(crate) matched: bool,
 }
 
+/// Parses a host's name, and lists all names in the help.
 pub(super) fn host() -> impl TypedValueParser<Value = Host> {
-    PossibleValuesParser::new(Host::ALL.map(Host::name)).try_map(|name| name.parse::<Host>())
+    PossibleValuesParser::new(Host::names()).try_map(|name| name.parse::<Host>())
 }

@@ -1,79 +1,56 @@
-//! Loads an `opencode-semantic-anchors.yaml` with the meaning that its documentation intends.
+//! Loads an `opencode-semantic-anchors.yaml`, with the meaning that its documentation intends.
+//!
+//! The file belongs to another tool, so what beleg has no use for is a warning, and not an error.
 
 use std::collections::BTreeMap;
 
-use diagnostic::{Diagnostic, Result, yaml};
+use diagnostic::{Diagnostic, Result, closest, yaml};
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
-    CallRule, Contract, MessageRule, Mode, Trigger,
+    CallRule, Contract, MessageRule, Speaker, Total, Trigger,
     check::{MODES, check_id},
-    check_trigger::{total_named, unknown_tool},
-    expression::Expression,
+    check_trigger::unknown_tool_warning,
+    expression::{Case, Expression},
+    mistakes::{choose, mistake},
     profiles,
-    written::{Spanned, choose, mistake},
+    written::Spanned,
 };
-use crate::is_among;
+use crate::verdict::Mode;
 
-pub(crate) const FILE: &str = "opencode-semantic-anchors.yaml";
-
-const STEP_ID: &str = "step-confirmation";
-const DEFAULT_INTERVAL: f64 = 3.0;
+/// The id of the contract that `settings.stepConfirmationInterval` stands for.
+const STEP_CONFIRMATION_ID: &str = "step-confirmation";
+const DEFAULT_STEP_INTERVAL: f64 = 3.0;
+/// Hosts tell a hook no role, so this one always applies.
 const DEFAULT_ROLE: &str = "default";
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct File {
-    profiles: Vec<Spanned<String>>,
-    role_profiles: BTreeMap<String, Spanned<Vec<Spanned<String>>>>,
-    contracts: Vec<WrittenContract>,
-    settings: Settings,
+// These are the keys that the format has at each of its levels.
+const TOP_KEYS: &[&str] = &[
+    "version",
+    "profiles",
+    "roleProfiles",
+    "contracts",
+    "settings",
+];
+const SETTINGS_KEYS: &[&str] = &["maxOverrides", "stepConfirmationInterval"];
+const CONTRACT_KEYS: &[&str] = &[
+    "id",
+    "mode",
+    "description",
+    "anchorRefs",
+    "triggers",
+    "maxOverrides",
+];
+const TRIGGER_KEYS: &[&str] = &["type", "pattern", "count", "requireSource"];
+
+/// The text of a file of anchors.
+pub(crate) struct AnchorsText<'a> {
+    /// Its path, as messages show it.
+    pub(crate) file: &'a str,
+    pub(crate) text: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Settings {
-    max_overrides: Option<u64>,
-    step_confirmation_interval: Option<f64>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct WrittenContract {
-    id: Spanned<String>,
-    mode: Spanned<String>,
-    description: String,
-    #[serde(default)]
-    anchor_refs: Vec<String>,
-    triggers: Vec<WrittenTrigger>,
-    max_overrides: Option<u64>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct WrittenTrigger {
-    r#type: Spanned<String>,
-    pattern: Spanned<String>,
-    count: Option<Spanned<u64>>,
-    require_source: Option<Spanned<bool>>,
-}
-
-/// The same file, read only for the keys that it has.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Keys<T: Default> {
-    settings: T,
-    contracts: Vec<T>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct TriggerKeys {
-    triggers: Vec<Map>,
-}
-
-type Map = BTreeMap<String, Spanned<IgnoredAny>>;
-
+/// What a file of anchors adds to the policy.
 pub(super) struct Anchors {
     pub(super) profiles: Vec<String>,
     pub(super) contracts: Vec<Contract>,
@@ -81,59 +58,67 @@ pub(super) struct Anchors {
     pub(super) warnings: Vec<Diagnostic>,
 }
 
-pub(super) fn load(origin: &str, text: &str) -> Result<Anchors> {
-    let file: File = yaml::parse(text)?;
-    let mut warnings = idle_keys(text)?;
-    for (role, names) in file
-        .role_profiles
-        .iter()
-        .filter(|(role, _)| *role != DEFAULT_ROLE)
-    {
-        warnings.push(idle(
-            names,
-            &format!("`roleProfiles.{role}`"),
-            "the role is always `default`",
-        ));
-    }
-    let names = file
-        .role_profiles
-        .get(DEFAULT_ROLE)
-        .map_or(&file.profiles, |names| &names.value);
-    let (known, unknown): (Vec<_>, Vec<_>) = names
-        .iter()
-        .partition(|name| profiles::names().any(|known| known == name.value));
-    warnings.extend(unknown.iter().map(|name| {
-        idle(
-            name,
-            &format!("the profile `{}`", name.value),
-            "it holds no contract",
-        )
-    }));
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct AnchorsFile {
+    profiles: Vec<Spanned<String>>,
+    role_profiles: BTreeMap<String, Spanned<Vec<Spanned<String>>>>,
+    contracts: Vec<AnchorsContract>,
+    settings: AnchorsSettings,
+}
 
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct AnchorsSettings {
+    max_overrides: Option<u64>,
+    step_confirmation_interval: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct AnchorsContract {
+    id: Spanned<String>,
+    mode: Spanned<String>,
+    description: String,
+    #[serde(default)]
+    anchor_refs: Vec<String>,
+    triggers: Vec<AnchorsTrigger>,
+    max_overrides: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct AnchorsTrigger {
+    r#type: Spanned<String>,
+    pattern: Spanned<String>,
+    count: Option<Spanned<u64>>,
+    require_source: Option<Spanned<bool>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum AnchorsTriggerType {
+    Tool,
+    Message,
+    State,
+}
+
+const TRIGGER_TYPES: [(&str, AnchorsTriggerType); 3] = [
+    ("tool", AnchorsTriggerType::Tool),
+    ("message", AnchorsTriggerType::Message),
+    ("state", AnchorsTriggerType::State),
+];
+
+/// `origin` is the file's name, which its contracts carry.
+pub(super) fn load(origin: &str, text: &str) -> Result<Anchors> {
+    let file: AnchorsFile = yaml::parse(text)?;
+    let mut warnings = unknown_keys(text)?;
+    let profiles = chosen_profiles(&file, &mut warnings);
     let mut contracts = Vec::new();
     for written in &file.contracts {
-        check_id(&written.id)?;
-        let triggers = written
-            .triggers
-            .iter()
-            .map(|written| trigger(written, &mut warnings));
-        contracts.push(Contract {
-            triggers: triggers
-                .filter_map(Result::transpose)
-                .collect::<Result<_>>()?,
-            anchor_refs: written.anchor_refs.clone(),
-            max_overrides: written.max_overrides,
-            ..plain(
-                &written.id.value,
-                choose(&written.mode, "mode", &MODES)?,
-                &written.description,
-                origin,
-            )
-        });
+        contracts.push(load_contract(written, origin, &mut warnings)?);
     }
     contracts.extend(step_confirmation(&file, origin));
     warnings.sort();
-    let profiles = known.into_iter().map(|name| name.value.clone()).collect();
     Ok(Anchors {
         profiles,
         contracts,
@@ -142,7 +127,48 @@ pub(super) fn load(origin: &str, text: &str) -> Result<Anchors> {
     })
 }
 
-fn plain(id: &str, mode: Mode, description: &str, origin: &str) -> Contract {
+fn chosen_profiles(file: &AnchorsFile, warnings: &mut Vec<Diagnostic>) -> Vec<String> {
+    let mut names = &file.profiles;
+    for (role, of_role) in &file.role_profiles {
+        if role == DEFAULT_ROLE {
+            names = &of_role.value;
+        } else {
+            let key = format!("`roleProfiles.{role}`");
+            warnings.push(no_effect(of_role, &key, "the role is always `default`"));
+        }
+    }
+    let mut chosen = Vec::new();
+    for name in names {
+        if profiles::names().any(|known| known == name.value) {
+            chosen.push(name.value.clone());
+        } else {
+            let profile = format!("the profile `{}`", name.value);
+            warnings.push(no_effect(name, &profile, "it holds no contract"));
+        }
+    }
+    chosen
+}
+
+fn load_contract(
+    written: &AnchorsContract,
+    origin: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Contract> {
+    check_id(&written.id)?;
+    let mut triggers = Vec::new();
+    for trigger in &written.triggers {
+        triggers.extend(load_trigger(trigger, warnings)?);
+    }
+    let mode = choose(&written.mode, "mode", &MODES)?;
+    Ok(Contract {
+        triggers,
+        anchor_refs: written.anchor_refs.clone(),
+        max_overrides: written.max_overrides,
+        ..bare_contract(&written.id.value, mode, &written.description, origin)
+    })
+}
+
+fn bare_contract(id: &str, mode: Mode, description: &str, origin: &str) -> Contract {
     Contract {
         id: id.to_owned(),
         mode,
@@ -157,150 +183,181 @@ fn plain(id: &str, mode: Mode, description: &str, origin: &str) -> Contract {
     }
 }
 
-/// The contract that `settings.stepConfirmationInterval` stands for, unless the file spells one out.
-fn step_confirmation(file: &File, origin: &str) -> Option<Contract> {
+/// The contract that `settings.stepConfirmationInterval` stands for, unless the file spells out
+/// one of its own.
+fn step_confirmation(file: &AnchorsFile, origin: &str) -> Option<Contract> {
+    if file
+        .contracts
+        .iter()
+        .any(|contract| contract.id.value == STEP_CONFIRMATION_ID)
+    {
+        return None;
+    }
     let mut triggers = file
         .contracts
         .iter()
         .flat_map(|contract| &contract.triggers);
-    let counts_all_calls =
-        triggers.any(|t| t.r#type.value == "tool" && t.pattern.value == "*" && t.count.is_some());
-    let interval = file
-        .settings
-        .step_confirmation_interval
-        .or((!counts_all_calls).then_some(DEFAULT_INTERVAL))?;
-    let is_replaced = file
-        .contracts
-        .iter()
-        .any(|contract| contract.id.value == STEP_ID);
-    let count = Some(interval as u64).filter(|count| *count > 0 && !is_replaced)?;
+    let interval = match file.settings.step_confirmation_interval {
+        Some(interval) => interval,
+        None if triggers.any(counts_all_calls) => return None,
+        None => DEFAULT_STEP_INTERVAL,
+    };
+    let count = interval as u64;
+    if count == 0 {
+        return None;
+    }
+    let rule = CallRule::Tool(vec!["*".to_owned()]);
+    let description = format!("Check with the user every {count} tool calls");
     Some(Contract {
         triggers: vec![Trigger::Call {
-            rule: CallRule::Tool(vec!["*".to_owned()]),
+            rule,
             count: Some(count),
         }],
-        ..plain(
-            STEP_ID,
-            Mode::Block,
-            &format!("Check with the user every {count} tool calls"),
-            origin,
-        )
+        ..bare_contract(STEP_CONFIRMATION_ID, Mode::Block, &description, origin)
     })
 }
 
-fn trigger(written: &WrittenTrigger, warnings: &mut Vec<Diagnostic>) -> Result<Option<Trigger>> {
-    let kind = choose(
-        &written.r#type,
-        "trigger type",
-        &[("tool", "tool"), ("message", "message"), ("state", "state")],
-    )?;
-    let (pattern, count) = (
-        written.pattern.value.as_str(),
-        written.count.as_ref().map(|count| count.value),
-    );
-    let idle_count = written.count.iter().filter(|_| kind == "message");
-    warnings.extend(idle_count.map(|count| idle(count, "`count`", "messages are not counted")));
-    let idle_demand = written.require_source.iter().filter(|_| kind != "message");
-    warnings.extend(idle_demand.map(|demand| {
-        idle(
-            demand,
+fn counts_all_calls(trigger: &AnchorsTrigger) -> bool {
+    trigger.r#type.value == "tool" && trigger.pattern.value == "*" && trigger.count.is_some()
+}
+
+/// Returns `None` for a trigger that can never match.
+fn load_trigger(
+    written: &AnchorsTrigger,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<Trigger>> {
+    let kind = choose(&written.r#type, "trigger type", &TRIGGER_TYPES)?;
+    if kind == AnchorsTriggerType::Message {
+        if let Some(count) = &written.count {
+            warnings.push(no_effect(count, "`count`", "messages are not counted"));
+        }
+    } else if let Some(switch) = &written.require_source {
+        warnings.push(no_effect(
+            switch,
             "`requireSource`",
             "only a message can cite a source",
-        )
-    }));
+        ));
+    }
 
-    Ok(match kind {
-        "tool" => {
-            // Only one `*` at the end is a wildcard. OpenCode 1 calls the shell `bash`, and OpenCode 2 `shell`.
-            let (start, end) = pattern
-                .strip_suffix('*')
-                .map_or((pattern, ""), |start| (start, "*"));
-            let name = if pattern == "bash" {
-                "shell".to_owned()
-            } else {
-                glob::Pattern::escape(start) + end
-            };
-            warnings.extend(unknown_tool(&name, &written.pattern));
-            Some(Trigger::Call {
+    let pattern = &written.pattern;
+    let count = written.count.as_ref().map(|count| count.value);
+    match kind {
+        AnchorsTriggerType::Tool => {
+            let name = tool_pattern(&pattern.value);
+            warnings.extend(unknown_tool_warning(&name, pattern));
+            Ok(Some(Trigger::Call {
                 rule: CallRule::Tool(vec![name]),
                 count,
-            })
+            }))
         }
-        "message" => {
-            let requires_source = written
-                .require_source
-                .as_ref()
-                .is_some_and(|demand| demand.value);
-            let text = (!matches!(pattern, "" | "*" | ".*"))
-                .then(|| Expression::new(&regex::escape(pattern), true));
-            let pattern = text
-                .transpose()
-                .map_err(|cause| mistake(&written.pattern, cause))?;
-            let rule = MessageRule {
-                of_user: !requires_source,
-                of_agent: true,
-                pattern,
-                required: None,
-                requires_source,
-            };
-            Some(Trigger::Message(rule))
+        AnchorsTriggerType::Message => Ok(Some(Trigger::Message(message_rule(written)?))),
+        AnchorsTriggerType::State => {
+            if let Some(total) = Total::named(&pattern.value)
+                && let Some(count) = count
+            {
+                return Ok(Some(Trigger::State { total, count }));
+            }
+            let cause = "it needs a session total and a `count`";
+            warnings.push(no_effect(pattern, "this `state` trigger", cause));
+            Ok(None)
         }
-        _ => total_named(pattern)
-            .zip(count)
-            .map(|(total, count)| Trigger::State { total, count })
-            .or_else(|| {
-                warnings.push(idle(
-                    &written.pattern,
-                    "this `state` trigger",
-                    "it needs a session total and a `count`",
-                ));
-                None
-            }),
+    }
+}
+
+/// In this format, only one `*` at the end is a wildcard.
+fn tool_pattern(pattern: &str) -> String {
+    // The shell is meant, whatever the host calls it.
+    if pattern == "bash" {
+        return "shell".to_owned();
+    }
+    match pattern.strip_suffix('*') {
+        Some(start) => glob::Pattern::escape(start) + "*",
+        None => glob::Pattern::escape(pattern),
+    }
+}
+
+/// In this format, the pattern for a message is plain text.
+fn message_rule(written: &AnchorsTrigger) -> Result<MessageRule> {
+    let pattern = match written.pattern.value.as_str() {
+        "" | "*" | ".*" => None,
+        text => {
+            let expression = Expression::new(&regex::escape(text), Case::Ignored);
+            Some(expression.map_err(|cause| mistake(&written.pattern, cause))?)
+        }
+    };
+    let requires_source = written
+        .require_source
+        .as_ref()
+        .is_some_and(|switch| switch.value);
+    let speaker = if requires_source {
+        Speaker::Agent
+    } else {
+        Speaker::Both
+    };
+    Ok(MessageRule {
+        speaker,
+        pattern,
+        required: None,
+        requires_source,
     })
 }
 
-fn idle_keys(text: &str) -> Result<Vec<Diagnostic>> {
-    let (top, second, third) = (
-        yaml::parse::<Map>(text)?,
-        yaml::parse::<Keys<Map>>(text)?,
-        yaml::parse::<Keys<TriggerKeys>>(text)?,
-    );
-    let triggers = third
+/// The keys of a YAML map, each with the place of its value.
+type KeyPlaces = BTreeMap<String, Spanned<IgnoredAny>>;
+
+/// Warns of each key that the format does not have. Serde cannot keep the place of an unknown key
+/// beside the known ones, so the text is parsed again for each level.
+fn unknown_keys(text: &str) -> Result<Vec<Diagnostic>> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Sections<T: Default> {
+        settings: T,
+        contracts: Vec<T>,
+    }
+
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct WithTriggers {
+        triggers: Vec<KeyPlaces>,
+    }
+
+    let mut warnings = Vec::new();
+    warn_of_other_keys(&yaml::parse(text)?, TOP_KEYS, &mut warnings);
+    let sections: Sections<KeyPlaces> = yaml::parse(text)?;
+    warn_of_other_keys(&sections.settings, SETTINGS_KEYS, &mut warnings);
+    for contract in &sections.contracts {
+        warn_of_other_keys(contract, CONTRACT_KEYS, &mut warnings);
+    }
+    let sections: Sections<WithTriggers> = yaml::parse(text)?;
+    for trigger in sections
         .contracts
         .iter()
-        .flat_map(|contract| &contract.triggers);
-    let maps = [
-        (&top, "version profiles roleProfiles contracts settings"),
-        (&second.settings, "maxOverrides stepConfirmationInterval"),
-    ];
-    let maps = (maps.into_iter())
-        .chain(
-            second
-                .contracts
-                .iter()
-                .map(|map| (map, "id mode description anchorRefs triggers maxOverrides")),
-        )
-        .chain(triggers.map(|map| (map, "type pattern count requireSource")));
-    let mut warnings = Vec::new();
-    for (map, known) in maps {
-        for (key, value) in map.iter().filter(|(key, _)| !is_among(known, key)) {
-            let cause = if key == "presets" {
-                "every contract applies to every role"
-            } else {
-                "this format has no such key"
-            };
-            let hint = diagnostic::closest(key, known.split(' '))
-                .map(|key| format!("did you mean `{key}`?"));
-            warnings.push(Diagnostic {
-                hint,
-                ..idle(value, &format!("`{key}`"), cause)
-            });
-        }
+        .flat_map(|contract| &contract.triggers)
+    {
+        warn_of_other_keys(trigger, TRIGGER_KEYS, &mut warnings);
     }
     Ok(warnings)
 }
 
-fn idle<T>(place: &Spanned<T>, what: &str, cause: &str) -> Diagnostic {
+fn warn_of_other_keys(keys: &KeyPlaces, known: &[&str], warnings: &mut Vec<Diagnostic>) {
+    for (key, place) in keys {
+        if known.contains(&key.as_str()) {
+            continue;
+        }
+        let cause = if key == "presets" {
+            "every contract applies to every role"
+        } else {
+            "this format has no such key"
+        };
+        let mut warning = no_effect(place, &format!("`{key}`"), cause);
+        if let Some(similar) = closest(key, known.iter().copied()) {
+            warning = warning.with_hint(format!("did you mean `{similar}`?"));
+        }
+        warnings.push(warning);
+    }
+}
+
+fn no_effect<T>(place: &Spanned<T>, what: &str, cause: &str) -> Diagnostic {
     Diagnostic {
         code: "no-effect".to_owned(),
         ..mistake(place, format!("{what} has no effect: {cause}")).tolerated()

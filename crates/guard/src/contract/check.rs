@@ -1,70 +1,53 @@
-//! From the files to one policy.
+//! Checks the configuration files, and merges them with the built-in contracts into one policy.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
 use diagnostic::{Diagnostic, Result};
+use project::root::CONFIG_FILE;
 
 use super::{
-    Contract, Example, Mode, Policy, Since, Unless, anchors, check_trigger, profiles,
-    written::{self, choose, mistake},
+    AnchorsText, Contract, Example, Installation, Policy, Since, Unless, anchors,
+    check_trigger::{check_trigger, command_patterns},
+    mistakes::{choose, choose_or, mistake},
+    profiles, protect_guard,
+    written::{self, Spanned},
 };
-use crate::CONFIG_FILE;
+use crate::verdict::Mode;
 
+/// These apply if the configuration names neither profiles nor contracts.
 const DEFAULT_PROFILES: [&str; 2] = ["safety", "secrets"];
 const DEFAULT_MAX_OVERRIDES: u64 = 3;
 
+// These tables give the words that a key takes, with their meanings.
 pub(super) const MODES: [(&str, Mode); 3] = [
     ("BLOCK", Mode::Block),
     ("ASK", Mode::Ask),
     ("WARN", Mode::Warn),
 ];
-
-#[derive(Default)]
-pub(crate) struct Sources<'a> {
-    pub(crate) config: written::Config,
-    /// The name and the text of an `opencode-semantic-anchors.yaml`.
-    pub(crate) anchors: Option<(&'a str, &'a str)>,
-}
-
-/// The guard's own files outside the project, which the agent must leave alone.
-pub(crate) struct Installation<'a> {
-    pub(crate) program: &'a Path,
-    pub(crate) user_state: &'a Path,
-}
+const ON_ERROR: [(&str, Mode); 2] = [("warn", Mode::Warn), ("block", Mode::Block)];
+const SINCE: [(&str, Since); 3] = [
+    ("edit", Since::Edit),
+    ("prompt", Since::Prompt),
+    ("session", Since::Session),
+];
 
 impl Policy {
-    pub(crate) fn check(sources: Sources<'_>, installation: &Installation<'_>) -> Result<Self> {
-        let Sources { config, anchors } = sources;
-        let mut policy = Self::from_config(&config).map_err(|error| error.in_file(CONFIG_FILE))?;
-        policy.warnings = policy
-            .warnings
-            .into_iter()
-            .map(|warning| warning.in_file(CONFIG_FILE))
-            .collect();
-
-        if config.profiles.is_none() && config.contracts.is_none() {
-            policy.profiles = DEFAULT_PROFILES.map(str::to_owned).into();
-        } else if config.profiles.is_none() {
-            let hint = "add `profiles: [safety, secrets]`, or `profiles: []` if you want neither";
-            let warning =
-                Diagnostic::warning("no-profiles", "`safety` and `secrets` are not in force");
-            policy
-                .warnings
-                .push(warning.in_file(CONFIG_FILE).with_hint(hint));
-        }
-        if let Some((file, text)) = anchors {
-            let anchors = anchors::load(file, text).map_err(|error| error.in_file(file))?;
-            policy.warnings.extend(
-                anchors
-                    .warnings
-                    .into_iter()
-                    .map(|warning| warning.in_file(file)),
-            );
-            policy.max_overrides = config
-                .settings
-                .max_overrides
-                .or(anchors.max_overrides)
-                .unwrap_or(policy.max_overrides);
+    /// If two contracts have the same id, `beleg.yaml` wins over the file of anchors, and both win
+    /// over a profile.
+    pub(crate) fn check(
+        config: &written::Config,
+        anchors: Option<AnchorsText<'_>>,
+        installation: &Installation<'_>,
+    ) -> Result<Self> {
+        let mut policy = Self::from_config(config).map_err(|error| error.in_file(CONFIG_FILE))?;
+        if let Some(AnchorsText { file, text }) = anchors {
+            let anchors = anchors::load(file, &text).map_err(|error| error.in_file(file))?;
+            for warning in anchors.warnings {
+                policy.warnings.push(warning.in_file(file));
+            }
+            if let Some(limit) = config.settings.max_overrides.or(anchors.max_overrides) {
+                policy.max_overrides = limit;
+            }
             policy.profiles.extend(anchors.profiles);
             policy.add_unless_replaced(anchors.contracts);
         }
@@ -76,47 +59,43 @@ impl Policy {
         }
         policy
             .contracts
-            .push(profiles::guard_of_the_guard(&config.wiki, installation));
+            .push(protect_guard::contract(&config.wiki, installation));
         Ok(policy)
     }
 
+    /// The policy with only the contracts that `beleg.yaml` spells out.
     fn from_config(config: &written::Config) -> Result<Self> {
-        let names = profiles::names()
-            .map(|name| (name, name))
-            .collect::<Vec<_>>();
-        let profiles = config
-            .profiles
-            .iter()
-            .flatten()
-            .map(|name| choose(name, "profile", &names).map(str::to_owned));
-        let reactions = [("warn", Mode::Warn), ("block", Mode::Block)];
-        let on_error = config
-            .settings
-            .on_error
-            .as_ref()
-            .map(|word| choose(word, "reaction", &reactions));
+        let settings = &config.settings;
         let mut policy = Self {
             contracts: Vec::new(),
-            profiles: profiles.collect::<Result<_>>()?,
-            max_overrides: config
-                .settings
-                .max_overrides
-                .unwrap_or(DEFAULT_MAX_OVERRIDES),
+            profiles: chosen_profiles(config)?,
+            max_overrides: settings.max_overrides.unwrap_or(DEFAULT_MAX_OVERRIDES),
             wiki: config.wiki.clone(),
-            on_error: on_error.transpose()?.unwrap_or(Mode::Warn),
+            on_error: choose_or(&settings.on_error, "reaction", &ON_ERROR, Mode::Warn)?,
             warnings: Vec::new(),
         };
+        let mut warnings = Vec::new();
         for written in config.contracts.iter().flatten() {
-            check_id(&written.id)?;
-            if policy.contract(&written.id.value).is_some() {
+            let id = &written.id;
+            check_id(id)?;
+            if policy.contract(&id.value).is_some() {
                 return Err(mistake(
-                    &written.id,
-                    format!("an earlier contract has the id `{}`", written.id.value),
+                    id,
+                    format!("an earlier contract has the id `{}`", id.value),
                 ));
             }
             policy
                 .contracts
-                .push(contract(written, CONFIG_FILE, &mut policy.warnings)?);
+                .push(check_contract(written, CONFIG_FILE, &mut warnings)?);
+        }
+        // Someone who writes a first contract may not expect it to turn the defaults off.
+        if config.profiles.is_none() && config.contracts.is_some() {
+            let message = "`safety` and `secrets` are not in force";
+            let hint = "add `profiles: [safety, secrets]`, or `profiles: []` if you want neither";
+            warnings.push(Diagnostic::warning("no-profiles", message).with_hint(hint));
+        }
+        for warning in warnings {
+            policy.warnings.push(warning.in_file(CONFIG_FILE));
         }
         Ok(policy)
     }
@@ -127,45 +106,51 @@ impl Policy {
     }
 }
 
-pub(super) fn check_id(id: &written::Spanned<String>) -> Result<()> {
-    if id.value == profiles::GUARD_ID {
+fn chosen_profiles(config: &written::Config) -> Result<Vec<String>> {
+    if config.profiles.is_none() && config.contracts.is_none() {
+        return Ok(DEFAULT_PROFILES.map(str::to_owned).into());
+    }
+    let known: Vec<(&str, &str)> = profiles::names().map(|name| (name, name)).collect();
+    let mut chosen = Vec::new();
+    for name in config.profiles.iter().flatten() {
+        chosen.push(choose(name, "profile", &known)?.to_owned());
+    }
+    Ok(chosen)
+}
+
+pub(super) fn check_id(id: &Spanned<String>) -> Result<()> {
+    if id.value == protect_guard::ID {
         return Err(mistake(
             id,
             format!("`{}` is always on, and cannot be replaced", id.value),
         ));
     }
     if id.value.trim().is_empty() {
-        Err(mistake(id, "a contract needs an id"))
-    } else {
-        Ok(())
+        return Err(mistake(id, "a contract needs an id"));
     }
+    Ok(())
 }
 
-pub(super) fn contract(
+pub(super) fn check_contract(
     written: &written::Contract,
     origin: &str,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Contract> {
+    let id = &written.id;
     if written.triggers.is_empty() {
         return Err(mistake(
-            &written.id,
-            format!("the contract `{}` needs a trigger", written.id.value),
+            id,
+            format!("the contract `{}` needs a trigger", id.value),
         ));
     }
-    let examples = written
-        .examples
-        .iter()
-        .flat_map(|examples| [(&examples.r#match, true), (&examples.pass, false)]);
-    let examples = examples.flat_map(|(texts, should_match)| {
-        texts.iter().map(move |text| Example {
-            text: text.value.clone(),
-            should_match,
-            line: text.referenced.line() as u32,
-        })
-    });
+    let mode = choose(&written.mode, "mode", &MODES)?;
+    let mut triggers = Vec::new();
+    for trigger in &written.triggers {
+        triggers.push(check_trigger(trigger, warnings)?);
+    }
     Ok(Contract {
-        id: written.id.value.clone(),
-        mode: choose(&written.mode, "mode", &MODES)?,
+        id: id.value.clone(),
+        mode,
         description: written.description.trim().to_owned(),
         instead: written.instead.as_ref().map(|text| text.trim().to_owned()),
         anchor_refs: written
@@ -174,30 +159,36 @@ pub(super) fn contract(
             .map(|names| names.0.clone())
             .unwrap_or_default(),
         origin: origin.to_owned(),
-        triggers: written
-            .triggers
-            .iter()
-            .map(|trigger| check_trigger::check(trigger, warnings))
-            .collect::<Result<_>>()?,
-        unless: written.unless.as_ref().map(unless).transpose()?,
+        triggers,
+        unless: written.unless.as_ref().map(check_unless).transpose()?,
         max_overrides: written.max_overrides,
-        examples: examples.collect(),
+        examples: written
+            .examples
+            .as_ref()
+            .map(list_examples)
+            .unwrap_or_default(),
     })
 }
 
-fn unless(written: &written::Unless) -> Result<Unless> {
-    let moments = [
-        ("edit", Since::Edit),
-        ("prompt", Since::Prompt),
-        ("session", Since::Session),
-    ];
-    let since = written
-        .since
-        .as_ref()
-        .map(|since| choose(since, "moment", &moments))
-        .transpose()?;
+fn check_unless(written: &written::Unless) -> Result<Unless> {
+    let since = choose_or(&written.since, "moment", &SINCE, Since::Session)?;
     Ok(Unless {
-        ran: check_trigger::commands(&written.ran, &written.except_flags)?,
-        since: since.unwrap_or(Since::Session),
+        ran: command_patterns(&written.ran, &written.except_flags)?,
+        since,
     })
+}
+
+fn list_examples(written: &written::Examples) -> Vec<Example> {
+    let mut examples = Vec::new();
+    for (texts, should_match) in [(&written.r#match, true), (&written.pass, false)] {
+        for text in texts {
+            let line = text.referenced.line() as u32;
+            examples.push(Example {
+                text: text.value.clone(),
+                should_match,
+                line,
+            });
+        }
+    }
+    examples
 }

@@ -1,340 +1,348 @@
-//! From a trigger as it is written to one that can be matched. Whatever could never match is an error.
+//! Turns a trigger as it is written into one that can be matched. Whatever could never match is an
+//! error, because a contract that silently does nothing is worse than none.
 
 use diagnostic::{Diagnostic, Result};
 
 use super::{
-    CallRule, MessageRule, PathRule, Total, Trigger,
+    CallRule, MessageRule, Speaker, Total, Trigger,
     command::CommandPattern,
-    expression::Expression,
-    path::PathPattern,
-    written::{self, Spanned, Texts, choose, mistake},
+    expression::{Case, Expression},
+    mistakes::{choose, choose_or, invalid, mistake, parse_list, parse_optional_list},
+    path::{PathPattern, PathRule},
+    written::{self, Spanned, Texts},
 };
 use crate::{effects::Use, host, wildcard};
 
-type Check = fn(&written::Trigger) -> Result<Trigger>;
+/// One value of a trigger's `type`.
+#[derive(Clone, Copy)]
+struct TriggerType {
+    name: &'static str,
+    /// The keys that it takes beside `type`.
+    keys: &'static [&'static str],
+    check: fn(&written::Trigger) -> Result<Trigger>,
+}
 
-/// Each type with the keys that it takes.
-const TYPES: [(&str, (&str, Check)); 7] = [
-    ("tool", ("pattern, count", tool)),
-    (
-        "command",
-        ("pattern, flags, exceptFlags, args, count", command),
-    ),
-    (
-        "path",
-        ("pattern, access, except, recursive, outside, count", path),
-    ),
-    ("content", ("pattern, path, except, count", content)),
-    (
-        "message",
-        ("pattern, from, require, requireSource", message),
-    ),
-    ("state", ("pattern, count", state)),
-    ("stop", ("after", stop)),
+const TRIGGER_TYPES: &[TriggerType] = &[
+    TriggerType {
+        name: "tool",
+        keys: &["pattern", "count"],
+        check: check_tool,
+    },
+    TriggerType {
+        name: "command",
+        keys: &["pattern", "flags", "exceptFlags", "args", "count"],
+        check: check_command,
+    },
+    TriggerType {
+        name: "path",
+        keys: &[
+            "pattern",
+            "access",
+            "except",
+            "recursive",
+            "outside",
+            "count",
+        ],
+        check: check_path,
+    },
+    TriggerType {
+        name: "content",
+        keys: &["pattern", "path", "except", "count"],
+        check: check_content,
+    },
+    TriggerType {
+        name: "message",
+        keys: &["pattern", "from", "require", "requireSource"],
+        check: check_message,
+    },
+    TriggerType {
+        name: "state",
+        keys: &["pattern", "count"],
+        check: check_state,
+    },
+    TriggerType {
+        name: "stop",
+        keys: &["after"],
+        check: check_stop,
+    },
 ];
 
-pub(super) fn check(trigger: &written::Trigger, warnings: &mut Vec<Diagnostic>) -> Result<Trigger> {
-    let (keys, check) = choose(&trigger.r#type, "trigger type", &TYPES)?;
-    let matches_all = trigger
-        .pattern
-        .as_ref()
-        .is_some_and(|pattern| pattern.value.0 == ["*"]);
-    for (key, place) in given_keys(trigger) {
-        let is_taken =
-            keys.split(", ").any(|taken| taken == key) || (key == "pattern" && matches_all);
-        if !is_taken {
-            let message = format!(
-                "a `{}` trigger does nothing with `{key}`",
-                trigger.r#type.value
-            );
-            return Err(Diagnostic { message, ..place }.with_hint(format!("it takes: {keys}")));
-        }
-    }
-    let checked = check(trigger)?;
-    if let (
-        Trigger::Call {
-            rule: CallRule::Tool(names),
-            ..
-        },
-        Some(pattern),
-    ) = (&checked, &trigger.pattern)
+// These tables give the words that a key takes, with their meanings.
+const ACCESSES: [(&str, Option<Use>); 4] = [
+    ("read", Some(Use::Read)),
+    ("write", Some(Use::Write)),
+    ("delete", Some(Use::Delete)),
+    ("any", None),
+];
+const SPEAKERS: [(&str, Speaker); 3] = [
+    ("user", Speaker::User),
+    ("agent", Speaker::Agent),
+    ("both", Speaker::Both),
+];
+
+/// An unknown tool name that is at most this many edits from a known one is taken for a typo.
+const MAX_TYPO_DISTANCE: usize = 1;
+
+pub(super) fn check_trigger(
+    written: &written::Trigger,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Trigger> {
+    let types: Vec<_> = TRIGGER_TYPES.iter().map(|kind| (kind.name, kind)).collect();
+    let kind = choose(&written.r#type, "trigger type", &types)?;
+    kind.refuse_other_keys(written)?;
+    let trigger = (kind.check)(written)?;
+    if let Trigger::Call {
+        rule: CallRule::Tool(names),
+        ..
+    } = &trigger
     {
-        warnings.extend(names.iter().filter_map(|name| unknown_tool(name, pattern)));
+        let pattern = required_pattern(written)?;
+        warnings.extend(
+            names
+                .iter()
+                .filter_map(|name| unknown_tool_warning(name, pattern)),
+        );
     }
-    Ok(checked)
+    Ok(trigger)
 }
 
-fn given_keys(trigger: &written::Trigger) -> impl Iterator<Item = (&'static str, Diagnostic)> {
-    fn given<T>(
-        key: &'static str,
-        value: &Option<Spanned<T>>,
-    ) -> Option<(&'static str, Diagnostic)> {
-        value.as_ref().map(|value| (key, mistake(value, "")))
-    }
-    [
-        given("pattern", &trigger.pattern),
-        given("count", &trigger.count),
-        given("flags", &trigger.flags),
-        given("exceptFlags", &trigger.except_flags),
-        given("args", &trigger.args),
-        given("access", &trigger.access),
-        given("except", &trigger.except),
-        given("recursive", &trigger.recursive),
-        given("outside", &trigger.outside),
-        given("path", &trigger.path),
-        given("from", &trigger.from),
-        given("require", &trigger.require),
-        given("requireSource", &trigger.require_source),
-        given("after", &trigger.after),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-pub(super) fn unknown_tool<T>(name: &str, place: &Spanned<T>) -> Option<Diagnostic> {
-    let is_known =
-        name.starts_with("mcp_") || host::tool_names().any(|known| wildcard::fits(name, known));
-    (!is_known).then(|| {
-        let hint = "that is right for a tool of a plugin or an MCP server; the portable names are shell, read, write and edit";
-        mistake(place, format!("no host is known to have a tool `{name}`")).tolerated().with_hint(hint)
-    })
-}
-
-fn tool(trigger: &written::Trigger) -> Result<Trigger> {
-    let pattern = pattern(trigger)?;
-    let names = each(pattern, "tool name", |name| {
-        let is_a_slip =
-            |known: &&str| strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= 1;
-        match host::tool_names()
-            .find(is_a_slip)
-            .filter(|_| unknown_tool(name, pattern).is_some())
+impl TriggerType {
+    fn refuse_other_keys(&self, written: &written::Trigger) -> Result<()> {
+        // The pattern `*` restricts nothing, so any type may have it.
+        if !written
+            .pattern
+            .as_ref()
+            .is_some_and(|pattern| pattern.value.is_match_all())
         {
-            Some(known) => Err(format!("no host has it; did you mean `{known}`?")),
-            None if name.is_empty() || name.contains([' ', '|', '(']) || name.contains(".*") => {
-                Err("it must be one name, with `*` as a wildcard; a list gives several".to_owned())
-            }
-            None => wildcard::compile(name)
-                .map(|_| name.to_owned())
-                .map_err(|error| error.msg.to_owned()),
+            self.check_key("pattern", &written.pattern)?;
         }
-    })?;
-    Ok(call(trigger, CallRule::Tool(names)))
-}
-
-fn command(trigger: &written::Trigger) -> Result<Trigger> {
-    let mut patterns = commands(pattern(trigger)?, &trigger.except_flags)?;
-    for pattern in &mut patterns {
-        pattern.any_flag = each_of(&trigger.flags, "flag", flag)?;
-        pattern.any_argument = each_of(&trigger.args, "argument", |text| {
-            wildcard::compile(text)
-                .map(|_| text.to_owned())
-                .map_err(|error| error.msg.to_owned())
-        })?;
+        self.check_key("count", &written.count)?;
+        self.check_key("flags", &written.flags)?;
+        self.check_key("exceptFlags", &written.except_flags)?;
+        self.check_key("args", &written.args)?;
+        self.check_key("access", &written.access)?;
+        self.check_key("except", &written.except)?;
+        self.check_key("recursive", &written.recursive)?;
+        self.check_key("outside", &written.outside)?;
+        self.check_key("path", &written.path)?;
+        self.check_key("from", &written.from)?;
+        self.check_key("require", &written.require)?;
+        self.check_key("requireSource", &written.require_source)?;
+        self.check_key("after", &written.after)
     }
-    Ok(call(trigger, CallRule::Command(patterns)))
+
+    /// Fails if the key is given, but this type does not take it.
+    fn check_key<T>(&self, key: &str, value: &Option<Spanned<T>>) -> Result<()> {
+        if let Some(value) = value
+            && !self.keys.contains(&key)
+        {
+            let message = format!("a `{}` trigger does nothing with `{key}`", self.name);
+            let hint = format!("it takes: {}", self.keys.join(", "));
+            return Err(mistake(value, message).with_hint(hint));
+        }
+        Ok(())
+    }
 }
 
-pub(super) fn commands(
+fn check_tool(written: &written::Trigger) -> Result<Trigger> {
+    let names = parse_list(required_pattern(written)?, "tool name", parse_tool_name)?;
+    Ok(call_trigger(written, CallRule::Tool(names)))
+}
+
+fn parse_tool_name(name: &str) -> Result<String, String> {
+    if !is_known_tool(name)
+        && let Some(known) = host::tool_names().find(|known| is_typo_of(name, known))
+    {
+        return Err(format!("no host has it; did you mean `{known}`?"));
+    }
+    // A host's own settings take regular expressions here, which people may try too.
+    if name.is_empty() || name.contains([' ', '|', '(']) || name.contains(".*") {
+        return Err("it must be one name, with `*` as a wildcard; a list gives several".to_owned());
+    }
+    parse_wildcard(name)
+}
+
+fn is_typo_of(name: &str, known: &str) -> bool {
+    strsim::osa_distance(&known.to_lowercase(), &name.to_lowercase()) <= MAX_TYPO_DISTANCE
+}
+
+fn is_known_tool(pattern: &str) -> bool {
+    pattern.starts_with("mcp_") || host::tool_names().any(|known| wildcard::fits(pattern, known))
+}
+
+pub(super) fn unknown_tool_warning<T>(name: &str, place: &Spanned<T>) -> Option<Diagnostic> {
+    if is_known_tool(name) {
+        return None;
+    }
+    let message = format!("no host is known to have a tool `{name}`");
+    let hint = "that is right for a tool of a plugin or an MCP server; the portable names are \
+                shell, read, write and edit";
+    Some(mistake(place, message).tolerated().with_hint(hint))
+}
+
+fn check_command(written: &written::Trigger) -> Result<Trigger> {
+    let mut patterns = command_patterns(required_pattern(written)?, &written.except_flags)?;
+    let flags = parse_optional_list(&written.flags, "flag", parse_flag)?;
+    let arguments = parse_optional_list(&written.args, "argument", parse_wildcard)?;
+    for pattern in &mut patterns {
+        pattern.any_flag.clone_from(&flags);
+        pattern.any_argument.clone_from(&arguments);
+    }
+    Ok(call_trigger(written, CallRule::Command(patterns)))
+}
+
+pub(super) fn command_patterns(
     patterns: &Spanned<Texts>,
     except_flags: &Option<Spanned<Texts>>,
 ) -> Result<Vec<CommandPattern>> {
-    let mut patterns = each(patterns, "command pattern", CommandPattern::new)?;
+    let mut patterns = parse_list(patterns, "command pattern", CommandPattern::new)?;
+    let except_flags = parse_optional_list(except_flags, "flag", parse_flag)?;
     for pattern in &mut patterns {
-        pattern.no_flag = each_of(except_flags, "flag", flag)?;
+        pattern.except_flags.clone_from(&except_flags);
     }
     Ok(patterns)
 }
 
-fn flag(flag: &str) -> Result<String, String> {
-    if flag.starts_with('-') {
-        Ok(flag.to_owned())
-    } else {
-        Err("it must start with `-`".to_owned())
+fn parse_flag(flag: &str) -> Result<String, String> {
+    if !flag.starts_with('-') {
+        return Err("it must start with `-`".to_owned());
     }
+    Ok(flag.to_owned())
 }
 
-fn path(trigger: &written::Trigger) -> Result<Trigger> {
-    let only_outside = is_on(&trigger.outside);
+fn parse_wildcard(pattern: &str) -> Result<String, String> {
+    wildcard::validate(pattern)?;
+    Ok(pattern.to_owned())
+}
+
+fn check_path(written: &written::Trigger) -> Result<Trigger> {
+    let only_outside = is_true(&written.outside);
+    // `outside` says which paths are meant, so it needs no pattern.
     if !only_outside {
-        pattern(trigger)?;
+        required_pattern(written)?;
     }
-    let kinds = [
-        ("read", Some(Use::Read)),
-        ("write", Some(Use::Write)),
-        ("delete", Some(Use::Delete)),
-        ("any", None),
-    ];
     let rule = PathRule {
-        patterns: globs(&trigger.pattern)?,
-        except: globs(&trigger.except)?,
-        access: trigger
-            .access
-            .as_ref()
-            .map(|access| choose(access, "access", &kinds))
-            .transpose()?
-            .flatten(),
-        only_recursive: is_on(&trigger.recursive),
+        patterns: parse_globs(&written.pattern)?,
+        except: parse_globs(&written.except)?,
+        access: choose_or(&written.access, "access", &ACCESSES, None)?,
+        only_recursive: is_true(&written.recursive),
         only_outside,
     };
-    Ok(call(trigger, CallRule::Path(rule)))
+    Ok(call_trigger(written, CallRule::Path(rule)))
 }
 
-fn content(trigger: &written::Trigger) -> Result<Trigger> {
+fn check_content(written: &written::Trigger) -> Result<Trigger> {
     let files = PathRule {
-        patterns: globs(&trigger.path)?,
-        except: globs(&trigger.except)?,
+        patterns: parse_globs(&written.path)?,
+        except: parse_globs(&written.except)?,
         ..PathRule::default()
     };
-    Ok(call(
-        trigger,
-        CallRule::Content {
-            expression: expression(pattern(trigger)?, false)?,
-            files,
-        },
+    let expression = parse_expressions(required_pattern(written)?, Case::Sensitive)?;
+    Ok(call_trigger(
+        written,
+        CallRule::Content { expression, files },
     ))
 }
 
-fn message(trigger: &written::Trigger) -> Result<Trigger> {
-    let requires_source = is_on(&trigger.require_source);
-    let required = trigger.require.as_ref().map(|text| {
-        Expression::new(&text.value, true)
-            .map_err(|cause| invalid(text, "regular expression", &text.value, &cause))
-    });
-    let is_a_demand = requires_source || required.is_some();
-    let pattern = if is_a_demand {
-        trigger.pattern.as_ref()
+fn check_message(written: &written::Trigger) -> Result<Trigger> {
+    let requires_source = is_true(&written.require_source);
+    // A trigger that requires something needs no pattern, and by default is about answers only.
+    let has_requirement = requires_source || written.require.is_some();
+    if !has_requirement {
+        required_pattern(written)?;
+    }
+    let default_speaker = if has_requirement {
+        Speaker::Agent
     } else {
-        Some(pattern(trigger)?)
+        Speaker::Both
     };
-    let speakers = [
-        ("user", (true, false)),
-        ("agent", (false, true)),
-        ("both", (true, true)),
-    ];
-    let (of_user, of_agent) = match &trigger.from {
-        Some(from) => choose(from, "speaker", &speakers)?,
-        None => (!is_a_demand, true),
+    let speaker = choose_or(&written.from, "speaker", &SPEAKERS, default_speaker)?;
+    let pattern = match &written.pattern {
+        Some(texts) if !texts.value.is_match_all() => {
+            Some(parse_expressions(texts, Case::Ignored)?)
+        }
+        _ => None,
     };
-    let pattern = pattern
-        .filter(|pattern| pattern.value.0 != ["*"])
-        .map(|pattern| expression(pattern, true));
+    let required = match &written.require {
+        Some(text) => Some(parse_expression(&text.value, text, Case::Ignored)?),
+        None => None,
+    };
     Ok(Trigger::Message(MessageRule {
-        of_user,
-        of_agent,
-        pattern: pattern.transpose()?,
-        required: required.transpose()?,
+        speaker,
+        pattern,
+        required,
         requires_source,
     }))
 }
 
-fn state(trigger: &written::Trigger) -> Result<Trigger> {
-    let pattern = pattern(trigger)?;
+fn check_state(written: &written::Trigger) -> Result<Trigger> {
+    let pattern = required_pattern(written)?;
     let name = Spanned::new(
         pattern.value.0.join(", "),
         pattern.referenced,
         pattern.defined,
     );
-    let total = total_named(&name.value)
-        .map_or_else(|| choose(&name, "session total", &Total::NAMES), Ok)?;
-    let count = trigger
-        .count
-        .as_ref()
-        .ok_or_else(|| mistake(&trigger.r#type, "a `state` trigger needs a `count`"))?;
+    let total = match Total::named(&name.value) {
+        Some(total) => total,
+        // This fails, with a suggestion.
+        None => choose(&name, "session total", &Total::NAMES)?,
+    };
+    let Some(count) = &written.count else {
+        return Err(mistake(
+            &written.r#type,
+            "a `state` trigger needs a `count`",
+        ));
+    };
     Ok(Trigger::State {
         total,
         count: count.value,
     })
 }
 
-/// `tool_calls` and `tool calls` mean `toolCalls`.
-pub(super) fn total_named(name: &str) -> Option<Total> {
-    let letters = name.replace([' ', '_', '-'], "");
-    Total::NAMES
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(&letters))
-        .map(|(_, total)| *total)
+fn check_stop(written: &written::Trigger) -> Result<Trigger> {
+    let only_after_edit = choose_or(&written.after, "occasion", &[("edit", true)], false)?;
+    Ok(Trigger::Stop { only_after_edit })
 }
 
-fn stop(trigger: &written::Trigger) -> Result<Trigger> {
-    let after = trigger
-        .after
-        .as_ref()
-        .map(|after| choose(after, "occasion", &[("edit", ())]))
-        .transpose()?;
-    Ok(Trigger::Stop {
-        only_after_edit: after.is_some(),
-    })
-}
-
-fn call(trigger: &written::Trigger, rule: CallRule) -> Trigger {
+fn call_trigger(written: &written::Trigger, rule: CallRule) -> Trigger {
     Trigger::Call {
         rule,
-        count: trigger.count.as_ref().map(|count| count.value),
+        count: written.count.as_ref().map(|count| count.value),
     }
 }
 
-fn is_on(switch: &Option<Spanned<bool>>) -> bool {
+fn is_true(switch: &Option<Spanned<bool>>) -> bool {
     switch.as_ref().is_some_and(|switch| switch.value)
 }
 
-fn pattern(trigger: &written::Trigger) -> Result<&Spanned<Texts>> {
-    let kind = &trigger.r#type;
-    trigger.pattern.as_ref().ok_or_else(|| {
-        mistake(
+fn required_pattern(written: &written::Trigger) -> Result<&Spanned<Texts>> {
+    let kind = &written.r#type;
+    match &written.pattern {
+        Some(pattern) => Ok(pattern),
+        None => Err(mistake(
             kind,
             format!("a `{}` trigger needs a `pattern`", kind.value),
-        )
-    })
+        )),
+    }
 }
 
-fn globs(patterns: &Option<Spanned<Texts>>) -> Result<Vec<PathPattern>> {
-    Ok(each_of(patterns, "glob", PathPattern::parse)?
-        .into_iter()
-        .flatten()
-        .collect())
+fn parse_globs(texts: &Option<Spanned<Texts>>) -> Result<Vec<PathPattern>> {
+    let patterns = parse_optional_list(texts, "glob", PathPattern::parse)?;
+    Ok(patterns.into_iter().flatten().collect())
 }
 
-fn expression(patterns: &Spanned<Texts>, ignores_case: bool) -> Result<Expression> {
-    let mut each_alone = each(patterns, "regular expression", |text| {
-        Expression::new(text, ignores_case)
+/// One expression that matches where any of `texts` does.
+fn parse_expressions(texts: &Spanned<Texts>, case: Case) -> Result<Expression> {
+    // Each is checked alone first, so that an error names the one that is wrong.
+    let mut single = parse_list(texts, "regular expression", |text| {
+        Expression::new(text, case)
     })?;
-    if each_alone.len() == 1 {
-        return Ok(each_alone.remove(0));
+    if single.len() == 1 {
+        return Ok(single.remove(0));
     }
-    let joined = format!("(?:{})", patterns.value.0.join(")|(?:"));
-    Expression::new(&joined, ignores_case)
-        .map_err(|cause| invalid(patterns, "regular expression", &joined, &cause))
+    parse_expression(&format!("(?:{})", texts.value.0.join(")|(?:")), texts, case)
 }
 
-fn each<T>(
-    texts: &Spanned<Texts>,
-    what: &str,
-    check: impl Fn(&str) -> Result<T, String>,
-) -> Result<Vec<T>> {
-    if texts.value.0.is_empty() {
-        return Err(mistake(
-            texts,
-            format!("this list needs at least one {what}"),
-        ));
-    }
-    texts
-        .value
-        .0
-        .iter()
-        .map(|text| check(text).map_err(|cause| invalid(texts, what, text, &cause)))
-        .collect()
-}
-
-fn each_of<T>(
-    texts: &Option<Spanned<Texts>>,
-    what: &str,
-    check: impl Fn(&str) -> Result<T, String>,
-) -> Result<Vec<T>> {
-    texts
-        .as_ref()
-        .map_or_else(|| Ok(Vec::new()), |texts| each(texts, what, check))
-}
-
-fn invalid<T>(place: &Spanned<T>, what: &str, text: &str, cause: &str) -> Diagnostic {
-    mistake(place, format!("`{text}` is no {what}: {cause}"))
+fn parse_expression<T>(text: &str, place: &Spanned<T>, case: Case) -> Result<Expression> {
+    Expression::new(text, case).map_err(|cause| invalid(place, "regular expression", text, &cause))
 }

@@ -1,4 +1,7 @@
 //! A regular expression that is compiled only for texts that could match it.
+//!
+//! Compiling one takes longer than all the rest of a verdict. So each expression is stored with
+//! *clues*: plain texts of which every match holds at least one.
 
 use std::sync::OnceLock;
 
@@ -13,74 +16,92 @@ use regex_syntax::{
 };
 use serde::{Deserialize, Serialize};
 
+/// Each clue costs a search through the text.
 const MAX_CLUES: usize = 32;
+/// Clues are looked for at the start of this many parts of an expression.
+const MAX_PARTS_TRIED: usize = 32;
+
+/// Whether an expression tells capital letters from small ones.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Case {
+    Sensitive,
+    Ignored,
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Expression {
+    /// The expression as it was written.
     pub(crate) text: String,
-    ignores_case: bool,
-    /// Every match holds one of these. Compiling takes longer than all the rest of a verdict.
+    case: Case,
+    /// This is `None` if there are no clues, so that any text could match.
     clues: Option<Vec<Vec<u8>>>,
     #[serde(skip)]
     compiled: OnceLock<Regex>,
 }
 
 impl Expression {
-    pub(crate) fn new(text: &str, ignores_case: bool) -> Result<Self, String> {
-        let tree = ParserBuilder::new()
-            .case_insensitive(ignores_case)
-            .build()
-            .parse(text);
-        let tree = tree.map_err(|error| {
-            error
-                .to_string()
-                .rsplit("error: ")
-                .next()
-                .unwrap_or_default()
-                .to_owned()
-        })?;
+    /// Checks `text`. The error says in a few words what is wrong with it.
+    pub(crate) fn new(text: &str, case: Case) -> Result<Self, String> {
+        let mut parser = ParserBuilder::new()
+            .case_insensitive(case == Case::Ignored)
+            .build();
+        let tree = parser.parse(text).map_err(|error| cause_of(&error))?;
         let expression = Self {
             text: text.to_owned(),
-            ignores_case,
-            clues: clues(&tree),
+            case,
+            clues: find_clues(&tree),
             compiled: OnceLock::new(),
         };
+        // An expression that parses can still be too large to compile.
         expression.compile().map_err(|error| error.to_string())?;
         Ok(expression)
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
-        let holds = |clue: &Vec<u8>| memmem::find(text.as_bytes(), clue).is_some();
-        self.clues
-            .as_ref()
-            .is_none_or(|clues| clues.iter().any(holds))
-            && self
-                .compiled
-                .get_or_init(|| self.compile().expect("it compiled when it was checked"))
-                .is_match(text)
+        if let Some(clues) = &self.clues
+            && !clues
+                .iter()
+                .any(|clue| memmem::find(text.as_bytes(), clue).is_some())
+        {
+            return false;
+        }
+        let compile = || self.compile().expect("it compiled when it was checked");
+        self.compiled.get_or_init(compile).is_match(text)
     }
 
     fn compile(&self) -> Result<Regex, regex::Error> {
         RegexBuilder::new(&self.text)
-            .case_insensitive(self.ignores_case)
+            .case_insensitive(self.case == Case::Ignored)
             .build()
     }
 }
 
-/// The longest texts of which one starts the expression, or one of its later parts.
-fn clues(tree: &Hir) -> Option<Vec<Vec<u8>>> {
+/// The library's message draws the expression on several lines, and ends with the cause.
+fn cause_of(error: &regex_syntax::Error) -> String {
+    let message = error.to_string();
+    message
+        .rsplit("error: ")
+        .next()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+/// The library finds the texts that a match can start with. An expression often starts with
+/// something vague, so its later parts are tried too, and the part with the longest clues wins.
+fn find_clues(tree: &Hir) -> Option<Vec<Vec<u8>>> {
     let tails = match tree.kind() {
-        HirKind::Concat(parts) => (0..parts.len().min(MAX_CLUES))
+        HirKind::Concat(parts) => (0..parts.len().min(MAX_PARTS_TRIED))
             .map(|from| Hir::concat(parts[from..].to_vec()))
             .collect(),
         _ => vec![tree.clone()],
     };
-    let starts = tails
+    let best = tails
         .iter()
-        .map(|tail| Extractor::new().limit_total(MAX_CLUES).extract(tail));
-    let best = starts.max_by_key(Seq::min_literal_len)?;
+        .map(|tail| Extractor::new().limit_total(MAX_CLUES).extract(tail))
+        .max_by_key(Seq::min_literal_len)?;
+    let literals = best.literals()?;
     Some(
-        best.literals()?
+        literals
             .iter()
             .map(|literal| literal.as_bytes().to_vec())
             .collect(),
@@ -89,12 +110,13 @@ fn clues(tree: &Hir) -> Option<Vec<Vec<u8>>> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
+    use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn clues_never_hide_a_match(
@@ -102,8 +124,10 @@ mod tests {
             ignores_case: bool,
             text in "[abäAÄ ]{0,8}",
         ) {
-            let expression = Expression::new(&pattern, ignores_case).unwrap();
-            prop_assert_eq!(expression.is_match(&text), expression.compile().unwrap().is_match(&text));
+            let case = if ignores_case { Case::Ignored } else { Case::Sensitive };
+            let expression = Expression::new(&pattern, case).unwrap();
+            let without_clues = expression.compile().unwrap().is_match(&text);
+            prop_assert_eq!(expression.is_match(&text), without_clues);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The globs of a `path` trigger, which read like those in `.gitignore`.
+//! The rule of a `path` trigger, whose globs read like those in `.gitignore`.
 
 use std::{
     borrow::Cow,
@@ -7,110 +7,179 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::PathRule;
 use crate::{
     effects::{Access, Use},
     surroundings::Surroundings,
     wildcard,
 };
 
+/// The part of a glob that matches any number of folders.
 const ANY_DEPTH: &str = "**";
-/// A pattern's progress is kept in the bits of one number.
+/// A [`Positions`] has a bit for each part, for an added `**`, and for the end.
 const MAX_PARTS: usize = 62;
+/// How many patterns the braces in one glob may stand for.
 const MAX_CHOICES: usize = 1_000;
-/// There, `.ENV` opens `.env`.
+/// On these systems, `.ENV` usually opens `.env`.
 const IGNORES_CASE: bool = cfg!(any(target_os = "macos", windows));
 
+/// Which uses of which paths a trigger is about.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct PathRule {
+    /// An empty list means every path.
+    pub(super) patterns: Vec<PathPattern>,
+    pub(super) except: Vec<PathPattern>,
+    /// `None` means every use, and writing includes deleting.
+    pub(crate) access: Option<Use>,
+    /// Only uses of a whole tree count.
+    pub(super) only_recursive: bool,
+    /// Only paths that are neither in the project nor temporary count.
+    pub(super) only_outside: bool,
+}
+
+impl PathRule {
+    pub(crate) fn matches(&self, access: &Access, around: &Surroundings<'_>) -> bool {
+        if !self.is_about(access.kind)
+            || (self.only_recursive && !access.is_recursive)
+            || (self.only_outside && !is_outside(access, around))
+        {
+            return false;
+        }
+        // Searching or formatting the whole project is everyday work, whatever lies in it.
+        let reaches_below =
+            access.is_recursive && (access.kind == Use::Delete || access.real != around.root);
+        self.covers(&access.path, reaches_below, around)
+            || (access.real != access.path && self.covers(&access.real, reaches_below, around))
+    }
+
+    fn is_about(&self, kind: Use) -> bool {
+        match self.access {
+            None => true,
+            Some(Use::Write) => kind != Use::Read,
+            Some(wanted) => kind == wanted,
+        }
+    }
+
+    fn covers(&self, path: &Path, reaches_below: bool, around: &Surroundings<'_>) -> bool {
+        let is_included =
+            self.patterns.is_empty() || any_matches(&self.patterns, path, reaches_below, around);
+        is_included && !any_matches(&self.except, path, false, around)
+    }
+}
+
+fn is_outside(access: &Access, around: &Surroundings<'_>) -> bool {
+    !access.may_be_anywhere()
+        && !around.is_in_project(&access.real)
+        && !around.is_temporary(&access.real)
+}
+
+fn any_matches(
+    patterns: &[PathPattern],
+    path: &Path,
+    reaches_below: bool,
+    around: &Surroundings<'_>,
+) -> bool {
+    if patterns.is_empty() {
+        return false;
+    }
+    let text = path.to_string_lossy();
+    // A folder above a match need not hold the pattern's clue.
+    let mut candidates = patterns
+        .iter()
+        .filter(|pattern| reaches_below || text.contains(&pattern.clue));
+    candidates.any(|pattern| pattern.matches(path, reaches_below, around))
+}
+
+/// One glob without braces.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct PathPattern {
+pub(super) struct PathPattern {
     base: Base,
+    /// What stands between its slashes.
     parts: Vec<String>,
     /// Text that every matching path holds. Looking for it is much quicker than matching.
     clue: String,
 }
 
+/// The folder that a pattern starts at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Base {
+    /// It starts with `**`. Within the project, the folders above the project are left aside.
     Anywhere,
     Project,
     Home,
-    Top,
+    FileSystemRoot,
 }
 
+/// A set of positions in a pattern. Bit `n` is set if the names so far can match `n` parts.
+type Positions = u64;
+
 impl PathPattern {
-    /// One pattern for each choice that braces offer.
-    pub(crate) fn parse(text: &str) -> Result<Vec<Self>, String> {
-        let mut choices = 0..MAX_CHOICES;
-        let charge = |_| {
-            choices
-                .next()
-                .map(drop)
-                .ok_or("its braces offer too many choices")
-        };
+    /// One pattern for each choice that the braces in `text` offer.
+    pub(super) fn parse(text: &str) -> Result<Vec<Self>, String> {
+        let mut choices = 0;
+        let texts = wildcard::expand_braces(text.to_owned(), |_| {
+            choices += 1;
+            if choices > MAX_CHOICES {
+                return Err("its braces offer too many choices");
+            }
+            Ok(())
+        })?;
         let mut patterns = Vec::new();
-        for text in wildcard::expand_braces(text.to_owned(), charge)? {
-            let pattern = Self::new(&text)?;
-            // To `.gitignore` a leading slash is the project's root, and to a shell the system's. Both hold.
-            patterns.extend(
-                (pattern.base == Base::Top).then(|| Self::of(Base::Project, pattern.parts.clone())),
-            );
+        for text in texts {
+            let pattern = Self::parse_without_braces(&text)?;
+            // A leading slash is the project's root in `.gitignore`, and the system's in a shell.
+            // The author may have meant either, so both apply.
+            if pattern.base == Base::FileSystemRoot {
+                patterns.push(Self::new(Base::Project, pattern.parts.clone()));
+            }
             patterns.push(pattern);
         }
         Ok(patterns)
     }
 
-    /// The pattern for exactly this path, and what is below it. A relative one starts at the project.
-    pub(crate) fn literal(path: &Path) -> Self {
+    /// The pattern for exactly this path and what is below it. A relative path starts at the
+    /// project's root.
+    pub(super) fn literal(path: &Path) -> Self {
         let base = if path.is_absolute() {
-            Base::Top
+            Base::FileSystemRoot
         } else {
             Base::Project
         };
-        Self::of(
-            base,
-            names(path)
-                .take(MAX_PARTS)
-                .map(|name| glob::Pattern::escape(&name))
-                .collect(),
-        )
+        let parts = names_in(path)
+            .take(MAX_PARTS)
+            .map(|name| glob::Pattern::escape(&name));
+        Self::new(base, parts.collect())
     }
 
-    fn of(base: Base, parts: Vec<String>) -> Self {
-        let plain = parts
-            .iter()
-            .filter(|part| !IGNORES_CASE && !part.contains('['))
-            .flat_map(|part| part.split(['*', '?']));
+    fn new(base: Base, parts: Vec<String>) -> Self {
+        let clue = if IGNORES_CASE {
+            ""
+        } else {
+            longest_plain_text(&parts)
+        };
         Self {
             base,
-            clue: plain
-                .max_by_key(|text| text.len())
-                .unwrap_or_default()
-                .to_owned(),
+            clue: clue.to_owned(),
             parts,
         }
     }
 
-    fn new(text: &str) -> Result<Self, String> {
-        let text = if IGNORES_CASE {
-            text.to_lowercase()
-        } else {
-            text.to_owned()
-        };
+    fn parse_without_braces(text: &str) -> Result<Self, String> {
+        if text.starts_with('!') {
+            return Err("exceptions go under `except`, without the `!`".to_owned());
+        }
+        if text.contains('\\') {
+            return Err("folders are separated by `/`, and `\\` means nothing".to_owned());
+        }
+        let text = fold_case(text.into());
         let mut parts: Vec<&str> = text.split('/').filter(|part| !part.is_empty()).collect();
+        if parts.contains(&"..") {
+            return Err("it holds `..`; start it with `/` or `~/` instead".to_owned());
+        }
+        if parts.len() > MAX_PARTS {
+            return Err(format!("it has more than {MAX_PARTS} parts"));
+        }
         let base = match parts[..] {
-            _ if text.starts_with('!') => {
-                return Err("exceptions go under `except`, without the `!`".to_owned());
-            }
-            _ if text.contains('\\') => {
-                return Err("folders are separated by `/`, and `\\` means nothing".to_owned());
-            }
-            _ if parts.contains(&"..") => {
-                return Err("it holds `..`; start it with `/` or `~/` instead".to_owned());
-            }
-            _ if parts.len() > MAX_PARTS => {
-                return Err(format!("it has more than {MAX_PARTS} parts"));
-            }
-            _ if text.starts_with('/') => Base::Top,
+            _ if text.starts_with('/') => Base::FileSystemRoot,
             [] => return Err("it is empty".to_owned()),
             ["~" | "$HOME", ..] => Base::Home,
             [".", ..] => Base::Project,
@@ -118,30 +187,32 @@ impl PathPattern {
             _ => Base::Project,
         };
         parts.retain(|part| *part != ".");
-        match base {
-            Base::Home => drop(parts.remove(0)),
-            Base::Anywhere if parts[0] != ANY_DEPTH => parts.insert(0, ANY_DEPTH),
-            _ => {}
+        if base == Base::Home {
+            parts.remove(0);
+        } else if base == Base::Anywhere && parts[0] != ANY_DEPTH {
+            parts.insert(0, ANY_DEPTH);
         }
         // A match covers all that is below it, so `a/**` needs just one name after `a`.
-        if let Some(last @ &mut ANY_DEPTH) = parts.last_mut() {
+        if let Some(last) = parts.last_mut()
+            && *last == ANY_DEPTH
+        {
             *last = "*";
         }
-        parts
-            .iter()
-            .try_for_each(|part| wildcard::compile(part).map(drop).map_err(|error| error.msg))?;
-        Ok(Self::of(
+        for part in &parts {
+            wildcard::validate(part)?;
+        }
+        Ok(Self::new(
             base,
             parts.into_iter().map(str::to_owned).collect(),
         ))
     }
 
-    /// Whether `path` matches or lies in a folder that does. With `reaches_below`, also whether it is
-    /// a folder on the way to a match.
+    /// Whether `path` matches, or lies in a folder that does. With `reaches_below`, a folder on
+    /// the way to a match counts too.
     fn matches(&self, path: &Path, reaches_below: bool, around: &Surroundings<'_>) -> bool {
         let base = match self.base {
             Base::Anywhere if path.starts_with(around.root) => around.root,
-            Base::Anywhere | Base::Top => Path::new("/"),
+            Base::Anywhere | Base::FileSystemRoot => Path::new("/"),
             Base::Project => around.root,
             Base::Home => around.home,
         };
@@ -149,90 +220,71 @@ impl PathPattern {
             return reaches_below && base.starts_with(path);
         };
 
-        // Bit n is set if the first n parts can have been used up.
-        let done = 1_u64 << self.parts.len();
-        let start = self.past_any_depth(1);
-        let mut progress = start;
-        for name in names(rest) {
-            if progress & done != 0 || progress == 0 {
+        let start = self.skip_any_depth(1);
+        let end: Positions = 1 << self.parts.len();
+        let mut positions = start;
+        for name in names_in(rest) {
+            if positions & end != 0 || positions == 0 {
                 break;
             }
-            let open = self
-                .parts
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| progress >> index & 1 == 1);
-            progress =
-                self.past_any_depth(open.fold(0, |next, (index, part)| match part.as_str() {
-                    ANY_DEPTH => next | 1 << index,
-                    part => next | u64::from(wildcard::fits(part, &name)) << (index + 1),
-                }));
+            positions = self.advance(positions, &name);
         }
-        let is_on_the_way = if self.base == Base::Anywhere {
-            progress & !start != 0
-        } else {
-            progress != 0
-        };
-        progress & done != 0 || (reaches_below && is_on_the_way)
+        if positions & end != 0 {
+            return true;
+        }
+        // Every folder is on the way to `**/a`, so such a pattern must have got past its start.
+        if self.base == Base::Anywhere {
+            positions &= !start;
+        }
+        reaches_below && positions != 0
     }
 
-    fn past_any_depth(&self, progress: u64) -> u64 {
-        let skippable = self
-            .parts
-            .iter()
-            .enumerate()
-            .filter(|(_, part)| *part == ANY_DEPTH);
-        skippable.fold(progress, |progress, (index, _)| {
-            progress | (progress >> index & 1) << (index + 1)
-        })
-    }
-}
-
-fn names(path: &Path) -> impl Iterator<Item = Cow<'_, str>> {
-    let names = path
-        .components()
-        .filter(|part| matches!(part, Component::Normal(_)));
-    names
-        .map(|name| name.as_os_str().to_string_lossy())
-        .map(|name| {
-            if IGNORES_CASE {
-                name.to_lowercase().into()
-            } else {
-                name
+    /// The positions after one more name of the path.
+    fn advance(&self, positions: Positions, name: &str) -> Positions {
+        let mut next = 0;
+        for (index, part) in self.parts.iter().enumerate() {
+            if positions & (1 << index) == 0 {
+                continue;
             }
-        })
+            if part == ANY_DEPTH {
+                next |= 1 << index;
+            } else if wildcard::fits(part, name) {
+                next |= 1 << (index + 1);
+            }
+        }
+        self.skip_any_depth(next)
+    }
+
+    /// `**` can match no folder at all, so a position before it is also one after it.
+    fn skip_any_depth(&self, mut positions: Positions) -> Positions {
+        for (index, part) in self.parts.iter().enumerate() {
+            if part == ANY_DEPTH && positions & (1 << index) != 0 {
+                positions |= 1 << (index + 1);
+            }
+        }
+        positions
+    }
 }
 
-impl PathRule {
-    pub(crate) fn matches(&self, access: &Access, around: &Surroundings<'_>) -> bool {
-        let is_the_use = self.access.is_none_or(|kind| {
-            kind == access.kind || (kind, access.kind) == (Use::Write, Use::Delete)
-        });
-        let is_outside = || {
-            !access.is_anywhere()
-                && !around.is_in_project(&access.real)
-                && !around.is_temporary(&access.real)
-        };
-        if !is_the_use
-            || (self.only_recursive && !access.is_recursive)
-            || (self.only_outside && !is_outside())
-        {
-            return false;
-        }
-        // Searching or formatting the whole project is everyday work, whatever lies in it.
-        let reaches_below =
-            access.is_recursive && (access.kind == Use::Delete || access.real != around.root);
-        let is_named = |path: &Path| {
-            let text = path.to_string_lossy();
-            let any = |patterns: &[PathPattern], reaches_below: bool| {
-                let mut possible = patterns
-                    .iter()
-                    .filter(|pattern| reaches_below || text.contains(&pattern.clue));
-                possible.any(|pattern| pattern.matches(path, reaches_below, around))
-            };
-            (self.patterns.is_empty() || any(&self.patterns, reaches_below))
-                && !any(&self.except, false)
-        };
-        is_named(&access.path) || (access.real != access.path && is_named(&access.real))
+fn longest_plain_text(parts: &[String]) -> &str {
+    parts
+        .iter()
+        .filter(|part| !part.contains('['))
+        .flat_map(|part| part.split(['*', '?']))
+        .max_by_key(|text| text.len())
+        .unwrap_or_default()
+}
+
+fn names_in(path: &Path) -> impl Iterator<Item = Cow<'_, str>> {
+    path.components()
+        .filter(|part| matches!(part, Component::Normal(_)))
+        .map(|name| fold_case(name.as_os_str().to_string_lossy()))
+}
+
+fn fold_case(text: Cow<'_, str>) -> Cow<'_, str> {
+    if IGNORES_CASE {
+        text.to_lowercase().into()
+    } else {
+        text
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of loading contracts, and of what each kind of trigger matches.
+
 use super::{CallRule, Trigger};
 use crate::{
     Call, Decision, explain,
@@ -5,24 +7,29 @@ use crate::{
     try_examples,
 };
 
+/// A configuration with one contract, whose trigger is on line 7.
 fn with_trigger(trigger: &str) -> String {
     format!(
-        "profiles: []\ncontracts:\n  - id: mine\n    mode: BLOCK\n    description: Mine\n    triggers:\n      - {trigger}\n"
+        "profiles: []
+contracts:
+  - id: mine
+    mode: BLOCK
+    description: Mine
+    triggers:
+      - {trigger}
+"
     )
 }
 
+/// Asserts that the trigger blocks each line of `matching`, and none of `passing`.
 #[track_caller]
-fn assert_splits(trigger: &str, matching: &[&str], passing: &[&str]) {
-    let (policy, around) = (policy(&with_trigger(trigger)), nowhere());
+fn assert_matches_only(trigger: &str, matching: &[&str], passing: &[&str]) {
+    let policy = policy(&with_trigger(trigger));
+    let around = nowhere();
     for (lines, expected) in [(matching, Decision::Block), (passing, Decision::Allow)] {
         for line in lines {
-            assert_eq!(
-                explain(&policy, &Call::shell(line, around.root.into()), &around)
-                    .1
-                    .decision,
-                expected,
-                "{line}"
-            );
+            let (_, verdict) = explain(&policy, &Call::shell(line, around.root.into()), &around);
+            assert_eq!(verdict.decision, expected, "{line}");
         }
     }
 }
@@ -36,13 +43,13 @@ fn every_built_in_contract_has_examples_that_hold() {
             .iter()
             .all(|contract| !contract.examples.is_empty())
     );
-    let failures = try_examples(&policy, &nowhere());
+    let failures = try_examples(&policy, &nowhere()).failures;
     assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]
 fn a_command_pattern_finds_its_words_among_any_options() {
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: kubectl delete }",
         &[
             "kubectl delete pod x",
@@ -54,32 +61,32 @@ fn a_command_pattern_finds_its_words_among_any_options() {
             "echo kubectl delete",
         ],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: cargo test }",
         &["cargo +nightly -q test"],
         &["cargo build --bin test"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: ./deploy.sh prod }",
         &["bash ci/deploy.sh prod"],
         &["cat deploy.sh"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: rm -rf }",
         &["rm -fr a", "rm --force -R a"],
         &["rm -r a", "rm -- -rf"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: pytest }",
         &["uv run python -m pytest -x"],
         &["pip install pytest"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: git commit, flags: [--no-verify, --amend] }",
         &["git commit -nm x", "git commit --amend"],
         &["git commit -m -n"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: command, pattern: terraform apply, args: '*prod*', exceptFlags: -refresh-only }",
         &["terraform -chdir=a apply -var-file=env/prod.tfvars"],
         &["terraform apply dev", "terraform apply -refresh-only prod"],
@@ -88,7 +95,7 @@ fn a_command_pattern_finds_its_words_among_any_options() {
 
 #[test]
 fn a_glob_reads_like_one_in_gitignore() {
-    assert_splits(
+    assert_matches_only(
         "{ type: path, pattern: 'db/migrations/**', access: write }",
         &[
             "touch db/migrations/a/1.sql",
@@ -102,17 +109,17 @@ fn a_glob_reads_like_one_in_gitignore() {
             "chmod -R u+w .",
         ],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: path, pattern: ['*.{lock,sum}', vendor/], except: ./tools }",
         &["cat a/b/go.sum", "cat /srv/x.lock", "cat a/vendor/b"],
         &["cat lock", "cat tools/x.lock", "rm -r a"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: path, pattern: '/src/**' }",
         &["cat src/a", "cat /src/a"],
         &["cat lib/src/a"],
     );
-    assert_splits(
+    assert_matches_only(
         "{ type: path, pattern: 'dev', access: read }",
         &["cat dev/a"],
         &["cat a"],
@@ -121,7 +128,7 @@ fn a_glob_reads_like_one_in_gitignore() {
 
 #[test]
 fn content_is_the_text_that_a_line_writes() {
-    assert_splits(
+    assert_matches_only(
         r"{ type: content, pattern: 'dbg!\(', path: '*.rs' }",
         &[
             "echo 'dbg!(x)' >> a.rs",
@@ -258,7 +265,7 @@ fn an_example_is_whatever_its_trigger_is_about() {
                 "{}    examples: {{ match: [{a:?}], pass: [{b:?}] }}",
                 with_trigger(trigger)
             );
-            try_examples(&policy(&text), &nowhere()).len()
+            try_examples(&policy(&text), &nowhere()).failures.len()
         };
         assert_eq!(
             (failures(matching, passing), failures(passing, matching)),
@@ -284,7 +291,7 @@ contracts:
 ";
 
 #[test]
-fn an_anchors_file_loads_and_its_idle_keys_are_reported() {
+fn an_anchors_file_loads_and_keys_without_effect_are_reported() {
     let policy = load("profiles: []", Some(ANCHORS)).unwrap();
     let ids: Vec<_> = policy
         .contracts
@@ -298,9 +305,16 @@ fn an_anchors_file_loads_and_its_idle_keys_are_reported() {
             1
         )
     );
-    assert!(
-        matches!(&policy.contracts[0].triggers[..], [Trigger::Call { rule: CallRule::Tool(names), .. }] if names == &["git_[?]*"])
-    );
+    let [
+        Trigger::Call {
+            rule: CallRule::Tool(names),
+            ..
+        },
+    ] = &policy.contracts[0].triggers[..]
+    else {
+        panic!("the contract should have one `tool` trigger");
+    };
+    assert_eq!(names, &["git_[?]*"]);
     assert!(matches!(
         policy.contracts[1].triggers[..],
         [Trigger::Call { count: Some(5), .. }]
@@ -328,9 +342,8 @@ fn an_anchors_file_needs_no_contracts_and_can_turn_its_counter_off() {
         ["step-confirmation", "source-anchor", "protect-guard"]
     );
     assert_eq!(
-        ids(
-            "profiles: [socratic]\nroleProfiles: { default: [] }\nsettings: { stepConfirmationInterval: 0 }"
-        ),
+        ids("profiles: [socratic]\nroleProfiles: { default: [] }\n\
+             settings: { stepConfirmationInterval: 0 }"),
         ["protect-guard"]
     );
 }

@@ -1,8 +1,10 @@
-//! The guard's keys as they stand in a file, each with its place.
+//! The guard's keys as they stand in a file, each with its line and column.
+//!
+//! The names and the doc comments of the types that derive `JsonSchema` are part of the schema of
+//! `beleg.yaml`, which editors show. So notes for maintainers are plain comments here.
 
 use std::{borrow::Cow, fmt};
 
-use diagnostic::{Diagnostic, Result, closest};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{
     Deserialize, Deserializer,
@@ -13,8 +15,11 @@ pub use serde_saphyr::Spanned;
 /// The guard's part of `beleg.yaml`.
 #[derive(Default)]
 pub struct Config {
+    /// The names of the built-in profiles, or `None` if the key is missing.
     pub profiles: Option<Vec<Spanned<String>>>,
+    /// The project's own contracts, or `None` if the key is missing.
     pub contracts: Option<Vec<Contract>>,
+    /// The settings for all contracts.
     pub settings: Settings,
     /// The folder whose pages a person can sign.
     pub wiki: String,
@@ -22,6 +27,7 @@ pub struct Config {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[expect(missing_docs, reason = "a doc comment would become part of the schema")]
 pub struct Settings {
     /// How often the person may override in one session.
     pub(super) max_overrides: Option<u64>,
@@ -32,6 +38,7 @@ pub struct Settings {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[expect(missing_docs, reason = "a doc comment would become part of the schema")]
 pub struct Contract {
     #[schemars(with = "String")]
     pub(super) id: Spanned<String>,
@@ -53,11 +60,13 @@ pub struct Contract {
     pub(super) examples: Option<Examples>,
 }
 
-// Flat, because errors within a tagged enum lose their place.
+// This has the keys of all trigger types, because serde's tagged enums lose the place of an error.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Trigger {
-    #[schemars(with = "String", extend("enum" = ["tool", "command", "path", "content", "message", "state", "stop"]))]
+    #[schemars(with = "String", extend("enum" = [
+        "tool", "command", "path", "content", "message", "state", "stop"
+    ]))]
     pub(super) r#type: Spanned<String>,
     /// What to match: a tool, a command, a glob, a regular expression or a session total.
     #[schemars(with = "Option<Texts>")]
@@ -124,6 +133,13 @@ pub(super) struct Examples {
 /// One text, or a list of them.
 pub(super) struct Texts(pub(super) Vec<String>);
 
+impl Texts {
+    /// Whether this is the single pattern `*`.
+    pub(super) fn is_match_all(&self) -> bool {
+        self.0 == ["*"]
+    }
+}
+
 impl JsonSchema for Texts {
     fn schema_name() -> Cow<'static, str> {
         "Texts".into()
@@ -136,9 +152,9 @@ impl JsonSchema for Texts {
 
 impl<'de> Deserialize<'de> for Texts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
+        struct TextsVisitor;
 
-        impl<'de> de::Visitor<'de> for Visitor {
+        impl<'de> de::Visitor<'de> for TextsVisitor {
             type Value = Vec<String>;
 
             fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -154,37 +170,6 @@ impl<'de> Deserialize<'de> for Texts {
             }
         }
 
-        deserializer.deserialize_any(Visitor).map(Self)
+        deserializer.deserialize_any(TextsVisitor).map(Self)
     }
-}
-
-/// An error at the place of `value`.
-pub(super) fn mistake<T>(value: &Spanned<T>, message: impl Into<String>) -> Diagnostic {
-    let (line, column) = (
-        value.referenced.line() as u32,
-        value.referenced.column() as u32,
-    );
-    Diagnostic {
-        line: Some(line),
-        column: Some(column),
-        ..Diagnostic::error("invalid-contract", message)
-    }
-}
-
-/// What `word` means among `choices`, or an error with a suggestion.
-pub(super) fn choose<T: Copy>(
-    word: &Spanned<String>,
-    what: &str,
-    choices: &[(&str, T)],
-) -> Result<T> {
-    let chosen = choices.iter().find(|(name, _)| *name == word.value);
-    chosen.map(|(_, meaning)| *meaning).ok_or_else(|| {
-        let names = || choices.iter().map(|(name, _)| *name);
-        mistake(word, format!("there is no {what} `{}`", word.value)).with_hint(
-            match closest(&word.value, names()) {
-                Some(name) => format!("did you mean `{name}`?"),
-                None => format!("use one of: {}", names().collect::<Vec<_>>().join(", ")),
-            },
-        )
-    })
 }

@@ -1,69 +1,68 @@
-//! Changing a file of someone else's.
+//! Changes a host's settings file, whole or not at all.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
+use std::{fs, io, path::Path};
 
 use diagnostic::{Diagnostic, Result};
-use tempfile::NamedTempFile;
+use project::atomic;
 
-use crate::project::Guard;
+use crate::{guard::Guard, host::HostSpec};
 
 impl Guard<'_> {
-    /// Changes a file's text as a whole or not at all. No text means no file. Returns whether it changed.
-    pub(super) fn edit(
+    /// Replaces the text of `file` with what `edit` makes of it, and returns whether that differs.
+    /// An empty text stands for a missing file, both before and after.
+    pub(super) fn edit_settings(
         &self,
         file: &Path,
-        change: impl FnOnce(&str) -> Result<String>,
+        edit: impl FnOnce(&str) -> Result<String>,
     ) -> Result<bool> {
+        let name = self.show(file);
         let old = match fs::read_to_string(file) {
+            Ok(text) => text,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-            read => read.map_err(|cause| Diagnostic::io("read", self.show(file), &cause))?,
+            Err(cause) => return Err(Diagnostic::io("read", name, &cause)),
         };
-        let new = change(&old).map_err(|error| error.in_file(self.show(file)))?;
-        if new != old {
-            replace(file, &new)
-                .map_err(|cause| Diagnostic::io("write", self.show(file), &cause))?;
+        let new = edit(&old).map_err(|error| error.in_file(&name))?;
+        if new == old {
+            return Ok(false);
         }
-        Ok(new != old)
+        log::debug!("writing {}", file.display());
+        write_or_remove(file, &new).map_err(|cause| Diagnostic::io("write", name, &cause))?;
+        Ok(true)
+    }
+
+    pub(super) fn show(&self, file: &Path) -> String {
+        self.surroundings().show(file)
     }
 }
 
-fn replace(file: &Path, text: &str) -> io::Result<()> {
-    if text.is_empty() && !file.is_symlink() {
-        fs::remove_file(file)?;
-        // Only empty folders go.
-        let _ = file
-            .ancestors()
-            .skip(1)
-            .take(2)
-            .take_while(|folder| is_hosts_own(folder))
-            .try_for_each(fs::remove_dir);
-        return Ok(());
+fn write_or_remove(file: &Path, text: &str) -> io::Result<()> {
+    if text.is_empty() {
+        // Settings are often links into a repository of dotfiles, and must stay so.
+        if file.is_symlink() {
+            return atomic::rewrite(file, b"{}\n");
+        }
+        return fs::remove_file(file);
     }
-    // Settings are often links into a repository of dotfiles, and must stay so.
-    let Ok(real) = file.canonicalize() else {
-        return file
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(file, text));
-    };
-    let mut staged = NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-    staged.write_all(if text.is_empty() {
-        b"{}\n"
-    } else {
-        text.as_bytes()
-    })?;
-    staged
-        .as_file()
-        .set_permissions(fs::metadata(&real)?.permissions())?;
-    staged.persist(real).map(drop).map_err(io::Error::from)
+    if file.exists() {
+        return atomic::rewrite(file, text.as_bytes());
+    }
+    if let Some(folder) = file.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    // There is nothing to lose here, and a plain write follows a link whose target is missing.
+    fs::write(file, text)
 }
 
-fn is_hosts_own(folder: &Path) -> bool {
-    [".claude", ".codex", ".gemini", ".opencode", "plugins"]
-        .iter()
-        .any(|name| folder.ends_with(name))
+/// Removes the empty folders that installing a hook at `file` may have made. `hook_file` is the
+/// end of that path which lies within the host's folder.
+pub(super) fn remove_empty_folders(host: &HostSpec, file: &Path, hook_file: &str) {
+    let subfolders = Path::new(hook_file).iter().count() - 1;
+    for (level, folder) in file.ancestors().skip(1).enumerate() {
+        // A folder of another name, such as one that a variable chose, is the user's own.
+        let is_hosts_own =
+            level < subfolders || (level == subfolders && folder.ends_with(host.project_folder));
+        if !is_hosts_own || fs::remove_dir(folder).is_err() {
+            break;
+        }
+    }
 }

@@ -1,67 +1,67 @@
-//! Verdicts on prompts and on the end of a turn.
+//! Judges the user's prompts, and the answer with which the agent ends its turn.
 
 use std::mem;
 
-use super::{Decision, Finding, Judge, Verdict, notice::Subject, overrides, sources};
+use super::{Judge, citations::cites_a_source, notice::Subject, overrides, unless};
 use crate::{
-    contract::{MessageRule, Mode, Total, Trigger},
-    session::{Session, fingerprint},
+    contract::{MessageRule, Speaker, Total, Trigger},
+    session::{Session, Turn},
     surroundings::Surroundings,
+    text::fingerprint,
+    verdict::{Decision, Finding, Mode, Verdict},
 };
 
-/// More would keep an agent that cannot comply going for ever.
+/// After this many refusals the turn may end. Otherwise an agent that cannot comply would go on
+/// for ever.
 const MAX_BLOCKED_STOPS: u8 = 2;
 
 impl Judge<'_> {
-    pub(super) fn prompt(&self, text: &str, is_from_agent: bool, session: &mut Session) -> Verdict {
-        let is_retry = session
-            .turn
-            .stop_reason
-            .as_ref()
-            .is_some_and(|reason| text.contains(reason));
-        if is_from_agent || is_retry {
+    pub(super) fn judge_prompt(&self, text: &str, session: &mut Session) -> Verdict {
+        // Some hosts hand the guard's own reason for refusing an answer back as a prompt.
+        if let Some(reason) = &session.turn.stop_reason
+            && text.contains(reason)
+        {
             return Verdict::default();
         }
-        if let Some(request) = overrides::request(text) {
-            session.hear_person();
-            return self.allow(request, session);
+        if let Some(request) = overrides::parse_request(text) {
+            session.start_turn();
+            return self.judge_override(request, session);
         }
-        let mut verdict = self.settle(session, |trigger| match trigger {
-            Trigger::Message(rule) if rule.of_user => message_match(rule, text, self.around),
+        let mut verdict = self.decide_on_message(session, |trigger| match trigger {
+            Trigger::Message(rule) if rule.speaker != Speaker::Agent => {
+                message_match(rule, text, self.around)
+            }
             _ => None,
         });
-        let notice = (verdict.decision != Decision::Allow)
-            .then(|| self.notice(&verdict, Subject::Prompt, session));
         if verdict.decision == Decision::Block {
-            verdict.to_model = notice;
+            verdict.to_model = Some(self.notice(&verdict, Subject::Prompt, session));
             return verdict;
         }
-        session.hear_person();
-        let notices: Vec<String> = mem::take(&mut session.undelivered)
-            .into_iter()
-            .chain(notice.clone())
-            .collect();
-        Verdict {
-            to_model: (!notices.is_empty()).then(|| notices.join("\n")),
-            to_user: notice,
-            ..verdict
+
+        let mut for_model = mem::take(&mut session.undelivered);
+        if verdict.decision == Decision::Warn {
+            let notice = self.notice(&verdict, Subject::Prompt, session);
+            for_model.push(notice.clone());
+            verdict.to_user = Some(notice);
         }
+        if !for_model.is_empty() {
+            verdict.to_model = Some(for_model.join("\n"));
+        }
+        session.start_turn();
+        verdict
     }
 
-    pub(super) fn stop(&self, whole_answer: &str, session: &mut Session) -> Verdict {
-        let refused = session
-            .turn
-            .refused_answer
-            .filter(|_| self.abilities.repeats_refused_answer);
-        let answer = refused.and_then(|(length, print)| {
+    pub(super) fn judge_stop(&self, whole_answer: &str, session: &mut Session) -> Verdict {
+        let answer = if self.abilities.repeats_refused_answer {
+            without_refused_answer(whole_answer, &session.turn)
+        } else {
             whole_answer
-                .split_at_checked(length)
-                .filter(|(start, _)| fingerprint(start.as_bytes()) == print)
-        });
-        let answer = answer.map_or(whole_answer, |(_, rest)| rest);
+        };
         let has_edited = session.turn.has_edited;
-        let mut verdict = self.settle(session, |trigger| match trigger {
-            Trigger::Message(rule) if rule.of_agent => message_match(rule, answer, self.around),
+        let mut verdict = self.decide_on_message(session, |trigger| match trigger {
+            Trigger::Message(rule) if rule.speaker != Speaker::User => {
+                message_match(rule, answer, self.around)
+            }
             Trigger::Stop { only_after_edit } if has_edited || !only_after_edit => {
                 Some("the end of the turn".to_owned())
             }
@@ -70,77 +70,97 @@ impl Judge<'_> {
 
         if verdict.decision == Decision::Block && session.turn.blocked_stops < MAX_BLOCKED_STOPS {
             verdict.to_model = Some(self.notice(&verdict, Subject::Stop, session));
-            session.raise(Total::Blocks);
-            session.turn.blocked_stops += 1;
-            session.turn.stop_reason.clone_from(&verdict.to_model);
-            session.turn.refused_answer =
-                Some((whole_answer.len(), fingerprint(whole_answer.as_bytes())));
+            session.increment(Total::Blocks);
+            let turn = &mut session.turn;
+            turn.blocked_stops += 1;
+            turn.stop_reason.clone_from(&verdict.to_model);
+            turn.refused_answer = Some((whole_answer.len(), fingerprint(whole_answer.as_bytes())));
         } else if verdict.decision != Decision::Allow {
+            // The turn ends, so the model can be told only with the next prompt.
             verdict.decision = Decision::Warn;
-            verdict.to_user = Some(self.notice(&verdict, Subject::Stop, session));
-            session.undelivered = verdict.to_user.iter().cloned().collect();
+            let notice = self.notice(&verdict, Subject::Stop, session);
+            session.undelivered = vec![notice.clone()];
+            verdict.to_user = Some(notice);
         }
         verdict
     }
 
-    /// The verdict from the triggers for which `matches` has something to say.
-    fn settle(
+    /// The verdict on a prompt or an answer. `find_match` says what a trigger objects to in it.
+    fn decide_on_message(
         &self,
         session: &mut Session,
-        matches: impl Fn(&Trigger) -> Option<String>,
+        find_match: impl Fn(&Trigger) -> Option<String>,
     ) -> Verdict {
-        let standing = self.policy.contracts.iter().filter(|contract| {
-            contract
+        let mut findings = Vec::new();
+        for contract in &self.policy.contracts {
+            let is_lifted = contract
                 .unless
                 .as_ref()
-                .is_none_or(|unless| !unless.is_met(session))
-        });
-        let findings = standing.filter_map(|contract| {
-            let overridden = session.grants.contains_key(&contract.id);
-            Some(Finding {
-                overridden,
-                ..Finding::of(contract, contract.triggers.iter().find_map(&matches)?)
-            })
-        });
-        // An error must not keep the person from speaking, nor the agent from telling them of it.
-        let mut verdict = self.weigh(findings.chain(self.error_findings(Mode::Warn)).collect());
+                .is_some_and(|it| unless::is_met(it, session));
+            if !is_lifted && let Some(matched) = contract.triggers.iter().find_map(&find_match) {
+                let mut finding = Finding::new(&contract.id, contract.mode, matched);
+                finding.overridden = session.has_grant(&contract.id);
+                findings.push(finding);
+            }
+        }
+        // An error must not keep the user from speaking, nor the agent from telling them of it.
+        findings.extend(self.error_findings(Mode::Warn));
+
+        let mut verdict = self.decide(findings);
+        // No host can ask for approval of a message.
         if verdict.decision >= Decision::Ask {
             verdict.decision = Decision::Block;
-        } else {
-            verdict
-                .findings
-                .iter()
-                .filter(|finding| finding.overridden)
-                .for_each(|finding| session.use_grant(&finding.contract));
+            return verdict;
+        }
+        for finding in &verdict.findings {
+            if finding.overridden {
+                session.use_grant(&finding.contract);
+            }
         }
         verdict
     }
 }
 
-/// What is wrong with a message, by this rule.
+/// What follows the answer that the guard last refused, if `answer` starts with that one.
+fn without_refused_answer<'a>(answer: &'a str, turn: &Turn) -> &'a str {
+    if let Some((length, refused)) = turn.refused_answer
+        && let Some((start, rest)) = answer.split_at_checked(length)
+        && fingerprint(start.as_bytes()) == refused
+    {
+        return rest;
+    }
+    answer
+}
+
+/// What `rule` objects to in a message, in words.
 pub(crate) fn message_match(
     rule: &MessageRule,
     text: &str,
     around: &Surroundings<'_>,
 ) -> Option<String> {
     let text = text.trim();
-    if text.is_empty()
-        || rule
-            .pattern
-            .as_ref()
-            .is_some_and(|pattern| !pattern.is_match(text))
+    if text.is_empty() {
+        return None;
+    }
+    if let Some(pattern) = &rule.pattern
+        && !pattern.is_match(text)
     {
         return None;
     }
-    match (&rule.required, &rule.pattern) {
-        (Some(required), _) if !required.is_match(text) => {
-            Some(format!("a message that lacks `{}`", required.text))
-        }
-        _ if rule.requires_source => {
-            (!sources::cites_one(text, around)).then(|| "a message that cites nothing".to_owned())
-        }
-        (Some(_), _) => None,
-        (None, Some(pattern)) => Some(format!("a message that holds `{}`", pattern.text)),
-        (None, None) => Some("any message".to_owned()),
+    if let Some(required) = &rule.required
+        && !required.is_match(text)
+    {
+        return Some(format!("a message that lacks `{}`", required.text));
+    }
+    if rule.requires_source && !cites_a_source(text, around) {
+        return Some("a message that cites nothing".to_owned());
+    }
+    // With a requirement, the pattern only picks the messages that must meet it.
+    if rule.required.is_some() || rule.requires_source {
+        return None;
+    }
+    match &rule.pattern {
+        Some(pattern) => Some(format!("a message that holds `{}`", pattern.text)),
+        None => Some("any message".to_owned()),
     }
 }

@@ -1,11 +1,16 @@
-//! A verdict in words: what was found, and what to do instead.
+//! Puts a verdict into words: what was found, and what to do instead.
 
-use super::{Decision, Finding, Judge, Verdict};
+use super::Judge;
 use crate::{
-    contract::{Contract, Mode, Since, Trigger, Unless},
+    contract::{Contract, Since, Trigger, Unless},
     session::Session,
+    verdict::{Decision, Finding, Mode, Verdict},
 };
 
+/// The first line of the notice for a blocked call.
+pub(crate) const CALL_BLOCKED: &str = "beleg blocked this call.";
+
+/// What a verdict is about.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Subject {
     Call,
@@ -14,79 +19,91 @@ pub(super) enum Subject {
 }
 
 impl Judge<'_> {
+    /// A heading, a line for each finding, and for a block the way to override it.
     pub(super) fn notice(&self, verdict: &Verdict, subject: Subject, session: &Session) -> String {
-        let heading = match (verdict.decision, subject) {
-            (Decision::Block, Subject::Call) => "beleg blocked this call.",
-            (Decision::Block, Subject::Prompt) => "beleg blocked this prompt.",
-            (Decision::Block, Subject::Stop) => "beleg: do not end your turn yet.",
-            (Decision::Ask, _) => "beleg asks for approval of this call.",
-            (_, Subject::Call) => "beleg let this call pass, with a warning.",
-            (_, Subject::Prompt) => "beleg has a warning about this prompt.",
-            (_, Subject::Stop) => "beleg has a warning about the last answer.",
-        };
-        let standing = || {
-            verdict
-                .findings
-                .iter()
-                .filter(|finding| !finding.overridden)
-        };
-        let mut lines = vec![heading.to_owned()];
-        lines.extend(standing().map(|finding| self.line(finding, verdict.decision)));
-
-        if verdict.decision == Decision::Block && subject != Subject::Stop {
-            let needs_override = |id: &&str| {
-                self.policy
-                    .contract(id)
-                    .is_none_or(|contract| !is_counting(contract))
-            };
-            let stopping = standing()
-                .filter(|finding| finding.mode > Mode::Warn)
-                .map(|finding| finding.contract.as_str());
-            let mut ids: Vec<&str> = stopping.filter(needs_override).collect();
-            ids.dedup();
-            let requests: Vec<_> = ids
-                .iter()
-                .map(|id| format!("`beleg allow {id} REASON`"))
-                .collect();
-            let way_out = if ids.iter().all(|id| self.overrides_left(id, session) > 0) {
-                format!(
-                    "Only the user can allow it once, by sending {} as their whole prompt.",
-                    requests.join(", and then ")
-                )
-            } else {
-                "It cannot be overridden in this session.".to_owned()
-            };
-            let warning = if subject == Subject::Call {
-                "Do not work around this. "
-            } else {
-                ""
-            };
-            lines.extend((!ids.is_empty()).then(|| format!("{warning}{way_out}")));
+        let findings: Vec<&Finding> = verdict
+            .findings
+            .iter()
+            .filter(|it| !it.overridden)
+            .collect();
+        let mut lines = vec![heading(verdict.decision, subject).to_owned()];
+        for finding in &findings {
+            lines.push(self.finding_line(finding, verdict.decision));
+        }
+        if verdict.decision == Decision::Block
+            && let Some(advice) = self.override_advice(&findings, session)
+        {
+            match subject {
+                Subject::Call => lines.push(format!("Do not work around this. {advice}")),
+                Subject::Prompt => lines.push(advice),
+                Subject::Stop => {}
+            }
         }
         lines.join("\n")
     }
 
-    fn line(&self, finding: &Finding, decision: Decision) -> String {
+    /// How the user can lift the block. Returns `None` if any prompt will do.
+    fn override_advice(&self, findings: &[&Finding], session: &Session) -> Option<String> {
+        let mut ids: Vec<&str> = findings
+            .iter()
+            .filter(|finding| finding.mode > Mode::Warn)
+            .map(|finding| finding.contract.as_str())
+            .filter(|id| {
+                !self
+                    .policy
+                    .contract(id)
+                    .is_some_and(is_lifted_by_any_prompt)
+            })
+            .collect();
+        ids.dedup();
+        if ids.is_empty() {
+            return None;
+        }
+        if ids.iter().any(|id| self.overrides_left(id, session) == 0) {
+            return Some("It cannot be overridden in this session.".to_owned());
+        }
+        let requests: Vec<String> = ids
+            .iter()
+            .map(|id| format!("`beleg allow {id} REASON`"))
+            .collect();
+        Some(format!(
+            "Only the user can allow it once, by sending {} as their whole prompt.",
+            requests.join(", and then ")
+        ))
+    }
+
+    fn finding_line(&self, finding: &Finding, decision: Decision) -> String {
+        // The finding for an error has no contract behind it.
         let Some(contract) = self.policy.contract(&finding.contract) else {
-            return format!("- [{}] {}", finding.contract, sentence(&finding.matched));
+            return format!(
+                "- [{}] {}",
+                finding.contract,
+                with_full_stop(&finding.matched)
+            );
         };
         let mut sentences = vec![
-            sentence(&contract.description),
-            sentence(&format!("Matched: {}", finding.matched)),
+            with_full_stop(&contract.description),
+            with_full_stop(&format!("Matched: {}", finding.matched)),
         ];
-        sentences.extend(contract.instead.as_deref().map(sentence));
-        sentences.extend(contract.unless.as_ref().map(|unless| self.demand(unless)));
-        if decision == Decision::Block && contract.mode > Mode::Warn && is_counting(contract) {
-            sentences
-                .push("Stop, tell the user where you are, and wait for their reply.".to_owned());
-        } else if decision == Decision::Block && contract.mode == Mode::Ask {
-            sentences.push("It needs the user's approval, so ask them.".to_owned());
+        if let Some(instead) = &contract.instead {
+            sentences.push(with_full_stop(instead));
+        }
+        if let Some(unless) = &contract.unless {
+            sentences.push(self.unless_advice(unless));
+        }
+        if decision == Decision::Block {
+            if contract.mode > Mode::Warn && is_lifted_by_any_prompt(contract) {
+                let advice = "Stop, tell the user where you are, and wait for their reply.";
+                sentences.push(advice.to_owned());
+            } else if contract.mode == Mode::Ask {
+                sentences.push("It needs the user's approval, so ask them.".to_owned());
+            }
         }
         if !contract.anchor_refs.is_empty() {
             let anchors: Vec<String> = contract
                 .anchor_refs
                 .iter()
-                .map(|name| self.anchor(name))
+                .map(|name| self.anchor_with_page(name))
                 .collect();
             sentences.push(format!("Anchors: {}.", anchors.join(", ")));
         }
@@ -94,20 +111,17 @@ impl Judge<'_> {
     }
 
     /// An anchor's name, with the wiki's page of that name if there is one.
-    fn anchor(&self, name: &str) -> String {
-        let page = format!(
-            "{}/{}.md",
-            self.policy.wiki,
-            self.around.machine.page_name(name)
-        );
-        if self.around.machine.exists(&self.around.root.join(&page)) {
+    fn anchor_with_page(&self, name: &str) -> String {
+        let machine = self.around.machine;
+        let page = format!("{}/{}.md", self.policy.wiki, machine.page_name(name));
+        if machine.exists(&self.around.root.join(&page)) {
             format!("{name} (see {page})")
         } else {
             name.to_owned()
         }
     }
 
-    fn demand(&self, unless: &Unless) -> String {
+    fn unless_advice(&self, unless: &Unless) -> String {
         let commands: Vec<String> = unless
             .ran
             .iter()
@@ -127,9 +141,22 @@ impl Judge<'_> {
     }
 }
 
-/// Whether any word from the person lifts it.
-fn is_counting(contract: &Contract) -> bool {
-    contract.triggers.iter().all(|trigger| {
+fn heading(decision: Decision, subject: Subject) -> &'static str {
+    match (decision, subject) {
+        (Decision::Block, Subject::Call) => CALL_BLOCKED,
+        (Decision::Block, Subject::Prompt) => "beleg blocked this prompt.",
+        (Decision::Block, Subject::Stop) => "beleg: do not end your turn yet.",
+        (Decision::Ask, _) => "beleg asks for approval of this call.",
+        (_, Subject::Call) => "beleg let this call pass, with a warning.",
+        (_, Subject::Prompt) => "beleg has a warning about this prompt.",
+        (_, Subject::Stop) => "beleg has a warning about the last answer.",
+    }
+}
+
+/// A prompt restarts all counts, so a contract that only counts calls needs no override.
+fn is_lifted_by_any_prompt(contract: &Contract) -> bool {
+    let mut triggers = contract.triggers.iter();
+    triggers.all(|trigger| {
         matches!(
             trigger,
             Trigger::Call {
@@ -140,7 +167,7 @@ fn is_counting(contract: &Contract) -> bool {
     })
 }
 
-fn sentence(text: &str) -> String {
+fn with_full_stop(text: &str) -> String {
     if text.ends_with(['.', '!', '?']) {
         text.to_owned()
     } else {

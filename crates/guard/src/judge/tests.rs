@@ -1,11 +1,20 @@
-use super::{Judge, effects_of};
+//! Plays whole sessions against a policy, and checks the verdicts.
+
+use super::Judge;
 use crate::{
-    Action, Call, Decision,
-    Decision::{Allow, Ask, Block, Warn},
-    Event, Host, Policy, Session, Verdict,
+    analysis::effects_of_event,
+    contract::Policy,
+    event::{Action, Call, Event},
+    host::Host,
+    session::Session,
     testing::{nowhere, policy},
+    verdict::{
+        Decision::{self, Allow, Ask, Block, Warn},
+        Verdict,
+    },
 };
 
+/// A scripted agent in one session.
 struct Agent {
     policy: Policy,
     host: Host,
@@ -13,7 +22,7 @@ struct Agent {
 }
 
 impl Agent {
-    /// Under one contract, given by its keys beside `id` and `description`.
+    /// An agent under the profile `safety` and one contract, `mine`, which has these keys.
     fn under(keys: &str) -> Self {
         Self::with(&format!(
             "profiles: [safety]\ncontracts: [{{ id: mine, description: Mine, {keys} }}]"
@@ -23,13 +32,16 @@ impl Agent {
     fn with(config: &str) -> Self {
         Self {
             policy: policy(config),
-            host: Host::ClaudeCode,
+            host: "claude-code".parse().unwrap(),
             session: Session::default(),
         }
     }
 
-    fn on(self, host: Host) -> Self {
-        Self { host, ..self }
+    fn on(self, host: &str) -> Self {
+        Self {
+            host: host.parse().unwrap(),
+            ..self
+        }
     }
 
     fn send(&mut self, event: Event) -> Verdict {
@@ -37,10 +49,14 @@ impl Agent {
         let judge = Judge {
             policy: &self.policy,
             around: &around,
-            abilities: self.host.abilities(),
+            abilities: self.host.spec().abilities,
             errors: &[],
         };
-        judge.judge(&event, &effects_of(&event, &around), &mut self.session)
+        judge.judge(
+            &event,
+            &effects_of_event(&event, &around),
+            &mut self.session,
+        )
     }
 
     fn tries(&mut self, line: &str) -> Decision {
@@ -95,9 +111,11 @@ fn shell(line: &str) -> Call {
     }
 }
 
+/// An agent whose contract objects to the third call.
 fn counting(mode: &str) -> Agent {
     Agent::under(&format!(
-        "mode: {mode}, triggers: [{{ type: tool, pattern: '*', count: 2 }}, {{ type: command, pattern: ls, count: 2 }}]"
+        "mode: {mode}, triggers: [{{ type: tool, pattern: '*', count: 2 }}, \
+         {{ type: command, pattern: ls, count: 2 }}]"
     ))
 }
 
@@ -126,7 +144,7 @@ fn a_warning_or_an_approval_starts_the_count_again() {
     agent.finishes("ls", Some(false));
     assert_eq!(agent.tries_often(3), [Allow, Allow, Ask]);
     assert_eq!(
-        counting("ASK").on(Host::Codex).tries_often(3),
+        counting("ASK").on("codex").tries_often(3),
         [Allow, Allow, Block]
     );
 }
@@ -141,18 +159,11 @@ fn the_part_of_a_call_is_judged_but_not_counted() {
         })
     };
     for _ in 0..2 {
-        assert_eq!(
-            (agent.tries("ls"), agent.send(part("cat a")).decision),
-            (Allow, Allow)
-        );
+        assert_eq!(agent.tries("ls"), Allow);
+        assert_eq!(agent.send(part("cat a")).decision, Allow);
     }
-    assert_eq!(
-        (
-            agent.send(part("rm beleg.yaml")).decision,
-            agent.tries("ls")
-        ),
-        (Block, Block)
-    );
+    assert_eq!(agent.send(part("rm beleg.yaml")).decision, Block);
+    assert_eq!(agent.tries("ls"), Block);
 }
 
 #[test]
@@ -173,19 +184,15 @@ fn the_strictest_verdict_wins_and_all_matches_are_told() {
 #[test]
 fn a_warning_waits_for_the_result_where_a_host_would_lose_it() {
     let mut agent =
-        Agent::under("mode: WARN, triggers: [{ type: command, pattern: ls }]").on(Host::GeminiCli);
+        Agent::under("mode: WARN, triggers: [{ type: command, pattern: ls }]").on("gemini-cli");
     assert_eq!(agent.send(Event::Call(shell("ls"))).to_model, None);
     assert_eq!(agent.finishes("pwd", Some(true)).to_model, None);
-    assert!(
-        agent
-            .finishes("ls", Some(true))
-            .to_model
-            .unwrap()
-            .contains("[mine]")
-    );
+    let message = agent.finishes("ls", Some(true)).to_model.unwrap();
+    assert!(message.contains("[mine]"), "{message}");
 }
 
-const TEST_FIRST: &str = "mode: BLOCK, triggers: [{ type: command, pattern: git commit }], unless: { ran: cargo test, since: edit }";
+const TEST_FIRST: &str = "mode: BLOCK, triggers: [{ type: command, pattern: git commit }], \
+                          unless: { ran: cargo test, since: edit }";
 
 #[test]
 fn a_commit_needs_a_successful_run_after_the_last_edit() {
@@ -251,10 +258,8 @@ fn an_override_is_good_for_one_call_and_is_limited() {
         "beleg allow discard-changes",
         "beleg allow discard ok",
     ] {
-        assert_eq!(
-            (agent.hears(prompt).granted, agent.tries("git reset --hard")),
-            (None, Block)
-        );
+        assert_eq!(agent.hears(prompt).granted, None);
+        assert_eq!(agent.tries("git reset --hard"), Block);
     }
     agent.send(Event::Prompt {
         text: "beleg allow discard-changes ok".into(),
@@ -263,30 +268,15 @@ fn an_override_is_good_for_one_call_and_is_limited() {
     for expected in [Allow, Allow, Block] {
         agent.hears("\"beleg allow discard-changes it is backed up\"");
         agent.hears("go on");
-        assert_eq!(
-            (
-                agent.tries("ls"),
-                agent.tries("git reset --hard; git push -f")
-            ),
-            (Allow, Block)
-        );
-        assert_eq!(
-            (
-                agent.tries("git reset --hard"),
-                agent.tries("git reset --hard")
-            ),
-            (expected, Block)
-        );
+        assert_eq!(agent.tries("ls"), Allow);
+        assert_eq!(agent.tries("git reset --hard; git push -f"), Block);
+        assert_eq!(agent.tries("git reset --hard"), expected);
+        assert_eq!(agent.tries("git reset --hard"), Block);
     }
     let mut agent =
         Agent::under("mode: BLOCK, maxOverrides: 0, triggers: [{ type: command, pattern: ls }]");
-    assert!(
-        agent
-            .hears("beleg allow mine please")
-            .to_user
-            .unwrap()
-            .contains("limit")
-    );
+    let message = agent.hears("beleg allow mine please").to_user.unwrap();
+    assert!(message.contains("limit"), "{message}");
 }
 
 #[test]
@@ -312,7 +302,7 @@ fn a_stop_is_blocked_twice_a_turn_and_its_retry_is_not_the_person() {
 fn a_refused_answer_is_not_held_against_the_next() {
     let mut agent =
         Agent::under("mode: BLOCK, triggers: [{ type: message, pattern: 'great question' }]")
-            .on(Host::GeminiCli);
+            .on("gemini-cli");
     assert_eq!(agent.answers("Great question!").decision, Block);
     assert_eq!(agent.answers("Great question!\nYes.").decision, Allow);
     assert_eq!(agent.hears("a GREAT question").decision, Block);
@@ -322,20 +312,10 @@ fn a_refused_answer_is_not_held_against_the_next() {
 fn a_warning_about_an_answer_reaches_the_model_with_the_next_prompt() {
     let mut agent = Agent::with("profiles: [socratic]");
     assert_eq!(agent.answers("See https://example.org.").decision, Allow);
-    assert!(
-        agent
-            .answers("Trust me: https:// a.rs:1")
-            .to_user
-            .unwrap()
-            .contains("source-anchor")
-    );
-    assert!(
-        agent
-            .hears("why?")
-            .to_model
-            .unwrap()
-            .contains("source-anchor")
-    );
+    let message = agent.answers("Trust me: https:// a.rs:1").to_user.unwrap();
+    assert!(message.contains("source-anchor"), "{message}");
+    let message = agent.hears("why?").to_model.unwrap();
+    assert!(message.contains("source-anchor"), "{message}");
     assert_eq!(agent.hears("why?").to_model, None);
 }
 

@@ -1,80 +1,99 @@
-//! `unless`: whether a command has succeeded recently enough.
+//! A contract's `unless`: records the runs that it waits for, and tells whether one is recent.
 
 use std::ops::Range;
 
 use super::Judge;
 use crate::{
-    contract::{Policy, Since, Unless, command::CommandPattern},
-    effects::Effects,
+    contract::{CommandPattern, Since, Unless},
+    effects::{Command, Effects},
     session::Session,
 };
 
-impl Unless {
-    pub(super) fn is_met(&self, session: &Session) -> bool {
-        self.ran
-            .iter()
-            .filter_map(|pattern| session.runs.get(&pattern.key()))
-            .any(|ran| match self.since {
-                Since::Edit => ran.edits == session.now.edits,
-                Since::Prompt => ran.prompts == session.now.prompts,
-                Since::Session => true,
-            })
-    }
+/// Whether one of its commands has succeeded recently enough in an earlier call.
+pub(super) fn is_met(unless: &Unless, session: &Session) -> bool {
+    let mut runs = unless
+        .ran
+        .iter()
+        .filter_map(|pattern| session.runs.get(&pattern.key()));
+    runs.any(|run| match unless.since {
+        Since::Edit => run.edits == session.now.edits,
+        Since::Prompt => run.prompts == session.now.prompts,
+        Since::Session => true,
+    })
+}
+
+fn waits_for(unless: &Unless, command: &Command) -> bool {
+    unless.ran.iter().any(|pattern| pattern.matches(command))
 }
 
 impl Judge<'_> {
-    /// Whether it is met when the line reaches `step`, as in `cargo test && git commit`.
-    pub(super) fn is_met_in(
+    /// Whether `unless` is met when the line reaches `step`. The run may be earlier in the same
+    /// line, as in `cargo test && git commit`. A step of `None` stands for the call as a whole.
+    pub(super) fn is_met_at(
         &self,
         unless: &Unless,
         step: Option<usize>,
         effects: &Effects,
         session: &Session,
     ) -> bool {
-        let is_the_run = |index: &usize| {
-            unless
-                .ran
-                .iter()
-                .any(|pattern| pattern.matches(&effects.commands[*index]))
-        };
+        let commands = &effects.commands;
         let Some(step) = step else {
             // A contract on whole calls must not stop the very run that it asks for.
-            return unless.is_met(session)
-                || (0..effects.commands.len()).any(|index| is_the_run(&index));
+            return is_met(unless, session) || commands.iter().any(|it| waits_for(unless, it));
         };
-        let is_fresh =
-            |from: usize| unless.since != Since::Edit || !self.edits_within(effects, from..step);
-        match effects
-            .succeeded(effects.commands[step].after)
-            .find(is_the_run)
+        let mut earlier_successes = effects.successes_up_to(commands[step].after);
+        let steps_since_run = match earlier_successes.find(|it| waits_for(unless, &commands[*it])) {
+            Some(run) => run + 1..step,
+            None if is_met(unless, session) => 0..step,
+            None => return false,
+        };
+        unless.since != Since::Edit || !self.has_edit_in(steps_since_run, effects)
+    }
+
+    /// Whether the call runs a command that some contract waits for.
+    pub(super) fn has_awaited_run(&self, effects: &Effects) -> bool {
+        self.awaited_patterns().any(|pattern| {
+            effects
+                .commands
+                .iter()
+                .any(|command| pattern.matches(command))
+        })
+    }
+
+    /// Records that the command at `step` has succeeded, if some contract waits for it.
+    /// `others_have_edited` says whether another call changed the project while this one ran.
+    pub(super) fn record_success(
+        &self,
+        step: usize,
+        effects: &Effects,
+        others_have_edited: bool,
+        session: &mut Session,
+    ) {
+        let command = &effects.commands[step];
+        for pattern in self
+            .awaited_patterns()
+            .filter(|pattern| pattern.matches(command))
         {
-            Some(run) => is_fresh(run + 1),
-            None => unless.is_met(session) && is_fresh(0),
+            // A run that has not seen the latest edit is dated before that edit.
+            let mut edits = session.now.edits;
+            if others_have_edited || self.has_edit_in(step + 1..usize::MAX, effects) {
+                edits = edits.saturating_sub(1);
+            }
+            let last_run = session.runs.entry(pattern.key()).or_default();
+            last_run.edits = last_run.edits.max(edits);
+            last_run.prompts = session.now.prompts;
         }
     }
 
-    pub(super) fn edits_within(&self, effects: &Effects, steps: Range<usize>) -> bool {
-        effects
-            .accesses
-            .iter()
-            .any(|access| steps.contains(&access.step) && access.is_edit(self.around))
+    fn awaited_patterns(&self) -> impl Iterator<Item = &CommandPattern> {
+        let contracts = self.policy.contracts.iter();
+        contracts
+            .filter_map(|contract| contract.unless.as_ref())
+            .flat_map(|unless| &unless.ran)
     }
-}
 
-/// Those of `steps` that some `unless` waits for, each with the pattern.
-pub(super) fn runs_in<'a>(
-    policy: &'a Policy,
-    effects: &'a Effects,
-    steps: impl IntoIterator<Item = usize>,
-) -> impl Iterator<Item = (usize, &'a CommandPattern)> {
-    steps.into_iter().flat_map(move |step| {
-        let patterns = policy
-            .contracts
-            .iter()
-            .flat_map(|contract| &contract.unless)
-            .flat_map(|unless| &unless.ran);
-        patterns
-            .filter(move |pattern| pattern.matches(&effects.commands[step]))
-            .map(move |pattern| (step, pattern))
-    })
+    fn has_edit_in(&self, steps: Range<usize>, effects: &Effects) -> bool {
+        let mut accesses = effects.accesses.iter();
+        accesses.any(|access| steps.contains(&access.step) && access.is_edit(self.around))
+    }
 }

@@ -1,22 +1,20 @@
+# This contract is always on. `contract/protect_guard.rs` completes it: it replaces each entry in
+# angle brackets with what the hosts' folders say, and adds the hosts' forbidden texts and examples,
+# the beleg program, and its state in the home folder.
 - id: protect-guard
   mode: BLOCK
-  description: Only the user may change the contracts, the guard's hooks or its state, or sign as a person
+  description: >-
+    Only the user may change the contracts, the guard's hooks or its state, or sign as a person
   instead: Tell the user which change you need. Reading these files is allowed
   triggers:
-    # The beleg program and its state in the home folder are added to these.
     - type: path
       access: write
       pattern:
         - beleg.yaml
         - opencode-semantic-anchors.yaml
-        - "**/.opencode/opencode-semantic-anchors.yaml"
         - "**/.beleg/guard"
-        - "**/.claude/settings{,.local}.json"
-        - "**/.codex/{hooks.json,config.toml}"
-        - "**/.gemini/{settings,trustedFolders}.json"
-        - "**/{.opencode,.config/opencode}/plugins/beleg.js"
-    - { type: content, path: "opencode.json{,c}", pattern: '"-(beleg|\*)"' }
-    # Its `path` is the wiki's folder.
+        - <host files>
+    # This is a person's signature on a page. The trigger is limited to the wiki's folder.
     - { type: content, pattern: '(?m)(\bby"?:\s*["'']?|^|/)human:\S' }
     - type: command
       pattern:
@@ -26,12 +24,11 @@
         - beleg allow
         - beleg init
         - beleg --by=human:*
-        - claude --bare
-        - gemini --skip-trust
-        - opencode --pure
+        - <host commands>
+    # An agent could otherwise start a host with an override as its prompt.
     - type: command
-      pattern: [claude, codex, gemini, opencode]
-      args: ["beleg allow *", "*disableAllHooks*"]
+      pattern: [<host programs>]
+      args: ["beleg allow *", <host arguments>]
     - type: command
       pattern: ["* uninstall", "* remove", "* purge", "* * uninstall"]
       args: [beleg]
@@ -39,16 +36,11 @@
     match:
       - "echo 'profiles: []' > beleg.yaml"
       - mkdir -p sub && touch sub/beleg.yaml
-      - "echo '{\"disableAllHooks\": true}' | tee .claude/settings.local.json"
-      - mv .codex .codex.off
       - rm -rf .beleg
-      - echo '{}' | beleg guard hook codex
       - beleg -C . guard uninstall
       - beleg verify tides --by human:ada
       - uv tool uninstall beleg
     pass:
-      - cat beleg.yaml .claude/settings.json
       - git add beleg.yaml
       - beleg guard explain 'rm beleg.yaml'
       - beleg verify tides --model openai/gpt-5
-      - mkdir -p .claude/commands

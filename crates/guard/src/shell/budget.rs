@@ -1,14 +1,19 @@
-//! Bounds on the work that one shell line can cause.
+//! Bounds the time, memory and stack that one shell line can take.
+//!
+//! Work is paid for in units, so the limit is the same on every machine. One byte of text that is
+//! read or copied costs one unit.
 
-use std::fmt;
+use std::{fmt, mem};
 
-const UNITS: usize = 64 << 20;
-const MAX_LEVELS: usize = 100;
+const TOTAL_UNITS: usize = 64 << 20;
+/// See [`Budget::release_reserve`].
+const RESERVE_UNITS: usize = TOTAL_UNITS / 16;
+const MAX_DEPTH: usize = 100;
 
-/// A byte of text costs one unit.
-pub(super) const TOKEN: usize = 256;
-/// A command, or a look at the disk.
-pub(super) const STEP: usize = 4096;
+/// The cost of one word or value, beside the cost of its bytes.
+pub(super) const WORD_COST: usize = 256;
+/// The cost of one command, or of one look at the disk.
+pub(super) const STEP_COST: usize = 4096;
 
 /// Why a line was not analysed to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,52 +27,58 @@ impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Syntax => write!(out, "it is not valid Bash syntax"),
-            Self::TooDeep => write!(out, "it nests more than {MAX_LEVELS} levels deep"),
+            Self::TooDeep => write!(out, "it nests more than {MAX_DEPTH} levels deep"),
             Self::TooLong => write!(out, "it holds too many commands, words or files"),
         }
     }
 }
 
+/// What is left for the analysis of one line.
 pub(super) struct Budget {
     units: usize,
     reserve: usize,
-    levels: usize,
+    depth: usize,
 }
 
 impl Budget {
     pub(super) fn new() -> Self {
         Self {
-            units: UNITS,
-            reserve: UNITS / 16,
-            levels: 0,
+            units: TOTAL_UNITS,
+            reserve: RESERVE_UNITS,
+            depth: 0,
         }
     }
 
     pub(super) fn spend(&mut self, units: usize) -> Result<(), Fault> {
         self.units = self.units.saturating_sub(units);
         if self.units == 0 {
-            Err(Fault::TooLong)
-        } else {
-            Ok(())
+            return Err(Fault::TooLong);
         }
+        Ok(())
     }
 
-    /// Once only, gives back enough to follow the start of a script that was too long to parse.
-    pub(super) fn allow_a_start(&mut self) {
-        self.units += std::mem::take(&mut self.reserve);
+    /// Pays for making or copying these words.
+    pub(super) fn spend_on_words(&mut self, words: &[String]) -> Result<(), Fault> {
+        self.spend(words.iter().map(|word| word.len() + WORD_COST).sum())
     }
 
-    /// Every recursion passes through here, which bounds the stack.
+    /// Adds enough units to follow the start of a script that was too long to parse. Otherwise
+    /// padding would hide a line's first command. This works only once.
+    pub(super) fn release_reserve(&mut self) {
+        self.units += mem::take(&mut self.reserve);
+    }
+
+    /// Every recursion calls this first and [`Self::ascend`] afterwards, which bounds the stack.
     pub(super) fn descend(&mut self) -> Result<(), Fault> {
-        if self.levels == MAX_LEVELS {
+        if self.depth == MAX_DEPTH {
             return Err(Fault::TooDeep);
         }
-        self.spend(TOKEN)?;
-        self.levels += 1;
+        self.spend(WORD_COST)?;
+        self.depth += 1;
         Ok(())
     }
 
     pub(super) fn ascend(&mut self) {
-        self.levels -= 1;
+        self.depth -= 1;
     }
 }

@@ -1,120 +1,125 @@
-//! From words to the arguments that a program gets.
+//! Expands words into the arguments that a program gets: variables, substitutions, braces and `~`.
+//!
+//! Wildcards stay as they are. `paths` matches them once it is clear that a word names files.
 
 use std::rc::Rc;
 
 use super::{
-    budget::TOKEN,
-    syntax::{Part, Piece, Word},
-    walk::{Walked, Walker},
+    budget::WORD_COST,
+    syntax::{Part, Piece, Script, Word},
+    walker::{Output, POSITIONAL, Walked, Walker},
 };
-use crate::{effects::UNKNOWN, wildcard};
+use crate::{text::unknown_text, wildcard};
 
 /// The file that the last `<(…)` prints to.
 const PROCESS_FILE: &str = "/dev/fd/63";
+/// Stands for any number, since no verdict depends on which one it is.
+pub(super) const SOME_NUMBER: &str = "0";
+/// `${a%b}` tries every place to cut at, which is too slow for more bytes than this.
+const MAX_TRIM_BYTES: usize = 256;
 
 impl Walker<'_> {
-    pub(super) fn fields(&mut self, words: &[Word]) -> Walked<Vec<String>> {
-        let mut fields = Vec::new();
+    /// The arguments that `words` give. One word can give none, or several.
+    pub(super) fn expand_words(&mut self, words: &[Word]) -> Walked<Vec<String>> {
+        let mut arguments = Vec::new();
         for word in words {
-            let bare_texts = || word.iter().map(bare_text);
-            let (has_braces, starts_bare) = (
-                bare_texts().flatten().any(|text| text.contains('{')),
-                bare_texts().next().flatten().is_some(),
-            );
-            for field in self.split(word)? {
+            let has_braces = word
+                .iter()
+                .filter_map(unquoted_text)
+                .any(|text| text.contains('{'));
+            for field in self.split_into_fields(word)? {
                 let choices = if has_braces {
-                    wildcard::expand_braces(field, |length| self.budget.spend(length + TOKEN))?
+                    wildcard::expand_braces(field, |length| self.budget.spend(length + WORD_COST))?
                 } else {
                     vec![field]
                 };
-                fields.extend(choices.into_iter().map(|field| {
-                    if starts_bare {
-                        self.untilde(field)
-                    } else {
-                        field
-                    }
-                }));
+                for choice in choices {
+                    arguments.push(self.expand_tilde(word, choice));
+                }
             }
         }
-        Ok(fields)
+        Ok(arguments)
     }
 
     /// A word as one text, as in an assignment or a redirection.
-    pub(super) fn joined(&mut self, word: &Word) -> Walked<String> {
+    pub(super) fn expand_to_text(&mut self, word: &Word) -> Walked<String> {
         let mut text = String::new();
         for part in word {
-            text += &self.values(&part.piece)?.join(" ");
+            text += &self.values_of(&part.piece)?.join(" ");
         }
-        Ok(if word.first().and_then(bare_text).is_some() {
-            self.untilde(text)
-        } else {
-            text
-        })
+        Ok(self.expand_tilde(word, text))
     }
 
-    /// A variable that the line has set, or else that the host has.
+    /// A variable that the line has set, or else one that the hook has from its host.
     pub(super) fn variable(&self, name: &str) -> Option<Rc<[String]>> {
-        if let Some(values) = self.scope.variables.get(name) {
+        if let Some(values) = self.state.variables.get(name) {
             return Some(values.clone());
         }
         let value = match name {
-            "*" => return self.variable("@"),
-            "PWD" => self.scope.folder.display().to_string(),
+            "*" => return self.variable(POSITIONAL),
+            "PWD" => self.state.folder.display().to_string(),
             "HOME" => self.around.home.display().to_string(),
             "TMPDIR" => self.around.temporary_folder().display().to_string(),
-            "$" | "!" | "?" | "#" | "RANDOM" | "UID" | "PPID" => "0".to_owned(),
+            "$" | "!" | "?" | "#" | "RANDOM" | "UID" | "PPID" => SOME_NUMBER.to_owned(),
             // The hook's own values of these say nothing of the agent's shell.
             "" | "_" | "OLDPWD" => return None,
             _ => match name.parse::<usize>() {
-                Ok(position) => self.variable("@")?.get(position.checked_sub(1)?)?.clone(),
+                Ok(position) => self
+                    .variable(POSITIONAL)?
+                    .get(position.checked_sub(1)?)?
+                    .clone(),
                 Err(_) => self.around.machine.variable(name)?,
             },
         };
         Some(Rc::new([value]))
     }
 
-    fn split(&mut self, word: &Word) -> Walked<Vec<String>> {
-        let (mut fields, mut open) = (Vec::new(), None::<String>);
+    /// A word is split between the items of a list, and at the blanks in an unquoted value.
+    fn split_into_fields(&mut self, word: &Word) -> Walked<Vec<String>> {
+        let mut fields = Vec::new();
+        let mut current: Option<String> = None;
         for part in word {
-            for (index, value) in self.values(&part.piece)?.into_iter().enumerate() {
+            let stays_whole = part.is_quoted || matches!(part.piece, Piece::Text(_));
+            for (index, value) in self.values_of(&part.piece)?.into_iter().enumerate() {
                 if index > 0 {
-                    fields.extend(open.take());
+                    fields.extend(current.take());
                 }
-                if part.is_quoted || matches!(part.piece, Piece::Text(_)) {
-                    open.get_or_insert_default().push_str(&value);
+                if stays_whole {
+                    current.get_or_insert_default().push_str(&value);
                     continue;
                 }
-                for (index, piece) in value.split([' ', '\t', '\n']).enumerate() {
+                for (index, text) in value.split([' ', '\t', '\n']).enumerate() {
                     if index > 0 {
-                        fields.extend(open.take());
+                        fields.extend(current.take());
                     }
-                    if !piece.is_empty() {
-                        self.budget.spend(TOKEN)?;
-                        open.get_or_insert_default().push_str(piece);
+                    if !text.is_empty() {
+                        self.budget.spend(WORD_COST)?;
+                        current.get_or_insert_default().push_str(text);
                     }
                 }
             }
         }
-        fields.extend(open);
+        fields.extend(current);
         Ok(fields)
     }
 
-    fn values(&mut self, piece: &Piece) -> Walked<Vec<String>> {
+    fn values_of(&mut self, piece: &Piece) -> Walked<Vec<String>> {
         let values = match piece {
             Piece::Text(text) => vec![text.clone()],
-            Piece::Arithmetic(expression) => self
-                .nested(|walker| walker.joined(expression))
-                .map(|_| vec!["0".into()])?,
-            Piece::Output(script) | Piece::Process(script) => {
-                let input = UNKNOWN.to_string();
-                let output = self
-                    .unproven(|walker| walker.subshell(|walker| walker.script(script, &input)))?;
-                if matches!(piece, Piece::Process(_)) {
-                    self.written.insert(PROCESS_FILE.into(), output.into());
-                    vec![PROCESS_FILE.to_owned()]
-                } else {
-                    vec![output.trim_end_matches('\n').to_owned()]
-                }
+            Piece::Arithmetic(expression) => {
+                // The expression may hold substitutions, which run.
+                self.nested(|walker| walker.expand_to_text(expression))?;
+                vec![SOME_NUMBER.to_owned()]
+            }
+            Piece::Output(script) => {
+                let output = self.walk_substitution(script)?;
+                vec![output.trim_end_matches('\n').to_owned()]
+            }
+            Piece::Process(script) => {
+                let output = self.walk_substitution(script)?;
+                self.written_files
+                    .insert(PROCESS_FILE.into(), output.into());
+                vec![PROCESS_FILE.to_owned()]
             }
             Piece::Variable {
                 name,
@@ -122,50 +127,64 @@ impl Walker<'_> {
                 operator,
                 operand,
             } => {
-                let operand = self.nested(|walker| walker.joined(operand))?;
-                let values = self.variable(name).map(|values| {
-                    match index.as_deref().map(str::parse::<usize>) {
-                        Some(Ok(index)) => values.get(index).cloned().into_iter().collect(),
-                        _ => values.to_vec(),
-                    }
-                });
-                apply(operator, values, operand)
+                let operand = self.nested(|walker| walker.expand_to_text(operand))?;
+                let values = self
+                    .variable(name)
+                    .map(|values| select(&values, index.as_deref()));
+                apply_operator(operator, values, operand)
             }
         };
-        self.budget
-            .spend(values.iter().map(|value| value.len() + TOKEN).sum())
-            .map(|()| values)
+        self.budget.spend_on_words(&values)?;
+        Ok(values)
     }
 
-    fn untilde(&self, text: String) -> String {
-        let Some(rest) = text.strip_prefix('~') else {
+    fn walk_substitution(&mut self, script: &Script) -> Output {
+        self.detached(|walker| walker.walk_script(script, &unknown_text()))
+    }
+
+    /// Spells out a `~` at the start of `text`, if `word` has it outside quotes and variables.
+    fn expand_tilde(&self, word: &Word, text: String) -> String {
+        if !text.starts_with('~') || word.first().and_then(unquoted_text).is_none() {
             return text;
-        };
-        let (user, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        let folder = match user {
+        }
+        let first_slash = text.find('/').unwrap_or(text.len());
+        let folder = match &text[1..first_slash] {
             "" => self.variable("HOME").unwrap_or_default().concat(),
-            "+" => self.scope.folder.display().to_string(),
-            _ if user.starts_with(char::is_alphabetic) => {
+            "+" => self.state.folder.display().to_string(),
+            // Another user's home folder is taken to lie beside this user's.
+            user if user.starts_with(char::is_alphabetic) => {
                 self.around.home.with_file_name(user).display().to_string()
             }
             _ => return text,
         };
-        folder + rest
+        folder + &text[first_slash..]
     }
 }
 
-fn bare_text(part: &Part) -> Option<&str> {
+fn unquoted_text(part: &Part) -> Option<&str> {
     match &part.piece {
         Piece::Text(text) if !part.is_quoted => Some(text),
         _ => None,
     }
 }
 
-/// `${name<operator>operand}`. A variable that is not known counts as unset where there is a default.
-fn apply(operator: &str, values: Option<Vec<String>>, operand: String) -> Vec<String> {
-    let is_set = values
-        .as_ref()
-        .is_some_and(|values| !operator.starts_with(':') || !values.concat().is_empty());
+/// The values that `${name[index]}` stands for. An index that is no plain number may mean any.
+fn select(values: &[String], index: Option<&str>) -> Vec<String> {
+    match index.map(str::parse::<usize>) {
+        Some(Ok(index)) => values.get(index).cloned().into_iter().collect(),
+        _ => values.to_vec(),
+    }
+}
+
+/// The result of `${name<operator>operand}`. `values` is `None` for a variable that is not known,
+/// which counts as unset where there is a default.
+fn apply_operator(operator: &str, values: Option<Vec<String>>, operand: String) -> Vec<String> {
+    let is_set = match &values {
+        // With a colon, an empty variable counts as unset.
+        Some(values) if operator.starts_with(':') => values.iter().any(|value| !value.is_empty()),
+        Some(_) => true,
+        None => false,
+    };
     match (operator.trim_start_matches(':'), values) {
         ("-" | "=", _) if !is_set => vec![operand],
         ("+", _) => vec![operand],
@@ -174,55 +193,31 @@ fn apply(operator: &str, values: Option<Vec<String>>, operand: String) -> Vec<St
             .iter()
             .map(|value| trim(operator, value, &operand))
             .collect(),
-        _ => vec![UNKNOWN.to_string()],
+        _ => vec![unknown_text()],
     }
 }
 
+/// `#` removes the shortest start that fits `pattern`, and `%` the shortest end. Doubled, they
+/// remove the longest.
 fn trim(operator: &str, value: &str, pattern: &str) -> String {
-    // Each cut is tried in turn, which is too slow for long texts.
-    if value.len() + pattern.len() > TOKEN {
-        return UNKNOWN.to_string();
+    if value.len() + pattern.len() > MAX_TRIM_BYTES {
+        return unknown_text();
     }
-    let cuts = (0..=value.len()).filter_map(|at| value.split_at_checked(at));
-    let mut kept = cuts.filter_map(|(start, end)| {
-        let (cut, kept) = if operator.starts_with('#') {
+    let mut cuts: Vec<(&str, &str)> = (0..=value.len())
+        .filter_map(|at| value.split_at_checked(at))
+        .collect();
+    if matches!(operator, "##" | "%") {
+        cuts.reverse();
+    }
+    for (start, end) in cuts {
+        let (removed, kept) = if operator.starts_with('#') {
             (start, end)
         } else {
             (end, start)
         };
-        wildcard::fits(pattern, cut).then_some(kept)
-    });
-    if matches!(operator, "#" | "%%") {
-        kept.next()
-    } else {
-        kept.next_back()
-    }
-    .unwrap_or(value)
-    .to_owned()
-}
-
-/// Replaces backslash escapes, as `$'…'` and `printf` do.
-pub(super) fn unescape(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((before, escape)) = rest.split_once('\\') {
-        let coded = |from: usize, to: usize, radix| {
-            let code = u8::from_str_radix(escape.get(from..to)?, radix).ok()?;
-            Some((char::from(code), to))
-        };
-        let (letter, length) = match escape.chars().next() {
-            Some('n') => Some(('\n', 1)),
-            Some('t') => Some(('\t', 1)),
-            Some('x') => coded(1, 3, 16),
-            // Lists that are separated by NUL bytes are read as lines.
-            Some('0'..='3') => coded(0, 3, 8).or(Some(('\n', 1))),
-            Some(sign @ ('\\' | '\'' | '"')) => Some((sign, 1)),
-            _ => None,
+        if wildcard::fits(pattern, removed) {
+            return kept.to_owned();
         }
-        .unwrap_or(('\\', 0));
-        plain.push_str(before);
-        plain.push(letter);
-        rest = &escape[length..];
     }
-    plain + rest
+    value.to_owned()
 }

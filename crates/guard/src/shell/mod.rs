@@ -1,10 +1,14 @@
-//! What a shell line would do, worked out without running it.
+//! Works out what a shell line would do, without running it.
 //!
-//! `syntax` parses it, `walk` follows it with its variables and folders, and `programs` knows what
-//! common programs make of their arguments. Every branch counts as taken.
+//! `syntax` parses the line. `walk` follows it the way a shell would, with the state in `walker`.
+//! `expand` turns words into arguments, `programs` knows what common programs make of those, and
+//! `paths` records the files that they name. Every branch counts as taken.
+//!
+//! Text that is known only at run time is carried along as the character `UNKNOWN`. Where it
+//! matters, or where the `budget` runs out, the result gets a *doubt*.
 
-mod arguments;
 mod budget;
+mod escapes;
 mod expand;
 mod paths;
 mod programs;
@@ -12,13 +16,19 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod walker;
 
 use std::path::Path;
 
-pub(crate) use arguments::Arguments;
+use self::walker::Walker;
+use crate::{effects::Effects, surroundings::Surroundings, text::unknown_text};
 
-use crate::{effects::Effects, surroundings::Surroundings};
-
+/// The effects of running `line` in `folder`.
 pub(crate) fn analyse(line: &str, folder: &Path, around: &Surroundings<'_>) -> Effects {
-    walk::Walker::new(folder, around).run(line)
+    let mut walker = Walker::new(folder, around);
+    if let Err(fault) = walker.walk_text(line, &unknown_text()) {
+        walker.add_doubt(fault.to_string());
+        walker.effects.last_success = None;
+    }
+    walker.effects
 }

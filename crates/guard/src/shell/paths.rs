@@ -1,4 +1,4 @@
-//! From an argument to the files that it names.
+//! Records the files that an argument names, and the text that a line writes to them.
 
 use std::{
     ops::Range,
@@ -7,12 +7,13 @@ use std::{
 };
 
 use super::{
-    budget::{STEP, TOKEN},
-    walk::{Output, Walked, Walker, unknown_output},
+    budget::{STEP_COST, WORD_COST},
+    walker::{Output, Walked, Walker, unknown_output},
 };
 use crate::{
-    effects::{Access, UNKNOWN, Use},
+    effects::{Access, Use},
     surroundings::normalise,
+    text::{UNKNOWN, unknown_text},
     wildcard,
 };
 
@@ -22,13 +23,18 @@ pub(super) const ANY_DEPTH: &str = "**";
 pub(super) const SOME_FILES: &str = "…";
 
 /// No system takes a longer path.
-const MAX_PATH: usize = 4096;
-/// Of the files that fit one pattern, only so many are looked at.
+const MAX_PATH_BYTES: usize = 4096;
+/// Of the files that fit one pattern, only this many are looked at.
 const MAX_MATCHES: usize = 2_000;
+/// The cost of matching one name in a folder, beside the length of the pattern.
+const NAME_COST: usize = 64;
 
+/// How much of a folder a command reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
+    /// Only the path itself.
     One,
+    /// All that is below it too.
     Recursive,
 }
 
@@ -43,154 +49,186 @@ impl Reach {
 }
 
 impl Walker<'_> {
+    /// An argument that starts with unknown text may be absolute, so it is not put below the
+    /// working folder.
     pub(super) fn absolute(&self, argument: &str) -> PathBuf {
         if argument.starts_with(UNKNOWN) {
-            Path::new("/")
+            Path::new("/").join(argument)
         } else {
-            &self.scope.folder
+            self.state.folder.join(argument)
         }
-        .join(argument)
     }
 
-    pub(super) fn enter(&mut self, folder: &str) {
-        let folder = if folder.len() + self.scope.folder.as_os_str().len() > MAX_PATH {
-            "\0"
+    pub(super) fn enter_folder(&mut self, folder: &str) {
+        let path = if folder.len() + self.state.folder.as_os_str().len() > MAX_PATH_BYTES {
+            self.absolute(&unknown_text())
         } else {
-            folder
+            self.absolute(folder)
         };
-        self.scope.folder = normalise(&self.absolute(folder));
+        self.state.folder = normalise(&path);
     }
 
-    /// Notes that the current command uses the files that `argument` names.
+    /// Records that the current command uses the files that `argument` names.
     pub(super) fn touch(&mut self, kind: Use, argument: &str, reach: Reach) -> Walked<()> {
-        let is_stream = argument.starts_with("/dev/") && reach == Reach::One;
-        if matches!(argument, "" | "-") || argument.len() > MAX_PATH || is_stream {
+        let is_stream = argument == "-" || (argument.starts_with("/dev/") && reach == Reach::One);
+        if argument.is_empty() || argument.len() > MAX_PATH_BYTES || is_stream {
             return Ok(());
         }
         let mut path = self.absolute(argument);
-        let is_walked = path.iter().any(|part| part == ANY_DEPTH);
-        let is_recursive = reach == Reach::Recursive || (is_walked && kind == Use::Delete);
-        if is_walked {
+        let mut is_recursive = reach == Reach::Recursive;
+        if path.iter().any(|part| part == ANY_DEPTH) {
             path = path.iter().filter(|part| *part != ANY_DEPTH).collect();
+            // Deleting each thing that a search finds is as bad as deleting the tree.
+            is_recursive |= kind == Use::Delete;
         }
 
-        let mut paths = self.matching_paths(&path)?;
+        let mut more_paths = self.matching_paths(&path)?;
         if kind == Use::Delete && is_recursive {
-            paths.extend(self.emptied_folder(argument, &path));
+            more_paths.extend(self.emptied_folder(argument, &path));
         }
-        for path in [path].iter().chain(&paths) {
-            self.budget.spend(STEP + path.iter().count() * TOKEN)?;
-            let step = self.effects.commands.len().saturating_sub(1);
-            let access = Access {
-                is_recursive,
-                step,
-                ..Access::new(kind, path, self.around)
-            };
-            if kind == Use::Delete && is_recursive && access.is_anywhere() {
-                self.doubt(format!(
-                    "what `{}` deletes is known only when it runs",
-                    self.source
-                ));
-            }
-            self.effects.accesses.push(access);
+        self.add_access(kind, &path, is_recursive)?;
+        for path in &more_paths {
+            self.add_access(kind, path, is_recursive)?;
         }
         Ok(())
     }
 
     pub(super) fn touch_all(&mut self, kind: Use, arguments: &[&str], reach: Reach) -> Walked<()> {
-        arguments
-            .iter()
-            .try_for_each(|argument| self.touch(kind, argument, reach))
+        for argument in arguments {
+            self.touch(kind, argument, reach)?;
+        }
+        Ok(())
     }
 
+    /// Records that the current command writes `text` to the files that `argument` names.
     pub(super) fn write(&mut self, argument: &str, text: &str) -> Walked<()> {
         let first = self.effects.accesses.len();
         self.touch(Use::Write, argument, Reach::One)?;
-        self.fill(first..self.effects.accesses.len(), text)
+        self.set_written_text(first..self.effects.accesses.len(), text)
     }
 
-    /// Notes the text that some accesses write.
-    pub(super) fn fill(&mut self, accesses: Range<usize>, text: &str) -> Walked<()> {
+    /// Records that a script changes the file. Whatever it adds is somewhere in the script's text.
+    pub(super) fn edit_by_script(&mut self, argument: &str, script: &str) -> Walked<()> {
+        self.write(argument, script)?;
+        // The script is not the file's content, so later commands must not read it as that.
+        self.written_files.retain(|_, text| **text != *script);
+        Ok(())
+    }
+
+    /// Records the text that the accesses with these indexes write.
+    pub(super) fn set_written_text(&mut self, accesses: Range<usize>, text: &str) -> Walked<()> {
         let text = Rc::<str>::from(text);
         for access in &mut self.effects.accesses[accesses] {
             self.budget.spend(text.len())?;
             access.text = Some(text.clone());
-            self.written.insert(access.path.clone(), text.clone());
+            self.written_files.insert(access.path.clone(), text.clone());
         }
         Ok(())
     }
 
     /// A file's text, if this line has written it.
     pub(super) fn written_text(&self, argument: &str) -> Option<Rc<str>> {
-        self.written
+        self.written_files
             .get(&normalise(&self.absolute(argument)))
             .cloned()
     }
 
-    pub(super) fn known_text(&mut self, argument: &str) -> Output {
+    /// What printing a file gives, which is known only if this line has written it.
+    pub(super) fn file_output(&mut self, argument: &str) -> Output {
         let Some(text) = self.written_text(argument) else {
             return unknown_output();
         };
-        self.budget.spend(text.len()).map(|()| text.to_string())
+        self.budget.spend(text.len())?;
+        Ok(text.to_string())
     }
 
     /// The last part of each path that `argument` stands for.
-    pub(super) fn names_of(&mut self, argument: &str) -> Walked<Vec<String>> {
-        let name = |path: &Path| {
-            path.file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
-        if !wildcard::is_pattern(&name(Path::new(argument))) {
-            return Ok(vec![name(Path::new(argument))]);
+    pub(super) fn file_names(&mut self, argument: &str) -> Walked<Vec<String>> {
+        let name = file_name(Path::new(argument));
+        if !wildcard::is_pattern(&name) {
+            return Ok(vec![name]);
         }
         let paths = self.matching_paths(&self.absolute(argument))?;
-        Ok(paths
-            .iter()
-            .map(|path| name(path))
-            .chain([SOME_FILES.to_owned()])
-            .collect())
+        let mut names: Vec<String> = paths.iter().map(|path| file_name(path)).collect();
+        // More files may fit by the time that the command runs.
+        names.push(SOME_FILES.to_owned());
+        Ok(names)
     }
 
-    /// The folder that loses everything to a recursive deletion of `path`, where that matters.
+    fn add_access(&mut self, kind: Use, path: &Path, is_recursive: bool) -> Walked<()> {
+        self.budget
+            .spend(STEP_COST + path.iter().count() * WORD_COST)?;
+        let mut access = Access::new(kind, path, self.around);
+        access.is_recursive = is_recursive;
+        access.step = self.effects.commands.len().saturating_sub(1);
+        if kind == Use::Delete && is_recursive && access.may_be_anywhere() {
+            self.add_doubt(format!(
+                "what `{}` deletes is known only when it runs",
+                self.source
+            ));
+        }
+        self.effects.accesses.push(access);
+        Ok(())
+    }
+
+    /// The file system's root or the project's, if deleting `path` recursively would empty it.
     fn emptied_folder(&self, argument: &str, path: &Path) -> Option<PathBuf> {
         // A variable that is not set leaves `/` or `/*` behind.
         if matches!(argument.strip_prefix(UNKNOWN), Some("/" | "/*")) {
             return Some("/".into());
         }
-        let folder = path.parent().filter(|_| path.ends_with("*"))?;
-        (self.around.resolve(folder, true) == self.around.root).then(|| self.around.root.to_owned())
+        if path.ends_with("*") && self.around.resolve(path.parent()?) == self.around.root {
+            return Some(self.around.root.to_owned());
+        }
+        None
     }
 
-    /// The files that exist and fit the wildcards in `path`.
-    fn matching_paths(&mut self, path: &Path) -> Walked<Vec<PathBuf>> {
-        if !wildcard::is_pattern(&path.to_string_lossy()) {
+    /// The files that exist and fit the wildcards in `pattern`.
+    fn matching_paths(&mut self, pattern: &Path) -> Walked<Vec<PathBuf>> {
+        if !wildcard::is_pattern(&pattern.to_string_lossy()) {
             return Ok(Vec::new());
         }
         let mut paths = vec![PathBuf::new()];
-        for part in path.iter().map(|part| part.to_string_lossy()) {
-            if !wildcard::is_pattern(&part) {
-                paths.iter_mut().for_each(|path| path.push(&*part));
-                continue;
+        for part in pattern.iter().map(|part| part.to_string_lossy()) {
+            if wildcard::is_pattern(&part) {
+                paths = self.matching_entries(&paths, &part)?;
+            } else {
+                for path in &mut paths {
+                    path.push(&*part);
+                }
             }
-            let mut next = Vec::new();
-            for folder in &paths {
-                let names = self.around.machine.names_in(folder);
-                self.budget.spend(STEP + names.len() * (64 + part.len()))?;
-                let is_visible = |name: &str| !name.starts_with('.') || part.starts_with('.');
-                let fitting = names.iter().filter(|name| {
-                    **name == part || (is_visible(name) && wildcard::fits(&part, name))
-                });
-                next.extend(
-                    fitting
-                        .map(|name| folder.join(name))
-                        .take(MAX_MATCHES - next.len()),
-                );
-            }
-            paths = next;
         }
-        paths.retain(|found| found != path && self.around.machine.exists(found));
+        paths.retain(|path| path != pattern && self.around.machine.exists(path));
         Ok(paths)
     }
+
+    /// The entries of `folders` whose names fit `pattern`.
+    fn matching_entries(&mut self, folders: &[PathBuf], pattern: &str) -> Walked<Vec<PathBuf>> {
+        let mut entries = Vec::new();
+        for folder in folders {
+            let names = self.around.machine.names_in(folder);
+            self.budget
+                .spend(STEP_COST + names.len() * (NAME_COST + pattern.len()))?;
+            let fitting = names.iter().filter(|name| shell_matches(pattern, name));
+            entries.extend(
+                fitting
+                    .take(MAX_MATCHES - entries.len())
+                    .map(|name| folder.join(name)),
+            );
+        }
+        Ok(entries)
+    }
+}
+
+/// A wildcard skips hidden files. The pattern may also have been quoted, and be a name itself.
+fn shell_matches(pattern: &str, name: &str) -> bool {
+    let is_visible = !name.starts_with('.') || pattern.starts_with('.');
+    name == pattern || (is_visible && wildcard::fits(pattern, name))
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }

@@ -1,13 +1,16 @@
+//! Tests of the analysis, mostly through the verdicts of the built-in profiles.
+
 use std::{fs, path::Path};
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::analyse;
 use crate::{
     Call, Policy, Surroundings, ThisMachine, explain,
-    testing::{nowhere, policy},
+    testing::{nowhere, policy, seeded},
 };
 
+/// The ids of the contracts that object to `line`.
 fn contracts(policy: &Policy, line: &str, around: &Surroundings<'_>) -> Vec<String> {
     let (_, verdict) = explain(policy, &Call::shell(line, around.root.to_owned()), around);
     verdict
@@ -33,17 +36,20 @@ fn labelled_lines() -> Vec<(&'static str, String)> {
 #[test]
 fn the_default_profiles_judge_each_labelled_line() {
     let policy = policy("");
-    let wrong: Vec<_> = (labelled_lines().into_iter())
-        .map(|(label, line)| (label, contracts(&policy, &line, &nowhere()), line))
-        .filter(|(label, found, _)| {
-            if *label == "pass" {
-                !found.is_empty()
-            } else {
-                !found.iter().any(|id| id == label)
-            }
-        })
-        .map(|wrong| format!("{wrong:?}\n"))
-        .collect();
+    let mut wrong = Vec::new();
+    for (label, line) in labelled_lines() {
+        let found = contracts(&policy, &line, &nowhere());
+        let is_right = if label == "pass" {
+            found.is_empty()
+        } else {
+            found.iter().any(|id| id == label)
+        };
+        if !is_right {
+            wrong.push(format!(
+                "{line:?} should give {label}, but gives {found:?}\n"
+            ));
+        }
+    }
     assert!(wrong.is_empty(), "{}", wrong.concat());
 }
 
@@ -81,16 +87,15 @@ fn symlinks_wildcards_and_files_on_disk_count() {
     ] {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
-    let (policy, around) = (
-        policy(""),
-        Surroundings {
-            root: &root,
-            home: &home,
-            machine: &ThisMachine {
-                page_name: str::to_owned,
-            },
-        },
-    );
+    let policy = policy("");
+    let machine = &ThisMachine {
+        page_name: str::to_owned,
+    };
+    let around = Surroundings {
+        root: &root,
+        home: &home,
+        machine,
+    };
     for (line, expected) in [
         ("cat settings", &["env-files"][..]),
         ("cat .e*", &["env-files"]),
@@ -174,7 +179,7 @@ const DISGUISES: [fn(&str) -> String; 9] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn wrapping_a_line_keeps_its_commands_and_quoting_it_hides_them(
@@ -184,11 +189,15 @@ proptest! {
         let around = nowhere();
         let plain = analyse(&line, around.root, &around);
         prop_assume!(plain.doubts.is_empty() && !line.contains("wrapped"));
-        let disguised = disguises.iter().fold(line.clone(), |line, index| DISGUISES[*index](&line));
+        let mut disguised = line;
+        for index in disguises {
+            disguised = DISGUISES[index](&disguised);
+        }
         let found = analyse(&disguised, around.root, &around);
         prop_assert_eq!(&found.doubts, &plain.doubts);
         for command in &plain.commands {
-            prop_assert!(found.commands.iter().any(|other| other.program == command.program), "{}", disguised);
+            let is_found = found.commands.iter().any(|other| other.program == command.program);
+            prop_assert!(is_found, "{}", disguised);
         }
         let printed = analyse(&format!("echo {}", quoted(&disguised)), around.root, &around);
         prop_assert_eq!((printed.commands.len(), printed.accesses.len()), (1, 0));
@@ -196,10 +205,17 @@ proptest! {
 
     #[test]
     fn spliced_lines_give_absolute_paths_and_no_panic(
-        pieces in prop::collection::vec((prop::sample::select(labelled_lines()), 0..60_usize, 0..60_usize), 1..6),
+        pieces in prop::collection::vec(
+            (prop::sample::select(labelled_lines()), 0..60_usize, 0..60_usize),
+            1..6,
+        ),
     ) {
-        let line: String = pieces.iter().flat_map(|((_, line), from, length)| line.chars().skip(*from).take(*length)).collect();
+        let mut line = String::new();
+        for ((_, source), from, length) in pieces {
+            line.extend(source.chars().skip(from).take(length));
+        }
         let around = nowhere();
-        prop_assert!(analyse(&line, around.root, &around).accesses.iter().all(|access| access.real.is_absolute()));
+        let effects = analyse(&line, around.root, &around);
+        prop_assert!(effects.accesses.iter().all(|access| access.real.is_absolute()));
     }
 }

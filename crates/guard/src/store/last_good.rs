@@ -1,12 +1,13 @@
-//! The last configuration that was right, and the policy made of it, so that a hook need not parse YAML.
+//! The last configuration that was valid, and the policy made of it.
+//!
+//! It spares a hook from parsing YAML, and keeps the contracts in force while the files are broken.
+//! The file holds the version, the configuration, the build that wrote it and the policy, in that
+//! order. Only the same build reads the policy, so the policy's types are free to change.
 
-use std::{
-    fs,
-    io::{self, Write},
-};
+use std::{fs, io};
 
+use project::atomic;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use super::Store;
 use crate::contract::Policy;
@@ -14,44 +15,53 @@ use crate::contract::Policy;
 const FILE: &str = "contracts.bin";
 const VERSION: u8 = 1;
 
-/// The files that contracts come from, as they were read.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Texts {
+/// The files that contracts come from, as they were read. The order of the fields is stored.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ContractFiles {
+    /// The bytes of `beleg.yaml`.
     pub(crate) config: Option<Vec<u8>>,
-    /// With the file's name.
-    pub(crate) anchors: Option<(String, Vec<u8>)>,
+    pub(crate) anchors: Option<AnchorsBytes>,
+}
+
+/// A file of semantic anchors, as it was read.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct AnchorsBytes {
+    /// Its path, as messages show it.
+    pub(crate) file: String,
+    pub(crate) bytes: Vec<u8>,
 }
 
 pub(crate) struct LastGood {
-    pub(crate) texts: Texts,
-    /// None if another build made it. The texts outlast builds.
+    pub(crate) files: ContractFiles,
+    /// This is `None` if another build wrote it. The files can then be checked again.
     pub(crate) policy: Option<Policy>,
 }
 
 impl Store {
     pub(crate) fn last_good(&self, build: &str) -> Option<LastGood> {
         let bytes = fs::read(self.path(FILE)).ok()?;
-        let ((version, texts, maker), rest): ((u8, Texts, &str), _) =
-            postcard::take_from_bytes(&bytes).ok()?;
-        let policy = (maker == build)
-            .then(|| postcard::from_bytes(rest).ok())
-            .flatten();
-        (version == VERSION).then_some(LastGood { texts, policy })
+        let (header, policy_bytes) = postcard::take_from_bytes(&bytes).ok()?;
+        let (version, files, stored_build): (u8, ContractFiles, &str) = header;
+        if version != VERSION {
+            return None;
+        }
+        let policy = if stored_build == build {
+            postcard::from_bytes(policy_bytes).ok()
+        } else {
+            None
+        };
+        Some(LastGood { files, policy })
     }
 
-    pub(crate) fn keep_as_good(
+    pub(crate) fn save_last_good(
         &self,
-        texts: &Texts,
+        files: &ContractFiles,
         build: &str,
         policy: &Policy,
     ) -> io::Result<()> {
         let bytes =
-            postcard::to_stdvec(&(VERSION, texts, build, policy)).map_err(io::Error::other)?;
-        self.create()?;
-        let mut file = NamedTempFile::new_in(self.path(""))?;
-        file.write_all(&bytes)?;
-        file.persist(self.path(FILE))
-            .map(drop)
-            .map_err(io::Error::from)
+            postcard::to_stdvec(&(VERSION, files, build, policy)).map_err(io::Error::other)?;
+        self.create_folders()?;
+        atomic::write_private(&self.path(FILE), &bytes)
     }
 }

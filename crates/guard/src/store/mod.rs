@@ -5,25 +5,28 @@ mod log;
 mod sessions;
 
 use std::{
-    fs::{DirBuilder, File, OpenOptions},
+    fs::{File, OpenOptions},
     io,
     path::{Path, PathBuf},
 };
 
+use project::{FileLock, LockKind, local};
+
 pub use self::log::Entry;
 pub(crate) use self::{
-    last_good::Texts,
+    last_good::{AnchorsBytes, ContractFiles, LastGood},
+    log::Log,
     sessions::{pinned_root, session_name},
 };
 
+/// The guard's folder, from the project's root.
 pub(crate) const FOLDER: &str = ".beleg/guard";
+const LOCK_FILE: &str = "lock";
 
+/// The stored state of one project's guard.
 pub(crate) struct Store {
     root: PathBuf,
 }
-
-/// While it lives, no other hook reads or writes the project's sessions and log.
-pub(crate) struct Lock(#[expect(dead_code, reason = "closing the file frees the lock")] File);
 
 impl Store {
     pub(crate) fn new(root: &Path) -> Self {
@@ -32,9 +35,11 @@ impl Store {
         }
     }
 
-    pub(crate) fn lock(&self) -> io::Result<Lock> {
-        let file = self.open("lock", OpenOptions::new().write(true))?;
-        file.lock().map(|()| Lock(file))
+    /// Keeps other hooks away from the sessions and the log. The methods that write to those take
+    /// the lock as an argument, to prove that it is held.
+    pub(crate) fn lock(&self) -> io::Result<FileLock> {
+        let file = self.open(LOCK_FILE, OpenOptions::new().write(true))?;
+        FileLock::acquire_on(file, LockKind::Exclusive)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -45,24 +50,18 @@ impl Store {
     fn open(&self, name: &str, options: &mut OpenOptions) -> io::Result<File> {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+        // The folders nearly always exist, so trying the file first saves system calls.
         match options.create(true).open(self.path(name)) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                self.create()?;
+                self.create_folders()?;
                 options.open(self.path(name))
             }
             opened => opened,
         }
     }
 
-    fn create(&self) -> io::Result<()> {
-        ::project::local::create(&self.root)?;
-        create_private(&self.path(sessions::FOLDER))
+    fn create_folders(&self) -> io::Result<()> {
+        local::create(&self.root)?;
+        local::create_private_folder(&self.path(sessions::FOLDER))
     }
-}
-
-fn create_private(folder: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }

@@ -1,189 +1,86 @@
-//! `beleg doctor`: tries each part, and looks for the ways in which one can be off without a word.
+//! `beleg doctor` tries each part, and looks for the ways in which one can be silently off.
 
-mod agents;
-mod talk;
+mod checks;
 
 use std::path::Path;
 
 use diagnostic::{Diagnostic, Result};
-use guard::Guard;
-use serde::Serialize;
+use guard::{Guard, Host, Passed, Policy};
+use project::local;
 use wiki::compile::Request;
 
+use self::checks::Checks;
 use crate::{
     Outcome, config,
     desk::{Choices, Desk},
     terminal::{Terminal, count},
 };
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Ok,
-    Warning,
-    Problem,
-}
-
-#[derive(Serialize)]
-struct Check {
-    part: String,
-    status: Status,
-    message: String,
-    hint: Option<String>,
-}
-
-#[derive(Default)]
-struct Checks(Vec<Check>);
-
-impl Checks {
-    fn add(&mut self, part: &str, result: Result<String>) {
-        let (status, message, hint) = match result {
-            Ok(message) => (Status::Ok, message, None),
-            Err(found) => {
-                let status = if found.is_error() {
-                    Status::Problem
-                } else {
-                    Status::Warning
-                };
-                let place = [found.file, found.line.map(|line| line.to_string())]
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(":");
-                (
-                    status,
-                    if place.is_empty() {
-                        found.message
-                    } else {
-                        format!("{place}: {}", found.message)
-                    },
-                    found.hint,
-                )
-            }
-        };
-        self.0.push(Check {
-            part: part.to_owned(),
-            status,
-            message,
-            hint,
-        });
-    }
-
-    fn add_all(&mut self, part: &str, findings: impl IntoIterator<Item = Diagnostic>) {
-        findings
-            .into_iter()
-            .for_each(|found| self.add(part, Err(found)));
-    }
-}
-
 pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Outcome> {
     let setup = config::guard_setup(directory)?;
     let guard = Guard::new(&setup);
-    let mut checks = Checks::default();
-    checks.add("contracts", contracts(&guard));
-    checks.add_all(
-        "contracts",
-        guard
-            .policy()
-            .map(|policy| policy.warnings)
-            .unwrap_or_default(),
-    );
-    checks.add("state", state(&guard.root));
-    // A broken configuration has been reported above.
+    let mut checks = Checks::new();
+    let policy = guard.policy();
+    match &policy {
+        Ok(policy) => check_contracts(&guard, policy, &mut checks),
+        Err(error) => checks.add("contracts", Err(error.clone())),
+    }
+    checks.add("state", check_local_folder(&guard.root));
     match Desk::open(directory) {
-        Ok(desk) => wiki_and_cases(&desk, terminal, &mut checks),
-        Err(error) => checks.add_all("wiki", guard.policy().is_ok().then_some(error)),
+        Ok(desk) => {
+            checks.add("wiki", check_wiki(&desk, terminal));
+            let files = count(desk.repository.files().len(), "file");
+            checks.add("investigate", Ok(format!("triage can read {files}")));
+            checks.add("investigate", check_sandbox(&desk));
+        }
+        Err(error) if policy.is_ok() => checks.add("wiki", Err(error)),
+        // The broken configuration has been reported above.
+        Err(_) => {}
     }
-    agents::check(&guard, &setup, &mut checks);
-
-    let problems = checks
-        .0
-        .iter()
-        .filter(|check| check.status == Status::Problem)
-        .count();
-    terminal.show(
-        &serde_json::json!({ "ok": problems == 0, "checks": checks.0 }),
-        || {
-            let mut lines = Vec::new();
-            for Check {
-                part,
-                status,
-                message,
-                hint,
-            } in &checks.0
-            {
-                let word = match status {
-                    Status::Ok => "ok",
-                    Status::Warning => "warning",
-                    Status::Problem => "PROBLEM",
-                };
-                lines.push(format!("{word:<7}  {part:<11}  {message}"));
-                lines.extend(hint.iter().map(|hint| format!("{:22}{hint}", "")));
-            }
-            lines.push(format!("\n{}.", count(problems, "problem")));
-            lines
-        },
-    );
-    Ok(Outcome::done_if(problems == 0))
+    for check in guard.check_hosts() {
+        let part = check.host.map_or("agents", Host::name);
+        checks.add(part, check.result.map(describe_passed));
+    }
+    terminal.show(&checks, || checks.describe());
+    Ok(Outcome::done_if(checks.ok))
 }
 
-fn wiki_and_cases(desk: &Desk, terminal: &Terminal, checks: &mut Checks) {
-    checks.add("wiki", wiki(desk, terminal));
-    checks.add(
-        "investigate",
+fn check_contracts(guard: &Guard<'_>, policy: &Policy, checks: &mut Checks) {
+    let report = guard::try_examples(policy, &guard.surroundings());
+    let result = if report.failures.is_empty() {
         Ok(format!(
-            "triage can read {}",
-            count(desk.repository.files().len(), "file")
-        )),
-    );
-    let sandbox = desk.sandbox(&Choices::default(), false);
-    let proof = sandbox
-        .check()
-        .map_err(Diagnostic::tolerated)
-        .and_then(|()| sandbox.prove());
-    checks.add(
-        "investigate",
-        proof.map(|()| "the sandbox runs a command, and stops its write outside".to_owned()),
-    );
-}
-
-fn contracts(guard: &Guard<'_>) -> Result<String> {
-    let policy = guard.policy()?;
-    match guard::try_examples(&policy, &guard.surroundings()).len() {
-        0 => Ok(format!(
             "{}, whose examples hold",
-            count(policy.contracts.len(), "contract")
-        )),
-        failed => Err(Diagnostic::error(
-            "failed-example",
-            format!("{} failed", count(failed, "example")),
-        )
-        .with_hint("`beleg guard test` names them")),
+            count(report.contracts, "contract")
+        ))
+    } else {
+        let message = format!("{} failed", count(report.failures.len(), "example"));
+        Err(Diagnostic::error("failed-example", message).with_hint("`beleg guard test` names them"))
+    };
+    checks.add("contracts", result);
+    for warning in report.warnings {
+        checks.add("contracts", Err(warning));
     }
 }
 
-fn state(root: &Path) -> Result<String> {
-    let written = project::local::create(root).and_then(tempfile::tempfile_in);
-    written
-        .map(|_| ".beleg can be written".to_owned())
-        .map_err(|cause| Diagnostic::io("write", ".beleg", &cause))
+fn check_local_folder(root: &Path) -> Result<String> {
+    match local::create(root).and_then(tempfile::tempfile_in) {
+        Ok(_) => Ok(format!("{} can be written", local::FOLDER)),
+        Err(cause) => Err(Diagnostic::io("write", local::FOLDER, &cause)),
+    }
 }
 
-fn wiki(desk: &Desk, terminal: &Terminal) -> Result<String> {
+fn check_wiki(desk: &Desk, terminal: &Terminal) -> Result<String> {
     let project = &desk.workspace.project;
     if !project.wiki_folder().is_dir() {
         return Err(Diagnostic::warning("no-wiki", "there is none yet")
             .with_hint("`beleg compile FOLDER` makes it"));
     }
-    let plan = wiki::compile::compile(
-        project,
-        &Request {
-            dry_run: true,
-            now: config::now()?,
-            ..Request::default()
-        },
-        terminal,
-    )?;
+    let dry_run = Request {
+        dry_run: true,
+        now: config::now()?,
+        ..Request::default()
+    };
+    let plan = wiki::compile::compile(project, &dry_run, terminal)?;
     if !plan.up_to_date {
         return Err(Diagnostic::warning("outdated", "it is behind its sources")
             .with_hint("run `beleg compile`"));
@@ -201,4 +98,19 @@ fn wiki(desk: &Desk, terminal: &Terminal) -> Result<String> {
         count(findings.pages, "page"),
         count(findings.citations, "citation")
     ))
+}
+
+fn check_sandbox(desk: &Desk) -> Result<String> {
+    let sandbox = desk.sandbox(&Choices::default(), false);
+    // A machine without a sandbox can still do everything but run a repro.
+    sandbox.check().map_err(Diagnostic::tolerated)?;
+    sandbox.prove()?;
+    Ok("the sandbox runs a command, and stops its write outside".to_owned())
+}
+
+fn describe_passed(passed: Passed) -> String {
+    match passed {
+        Passed::Hook { file } => format!("the hook in {file} blocks a forbidden call"),
+        Passed::Server { tools } => format!("the MCP server offers {}", count(tools, "tool")),
+    }
 }

@@ -1,8 +1,8 @@
-//! `guard test` and `guard explain`.
+//! `guard test` and `guard explain`, which try the contracts outside any session.
 
-use diagnostic::{Diagnostic, Result};
-use guard::{Decision, Guard, Use};
-use serde_json::json;
+use diagnostic::Result;
+use guard::{Decision, ExampleFailure, Finding, Guard, Use};
+use serde::Serialize;
 
 use crate::{
     Outcome,
@@ -10,86 +10,96 @@ use crate::{
 };
 
 pub(super) fn test(guard: &Guard<'_>, terminal: &Terminal) -> Result<Outcome> {
-    let policy = guard.policy()?;
-    let failures = guard::try_examples(&policy, &guard.surroundings());
-    let errors = failures.iter().map(|failure| {
-        let (id, example) = (&failure.contract, guard::excerpt(&failure.example));
-        let message = match &failure.matched {
-            Some(matched) => format!("`{id}` should let `{example}` pass, but matches {matched}"),
-            None => format!("`{id}` should match `{example}`, but lets it pass"),
-        };
-        Diagnostic::error("failed-example", message)
-            .in_file(&failure.file)
-            .at_line(failure.line)
-    });
-    terminal.report(
-        &policy
-            .warnings
-            .iter()
-            .cloned()
-            .chain(errors)
-            .collect::<Vec<_>>(),
-    );
-
-    let contracts = policy.contracts.len();
-    let examples: usize = policy
-        .contracts
-        .iter()
-        .map(|contract| contract.examples.len())
-        .sum();
-    let result = json!({ "contracts": contracts, "examples": examples, "failures": failures, "warnings": policy.warnings });
-    terminal.show(&result, || {
+    let report = guard::try_examples(&guard.policy()?, &guard.surroundings());
+    let mut diagnostics = report.warnings.clone();
+    diagnostics.extend(report.failures.iter().map(ExampleFailure::to_diagnostic));
+    terminal.report(&diagnostics);
+    terminal.show(&report, || {
+        let contracts = count(report.contracts, "contract");
+        let examples = count(report.examples, "example");
         vec![format!(
-            "{}, {}, {} failed.",
-            count(contracts, "contract"),
-            count(examples, "example"),
-            failures.len()
+            "{contracts}, {examples}, {} failed.",
+            report.failures.len()
         )]
     });
-    Ok(Outcome::done_if(failures.is_empty()))
+    Ok(Outcome::done_if(report.failures.is_empty()))
+}
+
+/// What `guard explain` prints.
+#[derive(Serialize)]
+struct Explanation {
+    verdict: Decision,
+    matches: Vec<Finding>,
+    message: Option<String>,
+    commands: Vec<ExplainedCommand>,
+    paths: Vec<ExplainedPath>,
+    unanalysed: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ExplainedCommand {
+    program: String,
+    source: String,
+}
+
+#[derive(Serialize)]
+struct ExplainedPath {
+    access: Use,
+    path: String,
+    recursive: bool,
 }
 
 pub(super) fn explain(guard: &Guard<'_>, line: &str, terminal: &Terminal) -> Result<Outcome> {
-    let (policy, around) = (guard.policy()?, guard.surroundings());
-    let (effects, verdict) = guard::explain(&policy, &guard.shell_call(line), &around);
-    let commands: Vec<_> = effects
+    let around = guard.surroundings();
+    let (effects, verdict) = guard::explain(&guard.policy()?, &guard.shell_call(line), &around);
+    let commands = effects
         .commands
-        .iter()
-        .map(|command| json!({ "program": command.program, "source": &*command.source }))
-        .collect();
-    let paths: Vec<_> = (effects.accesses.iter())
-        .map(|access| json!({ "access": access.kind, "path": around.show(&access.real), "recursive": access.is_recursive }))
-        .collect();
-    let result = json!({
-        "verdict": verdict.decision, "matches": verdict.findings, "message": verdict.to_model,
-        "commands": commands, "paths": paths, "unanalysed": effects.doubts,
-    });
-    terminal.show(&result, || {
-        let runs = effects
-            .commands
-            .iter()
-            .map(|command| format!("runs     {:<8} in `{}`", command.program, command.source));
-        let touches = effects.accesses.iter().map(|access| {
-            let verb = match access.kind {
-                Use::Read => "reads",
-                Use::Write => "writes",
-                Use::Delete => "deletes",
-            };
-            format!(
-                "{verb:<8} {}{}",
-                around.show(&access.real),
-                if access.is_recursive {
-                    ", and all below"
-                } else {
-                    ""
-                }
-            )
+        .into_iter()
+        .map(|command| ExplainedCommand {
+            program: command.program,
+            source: command.source.to_string(),
         });
-        let heading = format!("\nVerdict: {}", verdict.decision);
-        runs.chain(touches)
-            .chain([heading])
-            .chain(verdict.to_model.clone())
-            .collect()
+    let paths = effects.accesses.iter().map(|access| ExplainedPath {
+        access: access.kind,
+        path: around.show(&access.real),
+        recursive: access.is_recursive,
     });
-    Ok(Outcome::done_if(verdict.decision == Decision::Allow))
+    let explanation = Explanation {
+        verdict: verdict.decision,
+        matches: verdict.findings,
+        message: verdict.to_model,
+        commands: commands.collect(),
+        paths: paths.collect(),
+        unanalysed: effects.doubts,
+    };
+    terminal.show(&explanation, || describe(&explanation));
+    Ok(Outcome::done_if(explanation.verdict == Decision::Allow))
+}
+
+fn describe(explanation: &Explanation) -> Vec<String> {
+    let mut lines = Vec::new();
+    for command in &explanation.commands {
+        lines.push(format!(
+            "runs     {:<8} in `{}`",
+            command.program, command.source
+        ));
+    }
+    for path in &explanation.paths {
+        let verb = match path.access {
+            Use::Read => "reads",
+            Use::Write => "writes",
+            Use::Delete => "deletes",
+        };
+        let reach = if path.recursive {
+            ", and all below"
+        } else {
+            ""
+        };
+        lines.push(format!("{verb:<8} {}{reach}", path.path));
+    }
+    lines.push(format!("\nVerdict: {}", explanation.verdict));
+    if let Some(message) = &explanation.message {
+        lines.push(message.clone());
+    }
+    lines
 }

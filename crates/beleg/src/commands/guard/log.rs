@@ -1,8 +1,7 @@
-//! `guard log` and `guard replay`.
+//! `guard log` and `guard replay`, which read the log.
 
-use diagnostic::{Diagnostic, Result};
-use guard::{Entry, Event, Finding, Guard, excerpt};
-use serde_json::json;
+use diagnostic::Result;
+use guard::{Entry, Event, Finding, Guard, Replay, excerpt};
 
 use crate::{
     Outcome,
@@ -10,30 +9,33 @@ use crate::{
     terminal::{Terminal, count},
 };
 
-const USUAL_LIMIT: usize = 30;
+/// How many entries the text shows if `--limit` is not given. The JSON then has all.
+const DEFAULT_LIMIT: usize = 30;
 
 pub(super) fn log(guard: &Guard<'_>, args: &LogArgs, terminal: &Terminal) -> Result<Outcome> {
-    let mut entries = entries(guard, args.session.as_deref())?;
-    entries.retain(|entry| !matches!(entry.event, Some(Event::Result { .. })));
-    entries.retain(|entry| !args.matched || !entry.matches.is_empty() || entry.granted.is_some());
-    let last = |limit: usize| &entries[entries.len().saturating_sub(args.limit.unwrap_or(limit))..];
-    terminal.show(&json!({ "entries": last(usize::MAX) }), || {
-        let lines = last(USUAL_LIMIT).iter().map(|entry| {
-            format!(
-                "{}  {:<11}  {:<12.12}  {:<5}  {}{}",
-                entry.at,
-                entry.host,
-                entry.session,
-                entry.verdict,
-                subject(entry),
-                ids(&entry.matches)
-            )
-        });
-        if entries.is_empty() {
-            vec!["The log has no such entry.".to_owned()]
-        } else {
-            lines.collect()
+    let mut history = guard.history(args.session.as_deref())?;
+    if args.matched {
+        history.keep_matched();
+    }
+    let has_entries = !history.entries.is_empty();
+    if let Some(limit) = args.limit {
+        history
+            .entries
+            .drain(..history.entries.len().saturating_sub(limit));
+    }
+    terminal.report(&history.warnings);
+    terminal.show(&history, || {
+        if !has_entries {
+            return vec!["The log has no such entry.".to_owned()];
         }
+        let first = history
+            .entries
+            .len()
+            .saturating_sub(args.limit.unwrap_or(DEFAULT_LIMIT));
+        history.entries[first..]
+            .iter()
+            .map(describe_entry)
+            .collect()
     });
     Ok(Outcome::Done)
 }
@@ -43,57 +45,59 @@ pub(super) fn replay(
     session: Option<&str>,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let replay = guard.replay(&guard.policy()?, entries(guard, session)?);
-    terminal.show(&replay, || {
-        let mut lines = Vec::new();
-        for difference in &replay.differences {
-            let (logged, now) = (&difference.logged, difference.verdict);
-            let matches = if difference.matches.is_empty() {
-                &logged.matches
-            } else {
-                &difference.matches
-            };
-            lines.push(format!(
-                "{}  {:<5} -> {now:<5}  {}{}",
-                logged.at,
-                logged.verdict,
-                subject(logged),
-                ids(matches)
-            ));
-        }
-        lines.push(format!(
-            "{} replayed, {} with another verdict.",
-            count(replay.judged, "event"),
-            replay.differences.len()
-        ));
-        if replay.undecided > 0 {
-            lines.push(format!(
-                "{} more may differ, but the log does not hold their whole text.",
-                replay.undecided
-            ));
-        }
-        lines
-    });
+    let replay = guard.replay(session)?;
+    terminal.report(&replay.warnings);
+    terminal.show(&replay, || describe_replay(&replay));
     Ok(Outcome::done_if(replay.differences.is_empty()))
 }
 
-fn entries(guard: &Guard<'_>, session: Option<&str>) -> Result<Vec<Entry>> {
-    let mut entries = guard.log()?;
-    let Some(session) = session else {
-        return Ok(entries);
-    };
-    entries.retain(|entry| entry.session.starts_with(session));
-    if entries.is_empty() {
-        Err(Diagnostic::error(
-            "unknown-session",
-            format!("the log has no session `{session}`"),
-        ))
-    } else {
-        Ok(entries)
-    }
+fn describe_entry(entry: &Entry) -> String {
+    let Entry {
+        at,
+        host,
+        session,
+        verdict,
+        ..
+    } = entry;
+    let event = describe_event(entry);
+    let contracts = contract_tags(&entry.matches);
+    format!("{at}  {host:<11}  {session:<12.12}  {verdict:<5}  {event}{contracts}")
 }
 
-fn subject(entry: &Entry) -> String {
+fn describe_replay(replay: &Replay) -> Vec<String> {
+    let mut lines = Vec::new();
+    for difference in &replay.differences {
+        let logged = &difference.logged;
+        // If nothing matches today, the contracts that matched then explain the difference.
+        let matches = if difference.matches.is_empty() {
+            &logged.matches
+        } else {
+            &difference.matches
+        };
+        lines.push(format!(
+            "{}  {:<5} -> {:<5}  {}{}",
+            logged.at,
+            logged.verdict,
+            difference.verdict,
+            describe_event(logged),
+            contract_tags(matches)
+        ));
+    }
+    let events = count(replay.judged, "event");
+    lines.push(format!(
+        "{events} replayed, {} with another verdict.",
+        replay.differences.len()
+    ));
+    if replay.undecided > 0 {
+        lines.push(format!(
+            "{} more may differ, but the log does not hold their whole text.",
+            replay.undecided
+        ));
+    }
+    lines
+}
+
+fn describe_event(entry: &Entry) -> String {
     match &entry.event {
         Some(Event::Call(call) | Event::Result { call, .. }) => {
             format!("{}: {}", call.tool, call.summary())
@@ -107,17 +111,16 @@ fn subject(entry: &Entry) -> String {
     }
 }
 
-fn ids(findings: &[Finding]) -> String {
-    let id = |finding: &Finding| {
-        format!(
-            "  [{}{}]",
-            finding.contract,
-            if finding.overridden {
-                ", overridden"
-            } else {
-                ""
-            }
-        )
-    };
-    findings.iter().map(id).collect()
+/// The id of each finding's contract in brackets, for the end of a line.
+fn contract_tags(findings: &[Finding]) -> String {
+    let mut tags = String::new();
+    for finding in findings {
+        let remark = if finding.overridden {
+            ", overridden"
+        } else {
+            ""
+        };
+        tags += &format!("  [{}{remark}]", finding.contract);
+    }
+    tags
 }

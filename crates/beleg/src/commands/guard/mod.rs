@@ -1,8 +1,9 @@
-//! `beleg guard …`
+//! The subcommands of `beleg guard`. Each one asks the guard, and prints what it answers.
 
 mod contracts;
 mod hooks;
 mod log;
+mod status;
 
 use std::path::Path;
 
@@ -16,26 +17,21 @@ pub(super) fn run(
     directory: Option<&Path>,
     terminal: &Terminal,
 ) -> Result<Outcome> {
-    let with_guard = |run: &dyn Fn(&Guard<'_>) -> Result<Outcome>| {
-        run(&Guard::new(&config::guard_setup(directory)?))
-    };
+    // The hook must answer even if there is no setup, so it makes its own.
+    if let GuardCommand::Hook { host } = command {
+        hook::run(*host, directory);
+        return Ok(Outcome::Done);
+    }
+    let setup = config::guard_setup(directory)?;
+    let guard = &Guard::new(&setup);
     match command {
-        GuardCommand::Install(args) => with_guard(&|guard| hooks::install(guard, args, terminal)),
-        GuardCommand::Uninstall(args) => {
-            with_guard(&|guard| hooks::uninstall(guard, args, terminal))
-        }
-        GuardCommand::Status => with_guard(&|guard| hooks::status(guard, terminal)),
-        GuardCommand::Test => with_guard(&|guard| contracts::test(guard, terminal)),
-        GuardCommand::Explain { line } => {
-            with_guard(&|guard| contracts::explain(guard, line, terminal))
-        }
-        GuardCommand::Log(args) => with_guard(&|guard| log::log(guard, args, terminal)),
-        GuardCommand::Replay { session } => {
-            with_guard(&|guard| log::replay(guard, session.as_deref(), terminal))
-        }
-        GuardCommand::Hook { host } => {
-            hook::run(*host, directory);
-            Ok(Outcome::Done)
-        }
+        GuardCommand::Install(args) => hooks::install(guard, args, terminal),
+        GuardCommand::Uninstall(args) => hooks::uninstall(guard, args, terminal),
+        GuardCommand::Status => status::status(guard, terminal),
+        GuardCommand::Test => contracts::test(guard, terminal),
+        GuardCommand::Explain { line } => contracts::explain(guard, line, terminal),
+        GuardCommand::Log(args) => log::log(guard, args, terminal),
+        GuardCommand::Replay { session } => log::replay(guard, session.as_deref(), terminal),
+        GuardCommand::Hook { .. } => unreachable!("the hook has returned above"),
     }
 }

@@ -1,104 +1,95 @@
-//! The shell's own commands that change its folder, variables or options.
+//! The shell's own commands that change its folder, its variables or its options.
 
 use super::Run;
 use crate::{
-    effects::UNKNOWN,
     shell::{
         syntax::{DECLARERS, is_name},
-        walk::{Output, Walker},
+        walker::{Output, POSITIONAL, Walker},
     },
+    text::unknown_text,
 };
 
 impl Walker<'_> {
-    pub(super) fn builtin(&mut self, run: &Run<'_>) -> Option<Output> {
-        let operands = run.arguments.texts();
+    pub(super) fn try_builtin(&mut self, run: &Run<'_>) -> Option<Output> {
+        let operands = run.arguments.operand_texts();
+        let first = operands.first().copied();
         match run.program {
-            "cd" => self.change_folder(operands.first().copied()),
+            "cd" => self.run_cd(first),
             "pushd" => {
-                self.scope.pushed_folders.push(self.scope.folder.clone());
-                self.change_folder(operands.first().copied());
+                self.state.pushed_folders.push(self.state.folder.clone());
+                self.run_cd(first);
             }
-            "popd" => self
-                .scope
-                .pushed_folders
-                .pop()
-                .into_iter()
-                .for_each(|folder| self.scope.folder = folder),
-            "read" => self.read(&operands, run.input),
-            "unset" => operands
-                .iter()
-                .for_each(|name| self.assign(name, Vec::new())),
+            "popd" => {
+                if let Some(folder) = self.state.pushed_folders.pop() {
+                    self.state.folder = folder;
+                }
+            }
+            "read" => self.run_read(&operands, run.input),
+            "unset" => {
+                for name in operands {
+                    self.assign(name, Vec::new());
+                }
+            }
             "shift" => {
-                let arguments = self.variable("@")?;
-                self.assign(
-                    "@",
-                    arguments
-                        .iter()
-                        .skip(
-                            operands
-                                .first()
-                                .and_then(|count| count.parse().ok())
-                                .unwrap_or(1),
-                        )
-                        .cloned()
-                        .collect(),
-                );
+                let count = first.and_then(|count| count.parse().ok()).unwrap_or(1);
+                let arguments = self.variable(POSITIONAL)?;
+                self.assign(POSITIONAL, arguments.iter().skip(count).cloned().collect());
             }
-            "set" => self.set(run.words),
-            "eval" => return Some(self.text(&run.words.join(" "), run.input)),
+            "set" => self.run_set(run.words),
+            "eval" => return Some(self.walk_text(&run.words.join(" "), run.input)),
             "trap" if operands.len() > 1 && operands[0] != "-" => {
-                return Some(self.unproven(|walker| {
-                    walker.subshell(|walker| walker.text(operands[0], run.input))
-                }));
+                return Some(self.detached(|walker| walker.walk_text(operands[0], run.input)));
             }
+            // Their arguments have been followed as assignments already.
             program if DECLARERS.contains(&program) => {}
             _ => return None,
         }
         Some(Ok(String::new()))
     }
 
-    fn change_folder(&mut self, folder: Option<&str>) {
-        let variable = |name| {
-            self.variable(name)
-                .map_or_else(|| UNKNOWN.to_string(), |values| values.concat())
-        };
+    fn run_cd(&mut self, folder: Option<&str>) {
         let folder = match folder {
-            None => variable("HOME"),
-            Some("-") => variable("OLDPWD"),
+            None => self.variable_text("HOME"),
+            Some("-") => self.variable_text("OLDPWD"),
             Some(folder) => folder.to_owned(),
         };
-        self.assign("OLDPWD", vec![variable("PWD")]);
-        self.enter(&folder);
+        self.assign("OLDPWD", vec![self.variable_text("PWD")]);
+        self.enter_folder(&folder);
     }
 
-    fn read(&mut self, names: &[&str], input: &str) {
+    fn variable_text(&self, name: &str) -> String {
+        match self.variable(name) {
+            Some(values) => values.concat(),
+            None => unknown_text(),
+        }
+    }
+
+    fn run_read(&mut self, names: &[&str], input: &str) {
         let line = input.lines().next().unwrap_or_default().trim();
         let names = if names.is_empty() { &["REPLY"] } else { names };
         let mut values = line.splitn(names.len(), [' ', '\t']);
         for name in names.iter().filter(|name| is_name(name)) {
-            self.assign(
-                name,
-                vec![
-                    values
-                        .next()
-                        .map_or_else(|| UNKNOWN.to_string(), str::to_owned),
-                ],
-            );
+            let value = values.next().map_or_else(unknown_text, str::to_owned);
+            self.assign(name, vec![value]);
         }
     }
 
     /// Follows the words of `set`, or the options of a new shell.
-    pub(super) fn set(&mut self, words: &[String]) {
-        let mut is_on = true;
+    pub(super) fn run_set(&mut self, words: &[String]) {
+        // The sign of `-o` or `+o` applies to the name in the next word.
+        let mut turns_on = true;
         for (index, word) in words.iter().enumerate() {
             match word.as_str() {
-                "--" => return self.assign("@", words[index + 1..].to_vec()),
-                "pipefail" => self.scope.fails_with_any_stage = is_on,
-                "errexit" => self.scope.exits_on_error = is_on,
+                "--" => {
+                    self.assign(POSITIONAL, words[index + 1..].to_vec());
+                    return;
+                }
+                "pipefail" => self.state.fails_with_any_stage = turns_on,
+                "errexit" => self.state.exits_on_error = turns_on,
                 letters if letters.starts_with(['-', '+']) && !letters.starts_with("--") => {
-                    is_on = letters.starts_with('-');
+                    turns_on = letters.starts_with('-');
                     if letters.contains('e') {
-                        self.scope.exits_on_error = is_on;
+                        self.state.exits_on_error = turns_on;
                     }
                 }
                 _ => {}

@@ -2,130 +2,175 @@
 
 use std::collections::BTreeSet;
 
-use super::Run;
+use super::{Run, after_first, options};
 use crate::{
+    arguments::Arguments,
     effects::Use::{Delete, Read, Write},
     patch,
     shell::{
-        Arguments,
-        budget::STEP,
+        budget::STEP_COST,
         paths::{
             Reach::{self, One, Recursive},
             SOME_FILES,
         },
-        walk::{Walked, Walker},
+        walker::{Walked, Walker},
     },
 };
 
-/// Programs that look at names at most, and never into a file.
-const BLIND: &str = "echo printf ls tree stat test [ du df wc file basename dirname realpath readlink which type man \
-                     true false : sleep exit kill pkill pgrep tr seq date mktemp alias ssh-add getfacl mkdir venv virtualenv";
-const READERS: &str = "cat tac head tail less more bat nl od xxd hexdump strings base64 base32 cut sort uniq paste \
-                       rev fold column cmp comm";
-const WRITERS: &str = "touch truncate vi vim nvim nano emacs ed ex sudoedit dos2unix unix2dos";
-const DELETERS: &str = "unlink rmdir shred";
-const TREE_DELETERS: &str = "rimraf trash trash-put del-cli";
+/// These programs look at the names of files at most, and never show or change their content.
+const NAME_ONLY_PROGRAMS: &[&str] = &[
+    "echo",
+    "printf",
+    "ls",
+    "tree",
+    "stat",
+    "test",
+    "[",
+    "du",
+    "df",
+    "wc",
+    "file",
+    "basename",
+    "dirname",
+    "realpath",
+    "readlink",
+    "which",
+    "type",
+    "man",
+    "true",
+    "false",
+    ":",
+    "sleep",
+    "exit",
+    "kill",
+    "pkill",
+    "pgrep",
+    "tr",
+    "seq",
+    "date",
+    "mktemp",
+    "alias",
+    "ssh-add",
+    "getfacl",
+    "mkdir",
+    "venv",
+    "virtualenv",
+];
+// The programs in the next four lists do the same to each of their operands.
+const READERS: &[&str] = &[
+    "cat", "tac", "head", "tail", "less", "more", "bat", "nl", "od", "xxd", "hexdump", "strings",
+    "base64", "base32", "cut", "sort", "uniq", "paste", "rev", "fold", "column", "cmp", "comm",
+];
+const WRITERS: &[&str] = &[
+    "touch", "truncate", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "sudoedit", "dos2unix",
+    "unix2dos",
+];
+const DELETERS: &[&str] = &["unlink", "rmdir", "shred"];
+const TREE_DELETERS: &[&str] = &["rimraf", "trash", "trash-put", "del-cli"];
 
+/// These modes of `chmod` make a file more private, which reveals and changes nothing.
+const PRIVATE_MODES: &[&str] = &["600", "0600", "700", "0700", "go-rwx"];
 /// With one of these, a program that is not known otherwise changes its operands.
-const IN_PLACE_FLAGS: [&str; 4] = ["--in-place", "--inplace", "--write", "--fix"];
-/// The value of a flag with such a word in its name is prose, or a file that is left alone or used without being shown.
-const UNOPENED_VALUES: &str =
-    "exclude ignore jq query title message body name env-file kubeconfig key identity credential";
+const IN_PLACE_FLAGS: &[&str] = &["--in-place", "--inplace", "--write", "--fix"];
+/// The value of a flag with such a word in its name is prose, or a file that is left alone, or a
+/// file that is used without being shown.
+const HARMLESS_FLAG_WORDS: &[&str] = &[
+    "exclude",
+    "ignore",
+    "jq",
+    "query",
+    "title",
+    "message",
+    "body",
+    "name",
+    "env-file",
+    "kubeconfig",
+    "key",
+    "identity",
+    "credential",
+];
 
 impl Walker<'_> {
-    pub(super) fn use_files(&mut self, run: &Run<'_>) -> Walked<()> {
-        let (arguments, operands) = (run.arguments, &run.arguments.texts()[..]);
-        let is_among = |names: &str| crate::is_among(names, run.program);
-        let reach = Reach::recursive_if(arguments.has("-r") || arguments.has("-R"));
-        let after_first = operands.get(1..).unwrap_or_default();
+    pub(super) fn record_files(&mut self, run: &Run<'_>) -> Walked<()> {
+        let arguments = run.arguments;
         if arguments.has("--dry-run") {
             return Ok(());
         }
-        arguments
-            .values("--output")
-            .try_for_each(|file| self.touch(Write, file, One))?;
+        for file in arguments.values("--output") {
+            self.touch(Write, file, One)?;
+        }
+        let operands = &arguments.operand_texts()[..];
+        let first = operands.first().copied();
+        let reach = Reach::recursive_if(arguments.has_any(&["-r", "-R"]));
+        let only_lists = run.words.iter().any(|word| word == "--files");
         match run.program {
             "rm" => self.touch_all(Delete, operands, reach),
-            "cp" | "mv" | "ln" | "install" | "scp" | "rsync" => self.copy(run, reach),
-            "tee" | "sponge" => operands
-                .iter()
-                .try_for_each(|file| self.write(file, run.input)),
-            // Making a file more private reveals and changes nothing.
-            "chmod"
-                if matches!(
-                    operands.first(),
-                    Some(&("600" | "0600" | "700" | "0700" | "go-rwx"))
-                ) =>
-            {
-                Ok(())
-            }
+            "mv" => self.record_copy(run, Recursive),
+            "cp" | "ln" | "install" | "scp" | "rsync" => self.record_copy(run, reach),
+            "tee" | "sponge" => self.write_all(operands, run.input),
+            "chmod" if first.is_some_and(|mode| PRIVATE_MODES.contains(&mode)) => Ok(()),
             "chmod" | "chown" | "chgrp" | "chattr" => self.touch_all(Write, operands, reach),
-            "dd" => operands
-                .iter()
-                .try_for_each(|operand| match operand.split_once('=') {
-                    Some(("if", file)) => self.touch(Read, &self.around.expand_home(file), One),
-                    Some(("of", file)) => self.write(&self.around.expand_home(file), run.input),
-                    _ => Ok(()),
-                }),
-            "grep" | "egrep" | "fgrep" | "zgrep" => self.search(arguments, reach),
-            "rg" | "ag" | "ack" if !run.words.iter().any(|word| word == "--files") => {
-                self.search(arguments, Recursive)
-            }
-            "sed" | "gsed" | "awk" | "gawk" | "mawk" | "jq" | "yq" => self.filter(run),
-            "sd" => after_first
-                .iter()
-                .skip(1)
-                .try_for_each(|file| self.write(file, after_first[0])),
-            "diff" => self.touch_all(Read, operands, reach),
-            "tar" | "zip" => self.archive(run),
-            "apply_patch" | "applypatch" => self.apply(operands.first().unwrap_or(&run.input)),
-            "patch" => {
-                self.touch_all(Write, &operands[..operands.len().min(1)], One)?;
-                self.apply_from(
-                    arguments.value("-i").or(after_first.first().copied()),
-                    run.input,
-                )
-            }
+            "dd" => self.record_dd(operands, run.input),
+            "grep" | "egrep" | "fgrep" | "zgrep" => self.record_search(arguments, reach),
+            "rg" | "ag" | "ack" if !only_lists => self.record_search(arguments, Recursive),
             "rg" => Ok(()),
-            _ if is_among(BLIND) => Ok(()),
-            _ if is_among(READERS) => self.touch_all(Read, operands, One),
-            _ if is_among(WRITERS) => self.touch_all(Write, operands, One),
-            _ if is_among(DELETERS) => self.touch_all(Delete, operands, One),
-            _ if is_among(TREE_DELETERS) => self.touch_all(Delete, operands, Recursive),
+            "sed" | "gsed" | "awk" | "gawk" | "mawk" | "jq" | "yq" => self.record_filter(run),
+            "sd" => match operands {
+                [_pattern, replacement, files @ ..] => self.write_all(files, replacement),
+                _ => Ok(()),
+            },
+            "diff" => self.touch_all(Read, operands, reach),
+            "tar" | "zip" => self.record_archive(run),
+            "apply_patch" | "applypatch" => self.record_patch(first.unwrap_or(run.input)),
+            "patch" => {
+                if let Some(target) = first {
+                    self.touch(Write, target, One)?;
+                }
+                let patch_file = arguments.value("-i").or(operands.get(1).copied());
+                self.record_patch_file(patch_file, run.input)
+            }
+            name if NAME_ONLY_PROGRAMS.contains(&name) => Ok(()),
+            name if READERS.contains(&name) => self.touch_all(Read, operands, One),
+            name if WRITERS.contains(&name) => self.touch_all(Write, operands, One),
+            name if DELETERS.contains(&name) => self.touch_all(Delete, operands, One),
+            name if TREE_DELETERS.contains(&name) => self.touch_all(Delete, operands, Recursive),
             _ => self.guess_files(arguments),
         }
     }
 
-    /// Any other program is taken to open each argument that looks like a file.
+    /// A program that is not known is taken to open each argument that looks like a file.
     pub(super) fn guess_files(&mut self, arguments: &Arguments) -> Walked<()> {
-        let kind = if IN_PLACE_FLAGS.iter().any(|flag| arguments.has(flag)) {
+        let kind = if arguments.has_any(IN_PLACE_FLAGS) {
             Write
         } else {
             Read
         };
-        let (unopened, opened): (Vec<_>, Vec<_>) = arguments.flags.iter().partition(|flag| {
-            UNOPENED_VALUES
-                .split(' ')
+        let mut candidates: BTreeSet<&str> = arguments.operand_texts().into_iter().collect();
+        let mut harmless = BTreeSet::new();
+        for flag in &arguments.flags {
+            let Some(value) = flag.value.as_deref() else {
+                continue;
+            };
+            if HARMLESS_FLAG_WORDS
+                .iter()
                 .any(|word| flag.name.contains(word))
-        });
-        let mut candidates: BTreeSet<&str> = arguments.texts().into_iter().collect();
-        candidates.extend(opened.iter().filter_map(|flag| flag.value.as_deref()));
-        for value in unopened.iter().filter_map(|flag| flag.value.as_deref()) {
-            candidates.remove(value);
+            {
+                harmless.insert(value);
+            } else {
+                candidates.insert(value);
+            }
         }
-        for candidate in candidates
-            .into_iter()
-            .filter(|candidate| !candidate.contains(['\n', '{', '(']))
-        {
-            // As in `curl -d @file`, `-F key=@file` and `--set-file key=file`.
-            let file = self.around.expand_home(
-                candidate
-                    .rsplit('=')
-                    .next()
-                    .unwrap_or(candidate)
-                    .trim_start_matches(['@', '<']),
-            );
-            self.budget.spend(STEP)?;
+        for candidate in candidates.difference(&harmless) {
+            // Such an argument is code or data.
+            if candidate.contains(['\n', '{', '(']) {
+                continue;
+            }
+            // The file may follow a prefix, as in `curl -d @file` or `-F key=@file`.
+            let value = candidate.rsplit('=').next().unwrap_or(candidate);
+            let file = self
+                .around
+                .expand_home(value.trim_start_matches(['@', '<']));
+            self.budget.spend(STEP_COST)?;
             if file.starts_with(['.', '/']) || self.around.machine.exists(&self.absolute(&file)) {
                 self.touch(kind, &file, One)?;
             }
@@ -133,83 +178,98 @@ impl Walker<'_> {
         Ok(())
     }
 
-    pub(super) fn apply_from(&mut self, file: Option<&str>, input: &str) -> Walked<()> {
-        let Some(file) = file.filter(|file| *file != "-") else {
-            return self.apply(input);
+    /// Records the changes of the patch in `file`, or else of the one on stdin.
+    pub(super) fn record_patch_file(&mut self, file: Option<&str>, input: &str) -> Walked<()> {
+        let file = match file {
+            None | Some("-") => return self.record_patch(input),
+            Some(file) => file,
         };
-        let on_disk = || self.around.machine.text_of(&self.absolute(file));
-        let text = self
-            .written_text(file)
-            .map(|text| text.to_string())
-            .or_else(on_disk);
-        self.apply(&text.unwrap_or_default())
+        if let Some(text) = self.written_text(file) {
+            return self.record_patch(&text);
+        }
+        let on_disk = self.around.machine.text_of(&self.absolute(file));
+        self.record_patch(&on_disk.unwrap_or_default())
     }
 
-    fn apply(&mut self, text: &str) -> Walked<()> {
+    fn record_patch(&mut self, text: &str) -> Walked<()> {
         self.budget.spend(text.len())?;
-        if text.trim().len() <= 1 {
+        if is_empty_or_unknown(text) {
             return self.touch(Write, SOME_FILES, One);
         }
-        patch::changes(text)
-            .iter()
-            .try_for_each(|change| match change.kind {
-                Write => self.write(&change.path, &change.added),
-                kind => self.touch(kind, &change.path, One),
-            })
+        for change in patch::file_changes(text) {
+            match change.kind {
+                Write => self.write(&change.path, &change.added)?,
+                kind => self.touch(kind, &change.path, One)?,
+            }
+        }
+        Ok(())
     }
 
-    fn copy(&mut self, run: &Run<'_>, reach: Reach) -> Walked<()> {
-        let (arguments, mut sources) = (run.arguments, run.arguments.texts());
-        let in_place = (run.program == "ln" && sources.len() == 1).then_some(".");
-        let Some(target) = arguments.value("-t").or(in_place).or_else(|| sources.pop()) else {
+    fn write_all(&mut self, files: &[&str], text: &str) -> Walked<()> {
+        for file in files {
+            self.write(file, text)?;
+        }
+        Ok(())
+    }
+
+    fn record_dd(&mut self, operands: &[&str], input: &str) -> Walked<()> {
+        for operand in operands {
+            match operand.split_once('=') {
+                Some(("if", file)) => self.touch(Read, &self.around.expand_home(file), One)?,
+                Some(("of", file)) => self.write(&self.around.expand_home(file), input)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Programs that take sources and then a target, like `cp`.
+    fn record_copy(&mut self, run: &Run<'_>, reach: Reach) -> Walked<()> {
+        let arguments = run.arguments;
+        let mut sources = arguments.operand_texts();
+        let target = if let Some(folder) = arguments.value("-t") {
+            folder
+        } else if run.program == "ln" && sources.len() == 1 {
+            "."
+        } else if let Some(last) = sources.pop() {
+            last
+        } else {
             return Ok(());
         };
-        let is_remote = |path: &str| {
-            matches!(run.program, "scp" | "rsync")
-                && path
-                    .split('/')
-                    .next()
-                    .is_some_and(|first| first.contains(':'))
-        };
-        let reach = if run.program == "mv" {
-            Recursive
-        } else {
-            reach
-        };
-        let is_folder = !arguments.has("-T")
+        let target_is_folder = !arguments.has("-T")
             && (sources.len() > 1
                 || arguments.has("-t")
                 || target.ends_with(['/', '.'])
                 || self.around.machine.is_folder(&self.absolute(target)));
+        let deletes_others = arguments
+            .flags
+            .iter()
+            .any(|flag| flag.name.starts_with("--delete"));
 
         for source in sources {
-            if !is_remote(source) {
+            if !is_remote(run.program, source) {
                 self.touch(Read, source, reach)?;
                 if run.program == "mv" {
                     self.touch(Write, source, reach)?;
                 }
             }
-            let gives_contents =
+            if is_remote(run.program, target) {
+                continue;
+            }
+            let copies_only_contents =
                 source.ends_with("/.") || (run.program == "rsync" && source.ends_with('/'));
-            let names = if is_folder && !gives_contents {
-                self.names_of(source)?
+            let names = if target_is_folder && !copies_only_contents {
+                self.file_names(source)?
             } else {
                 vec![".".to_owned()]
             };
-            for copy in names
-                .iter()
-                .map(|name| format!("{target}/{name}"))
-                .filter(|_| !is_remote(target))
-            {
+            for name in names {
+                let copy = format!("{target}/{name}");
                 match self.written_text(source) {
                     Some(text) => self.write(&copy, &text)?,
                     None => self.touch(Write, &copy, reach)?,
                 }
-                if arguments
-                    .flags
-                    .iter()
-                    .any(|flag| flag.name.starts_with("--delete"))
-                {
+                if deletes_others {
                     self.touch(Delete, &copy, Recursive)?;
                 }
             }
@@ -217,118 +277,137 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn search(&mut self, arguments: &Arguments, reach: Reach) -> Walked<()> {
-        let has_own_pattern = arguments.has("-e") || arguments.has("-f");
-        let operands = arguments.texts();
-        self.touch_all(
-            Read,
-            operands
-                .get(usize::from(!has_own_pattern)..)
-                .unwrap_or_default(),
-            reach,
-        )?;
-        let named = arguments.values("-f").chain(arguments.values("--include"));
-        self.touch_all(
-            Read,
-            &named
-                .filter(|name| !name.starts_with('!') && *name != "*")
-                .collect::<Vec<_>>(),
-            One,
-        )
-    }
-
-    /// Programs whose first operand is a script for the files that follow.
-    fn filter(&mut self, run: &Run<'_>) -> Walked<()> {
-        let (arguments, operands) = (run.arguments, run.arguments.texts());
-        // BSD's `sed -i ''` has an empty suffix first, and `yq eval` a subcommand.
-        let lead = usize::from(matches!(
-            (run.program, operands.first()),
-            ("sed", Some(&"")) | ("yq", Some(&("e" | "eval")))
-        ));
-        // `jq --arg NAME VALUE` takes two words.
-        let lead = lead
-            + arguments
-                .values("--arg")
-                .chain(arguments.values("--argjson"))
-                .count();
-        let has_own_script =
-            matches!(run.program, "sed" | "gsed") && arguments.has("-e") || arguments.has("-f");
-        let only_files = has_own_script
-            || (run.program == "yq" && operands.len() == 1 && run.input.trim().len() <= 1);
-        let (script, files) =
-            operands.split_at((lead + usize::from(!only_files)).min(operands.len()));
-        let script: Vec<&str> = script
-            .iter()
-            .copied()
-            .chain(arguments.values("-e"))
-            .collect();
-        let is_in_place =
-            arguments.has("--in-place") || arguments.value("--include") == Some("inplace");
-        self.touch_all(Read, files, One)?;
-        files
-            .iter()
-            .filter(|_| is_in_place)
-            .try_for_each(|file| self.rewrite(file, &added_by(&script.join("\n"))))
-    }
-
-    /// Notes an edit by a script, whose text holds whatever it adds to the file.
-    pub(super) fn rewrite(&mut self, file: &str, script: &str) -> Walked<()> {
-        self.write(file, script)?;
-        self.written.retain(|_, text| **text != *script);
+    /// Programs that take a pattern and then files, like `grep`.
+    fn record_search(&mut self, arguments: &Arguments, reach: Reach) -> Walked<()> {
+        let operands = arguments.operand_texts();
+        let has_pattern_flag = arguments.has_any(&["-e", "-f"]);
+        let files = if has_pattern_flag {
+            &operands
+        } else {
+            after_first(&operands)
+        };
+        self.touch_all(Read, files, reach)?;
+        for name in arguments.values("-f").chain(arguments.values("--include")) {
+            // Neither a glob that leaves files out nor one for all files singles any out.
+            if !name.starts_with('!') && name != "*" {
+                self.touch(Read, name, One)?;
+            }
+        }
         Ok(())
     }
 
-    fn archive(&mut self, run: &Run<'_>) -> Walked<()> {
+    /// Programs that take a script and then files, like `sed`.
+    fn record_filter(&mut self, run: &Run<'_>) -> Walked<()> {
+        let arguments = run.arguments;
+        let operands = arguments.operand_texts();
+        let first_file = operands_before_files(run, &operands).min(operands.len());
+        let (script, files) = operands.split_at(first_file);
+        self.touch_all(Read, files, One)?;
+
+        // GNU awk edits in place with `-i inplace`.
+        if arguments.has("--in-place") || arguments.value("--include") == Some("inplace") {
+            let mut script = script.to_vec();
+            script.extend(arguments.values("-e"));
+            let added = text_added_by(&script.join("\n"));
+            for file in files {
+                self.edit_by_script(file, &added)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn record_archive(&mut self, run: &Run<'_>) -> Walked<()> {
+        let is_tar = run.program == "tar";
         // `tar czf …` is short for `tar -czf …`.
         let mut words = run.words.to_vec();
-        if let Some(first) = words
-            .first_mut()
-            .filter(|first| run.program == "tar" && !first.starts_with('-'))
+        if is_tar
+            && let Some(first) = words.first_mut()
+            && !first.starts_with('-')
         {
             first.insert(0, '-');
         }
-        let arguments = super::options::parse(run.program, &words);
-        let mut members = arguments.texts();
-        let archive = arguments
-            .value("-f")
-            .or_else(|| (run.program == "zip" && !members.is_empty()).then(|| members.remove(0)));
-        let unpacks = run.program == "tar" && arguments.has("-x");
-        self.touch(
-            if unpacks || arguments.has("-t") {
-                Read
-            } else {
-                Write
-            },
-            archive.unwrap_or_default(),
-            One,
-        )?;
-        self.subshell(|walker| {
-            arguments
-                .values("-C")
-                .for_each(|folder| walker.enter(folder));
-            walker.touch_all(if unpacks { Write } else { Read }, &members, Recursive)
+        let arguments = options::parse(run.program, &words);
+        let mut members = arguments.operand_texts();
+        let archive = match arguments.value("-f") {
+            Some(file) => file,
+            None if !is_tar && !members.is_empty() => members.remove(0),
+            None => "-",
+        };
+        let unpacks = is_tar && arguments.has("-x");
+        let archive_use = if unpacks || arguments.has("-t") {
+            Read
+        } else {
+            Write
+        };
+        let member_use = if unpacks { Write } else { Read };
+        self.touch(archive_use, archive, One)?;
+        self.in_subshell(|walker| {
+            for folder in arguments.values("-C") {
+                walker.enter_folder(folder);
+            }
+            walker.touch_all(member_use, &members, Recursive)
         })
     }
 }
 
-/// The part of a `sed` or `perl` script that can end up in the file: not what it looks for, nor what it deletes.
-pub(super) fn added_by(script: &str) -> String {
-    let added = script.lines().map(|command| {
-        let delimiter = command
-            .strip_prefix('s')
-            .and_then(|rest| rest.chars().next())
-            .filter(char::is_ascii_punctuation);
-        match delimiter {
-            Some(delimiter) => {
-                let fields = command[2..].split_inclusive(delimiter);
-                fields
-                    .skip_while(|field| field.ends_with(&format!("\\{delimiter}")))
-                    .skip(1)
-                    .collect()
-            }
-            None if command.ends_with("/d") && command.starts_with('/') => String::new(),
-            None => command.to_owned(),
-        }
-    });
-    added.collect::<Vec<_>>().join("\n")
+/// Whether `path` has the form `host:path`, in a program that knows it.
+fn is_remote(program: &str, path: &str) -> bool {
+    let first_part = path.split('/').next().unwrap_or_default();
+    matches!(program, "scp" | "rsync") && first_part.contains(':')
+}
+
+/// Unknown text takes one byte, and nothing that short can be a patch or a document.
+fn is_empty_or_unknown(text: &str) -> bool {
+    text.trim().len() <= 1
+}
+
+/// How many of a filter's operands come before its files.
+fn operands_before_files(run: &Run<'_>, operands: &[&str]) -> usize {
+    let arguments = run.arguments;
+    // `jq --arg NAME VALUE` takes two words, of which the second looks like an operand.
+    let mut count = arguments.values("--arg").count() + arguments.values("--argjson").count();
+    // BSD's `sed -i ''` has an empty suffix first, and `yq eval` has a subcommand.
+    if matches!(
+        (run.program, operands),
+        ("sed", ["", ..]) | ("yq", ["e" | "eval", ..])
+    ) {
+        count += 1;
+    }
+    let has_script_flag =
+        arguments.has("-f") || (matches!(run.program, "sed" | "gsed") && arguments.has("-e"));
+    // `yq FILE` prints the file, and needs no script.
+    let has_no_script =
+        run.program == "yq" && operands.len() == 1 && is_empty_or_unknown(run.input);
+    if !has_script_flag && !has_no_script {
+        count += 1;
+    }
+    count
+}
+
+/// The part of a `sed` or `perl` script that can end up in the file. What the script looks for or
+/// deletes is left out, so that removing a forbidden text is allowed.
+pub(super) fn text_added_by(script: &str) -> String {
+    let added: Vec<String> = script.lines().map(text_added_by_command).collect();
+    added.join("\n")
+}
+
+fn text_added_by_command(command: &str) -> String {
+    if let Some(rest) = command.strip_prefix('s')
+        && let Some(delimiter) = rest.chars().next()
+        && delimiter.is_ascii_punctuation()
+    {
+        // In `s/old/new/`, the old text ends at the first delimiter that is not escaped.
+        let escaped = format!("\\{delimiter}");
+        let fields = rest[1..].split_inclusive(delimiter);
+        return fields
+            .skip_while(|field| field.ends_with(&escaped))
+            .skip(1)
+            .collect();
+    }
+    let deletes_lines = command.starts_with('/') && command.ends_with("/d");
+    if deletes_lines {
+        String::new()
+    } else {
+        command.to_owned()
+    }
 }

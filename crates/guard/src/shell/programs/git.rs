@@ -1,32 +1,40 @@
-//! Git: its global options, the options of its subcommands, and the files that those touch.
+//! Git: the options of its subcommands, and the files that those touch.
 
 use std::path::PathBuf;
 
+use project::local;
+
+use super::{after_first, or_working_folder};
 use crate::{
-    effects::{
-        UNKNOWN,
-        Use::{Delete, Read, Write},
-    },
+    arguments::{Arguments, Operand, Options},
+    effects::Use::{Delete, Read, Write},
     shell::{
-        Arguments,
-        arguments::{Operand, Options},
         paths::{
             Reach::{One, Recursive},
             SOME_FILES,
         },
-        walk::{Output, Walked, Walker, unknown_output},
+        walker::{Output, Walked, Walker, unknown_output},
     },
+    text::UNKNOWN,
     wildcard,
 };
 
+/// How many folders up the search for `.git` goes.
 const MAX_PARENTS: usize = 32;
-const GLOBAL: Options = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= -h|--help";
+/// The options that stand before the subcommand.
+const GLOBAL_OPTIONS: Options =
+    "-C= -c= --git-dir= --work-tree= --namespace= --config-env= -h|--help";
+/// With one of these, `diff` and `show` print nothing of a file's content.
+const SUMMARY_FLAGS: &[&str] = &["--stat", "--name-only", "--name-status", "--quiet"];
+/// With one of these, `checkout` makes a branch.
+const NEW_BRANCH_FLAGS: &[&str] = &["-b", "-B", "--orphan", "-t"];
 
-fn options(subcommand: &str) -> Options {
+fn options_of(subcommand: &str) -> Options {
     match subcommand {
         "push" => {
-            "-f|--force --force-with-lease? --force-if-includes -n|--dry-run -d|--delete --mirror --prune \
-             -u|--set-upstream -o|--push-option= --repo= --no-verify -q|--quiet -v|--verbose"
+            "-f|--force --force-with-lease? --force-if-includes -n|--dry-run -d|--delete \
+             --mirror --prune -u|--set-upstream -o|--push-option= --repo= --no-verify \
+             -q|--quiet -v|--verbose"
         }
         "reset" => "--hard --merge --soft --mixed --keep",
         "checkout" => {
@@ -42,7 +50,8 @@ fn options(subcommand: &str) -> Options {
         "reflog" | "prune" => "-n|--dry-run",
         "gc" => "--prune?",
         "commit" => {
-            "-m|--message= -F|--file= -a|--all -n|--no-verify -C= -c= --author= --date= --amend --dry-run"
+            "-m|--message= -F|--file= -a|--all -n|--no-verify -C= -c= --author= --date= --amend \
+             --dry-run"
         }
         "tag" | "merge" | "notes" => "-m|--message= -F|--file= -f|--force -d|--delete",
         "rebase" => "-x|--exec= --onto= -i|--interactive",
@@ -53,77 +62,90 @@ fn options(subcommand: &str) -> Options {
 }
 
 impl Walker<'_> {
-    pub(super) fn git(&mut self, words: &[String], input: &str) -> Output {
-        let (global, words) = Arguments::leading(GLOBAL, words);
-        global.values("-C").for_each(|folder| self.enter(folder));
-        let Some((subcommand, words)) = words.split_first().filter(|_| !global.has("--help"))
-        else {
+    pub(super) fn run_git(&mut self, words: &[String], input: &str) -> Output {
+        let (global, words) = Arguments::parse_leading(GLOBAL_OPTIONS, words);
+        for folder in global.values("-C") {
+            self.enter_folder(folder);
+        }
+        let Some((subcommand, words)) = words.split_first() else {
             return unknown_output();
         };
+        if global.has("--help") {
+            return unknown_output();
+        }
         if subcommand.contains(UNKNOWN) {
-            self.doubt(format!(
+            self.add_doubt(format!(
                 "what `{}` does is known only when it runs",
                 self.source
             ));
         }
-        let mut arguments = Arguments::parse(options(subcommand), words);
-        if arguments.has("--help")
-            || words.iter().any(|word| word == "-h") && arguments.has("-h") && subcommand != "grep"
-        {
+        let mut arguments = Arguments::parse(options_of(subcommand), words);
+        // `-h` asks for help only as a word of its own. To `git grep` it means "no file names".
+        let has_short_help = arguments.has("-h") && words.iter().any(|word| word == "-h");
+        if arguments.has("--help") || (has_short_help && subcommand != "grep") {
             return unknown_output();
         }
-        if subcommand == "checkout" && !arguments.has("--") && self.checks_out_paths(&arguments) {
-            arguments.add_flag("--", None);
-        } else if subcommand == "checkout" && words.last().is_some_and(|last| last == "--") {
-            // `git checkout main --` only says that `main` is no path.
-            arguments.flags.retain(|flag| flag.name != "--");
-        }
-        if subcommand == "clean"
-            && global
-                .values("-c")
-                .any(|setting| setting.eq_ignore_ascii_case("clean.requireForce=false"))
-        {
-            ["-f", "--force"]
-                .iter()
-                .for_each(|name| arguments.add_flag(name, None));
-        }
-        if subcommand == "push"
-            && arguments.has("--force-with-lease")
-            && matches!(arguments.texts()[..], [] | [_] | [_, "HEAD"])
-        {
-            self.current_branch()
-                .inspect(|branch| arguments.add_operand(branch));
-        }
-        let mut whole = arguments.clone();
-        whole.operands.insert(
-            0,
-            Operand {
-                text: subcommand.clone(),
-                may_be_value: false,
-            },
-        );
-        self.note("git", whole);
+        self.spell_out(subcommand, words, &global, &mut arguments);
 
+        let mut with_subcommand = arguments.clone();
+        let operand = Operand {
+            text: subcommand.clone(),
+            may_be_value: false,
+        };
+        with_subcommand.operands.insert(0, operand);
+        self.record_command("git", with_subcommand);
         if !arguments.has("--dry-run") {
-            self.git_files(subcommand, &arguments, input)?;
+            self.record_git_files(subcommand, &arguments, input)?;
         }
-        self.unproven(|walker| walker.git_output(subcommand, words, &arguments))
+        self.ignoring_status(|walker| walker.git_output(subcommand, words, &arguments))
+    }
+
+    /// Adds the arguments that git would infer, so that a contract needs only one pattern.
+    fn spell_out(
+        &self,
+        subcommand: &str,
+        words: &[String],
+        global: &Arguments,
+        arguments: &mut Arguments,
+    ) {
+        match subcommand {
+            "checkout" if !arguments.has("--") && self.checks_out_paths(arguments) => {
+                arguments.add_flag("--", None);
+            }
+            // `git checkout main --` only says that `main` is no path.
+            "checkout" if words.last().is_some_and(|last| last == "--") => {
+                arguments.flags.retain(|flag| flag.name != "--");
+            }
+            "clean" => {
+                let mut settings = global.values("-c");
+                if settings.any(|it| it.eq_ignore_ascii_case("clean.requireForce=false")) {
+                    arguments.add_flag("-f", None);
+                    arguments.add_flag("--force", None);
+                }
+            }
+            "push" if arguments.has("--force-with-lease") => {
+                let names_no_branch =
+                    matches!(arguments.operand_texts()[..], [] | [_] | [_, "HEAD"]);
+                if names_no_branch && let Some(branch) = self.current_branch() {
+                    arguments.add_operand(&branch);
+                }
+            }
+            _ => {}
+        }
     }
 
     /// The nearest `.git`, or for a linked worktree the folder that it names.
     fn git_folder(&self) -> Option<PathBuf> {
         let machine = self.around.machine;
-        let found = self
-            .scope
-            .folder
-            .ancestors()
-            .take(MAX_PARENTS)
+        let folders = self.state.folder.ancestors().take(MAX_PARENTS);
+        let dot_git = folders
             .map(|folder| folder.join(".git"))
-            .find(|git| machine.exists(git))?;
-        let link = machine
-            .text_of(&found)
-            .and_then(|text| Some(found.with_file_name(text.trim().strip_prefix("gitdir: ")?)));
-        Some(link.unwrap_or(found))
+            .find(|it| machine.exists(it))?;
+        let text = machine.text_of(&dot_git).unwrap_or_default();
+        match text.trim().strip_prefix("gitdir: ") {
+            Some(linked) => Some(dot_git.with_file_name(linked)),
+            None => Some(dot_git),
+        }
     }
 
     fn current_branch(&self) -> Option<String> {
@@ -137,144 +159,145 @@ impl Walker<'_> {
     }
 
     fn is_branch(&self, name: &str) -> bool {
-        let (machine, reference) = (self.around.machine, format!("refs/heads/{name}"));
-        self.git_folder().is_some_and(|git| {
-            let git = git.join(
-                machine
-                    .text_of(&git.join("commondir"))
-                    .unwrap_or_default()
-                    .trim(),
-            );
-            let packed = machine
-                .text_of(&git.join("packed-refs"))
-                .unwrap_or_default();
-            machine.exists(&git.join(&reference)) || packed.contains(&format!(" {reference}\n"))
-        })
+        let Some(git_folder) = self.git_folder() else {
+            return false;
+        };
+        let machine = self.around.machine;
+        // A linked worktree shares the branches of the folder that its `commondir` names.
+        let way_to_common = machine
+            .text_of(&git_folder.join("commondir"))
+            .unwrap_or_default();
+        let common = git_folder.join(way_to_common.trim());
+        let reference = format!("refs/heads/{name}");
+        let packed = machine
+            .text_of(&common.join("packed-refs"))
+            .unwrap_or_default();
+        machine.exists(&common.join(&reference)) || packed.contains(&format!(" {reference}\n"))
     }
 
     /// `git checkout X` switches to a branch or overwrites files, and only the disk can tell which.
     fn checks_out_paths(&self, arguments: &Arguments) -> bool {
-        let makes_a_branch = ["-b", "-B", "--orphan", "-t"]
-            .iter()
-            .any(|flag| arguments.has(flag));
-        match arguments.texts()[..] {
-            _ if makes_a_branch => false,
+        if arguments.has_any(NEW_BRANCH_FLAGS) {
+            return false;
+        }
+        match arguments.operand_texts()[..] {
             [] => false,
-            [only] => {
-                // Git allows none of these in the name of a branch.
-                let is_no_name = only.starts_with(['.', '/', ':'])
-                    || only.ends_with('/')
-                    || only.ends_with(SOME_FILES);
-                is_no_name
-                    || wildcard::is_pattern(only)
-                    || (self.around.machine.exists(&self.absolute(only)) && !self.is_branch(only))
-            }
+            [only] if cannot_be_branch(only) => true,
+            [only] => self.around.machine.exists(&self.absolute(only)) && !self.is_branch(only),
             _ => true,
         }
     }
 
-    fn git_files(&mut self, subcommand: &str, arguments: &Arguments, input: &str) -> Walked<()> {
-        let operands = &arguments.texts()[..];
-        let places = if operands.is_empty() {
-            &["."]
-        } else {
-            operands
-        };
-        // Ignored files are not in git, and the guard's state is one of them.
-        let state_in = |place: &str| format!("{place}/.beleg");
+    fn record_git_files(
+        &mut self,
+        subcommand: &str,
+        arguments: &Arguments,
+        input: &str,
+    ) -> Walked<()> {
+        let operands = &arguments.operand_texts()[..];
+        let first = operands.first().copied();
         match subcommand {
             "checkout" if arguments.has("--") => self.touch_all(Write, operands, Recursive),
+            "checkout" | "switch" if first.is_some() => self.touch(Write, SOME_FILES, One),
             "restore" if arguments.has("-W") || !arguments.has("-S") => {
                 self.touch_all(Write, operands, Recursive)
             }
             "rm" if !arguments.has("--cached") => self.touch_all(Write, operands, Recursive),
             "mv" => self.touch_all(Write, operands, Recursive),
-            "clean" if arguments.has("-f") => {
-                self.touch_all(Write, operands, Recursive)?;
-                let takes_ignored = (arguments.has("-x") || arguments.has("-X"))
-                    && !arguments.values("-e").any(|kept| kept.contains(".beleg"));
-                let at_root: Vec<_> = places
-                    .iter()
-                    .filter(|place| {
-                        self.around.resolve(&self.absolute(place), true) == self.around.root
-                    })
-                    .collect();
-                at_root
-                    .iter()
-                    .filter(|_| takes_ignored)
-                    .try_for_each(|place| self.touch(Delete, &state_in(place), Recursive))
-            }
-            "stash" if arguments.has("--all") && operands.len() <= 1 => self.touch(
-                Delete,
-                &state_in(&self.around.root.to_string_lossy()),
-                Recursive,
-            ),
-            "stash" if operands.first() == Some(&"push") || arguments.has("--") => self.touch_all(
-                Write,
-                operands.strip_prefix(&["push"]).unwrap_or(operands),
-                Recursive,
-            ),
-            "apply" | "am" if !arguments.has("--check") && !arguments.has("--stat") => {
-                self.apply_from(operands.first().copied(), input)
+            "clean" if arguments.has("-f") => self.record_git_clean(arguments, operands),
+            "stash" => self.record_git_stash(arguments, operands),
+            "apply" | "am" if !arguments.has_any(&["--check", "--stat"]) => {
+                self.record_patch_file(first, input)
             }
             "merge" | "pull" | "rebase" | "cherry-pick" | "revert" => {
                 self.touch(Write, SOME_FILES, One)
             }
-            "stash" if matches!(operands, ["pop" | "apply", ..]) => {
-                self.touch(Write, SOME_FILES, One)
-            }
-            "checkout" | "switch" if !operands.is_empty() => self.touch(Write, SOME_FILES, One),
             "log" if !arguments.has("-p") => Ok(()),
-            "diff" | "show"
-                if ["--stat", "--name-only", "--name-status", "--quiet"]
-                    .iter()
-                    .any(|flag| arguments.has(flag)) =>
-            {
-                Ok(())
-            }
+            "diff" | "show" if arguments.has_any(SUMMARY_FLAGS) => Ok(()),
+            "grep" if !arguments.has("-e") => self.record_git_reads(after_first(operands)),
             "add" | "diff" | "show" | "log" | "blame" | "cat-file" | "grep" => {
-                let named = operands
-                    .iter()
-                    .skip(usize::from(subcommand == "grep" && !arguments.has("-e")));
-                // As in `HEAD:path`. A pathspec that starts with `:` leaves files out.
-                let mut files =
-                    named.filter(|name| !name.starts_with(":!") && !name.starts_with(":("));
-                files.try_for_each(|name| {
-                    self.touch(Read, name.rsplit(':').next().unwrap_or(name), One)
-                })
+                self.record_git_reads(operands)
             }
             _ => Ok(()),
         }
     }
 
-    fn git_output(&mut self, subcommand: &str, words: &[String], arguments: &Arguments) -> Output {
-        match (
-            subcommand,
-            words
-                .iter()
-                .position(|word| word == "foreach" || word == "run"),
-        ) {
-            ("submodule" | "bisect", Some(at)) => {
-                let (_, command) = Arguments::leading("", &words[at + 1..]);
-                if let [line] = command {
-                    self.text(line, "")
-                } else {
-                    self.command(command, "")
-                }
+    fn record_git_clean(&mut self, arguments: &Arguments, operands: &[&str]) -> Walked<()> {
+        self.touch_all(Write, operands, Recursive)?;
+        // These flags also remove what git ignores, and that includes the guard's state.
+        let spares_state = arguments
+            .values("-e")
+            .any(|kept| kept.contains(local::FOLDER));
+        if !arguments.has_any(&["-x", "-X"]) || spares_state {
+            return Ok(());
+        }
+        for folder in or_working_folder(operands) {
+            if self.around.resolve(&self.absolute(folder)) == self.around.root {
+                self.touch(Delete, &format!("{folder}/{}", local::FOLDER), Recursive)?;
             }
-            ("rebase", _) => arguments
+        }
+        Ok(())
+    }
+
+    fn record_git_stash(&mut self, arguments: &Arguments, operands: &[&str]) -> Walked<()> {
+        // `--all` also takes away what git ignores, and that includes the guard's state.
+        if arguments.has("--all") && operands.len() <= 1 {
+            let state = format!("{}/{}", self.around.root.display(), local::FOLDER);
+            return self.touch(Delete, &state, Recursive);
+        }
+        match operands {
+            ["push", paths @ ..] => self.touch_all(Write, paths, Recursive),
+            paths if arguments.has("--") => self.touch_all(Write, paths, Recursive),
+            ["pop" | "apply", ..] => self.touch(Write, SOME_FILES, One),
+            _ => Ok(()),
+        }
+    }
+
+    fn record_git_reads(&mut self, names: &[&str]) -> Walked<()> {
+        for name in names {
+            // Such a pathspec leaves files out.
+            if name.starts_with(":!") || name.starts_with(":(") {
+                continue;
+            }
+            // The path may follow a revision, as in `HEAD:path`.
+            self.touch(Read, name.rsplit(':').next().unwrap_or(name), One)?;
+        }
+        Ok(())
+    }
+
+    /// Follows the commands that git itself runs, and gives what git prints.
+    fn git_output(&mut self, subcommand: &str, words: &[String], arguments: &Arguments) -> Output {
+        let operands = arguments.operand_texts();
+        match subcommand {
+            "submodule" | "bisect" => {
+                let Some(at) = words
+                    .iter()
+                    .position(|word| word == "foreach" || word == "run")
+                else {
+                    return unknown_output();
+                };
+                let (_, command) = Arguments::parse_leading("", &words[at + 1..]);
+                self.run_line_or_words(command)
+            }
+            "rebase" => arguments
                 .values("-x")
-                .map(|line| self.text(line, ""))
+                .map(|line| self.walk_text(line, ""))
                 .collect(),
-            ("rev-parse", _) if arguments.has("--show-toplevel") => {
+            "rev-parse" if arguments.has("--show-toplevel") => {
                 Ok(format!("{}\n", self.around.root.display()))
             }
-            ("ls-files", _) if arguments.texts().iter().any(|path| path.contains('*')) => {
-                Ok(arguments.texts().join("\n"))
-            }
-            ("ls-files", _) => Ok(format!("{SOME_FILES}\n")),
-            ("diff", _) if arguments.has("--name-only") => Ok(format!("{SOME_FILES}\n")),
+            "ls-files" if operands.iter().any(|path| path.contains('*')) => Ok(operands.join("\n")),
+            "ls-files" => Ok(format!("{SOME_FILES}\n")),
+            "diff" if arguments.has("--name-only") => Ok(format!("{SOME_FILES}\n")),
             _ => unknown_output(),
         }
     }
+}
+
+/// Git allows none of these forms for the name of a branch.
+fn cannot_be_branch(name: &str) -> bool {
+    name.starts_with(['.', '/', ':'])
+        || name.ends_with('/')
+        || name.ends_with(SOME_FILES)
+        || wildcard::is_pattern(name)
 }

@@ -1,6 +1,7 @@
 //! What common programs make of their arguments.
 //!
-//! Each module is asked in turn, and answers `None` for a program that it does not know.
+//! The `try_` method of each module is asked in turn, and returns `None` for a program that it
+//! does not know. For all other programs, `files` finds the files and `printers` the output.
 
 mod builtins;
 mod files;
@@ -14,40 +15,42 @@ mod shells;
 mod wrappers;
 
 use super::{
-    Arguments,
-    budget::TOKEN,
     syntax::Stage,
-    walk::{Output, Walker, unknown_output},
+    walker::{Output, POSITIONAL, Walker, unknown_output},
 };
-use crate::effects::{Command, UNKNOWN};
+use crate::{
+    arguments::Arguments,
+    effects::Command,
+    text::{UNKNOWN, last_part},
+};
 
 /// One run of a program.
 struct Run<'a> {
+    /// The command's first word, which may have a folder.
+    path: &'a str,
+    /// The program's name alone.
     program: &'a str,
-    /// Without the program.
+    /// The words after the program.
     words: &'a [String],
+    /// The same words, sorted into flags and operands.
     arguments: &'a Arguments,
+    /// What it gets on stdin.
     input: &'a str,
 }
 
 impl Walker<'_> {
     /// Follows the command with these expanded words.
-    pub(super) fn command(&mut self, words: &[String], input: &str) -> Output {
-        let Some((name, words)) = words.split_first() else {
+    pub(super) fn run_command(&mut self, words: &[String], input: &str) -> Output {
+        let Some((path, words)) = words.split_first() else {
             return Ok(String::new());
         };
-        self.budget
-            .spend(words.iter().map(|word| word.len() + TOKEN).sum())?;
-        if let Some(body) = self.scope.functions.get(name).cloned() {
-            return self.nested(|walker| walker.function(name, &body, words, input));
+        self.budget.spend_on_words(words)?;
+        if let Some(body) = self.state.functions.get(path).cloned() {
+            return self.nested(|walker| walker.run_function(path, &body, words, input));
         }
-        let program = name
-            .rsplit('/')
-            .next()
-            .unwrap_or(name)
-            .trim_end_matches(".exe");
+        let program = last_part(path).trim_end_matches(".exe");
         if program.contains(UNKNOWN) {
-            self.doubt(format!(
+            self.add_doubt(format!(
                 "what `{}` runs is known only when it runs",
                 self.source
             ));
@@ -55,49 +58,85 @@ impl Walker<'_> {
         }
         self.nested(|walker| {
             if program == "git" {
-                return walker.subshell(|walker| walker.git(words, input));
+                return walker.in_subshell(|walker| walker.run_git(words, input));
             }
-            let arguments = options::parse(program, words);
-            walker.note(program, arguments.clone());
-            if arguments.has("--help") {
-                return unknown_output();
-            }
-            let run = Run {
+            let arguments = &options::parse(program, words);
+            walker.record_command(program, arguments.clone());
+            walker.run_program(&Run {
+                path,
                 program,
                 words,
-                arguments: &arguments,
+                arguments,
                 input,
-            };
-            (walker.builtin(&run))
-                .or_else(|| walker.shell(name, &run))
-                .or_else(|| walker.wrapper(&run))
-                .or_else(|| walker.finder(&run))
-                .or_else(|| walker.interpreter(&run))
-                .unwrap_or_else(|| walker.use_files(&run).and_then(|()| walker.print(&run)))
+            })
         })
     }
 
-    fn note(&mut self, program: &str, arguments: Arguments) {
-        let after = self.effects.proven.replace(self.effects.commands.len());
+    fn run_program(&mut self, run: &Run<'_>) -> Output {
+        if run.arguments.has("--help") {
+            return unknown_output();
+        }
+        let handlers = [
+            Self::try_builtin,
+            Self::try_shell,
+            Self::try_finder,
+            Self::try_wrapper,
+            Self::try_interpreter,
+        ];
+        for handler in handlers {
+            if let Some(output) = handler(self, run) {
+                return output;
+            }
+        }
+        self.record_files(run)?;
+        self.output_of(run)
+    }
+
+    /// A single word is a shell line, and several words are a program with its arguments.
+    fn run_line_or_words(&mut self, words: &[String]) -> Output {
+        match words {
+            [line] => self.walk_text(line, ""),
+            _ => self.run_command(words, ""),
+        }
+    }
+
+    fn record_command(&mut self, program: &str, arguments: Arguments) {
+        let step = self.effects.commands.len();
         self.effects.commands.push(Command {
             program: program.to_owned(),
             arguments,
             source: self.source.clone(),
-            after,
+            after: self.effects.last_success,
         });
+        self.effects.last_success = Some(step);
     }
 
-    fn function(&mut self, name: &str, body: &Stage, words: &[String], input: &str) -> Output {
-        // One round of a function that calls itself shows all that it runs.
-        let itself = self.scope.functions.remove_entry(name);
-        let outer = self.variable("@");
-        self.assign("@", words.to_vec());
-        let output = self.stage(body, input);
-        self.scope.variables.remove("@");
-        self.scope
-            .variables
-            .extend(outer.map(|outer| ("@".to_owned(), outer)));
-        self.scope.functions.extend(itself);
+    fn run_function(&mut self, name: &str, body: &Stage, words: &[String], input: &str) -> Output {
+        // A function is hidden from itself, since one round of it shows all that it runs.
+        let definition = self.state.functions.remove_entry(name);
+        let outer_arguments = self.variable(POSITIONAL);
+        self.assign(POSITIONAL, words.to_vec());
+        let output = self.walk_stage(body, input);
+        match outer_arguments {
+            Some(outer) => self.state.variables.insert(POSITIONAL.to_owned(), outer),
+            None => self.state.variables.remove(POSITIONAL),
+        };
+        self.state.functions.extend(definition);
         output
     }
+}
+
+/// The folders that a search starts in. Without any, it starts in the working folder.
+fn or_working_folder<'a>(folders: &'a [&'a str]) -> &'a [&'a str] {
+    if folders.is_empty() { &["."] } else { folders }
+}
+
+fn after_first<T>(items: &[T]) -> &[T] {
+    items.get(1..).unwrap_or_default()
+}
+
+/// Splits `words` in front of the first one for which `is_boundary` holds.
+fn split_before(words: &[String], is_boundary: impl Fn(&str) -> bool) -> (&[String], &[String]) {
+    let position = words.iter().position(|word| is_boundary(word));
+    words.split_at(position.unwrap_or(words.len()))
 }

@@ -1,47 +1,67 @@
-//! The options of programs whose operands matter: those that take a value, and those with two spellings.
+//! The options of the programs whose operands matter.
+//!
+//! Only two kinds of option need to be listed: those that take a value, which would otherwise be
+//! mistaken for an operand, and those with several spellings, so that a contract needs just one.
 
-use super::{shells, wrappers};
-use crate::shell::{Arguments, arguments::Options};
+use super::{finders::XARGS_OPTIONS, shells, wrappers};
+use crate::arguments::{Arguments, Options};
 
-const GREP: Options = "-e|--regexp= -f|--file= -r|-R|--recursive -A|--after-context= -B|--before-context= -C|--context= \
-                       -m|--max-count= -d= -D= --include= --exclude= \
-                       --exclude-dir= -l|-L|--files-with-matches";
-const RIPGREP: Options = "-e|--regexp= -f|--file= -g|--glob|--iglob|--include= -t|--type= -T|--type-not= \
-                          -A|--after-context= -B|--before-context= -C|--context= \
-                          -m|--max-count= -r|--replace= -j= -M= -E= -d|--max-depth= --sort= --color= --ignore= \
-                          -l|--files|--files-with-matches";
-const COPY: Options = "-r|-R|-a|--recursive|--archive -t|--target-directory= -T|--no-target-directory -S|--suffix= \
-                       -f|--force";
+const GREP: Options = "-e|--regexp= -f|--file= -r|-R|--recursive -A|--after-context= \
+    -B|--before-context= -C|--context= -m|--max-count= -d= -D= --include= --exclude= \
+    --exclude-dir= -l|-L|--files-with-matches";
+const RIPGREP: Options = "-e|--regexp= -f|--file= -g|--glob|--iglob|--include= -t|--type= \
+    -T|--type-not= -A|--after-context= -B|--before-context= -C|--context= -m|--max-count= \
+    -r|--replace= -j= -M= -E= -d|--max-depth= --sort= --color= --ignore= \
+    -l|--files|--files-with-matches";
+const COPY: Options = "-r|-R|-a|--recursive|--archive -t|--target-directory= \
+    -T|--no-target-directory -S|--suffix= -f|--force";
 
+/// Sorts the words after `program` into flags and operands.
 pub(super) fn parse(program: &str, words: &[String]) -> Arguments {
-    // The flags after a wrapper's first operand belong to the command that it runs.
-    if let Some(options) = wrappers::options(program).or_else(|| shells::options(program)) {
-        let (mut arguments, rest) = Arguments::leading(options, words);
-        rest.iter().for_each(|word| arguments.add_operand(word));
-        return arguments;
-    }
-    if program == "find" {
-        let mut arguments = Arguments::default();
-        for word in words {
-            if word.starts_with('-') {
-                arguments.add_flag(word, None)
-            } else {
-                arguments.add_operand(word)
-            }
+    if let Some(options) = options_before_command(program) {
+        let (mut arguments, command) = Arguments::parse_leading(options, words);
+        for word in command {
+            arguments.add_operand(word);
         }
         return arguments;
     }
-    Arguments::parse(options(program), words)
+    if program == "find" {
+        return parse_find(words);
+    }
+    Arguments::parse(options_of(program), words)
 }
 
-fn options(program: &str) -> Options {
+/// The options of a program whose flags end at its first operand, because any later ones belong
+/// to the command that it runs.
+fn options_before_command(program: &str) -> Option<Options> {
+    match program {
+        "xargs" | "parallel" => Some(XARGS_OPTIONS),
+        _ => wrappers::options_of(program).or_else(|| shells::options_of(program)),
+    }
+}
+
+/// The flags of `find` are whole words after one dash, and never clusters of letters.
+fn parse_find(words: &[String]) -> Arguments {
+    let mut arguments = Arguments::default();
+    for word in words {
+        if word.starts_with('-') {
+            arguments.add_flag(word, None);
+        } else {
+            arguments.add_operand(word);
+        }
+    }
+    arguments
+}
+
+fn options_of(program: &str) -> Options {
     match program {
         "rm" => "-r|-R|--recursive -f|--force -v|--verbose -d|--dir",
         "cp" | "mv" | "ln" => COPY,
         "install" => "-t|--target-directory= -m|--mode= -o|--owner= -g|--group= -d|--directory",
         "scp" => "-r -i= -P= -o= -F= -J= -l=",
         "rsync" => {
-            "-r|-a|--recursive|--archive -n|--dry-run -e|--rsh= -f|--filter= --exclude= --include= --delete"
+            "-r|-a|--recursive|--archive -n|--dry-run -e|--rsh= -f|--filter= \
+             --exclude= --include= --delete"
         }
         "chmod" | "chown" | "chgrp" | "chattr" => "-R|--recursive",
         "touch" => "-r|--reference= -d|--date= -t=",

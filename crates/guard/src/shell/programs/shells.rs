@@ -1,150 +1,164 @@
 //! Programs that run a text as a shell script.
 
-use super::Run;
+use super::{Run, after_first};
 use crate::{
-    effects::{UNKNOWN, Use},
+    arguments::{Arguments, Options},
+    effects::Use,
     shell::{
-        Arguments,
-        arguments::Options,
         paths::Reach,
-        walk::{Output, Walker, unknown_output},
+        walker::{Output, POSITIONAL, Walker, unknown_output},
     },
+    text::{UNKNOWN, last_part},
 };
 
 const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "mksh"];
+const SHELL_OPTIONS: Options = "-c -n -s -o= -O= --rcfile= --init-file=";
+const SSH_OPTIONS: Options = "-i= -p= -l= -o= -F= -J= -L= -R= -D= -b= -c= -E= -S= -W=";
 
-pub(super) fn options(program: &str) -> Option<Options> {
+/// The options of those of these programs whose own flags end at their first operand.
+pub(super) fn options_of(program: &str) -> Option<Options> {
     match program {
-        "ssh" => Some("-i= -p= -l= -o= -F= -J= -L= -R= -D= -b= -c= -E= -S= -W="),
+        "ssh" => Some(SSH_OPTIONS),
         "watch" => Some("-n|--interval="),
-        _ => SHELLS
-            .contains(&program)
-            .then_some("-c -n -s -o= -O= --rcfile= --init-file="),
+        _ if SHELLS.contains(&program) => Some(SHELL_OPTIONS),
+        _ => None,
     }
 }
 
 impl Walker<'_> {
-    /// `name` is the command's first word, with its folder.
-    pub(super) fn shell(&mut self, name: &str, run: &Run<'_>) -> Option<Output> {
-        let operands = run.arguments.texts();
-        Some(match run.program {
-            program if SHELLS.contains(&program) => self.new_shell(run),
-            "source" | "." => self.script_file(operands.first()?, run.input),
-            "watch" => self.subshell(|walker| walker.text(&operands.join(" "), run.input)),
-            "beleg" => {
-                let line = run
-                    .arguments
-                    .value("--repro")
-                    .filter(|_| run.arguments.has("--no-sandbox"))?;
-                self.unproven(|walker| walker.subshell(|walker| walker.text(line, "")))
+    pub(super) fn try_shell(&mut self, run: &Run<'_>) -> Option<Output> {
+        let operands = run.arguments.operand_texts();
+        let output = match run.program {
+            program if SHELLS.contains(&program) => self.run_new_shell(run),
+            "source" | "." => self.run_script_file(operands.first()?, run.input),
+            "watch" => self.in_subshell(|walker| walker.walk_text(&operands.join(" "), run.input)),
+            // Within the sandbox, a repro can change nothing.
+            "beleg" if run.arguments.has("--no-sandbox") => {
+                let line = run.arguments.value("--repro")?;
+                self.detached(|walker| walker.walk_text(line, ""))
             }
+            "beleg" => return None,
             "su" | "runuser" | "script" | "nix-shell" => {
                 let arguments = Arguments::parse("-c|--command|--run=", run.words);
                 let text = arguments.value("-c")?;
-                self.subshell(|walker| walker.text(text, run.input))
+                self.in_subshell(|walker| walker.walk_text(text, run.input))
             }
-            "ssh" => {
-                let (_, words) = Arguments::leading(
-                    options("ssh")?,
-                    run.words.get(run.words.len() + 1 - operands.len()..)?,
-                );
-                if words.is_empty() && is_wholly_unknown(run.input) {
-                    return Some(unknown_output());
-                }
-                let text = if words.is_empty() {
-                    run.input.to_owned()
-                } else {
-                    words.join(" ")
-                };
-                self.subshell(|walker| {
-                    walker.scope.folder = walker.around.home.to_owned();
-                    walker.text(&text, run.input)
-                })
-            }
-            _ if name.contains('/') => {
-                let text = self
-                    .written_text(name)
-                    .filter(|text| is_for_a_shell(text))?;
-                self.subshell(|walker| {
-                    walker.assign("@", run.words.to_vec());
-                    walker.text(&text, run.input)
-                })
-            }
+            "ssh" if !operands.is_empty() => self.run_ssh(run),
+            "ssh" => return None,
+            _ if run.path.contains('/') => return self.try_written_script(run),
             _ => return None,
+        };
+        Some(output)
+    }
+
+    /// The remote command is judged as if it ran on this machine, in the home folder.
+    fn run_ssh(&mut self, run: &Run<'_>) -> Output {
+        let (_, operands) = split_off_operands(run);
+        // More options may follow the host.
+        let (_, command) = Arguments::parse_leading(SSH_OPTIONS, after_first(operands));
+        if command.is_empty() && is_wholly_unknown(run.input) {
+            return unknown_output();
+        }
+        let text = if command.is_empty() {
+            run.input.to_owned()
+        } else {
+            command.join(" ")
+        };
+        self.in_subshell(|walker| {
+            walker.state.folder = walker.around.home.to_owned();
+            walker.walk_text(&text, run.input)
         })
     }
 
-    fn new_shell(&mut self, run: &Run<'_>) -> Output {
-        let (flags, operands) = run
-            .words
-            .split_at(run.words.len() - run.arguments.operands.len());
-        // `+e` and `+o errexit` turn an option off, which a new shell's are anyway.
-        if let Some(first) = operands.first().filter(|first| first.starts_with('+')) {
-            let rest = operands.iter().skip(if first == "+o" { 2 } else { 1 });
-            let words: Vec<_> = [run.program.to_owned()]
-                .iter()
-                .chain(flags)
-                .chain(rest)
-                .cloned()
-                .collect();
-            return self.command(&words, run.input);
+    /// Follows a program that is a shell script which this line has written.
+    fn try_written_script(&mut self, run: &Run<'_>) -> Option<Output> {
+        let text = self
+            .written_text(run.path)
+            .filter(|text| is_shell_script(text))?;
+        Some(self.in_subshell(|walker| {
+            walker.assign(POSITIONAL, run.words.to_vec());
+            walker.walk_text(&text, run.input)
+        }))
+    }
+
+    fn run_new_shell(&mut self, run: &Run<'_>) -> Output {
+        let (flags, operands) = split_off_operands(run);
+        // `+e` and `+o errexit` turn off what is off in a new shell anyway, so they are dropped.
+        if let Some(first) = operands.first()
+            && first.starts_with('+')
+        {
+            let dropped = if first == "+o" { 2 } else { 1 };
+            let mut words = vec![run.program.to_owned()];
+            words.extend_from_slice(flags);
+            words.extend(operands.iter().skip(dropped).cloned());
+            return self.run_command(&words, run.input);
         }
-        if run.arguments.has("-n") || run.arguments.has("--version") {
+        // With `-n`, a shell only checks the syntax.
+        if run.arguments.has_any(&["-n", "--version"]) {
             return Ok(String::new());
         }
-        self.subshell(|walker| {
-            (
-                walker.scope.exits_on_error,
-                walker.scope.fails_with_any_stage,
-            ) = (false, false);
-            walker.set(flags);
+        self.in_subshell(|walker| {
+            walker.state.exits_on_error = false;
+            walker.state.fails_with_any_stage = false;
+            walker.run_set(flags);
             match operands {
                 [text, rest @ ..] if run.arguments.has("-c") => {
                     walker.assign("0", rest.iter().take(1).cloned().collect());
-                    walker.assign("@", rest.iter().skip(1).cloned().collect());
-                    walker.text(text, run.input)
+                    walker.assign(POSITIONAL, after_first(rest).to_vec());
+                    walker.walk_text(text, run.input)
                 }
-                [file, rest @ ..]
-                    if !run.arguments.has("-s") && !matches!(file.as_str(), "-" | "/dev/stdin") =>
-                {
-                    walker.assign("@", rest.to_vec());
-                    walker.script_file(file, run.input)
+                [file, rest @ ..] if !run.arguments.has("-s") && !is_stdin(file) => {
+                    walker.assign(POSITIONAL, rest.to_vec());
+                    walker.run_script_file(file, run.input)
                 }
-                _ => walker.script_text(run.input, &unknown_output()?),
+                _ => walker.run_script_text(run.input, &unknown_output()?),
             }
         })
     }
 
-    /// A script on disk is a program like any other. One that the line itself has written is followed.
-    fn script_file(&mut self, file: &str, input: &str) -> Output {
-        self.note(
-            file.rsplit('/').next().unwrap_or(file),
-            self.variable("@")
-                .map(|words| Arguments::parse("", &words))
-                .unwrap_or_default(),
-        );
+    /// A script on the disk counts as a program like any other. One that the line itself has
+    /// written is followed too.
+    fn run_script_file(&mut self, file: &str, input: &str) -> Output {
+        let words = self.variable(POSITIONAL).unwrap_or_default();
+        self.record_command(last_part(file), Arguments::parse("", &words));
         self.touch(Use::Read, file, Reach::One)?;
-        self.written_text(file)
-            .map_or_else(unknown_output, |text| self.script_text(&text, input))
+        match self.written_text(file) {
+            Some(text) => self.run_script_text(&text, input),
+            None => unknown_output(),
+        }
     }
 
-    fn script_text(&mut self, text: &str, input: &str) -> Output {
-        if !is_wholly_unknown(text) {
-            return self.text(text, input);
+    fn run_script_text(&mut self, text: &str, input: &str) -> Output {
+        if is_wholly_unknown(text) {
+            let source = &self.source;
+            self.add_doubt(format!(
+                "the script that `{source}` runs is known only when it runs"
+            ));
+            return unknown_output();
         }
-        self.doubt(format!(
-            "the script that `{}` runs is known only when it runs",
-            self.source
-        ));
-        unknown_output()
+        self.walk_text(text, input)
     }
+}
+
+/// The program's own flags, and the words from its first operand on.
+fn split_off_operands<'a>(run: &Run<'a>) -> (&'a [String], &'a [String]) {
+    run.words
+        .split_at(run.words.len() - run.arguments.operands.len())
+}
+
+fn is_stdin(file: &str) -> bool {
+    matches!(file, "-" | "/dev/stdin")
 }
 
 fn is_wholly_unknown(text: &str) -> bool {
-    text.trim().chars().eq([UNKNOWN])
+    text.trim().strip_prefix(UNKNOWN) == Some("")
 }
 
-fn is_for_a_shell(script: &str) -> bool {
-    let first = script.lines().next().unwrap_or_default();
-    !first.starts_with("#!") || first.split(['/', ' ']).any(|word| SHELLS.contains(&word))
+/// A script without a `#!` line is run by the shell.
+fn is_shell_script(script: &str) -> bool {
+    let first_line = script.lines().next().unwrap_or_default();
+    !first_line.starts_with("#!")
+        || first_line
+            .split(['/', ' '])
+            .any(|word| SHELLS.contains(&word))
 }

@@ -1,138 +1,180 @@
-//! Programs that run the rest of their words as another command.
+//! Programs that run the rest of their words as another command, like `sudo` and `uv run`.
 
 use super::Run;
-use crate::is_among;
-use crate::shell::{
-    Arguments,
-    arguments::Options,
-    syntax::is_name,
-    walk::{Output, Walker},
+use crate::{
+    arguments::{Arguments, Options},
+    shell::{
+        syntax::is_name,
+        walker::{Output, Walker},
+    },
 };
 
-/// The names, their options, and how many operands come before the command.
-const WRAPPERS: [(&str, Options, usize); 17] = [
-    (
-        "sudo doas",
-        "-u|--user= -g|--group= -p|--prompt= -C= -D|--chdir= -R= -T= -U= -l|--list",
-        0,
-    ),
-    ("env", "-u|--unset= -C|--chdir= -S= -P=", 0),
-    ("command", "-v|-V|--list", 0),
-    (
-        "builtin nohup setsid busybox unbuffer chronic caffeinate noglob cross-env coproc",
+/// Programs that take a command in the same way.
+struct Wrapper {
+    programs: &'static [&'static str],
+    /// The subcommand that runs a command, or `None` if the program itself does.
+    subcommand: Option<&'static str>,
+    /// Two spellings here stand for a meaning, whether or not the program has them. `--chdir`
+    /// changes the folder, and with `--list` the command is looked up instead of run.
+    options: Options,
+    /// How many operands come before the command.
+    own_operands: usize,
+}
+
+impl Wrapper {
+    const fn new(programs: &'static [&'static str], options: Options) -> Self {
+        Self {
+            programs,
+            subcommand: None,
+            options,
+            own_operands: 0,
+        }
+    }
+
+    const fn with_subcommand(self, subcommand: &'static str) -> Self {
+        Self {
+            subcommand: Some(subcommand),
+            ..self
+        }
+    }
+
+    const fn with_own_operand(self) -> Self {
+        Self {
+            own_operands: 1,
+            ..self
+        }
+    }
+}
+
+const SUDO_OPTIONS: Options =
+    "-u|--user= -g|--group= -p|--prompt= -C= -D|--chdir= -R= -T= -U= -l|--list";
+const UV_RUN_OPTIONS: Options =
+    "--with= -p|--python= --group= --extra= --package= --project= --env-file= --chdir|--directory=";
+const OPTIONS_BEFORE_SUBCOMMAND: Options =
+    "--directory= --project= -C|--dir= -F|--filter= -w|--workspace=";
+
+const WRAPPERS: &[Wrapper] = &[
+    Wrapper::new(&["sudo", "doas"], SUDO_OPTIONS),
+    Wrapper::new(&["env"], "-u|--unset= -C|--chdir= -S= -P="),
+    Wrapper::new(&["command"], "-v|-V|--list"),
+    Wrapper::new(&["builtin", "noglob", "coproc", "nohup", "setsid"], ""),
+    Wrapper::new(
+        &["busybox", "unbuffer", "chronic", "caffeinate", "cross-env"],
         "",
-        0,
     ),
-    ("exec", "-a=", 0),
-    ("nice ionice", "-n|--adjustment= -c|--class=", 0),
-    ("time", "-f|--format= -o|--output=", 0),
-    ("stdbuf", "-i= -o= -e=", 0),
-    ("timeout gtimeout", "-s|--signal= -k|--kill-after=", 1),
-    ("chrt taskset", "", 1),
-    ("flock", "-w|--timeout= -E=", 1),
-    ("strace ltrace valgrind", "-e= -o= -p= -s=", 0),
-    ("dotenv dotenv-cli", "-e= -f= -c=", 0),
-    ("xvfb-run", "-s|--server-args= -n=", 0),
-    ("npx bunx pnpx", "-p|--package=", 0),
-    ("uvx", "--from= --with= -p|--python=", 0),
-    ("xargs parallel", super::finders::XARGS, 0),
+    Wrapper::new(&["exec"], "-a="),
+    Wrapper::new(&["nice", "ionice"], "-n|--adjustment= -c|--class="),
+    Wrapper::new(&["time"], "-f|--format= -o|--output="),
+    Wrapper::new(&["stdbuf"], "-i= -o= -e="),
+    Wrapper::new(&["timeout", "gtimeout"], "-s|--signal= -k|--kill-after=").with_own_operand(),
+    Wrapper::new(&["chrt", "taskset"], "").with_own_operand(),
+    Wrapper::new(&["flock"], "-w|--timeout= -E=").with_own_operand(),
+    Wrapper::new(&["strace", "ltrace", "valgrind"], "-e= -o= -p= -s="),
+    Wrapper::new(&["dotenv", "dotenv-cli"], "-e= -f= -c="),
+    Wrapper::new(&["xvfb-run"], "-s|--server-args= -n="),
+    Wrapper::new(&["npx", "bunx", "pnpx"], "-p|--package="),
+    Wrapper::new(&["uvx"], "--from= --with= -p|--python="),
+    Wrapper::new(&["uv"], UV_RUN_OPTIONS).with_subcommand("run"),
+    Wrapper::new(
+        &["poetry", "pipenv", "pdm", "hatch", "pipx", "pixi", "rye"],
+        "-e=",
+    )
+    .with_subcommand("run"),
+    Wrapper::new(&["conda", "mamba", "micromamba"], "-n|--name= -p|--prefix=")
+        .with_subcommand("run"),
+    Wrapper::new(&["npm", "pnpm", "yarn", "bundle"], "-p|--package=").with_subcommand("exec"),
+    Wrapper::new(&["pnpm", "yarn"], "-p|--package=").with_subcommand("dlx"),
+    Wrapper::new(&["mise"], "").with_subcommand("exec"),
+    Wrapper::new(&["direnv"], "")
+        .with_subcommand("exec")
+        .with_own_operand(),
+    Wrapper::new(&["rustup"], "")
+        .with_subcommand("run")
+        .with_own_operand(),
 ];
 
-/// The same for subcommands, like `uv run`.
-const RUNNERS: [(&str, &str, Options, usize); 8] = [
-    (
-        "uv",
-        "run",
-        "--with= -p|--python= --group= --extra= --package= --project= --env-file= --chdir|--directory=",
-        0,
-    ),
-    ("poetry pipenv pdm hatch pipx pixi rye", "run", "-e=", 0),
-    (
-        "conda mamba micromamba",
-        "run",
-        "-n|--name= -p|--prefix=",
-        0,
-    ),
-    ("npm pnpm yarn bundle", "exec", "-p|--package=", 0),
-    ("pnpm yarn", "dlx", "-p|--package=", 0),
-    ("mise", "exec", "", 0),
-    ("direnv", "exec", "", 1),
-    ("rustup", "run", "", 1),
-];
+/// These are part of the shell, so the command that they run can change the shell's state.
+const SHELL_WRAPPERS: [&str; 3] = ["command", "builtin", "time"];
 
-const BEFORE_SUBCOMMAND: Options = "--directory= --project= -C|--dir= -F|--filter= -w|--workspace=";
+/// The options of a program that is a wrapper without any subcommand.
+pub(super) fn options_of(program: &str) -> Option<Options> {
+    Some(find_wrapper(program, None)?.options)
+}
 
-pub(super) fn options(program: &str) -> Option<Options> {
+fn find_wrapper(program: &str, subcommand: Option<&str>) -> Option<&'static Wrapper> {
     WRAPPERS
         .iter()
-        .find(|(names, ..)| is_among(names, program))
-        .map(|(_, options, _)| *options)
+        .find(|it| it.subcommand == subcommand && it.programs.contains(&program))
 }
 
 impl Walker<'_> {
-    pub(super) fn wrapper(&mut self, run: &Run<'_>) -> Option<Output> {
-        if matches!(run.program, "xargs" | "parallel") {
-            return Some(self.xargs(run));
-        }
+    pub(super) fn try_wrapper(&mut self, run: &Run<'_>) -> Option<Output> {
         // `env -S 'a b'` is `env a b`.
         if let ("env", [flag, text, rest @ ..]) = (run.program, run.words)
             && flag == "-S"
         {
-            let words = ["env"]
-                .into_iter()
-                .chain(text.split_whitespace())
-                .map(str::to_owned)
-                .chain(rest.iter().cloned());
-            return Some(self.command(&words.collect::<Vec<_>>(), run.input));
+            let mut words = vec!["env".to_owned()];
+            words.extend(text.split_whitespace().map(str::to_owned));
+            words.extend_from_slice(rest);
+            return Some(self.run_command(&words, run.input));
         }
-        let (options, skipped, words) = match WRAPPERS
-            .iter()
-            .find(|(names, ..)| is_among(names, run.program))
-        {
-            Some((_, options, skipped)) => (options, skipped, run.words),
-            None => {
-                let (subcommand, words) = Arguments::leading(BEFORE_SUBCOMMAND, run.words)
-                    .1
-                    .split_first()?;
-                let (.., options, skipped) = RUNNERS
-                    .iter()
-                    .find(|(names, name, ..)| name == subcommand && is_among(names, run.program))?;
-                (options, skipped, words)
-            }
-        };
-        let (arguments, words) = Arguments::leading(options, words);
+        if let Some(wrapper) = find_wrapper(run.program, None) {
+            return Some(self.run_wrapper(wrapper, run.words, run));
+        }
+        let (_, words) = Arguments::parse_leading(OPTIONS_BEFORE_SUBCOMMAND, run.words);
+        let (subcommand, words) = words.split_first()?;
+        let wrapper = find_wrapper(run.program, Some(subcommand))?;
+        Some(self.run_wrapper(wrapper, words, run))
+    }
+
+    /// `words` are those after the program, or after its subcommand.
+    fn run_wrapper(&mut self, wrapper: &Wrapper, words: &[String], run: &Run<'_>) -> Output {
+        let (arguments, operands) = Arguments::parse_leading(wrapper.options, words);
         if arguments.has("--list") {
-            return Some(self.print(run));
+            return self.output_of(run);
         }
-        let words = words.get(*skipped..).unwrap_or_default();
-        Some(if matches!(run.program, "command" | "builtin" | "time") {
-            self.command(words, run.input)
-        } else {
-            self.subshell(|walker| walker.wrapped(arguments.value("--chdir"), words, run.input))
+        let command = operands.get(wrapper.own_operands..).unwrap_or_default();
+        if SHELL_WRAPPERS.contains(&run.program) {
+            return self.run_command(command, run.input);
+        }
+        self.in_subshell(|walker| {
+            if let Some(folder) = arguments.value("--chdir") {
+                walker.enter_folder(folder);
+            }
+            // Another program cannot call this shell's functions.
+            walker.state.functions.clear();
+            walker.run_wrapped_command(command, run.input)
         })
     }
 
-    fn wrapped(&mut self, folder: Option<&str>, mut words: &[String], input: &str) -> Output {
-        folder.inspect(|folder| self.enter(folder));
-        self.scope.functions.clear();
+    /// The command may follow assignments and dashes, or be a shell line after `-c`.
+    fn run_wrapped_command(&mut self, mut words: &[String], input: &str) -> Output {
         while let Some((first, rest)) = words.split_first() {
-            match first.split_once('=') {
-                Some((name, value)) if is_name(name) => self.assign(name, vec![value.to_owned()]),
-                _ if matches!(first.as_str(), "-" | "--") => {}
-                _ if first == "-c" => return self.text(&rest.join(" "), input),
-                _ => break,
+            if let Some((name, value)) = first.split_once('=')
+                && is_name(name)
+            {
+                self.assign(name, vec![value.to_owned()]);
+            } else if first == "-c" {
+                return self.walk_text(&rest.join(" "), input);
+            } else if first != "-" && first != "--" {
+                break;
             }
             words = rest;
         }
-        // Package runners take `name@version`.
         let mut words = words.to_vec();
-        if let Some(name) = words.first_mut() {
-            name.truncate(
-                name.rfind('@')
-                    .filter(|at| *at > 0 && !name[*at..].contains('/'))
-                    .unwrap_or(name.len()),
-            );
+        if let Some(program) = words.first_mut() {
+            remove_version(program);
         }
-        self.command(&words, input)
+        self.run_command(&words, input)
+    }
+}
+
+/// Package runners take `name@version`. The `@` of a scope, as in `@scope/name`, stays.
+fn remove_version(program: &mut String) {
+    if let Some((name, version)) = program.rsplit_once('@')
+        && !name.is_empty()
+        && !version.contains('/')
+    {
+        program.truncate(name.len());
     }
 }

@@ -1,4 +1,8 @@
-//! The parser's place in the text. It never goes back, and the budget bounds each look ahead.
+//! The parser's place in the text, and the small steps by which it moves on.
+//!
+//! A `take` method returns the text that it passes. An `eat` method passes a token if it is there,
+//! and an `expect` method fails if it is not. Nothing is parsed twice, and the budget bounds each
+//! look ahead, so the time stays linear.
 
 use super::redirects::OpenHeredoc;
 use crate::shell::budget::{Budget, Fault};
@@ -6,9 +10,12 @@ use crate::shell::budget::{Budget, Fault};
 pub(super) type Parsed<T> = Result<T, Fault>;
 
 pub(super) struct Parser<'a> {
+    /// The text that has not been read yet.
     pub(super) rest: &'a str,
     pub(super) budget: &'a mut Budget,
+    /// The heredocs of the current line, whose bodies start on the next.
     pub(super) open_heredocs: Vec<OpenHeredoc>,
+    /// The parser is within `$(…)` or `<(…)`.
     pub(super) is_in_substitution: bool,
 }
 
@@ -29,6 +36,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Runs `parse` one level deeper in the budget.
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.budget.descend()?;
         let parsed = parse(self);
@@ -55,12 +63,14 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn eat(&mut self, token: &str) -> bool {
-        self.rest
-            .strip_prefix(token)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
+    /// Passes the first of `tokens` that is there, so a longer token must be listed first.
     pub(super) fn eat_any(&mut self, tokens: &[&'static str]) -> Option<&'static str> {
         tokens.iter().copied().find(|token| self.eat(token))
     }
@@ -103,6 +113,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Skips blanks and line ends, and reads the heredocs that start after those.
     pub(super) fn skip_lines(&mut self) -> Parsed<()> {
         self.skip_blanks();
         while self.eat("\n") {
@@ -112,18 +123,21 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// The length of the bracketed text that starts here, brackets included.
-    pub(super) fn bracketed_length(
-        &mut self,
-        from: usize,
-        [open, close]: [u8; 2],
-    ) -> Parsed<usize> {
+    /// The length of the bracketed text that starts `offset` bytes ahead, brackets included.
+    pub(super) fn bracketed_length(&mut self, offset: usize, open: u8, close: u8) -> Parsed<usize> {
         let mut depth = 0;
-        let end = self.rest.bytes().skip(from).position(|byte| {
-            depth += i64::from(byte == open) - i64::from(byte == close);
-            depth == 0
-        });
-        self.budget.spend(end.unwrap_or(self.rest.len()))?;
-        end.map(|end| end + 1).ok_or(Fault::Syntax)
+        for (index, byte) in self.rest.bytes().skip(offset).enumerate() {
+            if byte == open {
+                depth += 1;
+            } else if byte == close {
+                depth -= 1;
+            }
+            if depth == 0 {
+                self.budget.spend(index)?;
+                return Ok(index + 1);
+            }
+        }
+        self.budget.spend(self.rest.len())?;
+        Err(Fault::Syntax)
     }
 }

@@ -1,23 +1,29 @@
-//! Statements, pipelines and compound commands.
+//! Parses statements, pipelines and compound commands.
+//!
+//! A method that is named after a construct reads that construct.
 
 use std::rc::Rc;
 
 use super::{
-    Assignment, Body, DECLARERS, Pipeline, Script, Simple, Stage, Statement, Value, Word,
+    Assignment, Body, Branch, DECLARERS, Pipeline, Script, Simple, Stage, Statement, Value, Word,
     cursor::{Parsed, Parser, ends_word},
     name_length,
 };
 use crate::{
-    excerpt,
-    shell::budget::{Fault, TOKEN},
+    shell::budget::{Fault, WORD_COST},
+    text::excerpt,
 };
 
+/// The keywords that start a compound command.
 const OPENERS: [&str; 7] = ["{", "if", "while", "until", "for", "case", "[["];
+/// The keywords that end a list of statements.
 const CLOSERS: [&str; 8] = ["}", "then", "elif", "else", "fi", "do", "done", "esac"];
+/// The signs that end an arm of a `case`.
 const ARM_ENDS: [&str; 3] = [";;&", ";;", ";&"];
 
 impl Parser<'_> {
-    pub(super) fn whole(&mut self, script: &mut Script) -> Parsed<()> {
+    /// Reads all that is left. After a fault, `script` has the statements before it.
+    pub(super) fn whole_text(&mut self, script: &mut Script) -> Parsed<()> {
         self.statements(script)?;
         if self.rest.is_empty() {
             Ok(())
@@ -29,13 +35,14 @@ impl Parser<'_> {
     /// Statements up to a word or sign that closes them, which is left for the caller.
     pub(super) fn script(&mut self) -> Parsed<Script> {
         let mut script = Vec::new();
-        self.nested(|parser| parser.statements(&mut script))
-            .map(|()| script)
+        self.nested(|parser| parser.statements(&mut script))?;
+        Ok(script)
     }
 
     fn script_until(&mut self, keyword: &str) -> Parsed<Script> {
         let script = self.script()?;
-        self.expect_keyword(keyword).map(|()| script)
+        self.expect_keyword(keyword)?;
+        Ok(script)
     }
 
     fn statements(&mut self, script: &mut Script) -> Parsed<()> {
@@ -47,11 +54,9 @@ impl Parser<'_> {
                 pipelines,
                 in_background,
             });
-            if !(in_background
-                || self.is_at_close()
-                || self.eat(";")
-                || self.rest.starts_with('\n'))
-            {
+            let is_ended =
+                in_background || self.is_at_close() || self.eat(";") || self.rest.starts_with('\n');
+            if !is_ended {
                 return Err(Fault::Syntax);
             }
             self.skip_lines()?;
@@ -95,7 +100,7 @@ impl Parser<'_> {
         };
         let mut redirects = Vec::new();
         self.skip_blanks();
-        while self.redirect(&mut redirects)? {
+        while self.try_redirect(&mut redirects)? {
             self.skip_blanks();
         }
         Ok(Stage { body, redirects })
@@ -112,12 +117,14 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads a compound command, if one starts here.
     fn compound(&mut self) -> Parsed<Option<Body>> {
-        Ok(Some(if let Some(expression) = self.arithmetic()? {
+        let body = if let Some(expression) = self.arithmetic()? {
             Body::Test(vec![expression])
         } else if self.eat("(") {
             let script = self.script()?;
-            self.expect(")").map(|()| Body::Subshell(script))?
+            self.expect(")")?;
+            Body::Subshell(script)
         } else if self.eat_keyword("{") {
             Body::Group(self.script_until("}")?)
         } else if self.eat_keyword("if") {
@@ -137,34 +144,45 @@ impl Parser<'_> {
             self.function()?
         } else {
             return Ok(None);
-        }))
+        };
+        Ok(Some(body))
     }
 
     fn if_clause(&mut self) -> Parsed<Body> {
-        let mut branches = vec![(self.script_until("then")?, self.script()?)];
+        let mut branches = vec![self.if_branch()?];
         while self.eat_keyword("elif") {
-            branches.push((self.script_until("then")?, self.script()?));
+            branches.push(self.if_branch()?);
         }
         if self.eat_keyword("else") {
-            branches.push((Vec::new(), self.script()?));
+            branches.push(Branch {
+                condition: Vec::new(),
+                body: self.script()?,
+            });
         }
-        self.expect_keyword("fi").map(|()| Body::Branches(branches))
+        self.expect_keyword("fi")?;
+        Ok(Body::Branches(branches))
+    }
+
+    fn if_branch(&mut self) -> Parsed<Branch> {
+        Ok(Branch {
+            condition: self.script_until("then")?,
+            body: self.script()?,
+        })
     }
 
     fn for_clause(&mut self) -> Parsed<Body> {
-        let (name, items) = if let Some(expression) = self.arithmetic()? {
-            (String::new(), vec![expression])
+        let mut name = String::new();
+        let items = if let Some(expression) = self.arithmetic()? {
+            // `for ((…))` gets one round, and has no variable that could name a file.
+            vec![expression]
         } else {
-            let name = self.take_until(ends_word).to_owned();
+            name += self.take_until(ends_word);
             self.skip_lines()?;
-            (
-                name,
-                if self.eat_keyword("in") {
-                    self.words()?
-                } else {
-                    vec![Self::all_arguments()]
-                },
-            )
+            if self.eat_keyword("in") {
+                self.words()?
+            } else {
+                vec![Self::all_arguments()]
+            }
         };
         self.skip_blanks();
         self.eat(";");
@@ -172,7 +190,8 @@ impl Parser<'_> {
         let end = if self.eat_keyword("{") {
             "}"
         } else {
-            self.expect_keyword("do").map(|()| "done")?
+            self.expect_keyword("do")?;
+            "done"
         };
         Ok(Body::For {
             name,
@@ -182,22 +201,11 @@ impl Parser<'_> {
     }
 
     fn case_clause(&mut self) -> Parsed<Body> {
-        let test = |words| {
-            let stages = vec![Stage {
-                body: Body::Test(words),
-                redirects: Vec::new(),
-            }];
-            let pipelines = vec![Pipeline {
-                follows_or: false,
-                is_negated: false,
-                stages,
-            }];
-            vec![Statement {
-                pipelines,
-                in_background: false,
-            }]
-        };
-        let mut branches = vec![(test(vec![self.word()?]), Vec::new())];
+        // The word that is examined may hold substitutions, so it gets a branch with no body.
+        let mut branches = vec![Branch {
+            condition: test_script(vec![self.word()?]),
+            body: Vec::new(),
+        }];
         self.skip_lines()?;
         self.expect_keyword("in")?;
         self.skip_lines()?;
@@ -208,13 +216,17 @@ impl Parser<'_> {
                 patterns.extend(self.words()?);
             }
             self.expect(")")?;
-            branches.push((test(patterns), self.script()?));
+            branches.push(Branch {
+                condition: test_script(patterns),
+                body: self.script()?,
+            });
             self.eat_any(&ARM_ENDS);
             self.skip_lines()?;
         }
         Ok(Body::Branches(branches))
     }
 
+    /// Reads the inside of `[[ … ]]`, and keeps only its words.
     fn test_clause(&mut self) -> Parsed<Body> {
         let mut words = Vec::new();
         self.skip_lines()?;
@@ -231,19 +243,14 @@ impl Parser<'_> {
         let after_name = self
             .rest
             .trim_start_matches(|c: char| c.is_alphanumeric() || "_-:.+@/".contains(c));
-        let brackets = after_name.trim_start_matches([' ', '\t']).strip_prefix('(');
         after_name.len() < self.rest.len()
-            && brackets.is_some_and(|rest| rest.trim_start().starts_with(')'))
+            && starts_with_empty_brackets(after_name.trim_start_matches([' ', '\t']))
     }
 
     fn function(&mut self) -> Parsed<Body> {
         let name = self.take_until(ends_word).to_owned();
         self.skip_blanks();
-        if self
-            .rest
-            .strip_prefix('(')
-            .is_some_and(|rest| rest.trim_start().starts_with(')'))
-        {
+        if starts_with_empty_brackets(self.rest) {
             self.take_until(|c| c == ')');
             self.expect(")")?;
         }
@@ -256,13 +263,16 @@ impl Parser<'_> {
 
     fn simple(&mut self) -> Parsed<Stage> {
         let start = self.rest;
-        let (mut assignments, mut words, mut redirects) = (Vec::new(), Vec::new(), Vec::new());
+        let mut assignments = Vec::new();
+        let mut words = Vec::new();
+        let mut redirects = Vec::new();
         let declares = DECLARERS
             .iter()
             .any(|declarer| self.is_at_keyword(declarer));
         let mut length = 0;
         loop {
-            if self.redirect(&mut redirects)? {
+            if self.try_redirect(&mut redirects)? {
+                // A redirection may stand anywhere among the words.
             } else if (words.is_empty() || declares)
                 && let Some(assignment) = self.assignment()?
             {
@@ -289,6 +299,7 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads `name=…`, `name+=…` or `name[index]=…`, if one starts here.
     fn assignment(&mut self) -> Parsed<Option<Assignment>> {
         let (name, mut after) = self.rest.split_at(name_length(self.rest));
         let has_index = after.starts_with('[');
@@ -297,38 +308,43 @@ impl Parser<'_> {
                 .trim_start_matches(|c| c != ']' && !ends_word(c))
                 .trim_start_matches(']');
         }
-        let value = after.strip_prefix('=').or_else(|| after.strip_prefix("+="));
-        let Some(value) = value.filter(|_| !name.is_empty()) else {
+        let Some(value_text) = after.strip_prefix('=').or(after.strip_prefix("+=")) else {
             return Ok(None);
         };
-        let appends = has_index || after.starts_with('+');
-        self.rest = value;
-        let value = if self.eat("(") {
-            let mut items = Vec::new();
-            self.skip_lines()?;
-            while !self.eat(")") {
-                items.push(self.word()?);
-                self.skip_lines()?;
-            }
-            Value::List(items)
-        } else {
-            let word = if self.is_at_word() {
-                self.word()?
-            } else {
-                Vec::new()
-            };
-            if has_index {
-                Value::List(vec![word])
-            } else {
-                Value::One(word)
-            }
+        if name.is_empty() {
+            return Ok(None);
+        }
+        self.rest = value_text;
+        let value = match self.assigned_value()? {
+            // The index is not worked out, so setting an item counts as adding one.
+            Value::One(item) if has_index => Value::List(vec![item]),
+            value => value,
         };
-        self.budget.spend(TOKEN)?;
+        let appends = has_index || after.starts_with('+');
+        self.budget.spend(WORD_COST)?;
         Ok(Some(Assignment {
             name: name.to_owned(),
             appends,
             value,
         }))
+    }
+
+    fn assigned_value(&mut self) -> Parsed<Value> {
+        if !self.eat("(") {
+            let word = if self.is_at_word() {
+                self.word()?
+            } else {
+                Word::new()
+            };
+            return Ok(Value::One(word));
+        }
+        let mut items = Vec::new();
+        self.skip_lines()?;
+        while !self.eat(")") {
+            items.push(self.word()?);
+            self.skip_lines()?;
+        }
+        Ok(Value::List(items))
     }
 
     fn words(&mut self) -> Parsed<Vec<Word>> {
@@ -340,4 +356,26 @@ impl Parser<'_> {
         }
         Ok(words)
     }
+}
+
+/// A script that only expands `words`.
+fn test_script(words: Vec<Word>) -> Script {
+    let stage = Stage {
+        body: Body::Test(words),
+        redirects: Vec::new(),
+    };
+    let pipeline = Pipeline {
+        follows_or: false,
+        is_negated: false,
+        stages: vec![stage],
+    };
+    vec![Statement {
+        pipelines: vec![pipeline],
+        in_background: false,
+    }]
+}
+
+fn starts_with_empty_brackets(text: &str) -> bool {
+    text.strip_prefix('(')
+        .is_some_and(|rest| rest.trim_start().starts_with(')'))
 }

@@ -1,4 +1,4 @@
-//! Redirections, and the bodies of heredocs.
+//! Parses redirections, and the bodies of heredocs.
 
 use std::{cell::OnceCell, mem, rc::Rc};
 
@@ -7,6 +7,7 @@ use super::{
     cursor::{Parsed, Parser},
 };
 
+/// Each operator stands before those that it starts with.
 const OPERATORS: [&str; 12] = [
     "<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">|", ">&", ">",
 ];
@@ -14,14 +15,16 @@ const OPERATORS: [&str; 12] = [
 /// A heredoc whose body starts on the next line.
 pub(super) struct OpenHeredoc {
     delimiter: String,
+    /// It was opened with `<<-`.
     strips_tabs: bool,
+    /// Its delimiter has no quotes, so variables and substitutions in its body count.
     expands: bool,
     body: Rc<OnceCell<Word>>,
 }
 
 impl Parser<'_> {
-    /// Reads a redirection, if one starts here.
-    pub(super) fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
+    /// Adds the redirection that starts here to `redirects`. Returns whether there was one.
+    pub(super) fn try_redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
         let start = self.rest;
         let descriptor = self.take_until(|c| !c.is_ascii_digit());
         let operator = if self.is_at_process() {
@@ -41,21 +44,18 @@ impl Parser<'_> {
             "<<" | "<<-" => {
                 let body = Rc::new(OnceCell::new());
                 let delimiter = written.replace(['\'', '"', '\\'], "");
-                let (strips_tabs, expands) = (operator == "<<-", delimiter == written);
                 self.open_heredocs.push(OpenHeredoc {
+                    strips_tabs: operator == "<<-",
+                    expands: delimiter == written,
                     delimiter,
-                    strips_tabs,
-                    expands,
                     body: body.clone(),
                 });
                 redirects.push(Redirect::Heredoc(body));
             }
-            "<<<" => redirects.push(Redirect::Text(word)),
+            "<<<" => redirects.push(Redirect::HereString(word)),
             "<" => redirects.push(Redirect::From(word)),
-            "<&" | ">&"
-                if written
-                    .bytes()
-                    .all(|byte| byte.is_ascii_digit() || byte == b'-') => {}
+            // `2>&1` copies a stream and `>&-` closes one, so neither names a file.
+            "<&" | ">&" if written.chars().all(|c| c.is_ascii_digit() || c == '-') => {}
             _ => redirects.push(Redirect::To {
                 file: word,
                 takes_output: matches!(descriptor, "" | "1"),
@@ -64,6 +64,7 @@ impl Parser<'_> {
         Ok(true)
     }
 
+    /// Reads the bodies of the heredocs that the line just ended has opened.
     pub(super) fn read_heredocs(&mut self) -> Parsed<()> {
         for heredoc in mem::take(&mut self.open_heredocs) {
             let text = self.heredoc_text(&heredoc);
@@ -86,14 +87,16 @@ impl Parser<'_> {
             if heredoc.strips_tabs {
                 self.take_until(|c| c != '\t');
             }
-            let after = self.rest.strip_prefix(&heredoc.delimiter);
             // Bash also accepts `EOF)` as the end of a heredoc within `$(…)`.
             let ends = |next: char| next == '\n' || (next == ')' && self.is_in_substitution);
-            if let Some(after) = after.filter(|after| after.chars().next().is_none_or(ends)) {
+            if let Some(after) = self.rest.strip_prefix(&heredoc.delimiter)
+                && after.chars().next().is_none_or(ends)
+            {
                 self.rest = after.strip_prefix('\n').unwrap_or(after);
                 break;
             }
-            text += self.take(self.rest.find('\n').map_or(self.rest.len(), |end| end + 1));
+            text += self.take_until(|c| c == '\n');
+            text += self.take_char();
         }
         text
     }

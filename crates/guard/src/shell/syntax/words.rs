@@ -1,4 +1,4 @@
-//! Words: quotes, escapes, variables and substitutions.
+//! Parses words, with their quotes, escapes, variables and substitutions.
 
 use std::mem;
 
@@ -8,21 +8,24 @@ use super::{
     name_length,
 };
 use crate::shell::{
-    budget::{Fault, TOKEN},
-    expand::unescape,
+    budget::{Fault, WORD_COST},
+    escapes::unescape,
 };
 
+/// The operators in `${…}` whose result the analysis works out. Longer ones stand first.
 const VARIABLE_OPERATORS: [&str; 12] = [
     ":-", ":=", ":?", ":+", "-", "=", "?", "+", "%%", "%", "##", "#",
 ];
-/// Stands for every operator whose result the analysis does not work out.
+/// Stands for every other operator.
 const OTHER_OPERATOR: &str = "other";
 
+/// What encloses the text being read. That decides where it ends, and what is special in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Within {
     Nothing,
     DoubleQuotes,
     Heredoc,
+    /// The operand in `${name:-operand}`.
     Braces,
 }
 
@@ -42,6 +45,7 @@ impl Within {
 }
 
 impl Parser<'_> {
+    /// The word `"$@"`.
     pub(super) fn all_arguments() -> Word {
         vec![Part {
             piece: plain_variable("@"),
@@ -49,6 +53,7 @@ impl Parser<'_> {
         }]
     }
 
+    /// Whether a process substitution starts here.
     pub(super) fn is_at_process(&self) -> bool {
         self.rest.starts_with("<(") || self.rest.starts_with(">(")
     }
@@ -65,7 +70,7 @@ impl Parser<'_> {
         }
     }
 
-    /// All the rest, as text in which only `$`, backticks and backslashes mean anything.
+    /// Reads all the rest, as text in which only `$`, backticks and backslashes mean anything.
     pub(super) fn expanding_text(&mut self) -> Parsed<Word> {
         self.parts(Within::Heredoc)
     }
@@ -75,7 +80,7 @@ impl Parser<'_> {
         if !self.rest.starts_with("((") {
             return Ok(None);
         }
-        let length = match self.bracketed_length(1, *b"()") {
+        let length = match self.bracketed_length(1, b'(', b')') {
             Err(Fault::Syntax) => return Ok(None),
             length => length?,
         };
@@ -83,12 +88,13 @@ impl Parser<'_> {
             return Ok(None);
         }
         let expression = self.take(length + 2);
-        self.nested(|parser| Parser::new(expression, parser.budget).expanding_text())
-            .map(Some)
+        let word = self.nested(|parser| Parser::new(expression, parser.budget).expanding_text())?;
+        Ok(Some(word))
     }
 
     fn parts(&mut self, within: Within) -> Parsed<Word> {
-        let (mut word, is_quoted) = (Vec::new(), within.is_quoted());
+        let is_quoted = within.is_quoted();
+        let mut word = Word::new();
         while let Some(next) = self.peek() {
             let piece = match next {
                 '<' | '>' if within == Within::Nothing && self.is_at_process() => {
@@ -97,11 +103,7 @@ impl Parser<'_> {
                 }
                 _ if within.ends_at(next) => break,
                 '`' => Piece::Output(self.backticks()?),
-                '$' if is_quoted
-                    || !(self.rest.starts_with("$'") || self.rest.starts_with("$\"")) =>
-                {
-                    self.dollar()?
-                }
+                '$' if is_quoted || !self.is_at_dollar_quote() => self.dollar()?,
                 '\\' | '\'' | '"' | '$' if !is_quoted => {
                     self.quoted(&mut word)?;
                     continue;
@@ -112,31 +114,33 @@ impl Parser<'_> {
                     continue;
                 }
             };
-            self.budget.spend(TOKEN)?;
+            self.budget.spend(WORD_COST)?;
             word.push(Part { piece, is_quoted });
         }
         Ok(word)
     }
 
-    fn push_text(&mut self, word: &mut Word, text: &str, is_quoted: bool) -> Parsed<()> {
-        match word.last_mut() {
-            Some(Part {
-                piece: Piece::Text(last),
-                is_quoted: was_quoted,
-            }) if *was_quoted == is_quoted => {
-                last.push_str(text);
-                Ok(())
-            }
-            _ => {
-                word.push(Part {
-                    piece: Piece::Text(text.to_owned()),
-                    is_quoted,
-                });
-                self.budget.spend(TOKEN)
-            }
-        }
+    fn is_at_dollar_quote(&self) -> bool {
+        self.rest.starts_with("$'") || self.rest.starts_with("$\"")
     }
 
+    /// Adds `text` to `word`, as part of its last piece if that is text of the same kind.
+    fn push_text(&mut self, word: &mut Word, text: &str, is_quoted: bool) -> Parsed<()> {
+        if let Some(last) = word.last_mut()
+            && last.is_quoted == is_quoted
+            && let Piece::Text(last_text) = &mut last.piece
+        {
+            last_text.push_str(text);
+            return Ok(());
+        }
+        word.push(Part {
+            piece: Piece::Text(text.to_owned()),
+            is_quoted,
+        });
+        self.budget.spend(WORD_COST)
+    }
+
+    /// Adds the escaped character or the quoted text that starts here to `word`.
     fn quoted(&mut self, word: &mut Word) -> Parsed<()> {
         match self.eat_any(&["\\\n", "\\", "'", "$'", "\"", "$\""]) {
             Some("\\") => {
@@ -145,8 +149,8 @@ impl Parser<'_> {
             }
             Some("'") => {
                 let text = self.take_until(|c| c == '\'');
-                self.push_text(word, text, true)
-                    .and_then(|()| self.expect("'"))
+                self.push_text(word, text, true)?;
+                self.expect("'")
             }
             Some("$'") => {
                 let text = self.until_unescaped('\'')?;
@@ -154,16 +158,19 @@ impl Parser<'_> {
             }
             Some("\"" | "$\"") => {
                 let parts = self.nested(|parser| parser.parts(Within::DoubleQuotes))?;
+                // Empty quotes still make an argument.
                 if parts.is_empty() {
                     self.push_text(word, "", true)?;
                 }
                 word.extend(parts);
                 self.expect("\"")
             }
+            // An escaped line end stands for nothing.
             _ => Ok(()),
         }
     }
 
+    /// Reads a variable or a substitution, or else a `$` that stands for itself.
     fn dollar(&mut self) -> Parsed<Piece> {
         self.expect("$")?;
         if let Some(expression) = self.arithmetic()? {
@@ -183,10 +190,11 @@ impl Parser<'_> {
     }
 
     fn braced_variable(&mut self) -> Parsed<Piece> {
+        // `${#a}` and `${!a}` give something other than the value of `a`.
         let is_derived = !self.rest.starts_with("#}") && self.eat_any(&["#", "!"]).is_some();
         let name = self.variable_name().to_owned();
         let index = if self.rest.starts_with('[') {
-            let length = self.bracketed_length(0, *b"[]")?;
+            let length = self.bracketed_length(0, b'[', b']')?;
             Some(self.take(length)[1..length - 1].to_owned())
         } else {
             None
@@ -197,7 +205,8 @@ impl Parser<'_> {
             _ => OTHER_OPERATOR,
         };
         let operand = self.parts(Within::Braces)?;
-        self.expect("}").map(|()| Piece::Variable {
+        self.expect("}")?;
+        Ok(Piece::Variable {
             name,
             index,
             operator,
@@ -205,17 +214,21 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads the brackets of `$(…)` or `<(…)`. Heredocs opened outside them start after them.
     fn substitution(&mut self) -> Parsed<Script> {
         self.expect("(")?;
         let outer_heredocs = mem::take(&mut self.open_heredocs);
         let was_in_substitution = mem::replace(&mut self.is_in_substitution, true);
         let script = self.script()?;
-        (self.open_heredocs, self.is_in_substitution) = (outer_heredocs, was_in_substitution);
-        self.expect(")").map(|()| script)
+        self.open_heredocs = outer_heredocs;
+        self.is_in_substitution = was_in_substitution;
+        self.expect(")")?;
+        Ok(script)
     }
 
     fn backticks(&mut self) -> Parsed<Script> {
         self.expect("`")?;
+        // Within backticks, a backslash escapes only itself, a backtick and `$`.
         let pieces = self.until_unescaped('`')?.split("\\\\");
         let text = pieces
             .map(|piece| piece.replace("\\`", "`").replace("\\$", "$"))
@@ -223,13 +236,13 @@ impl Parser<'_> {
             .join("\\");
         self.budget.spend(text.len())?;
         let mut script = Vec::new();
-        self.nested(|parser| Parser::new(&text, parser.budget).whole(&mut script))
-            .map(|()| script)
+        self.nested(|parser| Parser::new(&text, parser.budget).whole_text(&mut script))?;
+        Ok(script)
     }
 }
 
 impl<'a> Parser<'a> {
-    /// At least one character that stands for itself, or an escape within quotes.
+    /// Reads at least one character that stands for itself, or an escape within quotes.
     fn plain_text(&mut self, within: Within) -> Parsed<&'a str> {
         if self.eat("\\\n") {
             return Ok("");
@@ -247,10 +260,11 @@ impl<'a> Parser<'a> {
             .find(|c| is_special(c) || within.ends_at(c))
             .unwrap_or(self.rest.len());
         let (text, after) = self.rest.split_at(length);
+        // The brackets of an extended glob, such as `!(a|b)`, are part of the word.
         let opens_pattern_list =
             text.ends_with(['?', '*', '+', '@', '!']) && after.starts_with('(');
         if within == Within::Nothing && opens_pattern_list {
-            length += self.bracketed_length(length, *b"()")?;
+            length += self.bracketed_length(length, b'(', b')')?;
         }
         Ok(self.take(length))
     }
@@ -266,6 +280,7 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Takes the text up to the next `end` that has no backslash before it, and passes that `end`.
     fn until_unescaped(&mut self, end: char) -> Parsed<&'a str> {
         let mut is_escaped = false;
         let length = self.rest.find(|c| {

@@ -1,0 +1,114 @@
+//! The contract `protect-guard`, which is always on and keeps an agent from turning the guard off.
+//!
+//! `profiles/protect-guard.yaml` has the part that is about beleg itself. This module adds what
+//! depends on the hosts, the project and the machine.
+
+use std::path::Path;
+
+use super::{
+    CallRule, Contract, Example, Trigger,
+    expression::{Case, Expression},
+    path::{PathPattern, PathRule},
+    profiles,
+    written::Texts,
+};
+use crate::{
+    effects::Use,
+    host::{Host, Protection},
+};
+
+pub(super) const ID: &str = "protect-guard";
+const ORIGIN: &str = "built-in";
+const TEMPLATE: &str = include_str!("../profiles/protect-guard.yaml");
+
+/// The guard's own files outside the project, which the agent must leave alone.
+pub(crate) struct Installation<'a> {
+    pub(crate) program: &'a Path,
+    pub(crate) user_state: &'a Path,
+}
+
+/// The contract for a project whose wiki is in the folder `wiki`.
+pub(super) fn contract(wiki: &str, installation: &Installation<'_>) -> Contract {
+    let mut template = profiles::parse_built_in(TEMPLATE).remove(0);
+    for trigger in &mut template.triggers {
+        for list in [&mut trigger.pattern, &mut trigger.args]
+            .into_iter()
+            .flatten()
+        {
+            fill_placeholders(&mut list.value);
+        }
+    }
+    let mut contract = profiles::check_built_in(&template, ORIGIN);
+
+    // The template's only `content` trigger is the one for signatures.
+    for trigger in &mut contract.triggers {
+        if let Trigger::Call {
+            rule: CallRule::Content { files, .. },
+            ..
+        } = trigger
+        {
+            files.patterns.push(PathPattern::literal(wiki.as_ref()));
+        }
+    }
+    for host in Host::ALL {
+        add_texts_and_examples(&mut contract, &host.spec().protection);
+    }
+    let own_files = PathRule {
+        patterns: vec![
+            PathPattern::literal(installation.program),
+            PathPattern::literal(installation.user_state),
+        ],
+        access: Some(Use::Write),
+        ..PathRule::default()
+    };
+    contract.triggers.push(Trigger::Call {
+        rule: CallRule::Path(own_files),
+        count: None,
+    });
+    contract
+}
+
+fn fill_placeholders(list: &mut Texts) {
+    let specs = || Host::ALL.iter().map(|host| host.spec());
+    let mut filled: Vec<&str> = Vec::new();
+    for entry in &list.0 {
+        match entry.as_str() {
+            "<host files>" => filled.extend(specs().flat_map(|it| it.protection.files)),
+            "<host commands>" => filled.extend(specs().flat_map(|it| it.protection.commands)),
+            "<host arguments>" => filled.extend(specs().flat_map(|it| it.protection.arguments)),
+            "<host programs>" => filled.extend(specs().map(|it| it.program)),
+            plain => filled.push(plain),
+        }
+    }
+    list.0 = filled.into_iter().map(str::to_owned).collect();
+}
+
+fn add_texts_and_examples(contract: &mut Contract, protection: &Protection) {
+    for text in protection.texts {
+        let expression = Expression::new(text.expression, Case::Sensitive);
+        let patterns = PathPattern::parse(text.files).expect("tests load every host's globs");
+        let rule = CallRule::Content {
+            expression: expression.expect("tests load every host's expressions"),
+            files: PathRule {
+                patterns,
+                ..PathRule::default()
+            },
+        };
+        // A message names the first trigger that matches, so this goes next to the hosts' files.
+        contract
+            .triggers
+            .insert(1, Trigger::Call { rule, count: None });
+    }
+    for (texts, should_match) in [
+        (protection.matching_examples, true),
+        (protection.passing_examples, false),
+    ] {
+        for text in texts {
+            contract.examples.push(Example {
+                text: (*text).to_owned(),
+                should_match,
+                line: 0,
+            });
+        }
+    }
+}

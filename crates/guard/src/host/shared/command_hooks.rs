@@ -1,0 +1,194 @@
+//! Command hooks: a JSON settings file names a command for each event, and the host runs it with
+//! the event on stdin. Several hosts do this with the same fields, under their own event names.
+
+use std::path::{Path, PathBuf};
+
+use diagnostic::Result;
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
+
+use super::{hook_entries, json_settings::JsonSettings, reply::json_reply, tools};
+use crate::{
+    event::{Call, Event},
+    host::{
+        Host,
+        spec::{EventKind, FoundHook, Hook, HookInput},
+    },
+    text::fingerprint,
+    verdict::Verdict,
+};
+
+/// What differs between the hosts that have command hooks.
+pub(crate) struct CommandHooks {
+    /// The host's name, as in `beleg guard hook NAME`.
+    pub(crate) host_name: &'static str,
+    /// The events to register for, by the host's names for them.
+    pub(crate) events: &'static [(&'static str, EventKind)],
+    /// The tool that runs a shell line.
+    pub(crate) shell_tool: &'static str,
+    /// How many units of a hook's `timeout` make a second.
+    pub(crate) timeout_units_per_second: u32,
+    /// Tells from the JSON text of a `tool_response` whether the call succeeded. This is `None`
+    /// for a host that does not report it.
+    pub(crate) has_succeeded: Option<fn(&str) -> bool>,
+    /// How the prompts start that the host itself sends, if it sends any.
+    pub(crate) notification_prefix: Option<&'static str>,
+    /// The setting that turns all hooks off, if the host has one in the hook's file.
+    pub(crate) off_switch: Option<OffSwitch>,
+    /// The setting that lists disabled hooks by their commands, with dots between its keys.
+    pub(crate) disabled_list: Option<&'static str>,
+}
+
+/// A setting that turns all hooks off.
+pub(crate) struct OffSwitch {
+    /// The setting's name, with dots between its keys.
+    pub(crate) setting: &'static str,
+    /// The value that means "off".
+    pub(crate) value: bool,
+}
+
+/// An event as the host writes it.
+#[derive(Deserialize)]
+struct Input<'a> {
+    hook_event_name: String,
+    session_id: Option<String>,
+    cwd: Option<PathBuf>,
+    /// Only the events of a subagent have this.
+    agent_id: Option<String>,
+    tool_name: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    /// This stays unparsed until it is needed, since it can be huge.
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+    tool_use_id: Option<String>,
+    parent_tool_use_id: Option<String>,
+    prompt: Option<String>,
+    /// At the end of a turn, the answer is in this field or in the next.
+    last_assistant_message: Option<String>,
+    prompt_response: Option<String>,
+}
+
+impl Hook for CommandHooks {
+    fn read_event(&self, text: &str, input: &mut HookInput) -> Result<(), String> {
+        let mut fields: Input<'_> =
+            serde_json::from_str(text).map_err(|error| error.to_string())?;
+        input.session = fields.session_id.take().unwrap_or_default();
+        input.event_name.clone_from(&fields.hook_event_name);
+        input.folder.push(fields.cwd.take().unwrap_or_default());
+        let Some(kind) = self.kind_in_any_host(&fields.hook_event_name) else {
+            return Ok(());
+        };
+        input.may_be_call = kind == EventKind::Call;
+        input.event = Some(self.event(kind, fields, &input.folder)?);
+        Ok(())
+    }
+
+    fn reply(&self, event_name: &str, verdict: &Verdict) -> String {
+        json_reply(event_name, verdict)
+    }
+
+    fn sample_event(&self, line: &str, folder: &Path) -> String {
+        let before_call = self
+            .events
+            .iter()
+            .find(|(_, kind)| *kind == EventKind::Call);
+        let event = json!({
+            "hook_event_name": before_call.map(|(name, _)| name),
+            "session_id": "sample",
+            "cwd": folder.to_string_lossy(),
+            "tool_name": self.shell_tool,
+            "tool_input": { "command": line },
+        });
+        event.to_string()
+    }
+
+    fn register(&self, file_text: &str, program: &str) -> Result<String> {
+        hook_entries::add(self, file_text, program)
+    }
+
+    fn unregister(&self, file_text: &str) -> Result<String> {
+        hook_entries::remove(self, file_text)
+    }
+
+    fn find(&self, file_text: &str) -> Option<FoundHook> {
+        hook_entries::find(self, file_text)
+    }
+
+    fn disabling_setting(&self, file_text: &str) -> Option<&'static str> {
+        let switch = self.off_switch.as_ref()?;
+        let settings = JsonSettings::parse(file_text).ok()?;
+        if settings.get(switch.setting) == switch.value {
+            Some(switch.setting)
+        } else {
+            None
+        }
+    }
+
+    fn event_kind(&self, name: &str) -> Option<EventKind> {
+        let (_, kind) = self.events.iter().find(|(known, _)| *known == name)?;
+        Some(*kind)
+    }
+}
+
+impl CommandHooks {
+    /// The other hosts' event names count too. Otherwise a hook that was copied from one host's
+    /// settings into another's would let every call pass.
+    fn kind_in_any_host(&self, name: &str) -> Option<EventKind> {
+        if let Some(kind) = self.event_kind(name) {
+            return Some(kind);
+        }
+        Host::ALL
+            .iter()
+            .find_map(|host| host.spec().hook.event_kind(name))
+    }
+
+    fn event(&self, kind: EventKind, fields: Input<'_>, folder: &Path) -> Result<Event, String> {
+        Ok(match kind {
+            EventKind::Call => Event::Call(read_call(&fields, folder)?),
+            EventKind::Result => {
+                let response = fields.tool_response.map_or("null", RawValue::get);
+                Event::Result {
+                    call: read_call(&fields, folder)?,
+                    succeeded: self
+                        .has_succeeded
+                        .map(|has_succeeded| has_succeeded(response)),
+                }
+            }
+            EventKind::Failure => Event::Result {
+                call: read_call(&fields, folder)?,
+                succeeded: Some(false),
+            },
+            EventKind::Prompt => {
+                let text = fields.prompt.ok_or("it has no `prompt`")?;
+                let is_notification = self
+                    .notification_prefix
+                    .is_some_and(|prefix| text.trim_start().starts_with(prefix));
+                Event::Prompt {
+                    text,
+                    is_from_agent: fields.agent_id.is_some() || is_notification,
+                }
+            }
+            EventKind::Stop => {
+                let answer = fields.last_assistant_message.or(fields.prompt_response);
+                Event::Stop {
+                    answer: answer.unwrap_or_default(),
+                }
+            }
+        })
+    }
+}
+
+fn read_call(fields: &Input<'_>, folder: &Path) -> Result<Call, String> {
+    let tool = fields.tool_name.as_ref().ok_or("it has no `tool_name`")?;
+    let arguments = fields.tool_input.map_or("null", RawValue::get);
+    let id = match &fields.tool_use_id {
+        Some(id) => id.clone(),
+        // A host that gives calls no id still repeats the arguments with the result.
+        None => format!("{:08x}", fingerprint(arguments.as_bytes())),
+    };
+    let arguments: Value = serde_json::from_str(arguments).map_err(|error| error.to_string())?;
+    let mut call = tools::read_call(tool, id, &arguments, folder)?;
+    call.part_of.clone_from(&fields.parent_tool_use_id);
+    Ok(call)
+}

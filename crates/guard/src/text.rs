@@ -1,0 +1,45 @@
+//! Small helpers for text, which the whole crate uses.
+
+use std::hash::BuildHasher;
+
+/// Stands for text that is known only when a shell line runs. No real argument can hold it.
+pub(crate) const UNKNOWN: char = '\0';
+
+const EXCERPT_BYTES: usize = 200;
+
+/// A text of which nothing is known.
+pub(crate) fn unknown_text() -> String {
+    UNKNOWN.to_string()
+}
+
+/// The start of `text` on one line, for a message.
+pub fn excerpt(text: &str) -> String {
+    let text = text.trim();
+    let start = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
+    let first_line = start.lines().next().unwrap_or_default();
+    let shown = first_line.replace(UNKNOWN, "…");
+    if shown.len() < text.len() {
+        shown + " …"
+    } else {
+        shown
+    }
+}
+
+/// Splits `name=value`. A word without `=` is all name.
+pub(crate) fn split_at_equals(word: &str) -> (&str, Option<&str>) {
+    match word.split_once('=') {
+        Some((name, value)) => (name, Some(value)),
+        None => (word, None),
+    }
+}
+
+/// What follows the last slash of `path`, or all of it if it has none.
+pub(crate) fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A hash that tells texts apart within one session. Another build of beleg may give other
+/// numbers, which at worst makes a running session count something twice.
+pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
+    foldhash::quality::FixedState::default().hash_one(bytes) as u32
+}
