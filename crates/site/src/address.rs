@@ -1,85 +1,91 @@
-//! Where things are in the site, and where a link in the wiki leads there.
+//! Knows where things are in the site, and where a link in the wiki leads there.
+//!
+//! An address is the path of a file within the site.
 
 use evidence::Place;
-
-use crate::paths;
+use project::{RelPath, RelPathBuf, link};
 use sources::slug::slug;
-use wiki::view::Library;
-use wiki::view::page::{INDEX_FILE, LOG_FILE};
+use wiki::view::{INDEX_FILE, LOG_FILE, Library};
 
-pub(crate) const INDEX: &str = "index.html";
-pub(crate) const LOG: &str = "log.html";
-pub(crate) const GRAPH: &str = "graph.html";
-pub(crate) const SEARCH: &str = "search.html";
+pub(crate) const INDEX: &RelPath = RelPath::new("index.html");
+pub(crate) const LOG: &RelPath = RelPath::new("log.html");
+pub(crate) const GRAPH: &RelPath = RelPath::new("graph.html");
+pub(crate) const SEARCH: &RelPath = RelPath::new("search.html");
 
-pub(crate) fn of_page(path: &str) -> String {
-    format!("pages/{}.html", paths::without_extension(path))
+pub(crate) fn of_page(path: &RelPath) -> RelPathBuf {
+    format!("pages/{}.html", path.without_extension()).into()
 }
 
 /// The list of all of a page's links, for a page that has too many to show.
-pub(crate) fn of_links(path: &str) -> String {
-    format!("links/{}/all.html", paths::without_extension(path))
+pub(crate) fn of_links(path: &RelPath) -> RelPathBuf {
+    format!("links/{}/all.html", path.without_extension()).into()
 }
 
 /// One part of a long list, counted from 0.
-pub(crate) fn of_part(first: &str, part: usize) -> String {
+pub(crate) fn of_part(first: &RelPath, part: usize) -> RelPathBuf {
     match part {
         0 => first.to_owned(),
-        _ => format!("{}-{}.html", paths::without_extension(first), part + 1),
+        _ => format!("{}-{}.html", first.without_extension(), part + 1).into(),
     }
 }
 
 /// The `href` by which one file of the site reaches another.
-pub(crate) fn href(from: &str, to: &str) -> String {
-    paths::to_link(&paths::from_folder(paths::folder(from), to))
+pub(crate) fn href(from: &RelPath, to: &RelPath) -> String {
+    link::from_path(&to.relative_to(from.folder()))
+}
+
+/// The `href` by which a file at the top of the site reaches another.
+pub(crate) fn href_from_top(to: &RelPath) -> String {
+    href(INDEX, to)
 }
 
 /// What a link in the wiki points to.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Target {
+    /// An address on the web, or of an email.
     Web,
     /// A page by its number, with the id of a heading.
     Page(usize, Option<String>),
-    List(&'static str),
+    /// The index or the log, by its address.
+    List(&'static RelPath),
     /// A file outside the wiki, by its path from the project's root.
-    Source(String, Option<Place>),
+    Source(RelPathBuf, Option<Place>),
     /// A script, data, or an address that the site cannot vouch for.
     Nothing,
 }
 
 impl Target {
-    /// `file` is the wiki's file that holds the link.
-    pub(crate) fn of(library: &Library, file: &str, link: &str) -> Self {
-        if paths::is_url(link) || link.starts_with("//") {
-            let link = link.to_ascii_lowercase();
+    /// Resolves a link that stands in the wiki's `file`.
+    pub(crate) fn of(library: &Library, file: &RelPath, target: &str) -> Self {
+        if link::is_url(target) || target.starts_with("//") {
+            let url = target.to_ascii_lowercase();
             let is_web = ["https://", "http://", "mailto:"]
                 .iter()
-                .any(|scheme| link.starts_with(scheme));
+                .any(|scheme| url.starts_with(scheme));
             return if is_web { Self::Web } else { Self::Nothing };
         }
-        let fragment = link
+        let fragment = target
             .split_once('#')
             .map(|(_, fragment)| fragment)
             .filter(|text| !text.is_empty());
-        let path = match paths::from_link(link) {
+        let path = match link::to_path(target) {
             path if path.is_empty() => file.to_owned(),
-            path if path.starts_with('/') => paths::join("", &path),
-            path => paths::join(paths::folder(file), &path),
+            path if path.starts_with('/') => path.normalized(),
+            path => file.folder().join(&path),
         };
         let page = library
             .number_of(&path)
-            .or_else(|| library.number_of(&paths::join(&path, INDEX_FILE)));
-        match (page, path.as_str()) {
-            (Some(page), _) => Self::Page(
-                page,
-                fragment.map(|fragment| slug(&paths::from_link(fragment))),
-            ),
-            (None, "" | INDEX_FILE) => Self::List(INDEX),
-            (None, LOG_FILE) => Self::List(LOG),
-            (None, _) => Self::Source(
-                library.folder.name_of(&path),
-                fragment.and_then(Place::from_fragment),
-            ),
+            .or_else(|| library.number_of(&path.join(INDEX_FILE)));
+        if let Some(page) = page {
+            let heading = fragment.map(|fragment| slug(&link::to_path(fragment)));
+            Self::Page(page, heading)
+        } else if path.is_empty() || path == INDEX_FILE {
+            Self::List(INDEX)
+        } else if path == LOG_FILE {
+            Self::List(LOG)
+        } else {
+            let place = fragment.and_then(Place::from_fragment);
+            Self::Source(library.folder.join(&path), place)
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Where a site may go: not into the wiki, and not where a compile would read it as a source.
+//! Checks where a site may go: not into the wiki, and not where a compile would read it as a
+//! source.
 
 use std::{
     collections::BTreeSet,
@@ -6,14 +7,14 @@ use std::{
 };
 
 use diagnostic::{Diagnostic, Result};
-
+use project::RelPathBuf;
 use wiki::Project;
 
 /// The real path of `folder`, if a site can be written there. `roots` are the sources' folders.
 pub(crate) fn resolve(
     project: &Project,
     folder: &Path,
-    roots: &BTreeSet<String>,
+    roots: &BTreeSet<RelPathBuf>,
 ) -> Result<PathBuf> {
     let folder = real_path(folder);
     let refusal = |code, message: String, hint| {
@@ -33,7 +34,7 @@ pub(crate) fn resolve(
         path.iter()
             .any(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    let would_read = |root: &&String| {
+    let would_read = |root: &&RelPathBuf| {
         folder
             .strip_prefix(real_path(&project.root().join(root)))
             .is_ok_and(|below| !is_hidden(below))
@@ -50,16 +51,18 @@ pub(crate) fn resolve(
 
 /// Resolves links and `..` in a path whose end need not exist yet.
 fn real_path(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut real, part| {
+    let mut real = PathBuf::new();
+    for part in path.components() {
         if part == Component::ParentDir {
             real.pop();
         } else {
             real.push(part);
         }
-        if real.has_root() {
-            real.canonicalize().unwrap_or(real)
-        } else {
-            real
+        if real.has_root()
+            && let Ok(resolved) = real.canonicalize()
+        {
+            real = resolved;
         }
-    })
+    }
+    real
 }

@@ -1,28 +1,34 @@
-//! What every file of the site has around its content.
+//! Writes what every file of the site has around its content.
 
 use maud::{DOCTYPE, Markup, html};
+use project::{RelPath, RelPathBuf};
 use serde::Serialize;
 
 use crate::address::{self, GRAPH, INDEX, LOG, SEARCH};
 
-/// Browsers disagree on what `'self'` means for a file on disk, hence `file:`.
+/// The content security policy. It names `file:` because browsers disagree on what `'self'` means
+/// for a file on disk.
 const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'self' file:; \
                       img-src 'self' file:; form-action 'self' file:; base-uri 'none'";
 
 /// The most entries that one part of a list holds.
 pub(crate) const PART_LENGTH: usize = 200;
 
+/// The head, the navigation and the footer of one HTML file.
 pub(crate) struct Frame<'a> {
+    /// The site's name.
     pub(crate) site: &'a str,
-    pub(crate) address: &'a str,
+    pub(crate) address: &'a RelPath,
     pub(crate) title: &'a str,
     pub(crate) description: Option<&'a str>,
 }
 
 impl Frame<'_> {
-    /// The file's path and text.
-    pub(crate) fn around(&self, content: Markup) -> (String, String) {
+    /// Puts the frame around `content`, and returns the file's address and text.
+    pub(crate) fn around(&self, content: Markup) -> (RelPathBuf, String) {
         let to = |file| address::href(self.address, file);
+        let asset = |name| to(RelPath::new(name));
+        let sections = [(INDEX, "Index"), (GRAPH, "Graph"), (LOG, "Log")];
         let document = html! {
             (DOCTYPE)
             html lang="en" {
@@ -35,16 +41,16 @@ impl Frame<'_> {
                         meta name="description" content=(description);
                     }
                     title { (self.title) @if self.title != self.site { " · " (self.site) } }
-                    link rel="icon" href=(to("assets/icon.svg"));
-                    link rel="stylesheet" href=(to("assets/site.css"));
-                    script src=(to("assets/site.js")) {}
+                    link rel="icon" href=(asset("assets/icon.svg"));
+                    link rel="stylesheet" href=(asset("assets/site.css"));
+                    script src=(asset("assets/site.js")) {}
                 }
                 body {
                     a.skip href="#main_" { "Skip to the content" }
                     header.bar {
                         a.name href=(to(INDEX)) { (self.site) }
                         nav aria-label="Site" {
-                            @for (file, name) in [(INDEX, "Index"), (GRAPH, "Graph"), (LOG, "Log")] {
+                            @for (file, name) in sections {
                                 @let current = (file == self.address).then_some("page");
                                 a href=(to(file)) aria-current=[current] { (name) }
                             }
@@ -64,14 +70,14 @@ impl Frame<'_> {
 pub(crate) fn search_form(action: &str) -> Markup {
     html! {
         form role="search" action=(action) {
-            input type="search" name="q" placeholder="Search" aria-label="Search" aria-keyshortcuts="/"
-                autocomplete="off" spellcheck="false";
+            input type="search" name="q" placeholder="Search" aria-label="Search"
+                aria-keyshortcuts="/" autocomplete="off" spellcheck="false";
         }
     }
 }
 
 /// Links to the ends of a list in `count` parts, and to the parts near this one.
-pub(crate) fn pager(first: &str, part: usize, count: usize) -> Markup {
+pub(crate) fn pager(first: &RelPath, part: usize, count: usize) -> Markup {
     const NEARBY: usize = 5;
     let is_shown =
         |other: usize| other == 0 || other + 1 == count || other.abs_diff(part) <= NEARBY;
@@ -81,7 +87,8 @@ pub(crate) fn pager(first: &str, part: usize, count: usize) -> Markup {
             nav.pager aria-label="Parts of this list" {
                 @for other in 0..count {
                     @if is_shown(other) {
-                        a href=(to(other)) aria-current=[(other == part).then_some("page")] { (other + 1) }
+                        @let current = (other == part).then_some("page");
+                        a href=(to(other)) aria-current=[current] { (other + 1) }
                     } @else if is_shown(other - 1) {
                         span { "…" }
                     }
@@ -96,10 +103,12 @@ pub(crate) fn pager(first: &str, part: usize, count: usize) -> Markup {
 pub(crate) fn data_script(data: &impl Serialize) -> String {
     let json = serde_json::to_string(data).expect("the data holds only strings, numbers and lists");
     format!(
-        "document.currentScript.dispatchEvent(new CustomEvent(\"data\", {{ bubbles: true, detail: {json} }}));\n"
+        "document.currentScript.dispatchEvent(\
+         new CustomEvent(\"data\", {{ bubbles: true, detail: {json} }}));\n"
     )
 }
 
+/// A number with its noun, like "1 page" or "2 pages".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

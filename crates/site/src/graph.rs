@@ -1,18 +1,19 @@
-//! The links between pages: each page's neighbourhood, and an overview of all.
+//! Shows the links between pages: each page's neighbourhood, and an overview of all.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use maud::{Markup, html};
+use project::RelPath;
 use rayon::prelude::*;
 use serde_json::json;
+use wiki::view::{Block, Library};
 
 use crate::{
-    Files,
     address::{self, Target},
     frame::{self, Frame, PART_LENGTH, count},
     map, markdown,
+    output::Files,
 };
-use wiki::view::Library;
 
 /// The most links on each side of a neighbourhood.
 const SIDE_LENGTH: usize = 12;
@@ -22,20 +23,20 @@ const HUBS: usize = 60;
 
 const DATA_FILE: &str = "data/graph.js";
 
-/// Pages go by their number in the library.
+/// Which page links to which. Pages are named by their number in the library.
 pub(crate) struct Graph<'a> {
     library: &'a Library,
     outgoing: Vec<Vec<usize>>,
     incoming: Vec<Vec<usize>>,
-    /// Both of those together.
+    /// For each page, the outgoing and the incoming links together.
     neighbours: Vec<Vec<usize>>,
 }
 
 impl<'a> Graph<'a> {
     pub(crate) fn of(library: &'a Library) -> Self {
         let links_of = |from: usize| {
-            let entry = &library.entries[from];
-            let text = markdown::joined(&entry.page.body);
+            let entry = &library.pages[from];
+            let text = Block::join(&entry.blocks);
             let pages = markdown::links(&text).filter_map(|link| {
                 match Target::of(library, &entry.path, &link) {
                     Target::Page(to, _) if to != from => Some(to),
@@ -44,13 +45,15 @@ impl<'a> Graph<'a> {
             });
             Vec::from_iter(pages.collect::<BTreeSet<_>>())
         };
-        let outgoing: Vec<_> = (0..library.entries.len())
+        let outgoing: Vec<_> = (0..library.pages.len())
             .into_par_iter()
             .map(links_of)
             .collect();
         let mut incoming = vec![Vec::new(); outgoing.len()];
         for (from, links) in outgoing.iter().enumerate() {
-            links.iter().for_each(|to| incoming[*to].push(from));
+            for to in links {
+                incoming[*to].push(from);
+            }
         }
         let both = |(a, b): (&Vec<_>, &Vec<_>)| {
             Vec::from_iter(a.iter().chain(b).copied().collect::<BTreeSet<_>>())
@@ -64,10 +67,13 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Two lists with lines drawn to the page between them, so the picture needs no script and no mouse.
+    /// A page's backlinks and links as two lists, with lines drawn to the page between them. The
+    /// picture needs no script and no mouse.
     pub(crate) fn neighbourhood(&self, page: usize) -> Markup {
-        let entry = &self.library.entries[page];
+        let entry = &self.library.pages[page];
         let here = address::of_page(&entry.path);
+        let all_links = address::href(&here, &address::of_links(&entry.path));
+        let graph = address::href(&here, address::GRAPH);
         let side = |class: &str, name: &str, pages: &[usize]| {
             let shown = &pages[..pages.len().min(SIDE_LENGTH)];
             html! {
@@ -91,10 +97,10 @@ impl<'a> Graph<'a> {
                     }
                     p.more {
                         @if self.has_more(page) {
-                            a href=(address::href(&here, &address::of_links(&entry.path))) { "All links" }
+                            a href=(all_links) { "All links" }
                             " · "
                         }
-                        a href={ (address::href(&here, address::GRAPH)) "#" (address::href("", &here)) } {
+                        a href={ (graph) "#" (address::href_from_top(&here)) } {
                             "Show in the graph"
                         }
                     }
@@ -112,11 +118,9 @@ impl<'a> Graph<'a> {
         if !self.has_more(page) {
             return Files::new();
         }
-        let entry = &self.library.entries[page];
-        let (first, title) = (
-            address::of_links(&entry.path),
-            format!("Links of {}", entry.title),
-        );
+        let entry = &self.library.pages[page];
+        let first = address::of_links(&entry.path);
+        let title = format!("Links of {}", entry.title);
         let incoming = self.incoming[page]
             .iter()
             .map(|other| ("Backlinks", *other));
@@ -167,7 +171,8 @@ impl<'a> Graph<'a> {
             }
             @if !linked.is_empty() {
                 div.map hidden {
-                    canvas tabindex="0" role="img" aria-label="A map of the links" aria-describedby="legend" {}
+                    canvas tabindex="0" role="img" aria-label="A map of the links"
+                        aria-describedby="legend" {}
                     div.zoom {
                         button type="button" value="1.6" aria-label="Zoom in" { "+" }
                         button type="button" value="0.625" aria-label="Zoom out" { "−" }
@@ -176,7 +181,8 @@ impl<'a> Graph<'a> {
                     p.aside #legend {
                         "Each group gathers the pages around a well-linked one. "
                         "Choose a dot to see its links. "
-                        "Keys: arrows move, + and − zoom, Enter lists the links, Escape shows all."
+                        "Keys: arrows move, + and − zoom, "
+                        "Enter lists the links, Escape shows all."
                     }
                 }
                 h2.group { "Best connected" }
@@ -192,16 +198,16 @@ impl<'a> Graph<'a> {
                 script src=(DATA_FILE) defer {}
             }
         });
-        Files::from([page, (DATA_FILE.to_owned(), self.data(&linked))])
+        Files::from([page, (DATA_FILE.into(), self.data(&linked))])
     }
 
-    /// A node for each of the `linked` pages, which refer to each other by their place in that list.
+    /// A node for each of the `linked` pages, which refer to each other by their place in that
+    /// list.
     fn data(&self, linked: &[usize]) -> String {
         let mut node_of = vec![0; self.neighbours.len()];
-        linked
-            .iter()
-            .enumerate()
-            .for_each(|(node, page)| node_of[*page] = node);
+        for (node, page) in linked.iter().enumerate() {
+            node_of[*page] = node;
+        }
         let as_nodes = |page: &usize| {
             self.neighbours[*page]
                 .iter()
@@ -211,17 +217,18 @@ impl<'a> Graph<'a> {
         let links: Vec<Vec<_>> = linked.iter().map(as_nodes).collect();
         let spots = map::lay_out(&links);
         let node = |((page, spot), links): ((&usize, &map::Spot), &Vec<usize>)| {
-            let entry = &self.library.entries[*page];
-            let href = address::href("", &address::of_page(&entry.path));
+            let entry = &self.library.pages[*page];
+            let href = address::href_from_top(&address::of_page(&entry.path));
             let map::Spot { x, y, hub } = spot;
-            json!({ "title": entry.title, "href": href, "x": x, "y": y, "hub": hub, "links": links })
+            let title = &entry.title;
+            json!({ "title": title, "href": href, "x": x, "y": y, "hub": hub, "links": links })
         };
         let nodes: Vec<_> = linked.iter().zip(&spots).zip(&links).map(node).collect();
         frame::data_script(&json!({ "nodes": nodes, "bundles": map::bundles(&links, &spots) }))
     }
 
-    fn link(&self, from: &str, page: usize) -> Markup {
-        let entry = &self.library.entries[page];
+    fn link(&self, from: &RelPath, page: usize) -> Markup {
+        let entry = &self.library.pages[page];
         html! { a href=(address::href(from, &address::of_page(&entry.path))) { (entry.title) } }
     }
 }

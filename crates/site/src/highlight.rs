@@ -1,4 +1,4 @@
-//! Finding a checked quote in its passage again, to mark it.
+//! Finds a checked quote in its passage again, to mark it.
 
 use std::ops::Range;
 

@@ -1,46 +1,45 @@
-//! The index and the log, with all that people wrote in them, in parts of a bounded length.
+//! Writes the index and the log, with all that people wrote in them, in parts of a bounded length.
 
 use std::collections::BTreeSet;
 
 use maud::{Markup, html};
+use project::RelPath;
+use wiki::view::{Block, INDEX_FILE, LOG_FILE, Library};
 
 use crate::{
-    Files,
     address::{self, Target},
-    article::Article,
     frame::{self, Frame, PART_LENGTH, count},
-    markdown::{Renderer, joined},
+    markdown::Renderer,
+    output::Files,
+    status,
 };
-use wiki::view::Library;
-use wiki::view::page::{Block, INDEX_FILE, LOG_FILE, escape};
 
-pub(crate) fn index(library: &Library, articles: &[Article<'_>]) -> Files {
-    let page_of = |block: &Block| match Target::of(library, INDEX_FILE, &block.anchor()?) {
+/// The wiki's index, followed by any pages that it lacks.
+pub(crate) fn index(library: &Library) -> Files {
+    let page_of = |block: &Block| match Target::of(library, INDEX_FILE, &block.item_link()?) {
         Target::Page(page, _) => Some(page),
         _ => None,
     };
+    let pages = &library.pages;
     let listed: BTreeSet<_> = library.index.iter().filter_map(page_of).collect();
     let mut blocks = library.index.clone();
-    blocks.extend((listed.len() < articles.len()).then(|| Block::new("# Other pages")));
-    let unlisted = library
-        .entries
-        .iter()
-        .enumerate()
-        .filter(|(page, _)| !listed.contains(page));
-    blocks
-        .extend(unlisted.map(|(_, entry)| {
-            Block::new(format!("* {}", escape::link(&entry.title, &entry.path)))
-        }));
+    if listed.len() < pages.len() {
+        blocks.push(Block::index_heading("Other pages"));
+    }
+    for (number, page) in pages.iter().enumerate() {
+        if !listed.contains(&number) {
+            blocks.push(Block::index_entry(&page.title, &page.path));
+        }
+    }
 
-    let stale = articles
-        .iter()
-        .filter(|article| article.status.is_stale)
-        .count();
     let mut facts = vec![
-        count(articles.len(), "page"),
+        count(pages.len(), "page"),
         count(library.documents.len(), "source"),
     ];
-    facts.extend((stale > 0).then(|| format!("{stale} stale")));
+    let stale = pages.iter().filter(|page| page.status.is_stale).count();
+    if stale > 0 {
+        facts.push(format!("{stale} stale"));
+    }
     let list = List {
         file: INDEX_FILE,
         first: address::INDEX,
@@ -49,59 +48,58 @@ pub(crate) fn index(library: &Library, articles: &[Article<'_>]) -> Files {
         facts,
     };
     list.files(library, &blocks, |renderer, block| {
-        let (name, description) = block
-            .text
-            .split_once(".md) - ")
-            .map_or((block.text.clone(), ""), |(link, rest)| {
-                (format!("{link}.md)"), rest)
-            });
+        let (link, description) = block.link_and_description();
         html! {
             span.entry {
-                (renderer.inline(&name))
-                @if let Some(page) = page_of(block) { (articles[page].status.marks()) }
+                (renderer.inline(&link))
+                @if let Some(page) = page_of(block) { (status::badges(&pages[page].status)) }
             }
-            " " span { (renderer.inline(&escape::at_line_start(description.to_owned()))) }
+            " " span { (renderer.inline(&description)) }
         }
     })
 }
 
 pub(crate) fn log(library: &Library) -> Files {
-    let has_title = library
-        .log
-        .first()
-        .is_some_and(|first| first.text.starts_with("# "));
-    let facts = vec!["What each compile changed, newest first".to_owned()];
+    let blocks = match library.log.split_first() {
+        Some((title, rest)) if title.is_heading() && title.heading_level() == 1 => rest,
+        _ => &library.log,
+    };
     let list = List {
         file: LOG_FILE,
         first: address::LOG,
         title: "Log",
         class: "log",
-        facts,
+        facts: vec!["What each compile changed, newest first".to_owned()],
     };
-    list.files(library, &library.log[usize::from(has_title)..], |renderer, block| {
-        let entry = block.text[2..].strip_prefix("**").and_then(|rest| rest.split_once("**: "));
-        let (operation, rest) = entry.unwrap_or(("Note", &block.text));
-        let tone = match operation {
-            "Creation" | "Synthesis" => "good",
-            "Orphan" => "warn",
-            "Hold" => "bad",
-            _ => "quiet",
-        };
-        html! { span class={ "badge " (tone) } { (operation) } " " span { (renderer.inline(rest)) } }
-    })
+    list.files(library, blocks, log_entry)
+}
+
+fn log_entry(renderer: &Renderer<'_>, block: &Block) -> Markup {
+    let (operation, details) = block
+        .operation_and_details()
+        .unwrap_or(("Note", block.markdown()));
+    let tone = match operation {
+        "Creation" | "Synthesis" => "good",
+        "Orphan" => "warn",
+        "Hold" => "bad",
+        _ => "quiet",
+    };
+    html! { span class={ "badge " (tone) } { (operation) } " " span { (renderer.inline(details)) } }
 }
 
 struct List<'a> {
-    /// In the wiki.
-    file: &'a str,
+    /// The list's file in the wiki.
+    file: &'a RelPath,
     /// The address of the first part.
-    first: &'a str,
+    first: &'a RelPath,
     title: &'a str,
     class: &'a str,
+    /// What stands below the title.
     facts: Vec<String>,
 }
 
 impl List<'_> {
+    /// One file for each part. `item` renders one entry.
     fn files(
         &self,
         library: &Library,
@@ -110,36 +108,49 @@ impl List<'_> {
     ) -> Files {
         let renderer = Renderer::new(library, self.file, self.first, blocks);
         let parts = blocks.len().div_ceil(PART_LENGTH).max(1);
-        let file = |part: usize| {
+        let same_kind = |a: &Block, b: &Block| {
+            !a.is_heading() && !b.is_heading() && a.is_list_item() == b.is_list_item()
+        };
+        let mut files = Files::new();
+        for part in 0..parts {
             let (before, rest) = blocks.split_at(part * PART_LENGTH);
             let shown = &rest[..rest.len().min(PART_LENGTH)];
-            let is_midway = shown.first().is_some_and(|first| !first.is_heading());
-            let resumed = before.iter().rfind(|block| is_midway && block.is_heading());
-            let same_kind = |a: &Block, b: &Block| {
-                !a.is_heading() && !b.is_heading() && a.is_list_item() == b.is_list_item()
+            // A part that starts in the middle of a group repeats the group's heading.
+            let resumed = match shown.first() {
+                Some(first) if !first.is_heading() => before.iter().rfind(|it| it.is_heading()),
+                _ => None,
             };
-            let address = address::of_part(self.first, part);
-            Frame { site: &library.name, address: &address, title: self.title, description: None }.around(
-                html! {
-                    header.title {
-                        h1 { (self.title) }
-                        ul.facts { @for fact in &self.facts { li { (fact) } } }
-                    }
-                    (frame::pager(self.first, part, parts))
-                    @if let Some(heading) = resumed { h2.group { (renderer.inline(&heading.text)) } }
-                    @for run in shown.chunk_by(same_kind) {
-                        @if run[0].is_heading() {
-                            h2.group { (renderer.inline(&run[0].text)) }
-                        } @else if run[0].is_list_item() {
-                            ul class=(self.class) { @for block in run { li { (item(&renderer, block)) } } }
-                        } @else {
-                            div.words { (renderer.blocks(&joined(run))) }
+            let content = html! {
+                header.title {
+                    h1 { (self.title) }
+                    ul.facts { @for fact in &self.facts { li { (fact) } } }
+                }
+                (frame::pager(self.first, part, parts))
+                @if let Some(heading) = resumed {
+                    h2.group { (renderer.inline(heading.markdown())) }
+                }
+                @for run in shown.chunk_by(same_kind) {
+                    @if run[0].is_heading() {
+                        h2.group { (renderer.inline(run[0].markdown())) }
+                    } @else if run[0].is_list_item() {
+                        ul class=(self.class) {
+                            @for block in run { li { (item(&renderer, block)) } }
                         }
+                    } @else {
+                        div.words { (renderer.blocks(&Block::join(run))) }
                     }
-                    (frame::pager(self.first, part, parts))
-                },
-            )
-        };
-        (0..parts).map(file).collect()
+                }
+                (frame::pager(self.first, part, parts))
+            };
+            let frame = Frame {
+                site: &library.name,
+                address: &address::of_part(self.first, part),
+                title: self.title,
+                description: None,
+            };
+            let (path, text) = frame.around(content);
+            files.insert(path, text);
+        }
+        files
     }
 }

@@ -1,7 +1,4 @@
-//! Laying out the graph: each hub amid its neighbours, and linked groups near each other.
-//!
-//! Pages sit on a hexagonal lattice. Whole numbers give the same bytes on every machine, and
-//! leave the browser nothing to compute.
+//! Lays out the graph, with each hub amid its neighbours and linked groups near each other.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -11,7 +8,7 @@ use foldhash::HashSet;
 const MARGIN: i64 = 1;
 
 /// How many lines between groups the map has, for each group.
-const BUNDLES_A_GROUP: usize = 3;
+const BUNDLES_PER_GROUP: usize = 3;
 
 /// How many cells around its linked groups are tried for a group, before it goes to the map's edge.
 const NEARBY_CELLS: usize = 4000;
@@ -19,6 +16,7 @@ const NEARBY_CELLS: usize = 4000;
 /// `x` counts half cells and `y` counts rows, so in each cell both are even or both are odd.
 type Cell = (i64, i64);
 
+/// Where a node is drawn, as a cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Spot {
     pub(crate) x: i64,
@@ -27,11 +25,12 @@ pub(crate) struct Spot {
     pub(crate) hub: usize,
 }
 
-/// A spot for each node. `links` has each node's neighbours, and starts with the nodes that have most.
+/// A spot for each node. `links` has each node's neighbours, and starts with the nodes that have
+/// most.
 pub(crate) fn lay_out(links: &[Vec<usize>]) -> Vec<Spot> {
     let groups = groups(links);
     let around = cells_by(links.len() + 1, squared_distance);
-    let mut ground = Ground::new(links.len());
+    let mut lattice = Lattice::new(links.len());
     let mut spots: Vec<Option<Spot>> = vec![None; links.len()];
     for group in groups {
         let placed: Vec<_> = group
@@ -46,11 +45,12 @@ pub(crate) fn lay_out(links: &[Vec<usize>]) -> Vec<Spot> {
                 .sum::<i64>()
                 .checked_div(placed.len() as i64)
         };
+        // The group goes near the mean of its placed neighbours, rounded to a cell.
         let near = mean(|spot| spot.x)
             .zip(mean(|spot| spot.y))
             .map(|(x, y)| (x + (x + y).rem_euclid(2), y));
         let radius = (squared_distance(around[group.len() - 1]) / 4).isqrt() + 1;
-        let (x, y) = ground.claim(radius, near);
+        let (x, y) = lattice.claim(radius, near);
         for (node, (right, down)) in group.iter().zip(&around) {
             spots[*node] = Some(Spot {
                 x: x + right,
@@ -76,14 +76,10 @@ pub(crate) fn bundles(links: &[Vec<usize>], spots: &[Spot]) -> Vec<(usize, usize
     }
     let mut pairs: Vec<_> = counts.keys().copied().collect();
     pairs.sort_by_key(|pair| Reverse(counts[pair]));
-    pairs.truncate(
-        BUNDLES_A_GROUP
-            * spots
-                .iter()
-                .enumerate()
-                .filter(|(node, spot)| spot.hub == *node)
-                .count(),
-    );
+    let groups = (0..spots.len())
+        .filter(|node| spots[*node].hub == *node)
+        .count();
+    pairs.truncate(BUNDLES_PER_GROUP * groups);
     pairs
 }
 
@@ -100,18 +96,18 @@ fn groups(links: &[Vec<usize>]) -> Vec<Vec<usize>> {
             .copied()
             .filter(|other| group_of[*other].is_none());
         let members: Vec<_> = [node].into_iter().chain(free).collect();
-        let joined = links[node]
-            .iter()
-            .min()
-            .filter(|_| members.len() == 1)
-            .and_then(|best| group_of[*best]);
+        // A node whose neighbours are all taken joins the group of the best-connected one.
+        let joined = match links[node].iter().min() {
+            Some(best) if members.len() == 1 => group_of[*best],
+            _ => None,
+        };
         let group = joined.unwrap_or_else(|| {
             groups.push(Vec::new());
             groups.len() - 1
         });
-        members
-            .iter()
-            .for_each(|member| group_of[*member] = Some(group));
+        for member in &members {
+            group_of[*member] = Some(group);
+        }
         groups[group].extend(members);
     }
     groups.sort_by_key(|group| Reverse(group.len()));
@@ -119,7 +115,7 @@ fn groups(links: &[Vec<usize>]) -> Vec<Vec<usize>> {
 }
 
 /// The cells that groups have taken.
-struct Ground {
+struct Lattice {
     taken: HashSet<Cell>,
     /// Cells from the middle outward, in the shape of a screen.
     spiral: Vec<Cell>,
@@ -127,7 +123,7 @@ struct Ground {
     edge: usize,
 }
 
-impl Ground {
+impl Lattice {
     fn new(nodes: usize) -> Self {
         Self {
             taken: HashSet::default(),
@@ -172,6 +168,7 @@ fn squared_distance((x, y): Cell) -> i64 {
     x * x + 3 * y * y
 }
 
+/// Like [`squared_distance`], but rows count more, so that the map grows wider than high.
 fn wide_distance((x, y): Cell) -> i64 {
     x * x + 9 * y * y
 }
@@ -234,7 +231,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(12))]
+        #![proptest_config(ProptestConfig {
+            cases: 12,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn every_node_has_a_spot_of_its_own(
@@ -245,7 +247,8 @@ mod tests {
                 links[a].push(b);
                 links[b].push(a);
             }
-            let cells: BTreeSet<_> = lay_out(&links).iter().map(|spot| (spot.x, spot.y)).collect();
+            let spots = lay_out(&links);
+            let cells: BTreeSet<_> = spots.iter().map(|spot| (spot.x, spot.y)).collect();
             prop_assert_eq!(cells.len(), links.len());
         }
     }

@@ -1,16 +1,16 @@
-//! The wiki's Markdown as HTML in which nothing runs and nothing loads.
+//! Renders the wiki's Markdown as HTML in which nothing runs and nothing loads.
 
 use std::collections::BTreeMap;
 
 use evidence::Place;
 use maud::{Markup, PreEscaped, html};
+use project::{RelPath, RelPathBuf};
 use pulldown_cmark::{
     Alignment, BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd,
 };
+use wiki::view::{Block, Library};
 
 use crate::address::{self, Target};
-use wiki::view::Library;
-use wiki::view::page::{Block, Page};
 
 /// Old-style footnotes need no definition in sight, so a page can be rendered piece by piece.
 const EXTENSIONS: Options = Options::ENABLE_TABLES
@@ -20,22 +20,27 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 /// Renders pieces of one file of the wiki for one file of the site.
 pub(crate) struct Renderer<'a> {
     library: &'a Library,
-    file: &'a str,
-    address: &'a str,
+    file: &'a RelPath,
+    address: &'a RelPath,
     /// The targets of reference-style links, by their label in lower case.
     references: BTreeMap<String, String>,
     /// The footnotes' ids, in the order in which they are numbered.
     footnotes: Vec<&'a str>,
-    /// The passages that the page shows: source, place and the id of their element.
-    pub(crate) passages: Vec<(String, Place, String)>,
+    pub(crate) passages: Vec<ShownPassage>,
 }
 
-pub(crate) fn joined<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
-    Page {
-        front: Vec::new(),
-        body: blocks.into_iter().cloned().collect(),
+/// A passage that a page shows. A link to a place within it leads to its element.
+pub(crate) struct ShownPassage {
+    pub(crate) source: RelPathBuf,
+    pub(crate) place: Place,
+    /// The id of its element.
+    pub(crate) id: String,
+}
+
+impl ShownPassage {
+    fn contains(&self, source: &RelPath, place: Place) -> bool {
+        self.source == source && self.place.first <= place.first && place.last <= self.place.last
     }
-    .to_markdown()
 }
 
 /// The target of each link in `markdown`.
@@ -49,11 +54,11 @@ pub(crate) fn links(markdown: &str) -> impl Iterator<Item = String> {
 impl<'a> Renderer<'a> {
     pub(crate) fn new(
         library: &'a Library,
-        file: &'a str,
-        address: &'a str,
+        file: &'a RelPath,
+        address: &'a RelPath,
         body: &'a [Block],
     ) -> Self {
-        let definitions = joined(body.iter().filter(|block| block.text.contains("]:")));
+        let definitions = Block::join(body.iter().filter(|block| block.markdown().contains("]:")));
         let parser = Parser::new_ext(&definitions, EXTENSIONS);
         let references = parser.reference_definitions().iter();
         let references = references
@@ -90,7 +95,8 @@ impl<'a> Renderer<'a> {
         }))
     }
 
-    /// The only events with raw HTML are those that are made here.
+    /// Parses `markdown`, and turns its HTML into text and its images into links. So the only
+    /// events with raw HTML are those that are made here.
     fn events<'t>(&'t self, markdown: &'t str) -> impl Iterator<Item = Event<'t>> {
         let defined = |link: BrokenLink<'t>| {
             self.references
@@ -129,13 +135,16 @@ impl<'a> Renderer<'a> {
                         } else {
                             ""
                         };
-                        let href = self
-                            .href(&format!("{scheme}{dest_url}"))
-                            .filter(|_| !open.contains(&true));
-                        open.push(href.is_some());
-                        raw(&href.map_or("<span>".to_owned(), |href| {
-                            format!("<a href=\"{}\">", html! { (href) }.0)
-                        }))
+                        match self.href(&format!("{scheme}{dest_url}")) {
+                            Some(href) if !open.contains(&true) => {
+                                open.push(true);
+                                raw(&format!("<a href=\"{}\">", html! { (href) }.0))
+                            }
+                            _ => {
+                                open.push(false);
+                                raw("<span>")
+                            }
+                        }
                     }
                     Event::End(TagEnd::Link | TagEnd::Image) => raw(if open.pop() == Some(true) {
                         "</a>"
@@ -166,7 +175,7 @@ impl<'a> Renderer<'a> {
         let to_page = |page: usize| {
             address::href(
                 self.address,
-                &address::of_page(&self.library.entries[page].path),
+                &address::of_page(&self.library.pages[page].path),
             )
         };
         match Target::of(self.library, self.file, link) {
@@ -175,14 +184,12 @@ impl<'a> Renderer<'a> {
             Target::Page(page, Some(heading)) => Some(format!("{}#{heading}", to_page(page))),
             Target::List(list) => Some(address::href(self.address, list)),
             Target::Source(source, place) => {
-                let shown = self.passages.iter().find(|(other, passage, _)| {
-                    *other == source
-                        && place.is_some_and(|place| {
-                            passage.first <= place.first && place.last <= passage.last
-                        })
-                });
-                let home = || self.library.homes.get(&source).copied().map(to_page);
-                shown.map(|(.., id)| format!("#{id}")).or_else(home)
+                if let Some(place) = place
+                    && let Some(shown) = self.passages.iter().find(|it| it.contains(&source, place))
+                {
+                    return Some(format!("#{}", shown.id));
+                }
+                self.library.homes.get(&source).copied().map(to_page)
             }
             Target::Nothing => None,
         }

@@ -1,4 +1,5 @@
-//! The site's folder. A list of digests tells the files that beleg wrote from all others.
+//! Writes the site's folder. A list of digests there tells the files that beleg wrote from all
+//! others.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,21 +9,40 @@ use std::{
 
 use diagnostic::{Diagnostic, Result};
 use evidence::Digest;
+use project::{RelPath, RelPathBuf, atomic};
+use serde::{Deserialize, Serialize};
 
-use crate::Files;
-use crate::paths;
-use wiki::view::lock;
+const LIST_FILE: &RelPath = RelPath::new(".beleg-site.json");
 
-pub(crate) const LIST_FILE: &str = ".beleg-site.json";
+/// The version of the list's format.
+const LIST_VERSION: u32 = 1;
+
+/// Each file is written here first, and then renamed into place.
 const STAGING_FILE: &str = ".beleg-site.tmp";
 
-/// What each file may hold. While a run is under way, that is both the old text and the new.
-type Written = BTreeMap<String, BTreeSet<Digest>>;
+/// Each file's text, by its path in the site.
+pub(crate) type Files = BTreeMap<RelPathBuf, String>;
 
+/// The digests that each file may have. While a run is under way, both the old and the new count.
+type Written = BTreeMap<RelPathBuf, BTreeSet<Digest>>;
+
+/// The content of the list's file.
+#[derive(Serialize, Deserialize)]
+struct FileList {
+    version: u32,
+    data: Written,
+}
+
+/// Whether `folder` holds a site that beleg wrote.
+pub fn is_site(folder: &Path) -> bool {
+    folder.join(LIST_FILE).is_file()
+}
+
+/// A folder that is ready to take a site.
 pub(crate) struct Output<'a> {
     folder: &'a Path,
     /// The folder as the user knows it.
-    name: &'a str,
+    name: &'a RelPath,
     written: Written,
 }
 
@@ -31,15 +51,18 @@ pub(crate) struct Changes {
     pub(crate) removed: usize,
 }
 
+/// What is at a path in the site's folder.
 enum Found {
     Nothing,
+    /// A file that beleg wrote, with its bytes.
     Ours(Vec<u8>),
+    /// Anything else, which must be left alone.
     Foreign,
 }
 
 impl<'a> Output<'a> {
     /// Accepts a folder that is missing, empty or an earlier site.
-    pub(crate) fn open(folder: &'a Path, name: &'a str) -> Result<Self> {
+    pub(crate) fn open(folder: &'a Path, name: &'a RelPath) -> Result<Self> {
         let refusal = |message| {
             Diagnostic::error("not-a-site", message)
                 .in_file(name)
@@ -53,9 +76,13 @@ impl<'a> Output<'a> {
             Err(cause) => return Err(Diagnostic::io("list", name, &cause)),
         };
         let written = match fs::read(folder.join(LIST_FILE)) {
-            Ok(list) => lock::decode(&list).map_err(|_| {
-                refusal(format!("its {LIST_FILE} is damaged or from a newer beleg"))
-            })?,
+            Ok(bytes) => match serde_json::from_slice::<FileList>(&bytes) {
+                Ok(list) if list.version <= LIST_VERSION => list.data,
+                _ => {
+                    let message = format!("its {LIST_FILE} is damaged or from a newer beleg");
+                    return Err(refusal(message));
+                }
+            },
             Err(_) if is_empty => Written::new(),
             Err(_) => {
                 return Err(refusal(
@@ -82,7 +109,7 @@ impl<'a> Output<'a> {
                         "foreign-file",
                         "beleg did not write this, and needs its place",
                     )
-                    .in_file(paths::join(self.name, path))
+                    .in_file(self.name.join(path))
                     .with_hint("move or delete it, or name another folder"));
                 }
             }
@@ -98,11 +125,13 @@ impl<'a> Output<'a> {
             });
         }
 
-        // Both lists go first, so that the run after a kill knows every file as its own.
+        // The old and the new digests are listed first, so that the run after a kill knows every
+        // file as its own.
         let mut both = self.written.clone();
-        new.iter()
-            .for_each(|(path, digests)| both.entry(path.clone()).or_default().extend(digests));
-        self.write(LIST_FILE, &lock::encode(&both))?;
+        for (path, digests) in &new {
+            both.entry(path.clone()).or_default().extend(digests);
+        }
+        self.write_list(both)?;
         let gone = self
             .written
             .keys()
@@ -110,20 +139,22 @@ impl<'a> Output<'a> {
         let gone: Vec<_> = gone
             .filter(|path| matches!(self.find(path), Found::Ours(_)))
             .collect();
-        gone.iter().try_for_each(|path| self.remove(path))?;
-        changed
-            .iter()
-            .try_for_each(|(path, text)| self.write(path, text))?;
-        self.write(LIST_FILE, &lock::encode(&new))?;
+        for path in &gone {
+            self.remove(path)?;
+        }
+        for (path, text) in &changed {
+            self.write(path, text)?;
+        }
+        self.write_list(new)?;
         Ok(Changes {
             written: changed.len(),
             removed: gone.len(),
         })
     }
 
-    fn find(&self, path: &str) -> Found {
-        let is_inside = paths::stays_inside(path)
-            && !Path::new(path)
+    fn find(&self, path: &RelPath) -> Found {
+        let is_inside = path.only_descends()
+            && !Path::new(path.as_str())
                 .ancestors()
                 .any(|above| self.folder.join(above).is_symlink());
         if !is_inside {
@@ -143,28 +174,37 @@ impl<'a> Output<'a> {
         }
     }
 
-    fn write(&self, path: &str, text: &str) -> Result<()> {
-        let staged = self.folder.join(STAGING_FILE);
-        let _ = fs::remove_file(&staged);
-        fs::create_dir_all(self.folder.join(paths::folder(path)))
-            .and_then(|()| fs::write(&staged, text))
-            .and_then(|()| fs::rename(&staged, self.folder.join(path)))
-            .map_err(|cause| Diagnostic::io("write", paths::join(self.name, path), &cause))
+    fn write_list(&self, data: Written) -> Result<()> {
+        let list = FileList {
+            version: LIST_VERSION,
+            data,
+        };
+        let json = serde_json::to_string_pretty(&list).expect("the list holds only strings");
+        self.write(LIST_FILE, &(json + "\n"))
+    }
+
+    fn write(&self, path: &RelPath, text: &str) -> Result<()> {
+        log::debug!("writing {}", self.name.join(path));
+        let failed = |cause| Diagnostic::io("write", self.name.join(path), &cause);
+        fs::create_dir_all(self.folder.join(path.folder())).map_err(failed)?;
+        let staging = self.folder.join(STAGING_FILE);
+        atomic::write_through(&staging, &self.folder.join(path), text.as_bytes()).map_err(failed)
     }
 
     /// Removes a file, and the folders that this leaves empty.
-    fn remove(&self, path: &str) -> Result<()> {
+    fn remove(&self, path: &RelPath) -> Result<()> {
         fs::remove_file(self.folder.join(path))
-            .map_err(|cause| Diagnostic::io("remove", paths::join(self.name, path), &cause))?;
-        let _ = Path::new(path)
-            .ancestors()
-            .skip(1)
-            .try_for_each(|above| fs::remove_dir(self.folder.join(above)));
+            .map_err(|cause| Diagnostic::io("remove", self.name.join(path), &cause))?;
+        for above in Path::new(path.as_str()).ancestors().skip(1) {
+            if fs::remove_dir(self.folder.join(above)).is_err() {
+                break;
+            }
+        }
         Ok(())
     }
 }
 
-/// Blind to line ends, which git may change in a site that is committed.
+/// A digest that ignores line ends, which git may change in a site that is committed.
 fn digest(bytes: &[u8]) -> Digest {
     Digest::of(String::from_utf8_lossy(bytes).replace('\r', ""))
 }

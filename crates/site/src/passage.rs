@@ -1,4 +1,4 @@
-//! A source's passage as HTML, with the quotes marked and long unquoted stretches folded away.
+//! Renders a source's passage as HTML, with the quotes marked and long unquoted stretches folded.
 
 use std::{collections::BTreeSet, ops::Range};
 
@@ -21,18 +21,16 @@ pub(crate) fn render(blocks: &[&Block], quotes: &[String]) -> Markup {
         .collect();
     let (placed, marker) = mark(&blocks, quotes);
     let has_prose = blocks.iter().any(|block| !block.is_exhibit());
-    let is_open = |(start, block): &Placed<'_>| match marker.0.is_empty() {
-        true => *start == 0 && has_prose,
-        false => marker
-            .within(*start..start + block.plain().len())
-            .next()
-            .is_some(),
+    let is_open = |(start, block): &Placed<'_>| {
+        if marker.0.is_empty() {
+            return *start == 0 && has_prose;
+        }
+        let span = *start..start + block.plain().len();
+        marker.within(span).next().is_some()
     };
     html! {
         @for run in placed.chunk_by(|a, b| is_open(a) == is_open(b)) {
-            @let is_brief = run.iter().all(|(_, block)| !block.is_exhibit())
-                && run.iter().map(|(_, block)| block.plain().len()).sum::<usize>() <= CONTEXT_BYTES;
-            @if is_open(&run[0]) || is_brief {
+            @if is_open(&run[0]) || is_brief(run) {
                 (marker.blocks(run))
             } @else {
                 details { summary { (describe(run)) } (marker.blocks(run)) }
@@ -41,6 +39,7 @@ pub(crate) fn render(blocks: &[&Block], quotes: &[String]) -> Markup {
     }
 }
 
+/// Finds the quotes in the text of all blocks together, since one can run across several.
 fn mark<'a>(
     blocks: impl IntoIterator<Item = &'a Block>,
     quotes: &[String],
@@ -56,32 +55,26 @@ fn mark<'a>(
     )
 }
 
+/// Whether a run of blocks is too short to be worth folding.
+fn is_brief(run: &[Placed<'_>]) -> bool {
+    let bytes: usize = run.iter().map(|(_, block)| block.plain().len()).sum();
+    bytes <= CONTEXT_BYTES && run.iter().all(|(_, block)| !block.is_exhibit())
+}
+
+/// The label of a folded run of blocks.
 fn describe(run: &[Placed<'_>]) -> String {
+    if let [(_, block)] = run {
+        match block.content {
+            Content::Code { .. } => return "Code".to_owned(),
+            Content::Table(_) => return "Table".to_owned(),
+            _ => {}
+        }
+    }
     let words: usize = run
         .iter()
         .map(|(_, block)| evidence::length_in_words(&block.plain()))
         .sum();
-    match run {
-        [
-            (
-                _,
-                Block {
-                    content: Content::Code { .. },
-                    ..
-                },
-            ),
-        ] => "Code".to_owned(),
-        [
-            (
-                _,
-                Block {
-                    content: Content::Table(_),
-                    ..
-                },
-            ),
-        ] => "Table".to_owned(),
-        _ => format!("{words} more words"),
-    }
+    format!("{words} more words")
 }
 
 /// The ranges to mark, in the text of the whole passage.
@@ -126,7 +119,9 @@ impl Marker {
                         p { (self.text(*start, text)) }
                     },
                     Content::Item { depth, number, text } => {
-                        p.item.nested[*depth > 0] data-number=[number] { (self.text(*start, text)) }
+                        p.item.nested[*depth > 0] data-number=[number] {
+                            (self.text(*start, text))
+                        }
                     },
                     Content::Code { text, .. } => pre { code { (self.styled(*start, text, &[])) } },
                     Content::Table(rows) => (self.table(*start, rows)),

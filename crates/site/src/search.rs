@@ -4,20 +4,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evidence::{Language, words};
+use evidence::{Language, normalize, words};
 use foldhash::HashMap;
 use maud::html;
+use project::RelPathBuf;
 use rayon::prelude::*;
 use serde_json::json;
-use unicode_normalization::UnicodeNormalization;
-
-use crate::{
-    Files, address,
-    article::Article,
-    frame::{self, Frame},
-};
 use sources::slug::slug;
 use wiki::view::Library;
+
+use crate::{
+    address,
+    article::Article,
+    frame::{self, Frame},
+    output::Files,
+    status,
+};
 
 /// A shard takes further pages until it has this much text.
 const SHARD_BYTES: usize = 24_000;
@@ -25,6 +27,7 @@ const SHARD_BYTES: usize = 24_000;
 /// How many times a word of the title counts.
 const TITLE_WEIGHT: u32 = 5;
 
+/// The words that share a stem, and where they occur.
 #[derive(Default)]
 struct Stem {
     forms: BTreeSet<String>,
@@ -34,21 +37,16 @@ struct Stem {
 
 pub(crate) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
     let aliases: BTreeMap<_, _> = library
-        .terms
+        .aliases
         .iter()
-        .map(|term| (slug(&term.term), &term.aliases))
+        .map(|(term, aliases)| (slug(term), aliases))
         .collect();
     let names = |article: &Article<'_>| {
-        let aliases = aliases
-            .get(&slug(&article.entry.title))
-            .copied()
-            .into_iter()
-            .flatten();
-        [&article.entry.title]
-            .into_iter()
-            .chain(aliases)
-            .cloned()
-            .collect::<Vec<_>>()
+        let mut names = vec![article.page.title.clone()];
+        if let Some(aliases) = aliases.get(&slug(&article.page.title)) {
+            names.extend_from_slice(aliases);
+        }
+        names
     };
     let counts: Vec<_> = articles
         .par_iter()
@@ -59,17 +57,20 @@ pub(crate) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
     let mut pages = Vec::new();
     for (shard, articles) in shards(articles).into_iter().enumerate() {
         let texts: Vec<_> = articles.iter().map(|article| &article.pieces).collect();
-        files.insert(format!("data/text-{shard}.js"), frame::data_script(&texts));
+        files.insert(
+            format!("data/text-{shard}.js").into(),
+            frame::data_script(&texts),
+        );
         for (place, article) in articles.iter().enumerate() {
             let length: u32 = counts[pages.len()].values().sum();
-            let href = address::href("", &article.address);
+            let href = address::href_from_top(&article.address);
             pages.push(json!([
                 names(article),
                 href,
                 length,
                 shard,
                 place,
-                article.status.labels()
+                status::labels(&article.page.status)
             ]));
         }
     }
@@ -78,20 +79,28 @@ pub(crate) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
         .map(Stem::packed)
         .collect();
     files.insert(
-        "data/search.js".to_owned(),
+        "data/search.js".into(),
         frame::data_script(&json!({ "pages": pages, "stems": stems })),
     );
     files
 }
 
-fn page(library: &Library) -> (String, String) {
-    Frame { site: &library.name, address: address::SEARCH, title: "Search", description: None }.around(html! {
+fn page(library: &Library) -> (RelPathBuf, String) {
+    let frame = Frame {
+        site: &library.name,
+        address: address::SEARCH,
+        title: "Search",
+        description: None,
+    };
+    frame.around(html! {
         header.title { h1 { "Search" } }
         div.search {
             (frame::search_form(address::SEARCH))
             noscript {
                 p.notice.quiet {
-                    "Searching needs JavaScript. The " a href=(address::INDEX) { "index" } " lists all pages."
+                    "Searching needs JavaScript. The "
+                    a href=(address::INDEX.as_str()) { "index" }
+                    " lists all pages."
                 }
             }
             p.aside role="status" {}
@@ -102,6 +111,7 @@ fn page(library: &Library) -> (String, String) {
     })
 }
 
+/// Groups the pages so that a browser loads only a little text for each hit.
 fn shards<'a, 'b>(articles: &'a [Article<'b>]) -> Vec<&'a [Article<'b>]> {
     let mut bytes = 0;
     let fills_shard = |article: &Article<'_>| {
@@ -128,19 +138,17 @@ fn count_words(article: &Article<'_>, names: &[String]) -> BTreeMap<String, u32>
         .map(|name| (name, TITLE_WEIGHT))
         .chain(texts.map(|text| (text, 1)))
     {
-        let text = if text.is_ascii() {
-            text.to_lowercase()
-        } else {
-            text.nfkc().collect::<String>().to_lowercase()
-        };
+        let text = normalize::folded(text);
         let mut last_sign: Option<evidence::Word<'_>> = None;
         for word in words(&text) {
-            let before =
-                last_sign.filter(|before| word.is_single_sign && before.end() == word.start);
-            let pair = before.map(|before| &text[before.start..word.end()]);
-            for term in pair.into_iter().chain([word.text]) {
-                *counts.entry(term.to_owned()).or_default() += weight;
+            if let Some(before) = last_sign
+                && word.is_single_sign
+                && before.end() == word.start
+            {
+                let pair = &text[before.start..word.end()];
+                *counts.entry(pair.to_owned()).or_default() += weight;
             }
+            *counts.entry(word.text.to_owned()).or_default() += weight;
             last_sign = word.is_single_sign.then_some(word);
         }
     }
@@ -172,32 +180,23 @@ fn stems(articles: &[Article<'_>], counts: &[BTreeMap<String, u32>]) -> BTreeMap
 
 /// A lower-case word less its accents. `fold` in search.js does the same to a query.
 fn fold(word: &str) -> String {
-    word.nfd()
-        .filter(|sign| !('\u{300}'..='\u{36F}').contains(sign))
-        .nfc()
-        .collect::<String>()
-        .replace('ß', "ss")
+    normalize::composed(&normalize::without_accents(word)).replace('ß', "ss")
 }
 
 impl Stem {
-    /// Its forms, then for each page the step from the page before and, unless it is 1, the count.
+    /// The forms and the postings, each separated by spaces. A posting is the distance from the
+    /// page before, followed by `:COUNT` unless the count is 1.
     fn packed(self) -> (String, String) {
-        let mut before = 0;
-        let posting = |(page, count): (usize, u32)| {
-            let step = page - std::mem::replace(&mut before, page);
-            if count == 1 {
-                step.to_string()
-            } else {
-                format!("{step}:{count}")
-            }
-        };
-        (
-            Vec::from_iter(self.forms).join(" "),
-            self.pages
-                .into_iter()
-                .map(posting)
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
+        let mut postings = Vec::new();
+        let mut previous = 0;
+        for (page, count) in self.pages {
+            let step = page - previous;
+            previous = page;
+            postings.push(match count {
+                1 => step.to_string(),
+                _ => format!("{step}:{count}"),
+            });
+        }
+        (Vec::from_iter(self.forms).join(" "), postings.join(" "))
     }
 }

@@ -1,28 +1,28 @@
 //! Compiles sources into a cited wiki, and checks, compares and searches it.
 //!
+//! The folders form layers, from `bundle` (the stored wiki) up to `inspect` (questions about it).
+//! `layering.rs` lists what each folder may import, and tests it.
+//!
 //! Internal to beleg: this crate has no stable interface. It knows no terminal and no provider.
+
+#![warn(missing_docs)]
 
 mod bundle;
 pub mod compile;
 mod corpus;
 mod inspect;
-mod paths;
+#[cfg(test)]
+mod layering;
 mod plan;
+mod progress;
 mod render;
-pub mod search;
+mod search_index;
 mod settings;
+#[cfg(test)]
+mod testing;
 pub mod wording;
 
 pub use bundle::is_wiki;
-pub use inspect::{ask, check, compare, verify, view, why};
-pub use settings::{Progress, Project, Settings};
-
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+pub use inspect::{ask, check, compare, search, verify, view, why};
+pub use progress::Progress;
+pub use settings::{Project, Settings};

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use diagnostic::{Diagnostic, Result};
+use project::{Cache, FileLock, LockKind, RelPath, RelPathBuf, local};
 use serde::{Deserialize, Serialize};
-
-use crate::paths;
-use project::{Cache, FileLock, LockKind, local};
 use sources::format::pdf::PdfReader;
 
+use crate::{bundle::Folder, progress::Progress};
+
 /// The folder that a compile reads if none is named.
-pub(crate) const DEFAULT_SOURCES: &str = "raw";
+pub(crate) const DEFAULT_SOURCES: &RelPath = RelPath::new("raw");
 
 /// The file in `.beleg` whose lock keeps two runs apart.
 const RUN_LOCK: &str = "compile.lock";
@@ -41,18 +41,20 @@ impl Default for Settings {
     }
 }
 
+/// A project as this crate sees it: its root, its checked settings and its means to read sources.
 #[derive(Debug)]
 pub struct Project {
     pub(crate) root: PathBuf,
-    /// With all its paths relative to the root.
+    /// The settings, with all their paths normalized and relative to the root.
     pub(crate) settings: Settings,
     pub(crate) pdf: PdfReader,
     build: String,
 }
 
 impl Project {
-    /// `root` is absolute and has no symbolic links. `build` tells this program from any other
-    /// build of it, whose caches are not trusted.
+    /// Checks the settings of the project at `root`, which is absolute and has no symbolic links.
+    ///
+    /// `build` tells this program from any other build of it, whose caches are not trusted.
     pub fn new(
         root: PathBuf,
         mut settings: Settings,
@@ -60,20 +62,17 @@ impl Project {
         build: String,
     ) -> Result<Self> {
         let from_root = |path: &str| relative_to(&root, &root.join(path.replace('\\', "/")));
-        settings.sources = settings
-            .sources
-            .iter()
-            .map(|path| from_root(path))
-            .collect();
-        settings.output = from_root(&settings.output);
-        if settings.output.is_empty() || !paths::is_within(&settings.output, "") {
-            return Err(Diagnostic::error(
-                "invalid-setting",
-                "`compile.output` must be a folder inside the project",
-            )
-            .in_file("beleg.yaml")
-            .with_hint("remove the key to use `wiki`"));
+        for source in &mut settings.sources {
+            *source = from_root(source).into();
         }
+        let output = from_root(&settings.output);
+        if output.is_empty() || output.leads_up() {
+            let message = "`compile.output` must be a folder inside the project";
+            return Err(Diagnostic::error("invalid-setting", message)
+                .in_file("beleg.yaml")
+                .with_hint("remove the key to use `wiki`"));
+        }
+        settings.output = output.into();
         Ok(Self {
             root,
             settings,
@@ -82,36 +81,54 @@ impl Project {
         })
     }
 
+    /// The project's root, as an absolute path.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
+    /// The wiki's folder, as an absolute path.
     pub fn wiki_folder(&self) -> PathBuf {
         self.root.join(&self.settings.output)
     }
 
-    /// Where models' answers are kept. It ignores itself in git once anything has been compiled.
+    /// The folder that keeps models' answers, as an absolute path.
     pub fn answers_folder(&self) -> PathBuf {
         self.root.join(local::FOLDER).join("answers")
     }
 
     /// An absolute path as seen from the root.
     pub fn relative(&self, path: &Path) -> String {
-        relative_to(&self.root, path)
+        relative_to(&self.root, path).into()
     }
 
-    /// A file of the wiki as seen from the root.
-    pub(crate) fn in_wiki(&self, file: &str) -> String {
-        format!("{}/{file}", self.settings.output)
+    /// The wiki's folder, from the project's root.
+    pub(crate) fn wiki_path(&self) -> &RelPath {
+        RelPath::new(&self.settings.output)
     }
 
-    pub(crate) fn cache(&self, is_writable: bool) -> Cache {
-        let cache = Cache::new(&self.root, &self.build);
-        if is_writable {
-            cache
-        } else {
-            cache.read_only()
-        }
+    /// The folders and files that `beleg.yaml` names as sources.
+    pub(crate) fn configured_sources(&self) -> impl Iterator<Item = RelPathBuf> {
+        self.settings.sources.iter().cloned().map(RelPathBuf::from)
+    }
+
+    /// The project's wiki, which need not exist yet.
+    pub(crate) fn wiki(&self) -> Folder {
+        Folder::new(self.wiki_folder(), self.wiki_path().to_owned())
+    }
+
+    /// The project's wiki, or an error if there is none.
+    pub(crate) fn existing_wiki(&self) -> Result<Folder> {
+        self.existing_bundle(self.wiki_folder())
+    }
+
+    /// The bundle at an absolute path, or an error if there is no such folder.
+    pub(crate) fn existing_bundle(&self, path: PathBuf) -> Result<Folder> {
+        let name = relative_to(&self.root, &path);
+        Folder::existing(path, name)
+    }
+
+    pub(crate) fn cache(&self) -> Cache {
+        Cache::new(&self.root, &self.build)
     }
 
     /// Waits until no other run writes the wiki, and keeps writers out until the result is dropped.
@@ -133,21 +150,14 @@ impl Project {
     }
 }
 
-/// Keeps a symbolic link inside the project as it was named, and sees through one that leads into it.
-fn relative_to(root: &Path, path: &Path) -> String {
-    let named = paths::join("", &paths::relative(root, path));
-    let real = || Some(paths::relative(root, &path.canonicalize().ok()?));
-    if paths::is_within(&named, "") {
-        named
-    } else {
-        real().unwrap_or(named)
+/// The way from `root` to `path`. A symbolic link inside the project keeps its name, and one that
+/// leads into the project from outside is resolved.
+fn relative_to(root: &Path, path: &Path) -> RelPathBuf {
+    let named = RelPathBuf::between(root, path).normalized();
+    if named.leads_up()
+        && let Ok(real) = path.canonicalize()
+    {
+        return RelPathBuf::between(root, &real);
     }
-}
-
-/// Hears how far a long job has come.
-pub trait Progress: Sync {
-    fn start(&self, _stage: &str, _steps: usize) {}
-    fn advance(&self) {}
-    /// Another run holds the wiki, and this one waits for it.
-    fn waiting(&self) {}
+    named
 }

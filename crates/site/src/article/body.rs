@@ -1,22 +1,16 @@
-//! A page's blocks as rows: the wiki's words on one side, and what they rest on beside them.
+//! Renders a page's blocks as rows: the wiki's words on one side, and what they rest on beside
+//! them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, PreEscaped, html};
+use project::RelPath;
 use serde::Serialize;
+use sources::slug::slug;
+use wiki::view::{Author, Block, Claim, Library, Page};
 
 use super::grounds::{Evidence, badge, fault};
-use crate::markdown::{Renderer, joined};
-use sources::slug::slug;
-use wiki::view::{
-    Entry, Library,
-    audit::{Author, Claim},
-    lock::Rendered,
-    page::{
-        Block,
-        layers::{DIGEST_NOTICE, opens_source_section},
-    },
-};
+use crate::markdown::{Renderer, ShownPassage};
 
 /// A stretch of a page's text, and the id of the element that shows it.
 #[derive(Serialize)]
@@ -43,47 +37,42 @@ enum Role {
 }
 
 impl Body {
-    pub(super) fn new(
-        library: &Library,
-        entry: &Entry,
-        address: &str,
-        claims: &[Claim<'_>],
-    ) -> Self {
-        let cited = claims
-            .iter()
-            .filter(|claim| claim.block.citation.is_some())
-            .zip(1..);
-        let evidence: Vec<_> = cited
-            .filter_map(|(claim, number)| Evidence::of(library, &entry.path, claim, number))
-            .collect();
-        let mut renderer = Renderer::new(library, &entry.path, address, &entry.page.body);
-        let shown = evidence.iter().filter(|found| !found.blocks.is_empty());
-        renderer.passages = shown
-            .filter_map(|found| Some((found.source.clone(), found.place?, found.id.clone())))
-            .collect();
+    pub(super) fn new(library: &Library, page: &Page, address: &RelPath) -> Self {
+        let evidence = Evidence::of_all(library, &page.claims);
+        let mut renderer = Renderer::new(library, &page.path, address, &page.blocks);
+        for found in &evidence {
+            if !found.blocks.is_empty()
+                && let Some(place) = found.citation.place
+            {
+                renderer.passages.push(ShownPassage {
+                    source: found.citation.source.clone(),
+                    place,
+                    id: found.id.clone(),
+                });
+            }
+        }
         let rows = Rows {
-            library,
-            entry,
+            page,
             renderer,
-            claims: claims
+            claims: page
+                .claims
                 .iter()
-                .map(|claim| (claim.block.line, claim))
+                .map(|claim| (claim.block.line(), claim))
                 .collect(),
             evidence: evidence
                 .into_iter()
-                .map(|found| (found.claim.block.line, found))
+                .map(|found| (found.claim.block.line(), found))
                 .collect(),
         };
         rows.render()
     }
 }
 
-/// Claims and their evidence go by the line of their block.
+/// Renders one page's rows. Claims and their evidence are found by the line of their block.
 struct Rows<'a> {
-    library: &'a Library,
-    entry: &'a Entry,
+    page: &'a Page,
     renderer: Renderer<'a>,
-    claims: BTreeMap<u32, &'a Claim<'a>>,
+    claims: BTreeMap<u32, &'a Claim>,
     evidence: BTreeMap<u32, Evidence<'a>>,
 }
 
@@ -91,6 +80,7 @@ impl Rows<'_> {
     fn render(&self) -> Body {
         let (footnotes, blocks): (Vec<_>, Vec<_>) = self
             .shown_blocks()
+            .into_iter()
             .partition(|block| block.defined_footnote().is_some());
         let continues_row = |before: &&Block, block: &&Block| {
             matches!(
@@ -98,41 +88,33 @@ impl Rows<'_> {
                 (Role::Claim | Role::Carried, Role::Carried) | (Role::Note, Role::Note)
             )
         };
-        let (mut html, mut pieces) = (String::new(), Vec::new());
-        let (mut ids, mut heading) = (BTreeSet::new(), String::new());
+        let mut html = String::new();
+        let mut pieces = Vec::new();
+        let mut ids = BTreeSet::new();
+        let mut heading_id = String::new();
         let mut is_gathered = false;
         for row in blocks.chunk_by(continues_row) {
-            let role = self.role(row[0]);
-            if role == Role::Heading {
-                let name = slug(&row[0].plain());
-                let numbered = (1..).map(|number| format!("{name}-{number}"));
-                heading = [name.clone()]
-                    .into_iter()
-                    .chain(numbered)
-                    .find(|id| ids.insert(id.clone()))
-                    .unwrap_or(name);
-            }
-            let markup = match role {
-                Role::Heading => self.heading(row[0], &heading),
-                Role::Claim => self.claim(row),
-                Role::Overview => self.overview(row[0]),
-                Role::Note => self.note(row),
-                Role::Carried => {
-                    html! { div.carried { (self.renderer.blocks(&joined(row.iter().copied()))) } }
+            let first = row[0];
+            let markup = match self.role(first) {
+                Role::Heading => {
+                    heading_id = unique_id(&slug(&first.plain()), &mut ids);
+                    self.heading(first, &heading_id)
                 }
+                Role::Claim => self.claim(row),
+                Role::Overview => self.overview(first),
+                Role::Note => self.note(row),
+                Role::Carried => html! { div.carried { (self.words(row)) } },
             };
             html.push_str(&markup.0);
-            if row[0].text.starts_with("## ") {
-                is_gathered = row[0].text.starts_with("## [") && self.entry.record.is_some();
+            if first.is_heading() && first.heading_level() == 2 {
+                is_gathered = first.opens_gathered_section() && self.page.is_compiled;
             }
-            // What a topic gathers is found on its source's own page.
-            if !is_gathered
-                || self
-                    .claims
-                    .get(&row[0].line)
-                    .is_some_and(|it| it.author == Author::Person)
+            // What a topic gathers is found on its source's own page, unless a person changed it.
+            let is_by_person = self.author(first) == Some(Author::Person);
+            if (!is_gathered || is_by_person)
+                && let Some(piece) = self.piece(row, &heading_id)
             {
-                pieces.extend(self.piece(row, &heading));
+                pieces.push(piece);
             }
         }
         let html = html! {
@@ -151,41 +133,36 @@ impl Rows<'_> {
         Body { html, pieces }
     }
 
-    /// All but what the site says in its own way: the title, the digest notice and an unedited "See also".
-    fn shown_blocks(&self) -> impl Iterator<Item = &Block> {
-        let body = &self.entry.page.body;
-        let has_title = body
-            .first()
-            .is_some_and(|first| first.is_heading() && first.plain() == self.entry.title);
-        let related = self
-            .entry
-            .record
-            .as_ref()
-            .map_or(&[][..], |record| &record.rendering.related);
-        let end = body
-            .iter()
-            .rposition(|block| block.defined_footnote().is_none())
-            .map_or(0, |last| last + 1);
-        let last = end.saturating_sub(related.len())..end;
-        let is_related = body[last.clone()]
-            .iter()
-            .map(|block| &block.text)
-            .eq(related.iter().map(Rendered::text));
-        let is_shown = move |(at, block): &(usize, &Block)| {
-            !(has_title && *at == 0
-                || is_related && last.contains(at)
-                || block.text == DIGEST_NOTICE)
-        };
-        body.iter()
-            .enumerate()
-            .filter(is_shown)
-            .map(|(_, block)| block)
+    fn author(&self, block: &Block) -> Option<Author> {
+        Some(self.claims.get(&block.line())?.author)
+    }
+
+    fn words(&self, blocks: &[&Block]) -> Markup {
+        self.renderer.blocks(&Block::join(blocks.iter().copied()))
+    }
+
+    /// All blocks but those that the site shows in its own way: the title, the digest notice and
+    /// the related pages.
+    fn shown_blocks(&self) -> Vec<&Block> {
+        let page = self.page;
+        let mut shown = Vec::new();
+        for (index, block) in page.blocks.iter().enumerate() {
+            let is_title = index == 0 && block.is_heading() && block.plain() == page.title;
+            if !is_title && !page.related_blocks.contains(&index) && !block.is_digest_notice() {
+                shown.push(block);
+            }
+        }
+        shown
     }
 
     fn role(&self, block: &Block) -> Role {
-        match self.claims.get(&block.line).map(|claim| claim.author) {
-            _ if self.evidence.contains_key(&block.line) => Role::Claim,
-            _ if block.is_heading() => Role::Heading,
+        if self.evidence.contains_key(&block.line()) {
+            return Role::Claim;
+        }
+        if block.is_heading() {
+            return Role::Heading;
+        }
+        match self.author(block) {
             Some(Author::Model) => Role::Overview,
             Some(_) => Role::Note,
             None => Role::Carried,
@@ -193,10 +170,10 @@ impl Rows<'_> {
     }
 
     fn heading(&self, block: &Block, id: &str) -> Markup {
-        let words = self.renderer.inline(&block.text);
+        let words = self.renderer.inline(block.markdown());
         html! {
-            @match block.text.bytes().take_while(|sign| *sign == b'#').count() {
-                ..=2 => h2.origin[opens_source_section(&block.text)] id=(id) { (words) },
+            @match block.heading_level() {
+                ..=2 => h2.origin[block.opens_source_section()] id=(id) { (words) },
                 3 => h3 id=(id) { (words) },
                 4 => h4 id=(id) { (words) },
                 _ => h5 id=(id) { (words) },
@@ -205,58 +182,58 @@ impl Rows<'_> {
     }
 
     fn claim(&self, row: &[&Block]) -> Markup {
-        let evidence = &self.evidence[&row[0].line];
-        let markdown = format!("{}\n\n{}", row[0].text, joined(row[1..].iter().copied()));
+        let evidence = &self.evidence[&row[0].line()];
+        let markdown = format!(
+            "{}\n\n{}",
+            row[0].markdown(),
+            Block::join(row[1..].iter().copied())
+        );
         html! {
             div.row.claim id=(evidence.id) {
                 div.words { (self.renderer.blocks(&markdown)) }
-                (evidence.render(self.library))
+                (evidence.render())
             }
         }
     }
 
     fn overview(&self, block: &Block) -> Markup {
-        let opening = self
-            .entry
-            .record
-            .iter()
-            .flat_map(|record| &record.rendering.opening);
-        let draws_on = opening.filter_map(|rendered| match rendered {
-            Rendered::Overview { draws_on, text } if Block::new(text).gist() == block.gist() => {
-                Some(draws_on)
-            }
-            _ => None,
+        let claim = self.claims[&block.line()];
+        let drawn_on = self.evidence.values().filter(|found| {
+            found
+                .claim
+                .passage
+                .is_some_and(|it| claim.draws_on.contains(&it))
         });
-        let draws_on: BTreeSet<_> = draws_on.flatten().collect();
-        let is_drawn_on =
-            |found: &&Evidence<'_>| found.claim.digest.is_some_and(|it| draws_on.contains(&it));
         html! {
             div.row.overview {
-                div.words { (self.renderer.blocks(&block.text)) }
+                div.words { (self.renderer.blocks(block.markdown())) }
                 aside.margin lang="en" {
                     "A model's overview, drawn from"
                     ul {
-                        @for found in self.evidence.values().filter(is_drawn_on) {
-                            li { a href={ "#" (found.id) } { (found.label()) } " " (badge(found.claim)) }
+                        @for found in drawn_on {
+                            li {
+                                a href={ "#" (found.id) } { (found.label()) }
+                                " " (badge(found.claim))
+                            }
                         }
                     }
-                    (fault(self.claims[&block.line]))
+                    (fault(claim))
                 }
             }
         }
     }
 
     fn note(&self, row: &[&Block]) -> Markup {
-        let words = self.renderer.blocks(&joined(row.iter().copied()));
+        let words = self.words(row);
         // Link definitions leave no words.
-        let is_among_claims = self.entry.record.is_some() && !words.0.is_empty();
+        let is_among_claims = self.page.is_compiled && !words.0.is_empty();
         html! {
             div.row.note[is_among_claims] {
                 div.words { (words) }
                 @if is_among_claims {
                     aside.margin lang="en" {
                         "A person's note, with no citation"
-                        @for block in row { (fault(self.claims[&block.line])) }
+                        @for block in row { (fault(self.claims[&block.line()])) }
                     }
                 }
             }
@@ -265,49 +242,51 @@ impl Rows<'_> {
 
     /// A source's name, and the file that it stands for.
     fn footnote(&self, block: &Block) -> Markup {
-        let is_cited = |found: &&Evidence<'_>| {
-            found
-                .claim
-                .block
-                .citation
-                .as_ref()
-                .map(|citation| citation.id.as_str())
-                == block.defined_footnote()
+        let name = self.renderer.inline(&block.markdown_with_citation());
+        let id = block.defined_footnote();
+        let mut all = self.evidence.values();
+        let Some(first) = all.find(|found| Some(found.citation.footnote.as_str()) == id) else {
+            return name;
         };
-        let name = self.renderer.inline(&block.to_markdown());
+        let source = first.citation.source.as_str();
         html! {
-            @match self.evidence.values().find(is_cited) {
-                Some(first) => {
-                    a href={ "#" (first.id) } { (name) }
-                    @if !block.plain().ends_with(&first.source) { " " span.path { (first.source) } }
-                },
-                None => (name),
-            }
+            a href={ "#" (first.id) } { (name) }
+            @if !block.plain().ends_with(source) { " " span.path { (source) } }
         }
     }
 
     /// What a row adds to the search.
-    fn piece(&self, row: &[&Block], heading: &str) -> Option<Piece> {
-        let Some(found) = self.evidence.get(&row[0].line) else {
-            let text = row
-                .iter()
-                .map(|block| block.plain())
-                .collect::<Vec<_>>()
-                .join("\n");
-            return (!opens_source_section(&row[0].text)).then(|| Piece {
-                id: heading.to_owned(),
-                text,
+    fn piece(&self, row: &[&Block], heading_id: &str) -> Option<Piece> {
+        let Some(found) = self.evidence.get(&row[0].line()) else {
+            if row[0].opens_source_section() {
+                return None;
+            }
+            let texts: Vec<_> = row.iter().map(|block| block.plain()).collect();
+            return Some(Piece {
+                id: heading_id.to_owned(),
+                text: texts.join("\n"),
             });
         };
-        let repeats_passage = found.claim.author == Author::Source && found.claim.passage.is_some();
-        let own_words = (!repeats_passage).then(|| row[0].plain().into());
-        let texts: Vec<_> = own_words
-            .into_iter()
-            .chain(found.blocks.iter().map(|it| it.plain()))
-            .collect();
+        let mut texts = Vec::new();
+        let repeats_passage = found.claim.author == Author::Source && found.claim.has_evidence;
+        if !repeats_passage {
+            texts.push(row[0].plain().into());
+        }
+        texts.extend(found.blocks.iter().map(|block| block.plain()));
         Some(Piece {
             id: found.id.clone(),
             text: texts.join("\n"),
         })
     }
+}
+
+/// `name`, or else `name-1`, `name-2` and so on: the first that is not `taken` yet.
+fn unique_id(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut id = name.to_owned();
+    let mut number = 0;
+    while !taken.insert(id.clone()) {
+        number += 1;
+        id = format!("{name}-{number}");
+    }
+    id
 }

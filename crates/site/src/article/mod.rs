@@ -1,144 +1,133 @@
-//! One page of the wiki as a page of the site.
+//! Renders one page of the wiki as a page of the site.
 
 mod body;
 mod grounds;
 
+use std::ops::RangeInclusive;
+
 use evidence::Language;
 use maud::{Markup, html};
+use project::RelPathBuf;
+use wiki::view::{LOG_FILE, Library, Page};
 
-use self::body::Body;
-pub(super) use self::body::Piece;
-use crate::{
-    address,
-    frame::Frame,
-    markdown::Renderer,
-    status::{self, Status},
-};
-use sources::frontmatter;
-use wiki::view::{Entry, Library};
-use wiki::view::{audit, page::LOG_FILE};
+use self::body::{Body, Piece};
+use crate::{address, frame::Frame, markdown::Renderer, status};
 
 /// How many of its latest log entries a page shows.
 const HISTORY_LENGTH: usize = 5;
 
-pub(super) struct Article<'a> {
+/// Language tags with the script that shows each. Chinese is last, since the others use its signs.
+const SCRIPTS: [(&str, RangeInclusive<char>); 3] = [
+    ("ja", 'ぁ'..='ヿ'),
+    ("ko", '가'..='힣'),
+    ("zh", '一'..='鿿'),
+];
+
+/// A page is in one of those scripts if more than 5% of its first 400 characters are.
+const SCRIPT_SAMPLE_LENGTH: usize = 400;
+const MIN_SCRIPT_PERCENT: usize = 5;
+
+/// A page whose body has been rendered.
+pub(crate) struct Article<'a> {
     library: &'a Library,
-    pub(super) entry: &'a Entry,
-    pub(super) address: String,
-    description: Option<String>,
-    pub(super) status: Status,
-    pub(super) language: Language,
-    /// Its text, for the search.
-    pub(super) pieces: Vec<Piece>,
+    pub(crate) page: &'a Page,
+    pub(crate) address: RelPathBuf,
+    pub(crate) language: Language,
+    /// The page's text, for the search.
+    pub(crate) pieces: Vec<Piece>,
     body: Markup,
 }
 
 impl<'a> Article<'a> {
-    pub(super) fn new(library: &'a Library, entry: &'a Entry) -> Self {
-        let address = address::of_page(&entry.path);
-        let claims = audit::claims(
-            &entry.path,
-            &entry.page,
-            entry.record.as_ref(),
-            &library.sources,
-        );
-        let status = Status::of(library, entry, &claims);
-        let Body { html, mut pieces } = Body::new(library, entry, &address, &claims);
-        let description = entry.page.field("description");
-        pieces.splice(
-            ..0,
-            description.clone().map(|text| Piece {
-                id: String::new(),
-                text,
-            }),
-        );
+    pub(crate) fn new(library: &'a Library, page: &'a Page) -> Self {
+        let address = address::of_page(&page.path);
+        let Body { html, mut pieces } = Body::new(library, page, &address);
+        if let Some(description) = &page.description {
+            pieces.insert(
+                0,
+                Piece {
+                    id: String::new(),
+                    text: description.clone(),
+                },
+            );
+        }
         let language = Language::detect(pieces.iter().map(|piece| piece.text.as_str()));
         Self {
             library,
-            entry,
+            page,
             address,
-            description,
-            status,
             language,
             pieces,
             body: html,
         }
     }
 
-    pub(super) fn file(&self, neighbourhood: Markup) -> (String, String) {
-        let Entry { title, page, .. } = self.entry;
-        let generated = frontmatter::find(&page.front, "generated").map(|entry| entry.value());
-        let updated = generated
-            .as_ref()
-            .and_then(|generated| generated["at"].as_str())
-            .map(status::day);
-        // beleg takes a description from the source, so the page's first claim would repeat it.
-        let rendered = self
-            .entry
-            .record
-            .as_ref()
-            .and_then(|record| record.rendering.description.as_ref());
-        let lead = self
-            .description
-            .as_ref()
-            .filter(|description| Some(*description) != rendered);
-        let description = self.description.as_deref();
-        Frame { site: &self.library.name, address: &self.address, title, description }.around(html! {
-            article.deprecated[self.status.is_deprecated] {
+    /// The file's address and text. `neighbourhood` shows the page's links.
+    pub(crate) fn file(&self, neighbourhood: Markup) -> (RelPathBuf, String) {
+        let page = self.page;
+        let language = self.language_tag();
+        let kind = page.kind.as_deref().unwrap_or("Page");
+        let description = page.description.as_deref();
+        // A quoted description is not shown, because the page's first claim would repeat it.
+        let lead = if page.is_description_quoted {
+            None
+        } else {
+            description
+        };
+        let frame = Frame {
+            site: &self.library.name,
+            address: &self.address,
+            title: &page.title,
+            description,
+        };
+        frame.around(html! {
+            article.deprecated[page.status.is_deprecated] {
                 header.title {
-                    p.kind { span { (page.field("type").as_deref().unwrap_or("Page")) } (self.status.marks()) }
-                    h1 lang=(self.language_tag()) { (title) }
-                    @if let Some(lead) = lead { p.lead lang=(self.language_tag()) { (lead) } }
+                    p.kind { span { (kind) } (status::badges(&page.status)) }
+                    h1 lang=(language) { (page.title) }
+                    @if let Some(lead) = lead { p.lead lang=(language) { (lead) } }
                     ul.facts {
-                        @for fact in self.status.provenance() { li { (fact) } }
-                        @if let Some(day) = updated { li { "Updated " (day) } }
+                        @for fact in status::provenance(page) { li { (fact) } }
+                        @if let Some(day) = &page.updated { li { "Updated " (day) } }
                     }
-                    (self.status.notices())
+                    (status::notices(&page.status))
                 }
-                div.text lang=(self.language_tag()) { (self.body) }
+                div.text lang=(language) { (self.body) }
                 (neighbourhood)
                 (self.history())
             }
         })
     }
 
-    /// Chinese, Japanese and Korean share characters that each draws in its own way.
+    /// The `lang` of the text. It matters for Chinese, Japanese and Korean, which share characters
+    /// that each draws in its own way.
     fn language_tag(&self) -> &'static str {
-        let sample = || {
-            self.pieces
-                .iter()
-                .flat_map(|piece| piece.text.chars())
-                .take(400)
-        };
-        let is_common = |signs: std::ops::RangeInclusive<char>| {
-            sample().filter(|sign| signs.contains(sign)).count() * 20 > sample().count()
-        };
-        let scripts = [
-            ("ja", 'ぁ'..='ヿ'),
-            ("ko", '가'..='힣'),
-            ("zh", '一'..='鿿'),
-        ];
-        let tag = scripts
-            .into_iter()
-            .find_map(|(tag, signs)| is_common(signs).then_some(tag));
-        tag.unwrap_or(self.language.code())
+        let sample: Vec<_> = self
+            .pieces
+            .iter()
+            .flat_map(|piece| piece.text.chars())
+            .take(SCRIPT_SAMPLE_LENGTH)
+            .collect();
+        for (tag, script) in SCRIPTS {
+            let count = sample.iter().filter(|sign| script.contains(*sign)).count();
+            if count * 100 > sample.len() * MIN_SCRIPT_PERCENT {
+                return tag;
+            }
+        }
+        self.language.code()
     }
 
     fn history(&self) -> Markup {
-        let history = self
-            .entry
-            .record
-            .as_ref()
-            .map_or(&[][..], |record| &record.history);
-        let latest = history.iter().rev().take(HISTORY_LENGTH);
+        let history = &self.page.history;
         let renderer = Renderer::new(self.library, LOG_FILE, &self.address, &[]);
         html! {
             @if !history.is_empty() {
                 section.appendix {
                     h2 { "History" }
                     ul.log {
-                        @for (day, entry) in latest.filter_map(|line| line.split_once(' ')) {
-                            li { time { (day) } " " span { (renderer.inline(entry)) } }
+                        @for entry in history.iter().rev().take(HISTORY_LENGTH) {
+                            @let words = renderer.inline(&entry.markdown);
+                            li { time { (entry.day) } " " span { (words) } }
                         }
                     }
                 }

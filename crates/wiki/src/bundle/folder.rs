@@ -1,40 +1,34 @@
-//! Reading a wiki's folder.
+//! Reads a wiki's folder. All writing goes through a `Transaction`.
 
 use std::{collections::BTreeMap, fs, io, path::PathBuf};
 
 use diagnostic::{Diagnostic, Result, text::decode};
 use evidence::Digest;
+use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
-use crate::{
-    Project,
-    bundle::{
-        TERMS_FILE,
-        lock::{self, LOCK_FOLDER},
-    },
-    paths,
+use crate::bundle::{
+    TERMS_FILE,
+    lock::{self, LOCK_FOLDER, MANIFEST_FILE, Manifest, Record},
 };
 
-/// A wiki or any other bundle. Its files go by their path within it.
+/// A wiki or any other bundle. Its files are named by their path within it.
 #[derive(Clone, Debug)]
-pub struct Folder {
-    pub path: PathBuf,
-    /// Its path from the project's root.
-    name: String,
+pub(crate) struct Folder {
+    /// The absolute path.
+    pub(crate) path: PathBuf,
+    /// The path from the project's root, by which messages name the folder.
+    pub(crate) name: RelPathBuf,
 }
 
 impl Folder {
-    pub fn of(project: &Project) -> Self {
-        Self {
-            path: project.wiki_folder(),
-            name: project.settings.output.clone(),
-        }
+    pub(crate) fn new(path: PathBuf, name: RelPathBuf) -> Self {
+        Self { path, name }
     }
 
-    /// A bundle that must exist, by its absolute path.
-    pub fn existing(project: &Project, path: PathBuf) -> Result<Self> {
-        let name = project.relative(&path);
+    /// Like [`Folder::new`], but fails if there is no such folder.
+    pub(crate) fn existing(path: PathBuf, name: RelPathBuf) -> Result<Self> {
         if !path.is_dir() {
             return Err(Diagnostic::error("no-wiki", "there is no such folder")
                 .in_file(name)
@@ -44,37 +38,51 @@ impl Folder {
     }
 
     /// The path of one of its files from the project's root.
-    pub fn name_of(&self, file: &str) -> String {
-        paths::join(&self.name, file)
+    pub(crate) fn name_of(&self, file: &RelPath) -> RelPathBuf {
+        self.name.join(file)
     }
 
-    pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>> {
+    /// A file's bytes, or `None` if it does not exist.
+    pub(crate) fn read(&self, file: &RelPath) -> Result<Option<Vec<u8>>> {
         match fs::read(self.path.join(file)) {
+            Ok(bytes) => Ok(Some(bytes)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            result => result
-                .map(Some)
-                .map_err(|cause| Diagnostic::io("read", self.name_of(file), &cause)),
+            Err(cause) => Err(Diagnostic::io("read", self.name_of(file), &cause)),
         }
     }
 
-    pub fn read_text(&self, file: &str) -> Result<Option<String>> {
-        self.read(file)?
-            .map(|bytes| decode(&bytes).map_err(|error| error.in_file(self.name_of(file))))
-            .transpose()
+    pub(crate) fn read_text(&self, file: &RelPath) -> Result<Option<String>> {
+        self.read_as(file, decode)
     }
 
-    pub fn read_lock<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
-        self.read(file)?
-            .map(|bytes| lock::decode(&bytes).map_err(|error| error.in_file(self.name_of(file))))
-            .transpose()
+    /// Reads one of the lock's JSON files.
+    pub(super) fn read_lock<T: DeserializeOwned>(&self, file: &RelPath) -> Result<Option<T>> {
+        self.read_as(file, lock::decode)
+    }
+
+    pub(crate) fn read_manifest(&self) -> Result<Option<Manifest>> {
+        self.read_lock(MANIFEST_FILE)
+    }
+
+    /// The lock's record of a page, if it has one.
+    pub(crate) fn read_record(&self, page: &RelPath) -> Result<Option<Record>> {
+        self.read_lock(&lock::record_file(page))
+    }
+
+    fn read_as<T>(&self, file: &RelPath, decode: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
+        let Some(bytes) = self.read(file)? else {
+            return Ok(None);
+        };
+        let value = decode(&bytes).map_err(|error| error.in_file(self.name_of(file)))?;
+        Ok(Some(value))
     }
 
     /// All files but hidden ones, sorted.
-    pub fn list(&self) -> Result<Vec<String>> {
-        self.list_below("")
+    pub(crate) fn list(&self) -> Result<Vec<RelPathBuf>> {
+        self.list_below(RelPath::new(""))
     }
 
-    fn list_below(&self, start: &str) -> Result<Vec<String>> {
+    fn list_below(&self, start: &RelPath) -> Result<Vec<RelPathBuf>> {
         let mut files = Vec::new();
         let mut folders = vec![start.to_owned()];
         while let Some(folder) = folders.pop() {
@@ -85,25 +93,17 @@ impl Folder {
             };
             for entry in entries {
                 let entry = entry.map_err(failed)?;
-                let Some(name) = entry
-                    .file_name()
-                    .into_string()
-                    .ok()
-                    .filter(|name| !name.starts_with('.'))
-                else {
+                let Ok(name) = entry.file_name().into_string() else {
                     continue;
                 };
-                let path = if folder.is_empty() {
-                    name
-                } else {
-                    format!("{folder}/{name}")
-                };
-                if entry.file_type().map_err(failed)?.is_dir() {
-                    &mut folders
-                } else {
-                    &mut files
+                if name.starts_with('.') {
+                    continue;
                 }
-                .push(path);
+                if entry.file_type().map_err(failed)?.is_dir() {
+                    folders.push(folder.join(&name));
+                } else {
+                    files.push(folder.join(&name));
+                }
             }
         }
         files.sort_unstable();
@@ -112,35 +112,40 @@ impl Folder {
 }
 
 /// The digest of every file in the wiki that a compile depends on.
-pub(crate) struct Snapshot(pub BTreeMap<String, Digest>);
+pub(crate) struct Snapshot {
+    pub(crate) digests: BTreeMap<RelPathBuf, Digest>,
+}
 
 impl Snapshot {
     pub(crate) fn take(folder: &Folder) -> Result<Self> {
-        let (files, lock) = rayon::join(|| folder.list(), || folder.list_below(LOCK_FOLDER));
-        let files = files?
+        let (visible, lock_files) =
+            rayon::join(|| folder.list(), || folder.list_below(LOCK_FOLDER));
+        let mut visible = visible?;
+        visible.retain(|file| file.ends_with(".md") || *file == TERMS_FILE);
+        let mut files = lock_files?;
+        files.extend(visible);
+        let digests: Vec<_> = files
+            .par_iter()
+            .map(|file| Ok(folder.read(file)?.map(Digest::of)))
+            .collect::<Result<_>>()?;
+        // A file that has vanished since it was listed has no digest.
+        let digests = files
             .into_iter()
-            .filter(|file| file.ends_with(".md") || file == TERMS_FILE);
-        let digest = |file: String| {
-            folder
-                .read(&file)
-                .map(|bytes| bytes.map(|bytes| (file, Digest::of(bytes))))
-                .transpose()
-        };
-        let digests: Result<Vec<_>> = lock?
-            .into_iter()
-            .chain(files)
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .filter_map(digest)
+            .zip(digests)
+            .filter_map(|(file, digest)| Some((file, digest?)))
             .collect();
-        Ok(Self(digests?.into_iter().collect()))
+        Ok(Self { digests })
     }
 
-    pub(crate) fn digest(&self, file: &str) -> Option<Digest> {
-        self.0.get(file).copied()
+    pub(crate) fn digest(&self, file: &RelPath) -> Option<Digest> {
+        self.digests.get(file).copied()
     }
 
-    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+    pub(crate) fn contains(&self, file: &RelPath) -> bool {
+        self.digests.contains_key(file)
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &RelPath> {
+        self.digests.keys().map(|file| &**file)
     }
 }

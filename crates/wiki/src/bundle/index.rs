@@ -1,17 +1,21 @@
-//! `index.md`: topics first, then the other pages by the folder of their sources.
+//! Writes `index.md`, which lists topics first and then the other pages by their sources' folder.
 
 use std::collections::BTreeMap;
+
+use project::RelPathBuf;
+use sources::frontmatter::Entry;
 
 use crate::bundle::{
     merge::{self, OnConflict},
     page::{Block, Page, escape, without_conflict_markers},
 };
-use sources::frontmatter::Entry;
 
+/// The heading under which a page is listed. The index has them in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Group {
     Topics,
-    Folder(String),
+    Folder(RelPathBuf),
+    /// Pages that people wrote, and that cite no source.
     Written,
     Deprecated,
 }
@@ -19,7 +23,7 @@ pub(crate) enum Group {
 /// A page as the index shows it.
 #[derive(Clone, Debug)]
 pub(crate) struct Listing {
-    pub(crate) page: String,
+    pub(crate) page: RelPathBuf,
     pub(crate) title: String,
     pub(crate) description: Option<String>,
     pub(crate) group: Group,
@@ -28,34 +32,41 @@ pub(crate) struct Listing {
 /// The index's blocks for `listings`, which are sorted by page.
 pub(crate) fn render<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<String> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    listings.for_each(|listing| groups.entry(&listing.group).or_default().push(listing));
+    for listing in listings {
+        groups.entry(&listing.group).or_default().push(listing);
+    }
     let mut blocks = Vec::new();
     for (group, listings) in groups {
-        let heading = match group {
-            Group::Topics => "Topics".to_owned(),
-            Group::Folder(folder) => {
-                format!("From {}/", if folder.is_empty() { "." } else { folder })
-            }
-            Group::Written => "Written by people".to_owned(),
-            Group::Deprecated => "Deprecated".to_owned(),
-        };
-        blocks.push(escape::heading(1, &escape::plain(&heading)));
-        blocks.extend(listings.into_iter().map(|listing| {
-            let description = listing
-                .description
-                .as_ref()
-                .map(|description| format!(" - {}", escape::plain(description.trim())));
-            format!(
-                "* {}{}",
-                escape::link(&listing.title, &listing.page),
-                description.unwrap_or_default()
-            )
-        }));
+        blocks.push(escape::heading(1, &escape::plain(&group.heading())));
+        blocks.extend(listings.into_iter().map(Listing::to_markdown));
     }
     blocks
 }
 
-/// The index last rendered, for the lock. It is plain lines, so both sides of a git conflict can stay.
+impl Group {
+    fn heading(&self) -> String {
+        match self {
+            Self::Topics => "Topics".to_owned(),
+            Self::Folder(folder) if folder.is_empty() => "From ./".to_owned(),
+            Self::Folder(folder) => format!("From {folder}/"),
+            Self::Written => "Written by people".to_owned(),
+            Self::Deprecated => "Deprecated".to_owned(),
+        }
+    }
+}
+
+impl Listing {
+    fn to_markdown(&self) -> String {
+        let link = escape::link(&self.title, &self.page);
+        match &self.description {
+            Some(description) => format!("* {link} - {}", escape::plain(description.trim())),
+            None => format!("* {link}"),
+        }
+    }
+}
+
+/// Encodes the index last rendered for the lock. It is plain lines, so both sides of a git conflict
+/// can stay.
 pub(crate) fn encode_record(blocks: &[String]) -> String {
     format!(
         "version {}\n{}\n",
@@ -73,38 +84,48 @@ pub(crate) fn decode_record(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The new index, with all that people wrote into the present `file`. An index is never held.
+/// The new index, with all that people wrote into the present `file`. An index is never held: in a
+/// conflict the person's edit wins.
 pub(crate) fn update(
     last_rendered: Option<&[String]>,
     rendered: &[String],
     file: Option<&str>,
 ) -> String {
-    let page = |blocks: &[String]| Page {
-        front: vec![Entry::new("okf_version", "\"0.2\"")],
-        body: blocks.iter().map(Block::new).collect(),
-    };
-    let ours = page(rendered);
-    let base = last_rendered.map(page);
-    let Some(file) =
-        file.filter(|file| base.as_ref().is_none_or(|base| base.to_markdown() != *file))
-    else {
+    let ours = as_page(rendered);
+    let Some(file) = file else {
         return ours.to_markdown();
     };
+    let base = last_rendered.map(as_page);
+    if base.as_ref().is_some_and(|base| base.to_markdown() == file) {
+        return ours.to_markdown();
+    }
     let theirs = Page::parse(&without_conflict_markers(file));
-    let base = base.unwrap_or_else(|| {
-        let origins = merge::origins(&ours.body, &theirs.body)
-            .into_iter()
-            .zip(&theirs.body);
-        let shared = origins.filter(|(origin, _)| matches!(origin, merge::Origin::Rendered(_)));
-        Page {
-            front: Vec::new(),
-            body: shared.map(|(_, block)| block.clone()).collect(),
-        }
-    });
-    match merge::merge(&base, &ours, &theirs, OnConflict::KeepEdit)
-        .map(|merged| merged.to_markdown())
-    {
+    let base = base.unwrap_or_else(|| shared_blocks(&ours, &theirs));
+    let merged = merge::merge(&base, &ours, &theirs, OnConflict::KeepEdit);
+    match merged.map(|page| page.to_markdown()) {
         Ok(merged) if merged != Page::parse(file).to_markdown() => merged,
+        // A file whose blocks stay the same keeps its spacing too.
         _ => file.to_owned(),
+    }
+}
+
+fn as_page(blocks: &[String]) -> Page {
+    Page {
+        front: vec![Entry::new("okf_version", "\"0.2\"")],
+        body: blocks.iter().map(Block::new).collect(),
+    }
+}
+
+/// The blocks that both pages have. They serve as the base of a merge when the record is lost.
+fn shared_blocks(ours: &Page, theirs: &Page) -> Page {
+    let body = merge::origins(&ours.body, &theirs.body)
+        .into_iter()
+        .zip(&theirs.body)
+        .filter(|(origin, _)| origin.is_unedited())
+        .map(|(_, block)| block.clone())
+        .collect();
+    Page {
+        front: Vec::new(),
+        body,
     }
 }

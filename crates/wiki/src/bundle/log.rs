@@ -1,30 +1,36 @@
-//! `log.md`: entries by day, in an order that does not depend on when or how they were made.
+//! Reads, writes and checks `log.md`. It has entries by day, in an order that does not depend on
+//! when or how they were made.
 
-use std::collections::BTreeSet;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use diagnostic::Diagnostic;
 use jiff::civil::Date;
+use project::{RelPath, RelPathBuf, link};
 use serde::{Deserialize, Serialize};
 
-use crate::{bundle::page::escape, paths};
+use crate::bundle::page::escape;
 
 const NEW_FILE: &str = "# Log";
 const COMMIT_PREFIX: &str = " at commit ";
 
+/// What a compile did to a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Operation {
+    /// The page is new.
     Creation,
+    /// The page follows a change in its sources.
     Update,
-    /// A further source joined.
+    /// A further source joined the page.
     Synthesis,
-    /// No passage is left.
+    /// No passage is left for the page, so it is deprecated.
     Orphan,
     /// A person's edit conflicts with the sources.
     Hold,
     /// A deleted page came back as it was. The wiki knows nothing new, so this is not logged.
     Restoration,
-    /// Only a model's words, or a verification, changed. The log is structure, so this is not logged either.
+    /// Only a model's words or a verification changed. The log must not depend on a model, so this
+    /// is not logged.
     Wording,
 }
 
@@ -40,25 +46,23 @@ impl Operation {
     /// The log's line for this operation on a page.
     pub(crate) fn entry(
         self,
-        page: &str,
+        page: &RelPath,
         title: &str,
-        sources: &BTreeSet<&str>,
+        sources: &BTreeSet<&RelPath>,
         commit: Option<&str>,
     ) -> String {
+        let link = escape::link(title, page);
         let sources: Vec<_> = sources.iter().map(|source| escape::code(source)).collect();
-        let commit = commit
-            .map(|commit| format!("{COMMIT_PREFIX}{commit}"))
-            .unwrap_or_default();
-        format!(
-            "* **{self:?}**: {} from {}{commit}",
-            escape::link(title, page),
-            sources.join(", ")
-        )
+        let entry = format!("* **{self:?}**: {link} from {}", sources.join(", "));
+        match commit {
+            Some(commit) => format!("{entry}{COMMIT_PREFIX}{commit}"),
+            None => entry,
+        }
     }
 }
 
 /// What an entry in beleg's template is sorted by: page, operation and text.
-fn sort_key(line: &str) -> Option<(String, Operation, &str)> {
+fn sort_key(line: &str) -> Option<(RelPathBuf, Operation, &str)> {
     let (name, rest) = line
         .strip_prefix(['*', '-'])?
         .strip_prefix(" **")?
@@ -71,34 +75,37 @@ fn sort_key(line: &str) -> Option<(String, Operation, &str)> {
         .map(|(at, _)| at)
         .find(|at| !is_escaped(&rest[..*at]))?;
     let (target, _) = rest[label_end + 2..].split_once(')')?;
-    Some((paths::from_link(target), operation, &line[1..]))
+    Some((link::to_path(target), operation, &line[1..]))
 }
 
+/// Whether the sign that follows `before` is escaped by a backslash.
 fn is_escaped(before: &str) -> bool {
     (before.len() - before.trim_end_matches('\\').len()) % 2 == 1
 }
 
-/// An entry less its commit, which tells when it was made and nothing else.
+/// An entry without its commit, which only tells when it was made.
 pub(crate) fn without_commit(line: &str) -> &str {
-    let split = line
-        .rsplit_once(COMMIT_PREFIX)
-        .filter(|(_, commit)| commit.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    split.map_or(line, |(entry, _)| entry)
+    match line.rsplit_once(COMMIT_PREFIX) {
+        Some((entry, commit)) if commit.bytes().all(|byte| byte.is_ascii_hexdigit()) => entry,
+        _ => line,
+    }
 }
 
+/// A log as it was read, with any lines that people added.
 #[derive(Debug)]
 pub(crate) struct Log {
     /// All that stands before the first day.
-    pub(crate) preamble: String,
-    pub(crate) days: Vec<Day>,
+    preamble: String,
+    days: Vec<Day>,
 }
 
+/// A heading of the log, which should be a date, and the lines below it.
 #[derive(Debug)]
-pub(crate) struct Day {
+struct Day {
     heading: String,
     line: u32,
     /// Each line with its number in the file.
-    pub(crate) lines: Vec<(u32, String)>,
+    lines: Vec<(u32, String)>,
 }
 
 impl Default for Log {
@@ -128,25 +135,39 @@ impl Log {
     }
 
     pub(crate) fn add(&mut self, date: &str, entry: String) {
-        let position = self
-            .days
+        // What is not in the file yet has the line number 0.
+        match self.days.iter_mut().find(|day| day.heading == date) {
+            Some(day) => day.lines.push((0, entry)),
+            None => self.days.push(Day {
+                heading: date.to_owned(),
+                line: 0,
+                lines: vec![(0, entry)],
+            }),
+        }
+    }
+
+    /// Whether the days and their entries are in beleg's order.
+    pub(crate) fn is_in_order(&self) -> bool {
+        self.date_faults().is_empty() && self.order_faults().is_empty()
+    }
+
+    /// The text before the first day.
+    pub(crate) fn preamble(&self) -> &str {
+        &self.preamble
+    }
+
+    /// Every line below a day's heading, with its number.
+    pub(crate) fn day_lines(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.days
             .iter()
-            .position(|day| day.heading == date)
-            .unwrap_or_else(|| {
-                self.days.push(Day {
-                    heading: date.to_owned(),
-                    line: 0,
-                    lines: Vec::new(),
-                });
-                self.days.len() - 1
-            });
-        self.days[position].lines.push((0, entry));
+            .flat_map(|day| &day.lines)
+            .map(|(number, line)| (*number, line.as_str()))
     }
 
     /// The log in its one order. Lines that people wrote stay at the top of their day.
     pub(crate) fn to_markdown(&self) -> String {
         let mut days: Vec<_> = self.days.iter().collect();
-        days.sort_by_key(|day| std::cmp::Reverse(day.date()));
+        days.sort_by_key(|day| Reverse(day.date()));
         let mut parts = vec![self.preamble.trim().to_owned()];
         for same_day in days.chunk_by(|a, b| a.heading == b.heading) {
             let lines = || {
@@ -173,43 +194,35 @@ impl Log {
 
     /// What breaks OKF's rule for any log: ISO dates, newest first.
     pub(crate) fn date_faults(&self) -> Vec<Diagnostic> {
-        let invalid = self.days.iter().filter(|day| day.date().is_none());
-        let invalid = invalid.map(|day| {
-            Diagnostic::error(
-                "log-date",
-                "a heading of the log is not a date like 2026-01-31",
-            )
-            .at_line(day.line)
-        });
-        let misplaced = self
-            .days
-            .windows(2)
-            .filter(|pair| pair[0].date().is_some() && pair[0].date() <= pair[1].date());
-        invalid
-            .chain(
-                misplaced.map(|pair| {
-                    out_of_order("days must stand newest first, each once", pair[1].line)
-                }),
-            )
-            .collect()
+        let mut faults = Vec::new();
+        for day in self.days.iter().filter(|day| day.date().is_none()) {
+            let message = "a heading of the log is not a date like 2026-01-31";
+            faults.push(Diagnostic::error("log-date", message).at_line(day.line));
+        }
+        for (above, below) in self.days.iter().zip(self.days.iter().skip(1)) {
+            if above.date().is_some() && above.date() <= below.date() {
+                faults.push(out_of_order(
+                    "days must stand newest first, each once",
+                    below.line,
+                ));
+            }
+        }
+        faults
     }
 
     /// Entries that are not in beleg's order within their day.
     pub(crate) fn order_faults(&self) -> Vec<Diagnostic> {
+        let rule = "a day's entries must be sorted by page, operation and text, each once";
         let mut faults = Vec::new();
         for day in &self.days {
-            let entries: Vec<_> = day
-                .lines
-                .iter()
-                .filter_map(|(number, line)| Some((sort_key(line)?, *number)))
-                .collect();
-            let misplaced = entries.windows(2).filter(|pair| pair[0].0 >= pair[1].0);
-            faults.extend(misplaced.map(|pair| {
-                out_of_order(
-                    "a day's entries must be sorted by page, operation and text, each once",
-                    pair[1].1,
-                )
-            }));
+            let mut previous = None;
+            for (number, line) in &day.lines {
+                let Some(key) = sort_key(line) else { continue };
+                if previous.is_some_and(|previous| previous >= key) {
+                    faults.push(out_of_order(rule, *number));
+                }
+                previous = Some(key);
+            }
         }
         faults
     }
@@ -217,20 +230,14 @@ impl Log {
     /// Lines with a clock time, which would make two runs' logs differ.
     pub(crate) fn clock_faults(&self) -> Vec<Diagnostic> {
         let preamble = (1..).zip(self.preamble.lines());
-        let lines = preamble.chain(
-            self.days
-                .iter()
-                .flat_map(|day| &day.lines)
-                .map(|(number, line)| (*number, line.as_str())),
-        );
-        let fault = |(number, _)| {
-            Diagnostic::error("log-clock", "the log holds a clock time")
-                .at_line(number)
-                .with_hint("remove it; a page's time is its `generated.at`")
-        };
-        lines
+        preamble
+            .chain(self.day_lines())
             .filter(|(_, line)| has_clock_time(line))
-            .map(fault)
+            .map(|(number, _)| {
+                Diagnostic::error("log-clock", "the log holds a clock time")
+                    .at_line(number)
+                    .with_hint("remove it; a page's time is its `generated.at`")
+            })
             .collect()
     }
 }
@@ -250,7 +257,8 @@ fn out_of_order(rule: &str, line: u32) -> Diagnostic {
         .with_hint("`beleg compile` sorts the log of its own wiki")
 }
 
-/// A page's title and a source's path may hold anything, such as "Standup 09:30".
+/// Whether a line has a clock time outside links and file names. Those may hold anything, such as
+/// "Standup 09:30".
 fn has_clock_time(line: &str) -> bool {
     if !looks_like_time(line) {
         return false;
@@ -264,10 +272,9 @@ fn has_clock_time(line: &str) -> bool {
                 || sources::format::Format::of(&plain[mark.range.clone()]).is_some()
         };
         let mut rest = plain.as_bytes().to_vec();
-        marks
-            .iter()
-            .filter(is_name)
-            .for_each(|mark| rest[mark.range.clone()].fill(b' '));
+        for mark in marks.iter().filter(is_name) {
+            rest[mark.range.clone()].fill(b' ');
+        }
         looks_like_time(&String::from_utf8_lossy(&rest))
     })
 }
@@ -283,7 +290,8 @@ mod tests {
     use super::*;
 
     fn entry(operation: Operation, page: &str) -> String {
-        operation.entry(page, "T](x) 09:30", &BTreeSet::from(["raw/10:15.md"]), None)
+        let sources = BTreeSet::from([RelPath::new("raw/10:15.md")]);
+        operation.entry(RelPath::new(page), "T](x) 09:30", &sources, None)
     }
 
     #[test]

@@ -2,23 +2,26 @@
 
 mod folder;
 pub(crate) mod index;
-pub mod lock;
+pub(crate) mod lock;
 pub(crate) mod log;
 pub(crate) mod merge;
-pub mod page;
+pub(crate) mod page;
 mod transaction;
-pub mod verification;
+pub(crate) mod verification;
 
-pub use self::folder::Folder;
 pub(crate) use self::{
-    folder::Snapshot,
+    folder::{Folder, Snapshot},
     transaction::{Change, Transaction},
 };
 
+use std::path::Path;
+
+use project::RelPath;
+
 /// The file in which people and discovery list the terms that get a topic page.
-pub(crate) const TERMS_FILE: &str = "terms.yaml";
+pub(crate) const TERMS_FILE: &RelPath = RelPath::new("terms.yaml");
 
 /// Whether `folder` holds a compiled wiki.
-pub fn is_wiki(folder: &std::path::Path) -> bool {
+pub fn is_wiki(folder: &Path) -> bool {
     folder.join(lock::MANIFEST_FILE).is_file()
 }

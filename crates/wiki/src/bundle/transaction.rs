@@ -16,31 +16,43 @@ use std::{
 
 use diagnostic::{Diagnostic, Result};
 use evidence::Digest;
+use project::{RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Folder, Snapshot};
-use crate::{bundle::lock, paths::stays_inside};
+use crate::bundle::lock;
 
-/// Inside the wiki, because a rename works only within one file system.
-const PENDING_FOLDER: &str = ".lock/.pending";
-const COMMIT_FILE: &str = ".lock/.pending/commit.json";
+/// New contents wait here. It is inside the wiki, because a rename works only within one file
+/// system.
+const PENDING_FOLDER: &RelPath = RelPath::new(".lock/.pending");
+
+/// The list of changes. The transaction is committed once this file exists.
+const COMMIT_FILE: &RelPath = RelPath::new(".lock/.pending/commit.json");
+
+/// A file system locks and searches a folder for each new file, so staged files are spread over
+/// small folders, and each thread has its own.
+const FILES_PER_FOLDER: usize = 128;
 
 /// One file's change, already written to the pending folder.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Change {
-    pub(crate) file: String,
+    pub(crate) file: RelPathBuf,
+    /// The digest that the file must still have, or `None` if it must not exist.
     before: Option<Digest>,
-    /// None removes the file.
+    /// The digest of the new content, or `None` to remove the file.
     after: Option<Digest>,
     /// The new content's path within the pending folder.
-    staged: String,
+    staged: RelPathBuf,
 }
 
+/// A set of changes to a wiki. Many threads can stage them, and `commit` makes them.
 pub(crate) struct Transaction<'a> {
     folder: &'a Folder,
     snapshot: &'a Snapshot,
     is_dry: bool,
+    /// How many changes have been staged, which gives each a name of its own.
     staged: AtomicUsize,
+    /// The result of making the pending folder, which happens on first use.
     prepared: OnceLock<io::Result<()>>,
 }
 
@@ -60,26 +72,24 @@ impl<'a> Transaction<'a> {
     /// What people wrote cannot be made again, so it is flushed to the disk as well.
     pub(crate) fn stage(
         &self,
-        file: &str,
+        file: &RelPath,
         content: Option<&str>,
         holds_peoples_text: bool,
     ) -> Result<Option<Change>> {
-        let (before, after) = (self.snapshot.digest(file), content.map(Digest::of));
+        let before = self.snapshot.digest(file);
+        let after = content.map(Digest::of);
         if before == after {
             return Ok(None);
         }
-        // Small folders, and one for each thread: a file system locks and searches a folder for each new file.
         let number = self.staged.fetch_add(1, Ordering::Relaxed);
-        let staged = format!(
-            "{}-{}/{number}",
-            number / 128,
-            rayon::current_thread_index().unwrap_or(0)
-        );
-        if let Some(content) = content.filter(|_| !self.is_dry) {
-            let written = self
-                .prepare()
-                .and_then(|()| write(&self.pending().join(&staged), content, holds_peoples_text));
-            written.map_err(|cause| Diagnostic::io("write", self.folder.name_of(file), &cause))?;
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        let staged = RelPathBuf::from(format!("{}-{thread}/{number}", number / FILES_PER_FOLDER));
+        if !self.is_dry
+            && let Some(content) = content
+        {
+            let failed = |cause| Diagnostic::io("write", self.folder.name_of(file), &cause);
+            self.prepare().map_err(failed)?;
+            write(&self.pending().join(&staged), content, holds_peoples_text).map_err(failed)?;
         }
         Ok(Some(Change {
             file: file.to_owned(),
@@ -89,10 +99,11 @@ impl<'a> Transaction<'a> {
         }))
     }
 
-    /// Compares values, so that a lock which git checked out with other line ends is left alone.
+    /// Stages a file of the lock. It compares values and not bytes, so that a lock which git
+    /// checked out with other line ends is left alone.
     pub(crate) fn stage_lock<T: PartialEq + Serialize>(
         &self,
-        file: &str,
+        file: &RelPath,
         new: Option<&T>,
         old: Option<&T>,
     ) -> Result<Option<Change>> {
@@ -107,21 +118,21 @@ impl<'a> Transaction<'a> {
         self.folder.path.join(PENDING_FOLDER)
     }
 
+    /// Makes the pending folder, unless that has been tried already.
     fn prepare(&self) -> io::Result<()> {
-        let create = || {
-            fs::create_dir_all(self.pending())
-                .and_then(|()| fs::write(self.pending().join(".gitignore"), "*\n"))
-        };
-        self.prepared
-            .get_or_init(create)
-            .as_ref()
-            .copied()
-            .map_err(|cause| io::Error::new(cause.kind(), cause.to_string()))
+        let result = self.prepared.get_or_init(|| {
+            fs::create_dir_all(self.pending())?;
+            fs::write(self.pending().join(".gitignore"), "*\n")
+        });
+        match result {
+            Ok(()) => Ok(()),
+            Err(cause) => Err(io::Error::new(cause.kind(), cause.to_string())),
+        }
     }
 
     /// Makes the changes, group by group. Returns the files that someone changed meanwhile: such a
     /// file is left alone, and so is the rest of its group.
-    pub(crate) fn commit(self, groups: &[Vec<Change>]) -> Result<Vec<String>> {
+    pub(crate) fn commit(self, groups: &[Vec<Change>]) -> Result<Vec<RelPathBuf>> {
         if self.is_dry || groups.is_empty() {
             return Ok(Vec::new());
         }
@@ -135,21 +146,22 @@ impl<'a> Transaction<'a> {
         publish(self.folder, groups, false)
     }
 
+    /// Whether a run committed a transaction and was interrupted before it had made all changes.
     pub(crate) fn is_unfinished(folder: &Folder) -> bool {
         folder.path.join(COMMIT_FILE).exists()
     }
 
     /// Finishes or discards what an interrupted run left.
     pub(crate) fn recover(folder: &Folder) -> Result<()> {
-        if folder.path.join(PENDING_FOLDER).exists() {
-            publish(
-                folder,
-                &folder
-                    .read_lock::<Vec<Vec<Change>>>(COMMIT_FILE)?
-                    .unwrap_or_default(),
-                true,
-            )?;
+        if !folder.path.join(PENDING_FOLDER).exists() {
+            return Ok(());
         }
+        let groups: Vec<Vec<Change>> = folder.read_lock(COMMIT_FILE)?.unwrap_or_default();
+        log::debug!(
+            "finishing {} groups of changes from an interrupted run",
+            groups.len()
+        );
+        publish(folder, &groups, true)?;
         Ok(())
     }
 }
@@ -164,10 +176,11 @@ impl Drop for Transaction<'_> {
 }
 
 impl Snapshot {
+    /// Brings the snapshot up to date with a change that was made.
     pub(crate) fn apply(&mut self, change: &Change) {
         match change.after {
-            Some(digest) => self.0.insert(change.file.clone(), digest),
-            None => self.0.remove(&change.file),
+            Some(digest) => self.digests.insert(change.file.clone(), digest),
+            None => self.digests.remove(&change.file),
         };
     }
 }
@@ -188,8 +201,9 @@ fn making_folder_of<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::R
     }
 }
 
-/// Safe to repeat from the start at any point.
-fn publish(folder: &Folder, groups: &[Vec<Change>], is_recovery: bool) -> Result<Vec<String>> {
+/// Moves staged files into place, and returns those left alone. It is safe to repeat from the start
+/// at any point.
+fn publish(folder: &Folder, groups: &[Vec<Change>], is_recovery: bool) -> Result<Vec<RelPathBuf>> {
     let mut left_alone = Vec::new();
     for group in groups {
         for change in group {
@@ -206,25 +220,28 @@ fn publish(folder: &Folder, groups: &[Vec<Change>], is_recovery: bool) -> Result
     Ok(left_alone)
 }
 
+/// Makes one change. Returns false if the file must be left alone.
 fn publish_one(folder: &Folder, change: &Change, is_recovery: bool) -> Result<bool> {
-    if !stays_inside(&change.file) || !stays_inside(&change.staged) {
+    if !change.file.only_descends() || !change.staged.only_descends() {
         return Ok(false);
     }
-    let (staged, target) = (
-        folder.path.join(PENDING_FOLDER).join(&change.staged),
-        folder.path.join(&change.file),
-    );
+    let staged = folder.path.join(PENDING_FOLDER).join(&change.staged);
+    let target = folder.path.join(&change.file);
+    let was_moved = || change.after.is_some() && !staged.exists();
     let present = folder.read(&change.file)?.map(Digest::of);
     if present != change.before {
         // An interrupted run may have put it in place already.
-        return Ok(present == change.after || change.after.is_some() && !staged.exists());
+        return Ok(present == change.after || was_moved());
     }
-    let done = match change.after {
-        // Put in place by an interrupted run, and undone by a person since.
-        Some(_) if is_recovery && !staged.exists() => return Ok(false),
+    if is_recovery && was_moved() {
+        // An interrupted run put it in place, and a person has undone that since.
+        return Ok(false);
+    }
+    log::debug!("changing {}", folder.name_of(&change.file));
+    let result = match change.after {
         None => fs::remove_file(&target),
         Some(_) => making_folder_of(&target, || fs::rename(&staged, &target)),
     };
-    done.map(|()| true)
-        .map_err(|cause| Diagnostic::io("write", folder.name_of(&change.file), &cause))
+    result.map_err(|cause| Diagnostic::io("write", folder.name_of(&change.file), &cause))?;
+    Ok(true)
 }

@@ -1,20 +1,23 @@
-//! A page's `verified` key: who checked its claims, for as long as those stay the same.
+//! Keeps a page's `verified` key, which says who checked its claims. A check holds only for as long
+//! as the claims stay the same.
 
 use evidence::Digest;
 use jiff::Timestamp;
-
-use crate::bundle::{lock::Record, page::Page};
 use sources::frontmatter::{self, Entry, scalar};
 
-pub const KEY: &str = "verified";
+use crate::bundle::{lock::Record, page::Page};
 
-pub fn is_person(actor: &str) -> bool {
+/// The frontmatter key that lists the checks.
+pub(crate) const KEY: &str = "verified";
+
+/// Whether an actor is named as a person is, like `human:ada`.
+pub(crate) fn is_person(actor: &str) -> bool {
     actor
         .strip_prefix("human:")
         .is_some_and(|id| !id.is_empty() && !id.contains(char::is_whitespace))
 }
 
-/// Covers the words of every claim, and not where in the source they stand.
+/// A digest of the words of every claim. It ignores where in the source they stand.
 fn claims_digest(page: &Page) -> Digest {
     let claims = page
         .body
@@ -23,43 +26,44 @@ fn claims_digest(page: &Page) -> Digest {
     Digest::of_parts(claims.map(|block| block.plain().split_whitespace().collect::<String>()))
 }
 
-/// The claims that the `verified` key of `file` is about: those that were signed, unless a person wrote the key.
+/// The digest of the claims that the `verified` key of `file` is about.
+///
+/// If beleg wrote the key, the record says which claims were signed. A key that a person wrote is
+/// about the claims beside it.
 fn signed_claims(file: &Page, record: Option<&Record>) -> Digest {
-    let value = |page: &Page| frontmatter::find(&page.front, KEY).map(Entry::value);
-    record
-        .filter(|record| value(&record.page()) == value(file))
-        .and_then(|record| record.verified)
-        .unwrap_or_else(|| claims_digest(file))
+    if let Some(record) = record
+        && let Some(signed) = record.verified
+        && record.page().value(KEY) == file.value(KEY)
+    {
+        return signed;
+    }
+    claims_digest(file)
 }
 
 /// Whether turning `file` into `new` ends the verification that `new` carries.
-pub fn is_void(file: &Page, new: &Page, record: Option<&Record>) -> bool {
-    frontmatter::find(&new.front, KEY).is_some()
-        && signed_claims(file, record) != claims_digest(new)
+pub(crate) fn is_void(file: &Page, new: &Page, record: Option<&Record>) -> bool {
+    new.has_key(KEY) && signed_claims(file, record) != claims_digest(new)
 }
 
-pub fn remove(page: &mut Page) {
+pub(crate) fn remove(page: &mut Page) {
     page.front.retain(|entry| entry.key != KEY);
 }
 
-/// Adds a check to the page, and to its record, so that a restored page has it too.
-pub fn sign(page: &mut Page, record: Option<&mut Record>, by: &str, now: Timestamp) {
-    let earlier = frontmatter::find(&page.front, KEY)
-        .filter(|_| !is_void(page, page, record.as_deref()))
-        .map(Entry::value)
-        .unwrap_or_default();
-    let others = frontmatter::as_list(&earlier).iter().filter_map(|event| {
-        Some((
-            event["by"].as_str().filter(|other| *other != by)?,
-            event["at"].as_str()?,
-        ))
-    });
-    let now = frontmatter::time(now);
-    let events: String = others
-        .chain([(by, now.as_str())])
-        .map(|(by, at)| format!("\n  - {{ by: {}, at: {} }}", scalar(by), scalar(at)))
-        .collect();
-    let entry = Entry::new(KEY, &events);
+/// Adds a check to the page, and to its record, so that a restored page has it too. Other actors'
+/// checks stay if they still hold.
+pub(crate) fn sign(page: &mut Page, record: Option<&mut Record>, by: &str, now: Timestamp) {
+    let mut checks = String::new();
+    if !is_void(page, page, record.as_deref()) {
+        for check in frontmatter::as_list(&page.value(KEY)) {
+            if let (Some(other), Some(at)) = (check["by"].as_str(), check["at"].as_str())
+                && other != by
+            {
+                checks.push_str(&list_item(other, at));
+            }
+        }
+    }
+    checks.push_str(&list_item(by, &frontmatter::time(now)));
+    let entry = Entry::new(KEY, &checks);
     remove(page);
     if let Some(record) = record {
         record.frontmatter.retain(|text| !text.starts_with(KEY));
@@ -67,4 +71,8 @@ pub fn sign(page: &mut Page, record: Option<&mut Record>, by: &str, now: Timesta
         record.verified = Some(claims_digest(page));
     }
     page.front.push(entry);
+}
+
+fn list_item(by: &str, at: &str) -> String {
+    format!("\n  - {{ by: {}, at: {} }}", scalar(by), scalar(at))
 }

@@ -1,13 +1,14 @@
-//! A run's terms: those in `terms.yaml`, and the new ones that it appends.
+//! Reads a run's terms from `terms.yaml`, and appends the new ones that it discovers.
 
 use std::collections::BTreeSet;
 
 use diagnostic::{Diagnostic, Result};
+use evidence::Language;
 use rayon::prelude::*;
 
 use crate::{
     bundle::{Change, Folder, TERMS_FILE, Transaction, lock::Manifest},
-    corpus::Source,
+    corpus::{self, Source},
     plan::{
         naming::Name,
         topics::{self, Term, Terms, phrase_key},
@@ -18,8 +19,11 @@ use crate::{
 pub(super) struct Discovery {
     pub(super) terms: Terms,
     pub(super) manifest: Manifest,
+    /// Whether the wiki has no `terms.yaml` yet. Deleting the file starts discovery afresh.
     pub(super) is_new_file: bool,
+    /// The terms that this run appends.
     pub(super) added: Vec<String>,
+    /// Why discovered terms could not be appended.
     pub(super) warning: Option<Diagnostic>,
 }
 
@@ -41,7 +45,8 @@ impl Discovery {
         })
     }
 
-    /// Appends the terms that a model and the rule propose, except those that the wiki has ever had.
+    /// Appends the terms that a model and the rule propose, except those that the wiki has ever
+    /// had.
     pub(super) fn extend(
         &mut self,
         sources: &[Source],
@@ -55,60 +60,18 @@ impl Discovery {
             .par_iter()
             .map(|source| Name::of(source).term)
             .collect();
-        let ask = |session| {
-            wording::terms::propose(
-                session,
-                sources,
-                &titles,
-                &self.terms,
-                &self.manifest.discovered,
-            )
-        };
-        let mut new = by_model.map(ask).unwrap_or_default();
-        if by_rule {
-            new.extend(
-                topics::discover(sources, &titles)
-                    .iter()
-                    .map(|term| Term::new(term)),
-            );
+        let mut proposed = Vec::new();
+        if let Some(session) = by_model {
+            let discovered = &self.manifest.discovered;
+            proposed = wording::propose_terms(session, sources, &titles, &self.terms, discovered);
         }
-
-        let languages: BTreeSet<_> = sources
-            .iter()
-            .map(|source| source.document.language)
-            .collect();
-        let keys = |phrase: &str| {
-            languages
-                .iter()
-                .map(|language| (*language, phrase_key(phrase, *language)))
-                .collect::<Vec<_>>()
-        };
-        let unwanted = self
-            .terms
-            .ignore
-            .iter()
-            .chain(&self.manifest.discovered)
-            .map(String::as_str);
-        let mut known: BTreeSet<_> = self
-            .terms
-            .terms
-            .iter()
-            .flat_map(Term::spellings)
-            .chain(unwanted)
-            .flat_map(keys)
-            .collect();
-        let mut is_new = |spelling: &String| {
-            keys(spelling)
-                .into_iter()
-                .filter(|key| !known.insert(key.clone()))
-                .count()
-                == 0
-        };
-        new.retain_mut(|term| {
-            let is_kept = is_new(&term.term);
-            term.aliases.retain(|alias| is_kept && is_new(alias));
-            is_kept
-        });
+        if by_rule {
+            for term in topics::discover(sources, &titles) {
+                proposed.push(Term::new(&term));
+            }
+        }
+        let new = self.without_known(proposed, sources);
+        log::debug!("discovered {} new terms", new.len());
         if new.is_empty() {
             return;
         }
@@ -122,6 +85,28 @@ impl Discovery {
         }
     }
 
+    /// Drops the terms and aliases that are listed, ignored, deleted or proposed twice.
+    fn without_known(&self, proposed: Vec<Term>, sources: &[Source]) -> Vec<Term> {
+        let mut known = PhraseSet {
+            languages: corpus::languages(sources),
+            keys: BTreeSet::new(),
+        };
+        for spelling in self.terms.terms.iter().flat_map(Term::spellings) {
+            known.insert(spelling);
+        }
+        for unwanted in self.terms.ignore.iter().chain(&self.manifest.discovered) {
+            known.insert(unwanted);
+        }
+        let mut new = Vec::new();
+        for mut term in proposed {
+            if known.insert(&term.term) {
+                term.aliases.retain(|alias| known.insert(alias));
+                new.push(term);
+            }
+        }
+        new
+    }
+
     pub(super) fn stage(&self, transaction: &Transaction<'_>) -> Result<Option<Change>> {
         let is_changed = self.is_new_file || !self.added.is_empty();
         if is_changed {
@@ -129,5 +114,22 @@ impl Discovery {
         } else {
             Ok(None)
         }
+    }
+}
+
+/// A set of phrases in which a singular and its plural are the same.
+struct PhraseSet {
+    languages: BTreeSet<Language>,
+    keys: BTreeSet<(Language, Vec<String>)>,
+}
+
+impl PhraseSet {
+    /// Adds a phrase, and returns whether it is new in every language.
+    fn insert(&mut self, phrase: &str) -> bool {
+        let mut is_new = true;
+        for &language in &self.languages {
+            is_new &= self.keys.insert((language, phrase_key(phrase, language)));
+        }
+        is_new
     }
 }

@@ -1,8 +1,9 @@
-//! What draws on all pages at once: the index, the log and the search index.
+//! Builds what draws on all pages at once: the index, the log and the search index.
 
 use diagnostic::Result;
+use project::RelPath;
 
-use super::pages::Updated;
+use super::pages::UpdatedPage;
 use crate::{
     bundle::{
         Change, Folder, Transaction,
@@ -12,11 +13,11 @@ use crate::{
         page::{self, INDEX_FILE, LOG_FILE},
     },
     plan::Plan,
-    search,
+    search_index,
 };
 
 pub(super) fn stage_index(
-    updated: &[Updated],
+    updated: &[UpdatedPage],
     folder: &Folder,
     transaction: &Transaction<'_>,
 ) -> Result<Vec<Change>> {
@@ -30,7 +31,7 @@ pub(super) fn stage_index(
         &blocks,
         file.as_deref(),
     );
-    let stage = |name: &str, new: String, old: Option<String>| match old {
+    let stage = |name: &RelPath, new: String, old: Option<String>| match old {
         Some(old) if old == new => Ok(None),
         old => transaction.stage(name, Some(&new), old.is_some()),
     };
@@ -42,17 +43,14 @@ pub(super) fn stage_index(
 }
 
 pub(super) fn stage_log(
-    updated: &[Updated],
+    updated: &[UpdatedPage],
     folder: &Folder,
     transaction: &Transaction<'_>,
 ) -> Result<Option<Change>> {
     let file = folder.read_text(LOG_FILE)?;
     let merged = file.as_deref().map(page::without_conflict_markers);
     let mut log = merged.as_deref().map(Log::parse).unwrap_or_default();
-    let is_in_order = file.is_some()
-        && file == merged
-        && log.date_faults().is_empty()
-        && log.order_faults().is_empty();
+    let is_in_order = file.is_some() && file == merged && log.is_in_order();
     let entries: Vec<_> = updated
         .iter()
         .flat_map(|page| &page.history)
@@ -61,37 +59,45 @@ pub(super) fn stage_log(
     if is_in_order && entries.is_empty() {
         return Ok(None);
     }
-    entries
-        .into_iter()
-        .for_each(|(date, entry)| log.add(date, entry.to_owned()));
+    for (date, entry) in entries {
+        log.add(date, entry.to_owned());
+    }
     transaction.stage(LOG_FILE, Some(&log.to_markdown()), file.is_some())
 }
 
 pub(super) fn search_index(
     plan: &Plan<'_>,
-    updated: &[Updated],
-    exists: impl Fn(&str) -> bool,
-) -> search::Index {
-    let entries = updated
-        .iter()
-        .filter(|page| exists(&page.page))
-        .filter_map(|page| {
-            let listing = page.listing.as_ref()?;
-            let planned = plan.page(&page.page);
-            let entry = search::Entry {
-                page: &page.page,
-                title: &listing.title,
-                description: listing.description.as_deref(),
-                aliases: planned.map_or(&[], |planned| &planned.topic),
-                sources: planned
-                    .into_iter()
-                    .flat_map(|planned| &planned.own)
-                    .map(|source| &plan.sources[*source])
-                    .collect(),
-                other_text: Some(page.other_text.as_str()).filter(|text| !text.is_empty()),
-            };
-            (listing.group != Group::Deprecated || planned.is_some() || entry.other_text.is_some())
-                .then_some(entry)
-        });
-    search::Index::build(&entries.collect::<Vec<_>>())
+    updated: &[UpdatedPage],
+    exists: impl Fn(&RelPath) -> bool,
+) -> search_index::Index {
+    let mut entries = Vec::new();
+    for page in updated.iter().filter(|page| exists(&page.path)) {
+        let Some(listing) = &page.listing else {
+            continue;
+        };
+        let mut entry = search_index::Entry {
+            page: &page.path,
+            title: &listing.title,
+            description: listing.description.as_deref(),
+            aliases: &[],
+            sources: Vec::new(),
+            other_text: None,
+        };
+        if !page.other_text.is_empty() {
+            entry.other_text = Some(&page.other_text);
+        }
+        if let Some(planned) = plan.page(&page.path) {
+            entry.aliases = &planned.topic;
+            entry.sources = planned
+                .own
+                .iter()
+                .map(|source| &plan.sources[*source])
+                .collect();
+        } else if listing.group == Group::Deprecated && entry.other_text.is_none() {
+            // The page's sources are gone, and nobody wrote on it.
+            continue;
+        }
+        entries.push(entry);
+    }
+    search_index::Index::build(&entries)
 }

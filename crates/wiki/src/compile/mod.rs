@@ -1,34 +1,40 @@
-//! One run of the compiler: find and read the sources, plan, update each page, and publish.
+//! Runs the compiler: finds and reads the sources, plans, updates each page, and publishes.
 
 mod discovery;
-mod earlier;
+
 mod lists;
 mod pages;
+mod previous;
 mod report;
 mod roots;
 mod run;
 mod update;
 
+use std::collections::BTreeSet;
+
 use diagnostic::Result;
 use evidence::Digest;
 use jiff::Timestamp;
-use project::LockKind;
+use project::{LockKind, RelPathBuf};
+use sources::format::pdf;
+
+use self::{roots::Roots, run::Run};
+use crate::{
+    bundle::{Snapshot, Transaction},
+    corpus::{self, SourceFiles},
+    progress::Progress,
+    search_index,
+    settings::Project,
+};
 
 pub use self::report::{PageChange, Report};
 pub use self::roots::{holds_sources, source_folder};
-use self::{roots::Roots, run::Run};
 pub use crate::bundle::log::Operation;
-use crate::{
-    Progress, Project,
-    bundle::{Folder, Snapshot, Transaction},
-    corpus::{self, Found},
-    search,
-};
-use sources::format::pdf;
 
 /// The cache's entry for the last run: a fingerprint of all that it left behind, and its report.
 const LAST_RUN: &str = "last-run";
 
+/// What the user asks of one compile.
 #[derive(Default)]
 pub struct Request<'a> {
     /// Folders and files to add, from the project's root.
@@ -39,6 +45,7 @@ pub struct Request<'a> {
     pub keep_edits: Vec<String>,
     /// Held pages whose conflicts go the sources' way.
     pub drop_edits: Vec<String>,
+    /// Whether only to tell what would change.
     pub dry_run: bool,
     /// The model that words what has no wording yet. Without one, the lock's wording still holds.
     pub exchange: Option<&'a model::Exchange>,
@@ -48,51 +55,60 @@ pub struct Request<'a> {
     pub reword: Vec<String>,
     /// Whether to ask the model for terms.
     pub discover: bool,
+    /// The time that changed pages and log entries get.
     pub now: Timestamp,
     /// Finds the commit that the log names. It is asked only if there is work to do.
     pub baseline_commit: Option<&'a (dyn Fn() -> Option<String> + Sync)>,
 }
 
+impl Request<'_> {
+    /// Whether the report of an earlier run answers this request, given that no file has changed.
+    fn is_satisfied_by(&self, report: &Report) -> bool {
+        let names_pages =
+            !self.keep_edits.is_empty() || !self.drop_edits.is_empty() || !self.reword.is_empty();
+        let lacks_wording = report.wording.quoted + report.wording.overviews_pending > 0;
+        let has_work_for_model =
+            self.retry || self.discover || (lacks_wording && self.exchange.is_some());
+        !names_pages && !has_work_for_model
+    }
+}
+
+/// Brings the wiki up to date with its sources.
 pub fn compile(
     project: &Project,
     request: &Request<'_>,
     progress: &dyn Progress,
 ) -> Result<Report> {
-    let folder = Folder::of(project);
-    // Before the lock is made, so that a mistyped path leaves nothing behind.
-    Roots::resolve(project, &folder, request)?;
-    let cache = project.cache(!request.dry_run);
-    let lock_kind = if request.dry_run {
-        LockKind::Shared
+    let folder = project.wiki();
+    // This comes before the lock's file is made, so that a mistyped path leaves nothing behind.
+    let mut roots = Roots::resolve(project, folder.read_manifest()?, request)?;
+    let (cache, lock_kind) = if request.dry_run {
+        (project.cache().read_only(), LockKind::Shared)
     } else {
-        LockKind::Exclusive
+        (project.cache(), LockKind::Exclusive)
     };
     let _running = project.lock(lock_kind, progress)?;
     if !request.dry_run {
         Transaction::recover(&folder)?;
     }
-    let roots = Roots::resolve(project, &folder, request)?;
+    // The run that this one waited for, or the one just finished, may have changed the paths.
+    let manifest = folder.read_manifest()?;
+    if manifest != roots.stored_manifest {
+        roots = Roots::resolve(project, manifest, request)?;
+    }
+
     let (found, snapshot) = rayon::join(|| roots.find_sources(project), || Snapshot::take(&folder));
-    let (found, mut snapshot) = (found?, snapshot?);
+    let found = found?;
+    let mut snapshot = snapshot?;
     let digests = corpus::digests(project, &found.files);
     let inputs = inputs_digest(project, &roots, &found, &digests);
-
-    let names_pages = [&request.keep_edits, &request.drop_edits, &request.reword]
-        .iter()
-        .any(|pages| !pages.is_empty());
-    let asks_for_more = request.retry || request.discover || names_pages;
-    let is_current = |(known, report): &(Digest, Report)| {
-        let is_worded = report.wording.quoted + report.wording.overviews_pending == 0;
-        !asks_for_more
-            && (is_worded || request.exchange.is_none())
-            && *known == fingerprint(inputs, &snapshot)
-    };
-    if let Some((_, report)) = cache.get(LAST_RUN).filter(is_current) {
-        let report = Report {
-            spent: request.exchange.map(model::Exchange::spent),
-            ..report
-        };
-        return Ok(report);
+    if let Some((last_fingerprint, report)) = cache.get::<(Digest, Report)>(LAST_RUN)
+        && request.is_satisfied_by(&report)
+        && last_fingerprint == fingerprint(inputs, &snapshot)
+    {
+        log::debug!("nothing has changed since the last compile");
+        let spent = request.exchange.map(model::Exchange::spent);
+        return Ok(Report { spent, ..report });
     }
 
     let run = Run {
@@ -105,49 +121,58 @@ pub fn compile(
     };
     let done = run.execute(roots, &found, !request.dry_run)?;
     if let Some(index) = &done.search_index {
-        search::save(index, &folder, &cache);
+        search_index::save(index, &folder, &cache);
     }
-    done.changes
-        .iter()
-        .for_each(|change| snapshot.apply(change));
+    for change in &done.changes {
+        snapshot.apply(change);
+    }
     if done.is_settled {
         cache.put(
             LAST_RUN,
             &(fingerprint(inputs, &snapshot), done.report.repeated()),
         );
     }
-    let current: std::collections::BTreeSet<_> = digests.iter().map(Digest::to_string).collect();
+    let current: BTreeSet<_> = digests.iter().map(Digest::to_string).collect();
     cache.prune(pdf::CACHE_FOLDER, |name| current.contains(name));
-    cache.prune("", |name| [LAST_RUN, search::CACHE_KEY].contains(&name));
+    cache.prune("", |name| {
+        [LAST_RUN, search_index::CACHE_KEY].contains(&name)
+    });
     Ok(done.report)
 }
 
-/// The search index of the wiki as it stands, for when the cache has none.
-pub(crate) fn survey(project: &Project, progress: &dyn Progress) -> Result<search::Index> {
-    let (folder, cache) = (Folder::of(project), project.cache(false));
+/// Builds the search index of the wiki as it stands, by a dry run.
+pub(crate) fn rebuild_search_index(
+    project: &Project,
+    progress: &dyn Progress,
+) -> Result<search_index::Index> {
+    let folder = project.wiki();
     let _running = project.lock(LockKind::Shared, progress)?;
     let request = Request {
         dry_run: true,
         ..Request::default()
     };
-    let roots = Roots::resolve(project, &folder, &request)?;
-    let (found, snapshot) = (roots.find_sources(project)?, Snapshot::take(&folder)?);
+    let roots = Roots::resolve(project, folder.read_manifest()?, &request)?;
+    let found = roots.find_sources(project)?;
     let run = Run {
         project,
         request: &request,
         folder: &folder,
-        cache: &cache,
-        snapshot: &snapshot,
+        cache: &project.cache().read_only(),
+        snapshot: &Snapshot::take(&folder)?,
         progress,
     };
-    Ok(run
-        .execute(roots, &found, true)?
-        .search_index
-        .unwrap_or_default())
+    let done = run.execute(roots, &found, true)?;
+    Ok(done.search_index.unwrap_or_default())
 }
 
-/// Covers contents, not file times, which a checkout or a quick second edit can get wrong.
-fn inputs_digest(project: &Project, roots: &Roots, found: &Found, digests: &[Digest]) -> Digest {
+/// A digest of the settings and the sources. It covers contents and not file times, which a
+/// checkout or a quick second edit can get wrong.
+fn inputs_digest(
+    project: &Project,
+    roots: &Roots,
+    found: &SourceFiles,
+    digests: &[Digest],
+) -> Digest {
     let settings = format!(
         "{:?} {:?} {} {:?}",
         project.settings, roots.manifest.paths, found.others, found.diagnostics
@@ -155,17 +180,20 @@ fn inputs_digest(project: &Project, roots: &Roots, found: &Found, digests: &[Dig
     digest_of_files(Digest::of(settings), found.files.iter().zip(digests))
 }
 
+/// A digest of all that a run depends on: its inputs and the wiki's own files.
 fn fingerprint(inputs: Digest, snapshot: &Snapshot) -> Digest {
-    digest_of_files(inputs, snapshot.0.iter())
+    digest_of_files(inputs, snapshot.digests.iter())
 }
 
 fn digest_of_files<'a>(
     start: Digest,
-    files: impl Iterator<Item = (&'a String, &'a Digest)>,
+    files: impl Iterator<Item = (&'a RelPathBuf, &'a Digest)>,
 ) -> Digest {
     let mut bytes = start.number().to_le_bytes().to_vec();
     for (path, digest) in files {
-        bytes.extend(path.bytes().chain([0]).chain(digest.number().to_le_bytes()));
+        bytes.extend(path.bytes());
+        bytes.push(0);
+        bytes.extend(digest.number().to_le_bytes());
     }
     Digest::of(bytes)
 }

@@ -1,50 +1,55 @@
-//! Reads each page and its record, has it updated, and stages the result.
+//! Reads each page, has it updated, and stages the result.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::{Diagnostic, Result};
+use project::{RelPath, RelPathBuf};
+use rayon::prelude::*;
 
 use super::{
     Operation,
+    previous::PreviousWiki,
     update::{PageUpdate, dated},
 };
 use crate::{
     bundle::{
         Change, Folder, Snapshot, Transaction,
         index::Listing,
-        lock::{self, Record, Rendering, SourceSection},
+        lock::{self, Record, Rendered, Rendering, SourceSection},
         merge::OnConflict,
         page::{Block, INDEX_FILE, LOG_FILE},
     },
     corpus::Corpus,
     plan::{PagePlan, Plan},
+    progress::Progress,
     render::{Location, render},
     wording::Table,
 };
 
 /// All that the pages of one run share.
-pub(super) struct Pages<'a> {
-    /// The wiki's folder, from the project's root.
-    pub(super) wiki: &'a str,
+pub(super) struct PageUpdater<'a> {
+    pub(super) previous: &'a PreviousWiki,
     pub(super) folder: &'a Folder,
     pub(super) snapshot: &'a Snapshot,
     pub(super) plan: &'a Plan<'a>,
     pub(super) wording: &'a Table,
     pub(super) corpus: &'a Corpus,
-    pub(super) adopted: BTreeSet<&'a str>,
-    pub(super) resolutions: BTreeMap<&'a str, OnConflict>,
+    /// The pages that people wrote.
+    pub(super) adopted: BTreeSet<&'a RelPath>,
+    pub(super) resolutions: BTreeMap<&'a RelPath, OnConflict>,
     pub(super) now: String,
     pub(super) commit: Option<String>,
     pub(super) transaction: &'a Transaction<'a>,
 }
 
 /// What the rest of a run needs from each page, once its text is staged.
-pub(super) struct Updated {
-    pub(super) page: String,
+pub(super) struct UpdatedPage {
+    pub(super) path: RelPathBuf,
     pub(super) changes: Vec<Change>,
     pub(super) operation: Option<Operation>,
     /// Entries for the log, each after its date.
     pub(super) history: Vec<String>,
+    /// Why the page was left as it is.
     pub(super) hold: Option<Diagnostic>,
     pub(super) notices: Vec<Diagnostic>,
     pub(super) listing: Option<Listing>,
@@ -52,98 +57,98 @@ pub(super) struct Updated {
     pub(super) other_text: String,
 }
 
-impl Pages<'_> {
-    pub(super) fn update(&self, page: &str) -> Result<Updated> {
-        let record_file = lock::record_file(page);
-        let exists = |file: &str| self.snapshot.digest(file).is_some();
-        let record: Option<Record> = if exists(&record_file) {
-            self.folder.read_lock(&record_file)?
+impl PageUpdater<'_> {
+    /// Updates every page that is planned or was there before, in the order of their paths.
+    pub(super) fn update_all(&self, progress: &dyn Progress) -> Result<Vec<UpdatedPage>> {
+        let mut paths: BTreeSet<_> = self.previous.pages.iter().collect();
+        paths.extend(self.plan.pages.iter().map(|page| &page.path));
+        progress.start("Writing pages", paths.len());
+        paths
+            .into_par_iter()
+            .map(|path| {
+                let updated = self.update(path);
+                progress.advance();
+                updated
+            })
+            .collect()
+    }
+
+    fn update(&self, page: &RelPath) -> Result<UpdatedPage> {
+        let record = self.previous.records.get(page);
+        let live_rendering = record
+            .map(|record| &record.rendering)
+            .filter(|rendering| !rendering.orphan);
+        // The sections of sources that cannot be read now stay as they were.
+        let kept: Vec<_> = live_rendering
+            .iter()
+            .flat_map(|rendering| &rendering.sections)
+            .filter(|section| self.corpus.is_unreadable(&section.source))
+            .collect();
+        let planned = self
+            .plan
+            .page(page)
+            .filter(|planned| self.has_passages(planned));
+        let file = if self.snapshot.contains(page) {
+            self.folder.read_text(page).transpose()
         } else {
             None
         };
-        let earlier = record
-            .as_ref()
-            .map(|record| &record.rendering)
-            .filter(|earlier| !earlier.orphan);
-        let sections = earlier.into_iter().flat_map(|earlier| &earlier.sections);
-        let kept: Vec<_> = sections
-            .filter(|section| self.corpus.is_unreadable(&section.source))
-            .collect();
-        let is_readable = |source: &usize| !self.plan.sources[*source].document.sections.is_empty();
-        let planned = self.plan.page(page).filter(|planned| {
-            planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty()
-        });
-
         let update = PageUpdate {
             location: Location {
-                wiki: self.wiki,
+                wiki: &self.folder.name,
                 page,
             },
-            file: if exists(page) {
-                self.folder.read_text(page).transpose()
-            } else {
-                None
-            },
-            record: record.as_ref(),
+            file,
+            record,
             is_adopted: self.adopted.contains(page),
             on_conflict: self.resolutions.get(page).copied().unwrap_or_default(),
             now: &self.now,
             commit: self.commit.as_deref(),
-            is_rebuild: !exists(INDEX_FILE),
+            is_rebuild: !self.snapshot.contains(INDEX_FILE),
         };
-        let mut outcome = update.apply(self.rendering(planned, earlier, &kept));
+        let mut outcome = update.apply(self.rendering(planned, live_rendering, &kept));
         // Even a held page's record takes the new wording, or it would be paid for again.
-        if let Some((record, planned)) = outcome.record.as_mut().zip(planned) {
-            let kept_passages: BTreeSet<_> = kept
-                .iter()
-                .flat_map(|section| &section.blocks)
-                .filter_map(|block| block.passage())
-                .collect();
-            record
-                .wording
-                .retain(|worded| kept_passages.contains(&worded.passage));
-            record
-                .wording
-                .extend(self.wording.kept_by(self.plan, planned));
-            if kept.is_empty() {
-                record.overview = self.wording.overview(page).cloned();
-            }
+        if let (Some(record), Some(planned)) = (&mut outcome.record, planned) {
+            self.store_wording(record, planned, &kept);
         }
 
-        let page_change = outcome
-            .text
-            .map(|text| {
+        let mut changes = Vec::new();
+        if let Some(text) = &outcome.text {
+            let holds_peoples_text = outcome.peoples_text.is_some();
+            changes.extend(
                 self.transaction
-                    .stage(page, Some(&text), outcome.peoples_text.is_some())
-            })
-            .transpose()?;
-        let record_change =
-            self.transaction
-                .stage_lock(&record_file, outcome.record.as_ref(), record.as_ref())?;
-        let new_entry = outcome.log_entry.map(|entry| dated(&entry, &self.now));
-        let lost_entries = outcome
-            .record
-            .filter(|_| !exists(LOG_FILE))
-            .into_iter()
-            .flat_map(|record| record.history);
-        let kept_blocks = kept
-            .iter()
-            .filter(|section| !section.gathered)
-            .flat_map(|section| &section.blocks);
-        let other_text: Vec<_> = outcome
-            .peoples_text
-            .into_iter()
-            .chain(kept_blocks.map(|block| Block::new(block.text()).plain()))
-            .collect();
-        Ok(Updated {
-            page: page.to_owned(),
-            changes: page_change
-                .flatten()
-                .into_iter()
-                .chain(record_change)
-                .collect(),
+                    .stage(page, Some(text), holds_peoples_text)?,
+            );
+        }
+        let record_file = lock::record_file(page);
+        changes.extend(self.transaction.stage_lock(
+            &record_file,
+            outcome.record.as_ref(),
+            record,
+        )?);
+
+        let mut history = Vec::new();
+        if let Some(entry) = &outcome.log_entry {
+            history.push(dated(entry, &self.now));
+        }
+        // A deleted log is restored from the pages' records.
+        if !self.snapshot.contains(LOG_FILE)
+            && let Some(record) = outcome.record
+        {
+            history.extend(record.history);
+        }
+
+        let mut other_text = Vec::from_iter(outcome.peoples_text);
+        for section in kept.iter().filter(|section| !section.gathered) {
+            for block in &section.blocks {
+                other_text.push(Block::new(block.text()).plain());
+            }
+        }
+        Ok(UpdatedPage {
+            path: page.to_owned(),
+            changes,
             operation: outcome.operation,
-            history: new_entry.into_iter().chain(lost_entries).collect(),
+            history,
             hold: outcome.hold,
             notices: outcome.notices,
             listing: outcome.listing,
@@ -151,40 +156,51 @@ impl Pages<'_> {
         })
     }
 
-    /// The page as the plan has it. With `kept` sections of unreadable sources, all that may draw on them stays too.
+    /// Whether a planned page cites anything but placeholders for unreadable sources.
+    fn has_passages(&self, planned: &PagePlan<'_>) -> bool {
+        let is_readable = |source: &usize| !self.plan.sources[*source].document.sections.is_empty();
+        planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty()
+    }
+
+    /// Replaces a record's wording by this run's, except that of the `kept` sections.
+    fn store_wording(&self, record: &mut Record, planned: &PagePlan<'_>, kept: &[&SourceSection]) {
+        let kept_passages: BTreeSet<_> = kept
+            .iter()
+            .flat_map(|section| &section.blocks)
+            .filter_map(Rendered::passage)
+            .collect();
+        record
+            .wording
+            .retain(|worded| kept_passages.contains(&worded.passage));
+        record
+            .wording
+            .extend(self.wording.kept_by(self.plan, planned));
+        if kept.is_empty() {
+            record.overview = self.wording.overview(&planned.path).cloned();
+        }
+    }
+
+    /// The page as the plan has it. If it has `kept` sections, the parts that may draw on them stay
+    /// as in the `previous` rendering.
     fn rendering(
         &self,
         planned: Option<&PagePlan<'_>>,
-        earlier: Option<&Rendering>,
+        previous: Option<&Rendering>,
         kept: &[&SourceSection],
     ) -> Option<Rendering> {
-        let earlier = earlier.filter(|_| !kept.is_empty());
+        let previous = if kept.is_empty() { None } else { previous };
         let Some(planned) = planned else {
-            return earlier.cloned();
+            return previous.cloned();
         };
-        let is_adopted = self.adopted.contains(planned.path.as_str());
-        let fresh = render(
-            self.plan,
-            self.wording,
-            planned,
-            self.wiki,
-            kept.iter().copied().cloned().collect(),
-            is_adopted,
-        );
-        let Some(Rendering {
-            description,
-            opening,
-            related,
-            ..
-        }) = earlier.cloned()
-        else {
-            return Some(fresh);
-        };
-        Some(Rendering {
-            description,
-            opening,
-            related,
-            ..fresh
-        })
+        let is_adopted = self.adopted.contains(&*planned.path);
+        let kept = kept.iter().copied().cloned().collect();
+        let wiki = &self.folder.name;
+        let mut rendering = render(self.plan, self.wording, planned, wiki, kept, is_adopted);
+        if let Some(previous) = previous {
+            rendering.description = previous.description.clone();
+            rendering.opening = previous.opening.clone();
+            rendering.related = previous.related.clone();
+        }
+        Some(rendering)
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Operation, update::REVIEW_EDIT};
 use crate::wording;
 
+/// The result of a compile. For a dry run, it tells what a real one would do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     /// The wiki's folder, from the project's root.
@@ -18,45 +19,54 @@ pub struct Report {
     pub skipped: usize,
     /// Live pages that draw on sources, topics among them.
     pub pages: usize,
+    /// Pages that gather passages about a term.
     pub topics: usize,
+    /// Passages in all sources.
     pub passages: usize,
     /// About what a model would read and write to word the passages that have no wording yet.
     pub estimated_tokens: u64,
     /// Whether no file had to change.
     pub up_to_date: bool,
+    /// What happened to each page that changed.
     pub changes: Vec<PageChange>,
     /// Terms appended to `terms.yaml`.
     pub discovered: Vec<String>,
     /// Pages left as they are because of a conflict.
     pub held: Vec<String>,
+    /// How far the wiki is worded.
     pub wording: wording::Summary,
-    /// None without a model.
+    /// What the model cost, if there was one.
     pub spent: Option<model::Spent>,
     /// How many requests wait for the caller's answer.
     pub waiting: usize,
+    /// The first of the requests that wait.
     #[serde(skip)]
     pub next_request: Option<model::Prompt>,
     /// The source files, from the project's root, whose text or title `next_request` shows.
     #[serde(skip)]
     pub next_request_sources: Vec<String>,
+    /// The errors and warnings of the run.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// What a compile did to one page.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageChange {
-    /// Within the wiki.
+    /// The page's path within the wiki.
     pub page: String,
+    /// The kind of change.
     pub operation: Operation,
 }
 
 impl Report {
+    /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
     /// The report of running again with nothing changed.
     pub(super) fn repeated(&self) -> Self {
-        let is_passing =
+        let is_reported_once =
             |code: &str| [REVIEW_EDIT, wording::REFUSED, wording::OVER_LIMIT].contains(&code);
         Self {
             parsed: 0,
@@ -72,7 +82,7 @@ impl Report {
             diagnostics: self
                 .diagnostics
                 .iter()
-                .filter(|found| !is_passing(&found.code))
+                .filter(|found| !is_reported_once(&found.code))
                 .cloned()
                 .collect(),
             ..self.clone()

@@ -1,155 +1,139 @@
-//! Which folders and files a run reads: those named now, configured, or remembered.
+//! Decides which folders and files a run reads: those named now, configured, or remembered.
 
 use std::{collections::BTreeSet, fs};
 
 use diagnostic::{Diagnostic, Result, closest};
+use project::{RelPath, RelPathBuf};
 
 use super::Request;
 use crate::{
-    Project,
-    bundle::{
-        Folder,
-        lock::{MANIFEST_FILE, Manifest},
-    },
-    corpus::{self, Found},
-    paths,
-    settings::DEFAULT_SOURCES,
+    bundle::lock::Manifest,
+    corpus::{self, SourceFiles},
+    settings::{DEFAULT_SOURCES, Project},
 };
 
+/// The folders and files in which a run looks for sources.
 pub(super) struct Roots {
-    /// The wiki's manifest with the paths of this run.
+    /// The wiki's manifest as it was read, if there is one.
+    pub(super) stored_manifest: Option<Manifest>,
+    /// The manifest with the paths of this run.
     pub(super) manifest: Manifest,
-    all: BTreeSet<String>,
-    /// Those that the wiki has not seen before.
-    new: BTreeSet<String>,
+    all: BTreeSet<RelPathBuf>,
+    /// The roots that the wiki has not seen before. Each must hold a source.
+    new: BTreeSet<RelPathBuf>,
 }
 
 impl Roots {
-    /// Fails if any is missing, so that a slip or an unmounted disk cannot orphan the wiki.
+    /// Fails if any root is missing, so that a slip or an unmounted disk cannot orphan the wiki.
     pub(super) fn resolve(
         project: &Project,
-        folder: &Folder,
+        stored_manifest: Option<Manifest>,
         request: &Request<'_>,
     ) -> Result<Self> {
-        let earlier: Option<Manifest> = folder.read_lock(MANIFEST_FILE)?;
-        let is_first_run = earlier.is_none();
-        let mut manifest = earlier.unwrap_or_default();
+        let is_first_run = stored_manifest.is_none();
+        let mut manifest = stored_manifest.clone().unwrap_or_default();
         for path in &request.forget {
-            if !manifest.paths.remove(path) {
-                let known: Vec<_> = manifest.paths.iter().map(|path| shown(path)).collect();
-                return Err(Diagnostic::error(
-                    "unknown-path",
-                    "the wiki does not remember this path",
-                )
-                .in_file(shown(path))
-                .with_hint(format!("it remembers: {}", known.join(", "))));
-            }
+            forget(&mut manifest, RelPath::new(path))?;
         }
         let mut new: BTreeSet<_> = request
             .paths
             .iter()
-            .filter(|path| !manifest.paths.contains(*path))
             .cloned()
+            .map(RelPathBuf::from)
+            .filter(|path| !manifest.paths.contains(path))
             .collect();
-        let uses_default = is_first_run && new.is_empty() && project.settings.sources.is_empty();
-        new.extend(uses_default.then(|| DEFAULT_SOURCES.to_owned()));
-
-        let mut all: BTreeSet<_> = manifest
-            .paths
-            .iter()
-            .chain(&project.settings.sources)
-            .cloned()
-            .collect();
+        if is_first_run && new.is_empty() && project.settings.sources.is_empty() {
+            new.insert(DEFAULT_SOURCES.to_owned());
+        }
+        let mut all = manifest.paths.clone();
+        all.extend(project.configured_sources());
         for path in new.iter().chain(&all) {
             check(project, path, manifest.paths.contains(path))?;
         }
-        // What a known folder's walk finds anyway is not remembered: deleting it later is no error.
-        if new
-            .iter()
-            .any(|path| all.iter().any(|known| paths::is_within(path, known)))
-        {
-            let known = corpus::find(project, &all)?.files;
-            new.retain(|path| {
-                !known.iter().any(|file| paths::is_within(file, path))
-                    || !all.iter().any(|root| paths::is_within(path, root))
-            });
+
+        // What a known folder's walk finds anyway is not remembered, so deleting it later is no
+        // error.
+        let is_below_known_root = |path: &RelPathBuf| all.iter().any(|root| path.is_within(root));
+        if new.iter().any(is_below_known_root) {
+            let known_files = corpus::find(project, &all)?.files;
+            let is_found = |path: &RelPath| known_files.iter().any(|file| file.is_within(path));
+            new.retain(|path| !(is_below_known_root(path) && is_found(path)));
         }
         manifest.paths.extend(new.iter().cloned());
         all.extend(new.iter().cloned());
+        if is_first_run {
+            new = all.clone();
+        }
         Ok(Self {
+            stored_manifest,
             manifest,
-            new: if is_first_run { all.clone() } else { new },
             all,
+            new,
         })
     }
 
-    pub(super) fn find_sources(&self, project: &Project) -> Result<Found> {
+    /// Lists the sources. It is an error if a new root has none.
+    pub(super) fn find_sources(&self, project: &Project) -> Result<SourceFiles> {
         let found = corpus::find(project, &self.all)?;
-        let mentioned = || {
-            found.files.iter().chain(
-                found
-                    .diagnostics
-                    .iter()
-                    .filter(|found| found.is_error())
-                    .filter_map(|found| found.file.as_ref()),
-            )
-        };
-        match self
-            .new
-            .iter()
-            .find(|root| !mentioned().any(|file| paths::is_within(file, root)))
-        {
-            None => Ok(found),
-            Some(root) => Err(Diagnostic::error(
-                "no-sources",
-                "it holds no Markdown, text, HTML, PDF or DOCX file",
-            )
-            .in_file(shown(root))
-            .with_hint("hidden files, symbolic links and what .gitignore names are skipped")),
+        for root in &self.new {
+            let has_source = found.files.iter().any(|file| file.is_within(root));
+            let has_error =
+                corpus::failed_paths(&found.diagnostics).any(|path| path.is_within(root));
+            if !has_source && !has_error {
+                let message = "it holds no Markdown, text, HTML, PDF or DOCX file";
+                let hint = "hidden files, symbolic links and what .gitignore names are skipped";
+                return Err(Diagnostic::error("no-sources", message)
+                    .in_file(shown(root))
+                    .with_hint(hint));
+            }
         }
+        Ok(found)
     }
 }
 
 /// Whether a compile would find a source at `path`, which starts at the project's root.
 pub fn holds_sources(project: &Project, path: &str) -> bool {
-    corpus::find(project, &BTreeSet::from([path.to_owned()]))
-        .is_ok_and(|found| !found.files.is_empty())
+    corpus::find(project, &BTreeSet::from([path.into()])).is_ok_and(|found| !found.files.is_empty())
 }
 
-/// The folder for new sources, and whether the next compile reads it unasked. That is `raw`, unless the
-/// wiki reads other folders only.
+/// The folder for new sources, and whether the next compile reads it without being told to. The
+/// folder is `raw`, unless the wiki reads other folders only.
 pub fn source_folder(project: &Project) -> Result<(String, bool)> {
-    let remembered = match Folder::existing(project, project.wiki_folder()) {
-        Ok(folder) => {
-            folder
-                .read_lock::<Manifest>(MANIFEST_FILE)?
-                .unwrap_or_default()
-                .paths
-        }
-        Err(_) => BTreeSet::new(),
-    };
-    let all: Vec<&str> = project
-        .settings
-        .sources
-        .iter()
-        .chain(&remembered)
-        .map(String::as_str)
-        .collect();
-    let is_usable = |path: &&str| paths::is_within(path, "") && project.root.join(path).is_dir();
-    let is_default_read = all.is_empty() || all.contains(&DEFAULT_SOURCES);
-    let other = all.into_iter().find(is_usable).filter(|_| !is_default_read);
-    Ok((
-        other.unwrap_or(DEFAULT_SOURCES).to_owned(),
-        is_default_read || other.is_some(),
-    ))
+    let mut roots: Vec<_> = project.configured_sources().collect();
+    if let Ok(folder) = project.existing_wiki()
+        && let Some(manifest) = folder.read_manifest()?
+    {
+        roots.extend(manifest.paths);
+    }
+    if roots.is_empty() || roots.iter().any(|root| *root == DEFAULT_SOURCES) {
+        return Ok((DEFAULT_SOURCES.to_string(), true));
+    }
+    let is_usable = |root: &RelPathBuf| !root.leads_up() && project.root.join(root).is_dir();
+    match roots.into_iter().find(is_usable) {
+        Some(folder) => Ok((folder.into(), true)),
+        None => Ok((DEFAULT_SOURCES.to_string(), false)),
+    }
+}
+
+fn forget(manifest: &mut Manifest, path: &RelPath) -> Result<()> {
+    if manifest.paths.remove(path) {
+        return Ok(());
+    }
+    let known: Vec<_> = manifest.paths.iter().map(|path| shown(path)).collect();
+    Err(
+        Diagnostic::error("unknown-path", "the wiki does not remember this path")
+            .in_file(shown(path))
+            .with_hint(format!("it remembers: {}", known.join(", "))),
+    )
 }
 
 fn shown(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
 }
 
-fn check(project: &Project, path: &str, is_remembered: bool) -> Result<()> {
-    if paths::is_within(path, &project.settings.output) {
+/// Fails unless `path` exists outside the wiki.
+fn check(project: &Project, path: &RelPath, is_remembered: bool) -> Result<()> {
+    if path.is_within(project.wiki_path()) {
         return Err(
             Diagnostic::error("source-in-wiki", "the wiki cannot be its own source")
                 .in_file(path)
@@ -159,7 +143,7 @@ fn check(project: &Project, path: &str, is_remembered: bool) -> Result<()> {
     if project.root.join(path).exists() {
         return Ok(());
     }
-    let parent = paths::folder(path);
+    let parent = path.folder();
     let siblings = fs::read_dir(project.root.join(parent))
         .into_iter()
         .flatten()
@@ -167,11 +151,11 @@ fn check(project: &Project, path: &str, is_remembered: bool) -> Result<()> {
     let siblings: Vec<_> = siblings
         .filter_map(|entry| entry.file_name().into_string().ok())
         .collect();
-    let hint = match closest(paths::file_name(path), siblings.iter().map(String::as_str)) {
+    let hint = match closest(path.file_name(), siblings.iter().map(String::as_str)) {
         _ if is_remembered => {
             format!("restore it, or give it up with `beleg compile --forget {path}`")
         }
-        Some(similar) => format!("did you mean `{}`?", paths::join(parent, similar)),
+        Some(similar) => format!("did you mean `{}`?", parent.join(similar)),
         None => "name the folder that holds your documents: `beleg compile PATH`".to_owned(),
     };
     Err(

@@ -1,30 +1,34 @@
 //! The steps of a run that has work to do.
 
-use std::collections::BTreeSet;
-
 use diagnostic::{Diagnostic, Result};
-use rayon::prelude::*;
+use project::{Cache, RelPath, RelPathBuf};
 
 use super::{
     PageChange, Report, Request,
     discovery::Discovery,
-    earlier::Earlier,
     lists,
-    pages::{Pages, Updated},
+    pages::{PageUpdater, UpdatedPage},
+    previous::PreviousWiki,
     roots::Roots,
 };
 use crate::{
-    Progress, Project,
     bundle::{
-        Change, Folder, Snapshot, TERMS_FILE, Transaction, index::Group, lock::MANIFEST_FILE,
+        Change, Folder, Snapshot, TERMS_FILE, Transaction,
+        index::Group,
+        lock::{MANIFEST_FILE, Manifest},
     },
-    corpus::{Corpus, Found},
+    corpus::{Corpus, SourceFiles},
     plan::Plan,
-    search,
-    wording::{self, Again, Journal, Session},
+    progress::Progress,
+    search_index,
+    settings::Project,
+    wording::{self, Journal, Repeat, Session},
 };
-use project::Cache;
 
+/// The codes of failures to read a source that may not happen again.
+const TRANSIENT_FAILURES: [&str; 2] = ["timeout", "io"];
+
+/// What the steps of one run share.
 pub(super) struct Run<'a> {
     pub(super) project: &'a Project,
     pub(super) request: &'a Request<'a>,
@@ -34,117 +38,97 @@ pub(super) struct Run<'a> {
     pub(super) progress: &'a dyn Progress,
 }
 
-pub(super) struct Done {
+pub(super) struct RunResult {
     pub(super) report: Report,
     pub(super) changes: Vec<Change>,
     /// Whether the same inputs are sure to give the same result again.
     pub(super) is_settled: bool,
-    pub(super) search_index: Option<search::Index>,
+    pub(super) search_index: Option<search_index::Index>,
 }
 
 impl Run<'_> {
     pub(super) fn execute(
         &self,
         roots: Roots,
-        found: &Found,
+        found: &SourceFiles,
         builds_search_index: bool,
-    ) -> Result<Done> {
+    ) -> Result<RunResult> {
         let Self {
             project,
             request,
             folder,
+            cache,
             snapshot,
             progress,
-            ..
         } = *self;
+        let wiki = project.wiki_path();
+
+        // Read the wiki and the sources.
         let mut discovery = Discovery::read(folder, roots.manifest)?;
-        let (earlier, known) = Earlier::read(folder, snapshot)?;
-        let resolutions = earlier.resolutions(request, &project.settings.output)?;
-        let mut corpus = Corpus::read(project, found, self.cache, progress);
-        let again = Again {
+        let previous = PreviousWiki::read(folder, snapshot)?;
+        let resolutions = previous.resolutions(request, wiki)?;
+        let mut corpus = Corpus::read(project, found, cache, progress);
+        let repeat = Repeat {
             refused: request.retry,
-            pages: earlier.find_all(&request.reword, &project.settings.output)?,
+            pages: previous.find_all(&request.reword, wiki)?,
         };
         let journal = Journal::new(project, !request.dry_run);
-        let mut session = Session::new(request.exchange, again, &journal, progress);
+        let mut session = Session::new(request.exchange, repeat, &journal, progress);
 
+        // Plan the pages and get their wording.
         progress.start("Finding topics", 0);
         let by_rule = project.settings.discover
-            && (discovery.is_new_file || earlier.lacks_any_of(&corpus.sources));
-        discovery.extend(
-            &corpus.sources,
-            by_rule,
-            request.discover.then_some(&mut session),
+            && (discovery.is_new_file || previous.lacks_any_of(&corpus.sources));
+        let by_model = request.discover.then_some(&mut session);
+        discovery.extend(&corpus.sources, by_rule, by_model);
+        previous.add_placeholders(&mut corpus);
+        let plan = Plan::new(&corpus.sources, &discovery.terms.terms, &previous.written);
+        log::debug!(
+            "planned {} pages from {} sources",
+            plan.pages.len(),
+            plan.sources.len()
         );
-        earlier.add_stand_ins(&mut corpus);
-        let plan = Plan::new(&corpus.sources, &discovery.terms.terms, &earlier.written);
-        let wording = session.word(&plan, known, &earlier.pages_citing_unreadable(&corpus));
+        let frozen = previous.pages_citing_unreadable(&corpus);
+        let wording = session.word(&plan, previous.wording(), &frozen);
 
+        // Stage every file that changes.
         let transaction = Transaction::new(folder, snapshot, request.dry_run);
-        let pages = Pages {
-            wiki: &project.settings.output,
+        let updater = PageUpdater {
             folder,
             snapshot,
+            previous: &previous,
             plan: &plan,
             wording: &wording,
             corpus: &corpus,
-            adopted: earlier
-                .written
-                .iter()
-                .map(|page| page.path.as_str())
-                .collect(),
+            adopted: previous.written.iter().map(|page| &*page.path).collect(),
             resolutions,
             now: sources::frontmatter::time(request.now),
             commit: request.baseline_commit.and_then(|find| find()),
             transaction: &transaction,
         };
-        let paths: BTreeSet<_> = plan
-            .pages
-            .iter()
-            .map(|page| &page.path)
-            .chain(&earlier.pages)
-            .collect();
-        progress.start("Writing pages", paths.len());
-        let updates = paths
-            .into_par_iter()
-            .map(|path| pages.update(path))
-            .inspect(|_| progress.advance());
-        let mut updated: Vec<_> = updates.collect::<Result<_>>()?;
-
-        let mut groups: Vec<_> = updated
-            .iter_mut()
-            .map(|page| std::mem::take(&mut page.changes))
-            .collect();
-        groups.push(lists::stage_index(&updated, folder, &transaction)?);
-        let manifest = folder.read_lock(MANIFEST_FILE)?;
-        let singles = [
-            lists::stage_log(&updated, folder, &transaction)?,
-            discovery.stage(&transaction)?,
-            transaction.stage_lock(MANIFEST_FILE, Some(&discovery.manifest), manifest.as_ref())?,
-        ];
-        groups.extend(singles.into_iter().flatten().map(|change| vec![change]));
-        groups.retain(|group| !group.is_empty());
+        let mut updated = updater.update_all(progress)?;
+        let groups = self.stage_rest(
+            &mut updated,
+            &discovery,
+            roots.stored_manifest,
+            &transaction,
+        )?;
         let up_to_date = groups.is_empty() && !Transaction::is_unfinished(folder);
 
+        // Publish them, and build the search index meanwhile.
         progress.start("Saving", 0);
-        let exists = |page: &str| !request.dry_run || snapshot.digest(page).is_some();
-        let (raced, search_index) = rayon::join(
+        let exists = |page: &RelPath| !request.dry_run || snapshot.contains(page);
+        let (committed, search_index) = rayon::join(
             || transaction.commit(&groups),
             || builds_search_index.then(|| lists::search_index(&plan, &updated, exists)),
         );
-        let raced = raced?;
-        if raced.is_empty() {
+        let changed_meanwhile = committed?;
+        if changed_meanwhile.is_empty() {
             journal.clear();
         }
-        let may_pass = |found: &Diagnostic| ["timeout", "io"].contains(&found.code.as_str());
-        let has_model_failed = request
-            .exchange
-            .is_some_and(|exchange| exchange.failure().is_some());
-        let is_settled =
-            raced.is_empty() && !has_model_failed && !corpus.diagnostics.iter().any(may_pass);
 
         let mut report = Report {
-            wiki: project.settings.output.clone(),
+            wiki: wiki.to_string(),
             sources: found.files.len(),
             parsed: found.files.len(),
             skipped: found.others,
@@ -155,28 +139,69 @@ impl Run<'_> {
                 .sum(),
             up_to_date,
             discovered: discovery.added,
-            diagnostics: [
-                corpus.diagnostics.clone(),
-                self.warnings(&plan, discovery.warning, &raced),
-            ]
-            .concat(),
+            diagnostics: corpus.diagnostics.clone(),
             ..Report::default()
         };
+        report
+            .diagnostics
+            .extend(self.warnings(&plan, discovery.warning, &changed_meanwhile));
         add_pages(&mut report, updated);
         self.add_wording(&mut report, session);
-        Ok(Done {
+        Ok(RunResult {
             report,
             changes: groups.into_iter().flatten().collect(),
-            is_settled,
+            is_settled: changed_meanwhile.is_empty() && !self.had_transient_failure(&corpus),
             search_index,
         })
+    }
+
+    /// Stages the index, the log, the terms and the manifest. Returns all changes of the run, in
+    /// groups that must be made together.
+    fn stage_rest(
+        &self,
+        updated: &mut [UpdatedPage],
+        discovery: &Discovery,
+        stored_manifest: Option<Manifest>,
+        transaction: &Transaction<'_>,
+    ) -> Result<Vec<Vec<Change>>> {
+        let mut groups: Vec<_> = updated
+            .iter_mut()
+            .map(|page| std::mem::take(&mut page.changes))
+            .collect();
+        groups.push(lists::stage_index(updated, self.folder, transaction)?);
+        let log = lists::stage_log(updated, self.folder, transaction)?;
+        let terms = discovery.stage(transaction)?;
+        let manifest = transaction.stage_lock(
+            MANIFEST_FILE,
+            Some(&discovery.manifest),
+            stored_manifest.as_ref(),
+        )?;
+        for change in [log, terms, manifest].into_iter().flatten() {
+            groups.push(vec![change]);
+        }
+        groups.retain(|group| !group.is_empty());
+        Ok(groups)
+    }
+
+    /// Whether the model or a source failed in a way that the next run may not see.
+    fn had_transient_failure(&self, corpus: &Corpus) -> bool {
+        let has_model_failed = self
+            .request
+            .exchange
+            .and_then(model::Exchange::failure)
+            .is_some();
+        has_model_failed
+            || corpus
+                .diagnostics
+                .iter()
+                .any(|found| TRANSIENT_FAILURES.contains(&found.code.as_str()))
     }
 
     fn warnings(
         &self,
         plan: &Plan<'_>,
         from_discovery: Option<Diagnostic>,
-        raced: &[String],
+        changed_meanwhile: &[RelPathBuf],
     ) -> Vec<Diagnostic> {
         let unmentioned = |term| {
             Diagnostic::warning(
@@ -189,7 +214,7 @@ impl Run<'_> {
             .iter()
             .map(unmentioned)
             .chain(from_discovery);
-        let raced = raced.iter().map(|file| {
+        let conflicts = changed_meanwhile.iter().map(|file| {
             Diagnostic::error(
                 "changed-meanwhile",
                 "it changed while compiling and was left alone",
@@ -199,7 +224,7 @@ impl Run<'_> {
         });
         about_terms
             .map(|warning| warning.in_file(self.folder.name_of(TERMS_FILE)))
-            .chain(raced)
+            .chain(conflicts)
             .collect()
     }
 
@@ -211,35 +236,38 @@ impl Run<'_> {
         report.waiting = session.waiting.len();
         if let Some(next) = session.waiting.into_iter().next() {
             report.next_request = Some(next.prompt);
-            report.next_request_sources = next.sources.into_iter().collect();
+            report.next_request_sources = next.sources.into_iter().map(String::from).collect();
         }
         report.diagnostics.extend(session.diagnostics);
-        report
-            .diagnostics
-            .extend(session.over_limit.map(wording::over_limit));
-        report
-            .diagnostics
-            .extend(exchange.and_then(model::Exchange::failure));
+        if let Some(tokens) = session.over_limit {
+            report.diagnostics.push(wording::over_limit(tokens));
+        }
+        if let Some(failure) = exchange.and_then(model::Exchange::failure) {
+            report.diagnostics.push(failure);
+        }
     }
 }
 
-fn add_pages(report: &mut Report, updated: Vec<Updated>) {
-    for Updated {
-        page,
-        operation,
-        hold,
-        notices,
-        listing,
-        ..
-    } in updated
-    {
-        let group = listing.map(|listing| listing.group);
-        report.pages += usize::from(matches!(group, Some(Group::Topics | Group::Folder(_))));
-        report.topics += usize::from(group == Some(Group::Topics));
-        report.held.extend(hold.is_some().then(|| page.clone()));
-        report.diagnostics.extend(hold.into_iter().chain(notices));
-        report
-            .changes
-            .extend(operation.map(|operation| PageChange { page, operation }));
+fn add_pages(report: &mut Report, updated: Vec<UpdatedPage>) {
+    for page in updated {
+        match page.listing.map(|listing| listing.group) {
+            Some(Group::Topics) => {
+                report.pages += 1;
+                report.topics += 1;
+            }
+            Some(Group::Folder(_)) => report.pages += 1,
+            _ => {}
+        }
+        if let Some(hold) = page.hold {
+            report.held.push(page.path.to_string());
+            report.diagnostics.push(hold);
+        }
+        report.diagnostics.extend(page.notices);
+        if let Some(operation) = page.operation {
+            report.changes.push(PageChange {
+                page: page.path.into(),
+                operation,
+            });
+        }
     }
 }

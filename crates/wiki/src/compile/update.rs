@@ -1,8 +1,12 @@
-//! What becomes of one page, given its file, its record and its new rendering. Pure.
+//! Decides what becomes of one page, given its file, its record and its new rendering. It is pure.
+//!
+//! As in `merge`, `base` is the page last rendered, `ours` the new one, and `theirs` the file.
 
 use std::collections::BTreeSet;
 
 use diagnostic::{Diagnostic, Result};
+use project::RelPathBuf;
+use sources::frontmatter::{self, find};
 
 use super::Operation;
 use crate::{
@@ -10,25 +14,25 @@ use crate::{
         index::{Group, Listing},
         lock::{Kind, Record, Rendered, Rendering},
         merge::{Conflict, OnConflict, Origin, merge, origins},
-        page::{Block, Page, layers::Layers},
+        page::{Block, Page, day_of, layers::Layers},
         verification,
     },
-    paths,
     render::{self, Location},
 };
-use sources::frontmatter::{self, find};
 
 /// Keys that a person may have given a page before beleg did. They are then left to the person.
 const YIELDED_KEYS: &[&str] = &["type", "title", "description", "status"];
 
-/// The code of warnings that are given once, by the run that moves the ground under an edit.
+/// The code of a warning that an edit's source has changed. Only the run that finds that gives it.
 pub(super) const REVIEW_EDIT: &str = "review-edit";
 
+/// All that is known of one page before its update.
 pub(super) struct PageUpdate<'a> {
     pub(super) location: Location<'a>,
     /// The page's text, or why it has none that can be read.
     pub(super) file: Option<Result<String>>,
     pub(super) record: Option<&'a Record>,
+    /// Whether a person wrote the page, and sources only add to it.
     pub(super) is_adopted: bool,
     pub(super) on_conflict: OnConflict,
     /// The time as `generated.at` shows it.
@@ -38,10 +42,12 @@ pub(super) struct PageUpdate<'a> {
     pub(super) is_rebuild: bool,
 }
 
+/// What is to be written and reported for one page.
 #[derive(Default)]
 pub(super) struct Outcome {
     /// The file's new text, if it changes.
     pub(super) text: Option<String>,
+    /// The page's new record. `None` removes it.
     pub(super) record: Option<Record>,
     pub(super) operation: Option<Operation>,
     pub(super) log_entry: Option<String>,
@@ -52,22 +58,23 @@ pub(super) struct Outcome {
     pub(super) peoples_text: Option<String>,
 }
 
+/// A rendering as a page, with the time that its frontmatter shows.
+struct Stamped {
+    page: Page,
+    at: String,
+}
+
 impl PageUpdate<'_> {
-    /// `wanted` is none if the plan has no such page.
+    /// Updates the page to the `wanted` rendering, which is `None` if the plan has no such page.
     pub(super) fn apply(mut self, wanted: Option<Rendering>) -> Outcome {
-        // A crash of the machine can leave a new file empty.
-        self.file.take_if(|file| {
-            self.record.is_some() && file.as_ref().is_ok_and(|text| text.trim().is_empty())
-        });
+        // A crash of the machine can leave a new file empty. It counts as missing.
+        if self.record.is_some() && matches!(&self.file, Some(Ok(text)) if text.trim().is_empty()) {
+            self.file = None;
+        }
         let rendering = match (wanted, self.record) {
             (Some(rendering), _) => rendering,
             (None, None) => return self.leave_to_people(),
-            (None, Some(record))
-                if self.file.is_none()
-                    && (record.adopted || record.rendering.orphan && !self.is_rebuild) =>
-            {
-                return Outcome::default();
-            }
+            (None, Some(record)) if self.stays_deleted(record) => return Outcome::default(),
             (None, Some(record)) => Rendering {
                 orphan: true,
                 ..record.rendering.clone()
@@ -75,89 +82,91 @@ impl PageUpdate<'_> {
         };
         let base = self.record.map(Record::page);
         let theirs = match &self.file {
-            Some(Ok(text)) if base.as_ref().is_none_or(|base| base.to_markdown() != *text) => {
-                Some(Page::parse(text))
-            }
             Some(Err(cause)) => return self.hold(cause.clone(), &rendering),
-            _ => None,
+            Some(Ok(text)) if base.as_ref().is_none_or(|base| base.to_markdown() != *text) => {
+                Page::parse(text)
+            }
+            _ => return self.replace(base, rendering),
         };
-        match theirs {
-            None => self.replace(base, rendering),
-            Some(theirs) => self
-                .merge_into(base, rendering.clone(), &theirs)
-                .unwrap_or_else(|cause| self.hold(cause, &rendering)),
-        }
+        self.merge_into(base, rendering.clone(), &theirs)
+            .unwrap_or_else(|cause| self.hold(cause, &rendering))
     }
 
-    /// For a page that nobody edited, or that is not there.
+    /// Whether a person has deleted a page without sources that is theirs or is deprecated.
+    fn stays_deleted(&self, record: &Record) -> bool {
+        self.file.is_none() && (record.adopted || (record.rendering.orphan && !self.is_rebuild))
+    }
+
+    /// Writes a page that nobody edited, or that is not there.
     fn replace(&self, base: Option<Page>, rendering: Rendering) -> Outcome {
-        let (mut ours, at) = self.stamp(base.as_ref(), &rendering, None);
-        if base
-            .as_ref()
-            .is_some_and(|base| verification::is_void(base, &ours, self.record))
+        let mut ours = self.stamp(base.as_ref(), &rendering, None);
+        if let Some(base) = &base
+            && verification::is_void(base, &ours.page, self.record)
         {
-            verification::remove(&mut ours);
+            verification::remove(&mut ours.page);
         }
-        let mut outcome = self.settle(base.as_ref(), &ours, at, rendering);
-        outcome.text =
-            (base.as_ref() != Some(&ours) || self.file.is_none()).then(|| ours.to_markdown());
-        outcome.operation = outcome
-            .operation
-            .or(self.file.is_none().then_some(Operation::Restoration));
+        let mut outcome = self.settle(base.as_ref(), &ours, rendering);
+        if self.file.is_none() || base.as_ref() != Some(&ours.page) {
+            outcome.text = Some(ours.page.to_markdown());
+        }
+        if self.file.is_none() {
+            outcome.operation.get_or_insert(Operation::Restoration);
+        }
         outcome
     }
 
+    /// Merges the rendering into a page that people edited. An error is a reason to hold the page.
     fn merge_into(
         &self,
         base: Option<Page>,
         rendering: Rendering,
         theirs: &Page,
     ) -> Result<Outcome> {
-        frontmatter::values(&theirs.front).map_err(|error| Diagnostic {
-            message: format!("its frontmatter is no valid YAML: {}", error.message),
-            ..error
-        })?;
-        theirs.conflict_marker().map_or(Ok(()), Err)?;
-        let (base, (ours, at)) = match base {
-            None if !self.is_adopted => self.without_record(&rendering, theirs)?,
-            base => (
-                base.clone().unwrap_or_default(),
-                self.stamp(base.as_ref(), &rendering, Some(theirs)),
-            ),
+        if let Err(error) = frontmatter::values(&theirs.front) {
+            let message = format!("its frontmatter is no valid YAML: {}", error.message);
+            return Err(Diagnostic { message, ..error });
+        }
+        if let Some(conflict) = theirs.conflict_marker() {
+            return Err(conflict);
+        }
+        let (base, mut ours) = if base.is_none() && !self.is_adopted {
+            self.without_record(&rendering, theirs)?
+        } else {
+            let ours = self.stamp(base.as_ref(), &rendering, Some(theirs));
+            (base.unwrap_or_default(), ours)
         };
-        // A person's page is not deprecated when its sources go: it gets back its own form.
+        // A person's page is not deprecated when its sources go. It only loses what beleg added.
         let is_released = self.is_adopted && rendering.orphan;
-        let mut ours = if is_released { Page::default() } else { ours };
-        let mut merged = merge(&base, &ours, theirs, self.on_conflict)
+        if is_released {
+            ours.page = Page::default();
+        }
+        let mut merged = merge(&base, &ours.page, theirs, self.on_conflict)
             .map_err(|conflict| self.describe(conflict))?;
 
-        // Keys are merged one by one, which a value that spans or refers to others does not survive.
+        // Keys are merged one by one, which breaks a value that spans or refers to others.
         if merged.front != theirs.front && frontmatter::values(&merged.front).is_err() {
-            return Err(
-                Diagnostic::error("held", "its frontmatter cannot be merged key by key").with_hint(
-                    "write it without anchors, and with each key at the start of a line",
-                ),
-            );
+            let message = "its frontmatter cannot be merged key by key";
+            let hint = "write it without anchors, and with each key at the start of a line";
+            return Err(Diagnostic::error("held", message).with_hint(hint));
         }
         if verification::is_void(theirs, &merged, self.record) {
-            [&mut ours, &mut merged]
-                .into_iter()
-                .for_each(verification::remove);
+            verification::remove(&mut ours.page);
+            verification::remove(&mut merged);
         }
         let notices = self.edits_to_review(&base, theirs, &rendering);
-        let mut outcome = Outcome {
-            notices,
-            ..self.settle(Some(&base), &ours, at, rendering)
-        };
-        outcome.record.take_if(|_| is_released);
-        outcome.text = Some(merged.to_markdown()).filter(|text| *text != theirs.to_markdown());
-        let is_mended = outcome.text.is_some().then_some(Operation::Restoration);
-        outcome.operation = outcome.operation.or(is_mended);
-        outcome.listing = Some(self.listing(
-            &merged,
-            outcome.record.as_ref().map(|record| &record.rendering),
-        ));
-        outcome.peoples_text = Some(peoples_text(&ours, &merged));
+        let mut outcome = self.settle(Some(&base), &ours, rendering);
+        outcome.notices = notices;
+        if is_released {
+            outcome.record = None;
+        }
+        let text = merged.to_markdown();
+        if text != theirs.to_markdown() {
+            outcome.text = Some(text);
+            outcome.operation.get_or_insert(Operation::Restoration);
+        }
+        let rendering = outcome.record.as_ref().map(|record| &record.rendering);
+        outcome.listing = Some(self.listing(&merged, rendering));
+        outcome.peoples_text = Some(peoples_text(&ours.page, &merged));
         Ok(outcome)
     }
 
@@ -183,7 +192,8 @@ impl PageUpdate<'_> {
                         .passage
                         .is_some_and(|passage| !current.contains(&passage)) =>
                 {
-                    "the passage under this edited claim has changed; see that the claim still holds"
+                    "the passage under this edited claim has changed; \
+                     see that the claim still holds"
                 }
                 _ => return None,
             };
@@ -200,131 +210,118 @@ impl PageUpdate<'_> {
             .collect()
     }
 
-    fn file_name(&self) -> String {
-        paths::join(self.location.wiki, self.location.page)
+    fn file_name(&self) -> RelPathBuf {
+        self.location.wiki.join(self.location.page)
     }
 
-    /// The rendering as a page, and its time: the old one unless something that it shows has changed.
-    fn stamp(
-        &self,
-        base: Option<&Page>,
-        rendering: &Rendering,
-        theirs: Option<&Page>,
-    ) -> (Page, String) {
+    /// Makes a page of the rendering. It keeps its old time unless something on it has changed.
+    fn stamp(&self, base: Option<&Page>, rendering: &Rendering, theirs: Option<&Page>) -> Stamped {
         let is_yielded = |key: &str| {
-            let is_in =
-                |page: Option<&Page>| page.is_some_and(|page| find(&page.front, key).is_some());
-            YIELDED_KEYS.contains(&key) && is_in(theirs) && !is_in(base)
+            YIELDED_KEYS.contains(&key)
+                && theirs.is_some_and(|theirs| theirs.has_key(key))
+                && !base.is_some_and(|base| base.has_key(key))
         };
-        let verified = base.and_then(|base| find(&base.front, verification::KEY));
         let front_at = |at: &str| {
-            render::frontmatter(rendering, self.location, at)
-                .into_iter()
-                .filter(|entry| !is_yielded(&entry.key))
-                .chain(verified.cloned())
-                .collect()
+            let mut front = render::frontmatter(rendering, self.location, at);
+            front.retain(|entry| !is_yielded(&entry.key));
+            if let Some(verified) = base.and_then(|base| find(&base.front, verification::KEY)) {
+                front.push(verified.clone());
+            }
+            front
         };
-        let at = self.record.map_or(self.now, |record| &record.at);
-        let page = Page {
+        let mut at = self.record.map_or(self.now, |record| &record.at);
+        let mut page = Page {
             front: front_at(at),
             body: rendering.body(),
         };
-        if base.is_none_or(|base| *base == page) {
-            (page, at.to_owned())
-        } else {
-            (
-                Page {
-                    front: front_at(self.now),
-                    ..page
-                },
-                self.now.to_owned(),
-            )
+        if base.is_some_and(|base| *base != page) {
+            at = self.now;
+            page.front = front_at(at);
+        }
+        Stamped {
+            page,
+            at: at.to_owned(),
         }
     }
 
-    /// A base for a page of beleg's whose record is lost. Edits cannot be told from old wording
-    /// then, so the page is taken up again only if its claims are those of today.
-    fn without_record(
-        &self,
-        rendering: &Rendering,
-        theirs: &Page,
-    ) -> Result<(Page, (Page, String))> {
-        let generated = find(&theirs.front, "generated")
-            .map(|entry| entry.value())
-            .unwrap_or_default();
-        let at = generated["at"]
-            .as_str()
-            .and_then(|at| at.parse::<jiff::Timestamp>().ok())
-            .map_or(self.now.to_owned(), |at| at.to_string());
-        let ours = Page {
+    /// The base and the new page for a page of beleg's whose record is lost. Edits cannot be told
+    /// from old wording then, so the page is taken up again only if its claims are those of today.
+    fn without_record(&self, rendering: &Rendering, theirs: &Page) -> Result<(Page, Stamped)> {
+        if self.on_conflict == OnConflict::DropEdit {
+            return Ok((theirs.clone(), self.stamp(None, rendering, None)));
+        }
+        let generated = theirs.value("generated");
+        let at = match generated["at"].as_str().map(str::parse::<jiff::Timestamp>) {
+            Some(Ok(time)) => time.to_string(),
+            _ => self.now.to_owned(),
+        };
+        let page = Page {
             front: render::frontmatter(rendering, self.location, &at),
             body: rendering.body(),
         };
-        let claims = |page: &Page| {
+        let claims = |page: &Page| -> Vec<_> {
             page.body
                 .iter()
-                .filter(|block| block.citation.is_some())
-                .map(|block| (block.gist(), block.citation.clone()))
-                .collect::<Vec<_>>()
+                .filter_map(|block| Some((block.citation.clone()?, block.gist())))
+                .collect()
         };
-        match self.on_conflict {
-            OnConflict::DropEdit => Ok((theirs.clone(), self.stamp(None, rendering, None))),
-            OnConflict::Hold if claims(&ours) != claims(theirs) => {
-                Err(Diagnostic::error("held", "it differs from its sources and has no record in the lock, so edits cannot be told from old wording")
-                    .with_hint(format!("restore the lock from git, or write the page anew with `beleg compile --drop-edits {}`", self.location.page)))
-            }
-            _ => Ok((ours.clone(), (ours, at))),
+        if self.on_conflict == OnConflict::Hold && claims(&page) != claims(theirs) {
+            let message = "it differs from its sources and has no record in the lock, \
+                           so edits cannot be told from old wording";
+            let hint = format!(
+                "restore the lock from git, \
+                 or write the page anew with `beleg compile --drop-edits {}`",
+                self.location.page
+            );
+            return Err(Diagnostic::error("held", message).with_hint(hint));
         }
+        Ok((page.clone(), Stamped { page, at }))
     }
 
-    /// The record and log entry for a page that now agrees with `ours`.
-    fn settle(
-        &self,
-        base: Option<&Page>,
-        ours: &Page,
-        at: String,
-        rendering: Rendering,
-    ) -> Outcome {
-        let logged = Self::changes_structure(base, ours).then(|| self.operation(&rendering));
-        let log_entry = logged.map(|operation| self.log_entry(operation, &rendering));
-        let operation = logged.or((base != Some(ours)).then_some(Operation::Wording));
-        let listing = Listing {
+    /// The record and the log entry for a page that now agrees with `ours`.
+    fn settle(&self, base: Option<&Page>, ours: &Stamped, rendering: Rendering) -> Outcome {
+        let mut outcome = Outcome::default();
+        if Self::changes_structure(base, &ours.page) {
+            let operation = self.operation(&rendering);
+            outcome.operation = Some(operation);
+            outcome.log_entry = Some(self.log_entry(operation, &rendering));
+        } else if base != Some(&ours.page) {
+            outcome.operation = Some(Operation::Wording);
+        }
+        outcome.listing = Some(Listing {
             page: self.location.page.to_owned(),
             title: rendering.title.clone(),
             description: rendering.description.clone(),
             group: group(Some(&rendering)),
-        };
-        let frontmatter = ours.front.iter().map(|entry| entry.text.clone()).collect();
-        let (wording, overview) = self
-            .record
-            .map(|record| (record.wording.clone(), record.overview.clone()))
-            .unwrap_or_default();
-        let verified = self
-            .record
-            .and_then(|record| record.verified)
-            .filter(|_| find(&ours.front, verification::KEY).is_some());
-        let history = self.history(log_entry.as_deref());
-        let record = Record {
-            at,
+        });
+        let mut record = Record {
+            at: ours.at.clone(),
             adopted: self.is_adopted,
             held: false,
-            history,
-            frontmatter,
+            history: self.history(outcome.log_entry.as_deref()),
+            frontmatter: ours
+                .page
+                .front
+                .iter()
+                .map(|entry| entry.text.clone())
+                .collect(),
             rendering,
-            wording,
-            overview,
-            verified,
+            wording: Vec::new(),
+            overview: None,
+            verified: None,
         };
-        Outcome {
-            record: Some(record),
-            operation,
-            log_entry,
-            listing: Some(listing),
-            ..Outcome::default()
+        if let Some(previous) = self.record {
+            record.wording = previous.wording.clone();
+            record.overview = previous.overview.clone();
+            if ours.page.has_key(verification::KEY) {
+                record.verified = previous.verified;
+            }
         }
+        outcome.record = Some(record);
+        outcome
     }
 
-    /// Whether the log must hear of it. That may not depend on whether a model ran, or which.
+    /// Whether the change gets a log entry. That must not depend on whether a model ran, or which.
     fn changes_structure(base: Option<&Page>, ours: &Page) -> bool {
         let Some(base) = base else { return true };
         let passages = |page: &Page| {
@@ -367,23 +364,25 @@ impl PageUpdate<'_> {
         )
     }
 
+    /// The record's history with `new_entry` added.
     fn history(&self, new_entry: Option<&str>) -> Vec<String> {
         let mut history = self
             .record
             .map(|record| record.history.clone())
             .unwrap_or_default();
-        history.extend(
-            new_entry
-                .map(|entry| dated(entry, self.now))
-                .filter(|entry| !history.contains(entry)),
-        );
+        if let Some(entry) = new_entry.map(|entry| dated(entry, self.now))
+            && !history.contains(&entry)
+        {
+            history.push(entry);
+        }
         history
     }
 
     fn describe(&self, conflict: Conflict) -> Diagnostic {
         let page = self.location.page;
         let hint = format!(
-            "run `beleg compile --keep-edits {page}` to keep the edit, or `--drop-edits {page}` to follow the source"
+            "run `beleg compile --keep-edits {page}` to keep the edit, \
+             or `--drop-edits {page}` to follow the source"
         );
         match conflict {
             Conflict::Key(key) => Diagnostic::error(
@@ -401,6 +400,7 @@ impl PageUpdate<'_> {
 
     /// Leaves the file and the text last rendered as they are. Only the start of a hold is logged.
     fn hold(&self, cause: Diagnostic, wanted: &Rendering) -> Outcome {
+        log::debug!("holding {}: {}", self.location.page, cause.message);
         let starts = self.record.is_some_and(|record| !record.held);
         let log_entry = starts.then(|| self.log_entry(Operation::Hold, wanted));
         let record = self.record.cloned().map(|record| Record {
@@ -432,18 +432,19 @@ impl PageUpdate<'_> {
         }
     }
 
+    /// Lists a page that has neither sources nor a record, and does not touch it.
     fn leave_to_people(&self) -> Outcome {
         let page = self.parsed_file();
         let message = "this is a renamed or copied page of beleg's, and is not kept up to date";
         let hint = "a page is named by its source's title; change that and delete this file, \
                     or remove its `generated` key to make it yours";
         let stray = Diagnostic::warning("stray-page", message).with_hint(hint);
+        let mut notices = Vec::new();
+        if page.is_generated() {
+            notices.push(stray.in_file(self.file_name()));
+        }
         Outcome {
-            notices: page
-                .is_generated()
-                .then(|| stray.in_file(self.file_name()))
-                .into_iter()
-                .collect(),
+            notices,
             listing: Some(self.listing(&page, None)),
             peoples_text: Some(peoples_text(&Page::default(), &page)),
             ..Outcome::default()
@@ -451,15 +452,14 @@ impl PageUpdate<'_> {
     }
 
     fn parsed_file(&self) -> Page {
-        self.file
-            .as_ref()
-            .and_then(|file| file.as_ref().ok())
-            .map(|text| Page::parse(text))
-            .unwrap_or_default()
+        match &self.file {
+            Some(Ok(text)) => Page::parse(text),
+            _ => Page::default(),
+        }
     }
 
     fn listing(&self, page: &Page, rendering: Option<&Rendering>) -> Listing {
-        let group = if page.field("status").as_deref() == Some("deprecated") {
+        let group = if page.is_deprecated() {
             Group::Deprecated
         } else {
             group(rendering)
@@ -475,10 +475,7 @@ impl PageUpdate<'_> {
 
 /// A log entry as a page's history holds it: after the day of `time`.
 pub(super) fn dated(entry: &str, time: &str) -> String {
-    format!(
-        "{} {entry}",
-        time.split_once('T').map_or(time, |(date, _)| date)
-    )
+    format!("{} {entry}", day_of(time))
 }
 
 fn group(rendering: Option<&Rendering>) -> Group {
@@ -490,18 +487,19 @@ fn group(rendering: Option<&Rendering>) -> Group {
             rendering
                 .sections
                 .first()
-                .map_or("", |section| paths::folder(&section.source))
-                .to_owned(),
+                .map(|section| section.source.folder().to_owned())
+                .unwrap_or_default(),
         ),
     }
 }
 
+/// The plain text of the blocks in `page` that people wrote or edited.
 fn peoples_text(rendered: &Page, page: &Page) -> String {
     let blocks = origins(&rendered.body, &page.body)
         .into_iter()
         .zip(&page.body);
     blocks
-        .filter(|(origin, _)| !matches!(origin, Origin::Rendered(_)))
+        .filter(|(origin, _)| !origin.is_unedited())
         .map(|(_, block)| block.plain())
         .collect::<Vec<_>>()
         .join("\n")

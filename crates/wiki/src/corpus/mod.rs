@@ -1,21 +1,27 @@
-//! The sources: finding the files and reading them into documents.
+//! Finds the source files and reads them into documents.
 
 mod walk;
 
+use std::collections::BTreeSet;
+
 use diagnostic::Diagnostic;
-use evidence::Digest;
+use evidence::{Digest, Language};
+use project::{Cache, RelPath, RelPathBuf};
 use rayon::prelude::*;
-use sources::file::{read_bytes, read_document};
+use sources::{
+    document::Document,
+    file::{read_bytes, read_document},
+};
 
-pub(crate) use self::walk::{Found, find};
-use crate::{Progress, Project, paths};
-use project::Cache;
-use sources::document::Document;
+use crate::{progress::Progress, settings::Project};
 
+pub(crate) use self::walk::{SourceFiles, find};
+
+/// A source file that has been read.
 #[derive(Debug)]
 pub(crate) struct Source {
-    /// From the project's root.
-    pub(crate) path: String,
+    /// The path from the project's root.
+    pub(crate) path: RelPathBuf,
     pub(crate) document: Document,
 }
 
@@ -23,15 +29,16 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn from_markdown(path: &str, markdown: &str) -> Self {
         Self {
-            path: path.to_owned(),
-            document: Document::from_markdown(paths::stem(path), markdown),
+            path: path.into(),
+            document: Document::from_markdown(RelPath::new(path).stem(), markdown),
         }
     }
 }
 
+/// All sources of one run.
 #[derive(Default)]
 pub(crate) struct Corpus {
-    /// Those with something to cite, sorted by path.
+    /// The sources that have something to cite, sorted by path.
     pub(crate) sources: Vec<Source>,
     /// An error here means that its file, or all in its folder, could not be read.
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -40,12 +47,12 @@ pub(crate) struct Corpus {
 impl Corpus {
     pub(crate) fn read(
         project: &Project,
-        found: &Found,
+        found: &SourceFiles,
         cache: &Cache,
         progress: &dyn Progress,
     ) -> Self {
         progress.start("Reading sources", found.files.len());
-        let read = |path: &String| {
+        let read = |path: &RelPathBuf| {
             let result = read_document(&project.root.join(path), path, &project.pdf, Some(cache));
             progress.advance();
             result
@@ -59,16 +66,10 @@ impl Corpus {
             match result {
                 Err(error) => corpus.diagnostics.push(error),
                 Ok((document, _)) if document.sections.is_empty() => {
-                    corpus.diagnostics.push(
-                        Diagnostic::warning("empty", "it has no text to cite, so it gets no page")
-                            .in_file(path)
-                            .with_hint(
-                                "list it under `compile.exclude` in beleg.yaml to pass over it",
-                            ),
-                    );
+                    corpus.diagnostics.push(nothing_to_cite(path));
                 }
-                Ok((document, warning)) => {
-                    corpus.diagnostics.extend(warning);
+                Ok((document, warnings)) => {
+                    corpus.diagnostics.extend(warnings);
                     corpus.sources.push(Source {
                         path: path.clone(),
                         document,
@@ -79,22 +80,40 @@ impl Corpus {
         corpus
     }
 
-    pub(crate) fn is_unreadable(&self, path: &str) -> bool {
-        let mut failures = self.diagnostics.iter().filter(|found| found.is_error());
-        failures.any(|failure| {
-            failure
-                .file
-                .as_ref()
-                .is_some_and(|file| paths::is_within(path, file))
-        })
+    /// Whether reading the file at `path`, or listing a folder above it, failed.
+    pub(crate) fn is_unreadable(&self, path: &RelPath) -> bool {
+        failed_paths(&self.diagnostics).any(|failed| path.is_within(failed))
     }
 }
 
 /// The digest of each file's bytes, or of the reason that it has none.
-pub(crate) fn digests(project: &Project, files: &[String]) -> Vec<Digest> {
-    let digest = |path: &String| {
+pub(crate) fn digests(project: &Project, files: &[RelPathBuf]) -> Vec<Digest> {
+    let digest = |path: &RelPathBuf| {
         read_bytes(&project.root.join(path), path)
             .map_or_else(|error| Digest::of(error.message), Digest::of)
     };
     files.par_iter().map(digest).collect()
+}
+
+/// The files and folders that the errors among `diagnostics` are about.
+pub(crate) fn failed_paths(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &RelPath> {
+    diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error())
+        .filter_map(|error| error.file.as_deref())
+        .map(RelPath::new)
+}
+
+/// The languages that the sources are written in.
+pub(crate) fn languages(sources: &[Source]) -> BTreeSet<Language> {
+    sources
+        .iter()
+        .map(|source| source.document.language)
+        .collect()
+}
+
+fn nothing_to_cite(path: &RelPath) -> Diagnostic {
+    Diagnostic::warning("empty", "it has no text to cite, so it gets no page")
+        .in_file(path)
+        .with_hint("list it under `compile.exclude` in beleg.yaml to pass over it")
 }

@@ -1,4 +1,4 @@
-//! Finding the source files. Nothing outside the project, such as a global git setting, has a say.
+//! Finds the source files. Nothing outside the project, such as a global git setting, has a say.
 
 use std::{collections::BTreeSet, fs, path::Path};
 
@@ -7,24 +7,25 @@ use ignore::{
     WalkBuilder,
     gitignore::{Gitignore, GitignoreBuilder},
 };
+use project::{RelPath, RelPathBuf};
+use sources::{file::unknown_format, format::Format};
 
-use crate::{Project, paths};
-use sources::file::unknown_format;
-use sources::format::Format;
+use crate::{bundle::lock::MANIFEST_FILE, settings::Project};
 
+/// The result of listing the sources.
 #[derive(Default)]
-pub(crate) struct Found {
-    /// From the project's root, sorted bytewise.
-    pub(crate) files: Vec<String>,
+pub(crate) struct SourceFiles {
+    /// The paths from the project's root, sorted bytewise.
+    pub(crate) files: Vec<RelPathBuf>,
     /// How many files were of no format that can be read.
     pub(crate) others: usize,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 /// Lists the sources in `roots`, which all exist.
-pub(crate) fn find(project: &Project, roots: &BTreeSet<String>) -> Result<Found> {
+pub(crate) fn find(project: &Project, roots: &BTreeSet<RelPathBuf>) -> Result<SourceFiles> {
     let excluded = exclusions(project)?;
-    let mut found = Found::default();
+    let mut found = SourceFiles::default();
     for root in roots {
         if project.root.join(root).is_dir() {
             walk(project, root, &excluded, &mut found);
@@ -36,12 +37,14 @@ pub(crate) fn find(project: &Project, roots: &BTreeSet<String>) -> Result<Found>
     }
     found.files.sort();
     found.files.dedup();
-    let is_named = |file: &String| roots.contains(file);
+    // A symbolic link that is named is followed, so it needs no warning.
+    let is_named = |file: &String| roots.contains(RelPath::new(file));
     found.diagnostics.retain(|diagnostic| {
         diagnostic.is_error() || !diagnostic.file.as_ref().is_some_and(is_named)
     });
     found.diagnostics.sort();
     found.diagnostics.dedup();
+    log::debug!("found {} sources in {roots:?}", found.files.len());
     Ok(found)
 }
 
@@ -57,62 +60,64 @@ fn exclusions(project: &Project) -> Result<Gitignore> {
     builder.build().map_err(invalid)
 }
 
-fn walk(project: &Project, root: &str, excluded: &Gitignore, found: &mut Found) {
+/// Adds the sources below the folder `root` to `found`.
+fn walk(project: &Project, root: &RelPath, excluded: &Gitignore, found: &mut SourceFiles) {
     let start = project.root.join(root);
-    // The walker would look for `.gitignore` files all the way up, so those above the start are read here.
-    let above = Path::new(root)
-        .ancestors()
-        .skip(1)
-        .filter(|_| paths::is_within(root, ""));
-    let ignores: Vec<_> = above
-        .map(|folder| Gitignore::new(project.root.join(folder).join(".gitignore")).0)
-        .collect();
-    let (excluded, wiki) = (excluded.clone(), project.wiki_folder());
-    let is_wanted = move |entry: &ignore::DirEntry| {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let verdict = [&excluded]
-            .into_iter()
-            .chain(&ignores)
-            .map(|rules| rules.matched(entry.path(), is_folder))
-            .find(|verdict| !verdict.is_none());
-        let is_wiki = is_folder
-            && (entry.path() == wiki
-                || entry
-                    .path()
-                    .join(crate::bundle::lock::MANIFEST_FILE)
-                    .exists());
-        // Word keeps `~$name.docx` beside a document while it is open.
-        !is_wiki
-            && !verdict.is_some_and(|verdict| verdict.is_ignore())
-            && !entry.file_name().as_encoded_bytes().starts_with(b"~$")
-    };
+    let mut rules = vec![excluded.clone()];
+    // The walker would look for `.gitignore` files beyond the project's root, so those above the
+    // start are read here.
+    if !root.leads_up() {
+        for folder in Path::new(root.as_str()).ancestors().skip(1) {
+            let (ignored, _) = Gitignore::new(project.root.join(folder).join(".gitignore"));
+            rules.push(ignored);
+        }
+    }
+    let wiki = project.wiki_folder();
     let mut walker = WalkBuilder::new(&start);
     walker
         .standard_filters(false)
         .hidden(true)
         .git_ignore(true)
         .require_git(false)
-        .filter_entry(is_wanted);
+        .filter_entry(move |entry| is_wanted(entry, &rules, &wiki));
 
-    let name_of = |path: &Path| paths::join(root, &paths::relative(&start, path));
+    let name_of = |path: &Path| root.join(&RelPathBuf::between(&start, path));
     for entry in walker.build() {
         match entry {
-            Ok(entry)
-                if entry.depth() == 0 || entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+            Ok(entry) if entry.depth() == 0 || is_folder(&entry) => {}
             Ok(entry) => note_file(&entry, name_of(entry.path()), found),
             Err(error) => {
-                let name = failed_path(&error).map_or_else(|| root.to_owned(), name_of);
-                found.diagnostics.extend(
-                    error
-                        .io_error()
-                        .map(|cause| Diagnostic::io("list", name, &cause.kind().into())),
-                );
+                if let Some(cause) = error.io_error() {
+                    let name = failed_path(&error).map_or_else(|| root.to_owned(), name_of);
+                    found
+                        .diagnostics
+                        .push(Diagnostic::io("list", name, &cause.kind().into()));
+                }
             }
         }
     }
 }
 
-fn note_file(entry: &ignore::DirEntry, name: String, found: &mut Found) {
+fn is_folder(entry: &ignore::DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+}
+
+/// Whether the walk visits an entry. The first of `rules` that matches it decides.
+fn is_wanted(entry: &ignore::DirEntry, rules: &[Gitignore], wiki: &Path) -> bool {
+    let path = entry.path();
+    let is_ignored = rules
+        .iter()
+        .map(|rules| rules.matched(path, is_folder(entry)))
+        .find(|verdict| !verdict.is_none())
+        .is_some_and(|verdict| verdict.is_ignore());
+    let is_wiki = is_folder(entry) && (path == wiki || path.join(MANIFEST_FILE).exists());
+    // Word keeps `~$name.docx` beside a document while it is open.
+    let is_word_lock = entry.file_name().as_encoded_bytes().starts_with(b"~$");
+    !is_ignored && !is_wiki && !is_word_lock
+}
+
+/// Counts a file that the walk has reached as a source, as another file or as a problem.
+fn note_file(entry: &ignore::DirEntry, name: RelPathBuf, found: &mut SourceFiles) {
     let is_source = Format::of(&name).is_some();
     if entry.path_is_symlink()
         && (is_source || fs::metadata(entry.path()).is_ok_and(|target| target.is_dir()))

@@ -1,44 +1,60 @@
-//! `ask`: an answer whose quotes are checked, from the passages that a search finds.
+//! Answers a question from the passages that a search finds, with checked quotes.
 
 use diagnostic::{Diagnostic, Result};
-use model::{Exchange, Fault, Message, Schema, Task};
+use model::Exchange;
 use serde::Serialize;
 
-use crate::wording::{
-    claims::CLAIMS_SCHEMA,
-    offer::{Checked, Claims, Offer, Offered, Origin},
-    run_alone,
+use super::search::{Hit, search};
+use crate::{
+    progress::Progress,
+    search_index::Piece,
+    settings::Project,
+    wording::{self, SourceLabel},
 };
-use crate::{Progress, Project, search};
 
 const PAGES_SEARCHED: usize = 6;
+/// The room for passages in the request.
 const REQUEST_BYTES: usize = 16_000;
+/// How many of the closest sentences stand for an answer when there is no model.
 const QUOTED_WITHOUT_MODEL: usize = 3;
 const MAX_QUESTION_BYTES: usize = 2000;
 
+/// What the sources say about a question.
 #[derive(Debug, Serialize)]
 pub struct Answer {
     /// False if the sources do not say.
     pub answered: bool,
-    /// None if the claims are only the sentences closest to the question.
+    /// The model that was asked. Without one, the claims are the sentences closest to the question.
     pub model: Option<String>,
-    pub claims: Vec<Claim>,
+    /// The sentences of the answer.
+    pub claims: Vec<AnswerClaim>,
 }
 
+/// One sentence of an answer.
 #[derive(Debug, Serialize)]
-pub struct Claim {
+pub struct AnswerClaim {
+    /// Plain text, with backticks around code.
     pub text: String,
+    /// The quotes that it rests on.
     pub support: Vec<Support>,
 }
 
+pub use AnswerClaim as Claim;
+
+/// A quote, and where it was found.
 #[derive(Debug, Serialize)]
 pub struct Support {
+    /// The page's path from the project's root.
     pub page: String,
+    /// The source's path from the project's root, unless the words are a person's.
     pub source: Option<String>,
+    /// The place in the source, as a link's fragment.
     pub place: Option<String>,
+    /// The words as they stand there.
     pub quote: String,
 }
 
+/// Answers `question` with a model's claims, or without a model by quoting.
 pub fn ask(
     project: &Project,
     question: &str,
@@ -51,24 +67,17 @@ pub fn ask(
             format!("a question must have between 1 and {MAX_QUESTION_BYTES} bytes"),
         ));
     }
-    let hits = search::search(project, question, PAGES_SEARCHED, progress)?;
-    let claims = match exchange.filter(|_| !hits.is_empty()) {
-        Some(exchange) => answer_from(&hits, question, exchange, progress)?,
-        None => {
-            let quoted = |hit: search::Hit| Claim {
-                text: hit.snippet.clone(),
-                support: vec![Support {
-                    page: hit.page,
-                    source: hit.source,
-                    place: hit.place,
-                    quote: hit.snippet,
-                }],
-            };
-            hits.into_iter()
-                .take(QUOTED_WITHOUT_MODEL)
-                .map(quoted)
-                .collect()
+    let hits = search(project, question, PAGES_SEARCHED, progress)?;
+    let claims = match exchange {
+        Some(exchange) if !hits.is_empty() => {
+            progress.start("Asking", 0);
+            ask_model(&hits, question, exchange)?
         }
+        _ => hits
+            .into_iter()
+            .take(QUOTED_WITHOUT_MODEL)
+            .map(quote_snippet)
+            .collect(),
     };
     Ok(Answer {
         answered: !claims.is_empty(),
@@ -77,115 +86,61 @@ pub fn ask(
     })
 }
 
-fn answer_from(
-    hits: &[search::Hit],
-    question: &str,
-    exchange: &Exchange,
-    progress: &dyn Progress,
-) -> Result<Vec<Claim>> {
-    let mut room = REQUEST_BYTES;
-    let pieces = hits.iter().flat_map(|hit| {
-        hit.pieces
-            .iter()
-            .map(move |(place, text)| (hit, place, text))
-    });
-    let pieces: Vec<_> = pieces
-        .filter(|(.., text)| {
-            room.checked_sub(text.len())
-                .inspect(|left| room = *left)
-                .is_some()
-        })
+fn quote_snippet(hit: Hit) -> AnswerClaim {
+    AnswerClaim {
+        text: hit.snippet.clone(),
+        support: vec![Support {
+            page: hit.page,
+            source: hit.source,
+            place: hit.place,
+            quote: hit.snippet,
+        }],
+    }
+}
+
+fn ask_model(hits: &[Hit], question: &str, exchange: &Exchange) -> Result<Vec<AnswerClaim>> {
+    let pieces = pieces_that_fit(hits);
+    let passages = pieces
+        .iter()
+        .map(|(hit, piece)| (label(hit), piece.text.clone()))
         .collect();
-    let offered = |(hit, _, text): &(&search::Hit, _, &String)| {
-        let origin = Origin {
-            file: hit.source.clone().unwrap_or_else(|| hit.page.clone()),
-            title: hit.title.clone(),
-            facts: hit.facts.clone(),
-        };
-        Offered {
-            origin,
-            section: String::new(),
-            page: None,
-            text: (*text).clone(),
-            unshown: String::new(),
-        }
-    };
-    let mut task = AskTask {
-        question,
-        offer: Offer(pieces.iter().map(offered).collect()),
-        passed: Vec::new(),
-    };
-    progress.start("Asking", 0);
-    // Sentences that passed are worth showing, even if others never did.
-    run_alone(exchange, &mut task).or_else(|failure| {
-        if task.passed.is_empty() {
-            Err(failure)
-        } else {
-            Ok(())
-        }
-    })?;
-    let claim = |Checked { statement, support }| {
-        let support = support.into_iter().map(|(index, quote)| {
-            let (hit, place, _) = pieces[index];
-            Support {
+    let mut claims = Vec::new();
+    for checked in wording::answer_question(exchange, question, passages)? {
+        let mut support = Vec::new();
+        for (index, quote) in checked.support {
+            let (hit, piece) = pieces[index];
+            support.push(Support {
                 page: hit.page.clone(),
                 source: hit.source.clone(),
-                place: place.clone(),
+                place: piece.place.clone(),
                 quote: quote.as_str().to_owned(),
+            });
+        }
+        let text = checked.statement.text().with_backticks();
+        claims.push(AnswerClaim { text, support });
+    }
+    Ok(claims)
+}
+
+/// The hits' passages in order, without those for which the request has no room left.
+fn pieces_that_fit(hits: &[Hit]) -> Vec<(&Hit, &Piece)> {
+    let mut room = REQUEST_BYTES;
+    let mut pieces = Vec::new();
+    for hit in hits {
+        for piece in &hit.pieces {
+            if piece.text.len() <= room {
+                room -= piece.text.len();
+                pieces.push((hit, piece));
             }
-        });
-        Claim {
-            text: statement.text().with_backticks(),
-            support: support.collect(),
         }
-    };
-    Ok(task.passed.into_iter().map(claim).collect())
+    }
+    pieces
 }
 
-struct AskTask<'a> {
-    question: &'a str,
-    offer: Offer,
-    passed: Vec<Checked>,
-}
-
-impl Task for AskTask<'_> {
-    type Answer = Claims;
-
-    fn phase(&self) -> &'static str {
-        "ask"
-    }
-
-    fn schema(&self) -> &'static Schema<Claims> {
-        &CLAIMS_SCHEMA
-    }
-
-    fn messages(&self, faults: &[Fault]) -> Vec<Message> {
-        self.offer.messages(
-            include_str!("prompts/ask.txt"),
-            Some(self.question),
-            |_| true,
-            faults,
-        )
-    }
-
-    fn output_tokens(&self) -> u64 {
-        2500
-    }
-
-    fn judge(&mut self, answer: Claims) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        let checked = answer
-            .claims
-            .iter()
-            .enumerate()
-            .map(|(position, claim)| self.offer.check(position, &claim.text, &claim.support));
-        let passed: Vec<_> = checked
-            .filter_map(|result| result.map_err(|fault| faults.push(fault)).ok())
-            .collect();
-        if faults.is_empty() || passed.len() >= self.passed.len() {
-            self.passed = passed;
-        }
-        faults.truncate(8);
-        faults
+fn label(hit: &Hit) -> SourceLabel {
+    SourceLabel {
+        file: hit.source.as_deref().unwrap_or(&hit.page).into(),
+        title: hit.title.clone(),
+        facts: hit.facts.clone(),
     }
 }

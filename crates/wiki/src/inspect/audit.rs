@@ -1,93 +1,124 @@
-//! Holding a page's claims against its sources as they are today. `check` and `why` share this.
+//! Compares a page's claims with its sources as they are today, for `check`, `why`, `verify` and
+//! the view.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::Result;
 use evidence::{Digest, Place, Quote};
+use project::{RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
+use sources::document::Document;
 
 use crate::{
-    Project,
     bundle::{
         Folder,
         lock::{Record, Rendered},
         merge::{Origin, origins},
-        page::{Block, CUT_MARK, Citation, Page},
+        page::{Block, Citation, Page},
     },
-    paths,
+    settings::Project,
 };
-use sources::document::Document;
 
-/// A source's passages by place, each with its digest and text.
-pub struct Passages {
-    all: Vec<(Place, Digest, String)>,
-    pub facts: Digest,
-    /// The source's name, date and status.
+/// What is needed of a source to check claims against it.
+pub(super) struct Passages {
+    /// Sorted by place.
+    all: Vec<PassageText>,
+    /// The digest of the source's date, status and like facts.
+    pub(super) facts: Digest,
+    /// The source's name, date and status, for a model that verifies.
     context: String,
+}
+
+struct PassageText {
+    place: Place,
+    digest: Digest,
+    text: String,
 }
 
 impl Passages {
     /// Reads the source at `path`, which starts at the bundle's folder.
-    pub fn read(project: &Project, folder: &Folder, path: &str) -> Result<Self> {
+    pub(super) fn read(project: &Project, folder: &Folder, path: &RelPath) -> Result<Self> {
         let name = folder.name_of(path);
-        let (document, _) = sources::file::read_document(
-            &project.root.join(&name),
-            &name,
-            &project.pdf,
-            Some(&project.cache(false)),
-        )?;
-        Ok(Self::of(&name, &document))
+        Ok(Self::of(&name, &read_document(project, &name)?))
     }
 
-    pub fn of(name: &str, document: &Document) -> Self {
-        let mut passages: Vec<_> = document
+    pub(super) fn of(name: &RelPath, document: &Document) -> Self {
+        let mut all: Vec<_> = document
             .passages()
-            .map(|(_, passage)| (passage.place, passage.digest, passage.plain()))
+            .map(|(_, passage)| PassageText {
+                place: passage.place,
+                digest: passage.digest,
+                text: passage.plain(),
+            })
             .collect();
-        passages.sort_by_key(|(place, ..)| *place);
+        all.sort_by_key(|passage| passage.place);
         Self {
-            all: passages,
+            all,
             facts: document.facts_digest(),
             context: format!("{name}; {}", document.facts_line()),
         }
     }
 
-    fn at(&self, place: Place) -> &[(Place, Digest, String)] {
-        let rest = &self.all[self.all.partition_point(|(other, ..)| *other < place)..];
-        &rest[..rest.partition_point(|(other, ..)| *other == place)]
+    /// The passages at exactly this place. Several can share a line or a page.
+    fn at(&self, place: Place) -> &[PassageText] {
+        let start = self.all.partition_point(|passage| passage.place < place);
+        let end = self.all.partition_point(|passage| passage.place <= place);
+        &self.all[start..end]
     }
 
+    /// The text of all passages that `place` touches, if it lies within the source.
     fn overlapping(&self, place: Place) -> Option<String> {
-        let overlaps = |other: &Place| {
+        if place.first > place.last || place.last > self.all.last()?.place.last {
+            return None;
+        }
+        let overlaps = |other: Place| {
             other.unit == place.unit && other.first <= place.last && place.first <= other.last
         };
         let texts: Vec<_> = self
             .all
             .iter()
-            .filter(|(other, ..)| overlaps(other))
-            .map(|(.., text)| text.as_str())
+            .filter(|passage| overlaps(passage.place))
+            .map(|passage| passage.text.as_str())
             .collect();
-        let is_inside = self
-            .all
-            .last()
-            .is_some_and(|(last, ..)| place.last <= last.last)
-            && place.first <= place.last;
-        (is_inside && !texts.is_empty()).then(|| texts.join("\n"))
+        (!texts.is_empty()).then(|| texts.join("\n"))
+    }
+
+    /// The text of the passage with `digest`, if it is still at `place`.
+    fn find_unchanged(&self, place: Place, digest: Digest) -> Result<String, Problem> {
+        if let Some(passage) = self
+            .at(place)
+            .iter()
+            .find(|passage| passage.digest == digest)
+        {
+            return Ok(passage.text.clone());
+        }
+        let message = match self.all.iter().find(|passage| passage.digest == digest) {
+            Some(moved) => format!("the passage has moved from {place} to {}", moved.place),
+            None => format!("the passage at {place} has changed"),
+        };
+        Err(Problem {
+            standing: Standing::Stale,
+            message,
+        })
     }
 }
 
 /// The sources that were read, by their path from the bundle's folder.
-pub type Sources = BTreeMap<String, Result<Passages>>;
+pub(super) type Sources = BTreeMap<RelPathBuf, Result<Passages>>;
 
+/// Whose words a claim has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Author {
     /// The claim is a quotation.
     Source,
+    /// A model worded it.
     Model,
+    /// A person wrote or edited it.
     Person,
 }
 
+/// Whether a claim still agrees with its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
@@ -105,239 +136,277 @@ pub enum Standing {
     Uncited,
 }
 
-pub struct Claim<'a> {
-    pub block: &'a Block,
-    pub author: Author,
-    pub standing: Standing,
-    /// What is wrong, unless it is sound.
-    pub fault: Option<String>,
-    /// The text at the cited place. For an overview, the claims that it draws on.
-    pub passage: Option<String>,
-    /// The passage that the lock has for it.
-    pub digest: Option<Digest>,
-    /// Its heading, and its sources' names, dates and status.
-    pub context: String,
+/// A block of a page, with the result of checking it.
+pub(super) struct AuditedClaim<'a> {
+    pub(super) block: &'a Block,
+    pub(super) author: Author,
+    pub(super) standing: Standing,
+    /// What is wrong, if anything is.
+    pub(super) fault: Option<String>,
+    /// The text at the cited place. For an overview, it is the claims that it draws on.
+    pub(super) passage: Option<String>,
+    /// The passage that the lock has for the claim.
+    pub(super) digest: Option<Digest>,
+    /// The claim's heading, and its sources' names, dates and status.
+    pub(super) context: String,
 }
 
-/// The sources that one page cites.
-pub fn read_sources(project: &Project, folder: &Folder, path: &str, page: &Page) -> Sources {
-    let cited: BTreeSet<_> = page
-        .body
-        .iter()
-        .filter_map(|block| Some(source_of(path, block.citation.as_ref()?)))
-        .collect();
-    cited
+/// Why a claim has no passage to be checked against.
+struct Problem {
+    standing: Standing,
+    message: String,
+}
+
+impl Problem {
+    fn broken(message: impl Into<String>) -> Self {
+        Self {
+            standing: Standing::Broken,
+            message: message.into(),
+        }
+    }
+}
+
+/// Reads the sources that one page cites.
+pub(super) fn read_sources(
+    project: &Project,
+    folder: &Folder,
+    path: &RelPath,
+    page: &Page,
+) -> Sources {
+    page.cited_sources(path)
         .into_iter()
         .map(|source| (source.clone(), Passages::read(project, folder, &source)))
         .collect()
 }
 
-/// The path of a citation's source, from the bundle's folder.
-pub fn source_of(page_path: &str, citation: &Citation) -> String {
-    paths::join(paths::folder(page_path), &citation.resource())
+/// Reads the source at a path from the project's root, and writes nothing to the cache.
+pub(super) fn read_document(project: &Project, name: &RelPath) -> Result<Document> {
+    let file = project.root.join(name);
+    let cache = project.cache().read_only();
+    let (document, _warnings) =
+        sources::file::read_document(&file, name, &project.pdf, Some(&cache))?;
+    Ok(document)
 }
 
-/// Every cited block of a page, its overview, and every paragraph that a person added.
-pub fn claims<'a>(
-    path: &str,
+/// Checks every cited block of a page, its overview, and every paragraph that a person added.
+pub(super) fn claims<'a>(
+    path: &RelPath,
     page: &'a Page,
     record: Option<&Record>,
     sources: &Sources,
-) -> Vec<Claim<'a>> {
-    let rendered: Vec<_> = record
-        .into_iter()
-        .flat_map(|record| record.rendering.blocks())
-        .collect();
-    let base = record
-        .map(|record| record.rendering.body())
-        .unwrap_or_default();
-    let origins = record.map(|_| origins(&base, &page.body));
-    let is_generated = page.is_generated();
-    let by_footnote: BTreeMap<_, _> = page
-        .body
-        .iter()
-        .filter_map(|block| block.citation.as_ref())
-        .map(|citation| {
-            (
-                citation.id.as_str(),
-                sources.get(&source_of(path, citation)),
-            )
-        })
-        .collect();
-    let unedited: BTreeSet<_> = origins
-        .iter()
-        .flatten()
-        .filter(|origin| matches!(origin, Origin::Rendered(_)))
-        .filter_map(|origin| base[origin.base()?].passage)
-        .collect();
+) -> Vec<AuditedClaim<'a>> {
+    let audit = PageAudit::new(path, page, record, sources);
     let mut heading = "";
     let mut claims = Vec::new();
     for (index, block) in page.body.iter().enumerate() {
-        let origin = origins.as_ref().map(|origins| origins[index]);
-        let earlier = origin
-            .and_then(Origin::base)
-            .map(|at| (&base[at], rendered[at]));
-        let author = match (origin, earlier) {
-            (Some(Origin::Edited(_) | Origin::Written), _) => Author::Person,
-            (None, _) if !is_generated => Author::Person,
-            (_, Some((_, Rendered::Overview { .. } | Rendered::Claim { model: Some(_), .. }))) => {
-                Author::Model
-            }
-            _ => Author::Source,
+        let author = audit.author(index);
+        let mut claim = AuditedClaim {
+            block,
+            author,
+            standing: Standing::Uncited,
+            fault: None,
+            passage: None,
+            digest: audit.rendered(index).and_then(Rendered::passage),
+            context: String::new(),
         };
-        let digest = earlier.and_then(|(_, rendered)| rendered.passage());
-        let found = match (&block.citation, earlier) {
-            (
-                cited,
-                Some((
-                    Block {
-                        citation: Some(citation),
-                        ..
-                    },
-                    _,
-                )),
-            ) if cited.as_ref() != Some(citation) => Err((
-                Standing::Broken,
-                format!("the citation was changed or removed; it was {citation}"),
-            )),
-            (Some(citation), _) => locate(
-                citation,
-                sources.get(&source_of(path, citation)),
-                digest,
-                block,
-                author,
-            )
-            .map(Some),
-            (None, Some((_, Rendered::Overview { draws_on, .. })))
-                if author == Author::Model
-                    && draws_on.iter().any(|passage| !unedited.contains(passage)) =>
-            {
-                Err((
-                    Standing::Overtaken,
-                    "this overview draws on a claim that a person has changed".to_owned(),
-                ))
+        match audit.evidence(index, &claim) {
+            Some(Ok(passage)) => claim.check_against(passage),
+            Some(Err(problem)) => {
+                claim.standing = problem.standing;
+                claim.fault = Some(problem.message);
             }
-            (None, Some((_, Rendered::Overview { draws_on, .. }))) => {
-                let drawn_on = rendered.iter().zip(&base).filter(|(rendered, _)| {
-                    rendered
-                        .passage()
-                        .is_some_and(|passage| draws_on.contains(&passage))
-                });
-                Ok(Some(
-                    drawn_on
-                        .map(|(_, claim)| claim.plain())
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                ))
-            }
-            _ if block.is_heading() => {
+            None if block.is_heading() => {
                 heading = &block.text;
                 continue;
             }
-            _ if author == Author::Person && block.defined_footnote().is_none() => Ok(None),
-            _ => continue,
-        };
-        let (standing, fault, passage) = match found {
-            Err((standing, fault)) => (standing, Some(fault), None),
-            Ok(None) => (Standing::Uncited, None, None),
-            Ok(Some(passage)) if is_held_by(block, &passage) => {
-                (Standing::Sound, None, Some(passage))
-            }
-            Ok(passage) => {
-                let standing = if author == Author::Person {
-                    Standing::Misquoted
-                } else {
-                    Standing::Broken
-                };
-                (
-                    standing,
-                    Some("the cited passage does not hold this quotation".to_owned()),
-                    passage,
-                )
-            }
-        };
-        let cited = block
-            .footnotes()
-            .into_iter()
-            .filter_map(|id| by_footnote.get(id).copied()??.as_ref().ok());
-        let context: BTreeSet<_> = cited
-            .map(|source| source.context.as_str())
-            .chain([heading])
-            .collect();
-        claims.push(Claim {
-            block,
-            author,
-            standing,
-            fault,
-            passage,
-            digest,
-            context: Vec::from_iter(context).join("\n"),
-        });
+            None if author == Author::Person && block.defined_footnote().is_none() => {}
+            None => continue,
+        }
+        claim.context = audit.context(block, heading);
+        claims.push(claim);
     }
     claims
 }
 
-/// The text that a citation leads to.
-fn locate(
-    citation: &Citation,
-    source: Option<&Result<Passages>>,
-    digest: Option<Digest>,
-    block: &Block,
-    author: Author,
-) -> Result<String, (Standing, String)> {
-    let broken = |fault: String| (Standing::Broken, fault);
-    let place = citation
-        .place()
-        .ok_or_else(|| broken("the citation names no lines, page or paragraphs".to_owned()))?;
-    let passages = match source {
-        Some(Ok(passages)) => passages,
-        Some(Err(cause)) => {
-            return Err(broken(format!(
-                "{}: {}",
-                cause.file.as_deref().unwrap_or_default(),
-                cause.message
-            )));
+impl AuditedClaim<'_> {
+    fn check_against(&mut self, passage: String) {
+        if is_held_by(self.block, &passage) {
+            self.standing = Standing::Sound;
+        } else {
+            self.standing = match self.author {
+                Author::Person => Standing::Misquoted,
+                Author::Source | Author::Model => Standing::Broken,
+            };
+            self.fault = Some("the cited passage does not hold this quotation".to_owned());
         }
-        None => return Err(broken("the source was not read".to_owned())),
-    };
-    let here = passages.at(place);
-    let found = match digest {
-        Some(digest) => here.iter().find(|(_, other, _)| *other == digest),
-        None if author == Author::Person => {
+        self.passage = Some(passage);
+    }
+}
+
+/// A page beside its last rendering. Methods name a block by its index in the page.
+struct PageAudit<'a> {
+    path: &'a RelPath,
+    sources: &'a Sources,
+    is_generated: bool,
+    /// The blocks last rendered, as the lock has them.
+    rendered: Vec<&'a Rendered>,
+    /// The same blocks as they stood on the page.
+    base: Vec<Block>,
+    /// The origin of each of the page's blocks. It is empty if the page has no record.
+    origins: Vec<Origin>,
+    /// The passages whose claims nobody has changed or deleted.
+    unedited: BTreeSet<Digest>,
+    /// The source that each footnote stands for.
+    footnotes: BTreeMap<&'a str, RelPathBuf>,
+}
+
+impl<'a> PageAudit<'a> {
+    fn new(
+        path: &'a RelPath,
+        page: &'a Page,
+        record: Option<&'a Record>,
+        sources: &'a Sources,
+    ) -> Self {
+        let footnotes = page
+            .body
+            .iter()
+            .filter_map(|block| block.citation.as_ref())
+            .map(|citation| (citation.id.as_str(), citation.source(path)))
+            .collect();
+        let mut audit = Self {
+            path,
+            sources,
+            is_generated: page.is_generated(),
+            rendered: Vec::new(),
+            base: Vec::new(),
+            origins: Vec::new(),
+            unedited: BTreeSet::new(),
+            footnotes,
+        };
+        if let Some(record) = record {
+            audit.rendered = record.rendering.blocks().collect();
+            audit.base = record.rendering.body();
+            audit.origins = origins(&audit.base, &page.body);
+        }
+        for origin in &audit.origins {
+            if let Origin::Rendered(old) = *origin
+                && let Some(passage) = audit.base[old].passage
+            {
+                audit.unedited.insert(passage);
+            }
+        }
+        audit
+    }
+
+    fn base_index(&self, index: usize) -> Option<usize> {
+        self.origins.get(index)?.base()
+    }
+
+    fn rendered(&self, index: usize) -> Option<&'a Rendered> {
+        Some(self.rendered[self.base_index(index)?])
+    }
+
+    fn author(&self, index: usize) -> Author {
+        match self.origins.get(index) {
+            Some(Origin::Edited(_) | Origin::Written) => Author::Person,
+            Some(Origin::Rendered(old)) => match self.rendered[*old] {
+                Rendered::Overview { .. } | Rendered::Claim { model: Some(_), .. } => Author::Model,
+                _ => Author::Source,
+            },
+            None if self.is_generated => Author::Source,
+            None => Author::Person,
+        }
+    }
+
+    /// The text that a block rests on, or `None` if it claims to rest on nothing.
+    fn evidence(&self, index: usize, claim: &AuditedClaim<'_>) -> Option<Result<String, Problem>> {
+        let citation = claim.block.citation.as_ref();
+        if let Some(old) = self.base_index(index)
+            && let Some(original) = &self.base[old].citation
+            && citation != Some(original)
+        {
+            let message = format!("the citation was changed or removed; it was {original}");
+            return Some(Err(Problem::broken(message)));
+        }
+        if let Some(citation) = citation {
+            return Some(self.locate(citation, claim));
+        }
+        match self.rendered(index)? {
+            Rendered::Overview { draws_on, .. } => Some(self.claims_on(draws_on, claim.author)),
+            _ => None,
+        }
+    }
+
+    /// The text of the claims that an overview draws on.
+    fn claims_on(&self, passages: &[Digest], author: Author) -> Result<String, Problem> {
+        if author == Author::Model && passages.iter().any(|it| !self.unedited.contains(it)) {
+            return Err(Problem {
+                standing: Standing::Overtaken,
+                message: "this overview draws on a claim that a person has changed".to_owned(),
+            });
+        }
+        let texts: Vec<_> = self
+            .base
+            .iter()
+            .filter(|block| block.passage.is_some_and(|it| passages.contains(&it)))
+            .map(Block::plain)
+            .collect();
+        Ok(texts.join("\n"))
+    }
+
+    /// The text that a citation leads to.
+    fn locate(&self, citation: &Citation, claim: &AuditedClaim<'_>) -> Result<String, Problem> {
+        let Some(place) = citation.place() else {
+            return Err(Problem::broken(
+                "the citation names no lines, page or paragraphs",
+            ));
+        };
+        let passages = match self.sources.get(&citation.source(self.path)) {
+            Some(Ok(passages)) => passages,
+            Some(Err(cause)) => {
+                let file = cause.file.as_deref().unwrap_or_default();
+                return Err(Problem::broken(format!("{file}: {}", cause.message)));
+            }
+            None => return Err(Problem::broken("the source was not read")),
+        };
+        if let Some(digest) = claim.digest {
+            return passages.find_unchanged(place, digest);
+        }
+        if claim.author == Author::Person {
             return passages
                 .overlapping(place)
-                .ok_or_else(|| broken(format!("the source has no text at {place}")));
+                .ok_or_else(|| Problem::broken(format!("the source has no text at {place}")));
         }
-        // Several passages can share a line or a page.
-        None => here
+        let candidates = passages.at(place);
+        let quoted = candidates
             .iter()
-            .find(|(.., text)| is_held_by(block, text))
-            .or(here.first()),
-    };
-    found.map(|(.., text)| text.clone()).ok_or_else(|| {
-        match passages
-            .all
-            .iter()
-            .find(|(_, other, _)| Some(*other) == digest)
-        {
-            Some((moved, ..)) => (
-                Standing::Stale,
-                format!("the passage has moved from {place} to {moved}"),
-            ),
-            None if digest.is_some() => (
-                Standing::Stale,
-                format!("the passage at {place} has changed"),
-            ),
-            None => broken(format!("the source has no passage at {place}")),
+            .find(|passage| is_held_by(claim.block, &passage.text));
+        match quoted.or(candidates.first()) {
+            Some(passage) => Ok(passage.text.clone()),
+            None => Err(Problem::broken(format!(
+                "the source has no passage at {place}"
+            ))),
         }
-    })
+    }
+
+    fn context(&self, block: &Block, heading: &str) -> String {
+        let mut lines = BTreeSet::from([heading]);
+        for id in block.footnotes() {
+            if let Some(source) = self.footnotes.get(id)
+                && let Some(Ok(passages)) = self.sources.get(source)
+            {
+                lines.insert(&passages.context);
+            }
+        }
+        Vec::from_iter(lines).join("\n")
+    }
 }
 
 /// Whether all that a block marks as quoted is in the passage.
 fn is_held_by(block: &Block, passage: &str) -> bool {
     !block.is_quotation()
         || block
-            .plain_before_citation()
-            .lines()
-            .all(|line| Quote::find(line.trim_end_matches(CUT_MARK), passage).is_some())
+            .quoted_lines()
+            .iter()
+            .all(|line| Quote::find(line, passage).is_some())
 }

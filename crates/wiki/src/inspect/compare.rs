@@ -1,54 +1,68 @@
-//! Whether two wikis hold the same knowledge. Only time and wording may differ.
+//! Tells whether two wikis hold the same knowledge. Only time and wording may differ.
 
 use std::{collections::BTreeSet, path::PathBuf};
 
 use diagnostic::{Diagnostic, Result};
+use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
+use sources::frontmatter::{Entry, find};
 
 use crate::{
-    Project,
     bundle::{
-        Folder,
         log::{Log, without_commit},
         page::{self, INDEX_FILE, LOG_FILE, Page, layers::Layers},
     },
+    settings::Project,
 };
-use sources::frontmatter::{Entry, find};
 
+/// The kind of a difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Class {
+    /// Pages, citations, links or people's text differ.
     Structure,
+    /// The same passages are put in other words.
     Wording,
+    /// Only dates, times or commits differ.
     Time,
 }
 
+/// One way in which two wikis differ.
 #[derive(Debug, Serialize)]
 pub struct Difference {
+    /// Its kind.
     pub class: Class,
-    /// Within the wikis.
+    /// The file's path within the wikis.
     pub file: String,
+    /// What differs.
     pub message: String,
 }
 
+/// How many differences there are of each kind.
 #[derive(Debug, Serialize)]
 pub struct Counts {
+    /// Differences in structure.
     pub structure: usize,
+    /// Differences in wording.
     pub wording: usize,
+    /// Differences in time.
     pub time: usize,
 }
 
+/// The result of comparing two wikis.
 #[derive(Debug, Serialize)]
 pub struct Comparison {
+    /// Whether no difference counts.
     pub same: bool,
+    /// All differences, including those that do not count.
     pub counts: Counts,
-    /// Those that are not excused.
+    /// The differences that count.
     pub differences: Vec<Difference>,
 }
 
-type Found = Vec<(Class, String)>;
+type FileDifferences = Vec<(Class, String)>;
 
 /// Compares the wikis at two absolute paths. If `is_exact`, wording counts as well.
 pub fn compare(
@@ -57,31 +71,24 @@ pub fn compare(
     second: PathBuf,
     is_exact: bool,
 ) -> Result<Comparison> {
-    let (first, second) = (
-        Folder::existing(project, first)?,
-        Folder::existing(project, second)?,
-    );
+    let first = project.existing_bundle(first)?;
+    let second = project.existing_bundle(second)?;
     let files: BTreeSet<_> = first.list()?.into_iter().chain(second.list()?).collect();
     if files.is_empty() {
         return Err(Diagnostic::error("no-wiki", "both folders are empty")
             .with_hint("name two wikis' folders"));
     }
-    let differences_in = |file: String| {
+    let differences_in = |file: RelPathBuf| {
         let found = match (first.read(&file)?, second.read(&file)?) {
             (Some(a), Some(b)) => compare_file(&file, &a, &b),
-            (a, _) => vec![(
-                Class::Structure,
-                format!(
-                    "only in {}",
-                    if a.is_some() { &first } else { &second }.name_of("")
-                ),
-            )],
+            (Some(_), None) => vec![(Class::Structure, format!("only in {}", first.name))],
+            (None, _) => vec![(Class::Structure, format!("only in {}", second.name))],
         };
         Ok(found
             .into_iter()
             .map(|(class, message)| Difference {
                 class,
-                file: file.clone(),
+                file: file.to_string(),
                 message,
             })
             .collect::<Vec<_>>())
@@ -112,21 +119,20 @@ pub fn compare(
     })
 }
 
-fn compare_file(file: &str, a: &[u8], b: &[u8]) -> Found {
+fn compare_file(file: &RelPath, a: &[u8], b: &[u8]) -> FileDifferences {
     if a == b {
         return Vec::new();
     }
     let (Ok(a), Ok(b)) = (str::from_utf8(a), str::from_utf8(b)) else {
         return vec![(Class::Structure, "the bytes differ".to_owned())];
     };
-    let mut found = match file {
-        LOG_FILE => compare_logs(a, b),
-        _ if page::is_page(file) => compare_pages(a, b),
-        _ => one_sided(
-            if file == INDEX_FILE { "entry" } else { "line" },
-            &a.lines().collect::<Vec<_>>(),
-            &b.lines().collect::<Vec<_>>(),
-        ),
+    let mut found = if file == LOG_FILE {
+        compare_logs(a, b)
+    } else if page::is_page(file) {
+        compare_pages(a, b)
+    } else {
+        let what = if file == INDEX_FILE { "entry" } else { "line" };
+        one_sided(what, &Vec::from_iter(a.lines()), &Vec::from_iter(b.lines()))
     };
     if found.is_empty() || a.contains('\r') != b.contains('\r') {
         found.push((Class::Structure, "spacing or line ends differ".to_owned()));
@@ -135,39 +141,32 @@ fn compare_file(file: &str, a: &[u8], b: &[u8]) -> Found {
 }
 
 /// A structural difference for each item that only one side has, or has in that place.
-fn one_sided(what: &str, a: &[impl AsRef<str>], b: &[impl AsRef<str>]) -> Found {
-    let (a, b): (Vec<_>, Vec<_>) = (
-        a.iter().map(AsRef::as_ref).collect(),
-        b.iter().map(AsRef::as_ref).collect(),
-    );
-    let describe = |side: &str, item: &str| {
-        let item = item.replace('\n', " ");
-        (
-            Class::Structure,
-            format!(
-                "{what} only in the {side}: {}",
-                &item[..item.floor_char_boundary(200)]
-            ),
-        )
-    };
-    let steps = capture_diff_slices(Algorithm::Myers, &a, &b)
-        .into_iter()
-        .filter(|step| !matches!(step, DiffOp::Equal { .. }));
-    steps
-        .flat_map(|step| {
-            a[step.old_range()]
-                .iter()
-                .map(|item| describe("first", item))
-                .chain(
-                    b[step.new_range()]
-                        .iter()
-                        .map(|item| describe("second", item)),
-                )
-        })
-        .collect()
+fn one_sided(what: &str, a: &[impl AsRef<str>], b: &[impl AsRef<str>]) -> FileDifferences {
+    const MAX_SHOWN_BYTES: usize = 200;
+    let a: Vec<_> = a.iter().map(AsRef::as_ref).collect();
+    let b: Vec<_> = b.iter().map(AsRef::as_ref).collect();
+    let mut found = Vec::new();
+    for step in capture_diff_slices(Algorithm::Myers, &a, &b) {
+        if matches!(step, DiffOp::Equal { .. }) {
+            continue;
+        }
+        for (side, items) in [
+            ("first", &a[step.old_range()]),
+            ("second", &b[step.new_range()]),
+        ] {
+            for item in items {
+                let shown = item[..item.floor_char_boundary(MAX_SHOWN_BYTES)].replace('\n', " ");
+                found.push((
+                    Class::Structure,
+                    format!("{what} only in the {side}: {shown}"),
+                ));
+            }
+        }
+    }
+    found
 }
 
-fn compare_pages(a: &str, b: &str) -> Found {
+fn compare_pages(a: &str, b: &str) -> FileDifferences {
     let (a, b) = (Page::parse(a), Page::parse(b));
     let mut found = compare_front(&a.front, &b.front);
     let (a, b) = (Layers::of(&a.body), Layers::of(&b.body));
@@ -201,7 +200,7 @@ fn compare_pages(a: &str, b: &str) -> Found {
     found
 }
 
-fn compare_front(a: &[Entry], b: &[Entry]) -> Found {
+fn compare_front(a: &[Entry], b: &[Entry]) -> FileDifferences {
     let keys = |entries: &[Entry]| {
         entries
             .iter()
@@ -209,10 +208,11 @@ fn compare_front(a: &[Entry], b: &[Entry]) -> Found {
             .collect::<Vec<_>>()
     };
     let mut found = one_sided("frontmatter key", &keys(a), &keys(b));
-    for (a, b) in a
-        .iter()
-        .filter_map(|a| Some((a, find(b, &a.key).filter(|b| *b != a)?)))
-    {
+    for a in a {
+        let Some(b) = find(b, &a.key) else { continue };
+        if a == b {
+            continue;
+        }
         let is_time = ["generated", "verified"].contains(&a.key.as_str())
             && without_times(&a.text) == without_times(&b.text);
         found.push((
@@ -227,6 +227,7 @@ fn compare_front(a: &[Entry], b: &[Entry]) -> Found {
     found
 }
 
+/// Removes the value of each `at` key.
 fn without_times(yaml: &str) -> String {
     let is_time = |c: char| c.is_ascii_digit() || "TZ:+-.'\"".contains(c);
     yaml.split("at: ")
@@ -242,17 +243,12 @@ fn without_times(yaml: &str) -> String {
 }
 
 /// Runs on other days group the same entries differently, so each log's own order is what counts.
-fn compare_logs(a: &str, b: &str) -> Found {
+fn compare_logs(a: &str, b: &str) -> FileDifferences {
     let (a, b) = (Log::parse(a), Log::parse(b));
     let lines = |log: &Log| {
-        let entries = log
-            .days
-            .iter()
-            .flat_map(|day| &day.lines)
-            .map(|(_, line)| without_commit(line));
-        log.preamble
+        log.preamble()
             .lines()
-            .chain(entries)
+            .chain(log.day_lines().map(|(_, line)| without_commit(line)))
             .filter(|line| !line.trim().is_empty())
             .map(str::to_owned)
             .collect::<Vec<_>>()
@@ -265,8 +261,7 @@ fn compare_logs(a: &str, b: &str) -> Found {
             .collect::<Vec<_>>()
     };
     let mut found = one_sided("entry", &as_set(&a), &as_set(&b));
-    let is_ordered = |log: &Log| log.date_faults().is_empty() && log.order_faults().is_empty();
-    if is_ordered(&a) != is_ordered(&b) || !is_ordered(&a) && lines(&a) != lines(&b) {
+    if a.is_in_order() != b.is_in_order() || (!a.is_in_order() && lines(&a) != lines(&b)) {
         found.push((
             Class::Structure,
             "the entries are in another order".to_owned(),

@@ -1,9 +1,10 @@
 //! Answers questions about a compiled wiki.
 
 pub mod ask;
-pub mod audit;
+mod audit;
 pub mod check;
 pub mod compare;
+pub mod search;
 pub mod verify;
 pub mod view;
 pub mod why;

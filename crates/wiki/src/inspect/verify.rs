@@ -1,16 +1,19 @@
-//! `verify`: recording that a person or a second model has checked a page's claims.
+//! Records that a person or a second model has checked a page's claims.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
 use diagnostic::{Diagnostic, Result};
 use jiff::Timestamp;
 use model::{Exchange, Fault, Message, Schema, Task};
+use project::RelPath;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::wording::{offer::batches, run_alone};
+use super::audit::AuditedClaim;
 use crate::{
-    Progress, Project,
     bundle::{
         Change, Folder, Snapshot, Transaction,
         lock::{self, Record},
@@ -18,26 +21,38 @@ use crate::{
         verification,
     },
     inspect::audit::{self, Author, Standing},
+    progress::Progress,
+    settings::Project,
+    wording::{batches, run_alone},
 };
 
 const REQUEST_BYTES: usize = 14_000;
 const REQUEST_CLAIMS: usize = 20;
 
+/// The room for an answer is a base amount, for a model's reasoning, and some for each verdict.
+const BASE_OUTPUT_TOKENS: u64 = 2000;
+const OUTPUT_TOKENS_PER_CLAIM: u64 = 100;
+
+/// Who checks the pages.
 pub enum Verifier<'a> {
     /// An actor such as `human:ada`, who vouches for the pages.
     Named(&'a str),
+    /// A model, which is asked whether each claim follows from its passage.
     Model(&'a Exchange),
 }
 
+/// The result of verifying some pages.
 #[derive(Debug, Default, Serialize)]
 pub struct Verification {
+    /// The person or model that checked.
     pub by: String,
-    /// From the project's root.
+    /// The pages that were signed, from the project's root.
     pub verified: Vec<String>,
-    /// Why other pages were not.
+    /// Why the other pages were not signed.
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Signs each of the named pages against which nothing speaks.
 pub fn verify(
     project: &Project,
     names: &[String],
@@ -55,7 +70,7 @@ pub fn verify(
             );
         }
     };
-    let folder = Folder::existing(project, project.wiki_folder())?;
+    let folder = project.existing_wiki()?;
     let _running = project.lock(project::LockKind::Exclusive, progress)?;
     Transaction::recover(&folder)?;
     let snapshot = Snapshot::take(&folder)?;
@@ -63,9 +78,9 @@ pub fn verify(
         .files()
         .filter(|file| page::is_page(file))
         .collect();
-    let paths: std::collections::BTreeSet<_> = names
+    let paths: BTreeSet<_> = names
         .iter()
-        .map(|name| page::find(name, &project.settings.output, &pages))
+        .map(|name| page::find(name, &folder.name, &pages))
         .collect::<Result<_>>()?;
 
     let transaction = Transaction::new(&folder, &snapshot, false);
@@ -77,7 +92,7 @@ pub fn verify(
     progress.start("Verifying", paths.len());
     for path in paths {
         let mut page = Page::parse(&folder.read_text(path)?.unwrap_or_default());
-        let mut record: Option<Record> = folder.read_lock(&lock::record_file(path))?;
+        let mut record = folder.read_record(path)?;
         let doubts = doubts(project, &folder, path, &page, record.as_ref(), verifier)?;
         if doubts.is_empty() {
             verification::sign(&mut page, record.as_mut(), by, now);
@@ -88,7 +103,7 @@ pub fn verify(
                 false,
             )?;
             groups.push(page_change.into_iter().chain(record_change).collect());
-            result.verified.push(folder.name_of(path));
+            result.verified.push(folder.name_of(path).into());
         }
         result.diagnostics.extend(
             doubts
@@ -97,18 +112,20 @@ pub fn verify(
         );
         progress.advance();
     }
-    for raced in transaction
+    for changed_meanwhile in transaction
         .commit(&groups)?
         .iter()
         .map(|file| folder.name_of(file))
     {
-        result.verified.retain(|page| *page != raced);
+        result
+            .verified
+            .retain(|page| page != changed_meanwhile.as_str());
         result.diagnostics.push(
             Diagnostic::error(
                 "changed-meanwhile",
                 "it changed while it was being verified",
             )
-            .in_file(raced),
+            .in_file(changed_meanwhile),
         );
     }
     Ok(result)
@@ -118,77 +135,73 @@ pub fn verify(
 fn doubts(
     project: &Project,
     folder: &Folder,
-    path: &str,
+    path: &RelPath,
     page: &Page,
     record: Option<&Record>,
     verifier: &Verifier<'_>,
 ) -> Result<Vec<Diagnostic>> {
     let sources = audit::read_sources(project, folder, path, page);
     let claims = audit::claims(path, page, record, &sources);
-    let unsound = claims
-        .iter()
-        .filter(|claim| matches!(claim.standing, Standing::Stale | Standing::Broken));
-    let unsound = unsound.map(|claim| {
-        Diagnostic::error("unsound", claim.fault.clone().unwrap_or_default())
-            .at_line(claim.block.line)
-            .with_hint("run `beleg compile` first")
-    });
-    let doubts: Vec<_> = unsound
-        .chain(sources::frontmatter::values(&page.front).err())
-        .collect();
-    let Verifier::Model(exchange) = verifier else {
-        return Ok(doubts);
-    };
-    if !doubts.is_empty() {
-        return Ok(doubts);
+    let mut doubts = Vec::new();
+    for claim in &claims {
+        if matches!(claim.standing, Standing::Stale | Standing::Broken) {
+            doubts.push(
+                Diagnostic::error("unsound", claim.fault.clone().unwrap_or_default())
+                    .at_line(claim.block.line)
+                    .with_hint("run `beleg compile` first"),
+            );
+        }
     }
-    if record.is_some_and(|record| record.models().any(|model| model == exchange.model())) {
-        return Ok(vec![
-            Diagnostic::error("same-model", "this model wrote the page's claims")
-                .with_hint("verify with another model"),
-        ]);
+    if let Err(invalid) = sources::frontmatter::values(&page.front) {
+        doubts.push(invalid);
     }
-    // Code has found each quotation in its passage already.
-    let worded = claims
-        .iter()
-        .filter(|claim| claim.author != Author::Source)
-        .filter_map(|claim| {
-            let context = claim.context.clone();
-            Some(Shown {
+    match verifier {
+        Verifier::Model(exchange) if doubts.is_empty() => model_doubts(exchange, &claims, record),
+        _ => Ok(doubts),
+    }
+}
+
+/// Asks a model whether each claim that is no quotation follows from its passage.
+fn model_doubts(
+    exchange: &Exchange,
+    claims: &[AuditedClaim<'_>],
+    record: Option<&Record>,
+) -> Result<Vec<Diagnostic>> {
+    if record.is_some_and(|record| record.has_words_of(exchange.model())) {
+        let doubt = Diagnostic::error("same-model", "this model wrote the page's claims");
+        return Ok(vec![doubt.with_hint("verify with another model")]);
+    }
+    if claims.iter().all(|claim| claim.passage.is_none()) {
+        let message = "the page cites nothing that a model could check it against";
+        return Ok(vec![Diagnostic::error("nothing-to-verify", message)]);
+    }
+    let mut shown = Vec::new();
+    for claim in claims {
+        // The audit has found each quotation in its passage already.
+        if claim.author != Author::Source
+            && let Some(passage) = &claim.passage
+        {
+            shown.push(ShownClaim {
                 id: format!("c{}", claim.block.line),
                 text: claim.block.plain(),
-                evidence: claim.passage.clone()?,
-                context,
+                evidence: passage.clone(),
+                context: claim.context.clone(),
                 line: claim.block.line,
-            })
-        });
-    let worded: Vec<_> = worded.collect();
-    if claims.iter().all(|claim| claim.passage.is_none()) {
-        return Ok(vec![Diagnostic::error(
-            "nothing-to-verify",
-            "the page cites nothing that a model could check it against",
-        )]);
+            });
+        }
     }
+    let bytes = |claim: &ShownClaim| claim.text.len() + claim.evidence.len();
     let mut doubts = Vec::new();
-    for claims in batches(
-        worded,
-        |claim| claim.text.len() + claim.evidence.len(),
-        REQUEST_BYTES,
-        REQUEST_CLAIMS,
-    ) {
+    for claims in batches(shown, bytes, REQUEST_BYTES, REQUEST_CLAIMS) {
         let mut task = VerifyTask {
             claims,
             follows: BTreeMap::new(),
         };
         run_alone(exchange, &mut task)?;
-        let doubted = task.claims.iter().filter(|claim| !task.follows[&claim.id]);
-        doubts.extend(doubted.map(|claim| {
-            Diagnostic::error(
-                "doubted",
-                "the model finds that this does not follow from its source",
-            )
-            .at_line(claim.line)
-        }));
+        for claim in task.claims.iter().filter(|claim| !task.follows[&claim.id]) {
+            let message = "the model finds that this does not follow from its source";
+            doubts.push(Diagnostic::error("doubted", message).at_line(claim.line));
+        }
     }
     Ok(doubts)
 }
@@ -209,7 +222,7 @@ struct Verdict {
 }
 
 #[derive(Serialize)]
-struct Shown {
+struct ShownClaim {
     id: String,
     text: String,
     evidence: String,
@@ -219,7 +232,7 @@ struct Shown {
 }
 
 struct VerifyTask {
-    claims: Vec<Shown>,
+    claims: Vec<ShownClaim>,
     follows: BTreeMap<String, bool>,
 }
 
@@ -243,7 +256,7 @@ impl Task for VerifyTask {
     }
 
     fn output_tokens(&self) -> u64 {
-        2000 + 100 * self.claims.len() as u64
+        BASE_OUTPUT_TOKENS + OUTPUT_TOKENS_PER_CLAIM * self.claims.len() as u64
     }
 
     fn judge(&mut self, answer: Verdicts) -> Vec<Fault> {
@@ -256,14 +269,10 @@ impl Task for VerifyTask {
             .map(|claim| claim.id.as_str())
             .filter(|id| !self.follows.contains_key(*id))
             .collect();
-        (!missing.is_empty())
-            .then(|| {
-                Fault::new(
-                    "/verdicts",
-                    format!("needs a verdict on {}", missing.join(", ")),
-                )
-            })
-            .into_iter()
-            .collect()
+        if missing.is_empty() {
+            return Vec::new();
+        }
+        let rule = format!("needs a verdict on {}", missing.join(", "));
+        vec![Fault::new("/verdicts", rule)]
     }
 }

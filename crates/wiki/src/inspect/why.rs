@@ -1,110 +1,149 @@
-//! Each claim of a page beside the passage that it rests on.
+//! Shows each claim of a page beside the passage that it rests on.
 
 use diagnostic::{Diagnostic, Result};
+use project::RelPathBuf;
 use serde::{Deserialize, Serialize};
 
-pub use crate::inspect::audit::{Author, Standing};
+use super::audit::AuditedClaim;
 use crate::{
-    Project,
     bundle::{
         Folder,
-        lock::{self, Record},
+        lock::Record,
         page::{self, Page},
     },
     inspect::audit,
+    settings::Project,
 };
 
+pub use crate::inspect::audit::{Author, Standing};
+
+/// The claims of one page, each with what it rests on.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Explanation {
-    /// From the project's root.
+    /// The page's path from the project's root.
     pub page: String,
-    pub claims: Vec<Claim>,
+    /// The claims in the order of the page.
+    pub claims: Vec<ExplainedClaim>,
 }
 
+/// One claim and its evidence.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Claim {
+pub struct ExplainedClaim {
+    /// The line of the page on which the claim starts.
     pub line: u32,
+    /// The claim without markup.
     pub text: String,
+    /// Whose words it has.
     pub by: Author,
+    /// Whether it still agrees with its source.
     pub standing: Standing,
+    /// What is wrong with it, if anything is.
     pub problem: Option<String>,
+    /// The cited source's path from the project's root.
     pub source: Option<String>,
-    /// As a link's fragment: `L12-L18`, `page=3` or `paragraph=4-6`.
+    /// The cited place as a link's fragment: `L12-L18`, `page=3` or `paragraph=4-6`.
     pub place: Option<String>,
-    /// For an overview, the claims that it draws on.
+    /// The text at that place. For an overview, it is the claims that it draws on.
     pub passage: Option<String>,
     /// What a model quoted from the passage in support.
     pub quotes: Vec<String>,
 }
 
+pub use ExplainedClaim as Claim;
+
 /// Explains the page that `name` means: all of it, or the claim that `line` belongs to.
 pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanation> {
-    let folder = Folder::existing(project, project.wiki_folder())?;
-    let files = folder.list()?;
-    let pages: Vec<_> = files
-        .iter()
-        .map(String::as_str)
-        .filter(|file| page::is_page(file))
-        .collect();
-    let has_title = |path: &&str| {
-        folder
-            .read_text(path)
-            .ok()
-            .flatten()
-            .is_some_and(|text| Page::parse(&text).title(path) == name)
-    };
-    let path = page::find(name, &project.settings.output, &pages)
-        .or_else(|missing| pages.iter().copied().find(has_title).ok_or(missing))?;
-    let text = folder.read_text(path)?.unwrap_or_default();
+    let folder = project.existing_wiki()?;
+    let path = find_page(&folder, name)?;
+    let text = folder.read_text(&path)?.unwrap_or_default();
     let page = Page::parse(&text);
-    let record: Option<Record> = folder.read_lock(&lock::record_file(path))?;
-
-    let sources = audit::read_sources(project, &folder, path, &page);
-    let mut claims = audit::claims(path, &page, record.as_ref(), &sources);
+    let record = folder.read_record(&path)?;
+    let sources = audit::read_sources(project, &folder, &path, &page);
+    let mut claims = audit::claims(&path, &page, record.as_ref(), &sources);
     if let Some(line) = line {
-        // A passage's code follows its claim, up to the next heading.
-        let heading = page
-            .body
-            .iter()
-            .rfind(|block| block.is_heading() && block.line <= line)
-            .map_or(0, |block| block.line);
-        let at = claims
-            .iter()
-            .rposition(|claim| (heading..=line).contains(&claim.block.line))
-            .filter(|_| line as usize <= text.lines().count());
-        let missing = Diagnostic::error("no-claim", "there is no claim on this line")
-            .with_hint("leave out the line to see all claims");
-        claims =
-            vec![claims.swap_remove(
-                at.ok_or_else(|| missing.in_file(folder.name_of(path)).at_line(line))?,
-            )];
+        match claim_at(line, &page, &claims) {
+            Some(index) if line as usize <= text.lines().count() => {
+                claims = vec![claims.swap_remove(index)]
+            }
+            _ => {
+                return Err(
+                    Diagnostic::error("no-claim", "there is no claim on this line")
+                        .in_file(folder.name_of(&path))
+                        .at_line(line)
+                        .with_hint("leave out the line to see all claims"),
+                );
+            }
+        }
     }
-    let explain = |claim: audit::Claim<'_>| {
+    let explain = |claim: AuditedClaim<'_>| {
         let citation = claim.block.citation.as_ref();
-        let worded = record
-            .iter()
-            .flat_map(|record| &record.wording)
-            .find(|worded| claim.author == Author::Model && Some(worded.passage) == claim.digest);
-        Claim {
+        ExplainedClaim {
+            quotes: model_quotes(&claim, record.as_ref()),
             line: claim.block.line,
             text: claim.block.plain(),
             by: claim.author,
             standing: claim.standing,
             problem: claim.fault,
-            source: citation.map(|citation| folder.name_of(&audit::source_of(path, citation))),
+            source: citation.map(|citation| folder.name_of(&citation.source(&path)).into()),
             place: citation
                 .and_then(|citation| citation.place())
                 .map(|place| place.fragment()),
             passage: claim.passage,
-            quotes: worded
-                .into_iter()
-                .flat_map(|worded| &worded.claims)
-                .flat_map(|claim| claim.quotes.clone())
-                .collect(),
         }
     };
     Ok(Explanation {
-        page: folder.name_of(path),
+        page: folder.name_of(&path).into(),
         claims: claims.into_iter().map(explain).collect(),
     })
+}
+
+/// Finds a page by its file's name, or else by reading every page's title.
+fn find_page(folder: &Folder, name: &str) -> Result<RelPathBuf> {
+    let files = folder.list()?;
+    let pages: Vec<_> = files
+        .iter()
+        .map(|file| &**file)
+        .filter(|file| page::is_page(file))
+        .collect();
+    let missing = match page::find(name, &folder.name, &pages) {
+        Ok(path) => return Ok(path.to_owned()),
+        Err(missing) => missing,
+    };
+    for path in pages {
+        if let Ok(Some(text)) = folder.read_text(path)
+            && Page::parse(&text).title(path) == name
+        {
+            return Ok(path.to_owned());
+        }
+    }
+    Err(missing)
+}
+
+/// The claim that a line belongs to. A passage's code follows its claim, up to the next heading.
+fn claim_at(line: u32, page: &Page, claims: &[AuditedClaim<'_>]) -> Option<usize> {
+    let heading = page
+        .body
+        .iter()
+        .rfind(|block| block.is_heading() && block.line <= line);
+    let lines = heading.map_or(0, |block| block.line)..=line;
+    claims
+        .iter()
+        .rposition(|claim| lines.contains(&claim.block.line))
+}
+
+fn model_quotes(claim: &AuditedClaim<'_>, record: Option<&Record>) -> Vec<String> {
+    if claim.author == Author::Model
+        && let Some(record) = record
+        && let Some(worded) = record
+            .wording
+            .iter()
+            .find(|it| Some(it.passage) == claim.digest)
+    {
+        return worded
+            .claims
+            .iter()
+            .flat_map(|claim| claim.quotes.clone())
+            .collect();
+    }
+    Vec::new()
 }

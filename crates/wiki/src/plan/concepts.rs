@@ -1,29 +1,38 @@
-//! Which sources share a page, and what that page is called.
+//! Decides which sources share a page, and what that page is called.
+//!
+//! Each source starts on the page of its own name. File names and version numbers then join
+//! sources, and a last rule parts those that share a name only by chance.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use project::RelPathBuf;
 use rayon::prelude::*;
+use sources::{
+    names::{split_serial, split_version, without_serial},
+    slug::slug,
+    vocabulary,
+};
 
 use crate::{
     corpus::Source,
-    paths,
     plan::{
         naming::{self, Basis, Name},
         topics::Term,
     },
 };
-use sources::{slug::slug, vocabulary};
 
-/// A term that titles more sources than this comes from a template, and one page could not hold them.
+/// A term that titles more sources than this comes from a template, and one page could not hold
+/// them.
 const MAX_SOURCES: usize = 12;
 
 /// A page that a person wrote, which sources of the same term join.
 #[derive(Clone, Debug)]
 pub(crate) struct PersonsPage {
-    pub(crate) path: String,
+    pub(crate) path: RelPathBuf,
     pub(crate) title: String,
 }
 
+/// A page, and the sources that it cites in full.
 #[derive(Debug)]
 pub(crate) struct Concept {
     pub(crate) title: String,
@@ -33,7 +42,7 @@ pub(crate) struct Concept {
 
 pub(crate) struct Concepts {
     /// By page path.
-    pub(crate) pages: BTreeMap<String, Concept>,
+    pub(crate) pages: BTreeMap<RelPathBuf, Concept>,
     /// What each source calls itself.
     pub(crate) source_titles: Vec<String>,
     /// Terms that titled too many sources. Each becomes a topic instead.
@@ -42,7 +51,9 @@ pub(crate) struct Concepts {
 
 /// The page that each term belongs on, given aliases and people's pages.
 pub(crate) struct Addresses<'a> {
+    /// The main term for the slug of each alias.
     aliases: BTreeMap<String, &'a str>,
+    /// People's pages by the slugs that lead to them.
     written: BTreeMap<String, &'a PersonsPage>,
 }
 
@@ -57,20 +68,23 @@ impl<'a> Addresses<'a> {
         let names = pages
             .iter()
             .rev()
-            .map(|page| (slug(paths::stem(&page.path)), page));
+            .map(|page| (slug(page.path.stem()), page));
         let mut written: BTreeMap<_, _> = titles.chain(names).collect();
         let mut aliases = BTreeMap::new();
         for term in terms.iter().rev() {
             let page = term
                 .spellings()
                 .find_map(|spelling| written.get(&slug(spelling)).copied());
-            written.extend(page.map(|page| (slug(&term.term), page)));
+            if let Some(page) = page {
+                written.insert(slug(&term.term), page);
+            }
             aliases.extend(
                 term.aliases
                     .iter()
                     .map(|alias| (slug(alias), term.term.as_str())),
             );
         }
+        // A term keeps its own page even if another term lists it as an alias.
         for term in terms {
             aliases.remove(&slug(&term.term));
         }
@@ -78,18 +92,21 @@ impl<'a> Addresses<'a> {
     }
 
     /// The path and title of the page for `term`.
-    pub(crate) fn page_for(&self, term: &str) -> (String, String) {
+    pub(crate) fn page_for(&self, term: &str) -> Address {
         self.page_for_slug(slug(term), term)
     }
 
-    fn page_for_slug(&self, term_slug: String, term: &str) -> (String, String) {
+    fn page_for_slug(&self, term_slug: String, term: &str) -> Address {
         let (term_slug, title) = match self.aliases.get(&term_slug) {
             Some(main) => (slug(main), naming::capitalize_phrase(main)),
             None => (term_slug, term.to_owned()),
         };
         match self.written.get(&term_slug) {
-            Some(page) => (page.path.clone(), page.title.clone()),
-            None => (format!("{term_slug}.md"), title),
+            Some(page) => Address::of(page),
+            None => Address {
+                path: format!("{term_slug}.md").into(),
+                title,
+            },
         }
     }
 
@@ -98,11 +115,26 @@ impl<'a> Addresses<'a> {
     }
 }
 
-/// A source's claim to a page, while the rules below are applied in turn.
+/// The path and the title of a page.
 #[derive(Clone)]
-struct Claim {
-    page: String,
-    title: String,
+pub(crate) struct Address {
+    pub(crate) path: RelPathBuf,
+    pub(crate) title: String,
+}
+
+impl Address {
+    pub(crate) fn of(page: &PersonsPage) -> Self {
+        Self {
+            path: page.path.clone(),
+            title: page.title.clone(),
+        }
+    }
+}
+
+/// The page that a source is on so far, while the rules are applied in turn.
+#[derive(Clone)]
+struct Placement {
+    page: Address,
     basis: Basis,
     /// The source that the page's title should come from.
     namer: usize,
@@ -110,82 +142,35 @@ struct Claim {
 
 pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts {
     let names: Vec<_> = sources.par_iter().map(Name::of).collect();
-    let claim = |index: usize, term: &str, basis| {
-        let (page, title) = addresses.page_for(term);
-        Claim {
-            page,
-            title,
-            basis,
-            namer: index,
-        }
-    };
-    let mut claims: Vec<_> = names
+    let mut placements: Vec<_> = names
         .iter()
         .enumerate()
-        .map(|(index, name)| claim(index, &name.term, name.basis))
+        .map(|(index, name)| Placement {
+            page: addresses.page_for(&name.term),
+            basis: name.basis,
+            namer: index,
+        })
         .collect();
-    join_by_stem(sources, addresses, &mut claims);
-    join_versions(sources, &mut claims);
+    join_by_stem(sources, addresses, &mut placements);
+    join_versions(sources, &mut placements);
+    let crowded = separate_namesakes(sources, &names, addresses, &mut placements);
 
-    let written: BTreeSet<_> = addresses
-        .persons_pages()
-        .map(|page| page.path.as_str())
-        .collect();
-    let mut crowded = Vec::new();
-    for (page, members) in by_page(&claims) {
-        let has_subject = written.contains(page.as_str())
-            || members
-                .iter()
-                .any(|index| claims[*index].basis == Basis::Title);
-        let folders: BTreeSet<_> = members
+    let mut pages = BTreeMap::new();
+    for (path, members) in by_page(&placements) {
+        // A document's own title is better than one made from a file's name.
+        let best = members
             .iter()
-            .map(|index| paths::folder(&sources[*index].path))
-            .collect();
-        let namers: BTreeSet<_> = members.iter().map(|index| claims[*index].namer).collect();
-        let numbers: BTreeSet<_> = members
-            .iter()
-            .filter_map(|index| telling_number(&sources[*index]))
-            .collect();
-        let is_crowded = members.len() > MAX_SOURCES;
-        if is_crowded && claims[members[0]].basis != Basis::Generic {
-            crowded.push(claims[members[0]].title.clone());
-        }
-        for index in members {
-            let Claim { basis, namer, .. } = claims[index];
-            let (term, path) = (&names[index].term, &sources[index].path);
-            let apart = match basis {
-                _ if is_crowded => naming::qualified(term, paths::without_extension(path)),
-                Basis::Title if numbers.len() > 1 && namers.len() > 1 => sources[namer]
-                    .document
-                    .title
-                    .clone()
-                    .unwrap_or_else(|| term.clone()),
-                Basis::Generic if namers.len() > 1 => {
-                    naming::qualified(&names[namer].term, paths::file_name(&sources[namer].path))
-                }
-                // Nothing but a file name says that these are about one thing.
-                Basis::Stem if !has_subject && folders.len() > 1 => {
-                    naming::qualified(&names[namer].term, paths::folder(path))
-                }
-                _ => continue,
-            };
-            claims[index] = claim(index, &apart, basis);
-        }
-    }
-
-    let concept = |(page, members): (String, Vec<usize>)| {
-        let namer = members
-            .iter()
-            .min_by_key(|index| (claims[**index].basis != Basis::Title, claims[**index].namer));
-        (
-            page,
+            .map(|index| &placements[*index])
+            .min_by_key(|placement| (placement.basis != Basis::Title, placement.namer));
+        let title = best.expect("a page has a source").page.title.clone();
+        pages.insert(
+            path,
             Concept {
-                title: claims[*namer.unwrap_or(&members[0])].title.clone(),
+                title,
                 sources: members,
             },
-        )
-    };
-    let pages = by_page(&claims).into_iter().map(concept).collect();
+        );
+    }
     Concepts {
         pages,
         source_titles: names.into_iter().map(|name| name.term).collect(),
@@ -193,88 +178,145 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
     }
 }
 
-/// The number that a title starts with, if the file's name does not mark it as a serial: "2. Weltkrieg".
-fn telling_number(source: &Source) -> Option<&str> {
-    let title = source.document.title.as_deref().filter(|_| {
-        sources::names::split_serial(paths::stem(&source.path))
-            .0
-            .is_empty()
-    })?;
-    Some(&title[..title.len() - sources::names::without_serial(title).len()])
-        .filter(|number| !number.is_empty())
+/// Gives pages of their own to sources that share a name but no subject. Returns the terms that
+/// titled too many sources.
+fn separate_namesakes(
+    sources: &[Source],
+    names: &[Name],
+    addresses: &Addresses<'_>,
+    placements: &mut [Placement],
+) -> Vec<String> {
+    let written: BTreeSet<_> = addresses.persons_pages().map(|page| &page.path).collect();
+    let mut crowded = Vec::new();
+    for (page, members) in by_page(placements) {
+        let has_subject = written.contains(&page)
+            || members
+                .iter()
+                .any(|index| placements[*index].basis == Basis::Title);
+        let folders: BTreeSet<_> = members
+            .iter()
+            .map(|index| sources[*index].path.folder())
+            .collect();
+        let namers: BTreeSet<_> = members
+            .iter()
+            .map(|index| placements[*index].namer)
+            .collect();
+        let numbers: BTreeSet<_> = members
+            .iter()
+            .filter_map(|index| title_number(&sources[*index]))
+            .collect();
+        let is_crowded = members.len() > MAX_SOURCES;
+        let first = &placements[members[0]];
+        if is_crowded && first.basis != Basis::Generic {
+            crowded.push(first.page.title.clone());
+        }
+        for index in members {
+            let Placement { basis, namer, .. } = placements[index];
+            let term = &names[index].term;
+            let path = &sources[index].path;
+            let distinct_term = match basis {
+                _ if is_crowded => naming::qualified(term, path.without_extension()),
+                Basis::Title if numbers.len() > 1 && namers.len() > 1 => sources[namer]
+                    .document
+                    .title
+                    .as_ref()
+                    .unwrap_or(term)
+                    .clone(),
+                Basis::Generic if namers.len() > 1 => {
+                    naming::qualified(&names[namer].term, sources[namer].path.file_name())
+                }
+                // Nothing but a file name says that these are about one thing.
+                Basis::Stem if !has_subject && folders.len() > 1 => {
+                    naming::qualified(&names[namer].term, path.folder())
+                }
+                _ => continue,
+            };
+            placements[index] = Placement {
+                page: addresses.page_for(&distinct_term),
+                basis,
+                namer: index,
+            };
+        }
+    }
+    crowded
 }
 
-fn by_page(claims: &[Claim]) -> BTreeMap<String, Vec<usize>> {
+/// The number that a title starts with, as in "2. Weltkrieg". If the file's name starts with a
+/// number too, it is only a serial and does not count.
+fn title_number(source: &Source) -> Option<&str> {
+    let title = source.document.title.as_deref()?;
+    let (serial, _) = split_serial(source.path.stem());
+    let number = &title[..title.len() - without_serial(title).len()];
+    (serial.is_empty() && !number.is_empty()).then_some(number)
+}
+
+/// The sources on each page.
+fn by_page(placements: &[Placement]) -> BTreeMap<RelPathBuf, Vec<usize>> {
     let mut pages: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (index, claim) in claims.iter().enumerate() {
-        pages.entry(claim.page.clone()).or_default().push(index);
+    for (index, placement) in placements.iter().enumerate() {
+        pages
+            .entry(placement.page.path.clone())
+            .or_default()
+            .push(index);
     }
     pages
 }
 
-/// Moves a source to the concept that its file name spells, if there is one that stays where it is.
-fn join_by_stem(sources: &[Source], addresses: &Addresses<'_>, claims: &mut [Claim]) {
-    let mut titled: BTreeMap<String, Vec<Option<usize>>> = addresses
-        .persons_pages()
-        .map(|page| (page.path.clone(), vec![None]))
-        .collect();
-    for (index, claim) in claims
-        .iter()
-        .enumerate()
-        .filter(|(_, claim)| claim.basis == Basis::Title)
-    {
-        titled
-            .entry(claim.page.clone())
-            .or_default()
-            .push(Some(index));
+/// Moves a source to the page that its file name spells. That page must be a person's, or be titled
+/// by a source which does not move away itself.
+fn join_by_stem(sources: &[Source], addresses: &Addresses<'_>, placements: &mut [Placement]) {
+    let written: BTreeSet<_> = addresses.persons_pages().map(|page| &page.path).collect();
+    let mut titled_by: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (index, placement) in placements.iter().enumerate() {
+        if placement.basis == Basis::Title {
+            titled_by
+                .entry(placement.page.path.clone())
+                .or_default()
+                .push(index);
+        }
     }
-    let target = |(source, claim): (&Source, &Claim)| {
-        let (page, title) = addresses.page_for_slug(naming::stem_slug(&source.path)?, "");
-        (page != claim.page && titled.contains_key(&page)).then_some((page, title))
+    let target_of = |(source, placement): (&Source, &Placement)| {
+        let page = addresses.page_for_slug(naming::stem_slug(&source.path)?, "");
+        let exists = written.contains(&page.path) || titled_by.contains_key(&page.path);
+        (exists && page.path != placement.page.path).then_some(page)
     };
-    let targets: Vec<_> = sources.iter().zip(&*claims).map(target).collect();
-    for (index, (page, title)) in targets
-        .iter()
-        .enumerate()
-        .filter_map(|(index, target)| Some((index, target.clone()?)))
-    {
-        match titled[&page]
+    let targets: Vec<_> = sources.iter().zip(&*placements).map(target_of).collect();
+    for (index, target) in targets.iter().enumerate() {
+        let Some(page) = target else { continue };
+        if written.contains(&page.path) {
+            placements[index] = Placement {
+                page: page.clone(),
+                basis: Basis::Title,
+                namer: index,
+            };
+        } else if let Some(staying) = titled_by[&page.path]
             .iter()
-            .find(|holder| holder.is_none_or(|holder| targets[holder].is_none()))
+            .find(|other| targets[**other].is_none())
         {
-            Some(Some(holder)) => claims[index] = claims[*holder].clone(),
-            Some(None) => {
-                claims[index] = Claim {
-                    page,
-                    title,
-                    basis: Basis::Title,
-                    namer: index,
-                }
-            }
-            None => {}
+            placements[index] = placements[*staying].clone();
         }
     }
 }
 
-/// Gives all versions in one folder the claim of the lowest.
-fn join_versions(sources: &[Source], claims: &mut [Claim]) {
+/// Puts all versions of a file in one folder on the page of the lowest.
+fn join_versions(sources: &[Source], placements: &mut [Placement]) {
     let mut series: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, source) in sources.iter().enumerate() {
-        let (name, version) = sources::names::split_version(paths::stem(&source.path));
+        let (name, version) = split_version(source.path.stem());
         series
-            .entry((paths::folder(&source.path), name))
+            .entry((source.path.folder(), name))
             .or_default()
             .push((version, index));
     }
-    for mut versions in series
-        .into_values()
-        .filter(|versions| versions.iter().any(|(version, _)| version.is_some()))
-    {
+    for mut versions in series.into_values() {
+        if versions.iter().all(|(version, _)| version.is_none()) {
+            continue;
+        }
         versions.sort_unstable();
-        let lowest = claims[versions[0].1].clone();
-        versions
-            .iter()
-            .for_each(|(_, index)| claims[*index] = lowest.clone());
+        let (_, lowest) = versions[0];
+        for (_, index) in versions {
+            placements[index] = placements[lowest].clone();
+        }
     }
 }
 
@@ -288,7 +330,7 @@ mod tests {
             .iter()
             .map(|(path, heading)| Source::from_markdown(path, &format!("{heading}\n\nText.")))
             .collect();
-        let describe = |(page, concept): (String, Concept)| {
+        let describe = |(page, concept): (RelPathBuf, Concept)| {
             format!(
                 "{page}: {}",
                 concept

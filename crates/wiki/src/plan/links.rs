@@ -1,99 +1,103 @@
-//! Which other sources a source points to. Only links and explicit references count, never mere words.
+//! Finds the sources that a source points to. Only links and explicit references count, never mere
+//! words.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sources::references::numbered_references;
+use project::{RelPath, link};
+use sources::{format::Format, names::split_serial, references::numbered_references, slug::slug};
 
-use crate::{corpus::Source, paths};
-use sources::slug::slug;
+use crate::corpus::Source;
 
 /// After one of these, a name in code style is a reference.
 const POINTERS: &[&str] = &["See also", "Siehe auch", "参照", "另请参阅"];
 
-/// Finds a source by the ways that documents refer to one another. `None` marks an ambiguous key.
+/// Finds a source by the ways that documents refer to one another.
 pub(crate) struct Directory<'a> {
     sources: &'a [Source],
-    by_path_without_extension: BTreeMap<&'a str, Option<usize>>,
-    by_numbered_stem: BTreeMap<&'a str, Option<usize>>,
-    by_folder_and_number: BTreeMap<(&'a str, u64), Option<usize>>,
-    by_name: BTreeMap<String, Option<usize>>,
+    by_path_without_extension: Unique<&'a RelPath>,
+    by_numbered_stem: Unique<&'a str>,
+    by_folder_and_number: Unique<(&'a RelPath, u64)>,
+    /// By the slug of a title or of a file's name.
+    by_name: Unique<String>,
 }
 
-fn unique<K: Ord>(entries: impl Iterator<Item = (K, usize)>) -> BTreeMap<K, Option<usize>> {
-    let mut map = BTreeMap::new();
-    for (key, index) in entries {
-        map.entry(key)
-            .and_modify(|known: &mut Option<usize>| *known = known.filter(|known| *known == index))
-            .or_insert(Some(index));
+/// Sources by a key. A key that several sources have is ambiguous, and finds none.
+struct Unique<K>(BTreeMap<K, Option<usize>>);
+
+impl<K: Ord> Unique<K> {
+    fn new() -> Self {
+        Self(BTreeMap::new())
     }
-    map
+
+    fn insert(&mut self, key: K, source: usize) {
+        let known = self.0.entry(key).or_insert(Some(source));
+        if *known != Some(source) {
+            *known = None;
+        }
+    }
+
+    fn get(&self, key: &K) -> Option<usize> {
+        *self.0.get(key)?
+    }
 }
 
 impl<'a> Directory<'a> {
     pub(crate) fn new(sources: &'a [Source], titles: &[String]) -> Self {
-        let all = || sources.iter().map(|source| source.path.as_str()).zip(0..);
-        let number = |path: &str| {
-            sources::names::split_serial(paths::stem(path))
-                .0
-                .parse::<u64>()
-                .ok()
-        };
-        let names = all().flat_map(|(path, index)| {
-            [
-                (slug(&titles[index]), index),
-                (slug(paths::stem(path)), index),
-            ]
-        });
-        Self {
+        let mut directory = Self {
             sources,
-            by_path_without_extension: unique(
-                all().map(|(path, index)| (paths::without_extension(path), index)),
-            ),
-            by_numbered_stem: unique(
-                all()
-                    .filter(|(path, _)| number(path).is_some())
-                    .map(|(path, index)| (paths::stem(path), index)),
-            ),
-            by_folder_and_number: unique(
-                all().filter_map(|(path, index)| {
-                    Some(((paths::folder(path), number(path)?), index))
-                }),
-            ),
-            by_name: unique(names),
+            by_path_without_extension: Unique::new(),
+            by_numbered_stem: Unique::new(),
+            by_folder_and_number: Unique::new(),
+            by_name: Unique::new(),
+        };
+        for (index, Source { path, .. }) in sources.iter().enumerate() {
+            directory
+                .by_path_without_extension
+                .insert(path.without_extension(), index);
+            directory.by_name.insert(slug(&titles[index]), index);
+            directory.by_name.insert(slug(path.stem()), index);
+            let (serial, _) = split_serial(path.stem());
+            if let Ok(number) = serial.parse() {
+                directory.by_numbered_stem.insert(path.stem(), index);
+                directory
+                    .by_folder_and_number
+                    .insert((path.folder(), number), index);
+            }
         }
+        directory
     }
 
     /// The source that a link in the source at `from` leads to.
-    pub(crate) fn resolve(&self, from: &str, target: &str) -> Option<usize> {
-        let path = paths::from_link(target);
-        if paths::is_url(target) {
+    pub(crate) fn resolve(&self, from: &RelPath, target: &str) -> Option<usize> {
+        let path = link::to_path(target);
+        if link::is_url(target) {
             // A name like `0050-no-module-shadowing` is the same document wherever it is hosted.
-            return *self.by_numbered_stem.get(paths::stem(&path))?;
+            return self.by_numbered_stem.get(&path.stem());
         }
         if path.is_empty() {
             return None;
         }
-        let full = paths::join(paths::folder(from), &path);
-        let exact = self
+        let full = from.folder().join(&path);
+        if let Ok(exact) = self
             .sources
             .binary_search_by(|source| source.path.cmp(&full))
-            .ok();
-        // Site generators link to `a.html` or `a/` for `a.md`, and wikis to a title.
-        let is_page =
-            !paths::file_name(&full).contains('.') || sources::format::Format::of(&full).is_some();
-        let published = || {
-            *self
+        {
+            return Some(exact);
+        }
+        // Site generators link to `a.html` or `a/` for `a.md`.
+        let is_page = full.extension().is_none() || Format::of(&full).is_some();
+        if is_page
+            && let Some(published) = self
                 .by_path_without_extension
-                .get(paths::without_extension(&full))
-                .filter(|_| is_page)?
-        };
-        let named = || {
-            *self
-                .by_name
-                .get(&slug(&path))
-                .filter(|_| !path.contains('/'))?
-        };
-        exact.or_else(published).or_else(named)
+                .get(&full.without_extension())
+        {
+            return Some(published);
+        }
+        // Wikis link to a title.
+        if path.contains('/') {
+            return None;
+        }
+        self.by_name.get(&slug(&path))
     }
 
     /// All sources that `source` refers to.
@@ -110,10 +114,10 @@ impl<'a> Directory<'a> {
                 text.links()
                     .filter_map(|(_, target)| self.resolve(&source.path, target)),
             );
-            let folder = paths::folder(&source.path);
+            let folder = source.path.folder();
             found.extend(
                 numbered_references(text)
-                    .filter_map(|number| *self.by_folder_and_number.get(&(folder, number))?),
+                    .filter_map(|number| self.by_folder_and_number.get(&(folder, number))),
             );
             if let Some(pointer) = POINTERS
                 .iter()
@@ -123,7 +127,7 @@ impl<'a> Directory<'a> {
                     .code()
                     .filter(|range| range.start > pointer)
                     .map(|range| slug(&text.plain()[range.clone()]));
-                found.extend(names.filter_map(|name| *self.by_name.get(&name)?));
+                found.extend(names.filter_map(|name| self.by_name.get(&name)));
             }
         }
         found
@@ -136,7 +140,8 @@ mod tests {
 
     #[test]
     fn links_and_references_count_and_common_words_do_not() {
-        let text = "See [a](0001-a.html#x), ADR #0002, [c](https://host.example/x/0003-c.md), [[Dee]] and where. See also: `ee`.";
+        let text = "See [a](0001-a.html#x), ADR #0002, \
+                    [c](https://host.example/x/0003-c.md), [[Dee]] and where. See also: `ee`.";
         let files = ["0001-a", "0002-b", "0003-c", "d", "e", "from", "where"];
         let titles = ["A", "B", "C", "Dee", "ee", "From", "where"].map(String::from);
         let sources: Vec<_> = files

@@ -1,6 +1,7 @@
-//! The wiki's structure: which pages exist, what each cites and what it links to.
+//! Decides the wiki's structure: which pages exist, what each cites and what it links to.
 //!
-//! A pure function of the sources, the terms and the pages that people wrote.
+//! The plan is a pure function of the sources, the terms and the pages that people wrote. It names
+//! sources and pages by their index.
 
 pub(crate) mod concepts;
 pub(crate) mod links;
@@ -11,31 +12,36 @@ pub(crate) mod topics;
 use std::collections::{BTreeMap, BTreeSet};
 
 use evidence::Language;
+use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
+use sources::slug::slug;
 
 use self::{
-    concepts::{Addresses, Concept, PersonsPage},
+    concepts::{Address, Addresses, Concept, PersonsPage},
     links::Directory,
     topics::{Gathered, Term, phrase_key},
 };
 use crate::corpus::Source;
-use sources::slug::slug;
 
+/// What one page will hold.
 #[derive(Debug)]
 pub(crate) struct PagePlan<'a> {
-    pub(crate) path: String,
+    pub(crate) path: RelPathBuf,
     pub(crate) title: String,
-    /// The spellings of its term, if it is a topic's page.
+    /// The spellings of the page's term. It is empty unless the page is a topic's.
     pub(crate) topic: Vec<String>,
     /// The sources that are about this concept, and are cited in full.
     pub(crate) own: Vec<usize>,
+    /// The passages of other sources that a topic cites.
     pub(crate) gathered: Gathered<'a>,
-    /// Indices of other pages.
+    /// The pages that this one links to.
     pub(crate) related: BTreeSet<usize>,
 }
 
+/// The structure of the whole wiki.
 pub(crate) struct Plan<'a> {
     pub(crate) sources: &'a [Source],
+    /// For each source, what it calls itself.
     pub(crate) source_titles: Vec<String>,
     /// Sorted by path.
     pub(crate) pages: Vec<PagePlan<'a>>,
@@ -74,14 +80,11 @@ impl<'a> Plan<'a> {
 
         let mut unmentioned = Vec::new();
         let mut planned = Vec::new();
-        for (
-            path,
-            Concept {
+        for (path, concept) in pages {
+            let Concept {
                 title,
                 sources: own,
-            },
-        ) in pages
-        {
+            } = concept;
             let gathered = gathered.remove(&path).unwrap_or_default();
             let topic: Vec<_> = topics
                 .get(&path)
@@ -104,10 +107,12 @@ impl<'a> Plan<'a> {
         }
         let mut homes = vec![0; sources.len()];
         for (index, page) in planned.iter().enumerate() {
-            page.own.iter().for_each(|source| homes[*source] = index);
+            for source in &page.own {
+                homes[*source] = index;
+            }
         }
         let directory = Directory::new(sources, &source_titles);
-        link(&mut planned, sources, &homes, &directory);
+        link_pages(&mut planned, sources, &homes, &directory);
         Self {
             sources,
             source_titles,
@@ -118,9 +123,9 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub(crate) fn page(&self, path: &str) -> Option<&PagePlan<'a>> {
+    pub(crate) fn page(&self, path: &RelPath) -> Option<&PagePlan<'a>> {
         self.pages
-            .binary_search_by(|page| page.path.as_str().cmp(path))
+            .binary_search_by(|page| page.path.as_str().cmp(path.as_str()))
             .ok()
             .map(|index| &self.pages[index])
     }
@@ -132,63 +137,63 @@ fn place_topics<'t>(
     terms: impl Iterator<Item = &'t Term>,
     sources: &[Source],
     addresses: &Addresses<'_>,
-    pages: &mut BTreeMap<String, Concept>,
-) -> BTreeMap<String, Vec<&'t str>> {
-    // By slug, so that `C++` is no plural of `C`.
-    let key = |title: &str, language: Language| (language, phrase_key(&slug(title), language));
-    let language_of = |concept: &Concept| {
-        concept.sources.first().map_or(Language::English, |source| {
-            sources[*source].document.language
-        })
-    };
-    let written = addresses.persons_pages().map(|page| {
-        (
-            key(&page.title, Language::English),
-            (page.path.clone(), page.title.clone()),
-        )
-    });
-    let compiled = pages.iter().rev().map(|(path, concept)| {
-        (
-            key(&concept.title, language_of(concept)),
-            (path.clone(), concept.title.clone()),
-        )
-    });
-    let mut by_key: BTreeMap<_, _> = compiled.chain(written).collect();
-    let languages: BTreeSet<_> = by_key
-        .keys()
-        .map(|(language, _)| *language)
-        .chain([Language::English])
-        .collect();
+    pages: &mut BTreeMap<RelPathBuf, Concept>,
+) -> BTreeMap<RelPathBuf, Vec<&'t str>> {
+    // Later insertions win: the first page over the next, and a person's page over all.
+    let mut by_key = BTreeMap::new();
+    for (path, concept) in pages.iter().rev() {
+        let language = match concept.sources.first() {
+            Some(source) => sources[*source].document.language,
+            None => Language::English,
+        };
+        let address = Address {
+            path: path.clone(),
+            title: concept.title.clone(),
+        };
+        by_key.insert(title_key(&concept.title, language), address);
+    }
+    for page in addresses.persons_pages() {
+        by_key.insert(title_key(&page.title, Language::English), Address::of(page));
+    }
+    let mut languages: BTreeSet<_> = by_key.keys().map(|(language, _)| *language).collect();
+    languages.insert(Language::English);
 
     let mut topics: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for term in terms {
-        let exact = addresses.page_for(&naming::capitalize_phrase(&term.term));
-        let inflected = || {
-            term.spellings().find_map(|spelling| {
+        let mut address = addresses.page_for(&naming::capitalize_phrase(&term.term));
+        if !pages.contains_key(&address.path) {
+            let inflected = term.spellings().find_map(|spelling| {
                 languages
                     .iter()
-                    .find_map(|language| by_key.get(&key(spelling, *language)))
-            })
-        };
-        let (path, title) = if pages.contains_key(&exact.0) {
-            exact
-        } else {
-            inflected().cloned().unwrap_or(exact)
-        };
+                    .find_map(|language| by_key.get(&title_key(spelling, *language)))
+            });
+            if let Some(inflected) = inflected {
+                address = inflected.clone();
+            }
+        }
         by_key
-            .entry(key(&term.term, Language::English))
-            .or_insert_with(|| (path.clone(), title.clone()));
-        pages.entry(path.clone()).or_insert(Concept {
-            title,
+            .entry(title_key(&term.term, Language::English))
+            .or_insert_with(|| address.clone());
+        pages.entry(address.path.clone()).or_insert(Concept {
+            title: address.title,
             sources: Vec::new(),
         });
-        topics.entry(path).or_default().extend(term.spellings());
+        topics
+            .entry(address.path)
+            .or_default()
+            .extend(term.spellings());
     }
     topics
 }
 
+/// What the singular and the plural of a title share. It is made from the slug, so that `C++` is no
+/// plural of `C`.
+fn title_key(title: &str, language: Language) -> (Language, Vec<String>) {
+    (language, phrase_key(&slug(title), language))
+}
+
 /// Links each page to those that its sources refer to, and to the topics that they feed.
-fn link(
+fn link_pages(
     pages: &mut [PagePlan<'_>],
     sources: &[Source],
     homes: &[usize],
@@ -198,18 +203,20 @@ fn link(
         .par_iter()
         .map(|source| directory.referenced_by(source))
         .collect();
-    let cited = references
-        .iter()
-        .enumerate()
-        .flat_map(|(from, targets)| targets.iter().map(move |to| (homes[from], homes[*to])));
-    let fed = pages.iter().enumerate().flat_map(|(topic, page)| {
-        page.gathered
-            .picks
-            .iter()
-            .map(move |pick| (homes[pick.source], topic))
-    });
-    let links: Vec<_> = cited.chain(fed).filter(|(from, to)| from != to).collect();
+    let mut links = Vec::new();
+    for (source, targets) in references.iter().enumerate() {
+        for target in targets {
+            links.push((homes[source], homes[*target]));
+        }
+    }
+    for (topic, page) in pages.iter().enumerate() {
+        for pick in &page.gathered.picks {
+            links.push((homes[pick.source], topic));
+        }
+    }
     for (from, to) in links {
-        pages[from].related.insert(to);
+        if from != to {
+            pages[from].related.insert(to);
+        }
     }
 }

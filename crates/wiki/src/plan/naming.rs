@@ -1,13 +1,22 @@
-//! What one source calls its subject, judged from that source alone.
+//! Finds what one source calls its subject, judging from that source alone.
 
 use evidence::{length_in_words, words};
-use sources::names::{bare_stem, capitalize, starts_with_date, without_serial};
+use project::RelPath;
+use sources::{
+    names::{bare_stem, capitalize, starts_with_date, without_serial},
+    slug::slug,
+    vocabulary,
+};
 
-use crate::{corpus::Source, paths, settings::DEFAULT_SOURCES};
-use sources::{slug::slug, vocabulary};
+use crate::{corpus::Source, settings::DEFAULT_SOURCES};
 
-const WORDS_OF_AN_OPENING: usize = 8;
+/// A source without any name is called by up to this many of its first words.
+const MAX_OPENING_WORDS: usize = 8;
 
+/// How many passages are read to learn whether a word of a file's name is an acronym.
+const PASSAGES_FOR_SPELLING: usize = 20;
+
+/// Where a name comes from, which decides how readily sources share a page by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Basis {
     /// The document says so itself.
@@ -18,6 +27,7 @@ pub(crate) enum Basis {
     Generic,
 }
 
+/// What a source calls its subject.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
     pub(crate) term: String,
@@ -26,30 +36,29 @@ pub(crate) struct Name {
 
 impl Name {
     pub(crate) fn of(source: &Source) -> Self {
-        let stem = bare_stem(paths::stem(&source.path));
-        let stem_says_something =
+        let path = &source.path;
+        let stem = bare_stem(path.stem());
+        let is_stem_specific =
             stem.contains(|c: char| !c.is_ascii_digit()) && !vocabulary::is_generic(stem);
-        match source
+        let title = source
             .document
             .title
             .as_deref()
             .map(without_serial)
-            .filter(|title| !is_serial(title))
-        {
+            .filter(|title| !is_serial(title));
+        match title {
             Some(title) if !vocabulary::is_generic(title) => Self {
                 term: title.to_owned(),
                 basis: Basis::Title,
             },
-            Some(title) if stem_says_something => {
-                Self::generic(title, paths::without_extension(&source.path))
-            }
-            Some(title) => Self::generic(title, paths::folder(&source.path)),
-            None if stem_says_something => Self {
+            Some(title) if is_stem_specific => Self::generic(title, path.without_extension()),
+            Some(title) => Self::generic(title, path.folder()),
+            None if is_stem_specific => Self {
                 term: from_stem(stem, source),
                 basis: Basis::Stem,
             },
             None if vocabulary::is_generic(stem) => {
-                Self::generic(&from_stem(stem, source), paths::folder(&source.path))
+                Self::generic(&from_stem(stem, source), path.folder())
             }
             None => Self {
                 term: opening_words(source).unwrap_or_else(|| stem.to_owned()),
@@ -66,10 +75,10 @@ impl Name {
     }
 }
 
-/// "Overview (billing)": a term with the path that tells it from its namesakes.
+/// Adds to a term the path that tells it from its namesakes, as in "Overview (billing)".
 pub(crate) fn qualified(term: &str, path: &str) -> String {
     let path = path.trim_start_matches("../");
-    let path = if paths::is_within(path, DEFAULT_SOURCES) {
+    let path = if RelPath::new(path).is_within(DEFAULT_SOURCES) {
         path[DEFAULT_SOURCES.len()..].trim_start_matches('/')
     } else {
         path
@@ -81,67 +90,67 @@ pub(crate) fn qualified(term: &str, path: &str) -> String {
     }
 }
 
+/// Whether a title is only a number like `0042`.
 fn is_serial(title: &str) -> bool {
     title.starts_with('0') && title.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The slug of the concept that a file's name points to, unless the name could be anything's.
-pub(crate) fn stem_slug(path: &str) -> Option<String> {
-    Some(bare_stem(paths::stem(path)))
-        .filter(|stem| !vocabulary::is_generic(stem))
-        .map(slug)
+/// The slug of the concept that a file's name points to, unless the name is generic.
+pub(crate) fn stem_slug(path: &RelPath) -> Option<String> {
+    let stem = bare_stem(path.stem());
+    if vocabulary::is_generic(stem) {
+        return None;
+    }
+    Some(slug(stem))
 }
 
-/// `remove-priv` as "Remove priv". A word that the text always writes in capitals gets them back.
+/// Makes a title from a file's name: `remove-priv` gives "Remove priv".
 fn from_stem(stem: &str, source: &Source) -> String {
     // Beside hyphens, an underscore belongs to an identifier.
-    let separators: &[char] = if stem.contains('-') {
-        &['-', ' ']
+    let separator = if stem.contains('-') { '-' } else { '_' };
+    let date_length = if starts_with_date(stem) {
+        "2026-01-31".len()
     } else {
-        &['_', ' ']
+        0
     };
-    let (date, stem) = stem.split_at(if starts_with_date(stem) { 10 } else { 0 });
-    let mut parts: Vec<String> = [date]
-        .into_iter()
-        .chain(stem.split(separators))
-        .filter(|part| !part.is_empty())
-        .map(str::to_owned)
-        .collect();
-    let mut capitals = vec![0_i32; parts.len()];
+    let (date, rest) = stem.split_at(date_length);
+    let mut parts = vec![date.to_owned()];
+    parts.extend(rest.split([separator, ' ']).map(str::to_owned));
+    parts.retain(|part| !part.is_empty());
+    restore_acronyms(&mut parts, source);
+    let term = evidence::Text::from_plain(&parts.join(" "));
+    if term.plain().is_empty() {
+        rest.to_owned()
+    } else {
+        capitalize_phrase(term.plain())
+    }
+}
+
+/// Puts into capitals each of `parts` that the source's text mostly writes so.
+fn restore_acronyms(parts: &mut [String], source: &Source) {
+    let mut votes = vec![0_i32; parts.len()];
     let prose = source
         .document
         .passages()
-        .take(20)
+        .take(PASSAGES_FOR_SPELLING)
         .flat_map(|(_, passage)| passage.prose());
-    for word in prose
-        .flat_map(|text| words(text.plain()))
-        .filter(|word| word.text.len() > 1)
-    {
-        if let Some(index) = parts
-            .iter()
-            .position(|part| part.eq_ignore_ascii_case(word.text))
+    for word in prose.flat_map(|text| words(text.plain())) {
+        if word.text.len() > 1
+            && let Some(index) = parts
+                .iter()
+                .position(|part| part.eq_ignore_ascii_case(word.text))
         {
-            capitals[index] += if word.text.contains(char::is_lowercase) {
-                -1
+            if word.text.contains(char::is_lowercase) {
+                votes[index] -= 1;
             } else {
-                1
-            };
+                votes[index] += 1;
+            }
         }
     }
-    for (part, _) in parts
-        .iter_mut()
-        .zip(capitals)
-        .filter(|(_, votes)| *votes > 0)
-    {
-        part.make_ascii_uppercase();
-    }
-    let term = evidence::Text::from_plain(&parts.join(" "))
-        .plain()
-        .to_owned();
-    if term.is_empty() {
-        stem.to_owned()
-    } else {
-        capitalize_phrase(&term)
+    for (part, votes) in parts.iter_mut().zip(votes) {
+        if votes > 0 {
+            part.make_ascii_uppercase();
+        }
     }
 }
 
@@ -155,7 +164,7 @@ pub(crate) fn capitalize_phrase(term: &str) -> String {
     }
 }
 
-/// The last resort, for a file like `0001.md` with no title: how its text begins.
+/// The first words of the text. They name a file like `0001.md` that has no title.
 fn opening_words(source: &Source) -> Option<String> {
     let text = source
         .document
@@ -163,10 +172,9 @@ fn opening_words(source: &Source) -> Option<String> {
         .flat_map(|(_, passage)| passage.prose())
         .next()?;
     let sentence = &text.plain()[evidence::sentences(text).into_iter().next()?];
-    let mut ends = words(sentence).map(|word| word.end());
-    let end = ends
-        .by_ref()
-        .take_while(|end| length_in_words(&sentence[..*end]) <= WORDS_OF_AN_OPENING)
+    let end = words(sentence)
+        .map(|word| word.end())
+        .take_while(|end| length_in_words(&sentence[..*end]) <= MAX_OPENING_WORDS)
         .last()?;
     Some(sentence[..end].to_owned())
 }

@@ -1,25 +1,28 @@
-//! A planned page as Markdown. Pure: the time is an argument.
+//! Turns a planned page and its wording into Markdown. It is pure: even the time is an argument.
 
 mod overview;
 mod passage;
 mod source_ids;
 
 use evidence::Text;
+use project::{RelPath, RelPathBuf, link};
+use sources::{
+    document::Fact,
+    frontmatter::{Entry, scalar},
+};
 
 use self::passage::PassageWriter;
 use crate::{
     bundle::{
         lock::{Kind, Rendered, Rendering, SourceSection},
-        page::{Block, escape, layers::DIGEST_NOTICE},
+        page::{
+            Block, escape,
+            markers::{DIGEST_NOTICE, OWN_SOURCE_HEADING, RELATED_HEADING, SECTION_HEADING},
+        },
     },
     corpus::Source,
-    paths,
     plan::{PagePlan, Plan, quotation, topics::Pick},
     wording::Table,
-};
-use sources::{
-    document::Fact,
-    frontmatter::{Entry, scalar},
 };
 
 /// The version of the pages' layout, which each page gives as `generated.by`. It is independent of
@@ -30,49 +33,30 @@ const LAYOUT_VERSION: u32 = 1;
 #[derive(Clone, Copy)]
 pub(crate) struct Location<'a> {
     /// The wiki's folder, from the project's root.
-    pub(crate) wiki: &'a str,
-    pub(crate) page: &'a str,
+    pub(crate) wiki: &'a RelPath,
+    pub(crate) page: &'a RelPath,
 }
 
 impl Location<'_> {
-    fn path_to_source(self, source: &str) -> String {
-        paths::from_folder(&paths::join(self.wiki, paths::folder(self.page)), source)
+    fn path_to_source(self, source: &RelPath) -> RelPathBuf {
+        source.relative_to(&self.wiki.join(self.page.folder()))
     }
 
-    fn path_to_page(self, page: &str) -> String {
-        paths::from_folder(paths::folder(self.page), page)
+    fn path_to_page(self, page: &RelPath) -> RelPathBuf {
+        page.relative_to(self.page.folder())
     }
 }
 
-/// Renders a page. `kept` holds the earlier sections of sources that cannot be read now.
+/// Renders a page. `kept` holds the earlier sections of sources that cannot be read now. An adopted
+/// page is a person's, and has a title already.
 pub(crate) fn render(
     plan: &Plan<'_>,
     wording: &Table,
     page: &PagePlan<'_>,
-    wiki: &str,
+    wiki: &RelPath,
     kept: Vec<SourceSection>,
     is_adopted: bool,
 ) -> Rendering {
-    let own: Vec<_> = page
-        .own
-        .iter()
-        .copied()
-        .filter(|source| !plan.sources[*source].document.sections.is_empty())
-        .collect();
-    let gathered: Vec<_> = page
-        .gathered
-        .picks
-        .chunk_by(|a, b| a.source == b.source)
-        .collect();
-    let fresh = own
-        .iter()
-        .copied()
-        .chain(gathered.iter().map(|picks| picks[0].source));
-    let cited = fresh
-        .map(|source| plan.sources[source].path.as_str())
-        .chain(kept.iter().map(|section| section.source.as_str()));
-    let ids = source_ids::assign(cited);
-
     let writer = PageWriter {
         plan,
         wording,
@@ -81,49 +65,28 @@ pub(crate) fn render(
             page: &page.path,
         },
     };
-    let id_of = |source: usize| ids[&plan.sources[source].path].as_str();
-    let mut sections: Vec<_> = own
-        .iter()
-        .map(|source| writer.own_section(*source, id_of(*source)))
-        .collect();
-    sections.extend(
-        gathered
-            .iter()
-            .map(|picks| writer.gathered_section(picks, id_of(picks[0].source))),
-    );
-    sections.extend(
-        kept.into_iter()
-            .map(|section| with_id(&ids[&section.source], section)),
-    );
-    sections.sort_by(|a, b| (a.gathered, &a.source).cmp(&(b.gathered, &b.source)));
+    let sections = writer.sections(page, kept);
 
-    let title = (!is_adopted).then(|| escape::heading(1, &escape::plain(&page.title)));
-    let footnote = |section: &SourceSection| {
-        let is_shared = sections
-            .iter()
-            .filter(|other| other.title == section.title)
-            .count()
-            > 1;
-        let label = if is_shared {
-            &section.source
-        } else {
-            &section.title
-        };
-        format!(
-            "[^{}]: {}",
-            section.id,
-            escape::at_line_start(escape::plain(label))
-        )
-    };
+    let mut opening = Vec::new();
+    if !is_adopted {
+        opening.push(Rendered::Text(escape::heading(
+            1,
+            &escape::plain(&page.title),
+        )));
+    }
     let is_worded = sections
         .iter()
         .flat_map(|section| &section.blocks)
-        .any(|block| matches!(block, Rendered::Claim { model: Some(_), .. }));
-    let notice = (!is_worded).then(|| DIGEST_NOTICE.to_owned());
-    let sentences = wording
-        .overview(&page.path)
-        .map_or(&[][..], |overview| &overview.sentences);
-    let own_description = own
+        .any(|block| block.model().is_some());
+    if !is_worded {
+        opening.push(Rendered::Text(DIGEST_NOTICE.to_owned()));
+    }
+    if let Some(overview) = wording.overview(&page.path) {
+        opening.extend(overview::blocks(&overview.sentences, &sections));
+    }
+
+    let own_description = page
+        .own
         .iter()
         .find_map(|source| quotation::describe(&plan.sources[*source].document));
     Rendering {
@@ -135,72 +98,81 @@ pub(crate) fn render(
         title: page.title.clone(),
         description: own_description.or_else(|| page.gathered.description.clone()),
         orphan: false,
-        opening: title
-            .into_iter()
-            .chain(notice)
-            .map(Rendered::Text)
-            .chain(overview::blocks(sentences, &sections))
-            .collect(),
+        opening,
         related: writer.related(page),
-        footnotes: sections.iter().map(footnote).map(Rendered::Text).collect(),
+        footnotes: sections
+            .iter()
+            .map(|section| footnote(section, &sections))
+            .collect(),
         sections,
     }
 }
 
+/// Defines a source's footnote by its title, or by its path if another source has that title too.
+fn footnote(section: &SourceSection, all: &[SourceSection]) -> Rendered {
+    let namesakes = all
+        .iter()
+        .filter(|other| other.title == section.title)
+        .count();
+    let label = if namesakes > 1 {
+        section.source.as_str()
+    } else {
+        &section.title
+    };
+    let label = escape::at_line_start(escape::plain(label));
+    Rendered::Text(format!("[^{}]: {label}", section.id))
+}
+
+/// The same section with another footnote label in all its citations.
 fn with_id(id: &str, mut section: SourceSection) -> SourceSection {
     section.id = id.to_owned();
     for block in &mut section.blocks {
         if let Rendered::Claim { text, .. } = block {
             let mut claim = Block::new(text.as_str());
-            claim
-                .citation
-                .iter_mut()
-                .for_each(|citation| citation.id = id.to_owned());
+            if let Some(citation) = &mut claim.citation {
+                citation.id = id.to_owned();
+            }
             *text = claim.to_markdown().into_owned();
         }
     }
     section
 }
 
+/// The frontmatter of a page that was generated at the time `at`.
 pub(crate) fn frontmatter(rendering: &Rendering, location: Location<'_>, at: &str) -> Vec<Entry> {
+    let kind = match rendering.kind {
+        Kind::Topic => "Topic",
+        Kind::Concept => "Concept",
+    };
+    let mut entries = vec![
+        Entry::new("type", kind),
+        Entry::new("title", &scalar(&rendering.title)),
+    ];
+    if let Some(description) = &rendering.description {
+        entries.push(Entry::new("description", &scalar(description)));
+    }
+    if rendering.orphan {
+        entries.push(Entry::new("status", "deprecated"));
+    }
+    let generated = format!("{{ by: beleg/{LAYOUT_VERSION}, at: {at} }}");
+    entries.push(Entry::new("generated", &generated));
+
     let mut sections: Vec<_> = rendering.sections.iter().collect();
     sections.sort_by_key(|section| &section.source);
-    let source = |section: &&SourceSection| {
-        let resource = location.path_to_source(&section.source);
-        format!(
-            "\n  - id: {}\n    resource: {}\n    title: {}",
-            scalar(&section.id),
-            scalar(&resource),
-            scalar(&section.title)
-        )
-    };
-    let entries = [
-        Some(Entry::new(
-            "type",
-            if rendering.kind == Kind::Topic {
-                "Topic"
-            } else {
-                "Concept"
-            },
-        )),
-        Some(Entry::new("title", &scalar(&rendering.title))),
-        rendering
-            .description
-            .as_ref()
-            .map(|description| Entry::new("description", &scalar(description))),
-        rendering.orphan.then(|| Entry::new("status", "deprecated")),
-        Some(Entry::new(
-            "generated",
-            &format!("{{ by: beleg/{LAYOUT_VERSION}, at: {at} }}"),
-        )),
-        Some(Entry::new(
-            "sources",
-            &sections.iter().map(source).collect::<String>(),
-        )),
-    ];
-    entries.into_iter().flatten().collect()
+    let mut list = String::new();
+    for section in sections {
+        let id = scalar(&section.id);
+        let resource = scalar(&location.path_to_source(&section.source));
+        let title = scalar(&section.title);
+        list.push_str(&format!(
+            "\n  - id: {id}\n    resource: {resource}\n    title: {title}"
+        ));
+    }
+    entries.push(Entry::new("sources", &list));
+    entries
 }
 
+/// Writes the parts of one page.
 struct PageWriter<'a> {
     plan: &'a Plan<'a>,
     wording: &'a Table,
@@ -208,35 +180,63 @@ struct PageWriter<'a> {
 }
 
 impl PageWriter<'_> {
+    /// One section for each source. The page's own sources come first, and then the gathered ones.
+    fn sections(&self, page: &PagePlan<'_>, kept: Vec<SourceSection>) -> Vec<SourceSection> {
+        let sources = self.plan.sources;
+        let mut own = page.own.clone();
+        own.retain(|source| !sources[*source].document.sections.is_empty());
+        let gathered: Vec<_> = page
+            .gathered
+            .picks
+            .chunk_by(|a, b| a.source == b.source)
+            .collect();
+
+        let mut cited: Vec<&RelPath> = own.iter().map(|source| &*sources[*source].path).collect();
+        cited.extend(gathered.iter().map(|picks| &*sources[picks[0].source].path));
+        cited.extend(kept.iter().map(|section| &*section.source));
+        let ids = source_ids::assign(cited.into_iter());
+
+        let mut sections = Vec::new();
+        for source in own {
+            sections.push(self.own_section(source, &ids[&sources[source].path]));
+        }
+        for picks in gathered {
+            sections.push(self.gathered_section(picks, &ids[&sources[picks[0].source].path]));
+        }
+        for section in kept {
+            sections.push(with_id(&ids[&section.source], section));
+        }
+        sections.sort_by(|a, b| (a.gathered, &a.source).cmp(&(b.gathered, &b.source)));
+        sections
+    }
+
     /// A source in full, under its own headings.
     fn own_section(&self, index: usize, id: &str) -> SourceSection {
         let source = &self.plan.sources[index];
         let mut out = PassageWriter::new(id, self.location.path_to_source(&source.path));
-        out.text(escape::heading(
-            2,
-            &format!("From {}", escape::plain(&source.path)),
-        ));
+        let opening = &OWN_SOURCE_HEADING[SECTION_HEADING.len()..];
+        let heading = format!("{opening}{}", escape::plain(&source.path));
+        out.text(escape::heading(2, &heading));
         self.facts_line(source, source.document.facts.iter(), &mut out);
-        let mut open: &[Text] = &[];
+        let mut open_headings: &[Text] = &[];
         for section in &source.document.sections {
-            let shared = open
+            let shared = open_headings
                 .iter()
                 .zip(&section.headings)
                 .take_while(|(a, b)| a == b)
                 .count();
             // Text that resumes after an aside gets its heading again.
             let first_new = shared.min(section.headings.len().saturating_sub(1));
-            if section.headings.is_empty() && !open.is_empty() {
+            if section.headings.is_empty() && !open_headings.is_empty() {
                 out.text("***".to_owned());
             }
             for (depth, heading) in section.headings.iter().enumerate().skip(first_new) {
                 out.text(escape::heading(3 + depth, &escape::styled(heading)));
             }
-            open = &section.headings;
-            section
-                .passages
-                .iter()
-                .for_each(|passage| out.whole(passage, self.wording.of(index, passage)));
+            open_headings = &section.headings;
+            for passage in &section.passages {
+                out.whole(passage, self.wording.of(index, passage));
+            }
         }
         self.section(index, id, false, out)
     }
@@ -256,13 +256,13 @@ impl PageWriter<'_> {
                 .filter(|fact| fact.is_about_standing()),
             &mut out,
         );
-        let mut open: &[Text] = &[];
+        let mut open_headings: &[Text] = &[];
         for pick in picks {
-            if pick.section.headings != open && !pick.section.headings.is_empty() {
+            if pick.section.headings != open_headings && !pick.section.headings.is_empty() {
                 let path: Vec<_> = pick.section.headings.iter().map(escape::styled).collect();
                 out.text(escape::heading(3, &path.join(" › ")));
             }
-            open = &pick.section.headings;
+            open_headings = &pick.section.headings;
             out.excerpt(
                 pick.passage,
                 pick.quotation.as_ref(),
@@ -297,45 +297,45 @@ impl PageWriter<'_> {
         }
     }
 
+    /// Writes a source's date, status and like facts on one line.
     fn facts_line<'f>(
         &self,
         source: &Source,
         facts: impl Iterator<Item = &'f Fact>,
         out: &mut PassageWriter<'_>,
     ) {
-        let target_for = |target: &str| match self.plan.directory.resolve(&source.path, target) {
-            Some(other) => {
-                let page = &self.plan.pages[self.plan.homes[other]].path;
-                (page != self.location.page)
-                    .then(|| paths::to_link(&self.location.path_to_page(page)))
-            }
-            None => (target.starts_with("https://") || target.starts_with("http://"))
-                .then(|| paths::percent_encode(target, "-._~/+,=@:?#&%")),
-        };
-        let spell = |fact: &Fact| {
-            format!(
-                "{}: {}",
-                escape::plain(fact.label()),
-                escape::with_links(&fact.value, target_for)
-            )
-        };
-        let line = facts.map(spell).collect::<Vec<_>>().join(" · ");
-        if !line.is_empty() {
-            out.text(escape::at_line_start(line));
+        let mut parts = Vec::new();
+        for fact in facts {
+            let value = escape::with_links(&fact.value, |target| self.link_target(source, target));
+            parts.push(format!("{}: {value}", escape::plain(fact.label())));
+        }
+        if !parts.is_empty() {
+            out.text(escape::at_line_start(parts.join(" · ")));
         }
     }
 
+    /// Where a link in a source leads from this page: to another source's page, or to the web.
+    fn link_target(&self, source: &Source, target: &str) -> Option<String> {
+        if let Some(other) = self.plan.directory.resolve(&source.path, target) {
+            let page = &self.plan.pages[self.plan.homes[other]].path;
+            if *page == self.location.page {
+                return None;
+            }
+            return Some(link::from_path(&self.location.path_to_page(page)));
+        }
+        let is_web = target.starts_with("https://") || target.starts_with("http://");
+        is_web.then(|| link::percent_encode(target, "-._~/+,=@:?#&%"))
+    }
+
     fn related(&self, page: &PagePlan<'_>) -> Vec<Rendered> {
-        let heading = (!page.related.is_empty()).then(|| "## See also".to_owned());
-        let links = page
-            .related
-            .iter()
-            .map(|other| format!("- {}", self.link_to(*other)));
-        heading
-            .into_iter()
-            .chain(links)
-            .map(Rendered::Text)
-            .collect()
+        if page.related.is_empty() {
+            return Vec::new();
+        }
+        let mut blocks = vec![Rendered::Text(RELATED_HEADING.to_owned())];
+        for other in &page.related {
+            blocks.push(Rendered::Text(format!("- {}", self.link_to(*other))));
+        }
+        blocks
     }
 
     fn link_to(&self, page: usize) -> String {

@@ -1,4 +1,4 @@
-//! An overview as paragraphs. Each sentence ends in the footnotes of the sources that it draws on.
+//! Writes an overview as paragraphs. Each sentence ends in the footnotes of its sources.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,7 @@ use crate::bundle::{
     page::escape,
 };
 
-const SENTENCES_A_PARAGRAPH: usize = 5;
+const SENTENCES_PER_PARAGRAPH: usize = 5;
 
 pub(super) fn blocks(sentences: &[Sentence], sections: &[SourceSection]) -> Vec<Rendered> {
     let cited = sections.iter().rev().flat_map(|section| {
@@ -35,11 +35,11 @@ pub(super) fn blocks(sentences: &[Sentence], sections: &[SourceSection]) -> Vec<
     for group in sentences
         .chunk_by(|sentence, next| next.heading.is_empty() || sentence.heading == next.heading)
     {
-        blocks.extend(
-            (!group[0].heading.is_empty())
-                .then(|| Rendered::Text(escape::heading(2, &escape::plain(&group[0].heading)))),
-        );
-        blocks.extend(group.chunks(SENTENCES_A_PARAGRAPH).map(|paragraph| {
+        let heading = &group[0].heading;
+        if !heading.is_empty() {
+            blocks.push(Rendered::Text(escape::heading(2, &escape::plain(heading))));
+        }
+        blocks.extend(group.chunks(SENTENCES_PER_PARAGRAPH).map(|paragraph| {
             Rendered::Overview {
                 draws_on: paragraph
                     .iter()

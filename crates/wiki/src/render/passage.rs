@@ -1,24 +1,31 @@
-//! One passage on a page: its claim, then its code and tables with their lead-ins.
+//! Writes passages onto a page: each one's claim, and then its code and tables with their lead-ins.
 
 use evidence::{Block, Content, Passage, Text, ends_sentence, with_code_spans};
+use project::RelPathBuf;
 
 use crate::{
     bundle::{
         lock::{Rendered, Worded},
-        page::{CUT_MARK, Citation, escape, target_of},
+        page::{
+            Citation, escape,
+            markers::{CODE_LABEL, CUT_MARK, TABLE_LABEL},
+            target_of,
+        },
     },
     plan::quotation::{Excerpt, Quotation, is_short_exhibit, lead_in},
 };
 
+/// Collects the blocks of one source's section.
 pub(super) struct PassageWriter<'a> {
+    /// The label of the source's footnote.
     id: &'a str,
     /// The source's path, from the page.
-    resource: String,
+    resource: RelPathBuf,
     blocks: Vec<Rendered>,
 }
 
 impl<'a> PassageWriter<'a> {
-    pub(super) fn new(id: &'a str, resource: String) -> Self {
+    pub(super) fn new(id: &'a str, resource: RelPathBuf) -> Self {
         Self {
             id,
             resource,
@@ -34,7 +41,7 @@ impl<'a> PassageWriter<'a> {
         self.blocks
     }
 
-    /// The claim, and every exhibit of the passage.
+    /// Writes the claim and every exhibit of a passage.
     pub(super) fn whole(&mut self, passage: &Passage, worded: Option<&Worded>) {
         let mut just_shown = self.claim(passage, worded, || Quotation::choose(passage));
         for (index, exhibit) in exhibits(passage) {
@@ -43,8 +50,8 @@ impl<'a> PassageWriter<'a> {
         }
     }
 
-    /// The claim, and only an exhibit that the quotation cannot do without. A model's words change
-    /// nothing about that choice, which is structure.
+    /// Writes the claim, and only an exhibit that the quotation cannot do without. That choice is
+    /// structure, so a model's words do not change it.
     pub(super) fn excerpt(
         &mut self,
         passage: &Passage,
@@ -66,47 +73,58 @@ impl<'a> PassageWriter<'a> {
         }
     }
 
-    /// Writes a model's claims as one paragraph, or else a quotation. Returns the sentence that it ends in.
+    /// Writes a model's claims as one paragraph, or else the quotation that `quote` gives. Returns
+    /// the quoted sentence if the block ends in it.
     fn claim(
         &mut self,
         passage: &Passage,
         worded: Option<&Worded>,
         quote: impl FnOnce() -> Option<Quotation>,
     ) -> Option<Excerpt> {
-        let worded = worded.filter(|worded| !worded.claims.is_empty());
-        let quotation = if worded.is_none() { quote() } else { None };
-        let wording = match (worded, &quotation) {
-            (Some(worded), _) => {
-                let claims: Vec<_> = worded
-                    .claims
-                    .iter()
-                    .map(|claim| escape::styled(&with_code_spans(&claim.text)))
-                    .collect();
-                escape::at_line_start(claims.join(" "))
-            }
-            (None, Some(quotation)) => quoted(quotation),
-            (None, None) => format!("{}:", exhibit_name(&passage.blocks[0])),
+        if let Some(worded) = worded
+            && !worded.claims.is_empty()
+        {
+            let claims: Vec<_> = worded
+                .claims
+                .iter()
+                .map(|claim| escape::styled(&with_code_spans(&claim.text)))
+                .collect();
+            let paragraph = escape::at_line_start(claims.join(" "));
+            self.cite(passage, &paragraph, Some(worded.model.clone()));
+            return None;
+        }
+        let Some(quotation) = quote() else {
+            let label = format!("{}:", exhibit_name(&passage.blocks[0]));
+            self.cite(passage, &label, None);
+            return None;
         };
-        let text = format!(
-            "{wording}{}",
-            Citation::new(self.id, &self.resource, passage.place)
-        );
-        self.blocks.push(Rendered::Claim {
-            passage: passage.digest,
-            text,
-            model: worded.map(|worded| worded.model.clone()),
-        });
-        quotation
-            .filter(|quotation| quotation.items.is_empty())?
-            .sentence
+        self.cite(passage, &quoted(&quotation), None);
+        if quotation.items.is_empty() {
+            quotation.sentence
+        } else {
+            None
+        }
     }
 
+    fn cite(&mut self, passage: &Passage, markdown: &str, model: Option<String>) {
+        let citation = Citation::new(self.id, &self.resource, passage.place);
+        self.blocks.push(Rendered::Claim {
+            passage: passage.digest,
+            text: format!("{markdown}{citation}"),
+            model,
+        });
+    }
+
+    /// Writes the sentence that leads to an exhibit, unless the claim has just shown it.
     fn lead_in(&mut self, lead_in: Option<Excerpt>, just_shown: Option<Excerpt>) {
-        if let Some(lead_in) = lead_in.filter(|lead_in| Some(lead_in) != just_shown.as_ref()) {
+        if lead_in != just_shown
+            && let Some(lead_in) = lead_in
+        {
             self.text(format!("> {}", excerpt(&lead_in)));
         }
     }
 
+    /// Writes a short listing or table in full, and a long one as a link.
     fn exhibit(&mut self, block: &Block) {
         self.text(match &block.content {
             Content::Code { language, text } if is_short_exhibit(block) => {
@@ -140,9 +158,9 @@ fn exhibits(passage: &Passage) -> impl Iterator<Item = (usize, &Block)> {
 
 fn exhibit_name(block: &Block) -> &'static str {
     if matches!(block.content, Content::Table(_)) {
-        "Table"
+        TABLE_LABEL
     } else {
-        "Code"
+        CODE_LABEL
     }
 }
 
@@ -161,6 +179,7 @@ fn quoted(quotation: &Quotation) -> String {
         lines.push(">".to_owned());
     }
     let outermost = quotation.items.first().map_or(0, |item| item.depth);
+    // Markdown can nest an item only one level below the item before it.
     let mut deepest_allowed = 0;
     for item in &quotation.items {
         let depth = item.depth.saturating_sub(outermost).min(deepest_allowed);

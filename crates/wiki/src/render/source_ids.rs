@@ -1,47 +1,48 @@
-//! The footnote labels of a page's sources. They stand after every claim, so they are short.
+//! Chooses the footnote labels of a page's sources. They stand after every claim, so they are
+//! short.
 
 use std::collections::BTreeMap;
 
 use evidence::Digest;
+use project::{RelPath, RelPathBuf};
 
-use crate::paths;
-
-const LONGEST: usize = 16;
+const MAX_LENGTH: usize = 16;
 
 /// An id for each path, from its file name. Only namesakes on one page get a tag.
-pub(super) fn assign<'a>(sources: impl Iterator<Item = &'a str>) -> BTreeMap<String, String> {
-    let mut by_id: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    sources.for_each(|path| by_id.entry(short_name(path)).or_default().push(path));
+pub(super) fn assign<'a>(
+    sources: impl Iterator<Item = &'a RelPath>,
+) -> BTreeMap<RelPathBuf, String> {
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for path in sources {
+        by_name.entry(short_name(path)).or_default().push(path);
+    }
     let mut ids = BTreeMap::new();
-    for (id, paths) in by_id {
-        let is_unique = paths.len() == 1 && !id.is_empty();
-        let tagged = |path: &str| {
-            format!(
-                "{}-{}",
-                if id.is_empty() { "s" } else { &id },
-                Digest::of(path).tag()
-            )
-        };
-        ids.extend(paths.into_iter().map(|path| {
-            (
-                path.to_owned(),
-                if is_unique { id.clone() } else { tagged(path) },
-            )
-        }));
+    for (name, paths) in &by_name {
+        for &path in paths {
+            let tag = Digest::of(path.as_str()).tag();
+            let id = if name.is_empty() {
+                format!("s-{tag}")
+            } else if paths.len() > 1 {
+                format!("{name}-{tag}")
+            } else {
+                name.clone()
+            };
+            ids.insert(path.to_owned(), id);
+        }
     }
     ids
 }
 
 /// The serial number, or else as many words of the stem as fit.
-fn short_name(path: &str) -> String {
-    let (serial, rest) = sources::names::split_serial(paths::stem(path));
+fn short_name(path: &RelPath) -> String {
+    let (serial, rest) = sources::names::split_serial(path.stem());
     let name = if serial.is_empty() { rest } else { serial }.to_lowercase();
     let words = name
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty() && word.is_ascii());
     let id = words.collect::<Vec<_>>().join("-");
-    match id.get(..=LONGEST) {
-        Some(start) => start[..start.rfind('-').unwrap_or(LONGEST)].to_owned(),
+    match id.get(..=MAX_LENGTH) {
+        Some(start) => start[..start.rfind('-').unwrap_or(MAX_LENGTH)].to_owned(),
         None => id,
     }
 }
@@ -58,7 +59,8 @@ mod tests {
                 "the-longest-name-here.md",
                 "東京.md",
             ]
-            .into_iter(),
+            .into_iter()
+            .map(project::RelPath::new),
         );
         let ids: Vec<_> = ids.into_values().collect();
         assert_eq!(

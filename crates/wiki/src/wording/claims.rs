@@ -1,31 +1,41 @@
-//! Asking for the claims of passages.
+//! Asks a model to put passages into claims, and checks them.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use model::{Fault, Message, Schema, Task};
+use project::RelPathBuf;
 
 use super::{
     Tally,
-    offer::{Claims, Offer, Proposed, batches},
+    batch::batches,
+    offer::{Claims, Offer, Proposed},
     session::ShowsSources,
     table::Cited,
 };
 use crate::{
-    bundle::lock::{Claim, Worded, Wording},
+    bundle::lock::{Worded, WordedClaim, Wording},
     plan::Plan,
 };
 
 /// With the answer, this fits a model that has a context of 8,000 tokens.
 const REQUEST_BYTES: usize = 10_000;
-const MAX_FAULTS: usize = 12;
-const MAX_CLAIMS_A_PASSAGE: usize = 4;
 
-/// In the first pass over the passages, and in each further one.
-pub(super) const PASSAGES_A_REQUEST: [usize; 3] = [12, 4, 1];
+/// How many faults of an answer the next request names.
+const MAX_FAULTS: usize = 12;
+
+/// The room for an answer is a base amount, for a model's reasoning, and some for each passage.
+const BASE_OUTPUT_TOKENS: u64 = 1500;
+const OUTPUT_TOKENS_PER_PASSAGE: u64 = 350;
+
+const MAX_CLAIMS_PER_PASSAGE: usize = 4;
+
+/// How many passages a request has in each pass. Later passes take what was too long for the model
+/// or the budget, and shared passages whose claims did not hold in every source.
+pub(super) const PASSAGES_PER_REQUEST: [usize; 3] = [12, 4, 1];
 
 pub(crate) static CLAIMS_SCHEMA: LazyLock<Schema<Claims>> = LazyLock::new(Schema::default);
 
-/// Which passage is asked for.
+/// A passage that needs wording.
 #[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
     pub(super) cited: Cited<'a>,
@@ -33,11 +43,12 @@ pub(super) struct Wanted<'a> {
     pub(super) round: u32,
 }
 
+/// One request for the claims of several passages.
 pub(super) struct ClaimsTask<'a> {
     wanted: Vec<Wanted<'a>>,
     offer: Offer,
     /// For each passage, the claims that have passed.
-    claims: Vec<Vec<Claim>>,
+    claims: Vec<Vec<WordedClaim>>,
     pub(super) tally: Tally,
 }
 
@@ -45,7 +56,7 @@ impl<'a> ClaimsTask<'a> {
     pub(super) fn for_all(
         plan: &Plan<'_>,
         wanted: impl Iterator<Item = Wanted<'a>>,
-        most_passages: usize,
+        max_passages: usize,
     ) -> Vec<Self> {
         let task = |batch: Vec<_>| {
             let (wanted, offered): (Vec<_>, _) = batch.into_iter().unzip();
@@ -63,7 +74,7 @@ impl<'a> ClaimsTask<'a> {
             passages,
             |(_, offered)| offered.bytes(),
             REQUEST_BYTES,
-            most_passages,
+            max_passages,
         )
         .into_iter()
         .map(task)
@@ -72,32 +83,36 @@ impl<'a> ClaimsTask<'a> {
 
     /// What has passed and, if the task was given up, a refusal for each other passage.
     pub(super) fn into_wording(self, model: &str, is_given_up: bool) -> Vec<(Cited<'a>, Worded)> {
-        let settled = self
-            .wanted
-            .into_iter()
-            .zip(self.claims)
-            .filter(|(_, claims)| is_given_up || !claims.is_empty());
-        let worded = |(Wanted { cited, round }, claims): (Wanted<'a>, Vec<Claim>)| {
-            let wording = if claims.is_empty() {
+        let mut settled = Vec::new();
+        for (Wanted { cited, round }, claims) in self.wanted.into_iter().zip(self.claims) {
+            let wording = if !claims.is_empty() {
+                Wording::Accepted
+            } else if is_given_up {
                 Wording::Refused
             } else {
-                Wording::Accepted
+                continue;
             };
-            (
-                cited,
-                Worded {
-                    passage: cited.passage.digest,
-                    wording,
-                    model: model.to_owned(),
-                    rounds: round + 1,
-                    claims,
-                },
-            )
-        };
-        settled.map(worded).collect()
+            let worded = Worded {
+                passage: cited.passage.digest,
+                wording,
+                model: model.to_owned(),
+                rounds: round + 1,
+                claims,
+            };
+            settled.push((cited, worded));
+        }
+        settled
     }
 
-    fn check(&self, position: usize, proposed: &Proposed) -> Result<(usize, Claim), Fault> {
+    /// The passages that have no claim yet.
+    fn open_passages(&self) -> Vec<usize> {
+        (0..self.claims.len())
+            .filter(|index| self.claims[*index].is_empty())
+            .collect()
+    }
+
+    /// Checks a proposed claim, and returns it with the index of its passage.
+    fn check(&self, position: usize, proposed: &Proposed) -> Result<(usize, WordedClaim), Fault> {
         let checked = self
             .offer
             .check(position, &proposed.text, &proposed.support)?;
@@ -122,7 +137,7 @@ impl<'a> ClaimsTask<'a> {
             .collect();
         Ok((
             index,
-            Claim {
+            WordedClaim {
                 text: statement.text().with_backticks(),
                 quotes,
             },
@@ -131,12 +146,8 @@ impl<'a> ClaimsTask<'a> {
 }
 
 impl ShowsSources for ClaimsTask<'_> {
-    fn shown_sources(&self) -> BTreeSet<String> {
-        self.offer
-            .0
-            .iter()
-            .map(|offered| offered.origin.file.clone())
-            .collect()
+    fn shown_sources(&self) -> BTreeSet<RelPathBuf> {
+        self.offer.sources()
     }
 }
 
@@ -161,54 +172,48 @@ impl Task for ClaimsTask<'_> {
     }
 
     fn output_tokens(&self) -> u64 {
-        1500 + 350
-            * self
-                .claims
-                .iter()
-                .filter(|claims| claims.is_empty())
-                .count() as u64
+        BASE_OUTPUT_TOKENS + OUTPUT_TOKENS_PER_PASSAGE * self.open_passages().len() as u64
     }
 
     fn judge(&mut self, answer: Claims) -> Vec<Fault> {
-        let was_open: Vec<_> = self.claims.iter().map(Vec::is_empty).collect();
+        let asked_for = self.open_passages();
         let mut refusals = Vec::new();
         for (position, proposed) in answer.claims.iter().enumerate() {
             match self.tally.count(self.check(position, proposed)) {
                 Ok((index, claim)) => {
                     let claims = &mut self.claims[index];
-                    let has_room = was_open[index] && claims.len() < MAX_CLAIMS_A_PASSAGE;
-                    claims.extend(
-                        (has_room && claims.iter().all(|other| other.text != claim.text))
-                            .then_some(claim),
-                    );
+                    let is_new = claims.iter().all(|other| other.text != claim.text);
+                    if asked_for.contains(&index) && is_new && claims.len() < MAX_CLAIMS_PER_PASSAGE
+                    {
+                        claims.push(claim);
+                    }
                 }
-                Err(fault) => refusals.push((
-                    proposed
+                Err(fault) => {
+                    let passage = proposed
                         .support
                         .first()
-                        .and_then(|support| self.offer.named_by(support)),
-                    fault,
-                )),
+                        .and_then(|support| self.offer.named_by(support));
+                    refusals.push((passage, fault));
+                }
             }
         }
-        let open: Vec<_> = (0..self.claims.len())
-            .filter(|index| self.claims[*index].is_empty())
-            .collect();
+        let open = self.open_passages();
         if open.is_empty() {
             return Vec::new();
         }
-        let relevant = refusals
+        // A fault no longer matters if another claim on its passage has passed.
+        let mut faults: Vec<_> = refusals
             .into_iter()
-            .filter(|(index, _)| index.is_none_or(|index| open.contains(&index)))
-            .map(|(_, fault)| fault);
-        let ids: Vec<_> = open.iter().copied().map(Offer::id).collect();
-        relevant
+            .filter(|(passage, _)| passage.is_none_or(|index| open.contains(&index)))
+            .map(|(_, fault)| fault)
             .take(MAX_FAULTS)
-            .chain([Fault::new(
-                "/claims",
-                format!("needs a claim on {}", ids.join(", ")),
-            )])
-            .collect()
+            .collect();
+        let ids: Vec<_> = open.into_iter().map(Offer::id).collect();
+        faults.push(Fault::new(
+            "/claims",
+            format!("needs a claim on {}", ids.join(", ")),
+        ));
+        faults
     }
 
     fn round(&self) -> u32 {

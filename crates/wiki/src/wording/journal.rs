@@ -1,5 +1,7 @@
-//! Checked wording that is not in the lock yet. After a kill it is found by passage, as the lock's
-//! is, so it is not bought again even if the sources have changed meanwhile.
+//! Keeps checked wording that is not in the lock yet.
+//!
+//! After a kill it is found by passage, as the lock's is. So it is not bought again, even if the
+//! sources have changed meanwhile.
 
 use std::{
     fs::{self, File},
@@ -10,16 +12,17 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::table::StoredWording;
 use crate::{
-    Project,
     bundle::lock::{Overview, Worded},
+    settings::Project,
 };
 
 /// The version of the journal's lines. It is independent of the lock's.
 const JOURNAL_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Line {
+struct JournalLine {
     version: u32,
     passages: Vec<Worded>,
     overview: Option<Overview>,
@@ -28,6 +31,7 @@ struct Line {
 pub(crate) struct Journal {
     path: PathBuf,
     is_writable: bool,
+    /// The file is opened on first use, so that a run without a model leaves none.
     file: Mutex<Option<File>>,
 }
 
@@ -40,21 +44,24 @@ impl Journal {
         }
     }
 
-    /// Newest first. A torn line is passed over.
-    pub(super) fn read(&self) -> Vec<(Vec<Worded>, Option<Overview>)> {
+    /// Adds the journal's wording to `stored`, newest first. A line that a kill cut off is skipped.
+    pub(super) fn read_into(&self, stored: &mut StoredWording) {
         let bytes = fs::read(&self.path).unwrap_or_default();
-        let lines = bytes
-            .rsplit(|byte| *byte == b'\n')
-            .filter_map(|line| serde_json::from_slice::<Line>(line).ok());
-        lines
-            .filter(|line| line.version == JOURNAL_VERSION)
-            .map(|line| (line.passages, line.overview))
-            .collect()
+        for line in bytes.rsplit(|byte| *byte == b'\n') {
+            if let Ok(line) = serde_json::from_slice::<JournalLine>(line)
+                && line.version == JOURNAL_VERSION
+            {
+                stored.add(line.passages, line.overview);
+            }
+        }
     }
 
-    /// A failure here is no error: the answers themselves are stored already.
+    /// Appends a line. A failure is no error, because the answers themselves are stored already.
     pub(super) fn append(&self, passages: Vec<Worded>, overview: Option<Overview>) {
-        let Some(mut file) = self.file.lock().ok().filter(|_| self.is_writable) else {
+        if !self.is_writable {
+            return;
+        }
+        let Ok(mut file) = self.file.lock() else {
             return;
         };
         if file.is_none() {
@@ -64,19 +71,20 @@ impl Journal {
                 .open(&self.path)
                 .ok();
         }
-        if let (Some(file), Ok(line)) = (
-            file.as_mut(),
-            serde_json::to_string(&Line {
-                version: JOURNAL_VERSION,
-                passages,
-                overview,
-            }),
-        ) {
-            let _ = file.write_all(format!("\n{line}").as_bytes());
+        let line = JournalLine {
+            version: JOURNAL_VERSION,
+            passages,
+            overview,
+        };
+        if let Some(file) = file.as_mut()
+            && let Ok(json) = serde_json::to_string(&line)
+        {
+            // The line end comes first, so that it also ends a line that a kill cut off.
+            let _ = file.write_all(format!("\n{json}").as_bytes());
         }
     }
 
-    /// For when the lock has it all.
+    /// Removes the journal, once the lock has all that is in it.
     pub(crate) fn clear(&self) {
         if self.is_writable {
             let _ = fs::remove_file(&self.path);

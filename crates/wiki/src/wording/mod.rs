@@ -1,41 +1,54 @@
-//! Wording: the claims and overviews that a model supplies, and that code checks and locks.
+//! Gets claims and overviews from a model, and checks them before they reach a page.
+//!
+//! A `Session` fills a `Table` with the wording that the lock has and that a model adds. Questions
+//! and verification use the same checks through `answer_question` and `run_alone`.
 
-pub(crate) mod claims;
+mod batch;
+mod claims;
 mod journal;
-pub(crate) mod offer;
+mod offer;
 mod overview;
+mod question;
 mod session;
 mod table;
-pub(crate) mod terms;
+mod terms;
 
 use diagnostic::{Diagnostic, Result};
 use model::{Ending, Exchange, Fault, Stop, Task};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
+    batch::batches,
     journal::Journal,
-    session::{Again, Session},
-    table::{Known, Table},
+    offer::SourceLabel,
+    question::answer_question,
+    session::{Repeat, Session},
+    table::{StoredWording, Table},
+    terms::propose_terms,
 };
 
 /// The code of the warning for a passage or an overview at which a model failed.
 pub(crate) const REFUSED: &str = "wording-refused";
 
+/// The code of the error for a run that stopped at its budget.
 pub(crate) const OVER_LIMIT: &str = "limit";
 
 /// How many of a model's claims were judged in this run, and how many of them failed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
+    /// Claims and sentences that were checked.
     pub judged: usize,
+    /// Those that failed the check.
     pub refused: usize,
 }
 
 impl Tally {
+    /// Counts one result of a check, and passes it on.
     fn count<T, E>(&mut self, result: Result<T, E>) -> Result<T, E> {
-        self.add(Self {
-            judged: 1,
-            refused: result.is_err().into(),
-        });
+        self.judged += 1;
+        if result.is_err() {
+            self.refused += 1;
+        }
         result
     }
 
@@ -56,10 +69,12 @@ pub struct Summary {
     pub refused: usize,
     /// Pages that could have an overview, and whose overview no model has been asked for yet.
     pub overviews_pending: usize,
+    /// What became of the claims of this run.
     pub claims: Tally,
 }
 
-/// Why a task is over without all that it asked for, if it is.
+/// Why a task has failed for good, if it has. One that `can_shrink` is tried again in parts if it
+/// was too long.
 fn reason_to_give_up(ending: &Ending, can_shrink: bool) -> Option<String> {
     match ending {
         Ending::GaveUp(faults) => Some(format!(
@@ -76,14 +91,15 @@ fn reason_to_give_up(ending: &Ending, can_shrink: bool) -> Option<String> {
 /// Runs one task for a command that has nothing to show without its answer.
 pub(crate) fn run_alone(exchange: &Exchange, task: &mut impl Task) -> Result<()> {
     let ending = exchange.run(task);
-    match (reason_to_give_up(&ending, false), ending) {
-        (Some(reason), _) => Err(Diagnostic::error(
-            "bad-answers",
-            format!("the model failed: {reason}"),
-        )
-        .with_hint("its answers are stored; `--retry` asks again, or try a stronger model")),
-        (_, Ending::Stopped(Stop::OverLimit(tokens))) => Err(over_limit(tokens)),
-        (_, Ending::Stopped(_)) => exchange.failure().map_or(Ok(()), Err),
+    if let Some(reason) = reason_to_give_up(&ending, false) {
+        return Err(
+            Diagnostic::error("bad-answers", format!("the model failed: {reason}"))
+                .with_hint("its answers are stored; `--retry` asks again, or try a stronger model"),
+        );
+    }
+    match ending {
+        Ending::Stopped(Stop::OverLimit(tokens)) => Err(over_limit(tokens)),
+        Ending::Stopped(_) => exchange.failure().map_or(Ok(()), Err),
         _ => Ok(()),
     }
 }

@@ -1,18 +1,26 @@
-//! Passages as a model is shown them, and the check of a claim about them.
+//! Shows passages to a model, and checks a claim that it makes about them.
+//!
+//! The names and doc comments of the types that derive `JsonSchema` are sent to the model.
+
+use std::collections::BTreeSet;
 
 use evidence::{Content, Grounds, Passage, Quote, Statement, Text, length_in_words};
 use model::{Fault, Message};
+use project::RelPathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sources::document::Section;
 
 use crate::{corpus::Source, plan::quotation::is_short_exhibit};
-use sources::document::Section;
 
 /// How much of a long listing or table a model sees.
 const EXHIBIT_SAMPLE_BYTES: usize = 300;
 
-/// For a quote, and for a claim.
+/// A quote or a claim with fewer words says nothing.
 const MIN_WORDS: usize = 2;
+
+/// About what the id and the JSON around one passage add to a request.
+const PASSAGE_OVERHEAD_BYTES: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,15 +44,16 @@ pub(crate) struct Support {
     quote: String,
 }
 
+/// What a model is told about the source of a passage.
 #[derive(Clone, PartialEq, Eq, Serialize)]
-pub(crate) struct Origin {
-    pub(crate) file: String,
+pub(crate) struct SourceLabel {
+    pub(crate) file: RelPathBuf,
     pub(crate) title: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) facts: String,
 }
 
-impl Origin {
+impl SourceLabel {
     pub(crate) fn of(source: &Source, title: &str) -> Self {
         Self {
             file: source.path.clone(),
@@ -56,7 +65,7 @@ impl Origin {
 
 /// One passage on offer.
 pub(crate) struct Offered {
-    pub(crate) origin: Origin,
+    pub(crate) origin: SourceLabel,
     pub(crate) section: String,
     /// The page that it is offered for, where a request has several.
     pub(crate) page: Option<String>,
@@ -66,7 +75,7 @@ pub(crate) struct Offered {
 }
 
 impl Offered {
-    pub(crate) fn new(origin: Origin, section: &Section, text: String) -> Self {
+    pub(crate) fn new(origin: SourceLabel, section: &Section, text: String) -> Self {
         let section = section
             .headings
             .iter()
@@ -82,7 +91,7 @@ impl Offered {
         }
     }
 
-    pub(crate) fn of_passage(origin: Origin, section: &Section, passage: &Passage) -> Self {
+    pub(crate) fn of_passage(origin: SourceLabel, section: &Section, passage: &Passage) -> Self {
         let links = passage
             .texts()
             .flat_map(Text::links)
@@ -104,10 +113,11 @@ impl Offered {
         }
     }
 
+    /// What a claim may draw on besides the passage's text.
     pub(crate) fn context(&self) -> String {
-        let Origin { file, title, facts } = &self.origin;
+        let SourceLabel { file, title, facts } = &self.origin;
         [
-            file,
+            file.as_str(),
             title,
             facts,
             &self.section,
@@ -119,10 +129,11 @@ impl Offered {
 
     /// About what it adds to a request.
     pub(crate) fn bytes(&self) -> usize {
-        self.text.len() + self.section.len() + 50
+        self.text.len() + self.section.len() + PASSAGE_OVERHEAD_BYTES
     }
 }
 
+/// A block as the model sees it. Of a long listing or table, that is only the start.
 fn as_shown(block: &evidence::Block) -> String {
     let sample = || {
         let plain = block.plain();
@@ -142,12 +153,9 @@ fn as_shown(block: &evidence::Block) -> String {
             number,
             text,
         } => {
-            format!(
-                "{}{} {}",
-                "  ".repeat((*depth).into()),
-                number.map_or("-".to_owned(), |number| format!("{number}.")),
-                text.with_backticks()
-            )
+            let indent = "  ".repeat((*depth).into());
+            let marker = number.map_or("-".to_owned(), |number| format!("{number}."));
+            format!("{indent}{marker} {}", text.with_backticks())
         }
         Content::Code { .. } => format!("```\n{}\n```", sample()),
         Content::Table(_) => sample(),
@@ -182,10 +190,10 @@ impl Offer {
         wanted: impl Fn(usize) -> bool,
         faults: &[Fault],
     ) -> Vec<Message> {
-        let mut request = Request {
+        let mut request = OfferRequest {
             question,
             problems: faults.iter().map(Fault::to_string).collect(),
-            ..Request::default()
+            ..OfferRequest::default()
         };
         for (index, offered) in self
             .0
@@ -193,7 +201,7 @@ impl Offer {
             .enumerate()
             .filter(|(index, _)| wanted(*index))
         {
-            let is_listed = |listed: &Listed<'_>| {
+            let is_listed = |listed: &ShownDocument<'_>| {
                 (listed.origin, listed.page) == (&offered.origin, offered.page.as_deref())
             };
             let position = request
@@ -203,13 +211,13 @@ impl Offer {
                 .unwrap_or(request.documents.len());
             let document = format!("d{}", position + 1);
             if position == request.documents.len() {
-                request.documents.push(Listed {
+                request.documents.push(ShownDocument {
                     id: document.clone(),
                     page: offered.page.as_deref(),
                     origin: &offered.origin,
                 });
             }
-            request.passages.push(Shown {
+            request.passages.push(ShownPassage {
                 id: Self::id(index),
                 document,
                 section: &offered.section,
@@ -219,6 +227,14 @@ impl Offer {
         Message::instruct(instructions, &request)
     }
 
+    /// The files that the passages come from.
+    pub(super) fn sources(&self) -> BTreeSet<RelPathBuf> {
+        self.0
+            .iter()
+            .map(|offered| offered.origin.file.clone())
+            .collect()
+    }
+
     /// Checks the claim at `/claims/{position}` of an answer.
     pub(crate) fn check(
         &self,
@@ -226,113 +242,93 @@ impl Offer {
         text: &str,
         support: &[Support],
     ) -> Result<Checked, Fault> {
-        let fault = |at: &str, rule: &str| Fault::new(format!("/claims/{position}{at}"), rule);
+        let fault =
+            |field: &str, rule: &str| Fault::new(format!("/claims/{position}/{field}"), rule);
         let mut found = Vec::new();
         for (number, support) in support.iter().enumerate() {
-            let index = self.named_by(support).ok_or_else(|| {
-                fault(
-                    &format!("/support/{number}/passage"),
-                    "must be the id of a passage in the request",
-                )
-            })?;
-            let offered = &self.0[index].text;
-            let says_something =
-                length_in_words(&support.quote) >= MIN_WORDS.min(length_in_words(offered)).max(1);
-            let quote = Quote::find(&support.quote, offered).filter(|_| says_something);
-            let rule = || {
-                format!(
-                    "must be several words exactly as {} has them",
-                    Self::id(index)
-                )
-            };
-            found.push((
-                index,
-                quote.ok_or_else(|| fault(&format!("/support/{number}/quote"), &rule()))?,
-            ));
+            found.push(
+                self.check_support(&format!("/claims/{position}/support/{number}"), support)?,
+            );
         }
-        let (first, _) = found
-            .first()
-            .ok_or_else(|| fault("/support", "needs a quote"))?;
+        let Some(&(first, _)) = found.first() else {
+            return Err(fault("support", "needs a quote"));
+        };
         if length_in_words(text) < MIN_WORDS {
-            return Err(fault("/text", evidence::Objection::Empty.rule()));
+            return Err(fault("text", evidence::Objection::Empty.rule()));
         }
-        let cited = || found.iter().map(|(index, _)| &self.0[*index]);
-        let evidence = cited()
-            .map(|offered| offered.text.as_str())
-            .collect::<Vec<_>>()
-            .join("\n");
-        let context = cited().map(Offered::context).collect::<Vec<_>>().join("\n");
-        let quotes: Vec<_> = found.iter().map(|(_, quote)| quote.clone()).collect();
-        let statement = Statement::check(
-            text,
-            Grounds {
-                evidence: &evidence,
-                context: &context,
-                quotes: &quotes,
-            },
+        let mut texts = Vec::new();
+        let mut contexts = Vec::new();
+        let mut quotes = Vec::new();
+        for (index, quote) in &found {
+            let offered = &self.0[*index];
+            texts.push(offered.text.as_str());
+            contexts.push(offered.context());
+            quotes.push(quote.clone());
+        }
+        let grounds = Grounds {
+            evidence: &texts.join("\n"),
+            context: &contexts.join("\n"),
+            quotes: &quotes,
+        };
+        match Statement::check(text, grounds) {
+            Ok(statement) => Ok(Checked {
+                statement,
+                support: found,
+            }),
+            Err(objection) => {
+                let rule = format!("the claim on {} {}", Self::id(first), objection.rule());
+                Err(fault("text", &rule))
+            }
+        }
+    }
+
+    /// Finds a quote in the passage that it names. `pointer` is its place in the answer.
+    fn check_support(&self, pointer: &str, support: &Support) -> Result<(usize, Quote), Fault> {
+        let Some(index) = self.named_by(support) else {
+            return Err(Fault::new(
+                format!("{pointer}/passage"),
+                "must be the id of a passage in the request",
+            ));
+        };
+        let text = &self.0[index].text;
+        let min_words = length_in_words(text).clamp(1, MIN_WORDS);
+        if length_in_words(&support.quote) >= min_words
+            && let Some(quote) = Quote::find(&support.quote, text)
+        {
+            return Ok((index, quote));
+        }
+        let rule = format!(
+            "must be several words exactly as {} has them",
+            Self::id(index)
         );
-        let statement = statement.map_err(|objection| {
-            fault(
-                "/text",
-                &format!("the claim on {} {}", Self::id(*first), objection.rule()),
-            )
-        })?;
-        Ok(Checked {
-            statement,
-            support: found,
-        })
+        Err(Fault::new(format!("{pointer}/quote"), rule))
     }
 }
 
 #[derive(Default, Serialize)]
-struct Request<'a> {
+struct OfferRequest<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     question: Option<&'a str>,
-    documents: Vec<Listed<'a>>,
-    passages: Vec<Shown<'a>>,
+    documents: Vec<ShownDocument<'a>>,
+    passages: Vec<ShownPassage<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct ShownDocument<'a> {
     id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<&'a str>,
     #[serde(flatten)]
-    origin: &'a Origin,
+    origin: &'a SourceLabel,
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+struct ShownPassage<'a> {
     id: String,
     document: String,
     #[serde(skip_serializing_if = "str::is_empty")]
     section: &'a str,
     text: &'a str,
-}
-
-/// Deals items into requests, in order. One that is over `most_bytes` gets a request of its own.
-pub(crate) fn batches<T>(
-    items: Vec<T>,
-    bytes: impl Fn(&T) -> usize,
-    most_bytes: usize,
-    most_items: usize,
-) -> Vec<Vec<T>> {
-    let mut batches: Vec<Vec<T>> = Vec::new();
-    let mut filled = 0;
-    for item in items {
-        filled += bytes(&item);
-        match batches
-            .last_mut()
-            .filter(|batch| filled <= most_bytes && batch.len() < most_items)
-        {
-            Some(batch) => batch.push(item),
-            None => {
-                filled = bytes(&item);
-                batches.push(vec![item]);
-            }
-        }
-    }
-    batches
 }

@@ -1,4 +1,4 @@
-//! Asking for overviews. A page's accepted claims are the passages of this request.
+//! Asks a model for overviews. A page's accepted claims are the passages of such a request.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,19 +7,21 @@ use std::{
 
 use evidence::{Digest, Grounds, Statement, length_in_words};
 use model::{Fault, Message, Schema, Task};
+use project::RelPathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
     Tally,
-    offer::{Offer, Offered, Support, batches},
+    batch::batches,
+    offer::{Offer, Offered, Support},
     session::ShowsSources,
     table::{Cited, Table, basis},
 };
 use crate::{
     bundle::{
         lock::{Overview, Sentence, Wording},
-        page::layers::opens_source_section,
+        page::markers::{RELATED_HEADING, SECTION_HEADING, opens_source_section},
     },
     plan::Plan,
 };
@@ -27,8 +29,8 @@ use crate::{
 /// A page's claims are thinned out to this, so that no overview costs more, however long the page.
 const PAGE_BYTES: usize = 10_000;
 
-/// In the first pass over the pages, and in the second.
-pub(super) const PAGES_A_REQUEST: [usize; 2] = [5, 1];
+/// How many pages a request has in each pass.
+pub(super) const PAGES_PER_REQUEST: [usize; 2] = [5, 1];
 
 const MAX_SENTENCES: usize = 12;
 const MAX_HEADING_WORDS: usize = 8;
@@ -58,7 +60,7 @@ pub(super) struct Material {
     /// The claims of each passage as one text.
     passages: Vec<(Digest, Offered)>,
     /// The page's own sources. The request shows the page's title, which may come from any of them.
-    own_sources: Vec<String>,
+    own_sources: Vec<RelPathBuf>,
 }
 
 impl Material {
@@ -66,7 +68,7 @@ impl Material {
     pub(super) fn of(plan: &Plan<'_>, index: usize, round: u32, table: &Table) -> Self {
         let page = &plan.pages[index];
         let accepted = table.accepted_on(plan, page);
-        let offer = |most_claims: usize, step: usize| -> Vec<_> {
+        let offer = |max_claims: usize, step: usize| -> Vec<_> {
             let opens_source =
                 |index: usize| index == 0 || accepted[index - 1].source != accepted[index].source;
             let kept = accepted
@@ -79,7 +81,7 @@ impl Material {
                     .into_iter()
                     .flat_map(|worded| &worded.claims);
                 let text = claims
-                    .take(most_claims)
+                    .take(max_claims)
                     .map(|claim| claim.text.as_str())
                     .collect::<Vec<_>>()
                     .join(" ");
@@ -99,17 +101,17 @@ impl Material {
         } else {
             offer(1, bytes(&offer(1, 1)).div_ceil(PAGE_BYTES))
         };
-        // A gathered source is known again by this passage or, if that changes, by its first.
+        // A gathered source is recognized by this passage or, if that changes, by its first.
         let marked = accepted
             .iter()
             .filter(|cited| cited.is_gathered)
             .flat_map(|cited| Cited::in_source(plan, cited.source).take(1).chain([*cited]));
-        let gathered = marked.map(|cited| cited.mark(plan)).collect();
+        let source_fingerprints = marked.map(|cited| cited.fingerprint(plan)).collect();
         Self {
             page: index,
             draft: Draft {
                 basis: basis(plan, page, &accepted),
-                gathered,
+                source_fingerprints,
                 round,
                 sentences: Vec::new(),
                 is_final: false,
@@ -130,7 +132,7 @@ fn bytes(passages: &[(Digest, Offered)]) -> usize {
 
 struct Draft {
     basis: Digest,
-    gathered: Vec<Digest>,
+    source_fingerprints: Vec<Digest>,
     round: u32,
     /// What passed of the latest answer whose opening passed.
     sentences: Vec<Sentence>,
@@ -145,12 +147,12 @@ pub(super) struct OverviewTask {
     /// By page.
     drafts: BTreeMap<usize, Draft>,
     /// The own sources of all its pages.
-    own_sources: BTreeSet<String>,
+    own_sources: BTreeSet<RelPathBuf>,
     pub(super) tally: Tally,
 }
 
 impl OverviewTask {
-    pub(super) fn for_all(pages: Vec<Material>, most_pages: usize) -> Vec<Self> {
+    pub(super) fn for_all(pages: Vec<Material>, max_pages: usize) -> Vec<Self> {
         let task = |batch: Vec<Material>| {
             let mut task = Self {
                 offer: Offer(Vec::new()),
@@ -179,7 +181,7 @@ impl OverviewTask {
             pages,
             |material| bytes(&material.passages),
             PAGE_BYTES,
-            most_pages,
+            max_pages,
         )
         .into_iter()
         .map(task)
@@ -192,7 +194,7 @@ impl OverviewTask {
             page,
             Draft {
                 basis,
-                gathered,
+                source_fingerprints,
                 round,
                 sentences,
                 is_final,
@@ -207,7 +209,7 @@ impl OverviewTask {
                 page,
                 Overview {
                     basis,
-                    gathered,
+                    source_fingerprints,
                     wording,
                     model: model.to_owned(),
                     rounds: round + 1,
@@ -269,19 +271,15 @@ fn check_heading(proposed: &str, offered: &Offered) -> Option<String> {
     )
     .ok()?;
     let heading = statement.text().plain();
-    let is_the_pages_own = opens_source_section(&format!("## {heading}")) || heading == "See also";
+    let markdown = format!("{SECTION_HEADING}{heading}");
+    let is_the_pages_own = opens_source_section(&markdown) || markdown == RELATED_HEADING;
     (!is_the_pages_own && length_in_words(heading) <= MAX_HEADING_WORDS).then(|| heading.to_owned())
 }
 
 impl ShowsSources for OverviewTask {
-    fn shown_sources(&self) -> BTreeSet<String> {
+    fn shown_sources(&self) -> BTreeSet<RelPathBuf> {
         let mut sources = self.own_sources.clone();
-        sources.extend(
-            self.offer
-                .0
-                .iter()
-                .map(|offered| offered.origin.file.clone()),
-        );
+        sources.extend(self.offer.sources());
         sources
     }
 }

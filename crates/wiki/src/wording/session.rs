@@ -1,49 +1,81 @@
-//! A model at work in one compile: first the claims that are missing, then the overviews.
+//! Runs a model during one compile: first for the claims that are missing, then for the overviews.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::Diagnostic;
 use evidence::{Unit, estimate_tokens};
 use model::{Ending, Exchange, Prompt, Stop, Task};
+use project::{RelPath, RelPathBuf};
 
 use super::{
-    Journal, Known, REFUSED, Summary, Table,
+    Journal, REFUSED, StoredWording, Summary, Table, Tally,
     claims::{self, ClaimsTask, Wanted},
     overview::{self, Material, OverviewTask},
     reason_to_give_up,
     table::Cited,
 };
 use crate::{
-    Progress,
-    bundle::lock::Wording,
+    bundle::lock::{Overview, Worded, Wording},
     plan::{PagePlan, Plan},
+    progress::Progress,
 };
 
-/// Beside its text, a passage takes about this for instructions, its claims and their part in an overview.
-const TOKENS_A_PASSAGE: u64 = 180;
+/// Beside its text, a passage takes about this many tokens for instructions, for its claims and for
+/// their part in an overview.
+const TOKENS_PER_PASSAGE: u64 = 180;
+
+enum TaskOutcome<R> {
+    Waiting(WaitingRequest),
+    Ended(R, Ending),
+}
+
+/// What one task has settled, by success or by giving up.
+struct Settled<T> {
+    tally: Tally,
+    items: Vec<T>,
+    /// Why the task was given up, if it was.
+    failure: Option<String>,
+}
+
+/// One attempt at all that still lacks wording.
+#[derive(Clone, Copy)]
+struct Pass {
+    is_first: bool,
+    /// The most passages or pages that one request has.
+    batch_size: usize,
+}
+
+impl Pass {
+    /// Why a task has failed for good. One that was too long gets another try in a smaller batch.
+    fn failure(self, ending: &Ending) -> Option<String> {
+        reason_to_give_up(ending, self.batch_size > 1)
+    }
+}
 
 /// What to ask for although it has been asked for before.
-pub(crate) struct Again<'a> {
+pub(crate) struct Repeat<'a> {
+    /// Whether to ask again for all at which a model failed.
     pub(crate) refused: bool,
     /// The pages to word anew.
-    pub(crate) pages: BTreeSet<&'a str>,
+    pub(crate) pages: BTreeSet<&'a RelPath>,
 }
 
 /// A task that can tell which sources its next request shows.
 pub(super) trait ShowsSources {
-    fn shown_sources(&self) -> BTreeSet<String>;
+    fn shown_sources(&self) -> BTreeSet<RelPathBuf>;
 }
 
 /// A request that waits for the caller's answer.
 pub(crate) struct WaitingRequest {
     pub(crate) prompt: Prompt,
     /// The source files whose text or title the request shows.
-    pub(crate) sources: BTreeSet<String>,
+    pub(crate) sources: BTreeSet<RelPathBuf>,
 }
 
+/// The model's part in one compile, and what there is to report of it.
 pub(crate) struct Session<'a> {
     exchange: Option<&'a Exchange>,
-    again: Again<'a>,
+    repeat: Repeat<'a>,
     journal: &'a Journal,
     progress: &'a dyn Progress,
     pub(crate) summary: Summary,
@@ -58,13 +90,13 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn new(
         exchange: Option<&'a Exchange>,
-        again: Again<'a>,
+        repeat: Repeat<'a>,
         journal: &'a Journal,
         progress: &'a dyn Progress,
     ) -> Self {
         Self {
             exchange,
-            again,
+            repeat,
             journal,
             progress,
             summary: Summary::default(),
@@ -75,25 +107,27 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The wording for a plan: what is known, and what the model adds. `frozen` pages keep their overview.
+    /// The wording for a plan: what is stored, and what the model adds. No overview is asked for on
+    /// the `frozen` pages.
     pub(crate) fn word(
         &mut self,
         plan: &Plan<'_>,
-        mut known: Known,
-        frozen: &BTreeSet<&str>,
+        mut stored: StoredWording,
+        frozen: &BTreeSet<&RelPath>,
     ) -> Table {
-        self.journal
-            .read()
-            .into_iter()
-            .for_each(|(passages, overview)| known.add(passages, overview));
+        self.journal.read_into(&mut stored);
         let mut table = Table::new(plan);
-        table.take_claims(plan, &known);
+        table.take_claims(plan, &stored);
         if self.exchange.is_some() {
-            self.word_passages(plan, &mut known, &mut table);
+            self.word_passages(plan, &mut stored, &mut table);
         }
-        table.take_overviews(plan, &known);
+        table.take_overviews(plan, &stored);
         self.word_overviews(plan, frozen, &mut table);
+        self.count_passages(plan, &table);
+        table
+    }
 
+    fn count_passages(&mut self, plan: &Plan<'_>, table: &Table) {
         for cited in Cited::in_all(plan) {
             match table
                 .of(cited.source, cited.passage)
@@ -103,19 +137,17 @@ impl<'a> Session<'a> {
                 Some(Wording::Refused) => self.summary.refused += 1,
                 None => {
                     self.summary.quoted += 1;
-                    let text = estimate_tokens(
-                        cited
-                            .passage
-                            .blocks
-                            .iter()
-                            .map(|block| block.plain().len())
-                            .sum(),
-                    );
-                    self.estimated_tokens += 2 * text + TOKENS_A_PASSAGE;
+                    let bytes = cited
+                        .passage
+                        .blocks
+                        .iter()
+                        .map(|block| block.plain().len())
+                        .sum();
+                    // The model reads the text once, and writes about as much in quotes and claims.
+                    self.estimated_tokens += 2 * estimate_tokens(bytes) + TOKENS_PER_PASSAGE;
                 }
             }
         }
-        table
     }
 
     fn has_stopped(&self) -> bool {
@@ -125,199 +157,248 @@ impl<'a> Session<'a> {
                 .is_none_or(|exchange| exchange.failure().is_some())
     }
 
-    /// The round in which to ask for what has `wording` after so many `rounds`, if it is to be asked for.
-    fn round_for(&self, page: &str, state: Option<(Wording, u32)>) -> Option<u32> {
-        let Some((wording, rounds)) = state else {
+    /// The round in which to ask for something on `page`, or `None` if it needs no asking.
+    /// `previous` is its wording so far, and how many rounds that took.
+    fn round_for(&self, page: &RelPath, previous: Option<(Wording, u32)>) -> Option<u32> {
+        let Some((wording, rounds)) = previous else {
             return Some(0);
         };
-        (self.again.pages.contains(page) || self.again.refused && wording == Wording::Refused)
-            .then_some(rounds)
+        let is_retried = self.repeat.refused && wording == Wording::Refused;
+        (is_retried || self.repeat.pages.contains(page)).then_some(rounds)
     }
 
-    /// Runs tasks, and has `harvest` take from each as soon as it ends.
+    /// Runs tasks. `collect` takes the result of each as soon as it ends, so a kill loses little.
     pub(super) fn run<T: Task + ShowsSources + Send, R: Send>(
         &mut self,
         stage: &str,
         tasks: Vec<T>,
-        harvest: impl Fn(T, &Ending) -> R + Sync,
+        collect: impl Fn(T, &Ending) -> R + Sync,
     ) -> Vec<R> {
-        let Some(exchange) = self.exchange.filter(|_| !tasks.is_empty()) else {
+        let Some(exchange) = self.exchange else {
             return Vec::new();
         };
+        if tasks.is_empty() {
+            return Vec::new();
+        }
+        log::debug!("{stage}: {} requests", tasks.len());
         let progress = self.progress;
         progress.start(stage, tasks.len());
         let ended = exchange.run_all(tasks, |task, ending| {
             progress.advance();
-            // Nothing is taken from a task that waits, so that its next request stays the same.
-            let is_waiting = matches!(ending, Ending::Stopped(Stop::Waiting(_)));
-            let sources = task.shown_sources();
-            (
-                (!is_waiting).then(|| harvest(task, &ending)),
-                ending,
-                sources,
-            )
-        });
-        let mut harvested = Vec::new();
-        for (result, ending, sources) in ended {
-            harvested.extend(result);
             match ending {
-                Ending::Stopped(Stop::Waiting(prompt)) => self.waiting.push(WaitingRequest {
+                // Nothing is taken from a task that waits, so that its next request stays the same.
+                Ending::Stopped(Stop::Waiting(prompt)) => TaskOutcome::Waiting(WaitingRequest {
                     prompt: *prompt,
-                    sources,
+                    sources: task.shown_sources(),
                 }),
-                Ending::Stopped(Stop::OverLimit(tokens)) => {
-                    self.over_limit = Some(tokens.min(self.over_limit.unwrap_or(u64::MAX)))
+                ending => TaskOutcome::Ended(collect(task, &ending), ending),
+            }
+        });
+        let mut results = Vec::new();
+        for outcome in ended {
+            match outcome {
+                TaskOutcome::Waiting(request) => self.waiting.push(request),
+                TaskOutcome::Ended(result, ending) => {
+                    results.push(result);
+                    if let Ending::Stopped(Stop::OverLimit(tokens)) = ending {
+                        self.over_limit = Some(tokens.min(self.over_limit.unwrap_or(u64::MAX)));
+                    }
                 }
-                _ => {}
             }
         }
-        harvested
+        results
     }
 
-    fn word_passages(&mut self, plan: &Plan<'_>, known: &mut Known, table: &mut Table) {
-        let (journal, model) = (
-            self.journal,
-            self.exchange.map(Exchange::model).unwrap_or_default(),
-        );
-        let wanted = |cited: Cited<'_>| {
-            let state = table
+    /// Makes one pass for each of `batch_sizes`, until nothing is `open` or the model stops. `ask`
+    /// removes from `open` what it has settled.
+    fn in_passes<T>(
+        &mut self,
+        batch_sizes: &[usize],
+        open: &mut Vec<T>,
+        mut ask: impl FnMut(&mut Self, Pass, &mut Vec<T>),
+    ) {
+        let over_limit_before = self.over_limit;
+        for (number, &batch_size) in batch_sizes.iter().enumerate() {
+            let pass = Pass {
+                is_first: number == 0,
+                batch_size,
+            };
+            if open.is_empty() || (!pass.is_first && self.has_stopped()) {
+                break;
+            }
+            ask(self, pass, open);
+        }
+        // A request that the budget refused does not matter if smaller ones did its work.
+        if open.is_empty() {
+            self.over_limit = over_limit_before;
+        }
+    }
+
+    fn model(&self) -> &'a str {
+        self.exchange.map(Exchange::model).unwrap_or_default()
+    }
+
+    fn word_passages(&mut self, plan: &Plan<'_>, stored: &mut StoredWording, table: &mut Table) {
+        let mut open = Vec::new();
+        for cited in Cited::in_all(plan) {
+            let page = &plan.pages[plan.homes[cited.source]].path;
+            let previous = table
                 .of(cited.source, cited.passage)
                 .map(|worded| (worded.wording, worded.rounds));
-            self.round_for(&plan.pages[plan.homes[cited.source]].path, state)
-        };
-        let over_limit_before = self.over_limit;
-        let mut open: Vec<_> = Cited::in_all(plan)
-            .filter_map(|cited| {
-                Some(Wanted {
-                    cited,
-                    round: wanted(cited)?,
-                })
-            })
-            .collect();
-        // Later passes take what was too long for the model or the limit, and shared passages
-        // whose claims did not hold everywhere.
-        for (pass, most_passages) in claims::PASSAGES_A_REQUEST.into_iter().enumerate() {
-            if open.is_empty() || pass > 0 && self.has_stopped() {
-                break;
+            if let Some(round) = self.round_for(page, previous) {
+                open.push(Wanted { cited, round });
             }
-            let mut seen = BTreeSet::new();
-            let asked = open
-                .iter()
-                .copied()
-                .filter(|wanted| pass > 0 || seen.insert(wanted.cited.passage.digest));
-            let results = self.run(
-                "Wording claims",
-                ClaimsTask::for_all(plan, asked, most_passages),
-                |task, ending| {
-                    let reason = reason_to_give_up(ending, most_passages > 1);
-                    let (tally, worded) = (task.tally, task.into_wording(model, reason.is_some()));
-                    journal.append(
-                        worded.iter().map(|(_, worded)| worded.clone()).collect(),
-                        None,
-                    );
-                    (tally, worded, reason)
-                },
-            );
-            for (tally, worded, reason) in results {
-                self.summary.claims.add(tally);
-                for (cited, worded) in worded {
-                    if let Some(reason) = reason
-                        .as_ref()
-                        .filter(|_| worded.wording == Wording::Refused)
-                    {
-                        let place = cited.passage.place;
-                        let warning = refusal(
-                            format!("the passage at {place} keeps its quotation: {reason}"),
-                            &plan.sources[cited.source].path,
-                        );
-                        self.diagnostics.push(Diagnostic {
-                            line: (place.unit == Unit::Line).then_some(place.first),
-                            ..warning
-                        });
-                    }
-                    known.add(vec![worded], None);
-                }
-            }
-            table.take_claims(plan, known);
-            open.retain(|Wanted { cited, round }| {
-                !known.has_round_after(cited.passage.digest, *round)
-                    || table.of(cited.source, cited.passage).is_none()
-            });
         }
-        if open.is_empty() {
-            self.over_limit = over_limit_before;
-        }
+        self.in_passes(
+            &claims::PASSAGES_PER_REQUEST,
+            &mut open,
+            |session, pass, open| {
+                stored.add(session.ask_for_claims(plan, pass, open), None);
+                table.take_claims(plan, stored);
+                open.retain(|Wanted { cited, round }| {
+                    !stored.has_round_after(cited.passage.digest, *round)
+                        || table.of(cited.source, cited.passage).is_none()
+                });
+            },
+        );
     }
 
-    fn word_overviews(&mut self, plan: &Plan<'_>, frozen: &BTreeSet<&str>, table: &mut Table) {
-        let (journal, model) = (
-            self.journal,
-            self.exchange.map(Exchange::model).unwrap_or_default(),
-        );
-        let wanted = |(index, page): (usize, &PagePlan<'_>)| {
-            let round = self.round_for(
-                &page.path,
-                table
-                    .overview(&page.path)
-                    .map(|overview| (overview.wording, overview.rounds)),
-            )?;
-            let is_settled = Cited::on_page(plan, page)
-                .iter()
-                .all(|cited| table.of(cited.source, cited.passage).is_some());
-            (is_settled
-                && !frozen.contains(page.path.as_str())
-                && table.accepted_on(plan, page).len() > 1)
-                .then_some((index, round))
-        };
-        let over_limit_before = self.over_limit;
-        let mut open: Vec<_> = plan.pages.iter().enumerate().filter_map(wanted).collect();
-        for (pass, most_pages) in overview::PAGES_A_REQUEST.into_iter().enumerate() {
-            if self.exchange.is_none() || pass > 0 && self.has_stopped() {
-                break;
+    fn ask_for_claims(&mut self, plan: &Plan<'_>, pass: Pass, open: &[Wanted<'_>]) -> Vec<Worded> {
+        let mut wanted = open.to_vec();
+        if pass.is_first {
+            // A passage that several sources share is first asked for only once.
+            let mut seen = BTreeSet::new();
+            wanted.retain(|wanted| seen.insert(wanted.cited.passage.digest));
+        }
+        let tasks = ClaimsTask::for_all(plan, wanted.into_iter(), pass.batch_size);
+        let journal = self.journal;
+        let model = self.model();
+        let results = self.run("Wording claims", tasks, |task, ending| {
+            let failure = pass.failure(ending);
+            let tally = task.tally;
+            let items = task.into_wording(model, failure.is_some());
+            journal.append(
+                items.iter().map(|(_, worded)| worded.clone()).collect(),
+                None,
+            );
+            Settled {
+                tally,
+                items,
+                failure,
             }
-            let material = open
-                .iter()
-                .map(|(page, round)| Material::of(plan, *page, *round, table))
-                .collect();
-            let results = self.run(
-                "Writing overviews",
-                OverviewTask::for_all(material, most_pages),
-                |task, ending| {
-                    let reason = reason_to_give_up(ending, most_pages > 1);
-                    let (tally, overviews) =
-                        (task.tally, task.into_overviews(model, reason.is_some()));
-                    overviews.iter().for_each(|(_, overview)| {
-                        journal.append(Vec::new(), Some(overview.clone()))
-                    });
-                    (tally, overviews, reason)
+        });
+        let mut all = Vec::new();
+        for settled in results {
+            self.summary.claims.add(settled.tally);
+            for (cited, worded) in settled.items {
+                if worded.wording == Wording::Refused
+                    && let Some(reason) = &settled.failure
+                {
+                    self.diagnostics.push(refused_passage(plan, cited, reason));
+                }
+                all.push(worded);
+            }
+        }
+        all
+    }
+
+    fn word_overviews(&mut self, plan: &Plan<'_>, frozen: &BTreeSet<&RelPath>, table: &mut Table) {
+        let mut open = Vec::new();
+        for (index, page) in plan.pages.iter().enumerate() {
+            let previous = table
+                .overview(&page.path)
+                .map(|overview| (overview.wording, overview.rounds));
+            if let Some(round) = self.round_for(&page.path, previous)
+                && !frozen.contains(&*page.path)
+                && can_have_overview(plan, page, table)
+            {
+                open.push((index, round));
+            }
+        }
+        if self.exchange.is_some() {
+            self.in_passes(
+                &overview::PAGES_PER_REQUEST,
+                &mut open,
+                |session, pass, open| {
+                    let material = open
+                        .iter()
+                        .map(|(page, round)| Material::of(plan, *page, *round, table))
+                        .collect();
+                    let written = session.ask_for_overviews(plan, pass, material);
+                    open.retain(|(page, _)| !written.contains_key(page));
+                    for (page, overview) in written {
+                        table
+                            .overviews
+                            .insert(plan.pages[page].path.clone(), overview);
+                    }
                 },
             );
-            let mut written = BTreeSet::new();
-            for (tally, overviews, reason) in results {
-                self.summary.claims.add(tally);
-                for (page, overview) in overviews {
-                    let path = &plan.pages[page].path;
-                    let reason = reason
-                        .as_ref()
-                        .filter(|_| overview.wording == Wording::Refused);
-                    self.diagnostics.extend(reason.map(|reason| {
-                        refusal(format!("the page gets no overview: {reason}"), path)
-                    }));
-                    table.overviews.insert(path.clone(), overview);
-                    written.insert(page);
-                }
-            }
-            open.retain(|(page, _)| !written.contains(page));
-        }
-        if open.is_empty() {
-            self.over_limit = over_limit_before;
         }
         self.summary.overviews_pending = open.len();
+    }
+
+    /// Returns the settled overviews by the index of their page.
+    fn ask_for_overviews(
+        &mut self,
+        plan: &Plan<'_>,
+        pass: Pass,
+        material: Vec<Material>,
+    ) -> BTreeMap<usize, Overview> {
+        let tasks = OverviewTask::for_all(material, pass.batch_size);
+        let journal = self.journal;
+        let model = self.model();
+        let results = self.run("Writing overviews", tasks, |task, ending| {
+            let failure = pass.failure(ending);
+            let tally = task.tally;
+            let items = task.into_overviews(model, failure.is_some());
+            for (_, overview) in &items {
+                journal.append(Vec::new(), Some(overview.clone()));
+            }
+            Settled {
+                tally,
+                items,
+                failure,
+            }
+        });
+        let mut written = BTreeMap::new();
+        for settled in results {
+            self.summary.claims.add(settled.tally);
+            for (page, overview) in settled.items {
+                if overview.wording == Wording::Refused
+                    && let Some(reason) = &settled.failure
+                {
+                    let message = format!("the page gets no overview: {reason}");
+                    self.diagnostics
+                        .push(refusal(message, &plan.pages[page].path));
+                }
+                written.insert(page, overview);
+            }
+        }
+        written
     }
 }
 
 fn refusal(message: String, file: &str) -> Diagnostic {
     Diagnostic::warning(REFUSED, message)
         .in_file(file)
-        .with_hint("`--retry` asks again")
+        .with_hint("`--retry` asks repeat")
+}
+
+fn refused_passage(plan: &Plan<'_>, cited: Cited<'_>, reason: &str) -> Diagnostic {
+    let place = cited.passage.place;
+    let message = format!("the passage at {place} keeps its quotation: {reason}");
+    let warning = refusal(message, &plan.sources[cited.source].path);
+    if place.unit == Unit::Line {
+        warning.at_line(place.first)
+    } else {
+        warning
+    }
+}
+
+/// An overview waits until every passage of the page was asked for, and needs several with claims.
+fn can_have_overview(plan: &Plan<'_>, page: &PagePlan<'_>, table: &Table) -> bool {
+    let is_settled = Cited::on_page(plan, page)
+        .iter()
+        .all(|cited| table.of(cited.source, cited.passage).is_some());
+    is_settled && table.accepted_on(plan, page).len() > 1
 }

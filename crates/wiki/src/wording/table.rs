@@ -1,33 +1,37 @@
-//! The wording that each passage and page has: from the lock, and then from this run's answers.
+//! Holds the wording that each passage and page has, from the lock and from this run's answers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use evidence::{Digest, Grounds, Passage, Statement};
+use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
+use sources::document::Section;
 
-use super::offer::{Offered, Origin};
+use super::offer::{Offered, SourceLabel};
 use crate::{
     bundle::lock::{Overview, Sentence, Worded, Wording},
     plan::{PagePlan, Plan},
 };
-use sources::document::Section;
 
 /// All wording in the lock, whichever page holds it.
 #[derive(Default)]
-pub(crate) struct Known {
+pub(crate) struct StoredWording {
     passages: BTreeMap<Digest, Vec<Worded>>,
     overviews: BTreeMap<Digest, Vec<Overview>>,
 }
 
-impl Known {
-    /// Accepted wording goes before refused, and a later round before an earlier. Else the first wins.
+impl StoredWording {
+    /// Adds wording. Where two candidates are equally good, the one added first is used.
     pub(crate) fn add(&mut self, passages: Vec<Worded>, overview: Option<Overview>) {
-        passages.into_iter().for_each(|worded| {
+        for worded in passages {
             self.passages
                 .entry(worded.passage)
                 .or_default()
-                .push(worded)
-        });
+                .push(worded);
+        }
         if let Some(overview) = overview {
             self.overviews
                 .entry(overview.basis)
@@ -41,13 +45,35 @@ impl Known {
             .get(&passage)
             .is_some_and(|all| all.iter().any(|worded| worded.rounds > round))
     }
+
+    /// The best wording whose claims hold for `cited`. Accepted wording goes before refused, and a
+    /// later round before an earlier one.
+    fn best_for(&self, plan: &Plan<'_>, cited: Cited<'_>) -> Option<&Worded> {
+        let candidates = self.passages.get(&cited.passage.digest)?;
+        let offered = cited.offered(plan);
+        let grounds = Grounds {
+            evidence: &offered.text,
+            context: &offered.context(),
+            quotes: &[],
+        };
+        candidates
+            .iter()
+            .filter(|worded| {
+                worded
+                    .claims
+                    .iter()
+                    .all(|claim| Statement::check(&claim.text, grounds).is_ok())
+            })
+            .min_by_key(|worded| (worded.wording != Wording::Accepted, Reverse(worded.rounds)))
+    }
 }
 
+/// The wording that this run's pages get.
 pub(crate) struct Table {
     /// For each source, by passage.
     passages: Vec<BTreeMap<Digest, Worded>>,
     /// By page path.
-    pub(super) overviews: BTreeMap<String, Overview>,
+    pub(super) overviews: BTreeMap<RelPathBuf, Overview>,
 }
 
 /// A passage that a page cites.
@@ -100,16 +126,17 @@ impl<'a> Cited<'a> {
             .collect()
     }
 
-    pub(super) fn origin(self, plan: &Plan<'_>) -> Origin {
-        Origin::of(&plan.sources[self.source], &plan.source_titles[self.source])
+    pub(super) fn origin(self, plan: &Plan<'_>) -> SourceLabel {
+        SourceLabel::of(&plan.sources[self.source], &plan.source_titles[self.source])
     }
 
     pub(super) fn offered(self, plan: &Plan<'_>) -> Offered {
         Offered::of_passage(self.origin(plan), self.section, self.passage)
     }
 
-    /// Changes with the passage, and with its source's date or status.
-    pub(super) fn mark(self, plan: &Plan<'_>) -> Digest {
+    /// A digest that changes with the passage and with its source's date or status, but not with
+    /// the source's path.
+    pub(super) fn fingerprint(self, plan: &Plan<'_>) -> Digest {
         Digest::of(format!(
             "{} {}",
             self.passage.digest,
@@ -126,91 +153,64 @@ impl Table {
         }
     }
 
-    /// Gives each passage the best known wording that holds in its own context too.
-    pub(super) fn take_claims(&mut self, plan: &Plan<'_>, known: &Known) {
+    /// Gives each passage the best stored wording that holds in its own context too.
+    pub(super) fn take_claims(&mut self, plan: &Plan<'_>, stored: &StoredWording) {
         self.passages
             .par_iter_mut()
             .enumerate()
             .for_each(|(source, table)| {
                 for cited in Cited::in_source(plan, source) {
-                    let Some(candidates) = known.passages.get(&cited.passage.digest) else {
-                        continue;
-                    };
-                    let offered = cited.offered(plan);
-                    let grounds = Grounds {
-                        evidence: &offered.text,
-                        context: &offered.context(),
-                        quotes: &[],
-                    };
-                    let holds = |worded: &&Worded| {
-                        worded
-                            .claims
-                            .iter()
-                            .all(|claim| Statement::check(&claim.text, grounds).is_ok())
-                    };
-                    let best = candidates.iter().filter(holds);
-                    let best = best
-                        .min_by_key(|worded| {
-                            (
-                                worded.wording != Wording::Accepted,
-                                std::cmp::Reverse(worded.rounds),
-                            )
-                        })
-                        .cloned();
-                    table.extend(best.map(|worded| (worded.passage, worded)));
+                    if let Some(worded) = stored.best_for(plan, cited) {
+                        table.insert(worded.passage, worded.clone());
+                    }
                 }
             });
     }
 
-    /// Gives each page the known overview that still fits it.
-    pub(super) fn take_overviews(&mut self, plan: &Plan<'_>, known: &Known) {
-        let fitting = |page: &PagePlan<'_>| {
-            let cited = self.accepted_on(plan, page);
-            let present: BTreeSet<_> = cited.iter().map(|cited| cited.passage.digest).collect();
-            let stands = |sentence: &Sentence| {
-                sentence
-                    .passages
-                    .iter()
-                    .all(|passage| present.contains(passage))
-            };
-            let fits = |overview: &&Overview| {
-                // A further source can change what holds. Another passage of the same source rarely does.
-                let was_seen = |source: usize| {
-                    Cited::in_source(plan, source)
-                        .any(|other| overview.gathered.contains(&other.mark(plan)))
-                };
-                cited
-                    .iter()
-                    .all(|cited| !cited.is_gathered || was_seen(cited.source))
-                    && overview.sentences.first().is_none_or(stands)
-            };
-            let candidates = known
-                .overviews
-                .get(&basis(plan, page, &cited))?
-                .iter()
-                .filter(fits);
-            let overview = candidates.min_by_key(|overview| std::cmp::Reverse(overview.rounds))?;
-            let sentences = overview
-                .sentences
-                .iter()
-                .filter(|sentence| stands(sentence))
-                .cloned()
-                .collect();
-            Some((
-                page.path.clone(),
-                Overview {
-                    sentences,
-                    ..overview.clone()
-                },
-            ))
-        };
-        self.overviews = if known.overviews.is_empty() {
-            BTreeMap::new()
-        } else {
-            plan.pages.par_iter().filter_map(fitting).collect()
-        };
+    /// Gives each page the stored overview that still fits it.
+    pub(super) fn take_overviews(&mut self, plan: &Plan<'_>, stored: &StoredWording) {
+        if stored.overviews.is_empty() {
+            return;
+        }
+        self.overviews = plan
+            .pages
+            .par_iter()
+            .filter_map(|page| {
+                Some((
+                    page.path.clone(),
+                    self.fitting_overview(plan, page, stored)?,
+                ))
+            })
+            .collect();
     }
 
+    /// The latest overview that fits the page, without sentences whose passages have left it.
+    fn fitting_overview(
+        &self,
+        plan: &Plan<'_>,
+        page: &PagePlan<'_>,
+        stored: &StoredWording,
+    ) -> Option<Overview> {
+        let accepted = self.accepted_on(plan, page);
+        let present: BTreeSet<_> = accepted.iter().map(|cited| cited.passage.digest).collect();
+        let is_supported = |sentence: &Sentence| {
+            sentence
+                .passages
+                .iter()
+                .all(|passage| present.contains(passage))
+        };
+        let candidates = stored.overviews.get(&basis(plan, page, &accepted))?;
+        let mut overview = candidates
+            .iter()
+            .filter(|overview| knows_gathered_sources(overview, plan, &accepted))
+            .filter(|overview| overview.sentences.first().is_none_or(is_supported))
+            .min_by_key(|overview| Reverse(overview.rounds))?
+            .clone();
+        overview.sentences.retain(is_supported);
+        Some(overview)
+    }
+
+    /// The passages on a page that have a model's claims.
     pub(super) fn accepted_on<'a>(&self, plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Cited<'a>> {
         let mut cited = Cited::on_page(plan, page);
         cited.retain(|cited| {
@@ -224,11 +224,12 @@ impl Table {
         self.passages[source].get(&passage.digest)
     }
 
-    pub(crate) fn overview(&self, page: &str) -> Option<&Overview> {
+    pub(crate) fn overview(&self, page: &RelPath) -> Option<&Overview> {
         self.overviews.get(page)
     }
 
-    /// What a page's record keeps: the wording of the sources that it cites in full, in their order.
+    /// What a page's record keeps: the wording of the sources that it cites in full, in their
+    /// order.
     pub(crate) fn kept_by(&self, plan: &Plan<'_>, page: &PagePlan<'_>) -> Vec<Worded> {
         let cited = page
             .own
@@ -240,16 +241,32 @@ impl Table {
     }
 }
 
-/// What an overview is found by: the page's own passages, whatever their files are called, or else its name.
+/// The key by which a page's overview is found. It covers the page's own passages, whatever their
+/// files are called. A page that has none goes by its path.
 pub(super) fn basis(plan: &Plan<'_>, page: &PagePlan<'_>, accepted: &[Cited<'_>]) -> Digest {
     let own: BTreeSet<_> = accepted
         .iter()
         .filter(|cited| !cited.is_gathered)
-        .map(|cited| cited.mark(plan).to_string())
+        .map(|cited| cited.fingerprint(plan).to_string())
         .collect();
     if own.is_empty() {
-        Digest::of(&page.path)
+        Digest::of(page.path.as_str())
     } else {
         Digest::of_parts(own)
     }
+}
+
+/// Whether an overview was written from every source that the page gathers from. A further source
+/// can change what holds, but another passage of the same source rarely does.
+fn knows_gathered_sources(overview: &Overview, plan: &Plan<'_>, accepted: &[Cited<'_>]) -> bool {
+    accepted
+        .iter()
+        .filter(|cited| cited.is_gathered)
+        .all(|cited| {
+            Cited::in_source(plan, cited.source).any(|other| {
+                overview
+                    .source_fingerprints
+                    .contains(&other.fingerprint(plan))
+            })
+        })
 }

@@ -1,4 +1,5 @@
-//! `--discover`: asking a model for terms. Its only way into the structure is a file that people review.
+//! Asks a model for terms, for `--discover`. They reach the wiki's structure only through
+//! `terms.yaml`, which people review.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -6,20 +7,30 @@ use std::{
 };
 
 use diagnostic::Diagnostic;
-use evidence::{Text, length_in_words, words};
+use evidence::{Language, Text, length_in_words, words};
 use model::{Fault, Message, Schema, Task};
+use project::RelPathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sources::{slug::slug, vocabulary};
 
 use super::{REFUSED, Session, reason_to_give_up, session::ShowsSources};
 use crate::{
-    corpus::Source,
+    corpus::{self, Source},
     plan::topics::{self, Term, Terms},
 };
-use sources::{slug::slug, vocabulary};
 
+/// The room for all outlines together.
 const OUTLINE_BYTES: usize = 20_000;
+/// A shorter outline says too little, so a large corpus is sampled instead.
+const MIN_OUTLINE_BYTES: usize = 80;
+const MAX_KNOWN_TERMS: usize = 200;
+const OUTPUT_TOKENS: u64 = 3000;
+/// The signs that a term may have beside letters and digits.
+const TERM_SIGNS: &str = " -_./+#'";
+
 const MAX_TERM_WORDS: usize = 5;
+/// A topic gathers from several sources, so a term must occur in this many.
 const MIN_SOURCES: usize = 2;
 
 static SCHEMA: LazyLock<Schema<Proposals>> = LazyLock::new(Schema::default);
@@ -40,7 +51,7 @@ struct Proposal {
 }
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct TermsRequest<'a> {
     documents: &'a [String],
     known: &'a [&'a str],
     problems: Vec<String>,
@@ -54,7 +65,7 @@ struct TermsTask<'a> {
 }
 
 impl ShowsSources for TermsTask<'_> {
-    fn shown_sources(&self) -> BTreeSet<String> {
+    fn shown_sources(&self) -> BTreeSet<RelPathBuf> {
         self.sources
             .iter()
             .map(|source| source.path.clone())
@@ -74,7 +85,7 @@ impl Task for TermsTask<'_> {
     }
 
     fn messages(&self, faults: &[Fault]) -> Vec<Message> {
-        let request = Request {
+        let request = TermsRequest {
             documents: &self.outlines,
             known: &self.known,
             problems: faults.iter().map(Fault::to_string).collect(),
@@ -83,7 +94,7 @@ impl Task for TermsTask<'_> {
     }
 
     fn output_tokens(&self) -> u64 {
-        3000
+        OUTPUT_TOKENS
     }
 
     fn judge(&mut self, answer: Proposals) -> Vec<Fault> {
@@ -94,7 +105,7 @@ impl Task for TermsTask<'_> {
 
 /// The model's terms that several sources use, with the aliases that some source uses.
 /// Terms that were `discovered` are not mentioned, so that asking twice is the same request.
-pub(crate) fn propose(
+pub(crate) fn propose_terms(
     session: &mut Session<'_>,
     sources: &[Source],
     titles: &[String],
@@ -110,72 +121,74 @@ pub(crate) fn propose(
     let task = TermsTask {
         sources,
         outlines: outlines(sources, titles),
-        known: known.map(String::as_str).take(200).collect(),
+        known: known.map(String::as_str).take(MAX_KNOWN_TERMS).collect(),
         proposals: Vec::new(),
     };
-    let ended = session.run("Asking for terms", vec![task], |task, ending| {
-        (task, reason_to_give_up(ending, false))
+    let mut ended = session.run("Asking for terms", vec![task], |task, ending| {
+        (task.proposals, reason_to_give_up(ending, false))
     });
-    let Some((task, reason)) = ended.into_iter().next() else {
+    let Some((proposals, failure)) = ended.pop() else {
         return Vec::new();
     };
-    session.diagnostics.extend(
-        reason.map(|reason| {
-            Diagnostic::warning(REFUSED, format!("the model gave no terms: {reason}"))
-        }),
-    );
+    if let Some(reason) = failure {
+        session.diagnostics.push(Diagnostic::warning(
+            REFUSED,
+            format!("the model gave no terms: {reason}"),
+        ));
+    }
+    usable_terms(&proposals, sources, titles)
+}
 
-    let spellings: Vec<_> = task
-        .proposals
-        .iter()
-        .flat_map(|proposal| [&proposal.term].into_iter().chain(&proposal.aliases))
-        .map(String::as_str)
-        .collect();
+fn usable_terms(proposals: &[Proposal], sources: &[Source], titles: &[String]) -> Vec<Term> {
+    let mut spellings = Vec::new();
+    for proposal in proposals {
+        spellings.push(proposal.term.as_str());
+        spellings.extend(proposal.aliases.iter().map(String::as_str));
+    }
     let counts: BTreeMap<_, _> = spellings
         .iter()
         .copied()
         .zip(topics::sources_using(sources, &spellings))
         .collect();
-    let is_plain = |spelling: &str| {
-        length_in_words(spelling) <= MAX_TERM_WORDS
-            && spelling
-                .chars()
-                .all(|c| evidence::is_word_character(c) || " -_./+#'".contains(c))
-    };
-    let languages: BTreeSet<_> = sources
-        .iter()
-        .map(|source| source.document.language)
-        .collect();
-    let has_content = |spelling: &str| {
-        words(spelling).any(|word| {
-            languages
-                .iter()
-                .all(|language| !language.is_stop_word(&word.text.to_lowercase()))
-        })
+    let languages = corpus::languages(sources);
+    let is_usable = |spelling: &str, min_sources: usize| {
+        is_plain_phrase(spelling, &languages) && counts[spelling] >= min_sources
     };
     // An alias that titles a source would merge two pages, which is a person's decision.
     let page_names: BTreeSet<_> = titles.iter().map(|title| slug(title)).collect();
-    let is_used = |spelling: &str, fewest: usize| {
-        is_plain(spelling) && has_content(spelling) && counts[spelling] >= fewest
-    };
-    let term = |proposal: &Proposal| {
-        let aliases = proposal
-            .aliases
+    let mut terms = Vec::new();
+    for proposal in proposals {
+        if !is_usable(&proposal.term, MIN_SOURCES) {
+            continue;
+        }
+        let mut term = Term::new(&proposal.term);
+        for alias in &proposal.aliases {
+            if is_usable(alias, 1) && !page_names.contains(&slug(alias)) {
+                term.aliases.push(Term::new(alias).term);
+            }
+        }
+        terms.push(term);
+    }
+    terms
+}
+
+/// Whether `spelling` is a few ordinary words, of which at least one is no stop word.
+fn is_plain_phrase(spelling: &str, languages: &BTreeSet<Language>) -> bool {
+    let has_plain_signs = spelling
+        .chars()
+        .all(|sign| evidence::is_word_character(sign) || TERM_SIGNS.contains(sign));
+    let has_content = words(spelling).any(|word| {
+        let word = word.text.to_lowercase();
+        !languages
             .iter()
-            .filter(|alias| is_used(alias, 1) && !page_names.contains(&slug(alias)))
-            .map(|alias| Term::new(alias).term)
-            .collect();
-        is_used(&proposal.term, MIN_SOURCES).then(|| Term {
-            aliases,
-            ..Term::new(&proposal.term)
-        })
-    };
-    task.proposals.iter().filter_map(term).collect()
+            .any(|language| language.is_stop_word(&word))
+    });
+    length_in_words(spelling) <= MAX_TERM_WORDS && has_plain_signs && has_content
 }
 
 /// A line for each source, or for an even sample of them, with its title and headings.
 fn outlines(sources: &[Source], titles: &[String]) -> Vec<String> {
-    let room = (OUTLINE_BYTES / sources.len().max(1)).max(80);
+    let room = (OUTLINE_BYTES / sources.len().max(1)).max(MIN_OUTLINE_BYTES);
     let outline = |(source, title): (&Source, &String)| {
         let headings = source
             .document
@@ -183,11 +196,9 @@ fn outlines(sources: &[Source], titles: &[String]) -> Vec<String> {
             .iter()
             .filter_map(|section| section.headings.last())
             .map(Text::plain);
-        let line = [title.as_str()]
-            .into_iter()
-            .chain(headings.filter(|heading| !vocabulary::is_generic(heading)))
-            .collect::<Vec<_>>()
-            .join("; ");
+        let mut parts = vec![title.as_str()];
+        parts.extend(headings.filter(|heading| !vocabulary::is_generic(heading)));
+        let line = parts.join("; ");
         line[..line.floor_char_boundary(room)].to_owned()
     };
     sources

@@ -1,4 +1,4 @@
-//! Which block of one version of a page is which block of another.
+//! Matches the blocks of two versions of a page.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -21,19 +21,19 @@ pub(super) struct Alignment {
 
 impl Alignment {
     pub(super) fn new(old: &[Block], new: &[Block]) -> Self {
-        let gists = |blocks: &[Block]| blocks.iter().map(Block::gist).collect::<Vec<_>>();
-        let (old_gists, new_gists) = (gists(old), gists(new));
+        let old_gists: Vec<_> = old.iter().map(Block::gist).collect();
+        let new_gists: Vec<_> = new.iter().map(Block::gist).collect();
         let steps = capture_diff_slices(Algorithm::Patience, &old_gists, &new_gists);
         let mut old_of = vec![None; new.len()];
-        for step in steps
-            .iter()
-            .filter(|step| matches!(step, DiffOp::Equal { .. }))
-        {
-            step.old_range()
-                .zip(step.new_range())
-                .for_each(|(old, new)| old_of[new] = Some(old));
+        for step in &steps {
+            if matches!(step, DiffOp::Equal { .. }) {
+                for (old, new) in step.old_range().zip(step.new_range()) {
+                    old_of[new] = Some(old);
+                }
+            }
         }
         let in_order = old_of.iter().map(Option::is_some).collect();
+        // The diff misses blocks that were moved.
         pair_the_rest(
             &mut old_of,
             old.len(),
@@ -57,18 +57,19 @@ fn pair_the_rest<K: Ord>(
 ) {
     let taken: BTreeSet<_> = old_of.iter().flatten().copied().collect();
     let mut free: BTreeMap<K, VecDeque<usize>> = BTreeMap::new();
-    for (old, key) in (0..old_count)
-        .filter(|old| !taken.contains(old))
-        .filter_map(|old| Some((old, old_key(old)?)))
-    {
-        free.entry(key).or_default().push_back(old);
+    for old in 0..old_count {
+        if !taken.contains(&old)
+            && let Some(key) = old_key(old)
+        {
+            free.entry(key).or_default().push_back(old);
+        }
     }
-    for (new, partner) in old_of
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, partner)| partner.is_none())
-    {
-        *partner = new_key(new).and_then(|key| free.get_mut(&key)?.pop_front());
+    for (new, partner) in old_of.iter_mut().enumerate() {
+        if partner.is_none()
+            && let Some(key) = new_key(new)
+        {
+            *partner = free.get_mut(&key).and_then(VecDeque::pop_front);
+        }
     }
 }
 
@@ -79,10 +80,16 @@ pub(crate) enum Origin {
     Rendered(usize),
     /// It was that block, until a person changed its words.
     Edited(usize),
+    /// A person added it.
     Written,
 }
 
 impl Origin {
+    pub(crate) fn is_unedited(self) -> bool {
+        matches!(self, Self::Rendered(_))
+    }
+
+    /// The index of the block last rendered that this one comes from.
     pub(crate) fn base(self) -> Option<usize> {
         match self {
             Self::Rendered(base) | Self::Edited(base) => Some(base),
@@ -91,21 +98,31 @@ impl Origin {
     }
 }
 
+/// The origin of each block of `theirs`.
 pub(crate) fn origins(base: &[Block], theirs: &[Block]) -> Vec<Origin> {
     trace(base, theirs)
-        .into_iter()
-        .map(|(origin, _)| origin)
+        .iter()
+        .map(|trace| trace.origin)
         .collect()
 }
 
-/// Each block's origin, and whether it still stands where it was rendered.
-pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<(Origin, bool)> {
+/// What people did with one block of their file.
+#[derive(Clone, Copy)]
+pub(super) struct Trace {
+    pub(super) origin: Origin,
+    /// Whether the block still stands where it was rendered.
+    pub(super) is_in_place: bool,
+}
+
+/// Finds each block of `theirs` in `base`: by its text, else by its anchor, else as a block nearby
+/// with similar words.
+pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     let Alignment {
-        old_of: same,
+        old_of: same_text,
         in_order,
         ..
     } = Alignment::new(base, theirs);
-    let mut partners = same.clone();
+    let mut partners = same_text.clone();
     pair_the_rest(
         &mut partners,
         base.len(),
@@ -114,42 +131,59 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<(Origin, bool)> {
     );
     let mut taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
 
-    // For each block, the base block at which the order next holds.
+    // A block's gap is the range of base blocks between its neighbours that kept their order.
     let mut gap_ends = vec![base.len(); theirs.len() + 1];
     for index in (0..theirs.len()).rev() {
-        gap_ends[index] = same[index]
-            .filter(|_| in_order[index])
-            .unwrap_or(gap_ends[index + 1]);
+        gap_ends[index] = match same_text[index] {
+            Some(old) if in_order[index] => old,
+            _ => gap_ends[index + 1],
+        };
     }
     let mut gap_start = 0;
-    let mut traced = Vec::new();
+    let mut traces = Vec::new();
     for (index, block) in theirs.iter().enumerate() {
         let gap = gap_start..gap_ends[index];
-        let reworded = || {
+        let partner = partners[index].or_else(|| {
             gap.clone()
                 .take(NEARBY_BLOCKS)
                 .find(|old| !taken.contains(old) && resembles(&base[*old], block))
+        });
+        let Some(old) = partner else {
+            traces.push(Trace {
+                origin: Origin::Written,
+                is_in_place: false,
+            });
+            continue;
         };
-        let partner = partners[index].or_else(reworded);
-        taken.extend(partner);
-        let stays = partner.filter(|old| in_order[index] || gap.contains(old));
-        gap_start = stays.map_or(gap_start, |old| old + 1);
-        let origin = same[index]
-            .map(Origin::Rendered)
-            .or(partner.map(Origin::Edited));
-        traced.push((origin.unwrap_or(Origin::Written), stays.is_some()));
+        taken.insert(old);
+        let is_in_place = in_order[index] || gap.contains(&old);
+        if is_in_place {
+            gap_start = old + 1;
+        }
+        let origin = if same_text[index].is_some() {
+            Origin::Rendered(old)
+        } else {
+            Origin::Edited(old)
+        };
+        traces.push(Trace {
+            origin,
+            is_in_place,
+        });
     }
-    traced
+    traces
 }
 
-/// Whether two blocks are of one kind and share most of their words.
+/// Whether two blocks are of one kind and share, on average, more than half of their words.
 fn resembles(a: &Block, b: &Block) -> bool {
-    let vocabulary = |block: &Block| {
-        words(&block.text)
-            .map(|word| word.text.to_lowercase())
-            .collect::<BTreeSet<_>>()
-    };
+    if a.is_heading() != b.is_heading() || a.is_code() != b.is_code() {
+        return false;
+    }
     let (in_a, in_b) = (vocabulary(a), vocabulary(b));
-    let kind = |block: &Block| (block.is_heading(), block.is_code());
-    kind(a) == kind(b) && in_a.intersection(&in_b).count() * 4 > in_a.len() + in_b.len()
+    in_a.intersection(&in_b).count() * 4 > in_a.len() + in_b.len()
+}
+
+fn vocabulary(block: &Block) -> BTreeSet<String> {
+    words(&block.text)
+        .map(|word| word.text.to_lowercase())
+        .collect()
 }

@@ -1,53 +1,48 @@
-//! Merging frontmatter by key. Values are compared, so requoting one is no edit.
+//! Merges frontmatter by key. Values are compared and not their text, so requoting one is no edit.
 
 use serde_json::{Map, Value};
-
-use super::{Conflict, OnConflict};
 use sources::frontmatter::{Entry, as_list, find, scalar};
 
+use super::{Conflict, OnConflict};
+
+/// Keeps people's order of keys. A new key goes after the one that it follows in `ours`.
 pub(super) fn merge(
     base: &[Entry],
     ours: &[Entry],
     theirs: &[Entry],
     on_conflict: OnConflict,
 ) -> Result<Vec<Entry>, Conflict> {
-    let mut merged = Vec::new();
+    let mut merged: Vec<Entry> = Vec::new();
     for entry in theirs {
-        merged.extend(merge_key(
-            &entry.key,
-            find(base, &entry.key),
-            find(ours, &entry.key),
+        let key = &entry.key;
+        if let Some(entry) = merge_key(
+            key,
+            find(base, key),
+            find(ours, key),
             Some(entry),
             on_conflict,
-        )?);
+        )? {
+            merged.push(entry);
+        }
     }
-    for (index, entry) in ours
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| find(theirs, &entry.key).is_none())
-    {
-        let position_of = |earlier: &Entry| {
-            merged
-                .iter()
-                .position(|placed: &Entry| placed.key == earlier.key)
+    for (index, entry) in ours.iter().enumerate() {
+        let key = &entry.key;
+        if find(theirs, key).is_some() {
+            continue;
+        }
+        let Some(added) = merge_key(key, find(base, key), Some(entry), None, on_conflict)? else {
+            continue;
         };
-        let place = ours[..index]
+        let predecessor = ours[..index]
             .iter()
             .rev()
-            .find_map(position_of)
-            .map_or(0, |earlier| earlier + 1);
-        let added = merge_key(
-            &entry.key,
-            find(base, &entry.key),
-            Some(entry),
-            None,
-            on_conflict,
-        )?;
-        merged.splice(place..place, added);
+            .find_map(|earlier| merged.iter().position(|placed| placed.key == earlier.key));
+        merged.insert(predecessor.map_or(0, |position| position + 1), added);
     }
     Ok(merged)
 }
 
+/// The merged entry for one key, or `None` if the page is to lack it.
 fn merge_key(
     key: &str,
     base: Option<&Entry>,
@@ -95,49 +90,51 @@ fn merge_sources(
     ours: Option<&Entry>,
     theirs: Option<&Entry>,
 ) -> Option<Entry> {
-    let items =
-        |entry: Option<&Entry>| as_list(&entry.map(Entry::value).unwrap_or_default()).to_vec();
-    let is_same = |a: &Value, b: &Value| {
-        ["id", "resource"]
-            .iter()
-            .any(|key| a.get(key).is_some() && a.get(key) == b.get(key))
-    };
-    let (base_items, their_items) = (items(base), items(theirs));
+    let base_items = items(base);
+    let their_items = items(theirs);
     let mut merged = items(ours);
     for item in &their_items {
-        match (
-            merged
-                .iter_mut()
-                .find(|ours| is_same(ours, item))
-                .and_then(Value::as_object_mut),
-            item.as_object(),
-        ) {
-            (Some(ours), Some(theirs)) => {
-                *ours = theirs
-                    .clone()
-                    .into_iter()
-                    .chain(std::mem::take(ours))
-                    .collect()
+        let our_item = merged.iter_mut().find(|ours| is_same_source(ours, item));
+        if let (Some(Value::Object(our_fields)), Value::Object(their_fields)) = (our_item, item) {
+            for (key, value) in their_fields {
+                our_fields.entry(key).or_insert_with(|| value.clone());
             }
-            _ if base_items.iter().any(|rendered| is_same(rendered, item)) => {}
-            _ => merged.push(item.clone()),
+        } else if !base_items
+            .iter()
+            .any(|rendered| is_same_source(rendered, item))
+        {
+            merged.push(item.clone());
         }
     }
     if merged == their_items {
         return theirs.cloned();
     }
-    let item = |item: &Value| {
-        format!(
-            "\n  - {}",
-            item.as_object()
-                .filter(|fields| !fields.is_empty())
-                .map_or_else(|| inline(item), block_mapping)
-        )
-    };
-    (!merged.is_empty())
-        .then(|| Entry::new("sources", &merged.iter().map(item).collect::<String>()))
+    if merged.is_empty() {
+        return None;
+    }
+    let list: String = merged.iter().map(list_item).collect();
+    Some(Entry::new("sources", &list))
 }
 
+fn items(entry: Option<&Entry>) -> Vec<Value> {
+    as_list(&entry.map(Entry::value).unwrap_or_default()).to_vec()
+}
+
+fn is_same_source(a: &Value, b: &Value) -> bool {
+    ["id", "resource"]
+        .iter()
+        .any(|key| a.get(key).is_some() && a.get(key) == b.get(key))
+}
+
+fn list_item(item: &Value) -> String {
+    let yaml = match item {
+        Value::Object(fields) if !fields.is_empty() => block_mapping(fields),
+        _ => inline(item),
+    };
+    format!("\n  - {yaml}")
+}
+
+/// Writes a source's fields one a line, with those that beleg writes first.
 fn block_mapping(fields: &Map<String, Value>) -> String {
     let mut fields: Vec<_> = fields.iter().collect();
     fields.sort_by_key(|(key, _)| {

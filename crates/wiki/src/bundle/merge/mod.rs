@@ -1,4 +1,7 @@
-//! Three-way merging of people's edits with a new rendering, by block and by frontmatter key.
+//! Merges people's edits with a new rendering, by block and by frontmatter key.
+//!
+//! The three sides have git's names. `base` is the page as beleg last rendered it, `ours` is the
+//! new rendering, and `theirs` is the file as people left it.
 
 mod align;
 mod body;
@@ -10,14 +13,19 @@ use crate::bundle::page::Page;
 /// What to do where a person and the sources changed the same thing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum OnConflict {
+    /// Leave the whole page as it is.
     #[default]
     Hold,
+    /// Take the person's side.
     KeepEdit,
+    /// Take the sources' side.
     DropEdit,
 }
 
+/// What both a person and the sources changed.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Conflict {
+    /// The value of this frontmatter key.
     Key(String),
     /// The block that starts on this line of the person's file.
     Block(u32),
@@ -167,8 +175,10 @@ mod tests {
     fn frontmatter_merges_by_key_and_sources_by_entry() {
         let base = "---\ntitle: A\ndescription: Old\nsources:\n  - id: a\n---\n";
         let ours = "---\ntitle: A\ndescription: New\nsources:\n  - id: a\n  - id: b\n---\n";
-        let theirs = "---\ntitle: Mine\n# why\ntags: [x]\ndescription: 'Old'\nsources: [{id: a, author: me}, {id: web}]\n---\n";
-        let expected = "---\ntitle: Mine\n# why\ntags: [x]\ndescription: New\nsources:\n  - id: a\n    author: me\n  - id: b\n  - id: web\n---\n";
+        let theirs = "---\ntitle: Mine\n# why\ntags: [x]\ndescription: 'Old'\n\
+                      sources: [{id: a, author: me}, {id: web}]\n---\n";
+        let expected = "---\ntitle: Mine\n# why\ntags: [x]\ndescription: New\n\
+                        sources:\n  - id: a\n    author: me\n  - id: b\n  - id: web\n---\n";
         assert_merges(base, ours, theirs, OnConflict::Hold, expected);
         let rewritten = page(&theirs.replace("'Old'", "Mine"));
         assert_eq!(

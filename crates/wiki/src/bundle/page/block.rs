@@ -1,69 +1,74 @@
-//! A page's body as paragraphs, headings, list items and code blocks.
+//! Splits a page's body into blocks: paragraphs, headings, list items and code.
+//!
+//! A Markdown parser would not do here, because each block must keep its exact text.
 
 use std::borrow::Cow;
 
 use evidence::Digest;
 
-use super::Citation;
+use super::{
+    Citation,
+    markers::{CUT_MARK, SECTION_HEADING, TITLE_HEADING},
+};
 
+/// The unit in which a page's body is compared and merged.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Block {
-    /// The Markdown, less the citation.
-    pub text: String,
-    pub citation: Option<Citation>,
-    /// The passage of a claim that comes from a rendering, not from a file.
-    pub passage: Option<Digest>,
-    /// Where in the text the citation stands.
+pub(crate) struct Block {
+    /// The Markdown without the citation.
+    pub(crate) text: String,
+    pub(crate) citation: Option<Citation>,
+    /// The passage that a claim cites. Only a block from a rendering knows it, not one from a file.
+    pub(crate) passage: Option<Digest>,
+    /// The offset in `text` at which the citation stands.
     citation_at: usize,
     /// Whether no blank line stands before it.
     pub(super) is_tight: bool,
     /// Its first line in the file that it was read from.
-    pub line: u32,
+    pub(crate) line: u32,
 }
 
 impl Block {
-    pub fn new(markdown: impl Into<String>) -> Self {
-        let mut text = markdown.into();
-        let found = Some(&text)
-            .filter(|text| fence_of(text).is_none())
-            .and_then(|text| Citation::find(text));
-        let citation_at = found.as_ref().map_or(text.len(), |(range, _)| range.start);
-        let citation = found.map(|(range, citation)| {
-            text.replace_range(range, "");
-            citation
-        });
-        Self {
+    pub(crate) fn new(markdown: impl Into<String>) -> Self {
+        let text = markdown.into();
+        let mut block = Self {
+            citation_at: text.len(),
             text,
-            citation,
-            passage: None,
-            citation_at,
             is_tight: true,
-            line: 0,
+            ..Self::default()
+        };
+        if !block.is_code()
+            && let Some((range, citation)) = Citation::find(&block.text)
+        {
+            block.citation_at = range.start;
+            block.citation = Some(citation);
+            block.text.replace_range(range, "");
         }
+        block
     }
 
-    pub fn to_markdown(&self) -> Cow<'_, str> {
+    pub(crate) fn to_markdown(&self) -> Cow<'_, str> {
+        let Some(citation) = &self.citation else {
+            return Cow::Borrowed(&self.text);
+        };
         let (before, after) = self.text.split_at(self.citation_at);
-        self.citation
-            .as_ref()
-            .map_or(Cow::from(&self.text), |citation| {
-                format!("{before}{citation}{after}").into()
-            })
+        Cow::Owned(format!("{before}{citation}{after}"))
     }
 
-    pub fn resting_on(self, passage: Option<Digest>) -> Self {
+    /// The same block, marked as a claim about `passage`.
+    pub(crate) fn resting_on(self, passage: Option<Digest>) -> Self {
         Self { passage, ..self }
     }
 
-    pub fn with_citation(&self, citation: Option<Citation>) -> Self {
+    pub(crate) fn with_citation(&self, citation: Option<Citation>) -> Self {
         Self {
             citation,
             ..self.clone()
         }
     }
 
-    /// The text less what a formatter changes: wrapping, and the signs of bullets and table rules.
-    pub fn gist(&self) -> String {
+    /// The text without what a formatter may change: wrapping, bullets and table rules. Two blocks
+    /// with the same gist say the same.
+    pub(crate) fn gist(&self) -> String {
         if self.is_code() {
             return self.text.clone();
         }
@@ -76,65 +81,78 @@ impl Block {
     }
 
     /// The text without markup, with a line for each paragraph or list item.
-    pub fn plain(&self) -> String {
+    pub(crate) fn plain(&self) -> String {
         sources::format::markdown_as_plain(&self.text)
     }
 
-    /// The same, less any remark that a person put after the citation.
-    pub fn plain_before_citation(&self) -> String {
-        sources::format::markdown_as_plain(&self.text[..self.citation_at])
+    /// The passage's words that this block quotes, a line for each sentence or list item. A remark
+    /// that a person put after the citation is left out.
+    pub(crate) fn quoted_lines(&self) -> Vec<String> {
+        let plain = sources::format::markdown_as_plain(&self.text[..self.citation_at]);
+        plain
+            .lines()
+            .map(|line| line.trim_end_matches(CUT_MARK).to_owned())
+            .collect()
     }
 
     /// What stays the same when a block's words change: a claim's citation, or a list entry's link.
-    pub fn anchor(&self) -> Option<String> {
-        let link = || {
-            Some(
-                self.text
-                    .split_once("](")
-                    .filter(|_| self.is_list_item())?
-                    .1
-                    .split_once(')')?
-                    .0
-                    .to_owned(),
-            )
-        };
-        self.citation
-            .as_ref()
-            .map(Citation::to_string)
-            .or_else(link)
+    pub(crate) fn anchor(&self) -> Option<String> {
+        if let Some(citation) = &self.citation {
+            return Some(citation.to_string());
+        }
+        if !self.is_list_item() {
+            return None;
+        }
+        let (_, after_label) = self.text.split_once("](")?;
+        let (target, _) = after_label.split_once(')')?;
+        Some(target.to_owned())
     }
 
-    pub fn is_code(&self) -> bool {
+    /// Whether the block is a heading of the first level.
+    pub(crate) fn is_title_heading(&self) -> bool {
+        self.text.starts_with(TITLE_HEADING)
+    }
+
+    /// Whether the block is a heading of the second level.
+    pub(crate) fn is_section_heading(&self) -> bool {
+        self.text.starts_with(SECTION_HEADING)
+    }
+
+    pub(crate) fn is_code(&self) -> bool {
         fence_of(&self.text).is_some()
     }
 
-    pub fn is_heading(&self) -> bool {
+    pub(crate) fn is_heading(&self) -> bool {
         is_heading(&self.text)
     }
 
-    pub fn is_quotation(&self) -> bool {
+    /// Whether the block is a block quote, which claims to hold a source's own words.
+    pub(crate) fn is_quotation(&self) -> bool {
         self.text.starts_with('>')
     }
 
-    pub fn is_list_item(&self) -> bool {
+    pub(crate) fn is_list_item(&self) -> bool {
         is_list_item(&self.text)
     }
 
     /// The id of the footnote that this block defines.
-    pub fn defined_footnote(&self) -> Option<&str> {
+    pub(crate) fn defined_footnote(&self) -> Option<&str> {
         defined_footnote(&self.text)
     }
 
-    /// The ids of all footnotes that it refers to.
-    pub fn footnotes(&self) -> Vec<&str> {
-        let text = if self.is_code() { "" } else { &self.text };
-        let inline = super::citation::footnotes(text)
-            .into_iter()
-            .skip(usize::from(self.defined_footnote().is_some()));
-        inline
-            .map(|(_, id)| id)
-            .chain(self.citation.iter().map(|citation| citation.id.as_str()))
-            .collect()
+    /// The ids of all footnotes that the block refers to.
+    pub(crate) fn footnotes(&self) -> Vec<&str> {
+        let mut ids = Vec::new();
+        if !self.is_code() {
+            // A definition starts with its own id, which is no reference.
+            let own_ids = usize::from(self.defined_footnote().is_some());
+            let found = super::citation::footnotes(&self.text);
+            ids.extend(found.into_iter().skip(own_ids).map(|(_, id)| id));
+        }
+        if let Some(citation) = &self.citation {
+            ids.push(citation.id.as_str());
+        }
+        ids
     }
 }
 
@@ -147,25 +165,23 @@ fn is_list_item(line: &str) -> bool {
 }
 
 fn defined_footnote(line: &str) -> Option<&str> {
-    Some(
-        line.strip_prefix("[^")?
-            .split_once(']')
-            .filter(|(_, rest)| rest.starts_with(':'))?
-            .0,
-    )
+    let (id, rest) = line.strip_prefix("[^")?.split_once(']')?;
+    rest.starts_with(':').then_some(id)
 }
 
 /// The backticks or tildes with which `text` opens a code block.
 fn fence_of(text: &str) -> Option<&str> {
     let line = text.lines().next()?.trim_start();
-    let sign = line
-        .chars()
-        .next()
-        .filter(|sign| matches!(sign, '`' | '~'))?;
-    let info = line.trim_start_matches(sign);
-    Some(&line[..line.len() - info.len()]).filter(|fence| fence.len() >= 3 && !info.contains('`'))
+    let sign = line.chars().next()?;
+    if !matches!(sign, '`' | '~') {
+        return None;
+    }
+    let language = line.trim_start_matches(sign);
+    let fence = &line[..line.len() - language.len()];
+    (fence.len() >= 3 && !language.contains('`')).then_some(fence)
 }
 
+/// Splits `body`, which starts on line `first_line` of its file.
 pub(super) fn split(body: &str, first_line: u32) -> Vec<Block> {
     let lines: Vec<_> = body.lines().collect();
     let mut blocks = Vec::new();
@@ -176,8 +192,9 @@ pub(super) fn split(body: &str, first_line: u32) -> Vec<Block> {
             continue;
         }
         let end = start + block_length(&lines[start..]);
-        let is_tight = start > 0 && !lines[start - 1].trim().is_empty()
-            || !blocks.last().is_some_and(Block::is_list_item);
+        let follows_text = start > 0 && !lines[start - 1].trim().is_empty();
+        // A blank line matters only within a list. Elsewhere one is always written.
+        let is_tight = follows_text || !blocks.last().is_some_and(Block::is_list_item);
         blocks.push(Block {
             is_tight,
             line: first_line + start as u32,
@@ -188,36 +205,38 @@ pub(super) fn split(body: &str, first_line: u32) -> Vec<Block> {
     blocks
 }
 
+/// How many of `lines` belong to the block that starts with the first.
 fn block_length(lines: &[&str]) -> usize {
     if let Some(fence) = fence_of(lines[0]) {
-        let closes = |line: &&str| {
-            line.trim().starts_with(fence) && line.trim().trim_start_matches(&fence[..1]).is_empty()
-        };
-        return lines[1..]
-            .iter()
-            .position(closes)
-            .map_or(lines.len(), |inside| inside + 2);
+        let closing = lines[1..].iter().position(|line| closes_fence(line, fence));
+        return closing.map_or(lines.len(), |code_lines| code_lines + 2);
     }
-    let ends_claim = |line: &str| {
-        line.trim_end().ends_with(')')
-            && Citation::find(line).is_some_and(|(range, _)| range.end == line.trim_end().len())
-    };
-    let is_border = |pair: &[&str]| {
-        let (line, next) = (pair[0], pair[1]);
-        let opens_block = is_heading(next)
-            || is_list_item(next)
-            || defined_footnote(next).is_some()
-            || next.starts_with(['`', '~']) && fence_of(next).is_some();
-        next.trim().is_empty()
-            || opens_block
-            || is_heading(line)
-            || ends_claim(line)
-            || next.starts_with('>') && !line.starts_with('>')
-    };
-    lines
+    let last = lines
         .windows(2)
-        .position(is_border)
-        .map_or(lines.len(), |last| last + 1)
+        .position(|pair| is_boundary(pair[0], pair[1]));
+    last.map_or(lines.len(), |last| last + 1)
+}
+
+fn closes_fence(line: &str, fence: &str) -> bool {
+    let line = line.trim();
+    line.starts_with(fence) && line.trim_start_matches(&fence[..1]).is_empty()
+}
+
+/// Whether a block ends between `line` and `next`.
+fn is_boundary(line: &str, next: &str) -> bool {
+    let opens_code = next.starts_with(['`', '~']) && fence_of(next).is_some();
+    let opens_quotation = next.starts_with('>') && !line.starts_with('>');
+    let opens_block = opens_code
+        || opens_quotation
+        || is_heading(next)
+        || is_list_item(next)
+        || defined_footnote(next).is_some();
+    next.trim().is_empty() || opens_block || is_heading(line) || ends_with_citation(line)
+}
+
+fn ends_with_citation(line: &str) -> bool {
+    let line = line.trim_end();
+    line.ends_with(')') && Citation::find(line).is_some_and(|(range, _)| range.end == line.len())
 }
 
 #[cfg(test)]
@@ -226,7 +245,8 @@ mod tests {
 
     #[test]
     fn a_page_reads_back_byte_for_byte() {
-        let file = "---\ntype: T\n---\n\n# T\n\n> One:\n>\n> - a[^s] [L1](s.md#L1)\n\n````\n```\n\n[^s] [L1](s.md#L1)\n````\n\n* x\n* y\n  more\n\n* z\n";
+        let file = "---\ntype: T\n---\n\n# T\n\n> One:\n>\n> - a[^s] [L1](s.md#L1)\n\n\
+                    ````\n```\n\n[^s] [L1](s.md#L1)\n````\n\n* x\n* y\n  more\n\n* z\n";
         let page = Page::parse(file);
         assert_eq!(page.to_markdown(), file);
         assert_eq!(

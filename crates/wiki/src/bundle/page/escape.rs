@@ -1,43 +1,41 @@
-//! Writing text as Markdown so that it stays text.
+//! Writes text as Markdown in such a way that none of it becomes markup.
 
 use evidence::{Style, Text};
+use project::{RelPath, link};
 
-use crate::paths;
-
-/// `text` for the middle of a line.
-pub fn plain(text: &str) -> String {
+/// Escapes `text` for the middle of a line.
+pub(crate) fn plain(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     push_text(&mut out, text, Brackets::for_text(text));
     out
 }
 
-/// `text` for a heading, where closing `#` signs and `{…}` would be markup.
-pub fn heading(level: usize, markdown: &str) -> String {
-    let is_closed = markdown.trim_end_matches('#').ends_with(' ') && markdown.ends_with('#')
-        || markdown.chars().all(|c| c == '#');
-    let (start, last) =
-        markdown.split_at(markdown.len() - usize::from(is_closed && !markdown.is_empty()));
-    format!(
-        "{} {start}{}{last}",
-        "#".repeat(level.min(6)),
-        if last.is_empty() { "" } else { "\\" }
-    )
+/// Writes a heading. A `#` at its end is escaped where Markdown would drop it as a closing sign.
+pub(crate) fn heading(level: usize, markdown: &str) -> String {
+    let opening = "#".repeat(level.min(6));
+    let before_signs = markdown.trim_end_matches('#');
+    match markdown.strip_suffix('#') {
+        Some(start) if before_signs.is_empty() || before_signs.ends_with(' ') => {
+            format!("{opening} {start}\\#")
+        }
+        _ => format!("{opening} {markdown}"),
+    }
 }
 
 /// A link to a path, labelled with `text`.
-pub fn link(text: &str, path: &str) -> String {
+pub(crate) fn link(text: &str, path: &RelPath) -> String {
     let mut out = String::from("[");
     push_text(&mut out, text, Brackets::InLabel);
-    format!("{out}]({})", paths::to_link(path))
+    format!("{out}]({})", link::from_path(path))
 }
 
-/// `text` with its code and struck words. Links become their words.
-pub fn styled(text: &Text) -> String {
+/// Writes `text` with its code spans and struck words. Of a link, only the words stay.
+pub(crate) fn styled(text: &Text) -> String {
     with_links(text, |_| None)
 }
 
 /// `text` with its styles, and with the links for which `target_for` has a target.
-pub fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> String {
+pub(crate) fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> String {
     let source = text.plain();
     let mut out = String::with_capacity(source.len());
     let mut position = 0;
@@ -51,6 +49,7 @@ pub fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> S
     };
     let mut marks = text.marks().iter().collect::<Vec<_>>();
     marks.sort_by_key(|mark| (mark.range.start, mark.style == Style::Code));
+    // A last round without a mark writes the rest of the text and closes what is open.
     for mark in marks.into_iter().map(Some).chain([None]) {
         let start = mark.map_or(source.len(), |mark| mark.range.start);
         while let Some((end, closing)) = open.pop_if(|(end, _)| *end <= start) {
@@ -66,10 +65,11 @@ pub fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> S
         let Some(mark) = mark else { break };
         match &mark.style {
             Style::Code => {
-                out.extend([
-                    if out.ends_with('`') { " " } else { "" },
-                    &code(&source[mark.range.clone()]),
-                ]);
+                // Two code spans that touch would read as one.
+                if out.ends_with('`') {
+                    out.push(' ');
+                }
+                out.push_str(&code(&source[mark.range.clone()]));
                 position = mark.range.end;
             }
             Style::Struck => {
@@ -78,6 +78,7 @@ pub fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> S
             }
             Style::Link(target) => {
                 if let Some(target) = target_for(target) {
+                    // A link right after `!` would be an image.
                     out.push_str(if out.ends_with('!') { " [" } else { "[" });
                     open.push((mark.range.end, format!("]({target})")));
                 }
@@ -87,8 +88,8 @@ pub fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> S
     out
 }
 
-/// Markdown that is to start a line, with any sign that would open a block made harmless.
-pub fn at_line_start(mut markdown: String) -> String {
+/// Escapes the sign that would open a list, a heading or the like if `markdown` started a line.
+pub(crate) fn at_line_start(mut markdown: String) -> String {
     let after_digits = markdown.trim_start_matches(|c: char| c.is_ascii_digit());
     let digits = markdown.len() - after_digits.len();
     let is_numbered = digits > 0
@@ -103,7 +104,8 @@ pub fn at_line_start(mut markdown: String) -> String {
     markdown
 }
 
-pub fn code(text: &str) -> String {
+/// Writes `text` as a code span.
+pub(crate) fn code(text: &str) -> String {
     let ticks = "`".repeat(longest_tick_run(text) + 1);
     let padding = if text.starts_with('`') || text.ends_with('`') {
         " "
@@ -116,7 +118,8 @@ pub fn code(text: &str) -> String {
     )
 }
 
-pub fn code_block(language: &str, text: &str) -> String {
+/// Writes `text` as a code block, with a fence that nothing in it can close.
+pub(crate) fn code_block(language: &str, text: &str) -> String {
     let fence = "`".repeat((longest_tick_run(text) + 1).max(3));
     format!("{fence}{language}\n{text}\n{fence}")
 }
@@ -128,8 +131,11 @@ fn longest_tick_run(text: &str) -> usize {
 /// Square brackets are common in prose, so they are escaped only where they could become markup.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Brackets {
+    /// No bracket of the text can become markup.
     Harmless,
+    /// Some bracket could start a link or a footnote.
     Risky,
+    /// The text is in a link's label or beside one, where neither a bracket nor a link may stand.
     InLabel,
 }
 
@@ -150,7 +156,9 @@ impl Brackets {
 fn push_text(out: &mut String, text: &str, brackets: Brackets) {
     let mut at = 0;
     while let Some(character) = text[at..].chars().next() {
-        if let Some(url) = url_at(text, at).filter(|_| brackets != Brackets::InLabel) {
+        if brackets != Brackets::InLabel
+            && let Some(url) = url_at(text, at)
+        {
             out.extend(["<", url, ">"]);
             at += url.len();
             continue;
@@ -161,15 +169,13 @@ fn push_text(out: &mut String, text: &str, brackets: Brackets) {
                 .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#')
                 .starts_with(';')
         };
+        let is_inside_word =
+            || before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
         match character {
             '<' if !after.starts_with([' ', '=']) => out.push_str("&lt;"),
             '&' if is_entity() => out.push_str("&amp;"),
             '\\' | '`' | '*' | '~' => out.extend(['\\', character]),
-            '_' if !(before.ends_with(char::is_alphanumeric)
-                && after.starts_with(char::is_alphanumeric)) =>
-            {
-                out.push_str("\\_")
-            }
+            '_' if !is_inside_word() => out.push_str("\\_"),
             '[' | ']' if brackets != Brackets::Harmless => out.extend(['\\', character]),
             _ if character.is_control() => out.push(' '),
             _ => out.push(character),
@@ -187,8 +193,8 @@ fn url_at(text: &str, at: usize) -> Option<&str> {
     let end = rest
         .find(|c: char| !c.is_ascii_graphic() || "<>\"`[]|\\".contains(c))
         .unwrap_or(rest.len());
-    Some(rest[..end].trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']))
-        .filter(|url| !url.contains("&amp;"))
+    let url = rest[..end].trim_end_matches(['.', ',', ';', '!', '?', ')', '\'']);
+    (!url.contains("&amp;")).then_some(url)
 }
 
 #[cfg(test)]
@@ -227,16 +233,18 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(2000))]
+        #![proptest_config(crate::testing::seeded(2000))]
 
         #[test]
-        fn any_text_stays_text(text in r"([\[\]()<>*_`~#!&;:^\\|.=+a1 -]|<script>|&lt;|http://a){1,10}") {
+        fn any_text_stays_text(
+            text in r"([\[\]()<>*_`~#!&;:^\\|.=+a1 -]|<script>|&lt;|http://a){1,10}",
+        ) {
             let text = Text::from_plain(&text);
             let text = text.plain();
             prop_assume!(!text.is_empty());
             prop_assert_eq!(shown(&at_line_start(plain(text)), 0), Some(text.to_owned()));
             prop_assert_eq!(shown(&heading(1, &plain(text)), 0), Some(text.to_owned()));
-            prop_assert_eq!(shown(&link(text, "a.md"), 1), Some(text.to_owned()));
+            prop_assert_eq!(shown(&link(text, RelPath::new("a.md")), 1), Some(text.to_owned()));
             prop_assert_eq!(shown(&code(text), 0), Some(text.to_owned()));
         }
     }

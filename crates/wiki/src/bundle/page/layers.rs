@@ -1,26 +1,22 @@
-//! A body taken apart into what the sources decide and what a model may word.
+//! Separates a page's structure, which the sources decide, from its wording, which a model may.
 
-use super::Block;
+use super::{
+    Block,
+    markers::{DIGEST_NOTICE, is_exhibit_link, opens_source_section},
+};
 
-/// Stands where a model's overview would.
-pub const DIGEST_NOTICE: &str = "*A cited digest: each claim is a quotation from its source.*";
-
-/// Whether a block is the heading of one source's section. The overview ends at the first.
-pub fn opens_source_section(markdown: &str) -> bool {
-    markdown.starts_with("## From ") || markdown.starts_with("## [")
-}
-
-pub struct Layers<'a> {
+/// The blocks of a page's body, sorted into structure and wording.
+pub(crate) struct Layers<'a> {
     /// Each cited passage once, in order.
-    pub citations: Vec<String>,
+    pub(crate) citations: Vec<String>,
     /// Headings, facts, code, tables, links and people's text, with the citations among them.
-    pub structure: Vec<String>,
+    pub(crate) structure: Vec<String>,
     /// The wording of the overview, and then of each cited passage.
-    pub wording: Vec<Vec<&'a str>>,
+    pub(crate) wording: Vec<Vec<&'a str>>,
 }
 
 impl<'a> Layers<'a> {
-    pub fn of(body: &'a [Block]) -> Self {
+    pub(crate) fn of(body: &'a [Block]) -> Self {
         let mut layers = Self {
             citations: Vec::new(),
             structure: Vec::new(),
@@ -40,25 +36,23 @@ impl<'a> Layers<'a> {
                 layers.citations.push(citation);
                 layers.wording.push(Vec::new());
             }
-            let is_overview = is_overview_text(index)
-                || block.text.starts_with("## ") && is_overview_text(index + 1)
-                || block.text == DIGEST_NOTICE;
-            // A lead-in is left out where the claim already quotes it, so it goes with the wording.
+            let heads_overview = block.is_section_heading() && is_overview_text(index + 1);
+            let is_overview =
+                is_overview_text(index) || heads_overview || block.text == DIGEST_NOTICE;
+            // A lead-in is left out where the claim already quotes it, so it depends on the
+            // wording.
             let is_lead_in = block.is_quotation() && body.get(index + 1).is_some_and(is_exhibit);
-            match layers.wording.last_mut() {
-                Some(wording) if block.citation.is_some() || is_lead_in || is_overview => {
-                    wording.push(&block.text)
-                }
-                _ => layers.structure.push(block.text.clone()),
+            if block.citation.is_some() || is_lead_in || is_overview {
+                layers.wording[layers.citations.len()].push(&block.text);
+            } else {
+                layers.structure.push(block.text.clone());
             }
         }
         layers
     }
 }
 
+/// Whether a block is a listing, a table, or a link that stands for one.
 fn is_exhibit(block: &Block) -> bool {
-    block.is_code()
-        || ["|", "[Code, ", "[Table, "]
-            .iter()
-            .any(|start| block.text.starts_with(start))
+    block.is_code() || block.text.starts_with('|') || is_exhibit_link(&block.text)
 }

@@ -2,80 +2,90 @@
 
 mod block;
 mod citation;
-pub mod escape;
-pub mod layers;
+pub(crate) mod escape;
+pub(crate) mod layers;
+pub(crate) mod markers;
+
+use std::collections::BTreeSet;
 
 use diagnostic::{Diagnostic, Result};
-
-pub use self::{block::Block, citation::Citation};
-use crate::paths;
+use project::{RelPath, RelPathBuf};
 use sources::{
     frontmatter::{self, Entry},
     slug::slug,
 };
 
-pub(crate) use self::citation::target_of;
+pub(crate) use self::{
+    block::Block,
+    citation::{Citation, target_of},
+};
 
-pub const INDEX_FILE: &str = "index.md";
-pub const LOG_FILE: &str = "log.md";
+pub(crate) const INDEX_FILE: &RelPath = RelPath::new("index.md");
+pub(crate) const LOG_FILE: &RelPath = RelPath::new("log.md");
 
-/// Ends a quotation that was cut short.
-pub const CUT_MARK: &str = " …";
+/// Starts the line with which git opens a conflict.
+const CONFLICT_START: &str = "<<<<<<< ";
+const CONFLICT_MARKERS: [&str; 4] = [CONFLICT_START, "||||||| ", "=======", ">>>>>>> "];
 
-/// Whether a path within a bundle is a concept's page.
-pub fn is_page(path: &str) -> bool {
-    path.ends_with(".md") && ![INDEX_FILE, LOG_FILE].contains(&paths::file_name(path))
+/// Whether a path within a bundle is a page, and not an index or a log.
+pub(crate) fn is_page(path: &RelPath) -> bool {
+    path.ends_with(".md") && ![INDEX_FILE, LOG_FILE].contains(&RelPath::new(path.file_name()))
 }
 
-/// Both sides of each git conflict in a list that a compile sorts anyway.
-pub fn without_conflict_markers(text: &str) -> String {
-    let has_conflict = text.lines().any(|line| line.starts_with("<<<<<<< "));
-    let is_marker = |line: &str| {
-        ["<<<<<<< ", "||||||| ", "=======", ">>>>>>> "]
-            .iter()
-            .any(|marker| line.starts_with(marker))
-    };
+/// The date of a time like `2026-01-31T12:00:00Z`.
+pub(crate) fn day_of(time: &str) -> &str {
+    time.split_once('T').map_or(time, |(day, _)| day)
+}
+
+fn has_conflict(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with(CONFLICT_START))
+}
+
+/// Keeps both sides of each git conflict. That is safe for the lists that a compile sorts anyway.
+pub(crate) fn without_conflict_markers(text: &str) -> String {
+    if !has_conflict(text) {
+        return text.to_owned();
+    }
     text.split_inclusive('\n')
-        .filter(|line| !has_conflict || !is_marker(line))
+        .filter(|line| {
+            !CONFLICT_MARKERS
+                .iter()
+                .any(|marker| line.starts_with(marker))
+        })
         .collect()
 }
 
-/// The one of `pages` that a user means by a path, with or without folder and ending, or by a title.
-pub fn find<'a>(name: &str, wiki: &str, pages: &[&'a str]) -> Result<&'a str> {
-    let path = paths::join("", name);
-    let inside = path
-        .strip_prefix(wiki)
-        .and_then(|rest| rest.strip_prefix('/'))
-        .unwrap_or(&path);
-    let guesses = [
+/// Finds the page that a user means by `name`. That is a title, or a path with or without the
+/// wiki's folder and the extension.
+pub(crate) fn find<'a>(name: &str, wiki: &RelPath, pages: &[&'a RelPath]) -> Result<&'a RelPath> {
+    let path = RelPath::new(name).normalized();
+    let inside = path.strip_prefix(&format!("{wiki}/")).unwrap_or(&path);
+    for guess in [
         inside.to_owned(),
         format!("{inside}.md"),
         format!("{}.md", slug(inside)),
-    ];
-    guesses
-        .iter()
-        .find_map(|guess| pages.iter().copied().find(|page| page == guess))
-        .ok_or_else(|| {
-            let similar = diagnostic::closest(
-                inside.trim_end_matches(".md"),
-                pages.iter().map(|page| paths::without_extension(page)),
-            );
-            let hint = similar.map_or("`beleg search WORDS` finds pages".to_owned(), |similar| {
-                format!("did you mean `{similar}.md`?")
-            });
-            Diagnostic::error("no-such-page", format!("the wiki has no page `{name}`"))
-                .with_hint(hint)
-        })
+    ] {
+        if let Some(page) = pages.iter().find(|page| page.as_str() == guess) {
+            return Ok(page);
+        }
+    }
+    let names = pages.iter().map(|page| page.without_extension().as_str());
+    let hint = match diagnostic::closest(inside.trim_end_matches(".md"), names) {
+        Some(similar) => format!("did you mean `{similar}.md`?"),
+        None => "`beleg search WORDS` finds pages".to_owned(),
+    };
+    Err(Diagnostic::error("no-such-page", format!("the wiki has no page `{name}`")).with_hint(hint))
 }
 
+/// A Markdown file as its frontmatter keys and its blocks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Page {
-    pub front: Vec<Entry>,
-    pub body: Vec<Block>,
+pub(crate) struct Page {
+    pub(crate) front: Vec<Entry>,
+    pub(crate) body: Vec<Block>,
 }
 
 impl Page {
-    pub fn parse(file: &str) -> Self {
+    pub(crate) fn parse(file: &str) -> Self {
         let (front, body) = frontmatter::split(file, "---").unwrap_or(("", file));
         let first_line = frontmatter::lines_before(body, file) + 1;
         Self {
@@ -84,43 +94,55 @@ impl Page {
         }
     }
 
-    pub fn to_markdown(&self) -> String {
+    pub(crate) fn to_markdown(&self) -> String {
         let mut file = String::new();
         if !self.front.is_empty() {
             file.push_str("---\n");
-            self.front
-                .iter()
-                .for_each(|entry| file.extend([&entry.text, "\n"]));
+            for entry in &self.front {
+                file.push_str(&entry.text);
+                file.push('\n');
+            }
             file.push_str("---\n");
         }
-        let mut previous: Option<&Block> = None;
-        for block in &self.body {
-            let continues_list =
-                block.is_tight && block.is_list_item() && previous.is_some_and(Block::is_list_item);
-            file.extend([
-                if continues_list || file.is_empty() {
-                    ""
-                } else {
-                    "\n"
-                },
-                &block.to_markdown(),
-                "\n",
-            ]);
-            previous = Some(block);
-        }
+        push_blocks(&mut file, &self.body);
         file
     }
 
+    /// The value of a frontmatter key, which is null if the key is missing.
+    pub(crate) fn value(&self, key: &str) -> serde_json::Value {
+        frontmatter::find(&self.front, key)
+            .map(Entry::value)
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        frontmatter::find(&self.front, key).is_some()
+    }
+
+    pub(crate) fn is_deprecated(&self) -> bool {
+        self.field("status").as_deref() == Some("deprecated")
+    }
+
+    /// The sources that the page at `path` cites, by their path from the wiki's folder.
+    pub(crate) fn cited_sources(&self, path: &RelPath) -> BTreeSet<RelPathBuf> {
+        self.body
+            .iter()
+            .filter_map(|block| block.citation.as_ref())
+            .map(|citation| citation.source(path))
+            .collect()
+    }
+
     /// The text of a frontmatter key.
-    pub fn field(&self, key: &str) -> Option<String> {
+    pub(crate) fn field(&self, key: &str) -> Option<String> {
         frontmatter::find(&self.front, key)?.parse()
     }
 
     /// An error if git left a merge conflict in the body.
-    pub fn conflict_marker(&self) -> Option<Diagnostic> {
-        let block = self.body.iter().find(|block| {
-            !block.is_code() && block.text.lines().any(|line| line.starts_with("<<<<<<< "))
-        })?;
+    pub(crate) fn conflict_marker(&self) -> Option<Diagnostic> {
+        let block = self
+            .body
+            .iter()
+            .find(|block| !block.is_code() && has_conflict(&block.text))?;
         Some(
             Diagnostic::error("merge-conflict", "it has git's conflict markers")
                 .at_line(block.line)
@@ -128,28 +150,34 @@ impl Page {
         )
     }
 
-    /// Whether beleg wrote it, by its own account.
-    pub fn is_generated(&self) -> bool {
-        let generated = frontmatter::find(&self.front, "generated").map(Entry::value);
-        generated.is_some_and(|generated| {
-            generated["by"]
-                .as_str()
-                .is_some_and(|by| by.starts_with("beleg/"))
-        })
+    /// Whether the page's frontmatter says that beleg wrote it.
+    pub(crate) fn is_generated(&self) -> bool {
+        self.value("generated")["by"]
+            .as_str()
+            .is_some_and(|by| by.starts_with("beleg/"))
     }
 
-    /// What a person's page is called: its `title`, else its opening heading, else its file name.
-    pub fn title(&self, path: &str) -> String {
-        let heading = || {
-            self.body
-                .first()
-                .filter(|block| block.text.starts_with("# "))
-                .map(Block::plain)
+    /// What the page is called: its `title`, else its opening heading, else its file's name.
+    pub(crate) fn title(&self, path: &RelPath) -> String {
+        let title = match (self.field("title"), self.body.first()) {
+            (Some(title), _) => title,
+            (None, Some(first)) if first.is_title_heading() => first.plain(),
+            (None, _) => path.stem().to_owned(),
         };
-        let title = self
-            .field("title")
-            .or_else(heading)
-            .unwrap_or_else(|| paths::stem(path).to_owned());
         evidence::Text::from_plain(&title).plain().to_owned()
+    }
+}
+
+/// Appends blocks to `markdown`, with a blank line between them except within a tight list.
+pub(crate) fn push_blocks<'a>(markdown: &mut String, blocks: impl IntoIterator<Item = &'a Block>) {
+    let mut follows_item = false;
+    for block in blocks {
+        let continues_list = follows_item && block.is_tight && block.is_list_item();
+        if !continues_list && !markdown.is_empty() {
+            markdown.push('\n');
+        }
+        markdown.push_str(&block.to_markdown());
+        markdown.push('\n');
+        follows_item = block.is_list_item();
     }
 }

@@ -5,50 +5,52 @@ mod okf;
 use std::{collections::BTreeSet, path::PathBuf};
 
 use diagnostic::{Diagnostic, Result};
+use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::audit::AuditedClaim;
 use crate::{
-    Progress, Project,
     bundle::{
         Folder,
-        lock::{self, MANIFEST_FILE, Record},
+        lock::{MANIFEST_FILE, Record},
         log::Log,
         page::{self, INDEX_FILE, LOG_FILE, Page},
     },
     inspect::audit::{self, Passages, Sources, Standing},
-    paths,
+    progress::Progress,
+    settings::Project,
 };
 
+/// The result of checking a bundle.
 #[derive(Debug, Serialize)]
 pub struct Findings {
     /// Whether there is no error. Warnings are what OKF tolerates.
     pub ok: bool,
+    /// How many pages were checked.
     pub pages: usize,
+    /// How many citations were checked.
     pub citations: usize,
+    /// What is wrong, in the order of the files.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// Checks the bundle in the folder at the absolute `path`.
 pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Result<Findings> {
-    let folder = Folder::existing(project, path)?;
+    let folder = project.existing_bundle(path)?;
     let mut files = folder.list()?;
     files.retain(|file| file.ends_with(".md"));
     if files.is_empty() {
         return Err(
             Diagnostic::error("no-wiki", "the folder holds no Markdown file")
-                .in_file(folder.name_of(""))
+                .in_file(&folder.name)
                 .with_hint("name a wiki's folder"),
         );
     }
     let has_lock = folder.path.join(MANIFEST_FILE).exists();
-    let cited_by = |file: &String| {
+    let cited_by = |file: &RelPathBuf| {
         let page = Page::parse(&folder.read_text(file).ok()??);
-        let cited = page
-            .body
-            .iter()
-            .filter_map(|block| Some(audit::source_of(file, block.citation.as_ref()?)));
-        (has_lock || page.is_generated()).then(|| cited.collect::<BTreeSet<_>>())
+        (has_lock || page.is_generated()).then(|| page.cited_sources(file))
     };
     let cited: Vec<_> = files
         .par_iter()
@@ -59,12 +61,12 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
     let cited: BTreeSet<_> = cited.into_iter().flatten().collect();
 
     progress.start("Checking", cited.len() + files.len());
-    let read = |source: String| (source.clone(), Passages::read(project, &folder, &source));
-    let sources = cited
-        .into_par_iter()
-        .map(read)
-        .inspect(|_| progress.advance())
-        .collect();
+    let read = |source: RelPathBuf| {
+        let passages = Passages::read(project, &folder, &source);
+        progress.advance();
+        (source, passages)
+    };
+    let sources = cited.into_par_iter().map(read).collect();
     let bundle = Bundle {
         folder,
         sources,
@@ -72,8 +74,11 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
     };
     let checked: Vec<_> = files
         .par_iter()
-        .map(|file| bundle.check_file(file))
-        .inspect(|_| progress.advance())
+        .map(|file| {
+            let checked = bundle.check_file(file);
+            progress.advance();
+            checked
+        })
         .collect();
 
     let citations = checked.iter().map(|(citations, _)| citations).sum();
@@ -90,20 +95,21 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
 struct Bundle {
     folder: Folder,
     sources: Sources,
+    /// Whether beleg wrote the bundle, so that its own rules apply too.
     is_ours: bool,
 }
 
 impl Bundle {
     /// How many citations a file has, and what is wrong with it.
-    fn check_file(&self, file: &str) -> (usize, Vec<Diagnostic>) {
+    fn check_file(&self, file: &RelPath) -> (usize, Vec<Diagnostic>) {
         let text = match self.folder.read_text(file) {
             Ok(text) => text.unwrap_or_default(),
             Err(cause) => return (0, vec![cause]),
         };
         let page = Page::parse(&text);
-        let (citations, mut found) = match paths::file_name(file) {
-            INDEX_FILE => (0, okf::index_faults(&page, file == INDEX_FILE)),
-            LOG_FILE => (0, self.log_faults(&text, &page, file == LOG_FILE)),
+        let (citations, mut found) = match RelPath::new(file.file_name()) {
+            name if name == INDEX_FILE => (0, okf::index_faults(&page, file == INDEX_FILE)),
+            name if name == LOG_FILE => (0, self.log_faults(&text, &page, file == LOG_FILE)),
             _ => self.page_faults(file, &page),
         };
         // Our log also tells of pages that people have deleted since.
@@ -111,19 +117,12 @@ impl Bundle {
             found.extend(okf::broken_links(&self.folder, file, &text, &page));
         }
         found.sort_by_key(|found| found.line);
-        (
-            citations,
-            found
-                .into_iter()
-                .map(|found| {
-                    if found.file.is_some() {
-                        found
-                    } else {
-                        found.in_file(self.folder.name_of(file))
-                    }
-                })
-                .collect(),
-        )
+        for diagnostic in &mut found {
+            diagnostic
+                .file
+                .get_or_insert_with(|| self.folder.name_of(file).into());
+        }
+        (citations, found)
     }
 
     fn log_faults(&self, text: &str, page: &Page, is_at_root: bool) -> Vec<Diagnostic> {
@@ -131,119 +130,114 @@ impl Bundle {
         let mut found = log.date_faults();
         if self.is_ours && is_at_root {
             found.extend(log.order_faults().into_iter().chain(log.clock_faults()));
-            found.extend((!page.front.is_empty()).then(|| {
-                Diagnostic::warning("log-frontmatter", "a log needs no frontmatter").at_line(1)
-            }));
+            if !page.front.is_empty() {
+                found.push(
+                    Diagnostic::warning("log-frontmatter", "a log needs no frontmatter").at_line(1),
+                );
+            }
         }
         found
     }
 
-    fn page_faults(&self, file: &str, page: &Page) -> (usize, Vec<Diagnostic>) {
+    fn page_faults(&self, file: &RelPath, page: &Page) -> (usize, Vec<Diagnostic>) {
         let (declared, mut found) = okf::page_faults(page);
         if !self.is_ours {
             return (0, found);
         }
-        let record: Option<Record> = self
-            .folder
-            .read_lock(&lock::record_file(file))
-            .unwrap_or_else(|cause| {
+        let record = match self.folder.read_record(file) {
+            Ok(record) => record,
+            Err(cause) => {
                 found.push(cause);
                 None
-            });
-        let is_orphan = record.as_ref().map_or(
-            page.field("status").as_deref() == Some("deprecated"),
-            |record| record.rendering.orphan,
-        );
-        let mut citations = 0;
-        for claim in audit::claims(file, page, record.as_ref(), &self.sources) {
-            let citation = claim.block.citation.as_ref();
-            citations += usize::from(citation.is_some());
-            let undeclared = citation.filter(|citation| {
-                page.is_generated()
-                    && declared.get(&citation.id) != Some(&Some(citation.resource()))
-            });
-            let undeclared = undeclared.map(|citation| {
-                (
-                    Standing::Broken,
-                    format!(
-                        "`sources` has no entry `{}` for the cited file",
-                        citation.id
-                    ),
-                )
-            });
-            let Some((standing, fault)) = claim
-                .fault
-                .map(|fault| (claim.standing, fault))
-                .or(undeclared)
-            else {
+            }
+        };
+        let is_orphan = match &record {
+            Some(record) => record.rendering.orphan,
+            None => page.is_deprecated(),
+        };
+        let claims = audit::claims(file, page, record.as_ref(), &self.sources);
+        for claim in &claims {
+            let Some(mut fault) = claim_fault(claim, page, &declared) else {
                 continue;
             };
-            let diagnostic = match standing {
-                Standing::Misquoted => Diagnostic::warning(
-                    "misquoted",
-                    format!("a person edited this claim, and {fault}"),
-                )
-                .with_hint("remove the `>` to make it your own words"),
-                Standing::Overtaken => Diagnostic::warning("overtaken", fault)
-                    .with_hint("edit it to agree, or delete it"),
-                Standing::Stale => {
-                    Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
-                        .with_hint("run `beleg compile`")
-                }
-                _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}"))
-                    .with_hint("run `beleg compile`, and mend what it reports"),
-            };
-            let diagnostic = diagnostic.at_line(claim.block.line);
-            found.push(if is_orphan {
-                diagnostic
+            if is_orphan {
+                fault = fault
                     .tolerated()
-                    .with_hint("the page is deprecated; delete it when nobody needs it")
-            } else {
-                diagnostic
-            });
+                    .with_hint("the page is deprecated; delete it when nobody needs it");
+            }
+            found.push(fault.at_line(claim.block.line));
         }
-        found.extend(
-            record
-                .iter()
-                .filter(|_| !is_orphan)
-                .flat_map(|record| self.stale_facts(file, record, &declared)),
-        );
-        found.extend(page.conflict_marker());
+        if !is_orphan && let Some(record) = &record {
+            found.extend(self.stale_facts(file, record, &declared));
+        }
+        if let Some(conflict) = page.conflict_marker() {
+            found.push(conflict);
+        }
+        let citations = claims
+            .iter()
+            .filter(|claim| claim.block.citation.is_some())
+            .count();
         (citations, found)
     }
 
+    /// An error for each source whose date or status differs from what the page shows.
     fn stale_facts(
         &self,
-        file: &str,
+        file: &RelPath,
         record: &Record,
         declared: &okf::Declared,
     ) -> Vec<Diagnostic> {
-        let is_stale = |section: &&lock::SourceSection| {
-            let resource = declared.get(&section.id).and_then(Option::as_ref);
-            let source = resource.and_then(|resource| {
-                self.sources
-                    .get(&paths::join(paths::folder(file), resource))?
-                    .as_ref()
-                    .ok()
-            });
-            source.is_some_and(|source| source.facts != section.facts)
-        };
-        let describe = |section: &lock::SourceSection| {
-            Diagnostic::error(
-                "stale-citation",
-                format!(
-                    "the date, status or other facts of {} have changed",
-                    section.source
-                ),
-            )
-            .with_hint("run `beleg compile`")
-        };
-        record
-            .rendering
-            .sections
-            .iter()
-            .filter(is_stale)
-            .map(describe)
-            .collect()
+        let mut found = Vec::new();
+        for section in &record.rendering.sections {
+            if let Some(Some(resource)) = declared.get(&section.id)
+                && let Some(Ok(source)) = self.sources.get(&file.folder().join(resource))
+                && source.facts != section.facts
+            {
+                let source = &section.source;
+                let message = format!("the date, status or other facts of {source} have changed");
+                found.push(
+                    Diagnostic::error("stale-citation", message).with_hint("run `beleg compile`"),
+                );
+            }
+        }
+        found
+    }
+}
+
+/// What is wrong with a claim, or else with the frontmatter's entry for its source.
+fn claim_fault(
+    claim: &AuditedClaim<'_>,
+    page: &Page,
+    declared: &okf::Declared,
+) -> Option<Diagnostic> {
+    if let Some(fault) = &claim.fault {
+        return Some(describe(claim.standing, fault));
+    }
+    let citation = claim.block.citation.as_ref()?;
+    let resource = declared.get(&citation.id).and_then(Option::as_deref);
+    if resource == Some(citation.resource().as_str()) || !page.is_generated() {
+        return None;
+    }
+    let fault = format!(
+        "`sources` has no entry `{}` for the cited file",
+        citation.id
+    );
+    Some(describe(Standing::Broken, &fault))
+}
+
+fn describe(standing: Standing, fault: &str) -> Diagnostic {
+    match standing {
+        Standing::Misquoted => Diagnostic::warning(
+            "misquoted",
+            format!("a person edited this claim, and {fault}"),
+        )
+        .with_hint("remove the `>` to make it your own words"),
+        Standing::Overtaken => {
+            Diagnostic::warning("overtaken", fault).with_hint("edit it to agree, or delete it")
+        }
+        Standing::Stale => Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
+            .with_hint("run `beleg compile`"),
+        _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}"))
+            .with_hint("run `beleg compile`, and mend what it reports"),
     }
 }

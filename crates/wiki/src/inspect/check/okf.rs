@@ -1,23 +1,23 @@
-//! The rules of the Open Knowledge Format 0.2. What it tells consumers to tolerate is a warning.
+//! Checks the rules of the Open Knowledge Format 0.2. What it tells consumers to tolerate is only a
+//! warning.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::Diagnostic;
+use project::{RelPath, link};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
-
-use crate::{
-    bundle::{
-        Folder,
-        page::{Block, Page},
-    },
-    paths,
-};
 use sources::frontmatter::{self, as_list};
+
+use crate::bundle::{
+    Folder,
+    page::{Block, Page},
+};
 
 /// The `resource` of each entry in `sources`, by its `id`.
 pub(super) type Declared = BTreeMap<String, Option<String>>;
 
+/// The sources that a page declares, and what is wrong with its frontmatter and footnotes.
 pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
     let values = match frontmatter::values(&page.front) {
         Ok(values) => values,
@@ -49,7 +49,9 @@ pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
         );
     }
     let mut advise = |is_kept: bool, rule: &str| {
-        found.extend((!is_kept).then(|| Diagnostic::warning("okf-field", rule)))
+        if !is_kept {
+            found.push(Diagnostic::warning("okf-field", rule));
+        }
     };
     let is_time = |time: &Value| {
         time.is_null()
@@ -106,42 +108,42 @@ pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
     (declared, found)
 }
 
+/// One warning for each footnote that is not defined or not declared, at its first use.
 fn footnote_faults(body: &[Block], declared: &Declared) -> Vec<Diagnostic> {
     let defined: BTreeSet<_> = body.iter().filter_map(Block::defined_footnote).collect();
     let mut seen = BTreeSet::new();
-    let uses = body
-        .iter()
-        .flat_map(|block| block.footnotes().into_iter().map(|id| (block.line, id)));
-    let fault = |(line, id): (u32, &str)| {
-        let lack = match (defined.contains(id), declared.contains_key(id)) {
-            (false, _) => "is not defined",
-            (true, false) if !declared.is_empty() => "is no `id` in `sources`",
-            _ => return None,
-        };
-        Some(Diagnostic::warning("footnote", format!("the footnote `{id}` {lack}")).at_line(line))
-    };
-    uses.filter(|(_, id)| seen.insert(*id))
-        .filter_map(fault)
-        .collect()
+    let mut faults = Vec::new();
+    for block in body {
+        for id in block.footnotes() {
+            if !seen.insert(id) {
+                continue;
+            }
+            let message = if !defined.contains(id) {
+                format!("the footnote `{id}` is not defined")
+            } else if !declared.is_empty() && !declared.contains_key(id) {
+                format!("the footnote `{id}` is no `id` in `sources`")
+            } else {
+                continue;
+            };
+            faults.push(Diagnostic::warning("footnote", message).at_line(block.line));
+        }
+    }
+    faults
 }
 
 pub(super) fn index_faults(index: &Page, is_at_root: bool) -> Vec<Diagnostic> {
-    let is_allowed = |key: &str| key.is_empty() || is_at_root && key == "okf_version";
-    let forbidden = index.front.iter().find(|entry| !is_allowed(&entry.key));
-    let fault = |_| {
-        Diagnostic::error(
-            "index-frontmatter",
-            "an index has no frontmatter, except `okf_version` at the bundle's root",
-        )
-        .at_line(1)
-    };
-    forbidden.map(fault).into_iter().collect()
+    let is_allowed = |key: &str| key.is_empty() || (is_at_root && key == "okf_version");
+    if index.front.iter().all(|entry| is_allowed(&entry.key)) {
+        return Vec::new();
+    }
+    let message = "an index has no frontmatter, except `okf_version` at the bundle's root";
+    vec![Diagnostic::error("index-frontmatter", message).at_line(1)]
 }
 
 /// Links to files that are not there. Citations have a stricter check of their own.
 pub(super) fn broken_links(
     folder: &Folder,
-    file: &str,
+    file: &RelPath,
     text: &str,
     page: &Page,
 ) -> Vec<Diagnostic> {
@@ -164,22 +166,20 @@ pub(super) fn broken_links(
         else {
             continue;
         };
-        let path = paths::from_link(&dest_url);
-        if paths::is_url(&dest_url)
+        let path = link::to_path(&dest_url);
+        if link::is_url(&dest_url)
             || link_type == pulldown_cmark::LinkType::Email
             || path.is_empty()
             || !seen.insert(path.clone())
         {
             continue;
         }
-        let target = paths::join(
-            if path.starts_with('/') {
-                ""
-            } else {
-                paths::folder(file)
-            },
-            &path,
-        );
+        // A leading slash stands for the bundle's root.
+        let target = if path.starts_with('/') {
+            path.normalized()
+        } else {
+            file.folder().join(&path)
+        };
         if !folder.path.join(target).exists() {
             let offset = (text.len() - body.len() + range.start).max(counted);
             line += text[counted..offset].matches('\n').count() as u32;

@@ -1,29 +1,62 @@
-//! How badly a sentence stands on its own, in points. The word lists cover English and German.
+//! Scores how badly a sentence stands on its own, in points. No points are best.
+//!
+//! The rules judge a sentence's ending, length and opening. Their word lists cover English and
+//! German, and are applied to text in any language.
 
 use evidence::{Text, ends_sentence, introduces, length_in_words, words};
-
 use sources::vocabulary::{Words, word_set};
 
-/// First words that lean on the sentence before.
-static LEANING: Words = word_set!(
+/// A question states nothing.
+const FOR_QUESTION: u32 = 4;
+/// An unfinished sentence is acceptable if the code or table that completes it is shown.
+const FOR_SHOWN_COMPLETION: u32 = 2;
+/// A sentence that introduces something which is not shown is of no use.
+const FOR_MISSING_COMPLETION: u32 = 7;
+/// Text without a full stop is usually a caption or a fragment.
+const FOR_NO_ENDING: u32 = 5;
+/// A label, or an opening in mid-sentence, makes no statement.
+const FOR_FRAGMENT: u32 = 5;
+/// An opening like "However" needs the sentence before it.
+const FOR_DEPENDENT_OPENING: u32 = 4;
+/// A word like "below" points to something that the page does not show.
+const FOR_POINTING_AWAY: u32 = 3;
+
+/// For sentences of up to so many words, the points. Short ones say little, and long ones ramble.
+const FOR_LENGTH: [(usize, u32); 4] = [(2, 6), (4, 3), (60, 0), (usize::MAX, 2)];
+
+/// A first word of up to this many bytes is taken for a preposition, since most are that short.
+const MAX_PREPOSITION_BYTES: usize = 4;
+
+/// Text before a colon can be a label only if it has at most this many words.
+const MAX_LABEL_WORDS: usize = 4;
+
+/// First words that refer to the sentence before.
+static BACK_REFERENCES: Words = word_set!(
     "additionally again also alternatively and another both but consequently conversely finally \
-    further furthermore he hence here however instead it its lastly likewise moreover nevertheless next nonetheless \
-    now or otherwise second secondly she similarly so such that their then therefore these they third this those thus \
-    which yet aber allerdings andernfalls auch außerdem dabei dadurch daher danach dann dazu deshalb dies diese dieser \
-    dieses doch er hier jetzt nun oder schließlich sie stattdessen und"
+    further furthermore he hence here however instead it its lastly likewise moreover \
+    nevertheless next nonetheless now or otherwise second secondly she similarly so such that \
+    their then therefore these they third this those thus which yet aber allerdings andernfalls \
+    auch außerdem dabei dadurch daher danach dann dazu deshalb dies diese dieser dieses doch er \
+    hier jetzt nun oder schließlich sie stattdessen und"
 );
 
-/// Words that lean as the second of a sentence: "In this case", "For example".
-static LEANING_SECOND: Words = word_set!(
+/// Words that refer back when they follow a preposition: "In this case", "For example".
+static BACK_REFERENCES_AFTER_PREPOSITION: Words = word_set!(
     "addition example instance that these this those beispiel diese diesem diesen dieser dieses"
 );
 
-/// After "das", these show that it is a pronoun and no article.
-static GERMAN_VERBS: Words = word_set!(
+/// Short first words that are no prepositions: "Note that" refers to nothing.
+static NO_PREPOSITIONS: Words = word_set!("note");
+
+/// First words that are either an article or a pronoun. Only the pronoun refers back.
+static ARTICLES_OR_PRONOUNS: Words = word_set!("das");
+
+/// Verbs that show such a first word to be a pronoun.
+static VERBS_AFTER_PRONOUN: Words = word_set!(
     "bedeutet führt funktioniert gilt hat heißt ist kann liegt macht sind war wird würde"
 );
 
-/// "This RFC" and "In diesem Kapitel" lean on nothing.
+/// What documents call themselves. "This RFC" and "In diesem Kapitel" need no sentence before.
 static SELF_NAMES: Words = word_set!(
     "adr article chapter command document guide page paper proposal record report rfc section \
     study abschnitt anhang buch dokument kapitel"
@@ -35,56 +68,96 @@ static POINTING: Words = word_set!(
     folgendes folgt oben obige obigen unten"
 );
 
-/// The flaws of a sentence that is quoted with the list, or shown above the exhibit, that follows it.
-pub(super) fn of(sentence: &Text, has_list: bool, has_exhibit: bool) -> u32 {
+/// What the page shows right after a quoted sentence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sequel {
+    Nothing,
+    List,
+    /// A listing or a table.
+    Exhibit,
+}
+
+/// The points of a sentence that is shown with `sequel`.
+pub(super) fn of(sentence: &Text, sequel: Sequel) -> u32 {
+    let mut points = of_opening(sentence);
+    // A list completes its lead-in, however short or unfinished that is.
+    if sequel == Sequel::List {
+        return points;
+    }
     let plain = sentence.plain();
-    let ending = match plain {
-        _ if has_list => 0,
-        _ if plain.ends_with(['?', '？']) => 4,
-        _ if ends_sentence(plain) => 0,
-        _ if has_exhibit => 2,
-        _ if introduces(plain) => 7,
-        _ => 5,
-    };
-    let length = match length_in_words(plain) {
-        _ if has_list => 0,
-        0..=2 => 6,
-        3..=4 => 3,
-        5..=60 => 0,
-        _ => 2,
-    };
-    let points_away = !has_list
-        && !has_exhibit
-        && words(plain).any(|word| POINTING.contains(word.text.to_lowercase().as_str()));
-    ending + length + of_opening(sentence) + 3 * u32::from(points_away)
+    points += of_ending(plain, sequel) + of_length(plain);
+    if sequel == Sequel::Nothing && points_away(plain) {
+        points += FOR_POINTING_AWAY;
+    }
+    points
+}
+
+fn of_ending(sentence: &str, sequel: Sequel) -> u32 {
+    if sentence.ends_with(['?', '？']) {
+        FOR_QUESTION
+    } else if ends_sentence(sentence) {
+        0
+    } else if sequel == Sequel::Exhibit {
+        FOR_SHOWN_COMPLETION
+    } else if introduces(sentence) {
+        FOR_MISSING_COMPLETION
+    } else {
+        FOR_NO_ENDING
+    }
+}
+
+fn of_length(sentence: &str) -> u32 {
+    let length = length_in_words(sentence);
+    FOR_LENGTH
+        .iter()
+        .find(|(max_words, _)| length <= *max_words)
+        .map_or(0, |(_, points)| *points)
 }
 
 fn of_opening(sentence: &Text) -> u32 {
-    let plain = sentence.plain();
+    // A name in code style may start a sentence in lower case.
     if sentence.code().next().is_some_and(|range| range.start == 0) {
         return 0;
     }
-    if is_label(plain)
-        || plain.starts_with(char::is_lowercase)
-        || plain.starts_with(['(', '…', '.', ','])
-    {
-        return 5;
+    let plain = sentence.plain();
+    let starts_midway =
+        plain.starts_with(char::is_lowercase) || plain.starts_with(['(', '…', '.', ',']);
+    if starts_midway || is_label(plain) {
+        FOR_FRAGMENT
+    } else if refers_back(plain) {
+        FOR_DEPENDENT_OPENING
+    } else {
+        0
     }
-    let mut opening = words(plain).map(|word| word.text.to_lowercase());
-    let [first, second, third] = std::array::from_fn(|_| opening.next().unwrap_or_default());
-    let leans = LEANING.contains(first.as_str()) && !SELF_NAMES.contains(second.as_str())
-        || first.len() <= 4
-            && first != "note"
-            && LEANING_SECOND.contains(second.as_str())
-            && !SELF_NAMES.contains(third.as_str())
-        || first == "das" && GERMAN_VERBS.contains(second.as_str());
-    4 * u32::from(leans)
 }
 
-/// "Listing 8-1: …" or "More information: https://…": a caption, not a statement.
+fn points_away(sentence: &str) -> bool {
+    words(sentence).any(|word| POINTING.contains(word.text.to_lowercase().as_str()))
+}
+
+fn refers_back(sentence: &str) -> bool {
+    let opening: Vec<_> = words(sentence)
+        .take(3)
+        .map(|word| word.text.to_lowercase())
+        .collect();
+    let word = |index: usize| opening.get(index).map_or("", String::as_str);
+    let (first, second, third) = (word(0), word(1), word(2));
+    let is_preposition = first.len() <= MAX_PREPOSITION_BYTES && !NO_PREPOSITIONS.contains(first);
+
+    let by_first_word = BACK_REFERENCES.contains(first) && !SELF_NAMES.contains(second);
+    let by_second_word = is_preposition
+        && BACK_REFERENCES_AFTER_PREPOSITION.contains(second)
+        && !SELF_NAMES.contains(third);
+    let by_pronoun = ARTICLES_OR_PRONOUNS.contains(first) && VERBS_AFTER_PRONOUN.contains(second);
+    by_first_word || by_second_word || by_pronoun
+}
+
+/// Whether `text` is a caption: a short label and a colon, where the label ends in a number
+/// ("Listing 8-1: …") or a single word follows it ("More information: https://…").
 pub(super) fn is_label(text: &str) -> bool {
-    text.split_once(": ").is_some_and(|(label, rest)| {
-        length_in_words(label) <= 4
-            && (label.ends_with(|c: char| c.is_ascii_digit()) || !rest.contains(' '))
-    })
+    let Some((label, rest)) = text.split_once(": ") else {
+        return false;
+    };
+    let is_numbered = label.ends_with(|c: char| c.is_ascii_digit());
+    length_in_words(label) <= MAX_LABEL_WORDS && (is_numbered || !rest.contains(' '))
 }

@@ -1,16 +1,44 @@
-//! What a digest quotes from a passage: a sentence that stands on its own, or a short list.
+//! Chooses what a page quotes from a passage: a sentence that stands on its own, or a short list.
+//!
+//! An exhibit is a listing or a table. It is never quoted, but carried over or linked.
 
 mod flaws;
 
 use evidence::{Block, Content, Passage, Text, ends_sentence, introduces, sentences};
-
 use sources::{document::Document, vocabulary};
 
+use self::flaws::Sequel;
+
+/// A quoted list is cut after this many items, or once it has more than [`MAX_LIST_BYTES`].
 const MAX_ITEMS: usize = 12;
+
 const MAX_LIST_BYTES: usize = 700;
+/// A longer sentence is cut to half of this.
 const MAX_SENTENCE_BYTES: usize = 700;
 const MAX_DESCRIPTION_CHARS: usize = 300;
 
+/// An exhibit within both of these limits is shown on the page, and a larger one is linked.
+const MAX_EXHIBIT_LINES: usize = 15;
+const MAX_EXHIBIT_BYTES: usize = 3000;
+
+/// Flaws for a list that is quoted alone. A sound sentence is better.
+const FOR_BARE_LIST: u32 = 1;
+/// Further flaws if that leaves out the sentence which introduces the list.
+const FOR_OMITTED_LEAD_IN: u32 = 3;
+/// Flaws for a sentence within a list or after an exhibit, which is usually a detail.
+const FOR_DETAIL: u32 = 1;
+/// Flaws for a description that is not the document's first sentence. An opening "This is …" speaks
+/// of the document, so it is forgiven more.
+const FOR_LATER_DESCRIPTION: u32 = 5;
+
+/// A summary is looked for in this many sections, and a description in this many passages.
+const OPENING_LENGTH: usize = 3;
+const MAX_DESCRIPTION_CANDIDATES: usize = 30;
+
+/// A description that ends in one of these was cut before its examples.
+const EXAMPLE_OPENERS: [&str; 2] = ["i.e.", "e.g."];
+
+/// Headings of a section that describes its whole document.
 const SUMMARY_HEADINGS: &[&str] = &[
     "abstract",
     "executive summary",
@@ -19,6 +47,7 @@ const SUMMARY_HEADINGS: &[&str] = &[
     "kurzfassung",
 ];
 
+/// The first sentence of a list's item.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Item {
     pub(crate) depth: u8,
@@ -50,6 +79,7 @@ impl Excerpt {
     }
 }
 
+/// A sentence, a list, or a sentence with the list that it introduces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Quotation {
     pub(crate) sentence: Option<Excerpt>,
@@ -59,9 +89,10 @@ pub(crate) struct Quotation {
 }
 
 impl Quotation {
+    /// The most flaws that a quotation can have and still be understood alone.
     pub(crate) const SOUND: u32 = 2;
 
-    /// The earliest of the passage's soundest quotations. Code alone has none.
+    /// The earliest of the passage's soundest quotations. A passage without prose has none.
     pub(crate) fn choose(passage: &Passage) -> Option<Self> {
         let mut candidates = Self::candidates(passage);
         let first = candidates.next()?;
@@ -84,42 +115,37 @@ impl Quotation {
             .flat_map(move |index| Self::from_block(&passage.blocks, index, first_exhibit))
     }
 
+    /// The quotations that start in the block at `index`.
     fn from_block(
         blocks: &[Block],
         index: usize,
         first_exhibit: Option<usize>,
     ) -> impl Iterator<Item = Self> {
-        let (block, before) = (&blocks[index], blocks[..index].last());
-        let opens_list = block.is_item() && !before.is_some_and(Block::is_item);
-        let list = opens_list
-            .then(|| list_at(&blocks[index..]))
-            .filter(|items| items.len() > 1);
-        let lacks_lead_in = before.is_some_and(|before| introduces(&before.plain()));
-        let list = list.map(|items| Self {
-            sentence: None,
-            items,
-            flaws: 1 + 3 * u32::from(lacks_lead_in),
-        });
-
         // On the page a claim comes first, so only the first exhibit stands right below it.
-        let next_is_shown =
+        let precedes_shown_exhibit =
             first_exhibit == Some(index + 1) && is_short_exhibit(&blocks[index + 1]);
-        let is_detail = block.is_item() || first_exhibit.is_some_and(|exhibit| exhibit < index);
-        let in_sentences = block.prose().into_iter().flat_map(move |text| {
+        let is_detail =
+            blocks[index].is_item() || first_exhibit.is_some_and(|exhibit| exhibit < index);
+        let of_sentences = blocks[index].prose().into_iter().flat_map(move |text| {
             sentences(text).into_iter().map(move |range| {
                 let is_last = range.end == text.plain().len();
                 let sentence = text.slice(range);
-                let opens_list = is_last && !ends_sentence(sentence.plain());
-                let mut items = if opens_list {
-                    list_at(&blocks[index + 1..])
+                let items = if is_last && !ends_sentence(sentence.plain()) {
+                    list_below(blocks, index)
                 } else {
                     Vec::new()
                 };
-                if let Content::Item { depth, .. } = block.content {
-                    items.truncate(items.iter().take_while(|item| item.depth > depth).count());
+                let sequel = if !items.is_empty() {
+                    Sequel::List
+                } else if is_last && precedes_shown_exhibit {
+                    Sequel::Exhibit
+                } else {
+                    Sequel::Nothing
+                };
+                let mut flaws = flaws::of(&sentence, sequel);
+                if is_detail {
+                    flaws += FOR_DETAIL;
                 }
-                let flaws = flaws::of(&sentence, !items.is_empty(), is_last && next_is_shown)
-                    + u32::from(is_detail);
                 Self {
                     sentence: Some(Excerpt::of(sentence)),
                     items,
@@ -127,7 +153,30 @@ impl Quotation {
                 }
             })
         });
-        list.into_iter().chain(in_sentences)
+        Self::bare_list(blocks, index)
+            .into_iter()
+            .chain(of_sentences)
+    }
+
+    /// The list that starts at `index`, if one with several items does.
+    fn bare_list(blocks: &[Block], index: usize) -> Option<Self> {
+        let before = blocks[..index].last();
+        if !blocks[index].is_item() || before.is_some_and(Block::is_item) {
+            return None;
+        }
+        let items = list_at(&blocks[index..]);
+        if items.len() < 2 {
+            return None;
+        }
+        let mut flaws = FOR_BARE_LIST;
+        if before.is_some_and(|before| introduces(&before.plain())) {
+            flaws += FOR_OMITTED_LEAD_IN;
+        }
+        Some(Self {
+            sentence: None,
+            items,
+            flaws,
+        })
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
@@ -155,13 +204,25 @@ impl Quotation {
         }
         match line.char_indices().nth(MAX_DESCRIPTION_CHARS) {
             Some((limit, _)) => format!("{} …", &line[..line[..limit].rfind(' ').unwrap_or(limit)]),
-            None if introduces(&line) || line.ends_with("i.e.") || line.ends_with("e.g.") => {
+            None if introduces(&line)
+                || EXAMPLE_OPENERS.iter().any(|word| line.ends_with(word)) =>
+            {
                 format!("{} …", line.trim_end_matches([':', '：']))
             }
             None if self.items.len() > 1 && !ends_sentence(&line) => line + ".",
             None => line,
         }
     }
+}
+
+/// The list that the block at `index` introduces. An item introduces only those nested in it.
+fn list_below(blocks: &[Block], index: usize) -> Vec<Item> {
+    let mut items = list_at(&blocks[index + 1..]);
+    if let Content::Item { depth, .. } = blocks[index].content {
+        let nested = items.iter().take_while(|item| item.depth > depth).count();
+        items.truncate(nested);
+    }
+    items
 }
 
 /// The first sentence of each item of the list that `blocks` starts with.
@@ -178,18 +239,16 @@ fn list_at(blocks: &[Block]) -> Vec<Item> {
             break;
         };
         if items.len() == MAX_ITEMS || bytes > MAX_LIST_BYTES {
-            items
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.text.is_cut = true);
+            if let Some(last) = items.last_mut() {
+                last.text.is_cut = true;
+            }
             break;
         }
-        let leads_to_exhibit = blocks.get(index + 1).is_some_and(Block::is_exhibit);
-        let Some(first) = sentences(text)
-            .into_iter()
-            .next()
-            .filter(|_| !leads_to_exhibit)
-        else {
+        // An item that leads to an exhibit makes no sense without it.
+        if blocks.get(index + 1).is_some_and(Block::is_exhibit) {
+            break;
+        }
+        let Some(first) = sentences(text).into_iter().next() else {
             break;
         };
         bytes += first.len();
@@ -202,18 +261,17 @@ fn list_at(blocks: &[Block]) -> Vec<Item> {
     items
 }
 
-const MAX_EXHIBIT_LINES: usize = 15;
-const MAX_EXHIBIT_BYTES: usize = 3000;
-
 /// Whether a block is code or a table small enough to carry over.
 pub(crate) fn is_short_exhibit(block: &Block) -> bool {
-    block.is_exhibit() && {
-        let plain = block.plain();
-        plain.len() <= MAX_EXHIBIT_BYTES && plain.lines().count() <= MAX_EXHIBIT_LINES
+    if !block.is_exhibit() {
+        return false;
     }
+    let plain = block.plain();
+    plain.len() <= MAX_EXHIBIT_BYTES && plain.lines().count() <= MAX_EXHIBIT_LINES
 }
 
-/// The sentence that leads up to the code or table after `before`. A label between them is passed over.
+/// The sentence that leads up to the code or table after `before`. A label between them is passed
+/// over.
 pub(crate) fn lead_in(before: &[Block]) -> Option<Excerpt> {
     let mut last_sentences = before
         .iter()
@@ -221,10 +279,12 @@ pub(crate) fn lead_in(before: &[Block]) -> Option<Excerpt> {
         .map_while(Block::prose)
         .filter_map(|text| Some(text.slice(sentences(text).pop()?)));
     let nearest = last_sentences.next()?;
-    let earlier = last_sentences
-        .next()
-        .filter(|_| flaws::is_label(nearest.plain()));
-    Some(Excerpt::of(earlier.unwrap_or(nearest)))
+    if flaws::is_label(nearest.plain())
+        && let Some(earlier) = last_sentences.next()
+    {
+        return Some(Excerpt::of(earlier));
+    }
+    Some(Excerpt::of(nearest))
 }
 
 /// One sentence from the document that says what it is about.
@@ -251,14 +311,14 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
     let start = document
         .sections
         .iter()
-        .take(3)
+        .take(OPENING_LENGTH)
         .position(|section| is_summary(&section.headings))
         .unwrap_or(0);
     let opening = document.sections[start..]
         .iter()
         .flat_map(|section| &section.passages)
-        .take(3);
-    let is_note = |quotation: &Quotation| {
+        .take(OPENING_LENGTH);
+    let repeats_fact = |quotation: &Quotation| {
         quotation.texts().any(|text| {
             document
                 .facts
@@ -268,12 +328,17 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
     };
     let candidates = opening
         .flat_map(Quotation::candidates)
-        .filter(|quotation| !is_note(quotation))
-        .take(30);
-    // An opening "This is …" speaks of the document, so the first sentence is forgiven more.
-    let best = candidates
-        .enumerate()
-        .min_by_key(|(position, quotation)| quotation.flaws + if *position == 0 { 0 } else { 5 });
+        .filter(|quotation| !repeats_fact(quotation))
+        .take(MAX_DESCRIPTION_CANDIDATES);
+
+    let best = candidates.enumerate().min_by_key(|(position, quotation)| {
+        quotation.flaws
+            + if *position == 0 {
+                0
+            } else {
+                FOR_LATER_DESCRIPTION
+            }
+    });
     best.map(|(_, quotation)| quotation.as_description())
 }
 
@@ -326,7 +391,8 @@ mod tests {
 
     #[test]
     fn the_summary_describes_a_document() {
-        let markdown = "- Start Date: 2014\n\n## Note\n\nAn editor was here before us.\n\n## Summary\n\nAdd these:\n\n- maps\n- sets\n";
+        let markdown = "- Start Date: 2014\n\n## Note\n\nAn editor was here before us.\n\n\
+                        ## Summary\n\nAdd these:\n\n- maps\n- sets\n";
         assert_eq!(
             describe(&Document::from_markdown("file", markdown)).unwrap(),
             "Add these: maps; sets."

@@ -1,13 +1,17 @@
 //! Proposes terms without a model: nouns from titles and headings that several sources discuss.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use evidence::{Language, Text, ends_sentence};
 use rayon::prelude::*;
+use sources::vocabulary::{self, Breadth};
 
 use super::phrases::{Phrases, Tokens};
 use crate::corpus::Source;
-use sources::vocabulary::{self, Breadth};
 
 const MAX_PHRASE_WORDS: usize = 3;
 const MIN_SOURCES: u32 = 3;
@@ -80,7 +84,7 @@ impl Usage {
             .iter()
             .filter(|(_, count)| **count * 8 >= total);
         common
-            .min_by_key(|(spelling, count)| (spelling.len(), std::cmp::Reverse(**count)))
+            .min_by_key(|(spelling, count)| (spelling.len(), Reverse(**count)))
             .map(|(spelling, _)| spelling.as_str())
     }
 }
@@ -147,8 +151,12 @@ fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
                 let (headed_in, titles) = found
                     .entry((language, tokens.keys[phrase].to_vec()))
                     .or_default();
-                headed_in.extend((headed_in.last() != Some(&index)).then_some(index));
-                titles.extend(is_whole_title.then_some(index));
+                if headed_in.last() != Some(&index) {
+                    headed_in.push(index);
+                }
+                if is_whole_title {
+                    titles.push(index);
+                }
             }
         }
     }
@@ -163,7 +171,7 @@ fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
         .collect()
 }
 
-fn distinct_headings(source: &Source) -> std::collections::BTreeSet<&str> {
+fn distinct_headings(source: &Source) -> BTreeSet<&str> {
     source
         .document
         .sections
@@ -249,16 +257,14 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
                 tokens.gap_before(phrase.start),
                 tokens.gap_before(phrase.end),
             );
-            let previous = phrase
-                .start
-                .checked_sub(1)
-                .filter(|_| before == " ")
-                .map(|index| tokens.lowercase[index].as_str());
-            let next = tokens
-                .lowercase
-                .get(phrase.end)
-                .filter(|_| after == " ")
-                .map(String::as_str);
+            let previous = match phrase.start.checked_sub(1) {
+                Some(index) if before == " " => Some(tokens.lowercase[index].as_str()),
+                _ => None,
+            };
+            let next = match tokens.lowercase.get(phrase.end) {
+                Some(word) if after == " " => Some(word.as_str()),
+                _ => None,
+            };
             let is_in_name = |gap: &str| {
                 matches!(gap, "_" | "." | "/" | "::" | "://")
                     && phrase.start > 0
@@ -299,7 +305,8 @@ fn usages_in(source: &Source, phrases: &Phrases) -> BTreeMap<usize, Usage> {
     usages
 }
 
-/// A German adjective has the form for a title only where it ends in "e" and no "der" or "das" governs it.
+/// A German adjective has the form for a title only where it ends in "e" and no "der" or "das"
+/// governs it.
 fn is_undeclined(previous: &str, first: &evidence::Word<'_>, length: usize) -> bool {
     let is_adjective = length > 1 && first.text.starts_with(char::is_lowercase);
     let follows_adjective = previous.ends_with('e') && !Language::German.is_stop_word(previous);

@@ -1,15 +1,18 @@
-//! The passages most about each term.
+//! Chooses, for each term, the passages that are most about it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use evidence::{Digest, Language, Passage, Text, ends_sentence, words};
 use rayon::prelude::*;
-
-use super::phrases::{Phrases, Tokens, phrase_key};
-use crate::{corpus::Source, plan::quotation::Quotation};
 use sources::{
     document::Section,
     vocabulary::{self, Words, word_set},
+};
+
+use super::phrases::{Phrases, Tokens, phrase_key};
+use crate::{
+    corpus::{self, Source},
+    plan::quotation::Quotation,
 };
 
 const MAX_PASSAGES: usize = 12;
@@ -42,10 +45,12 @@ const DECISION_HEADINGS: &[&str] = &["decision", "decision outcome", "entscheidu
 static INDEFINITE_ARTICLES: Words = word_set!("a an ein eine");
 static COPULAS: Words = word_set!("are is ist sind");
 static EXPLAINING_VERBS: Words = word_set!(
-    "allow allows consist consists define defines enable enables let lets make makes mean means provide provides \
-     represent represents bezeichnet bieten bietet definieren definiert erlauben erlaubt ermöglichen ermöglicht"
+    "allow allows consist consists define defines enable enables let lets make makes mean means \
+     provide provides represent represents bezeichnet bieten bietet definieren definiert \
+     erlauben erlaubt ermöglichen ermöglicht"
 );
 
+/// A passage that a topic's page cites.
 #[derive(Debug)]
 pub(crate) struct Pick<'a> {
     pub(crate) source: usize,
@@ -62,6 +67,7 @@ pub(crate) struct Gathered<'a> {
     pub(crate) description: Option<String>,
 }
 
+/// A passage that has a term in its text, its heading or its source's title.
 struct Mention {
     points: u32,
     /// Breaks ties, so that renaming a source changes no choice.
@@ -106,10 +112,7 @@ pub(crate) fn gather<'a>(
 
 /// Finds each topic, given as its spellings, in each language that a source has.
 fn phrases_of<'a>(sources: &[Source], topics: impl Iterator<Item = &'a [&'a str]>) -> Phrases {
-    let languages: BTreeSet<_> = sources
-        .iter()
-        .map(|source| source.document.language)
-        .collect();
+    let languages = corpus::languages(sources);
     let mut phrases = Phrases::default();
     for (topic, spellings) in topics.enumerate() {
         for (spelling, language) in spellings
@@ -132,13 +135,10 @@ pub(crate) fn sources_using(sources: &[Source], spellings: &[&str]) -> Vec<usize
             .collect::<BTreeSet<_>>()
     };
     let mut counts = vec![0; spellings.len()];
-    sources
-        .par_iter()
-        .map(used_by)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .flatten()
-        .for_each(|spelling| counts[spelling] += 1);
+    let used: Vec<_> = sources.par_iter().map(used_by).collect();
+    for spelling in used.into_iter().flatten() {
+        counts[spelling] += 1;
+    }
     counts
 }
 
@@ -174,17 +174,13 @@ fn mentions_in(
             .is_some_and(|heading| vocabulary::is_one_of(heading.plain(), DECISION_HEADINGS));
         for (passage_index, passage) in section.passages.iter().enumerate() {
             let speaks_for_title = passage_index == 0 && (section_index == 0 || is_decision);
-            let mut counts: BTreeMap<_, u32> = in_title
-                .iter()
-                .filter(|_| speaks_for_title)
-                .map(|topic| (*topic, 0))
-                .collect();
-            counts.extend(
-                in_heading
-                    .iter()
-                    .filter(|_| passage_index == 0)
-                    .map(|topic| (*topic, 0)),
-            );
+            let mut counts: BTreeMap<_, u32> = BTreeMap::new();
+            if speaks_for_title {
+                counts.extend(in_title.iter().map(|topic| (*topic, 0)));
+            }
+            if passage_index == 0 {
+                counts.extend(in_heading.iter().map(|topic| (*topic, 0)));
+            }
             for topic in passage.texts().flat_map(|text| topics_of(text.plain())) {
                 *counts.entry(topic).or_default() += 1;
             }
@@ -239,7 +235,8 @@ fn select<'a>(
             <= limit
     };
 
-    // Choosing a sentence costs more than counting, so only the best mentions are looked at closely.
+    // Choosing a sentence costs more than counting, so only the best mentions are looked at
+    // closely.
     let shortlist = mentions
         .into_iter()
         .filter(|mention| is_among_first(mention.source, 3 * MAX_PASSAGES_A_SOURCE));
@@ -384,15 +381,18 @@ fn fit(text: &Text, phrases: &Phrases, topic: usize, language: Language) -> Opti
         .strip_prefix(" (")
         .and_then(|aside| aside.split_once(')'))
         .map_or(rest, |(_, rest)| rest);
-    let mut following = words(rest)
-        .map(|word| word.text)
-        .filter(|_| rest.starts_with(' '));
+    if !is_general || !rest.starts_with(' ') {
+        return Some(Fit::Mentions);
+    }
+    let mut following = words(rest).map(|word| word.text);
     let [verb, after_verb] = std::array::from_fn(|_| following.next().unwrap_or_default());
-    Some(match is_general {
-        true if COPULAS.contains(verb) && INDEFINITE_ARTICLES.contains(after_verb) => Fit::Defines,
-        true if COPULAS.contains(verb) || EXPLAINING_VERBS.contains(verb) => Fit::Explains,
-        _ => Fit::Mentions,
-    })
+    if COPULAS.contains(verb) && INDEFINITE_ARTICLES.contains(after_verb) {
+        Some(Fit::Defines)
+    } else if COPULAS.contains(verb) || EXPLAINING_VERBS.contains(verb) {
+        Some(Fit::Explains)
+    } else {
+        Some(Fit::Mentions)
+    }
 }
 
 #[cfg(test)]
@@ -437,7 +437,8 @@ mod tests {
     fn a_source_about_the_term_gives_its_decision_too() {
         let sources = [Source::from_markdown(
             "a.md",
-            "## Context\n\nPages load too slowly today.\n\n## Decision\n\nWe will keep them in memory.",
+            "## Context\n\nPages load too slowly today.\n\n\
+             ## Decision\n\nWe will keep them in memory.",
         )];
         assert_eq!(
             gather(&sources, &["Page cache".into()], &[(vec!["cache"], &[])])[0]

@@ -5,10 +5,9 @@ mod gather;
 mod phrases;
 mod terms;
 
-pub use self::terms::Term;
 pub(crate) use self::{
     discover::discover,
     gather::{Gathered, Pick, gather, sources_using},
     phrases::phrase_key,
-    terms::Terms,
+    terms::{Term, Terms},
 };

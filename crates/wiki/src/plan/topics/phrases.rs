@@ -1,15 +1,13 @@
-//! Finding phrases in text, in the singular or the plural.
+//! Finds phrases in text, in the singular or the plural.
 
 use std::{collections::BTreeMap, ops::Range};
 
-use evidence::{Language, Word, words};
+use evidence::{Language, Word, normalize, words};
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
 
-/// What the spellings of a phrase share.
+/// The words of a phrase in a form that its singular and its plural share.
 pub(crate) fn phrase_key(phrase: &str, language: Language) -> Vec<String> {
-    let phrase: String = phrase.nfkc().collect();
-    words(&phrase)
+    words(&normalize::plain_characters(phrase))
         .map(|word| language.noun_key(&word.text.to_lowercase()).into_owned())
         .collect()
 }
@@ -43,11 +41,11 @@ impl<'a> Tokens<'a> {
         let start = index
             .checked_sub(1)
             .map_or(0, |previous| self.words[previous].end());
-        &self.text[start
-            ..self
-                .words
-                .get(index)
-                .map_or(self.text.len(), |word| word.start)]
+        let end = self
+            .words
+            .get(index)
+            .map_or(self.text.len(), |word| word.start);
+        &self.text[start..end]
     }
 
     pub(super) fn bytes_of(&self, phrase: &Range<usize>) -> Range<usize> {
@@ -59,6 +57,7 @@ impl<'a> Tokens<'a> {
 #[derive(Default)]
 pub(super) struct Phrases(BTreeMap<Language, Node>);
 
+/// The phrases that end at one word, and the words that can follow it.
 #[derive(Default)]
 struct Node {
     ids: Vec<usize>,
@@ -90,8 +89,11 @@ impl Phrases {
             let mut node = root;
             for (index, key) in tokens.keys.iter().enumerate().skip(start) {
                 let gap = tokens.gap_before(index);
-                let is_broken = index > start && gap.len() > 1 && gap.contains(' ');
-                let Some(next) = node.next.get(key).filter(|_| !is_broken) else {
+                // Punctuation beside a space ends a phrase, as in "hash. Map".
+                if index > start && gap.len() > 1 && gap.contains(' ') {
+                    break;
+                }
+                let Some(next) = node.next.get(key) else {
                     break;
                 };
                 found.extend(next.ids.iter().map(|id| (*id, start..index + 1)));

@@ -1,9 +1,8 @@
-//! `terms.yaml`: people's file, to which discovery only appends.
+//! Reads `terms.yaml` and appends to it. The file is people's, so its layout and comments stay.
 
 use diagnostic::{Diagnostic, Result, yaml};
 use evidence::Text;
 use serde::Deserialize;
-
 use sources::frontmatter::{self, Entry, scalar};
 
 const NEW_FILE: &str = "\
@@ -15,21 +14,22 @@ ignore: []
 terms: []
 ";
 
+/// A phrase that gets a topic page, with its other spellings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Term {
-    pub term: String,
-    pub aliases: Vec<String>,
+pub(crate) struct Term {
+    pub(crate) term: String,
+    pub(crate) aliases: Vec<String>,
 }
 
 impl Term {
-    pub fn new(term: &str) -> Self {
+    pub(crate) fn new(term: &str) -> Self {
         Self {
             term: Text::from_plain(term).plain().to_owned(),
             aliases: Vec::new(),
         }
     }
 
-    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = &str> {
         [&self.term]
             .into_iter()
             .chain(&self.aliases)
@@ -56,9 +56,11 @@ impl<'de> Deserialize<'de> for Term {
             }
 
             fn visit_str<E: serde::de::Error>(self, term: &str) -> Result<Term, E> {
-                Some(Term::new(term))
-                    .filter(|term| !term.term.is_empty())
-                    .ok_or_else(|| E::custom("a term is empty"))
+                let term = Term::new(term);
+                if term.term.is_empty() {
+                    return Err(E::custom("a term is empty"));
+                }
+                Ok(term)
             }
 
             fn visit_map<M: serde::de::MapAccess<'de>>(self, map: M) -> Result<Term, M::Error> {
@@ -80,16 +82,19 @@ impl<'de> Deserialize<'de> for Term {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Fields {
+#[serde(default, deny_unknown_fields, rename = "Fields")]
+struct TermsFile {
     terms: Option<Vec<Term>>,
     ignore: Option<Vec<String>>,
 }
 
+/// The content of `terms.yaml`.
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     pub(crate) terms: Vec<Term>,
+    /// Phrases that discovery must not propose.
     pub(crate) ignore: Vec<String>,
+    /// The file as it is written.
     pub(crate) text: String,
 }
 
@@ -103,7 +108,7 @@ impl Terms {
     }
 
     pub(crate) fn parse(text: String) -> Result<Self> {
-        let Fields { terms, ignore } = yaml::parse(&text)?;
+        let TermsFile { terms, ignore } = yaml::parse(&text)?;
         Ok(Self {
             terms: terms.unwrap_or_default(),
             ignore: ignore.unwrap_or_default(),
@@ -113,7 +118,6 @@ impl Terms {
 
     /// The same file with more terms at the end of its list. Comments and layout stay.
     pub(crate) fn with_appended(&self, new: &[Term]) -> Result<Self> {
-        let wanted: Vec<_> = self.terms.iter().chain(new).cloned().collect();
         let entries = frontmatter::entries(&self.text);
         let text = match frontmatter::find(&entries, "terms") {
             Some(entry) => self.text.replacen(&entry.text, &extend_list(entry, new), 1),
@@ -123,32 +127,33 @@ impl Terms {
                 block_items("  ", new)
             ),
         };
-        Self::parse(text)
-            .ok()
-            .filter(|changed| changed.terms == wanted && changed.ignore == self.ignore)
-            .ok_or_else(|| {
-                Diagnostic::warning(
-                    "terms-not-added",
-                    format!(
-                        "cannot append to this layout of `terms`; discovered: {}",
-                        new.iter().map(|term| term.term.as_str()).collect::<Vec<_>>().join(", ")
-                    ),
-                )
-                .with_hint("write `terms:` on a line of its own, with one `- term: NAME` line for each term")
-            })
+        // The text was edited without a parser, so reading it back must give what was meant.
+        let wanted = [&self.terms, new].concat();
+        if let Ok(changed) = Self::parse(text)
+            && changed.terms == wanted
+            && changed.ignore == self.ignore
+        {
+            return Ok(changed);
+        }
+        let names: Vec<_> = new.iter().map(|term| term.term.as_str()).collect();
+        let message = format!(
+            "cannot append to this layout of `terms`; discovered: {}",
+            names.join(", ")
+        );
+        let hint = "write `terms:` on a line of its own, \
+                    with one `- term: NAME` line for each term";
+        Err(Diagnostic::warning("terms-not-added", message).with_hint(hint))
     }
 }
 
 /// A term's keys as YAML, with `separator` between them.
 fn fields(term: &Term, separator: &str) -> String {
+    let name = format!("term: {}", scalar(&term.term));
+    if term.aliases.is_empty() {
+        return name;
+    }
     let aliases: Vec<_> = term.aliases.iter().map(|alias| scalar(alias)).collect();
-    let aliases =
-        (!aliases.is_empty()).then(|| format!("{separator}aliases: [{}]", aliases.join(", ")));
-    format!(
-        "term: {}{}",
-        scalar(&term.term),
-        aliases.unwrap_or_default()
-    )
+    format!("{name}{separator}aliases: [{}]", aliases.join(", "))
 }
 
 fn block_items(indent: &str, terms: &[Term]) -> String {
@@ -158,6 +163,7 @@ fn block_items(indent: &str, terms: &[Term]) -> String {
         .collect()
 }
 
+/// Appends `new` to the `terms` entry in the style that it has: a block list or one in brackets.
 fn extend_list(entry: &Entry, new: &[Term]) -> String {
     let text = &entry.text;
     if let Some(item) = text.lines().find(|line| line.trim_start().starts_with('-')) {

@@ -1,4 +1,6 @@
-//! The index as a file: a header, the postings and the chunks. A query reads only what it needs.
+//! Stores the index as a file, of which a query reads only what it needs.
+//!
+//! The file holds a stamp, the header's length, the header, the sorted postings and the chunks.
 
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
@@ -11,6 +13,10 @@ use super::{
 };
 
 const NUMBER_BYTES: u64 = size_of::<u64>() as u64;
+const WRITE_BUFFER_BYTES: usize = 1 << 18;
+
+/// A damaged file can name any length, so no more than this is allocated before it is read.
+const MAX_RESERVED_BYTES: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -26,15 +32,13 @@ pub(super) fn write(index: &Index, stamp: Digest, out: impl Write) -> io::Result
         postings: index.postings.len() as u64,
     };
     let header = postcard::to_stdvec(&header).map_err(io::Error::other)?;
-    let mut out = BufWriter::with_capacity(1 << 18, out);
-    [stamp.number(), header.len() as u64]
-        .iter()
-        .try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+    let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, out);
+    out.write_all(&stamp.number().to_le_bytes())?;
+    out.write_all(&(header.len() as u64).to_le_bytes())?;
     out.write_all(&header)?;
-    index
-        .postings
-        .iter()
-        .try_for_each(|posting| out.write_all(&posting.0.to_le_bytes()))?;
+    for posting in &index.postings {
+        out.write_all(&posting.0.to_le_bytes())?;
+    }
     out.write_all(&index.stored)?;
     out.flush()
 }
@@ -49,14 +53,15 @@ impl<R: Read + Seek> IndexFile<R> {
     /// Fails if the file is damaged or was not written with `stamp`.
     pub(super) fn open(mut file: R, stamp: Digest) -> io::Result<Self> {
         let opening = read_numbers(&mut file, 0, 2)?;
-        if opening[0] != stamp.number() {
+        let (written_with, header_bytes) = (opening[0], opening[1]);
+        if written_with != stamp.number() {
             return Err(io::Error::other("the index is out of date"));
         }
-        let header = decode(&read_at(&mut file, 2 * NUMBER_BYTES, opening[1])?)?;
+        let header = decode(&read_at(&mut file, 2 * NUMBER_BYTES, header_bytes)?)?;
         Ok(Self {
             file,
             header,
-            postings_start: 2 * NUMBER_BYTES + opening[1],
+            postings_start: 2 * NUMBER_BYTES + header_bytes,
         })
     }
 
@@ -68,11 +73,10 @@ impl<R: Read + Seek> IndexFile<R> {
         &self.header.heads
     }
 
+    /// The chunks that have `term`, each with how often.
     pub(super) fn postings(&mut self, term: Term) -> io::Result<Vec<Posting>> {
-        let (start, end) = (
-            self.count_below(Posting::new(term, 0, 0))?,
-            self.count_below(Posting::last_of(term))?,
-        );
+        let start = self.count_below(Posting::new(term, 0, 0))?;
+        let end = self.count_below(Posting::last_of(term))?;
         let numbers = read_numbers(
             &mut self.file,
             self.postings_start + start * NUMBER_BYTES,
@@ -85,6 +89,7 @@ impl<R: Read + Seek> IndexFile<R> {
             .collect())
     }
 
+    /// Finds by binary search how many postings sort before `posting`.
     fn count_below(&mut self, posting: Posting) -> io::Result<u64> {
         let (mut low, mut high) = (0, self.header.postings);
         while low < high {
@@ -94,11 +99,11 @@ impl<R: Read + Seek> IndexFile<R> {
                 self.postings_start + middle * NUMBER_BYTES,
                 1,
             )?[0];
-            (low, high) = if Posting(found) < posting {
-                (middle + 1, high)
+            if Posting(found) < posting {
+                low = middle + 1;
             } else {
-                (low, middle)
-            };
+                high = middle;
+            }
         }
         Ok(low)
     }
@@ -118,7 +123,7 @@ impl<R: Read + Seek> IndexFile<R> {
 
 fn read_at(file: &mut (impl Read + Seek), offset: u64, length: u64) -> io::Result<Vec<u8>> {
     file.seek(SeekFrom::Start(offset))?;
-    let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
+    let mut bytes = Vec::with_capacity(length.min(MAX_RESERVED_BYTES) as usize);
     file.take(length).read_to_end(&mut bytes)?;
     if bytes.len() as u64 == length {
         Ok(bytes)

@@ -1,0 +1,107 @@
+//! Builds a site: reads the wiki, renders every file, and writes those that have changed.
+
+use std::path::Path;
+
+use diagnostic::{Diagnostic, Result};
+use project::{LockKind, RelPathBuf, local};
+use rayon::prelude::*;
+use serde::Serialize;
+use wiki::{
+    Progress, Project,
+    view::{Library, Wiki},
+};
+
+use crate::{
+    address,
+    article::Article,
+    assets::ASSETS,
+    destination,
+    graph::Graph,
+    lists,
+    output::{Files, Output},
+    search,
+};
+
+/// The result of building a site.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    /// The site's folder, from the project's root.
+    pub folder: String,
+    /// The file to open, from the project's root.
+    pub index: String,
+    /// How many pages the wiki has.
+    pub pages: usize,
+    /// Live pages whose sources have changed since the compile.
+    pub stale: usize,
+    /// Pages that a conflict keeps from being updated.
+    pub held: usize,
+    /// How many files the site has.
+    pub files: usize,
+    /// How many of them this run wrote.
+    pub written: usize,
+    /// How many files of an earlier run it removed.
+    pub removed: usize,
+    /// A warning for each file of the wiki that was left out.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Writes the site to `folder`, which is absolute, or else to `.beleg/site`.
+pub fn build(project: &Project, folder: Option<&Path>, progress: &dyn Progress) -> Result<Summary> {
+    let wiki = Wiki::open(project)?;
+    let default = project.root().join(local::FOLDER).join("site");
+    let folder = destination::resolve(project, folder.unwrap_or(&default), wiki.source_roots())?;
+    let mut name = RelPathBuf::from(project.relative(&folder));
+    if name.is_empty() {
+        name = ".".into();
+    }
+
+    // Taking the lock also makes `.beleg/` ignore itself in git.
+    let _no_compile_meanwhile = project.lock(LockKind::Exclusive, progress)?;
+    let output = Output::open(&folder, &name)?;
+    let library = wiki.read(progress)?;
+    let pages = &library.pages;
+    progress.start("Writing pages", pages.len());
+    let articles: Vec<_> = pages
+        .par_iter()
+        .map(|page| {
+            let article = Article::new(&library, page);
+            progress.advance();
+            article
+        })
+        .collect();
+    let files = render(&library, &articles);
+    let changes = output.replace_with(&files)?;
+    Ok(Summary {
+        index: name.join(address::INDEX).into(),
+        folder: name.to_string(),
+        pages: pages.len(),
+        stale: pages.iter().filter(|page| page.status.is_stale).count(),
+        held: pages.iter().filter(|page| page.status.is_held).count(),
+        files: files.len(),
+        written: changes.written,
+        removed: changes.removed,
+        diagnostics: library.diagnostics.clone(),
+    })
+}
+
+fn render(library: &Library, articles: &[Article<'_>]) -> Files {
+    let graph = Graph::of(library);
+    let mut files: Files = articles
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(|(number, article)| {
+            let mut files = graph.full_lists(number);
+            let (path, text) = article.file(graph.neighbourhood(number));
+            files.insert(path, text);
+            files
+        })
+        .collect();
+    files.extend(lists::index(library));
+    files.extend(lists::log(library));
+    files.extend(graph.overview());
+    files.extend(search::files(library, articles));
+    for (path, text) in ASSETS {
+        files.insert(path.into(), text.to_owned());
+    }
+    files
+}
