@@ -3,19 +3,33 @@
 
 /**
  * A page. For a hub, `reach` is the distance to the furthest page of its group.
- * @typedef {{ title: string, href: string, x: number, y: number, hub: number, links: number[], reach: number }} MapNode
+ * @typedef {{
+ *   title: string, href: string, x: number, y: number, hub: number, links: number[], reach: number
+ * }} MapNode
  */
 
 document.addEventListener("data", (event) => {
+  /** Lengths are in CSS pixels. */
   const LABEL_HEIGHT = 16;
-  const LONGEST_LABEL = 30;
-  const MOST_LABELS = 90;
-  /** Pixels for a cell, at the closest. */
-  const LARGEST_SCALE = 170;
+  /** A pointer picks the closest dot within this distance. */
+  const PICK_DISTANCE = 14;
+  /** A pointer that moves further than this drags the map, and does not click. */
+  const MAX_CLICK_MOVEMENT = 5;
+  const KEY_PAN_DISTANCE = 60;
+  const KEY_ZOOM_FACTOR = 1.4;
+  const MAX_LABEL_LENGTH = 30;
+  const MAX_LABELS = 90;
+  /** The size of a cell when the map is zoomed in all the way. */
+  const MAX_SCALE = 170;
   const ROW_HEIGHT = Math.sqrt(3) / 2;
 
   const { detail } = /** @type {CustomEvent<{ nodes: MapNode[], bundles: number[][] }>} */ (event);
-  const nodes = detail.nodes.map((node) => ({ ...node, x: node.x / 2, y: node.y * ROW_HEIGHT, reach: 0 }));
+  const nodes = detail.nodes.map((node) => ({
+    ...node,
+    x: node.x / 2,
+    y: node.y * ROW_HEIGHT,
+    reach: 0,
+  }));
   const map = /** @type {HTMLElement} */ (document.querySelector(".map"));
   const panel = /** @type {HTMLElement} */ (map.querySelector(".chosen"));
   const canvas = /** @type {HTMLCanvasElement} */ (map.querySelector("canvas"));
@@ -24,7 +38,7 @@ document.addEventListener("data", (event) => {
   /** The point in the middle of the canvas, and the pixels for a cell. */
   const view = { x: 0, y: 0, scale: 1 };
   let size = { width: 0, height: 0 };
-  let smallestScale = 1;
+  let minScale = 1;
   /** @type {MapNode | undefined} */
   let chosen;
   /** @type {MapNode | undefined} */
@@ -41,7 +55,8 @@ document.addEventListener("data", (event) => {
   const isHub = (node) => nodes[node.hub] === node;
 
   /** @param {MapNode} node */
-  const dotRadius = (node) => Math.min(view.scale * (isHub(node) ? 0.42 : 0.27), isHub(node) ? 8 : 5);
+  const dotRadius = (node) =>
+    Math.min(view.scale * (isHub(node) ? 0.42 : 0.27), isHub(node) ? 8 : 5);
 
   /** @param {MapNode} hub */
   const groupRadius = (hub) => (hub.reach + 0.6) * view.scale;
@@ -49,7 +64,9 @@ document.addEventListener("data", (event) => {
   const isClose = () => view.scale > 2.5 * LABEL_HEIGHT;
 
   const hubs = nodes.filter(isHub);
-  const pairs = nodes.flatMap((node, at) => node.links.filter((to) => to > at).map((to) => [node, nodes[to]]));
+  const pairs = nodes.flatMap((node, at) =>
+    node.links.filter((to) => to > at).map((to) => [node, nodes[to]]),
+  );
   const bundles = detail.bundles.map((pair) => pair.map((hub) => nodes[hub]));
   for (const node of nodes) {
     const hub = nodes[node.hub];
@@ -71,7 +88,11 @@ document.addEventListener("data", (event) => {
    * @param {number} opacity
    */
   const drawLinks = (pairs, name, opacity) => {
-    Object.assign(pen, { strokeStyle: colour(name), globalAlpha: opacity, lineWidth: 1 / devicePixelRatio });
+    Object.assign(pen, {
+      strokeStyle: colour(name),
+      globalAlpha: opacity,
+      lineWidth: 1 / devicePixelRatio,
+    });
     for (const pair of pairs) {
       const [from, to] = pair.map(onScreen);
       pen.beginPath();
@@ -97,27 +118,42 @@ document.addEventListener("data", (event) => {
   };
 
   /**
-   * @param {MapNode[]} candidates In the order of their right to a label.
+   * @param {MapNode[]} candidates Earlier ones win where labels would overlap.
    * @param {(node: MapNode) => number} radiusOf
    */
   const drawLabels = (candidates, radiusOf) => {
     const font = `500 12px ${getComputedStyle(canvas).fontFamily}`;
-    const [fillStyle, strokeStyle] = [colour("ink"), colour("paper")];
-    Object.assign(pen, { font, fillStyle, strokeStyle, lineWidth: 4, lineJoin: "round", textAlign: "center" });
+    const fillStyle = colour("ink");
+    const strokeStyle = colour("paper");
+    Object.assign(pen, {
+      font,
+      fillStyle,
+      strokeStyle,
+      lineWidth: 4,
+      lineJoin: "round",
+      textAlign: "center",
+    });
     /** @type {{ x: number, y: number, reach: number }[]} */
     const placed = [];
-    for (const node of candidates.slice(0, 4 * MOST_LABELS)) {
+    for (const node of candidates.slice(0, 4 * MAX_LABELS)) {
       const signs = [...node.title];
-      const label = signs.length > LONGEST_LABEL ? `${signs.slice(0, LONGEST_LABEL - 1).join("")}…` : node.title;
+      const label =
+        signs.length > MAX_LABEL_LENGTH
+          ? `${signs.slice(0, MAX_LABEL_LENGTH - 1).join("")}…`
+          : node.title;
       const reach = pen.measureText(label).width / 2 + 7;
       const { x: centre, y: middle } = onScreen(node);
       const x = Math.max(reach, Math.min(centre, size.width - reach));
       const y = [middle - radiusOf(node) - 4, middle + radiusOf(node) + 13].find((y) =>
-        placed.every((it) => Math.abs(it.y - y) >= LABEL_HEIGHT || Math.abs(it.x - x) >= it.reach + reach));
+        placed.every(
+          (it) => Math.abs(it.y - y) >= LABEL_HEIGHT || Math.abs(it.x - x) >= it.reach + reach,
+        ),
+      );
       if (y === undefined || !isVisible(node)) continue;
       pen.strokeText(label, x, y);
       pen.fillText(label, x, y);
-      if (placed.push({ x, y, reach }) === MOST_LABELS) break;
+      placed.push({ x, y, reach });
+      if (placed.length === MAX_LABELS) break;
     }
   };
 
@@ -132,16 +168,22 @@ document.addEventListener("data", (event) => {
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, size.width, size.height);
     const visible = nodes.filter(isVisible);
-    const [visibleHubs, members] = [visible.filter(isHub), visible.filter((node) => !isHub(node))];
+    const visibleHubs = visible.filter(isHub);
+    const members = visible.filter((node) => !isHub(node));
     const active = hovered ?? chosen;
     const near = active ? [active, ...active.links.map((other) => nodes[other])] : [];
-    // From afar, one line stands for all links between two groups. The more lines, the fainter each is.
+    // From afar, one line stands for all links between two groups.
+    // The more lines, the fainter each is.
     const lines = isClose() ? pairs.filter((pair) => pair.every(isVisible)) : bundles;
     drawLinks(lines, "faint", Math.min(active ? 0.4 : 0.9, 8 / Math.sqrt(lines.length)));
     drawDiscs(isClose() ? [] : hubs, "panel", groupRadius);
     drawDiscs(members, "faint");
     drawDiscs(visibleHubs, active ? "faint" : "link");
-    drawLinks(near.map((node) => [near[0], node]), "link", 0.8);
+    drawLinks(
+      near.map((node) => [near[0], node]),
+      "link",
+      0.8,
+    );
     drawDiscs(near, "link");
     const labelled = active ? near : [...visibleHubs, ...(isClose() ? members : [])];
     const hasRoomBetweenGroups = !active && !isClose() && view.scale > LABEL_HEIGHT;
@@ -149,15 +191,24 @@ document.addEventListener("data", (event) => {
   };
 
   const redraw = () => {
-    frame ||= requestAnimationFrame(draw);
+    if (!frame) frame = requestAnimationFrame(draw);
   };
 
-  /** @param {MapNode[]} some */
+  /**
+   * Moves and zooms the view so that it shows these nodes.
+   * @param {MapNode[]} some
+   */
   const fit = (some) => {
-    const [xs, ys] = [some.map(({ x }) => x).sort((a, b) => a - b), some.map(({ y }) => y).sort((a, b) => a - b)];
-    const [width, height] = [xs[xs.length - 1] - xs[0], ys[ys.length - 1] - ys[0]];
+    const xs = some.map(({ x }) => x).sort((a, b) => a - b);
+    const ys = some.map(({ y }) => y).sort((a, b) => a - b);
+    const width = xs[xs.length - 1] - xs[0];
+    const height = ys[ys.length - 1] - ys[0];
     const margin = Math.min(1.2 + Math.max(width, height) / 8, 6);
-    const scale = Math.min(size.width / (width + margin), size.height / (height + margin), LARGEST_SCALE);
+    const scale = Math.min(
+      size.width / (width + margin),
+      size.height / (height + margin),
+      MAX_SCALE,
+    );
     Object.assign(view, { x: xs[0] + width / 2, y: ys[0] + height / 2, scale });
   };
 
@@ -177,7 +228,7 @@ document.addEventListener("data", (event) => {
    */
   const zoom = (factor, x = size.width / 2, y = size.height / 2) => {
     pan(x - size.width / 2, y - size.height / 2);
-    view.scale = Math.max(smallestScale, Math.min(view.scale * factor, LARGEST_SCALE));
+    view.scale = Math.max(minScale, Math.min(view.scale * factor, MAX_SCALE));
     pan(size.width / 2 - x, size.height / 2 - y);
   };
 
@@ -191,7 +242,9 @@ document.addEventListener("data", (event) => {
     redraw();
     if (!node) return;
     const heading = document.createElement("h2");
-    heading.append(Object.assign(document.createElement("a"), { href: node.href, textContent: node.title }));
+    heading.append(
+      Object.assign(document.createElement("a"), { href: node.href, textContent: node.title }),
+    );
     panel.append(heading);
     for (const other of node.links.map((link) => nodes[link])) {
       const button = Object.assign(document.createElement("button"), { textContent: other.title });
@@ -209,11 +262,16 @@ document.addEventListener("data", (event) => {
 
   /** @param {MouseEvent} pointer */
   const nodeAt = ({ offsetX, offsetY }) => {
-    let [closest, shortest] = [/** @type {MapNode | undefined} */ (undefined), 14];
+    /** @type {MapNode | undefined} */
+    let closest;
+    let shortest = PICK_DISTANCE;
     for (const node of nodes) {
       const { x, y } = onScreen(node);
       const distance = Math.hypot(x - offsetX, y - offsetY);
-      if (distance < shortest) [closest, shortest] = [node, distance];
+      if (distance < shortest) {
+        closest = node;
+        shortest = distance;
+      }
     }
     return closest;
   };
@@ -225,8 +283,13 @@ document.addEventListener("data", (event) => {
   });
   canvas.addEventListener("pointermove", (pointer) => {
     if (pointer.buttons && pointer.isPrimary) {
-      const [right, down] = [drag.x - pointer.clientX, drag.y - pointer.clientY];
-      drag = { x: pointer.clientX, y: pointer.clientY, distance: drag.distance + Math.hypot(right, down) };
+      const right = drag.x - pointer.clientX;
+      const down = drag.y - pointer.clientY;
+      drag = {
+        x: pointer.clientX,
+        y: pointer.clientY,
+        distance: drag.distance + Math.hypot(right, down),
+      };
       pan(right, down);
     } else if (hovered !== nodeAt(pointer)) {
       hovered = nodeAt(pointer);
@@ -238,23 +301,32 @@ document.addEventListener("data", (event) => {
     hovered = undefined;
     redraw();
   });
-  canvas.addEventListener("click", (pointer) => drag.distance < 5 && choose(nodeAt(pointer)));
-  canvas.addEventListener("wheel", (wheel) => {
-    // A plain wheel scrolls the page, until the map has been clicked.
-    if (!wheel.ctrlKey && document.activeElement !== canvas) return;
-    wheel.preventDefault();
-    zoom(Math.exp(-wheel.deltaY / 300), wheel.offsetX, wheel.offsetY);
-  }, { passive: false });
+  canvas.addEventListener("click", (pointer) => {
+    if (drag.distance < MAX_CLICK_MOVEMENT) choose(nodeAt(pointer));
+  });
+  canvas.addEventListener(
+    "wheel",
+    (wheel) => {
+      // A plain wheel scrolls the page, until the map has been clicked.
+      if (!wheel.ctrlKey && document.activeElement !== canvas) return;
+      wheel.preventDefault();
+      zoom(Math.exp(-wheel.deltaY / 300), wheel.offsetX, wheel.offsetY);
+    },
+    { passive: false },
+  );
   canvas.addEventListener("keydown", (key) => {
     const action = {
-      ArrowLeft: () => pan(-60, 0),
-      ArrowRight: () => pan(60, 0),
-      ArrowUp: () => pan(0, -60),
-      ArrowDown: () => pan(0, 60),
-      "+": () => zoom(1.4),
-      "-": () => zoom(1 / 1.4),
+      ArrowLeft: () => pan(-KEY_PAN_DISTANCE, 0),
+      ArrowRight: () => pan(KEY_PAN_DISTANCE, 0),
+      ArrowUp: () => pan(0, -KEY_PAN_DISTANCE),
+      ArrowDown: () => pan(0, KEY_PAN_DISTANCE),
+      "+": () => zoom(KEY_ZOOM_FACTOR),
+      "-": () => zoom(1 / KEY_ZOOM_FACTOR),
       Enter: () => visit(chosen ?? nodes[0]),
-      Escape: () => [choose(undefined), fit(nodes)],
+      Escape: () => {
+        choose(undefined);
+        fit(nodes);
+      },
     }[key.key];
     if (!action || key.ctrlKey || key.metaKey || key.altKey) return;
     key.preventDefault();
@@ -268,13 +340,16 @@ document.addEventListener("data", (event) => {
 
   const resize = () => {
     size = { width: canvas.clientWidth, height: canvas.clientHeight };
-    Object.assign(canvas, { width: size.width * devicePixelRatio, height: size.height * devicePixelRatio });
+    Object.assign(canvas, {
+      width: size.width * devicePixelRatio,
+      height: size.height * devicePixelRatio,
+    });
   };
 
   map.hidden = false;
   resize();
   fit(nodes);
-  smallestScale = view.scale / 2;
+  minScale = view.scale / 2;
   const named = nodes.find(({ href }) => new URL(`#${href}`, location.href).hash === location.hash);
   if (named) visit(named);
   new ResizeObserver(() => {

@@ -56,7 +56,8 @@
   addEventListener("hashchange", unfoldTarget);
   addEventListener("keydown", (event) => {
     const field = document.querySelector("input");
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || !field || event.target === field) return;
+    if (event.key !== "/" || event.ctrlKey || event.metaKey || !field || event.target === field)
+      return;
     event.preventDefault();
     field.focus();
     field.select();
