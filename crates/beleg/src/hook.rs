@@ -9,7 +9,7 @@ use std::{
 
 use guard::{Host, MAX_EVENT_BYTES};
 
-use crate::config;
+use crate::{config, environment};
 
 /// Most events fit into a buffer of this size, so they take one read.
 const USUAL_EVENT_BYTES: usize = 4096;
@@ -36,7 +36,7 @@ pub(crate) fn run(host: Host, directory: Option<&Path>) {
     let setup =
         config::guard_setup(directory).or_else(|_| config::guard_setup(Some(Path::new("/"))));
     let reply = match setup {
-        Ok(setup) => guard::hook(host, &input, &setup, config::clock()),
+        Ok(setup) => guard::hook(host, &input, &setup, environment::clock()),
         Err(error) => guard::setup_failure_reply(&error),
     };
     let _ = io::stdout().write_all(reply.as_bytes());

@@ -6,11 +6,7 @@ use diagnostic::{Diagnostic, Result};
 pub(crate) use model::AGENT;
 use model::{Exchange, Limits, ModelName, Price, Server, ServerChoice, Spent};
 
-use crate::{
-    cli::ModelArgs,
-    config::{self, Workspace},
-    terminal::count,
-};
+use crate::{cli::ModelArgs, environment, terminal::count, workspace::Workspace};
 
 /// Reads the value of `--price`.
 pub(crate) fn parse_price(text: &str) -> Result<Price, &'static str> {
@@ -53,7 +49,7 @@ pub(crate) fn exchange_with_server(
     }
     // No earlier run had both this time and this process ID, so no stored answer matches.
     let salt = if retry {
-        format!("{} {}", config::now()?, process::id())
+        format!("{} {}", environment::now()?, process::id())
     } else {
         String::new()
     };

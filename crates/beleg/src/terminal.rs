@@ -1,22 +1,34 @@
-//! All output: results on stdout, and progress and diagnostics on stderr.
+//! All of the program's output. Results go to stdout, and progress and diagnostics go to stderr.
 
 use std::{
+    collections::BTreeMap,
     fmt::Display,
     io::{self, IsTerminal, Write},
-    sync::Mutex,
+    sync::{Mutex, OnceLock},
     time::Duration,
 };
 
 use diagnostic::Diagnostic;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-/// Past this many of one kind, the rest are only counted. `--json` has them all.
-const MAX_ALIKE: usize = 20;
+/// How many diagnostics of one kind are shown. The rest are only counted, but `--json` has all.
+const MAX_SHOWN_OF_A_KIND: usize = 20;
+
+/// How often a progress bar's spinner moves.
+const SPINNER_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What a failed command prints under `--json`.
+#[derive(Serialize, serde::Deserialize)]
+pub(crate) struct ErrorOutput {
+    pub(crate) error: Diagnostic,
+}
 
 pub(crate) struct Terminal {
     is_json: bool,
     bar: Mutex<Option<ProgressBar>>,
+    /// The first write to stdout that failed.
+    write_failure: OnceLock<Diagnostic>,
 }
 
 impl Terminal {
@@ -24,63 +36,61 @@ impl Terminal {
         Self {
             is_json,
             bar: Mutex::new(None),
+            write_failure: OnceLock::new(),
         }
     }
 
-    /// Prints a command's result: `value` under `--json`, else the lines that `describe` gives.
+    /// Prints a command's result: `value` under `--json`, and otherwise the lines of `describe`.
     pub(crate) fn show(&self, value: &impl Serialize, describe: impl FnOnce() -> Vec<String>) {
         if self.is_json {
-            self.show_json(value)
+            self.show_json(value);
         } else {
-            self.print(&harmless(describe().join("\n")))
+            self.print(&without_control_characters(&describe().join("\n")));
         }
     }
 
+    /// Prints a result that has no other form than JSON.
     pub(crate) fn show_json(&self, value: &impl Serialize) {
-        self.print(
-            &serde_json::to_string_pretty(value).expect("results are strings, lists and structs"),
-        );
+        let json = serde_json::to_string_pretty(value);
+        self.print(&json.expect("results hold only strings, numbers, lists and structs"));
     }
 
-    /// Prints a result that is a file's text. It stays exact unless a terminal would obey it.
+    /// Prints a result that is a file's text. A pipe or a file gets it exactly. A terminal gets it
+    /// without control characters, which it would obey.
     pub(crate) fn show_file(&self, value: &impl Serialize, text: &str) {
         let text = text.strip_suffix('\n').unwrap_or(text);
         if self.is_json || io::stdout().is_terminal() {
-            self.show(value, || vec![text.to_owned()])
+            self.show(value, || vec![text.to_owned()]);
         } else {
-            self.print(text)
+            self.print(text);
         }
     }
 
     /// Tells the person how the work is going.
     pub(crate) fn tell(&self, line: &str) {
-        self.replace_bar(None);
-        note(line);
+        self.clear_bar();
+        print_to_stderr(line);
     }
 
-    fn print(&self, text: &str) {
-        self.replace_bar(None);
-        // A reader that closed the pipe has all that it wanted.
-        let _ = writeln!(io::stdout(), "{text}");
-    }
-
+    /// Prints errors and warnings.
     pub(crate) fn report(&self, diagnostics: &[Diagnostic]) {
-        self.replace_bar(None);
-        let mut shown = std::collections::BTreeMap::new();
+        self.clear_bar();
+        let mut counts = BTreeMap::new();
         for diagnostic in diagnostics {
-            let count = shown
-                .entry((diagnostic.severity, &diagnostic.code))
-                .or_insert(0);
+            let kind = (diagnostic.severity, &diagnostic.code);
+            let count = counts.entry(kind).or_insert(0);
             *count += 1;
-            if *count <= MAX_ALIKE {
-                note(diagnostic);
+            if *count <= MAX_SHOWN_OF_A_KIND {
+                print_to_stderr(diagnostic);
             }
         }
-        for ((_, code), count) in shown.into_iter().filter(|(_, count)| *count > MAX_ALIKE) {
-            note(format_args!(
-                "… and {} more of the kind `{code}`; --json lists them all",
-                count - MAX_ALIKE
-            ));
+        for ((_, code), count) in counts {
+            if count > MAX_SHOWN_OF_A_KIND {
+                let hidden = count - MAX_SHOWN_OF_A_KIND;
+                print_to_stderr(format_args!(
+                    "… and {hidden} more of the kind `{code}`; --json lists them all"
+                ));
+            }
         }
     }
 
@@ -88,62 +98,92 @@ impl Terminal {
     pub(crate) fn fail(&self, error: &Diagnostic) {
         self.report(std::slice::from_ref(error));
         if self.is_json {
-            self.show_json(&serde_json::json!({ "error": error }));
+            self.show_json(&ErrorOutput {
+                error: error.clone(),
+            });
         }
     }
 
-    fn replace_bar(&self, new: Option<ProgressBar>) {
-        if let Ok(mut bar) = self.bar.lock() {
-            std::mem::replace(&mut *bar, new).inspect(ProgressBar::finish_and_clear);
+    /// Remembers a failed write to stdout, so that the program can exit with an error.
+    pub(crate) fn check_write(&self, result: io::Result<()>) {
+        let Err(cause) = result else {
+            return;
+        };
+        // A reader that closed the pipe, as `head` does, has all that it wanted.
+        if cause.kind() != io::ErrorKind::BrokenPipe {
+            self.write_failure
+                .get_or_init(|| Diagnostic::io("write", "stdout", &cause));
+        }
+    }
+
+    /// Why some of the output was lost, if any was.
+    pub(crate) fn write_failure(&self) -> Option<Diagnostic> {
+        self.write_failure.get().cloned()
+    }
+
+    fn print(&self, text: &str) {
+        self.clear_bar();
+        let mut stdout = io::stdout().lock();
+        self.check_write(writeln!(stdout, "{text}").and_then(|()| stdout.flush()));
+    }
+
+    fn clear_bar(&self) {
+        if let Ok(mut current) = self.bar.lock()
+            && let Some(bar) = current.take()
+        {
+            bar.finish_and_clear();
         }
     }
 }
 
 impl wiki::Progress for Terminal {
     fn start(&self, stage: &str, steps: usize) {
-        self.replace_bar(None);
+        self.clear_bar();
+        log::debug!("{stage}");
         let template = if steps == 0 {
             "{spinner} {msg}"
         } else {
             "{spinner} {msg} {wide_bar} {human_pos}/{human_len}"
         };
-        let bar = ProgressBar::new(steps as u64)
-            .with_style(ProgressStyle::with_template(template).expect("both templates are valid"));
-        if !bar.is_hidden() {
-            bar.set_message(stage.to_owned());
-            bar.enable_steady_tick(Duration::from_millis(100));
-            self.replace_bar(Some(bar));
+        let style = ProgressStyle::with_template(template).expect("both templates are valid");
+        let bar = ProgressBar::new(steps as u64).with_style(style);
+        if bar.is_hidden() {
+            return;
+        }
+        bar.set_message(stage.to_owned());
+        bar.enable_steady_tick(SPINNER_INTERVAL);
+        if let Ok(mut current) = self.bar.lock() {
+            *current = Some(bar);
         }
     }
 
     fn advance(&self) {
-        if let Ok(bar) = self.bar.lock() {
-            bar.as_ref().inspect(|bar| bar.inc(1));
+        if let Ok(current) = self.bar.lock()
+            && let Some(bar) = current.as_ref()
+        {
+            bar.inc(1);
         }
     }
 
     fn waiting(&self) {
-        note("Waiting for another run of beleg in this project to finish.");
+        print_to_stderr("Waiting for another run of beleg in this project to finish.");
     }
 }
 
-fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", harmless(message.to_string()));
+fn print_to_stderr(message: impl Display) {
+    let text = without_control_characters(&message.to_string());
+    // If stderr fails, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 /// File names and sources may hold escape sequences, which a terminal would obey.
-fn harmless(text: String) -> String {
-    text.replace(
-        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
-        "\u{FFFD}",
-    )
+fn without_control_characters(text: &str) -> String {
+    let is_unsafe = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    text.replace(is_unsafe, "\u{FFFD}")
 }
 
-/// "1 page", "2 pages".
+/// A number with its noun, as in "1 page" and "2,000 pages".
 pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        indicatif::HumanCount(number as u64),
-        if number == 1 { "" } else { "s" }
-    )
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", HumanCount(number as u64))
 }

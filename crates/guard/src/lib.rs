@@ -37,8 +37,6 @@ mod text;
 mod verdict;
 mod wildcard;
 
-pub use project::root::CONFIG_FILE;
-
 pub use self::{
     contract::{Contract, Policy, Total, written},
     effects::{Access, Effects, Use},

@@ -41,14 +41,17 @@ impl Default for Settings {
     }
 }
 
+/// Tells whether a contract forbids reading a file, which is given by its absolute path.
+pub type IsProtected = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+
 /// A project as this crate sees it: its root, its checked settings and its means to read sources.
-#[derive(Debug)]
 pub struct Project {
     pub(crate) root: PathBuf,
     /// The settings, with all their paths normalized and relative to the root.
     pub(crate) settings: Settings,
     pub(crate) pdf: PdfReader,
     build: String,
+    is_protected: IsProtected,
 }
 
 impl Project {
@@ -60,6 +63,7 @@ impl Project {
         mut settings: Settings,
         pdf: PdfReader,
         build: String,
+        is_protected: IsProtected,
     ) -> Result<Self> {
         let from_root = |path: &str| relative_to(&root, &root.join(path.replace('\\', "/")));
         for source in &mut settings.sources {
@@ -78,6 +82,7 @@ impl Project {
             settings,
             pdf,
             build,
+            is_protected,
         })
     }
 
@@ -99,6 +104,16 @@ impl Project {
     /// An absolute path as seen from the root.
     pub fn relative(&self, path: &Path) -> String {
         relative_to(&self.root, path).into()
+    }
+
+    /// Whether a contract forbids reading `file`, which starts at the root.
+    pub(crate) fn is_protected(&self, file: &str) -> bool {
+        let named = self.root.join(file);
+        // A symbolic link must not get around a contract on the file that it leads to.
+        (self.is_protected)(&named)
+            || named
+                .canonicalize()
+                .is_ok_and(|real| (self.is_protected)(&real))
     }
 
     /// The wiki's folder, from the project's root.

@@ -1,31 +1,40 @@
-//! `beleg init`: sets up all three jobs in a repository, and overwrites nothing.
+//! `beleg init` sets up all three jobs in a repository, and overwrites nothing.
 
 use std::{fs, path::Path};
 
 use diagnostic::{Diagnostic, Result};
-use guard::{CONFIG_FILE, Change, Guard, Scope};
+use guard::{Change, Guard, Scope};
+use project::{
+    atomic, local,
+    root::{self, CONFIG_FILE, DEFAULT_WIKI_FOLDER},
+};
 use serde::Serialize;
 use wiki::compile::Request;
 
-use super::{compile::head_commit, replace_file};
+use super::wiki::compile::head_commit;
 use crate::{
     Outcome,
     cli::InitArgs,
-    config::{self, Workspace},
+    config, environment,
     terminal::{Terminal, count},
+    workspace::Workspace,
 };
 
+/// The new `beleg.yaml` points editors to this file.
 const SCHEMA_FILE: &str = ".beleg/schema.json";
-const TEMPLATE: &str = include_str!("init.yaml");
-/// The names, in lower case and without an ending, under which projects keep their documents.
-const DOCUMENTS: &str = "readme architecture design contributing hacking development docs doc documentation adr adrs decisions \
-                         rfc rfcs proposals notes raw handbook guide guides book manual specs wiki";
 
+const CONFIG_TEMPLATE: &str = include_str!("init.yaml");
+
+/// The wiki's folder in a project that already has a `wiki` of its own.
+const SPARE_WIKI_FOLDER: &str = "beleg-wiki";
+
+/// What the command prints under `--json`.
 #[derive(Default, Serialize)]
-struct Done {
+struct InitOutput {
+    /// Whether this run wrote `beleg.yaml`.
     created: bool,
     sources: Vec<String>,
-    /// None unless this run made the wiki.
+    /// The number of pages, if this run compiled the wiki.
     pages: Option<usize>,
     wiki: String,
     hooks: Vec<Change>,
@@ -46,73 +55,31 @@ pub(super) fn init(
                 .with_hint("run it in a repository"),
         );
     }
-    let mut done = Done::default();
-    let failed = |file: &'static str| move |cause| Diagnostic::io("write", file, &cause);
+    let mut output = InitOutput::default();
     if !guard.root.join(CONFIG_FILE).exists() {
-        let workspace = Workspace::open(Some(&guard.root))?;
-        let has_wiki = project::root::has_default_wiki(&guard.root);
-        done.sources = if has_wiki {
-            Vec::new()
-        } else {
-            find_documents(&workspace)
-        };
-        let output = if has_wiki || !guard.root.join("wiki").exists() {
-            "wiki"
-        } else {
-            "beleg-wiki"
-        };
-        let text = TEMPLATE.replace("OUTPUT", output).replace(
-            "SOURCES",
-            &serde_json::json!(done.sources)
-                .to_string()
-                .replace("\",\"", "\", \""),
-        );
-        fs::write(guard.root.join(CONFIG_FILE), text).map_err(failed(CONFIG_FILE))?;
-        done.created = true;
+        write_config(&guard.root, &mut output)?;
     }
-    done.diagnostics = guard.policy()?.warnings;
-    let schema = format!("{:#}\n", config::schema());
-    project::local::create(&guard.root)
-        .and_then(|_| replace_file(&guard.root.join(SCHEMA_FILE), &schema))
-        .map_err(failed(SCHEMA_FILE))?;
-
-    for host in if args.hosts.is_empty() {
-        guard.hosts_in_use()
-    } else {
-        args.hosts.clone()
-    } {
-        let scope = if args.shared {
-            Scope::Shared
-        } else {
-            Scope::Project
-        };
-        guard.install(host, scope).map_or_else(
-            |error| done.diagnostics.push(error),
-            |change| done.hooks.push(change),
-        );
-        guard.install_server(host, scope).map_or_else(
-            |error| done.diagnostics.push(error),
-            |change| done.servers.push(change),
-        );
-    }
-    done.diagnostics.dedup();
-    let has_failed = done.diagnostics.iter().any(Diagnostic::is_error);
+    output.diagnostics = guard.policy()?.warnings;
+    write_schema(&guard.root)?;
+    set_up_hosts(&guard, args, &mut output);
+    let has_failed = output.diagnostics.iter().any(Diagnostic::is_error);
 
     let project = Workspace::open(Some(&guard.root))?.project;
-    done.wiki = project.relative(&project.wiki_folder());
-    if !args.no_compile && !done.sources.is_empty() {
+    output.wiki = project.relative(&project.wiki_folder());
+    if !args.no_compile && !output.sources.is_empty() {
         let request = Request {
-            now: config::now()?,
+            now: environment::now()?,
             baseline_commit: Some(&|| head_commit(project.root())),
             ..Request::default()
         };
         let report = wiki::compile::compile(&project, &request, terminal)?;
-        done.pages = Some(report.pages);
-        done.diagnostics
-            .extend(report.diagnostics.into_iter().map(Diagnostic::tolerated));
+        output.pages = Some(report.pages);
+        // A source that cannot be read does not undo the setting up.
+        let warnings = report.diagnostics.into_iter().map(Diagnostic::tolerated);
+        output.diagnostics.extend(warnings);
     }
-    terminal.report(&done.diagnostics);
-    terminal.show(&done, || describe(&done));
+    terminal.report(&output.diagnostics);
+    terminal.show(&output, || describe(&output));
     Ok(if has_failed {
         Outcome::Failed
     } else {
@@ -120,78 +87,109 @@ pub(super) fn init(
     })
 }
 
-fn find_documents(workspace: &Workspace) -> Vec<String> {
-    let entries = fs::read_dir(workspace.project.root())
-        .into_iter()
-        .flatten()
-        .flatten();
-    let names = entries
-        .filter(|entry| !entry.path().is_symlink())
-        .filter_map(|entry| entry.file_name().into_string().ok());
-    let is_usual = |name: &String| {
-        let stem = name
-            .rsplit_once('.')
-            .map_or(name.as_str(), |(stem, _)| stem);
-        DOCUMENTS
-            .split_whitespace()
-            .any(|usual| usual.eq_ignore_ascii_case(stem))
-    };
-    let mut found: Vec<String> = names
-        .filter(is_usual)
-        .filter(|name| wiki::compile::holds_sources(&workspace.project, name))
-        .collect();
-    found.sort();
-    found
-}
-
-fn describe(done: &Done) -> Vec<String> {
-    let mut lines = vec![if done.created {
-        format!("Wrote {CONFIG_FILE}.")
-    } else {
-        format!("Kept {CONFIG_FILE} as it is.")
-    }];
-    lines.extend(match done.pages {
-        Some(pages) => Some(format!(
-            "Compiled {} into {}/: {}.",
-            done.sources.join(", "),
-            done.wiki,
-            count(pages, "page")
-        )),
-        None if !done.created => None,
-        None if done.sources.is_empty() => {
-            Some("Added no documents; `beleg compile FOLDER` adds some.".to_owned())
-        }
-        None => Some(format!(
-            "Found {}; `beleg compile` makes the wiki.",
-            done.sources.join(", ")
-        )),
-    });
-    for (changes, what) in [
-        (&done.hooks, "the guard"),
-        (&done.servers, "the MCP server"),
-    ] {
-        for Change {
-            host,
-            file,
-            changed,
-            notes,
-        } in changes
-        {
-            lines.push(format!(
-                "{host}: {what} {} in {file}.",
-                if *changed {
-                    "is now registered"
-                } else {
-                    "was already registered"
-                }
-            ));
-            lines.extend(notes.iter().map(|note| format!("  note: {note}")));
+fn write_config(root: &Path, output: &mut InitOutput) -> Result<()> {
+    let mut wiki_folder = DEFAULT_WIKI_FOLDER;
+    // A wiki that was compiled already remembers its sources.
+    if !root::has_default_wiki(root) {
+        let project = Workspace::open(Some(root))?.project;
+        output.sources = wiki::compile::find_documents(&project);
+        if root.join(DEFAULT_WIKI_FOLDER).exists() {
+            wiki_folder = SPARE_WIKI_FOLDER;
         }
     }
-    lines.push(if done.hooks.is_empty() && done.servers.is_empty() {
-        "No agent was set up. Name yours, as in `beleg init claude-code`.".to_owned()
+    // A JSON string is also a YAML string, whatever characters the path has.
+    let as_json = |source: &String| serde_json::Value::from(source.as_str()).to_string();
+    let sources: Vec<_> = output.sources.iter().map(as_json).collect();
+    let text = CONFIG_TEMPLATE
+        .replace("OUTPUT", wiki_folder)
+        .replace("SOURCES", &format!("[{}]", sources.join(", ")));
+    fs::write(root.join(CONFIG_FILE), text)
+        .map_err(|cause| Diagnostic::io("write", CONFIG_FILE, &cause))?;
+    output.created = true;
+    Ok(())
+}
+
+fn write_schema(root: &Path) -> Result<()> {
+    let cannot_write = |cause| Diagnostic::io("write", SCHEMA_FILE, &cause);
+    let schema = format!("{:#}\n", config::schema());
+    local::create(root).map_err(cannot_write)?;
+    atomic::write(&root.join(SCHEMA_FILE), schema.as_bytes()).map_err(cannot_write)
+}
+
+/// Registers the hook and the MCP server. A host that fails does not stop the others.
+fn set_up_hosts(guard: &Guard<'_>, args: &InitArgs, output: &mut InitOutput) {
+    let scope = if args.shared {
+        Scope::Shared
     } else {
-        "Restart your agent, and let it trust the folder and the server. `beleg doctor` then checks each part.".to_owned()
-    });
+        Scope::Project
+    };
+    let hosts = if args.hosts.is_empty() {
+        guard.hosts_in_use()
+    } else {
+        args.hosts.clone()
+    };
+    for host in hosts {
+        match guard.install(host, scope) {
+            Ok(change) => output.hooks.push(change),
+            Err(error) => output.diagnostics.push(error),
+        }
+        match guard.install_server(host, scope) {
+            Ok(change) => output.servers.push(change),
+            Err(error) => output.diagnostics.push(error),
+        }
+    }
+    // Some hosts keep both in one file, so a fault in that file was found twice.
+    output.diagnostics.dedup();
+}
+
+fn describe(output: &InitOutput) -> Vec<String> {
+    let mut lines = Vec::new();
+    if output.created {
+        lines.push(format!("Wrote {CONFIG_FILE}."));
+        lines.push(describe_wiki(output));
+    } else {
+        lines.push(format!("Kept {CONFIG_FILE} as it is."));
+    }
+    for change in &output.hooks {
+        describe_change(change, "the guard", &mut lines);
+    }
+    for change in &output.servers {
+        describe_change(change, "the MCP server", &mut lines);
+    }
+    let next_step = if output.hooks.is_empty() && output.servers.is_empty() {
+        "No agent was set up. Name yours, as in `beleg init claude-code`."
+    } else {
+        "Restart your agent, and let it trust the folder and the server. `beleg doctor` then \
+         checks each part."
+    };
+    lines.push(next_step.to_owned());
     lines
+}
+
+fn describe_wiki(output: &InitOutput) -> String {
+    let sources = output.sources.join(", ");
+    match output.pages {
+        Some(pages) => format!(
+            "Compiled {sources} into {}/: {}.",
+            output.wiki,
+            count(pages, "page")
+        ),
+        None if sources.is_empty() => {
+            "Added no documents; `beleg compile FOLDER` adds some.".to_owned()
+        }
+        None => format!("Found {sources}; `beleg compile` makes the wiki."),
+    }
+}
+
+fn describe_change(change: &Change, what: &str, lines: &mut Vec<String>) {
+    let state = if change.changed {
+        "is now registered"
+    } else {
+        "was already registered"
+    };
+    lines.push(format!(
+        "{}: {what} {state} in {}.",
+        change.host, change.file
+    ));
+    lines.extend(change.notes.iter().map(|note| format!("  note: {note}")));
 }

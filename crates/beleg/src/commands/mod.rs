@@ -1,78 +1,89 @@
-//! One function a command: it calls a library and puts the result into words.
+//! The commands. Each calls a library crate, and puts the result into words.
 
 mod case;
-mod compile;
 mod doctor;
 mod guard;
 mod init;
-mod inspect;
-mod judge;
-mod site;
-mod wording;
-
-use std::{
-    fs::File,
-    io::{self, Write},
-    path::Path,
-};
+pub(crate) mod wiki;
 
 use clap::CommandFactory;
 use diagnostic::{Diagnostic, Result};
+use serde::Serialize;
 
 use crate::{
     Outcome,
+    case_context::CaseContext,
     cli::{Cli, Command, WordingCommand},
-    config::{self, Workspace},
-    desk::Desk,
-    mcp, pdf_worker,
+    config, mcp, pdf_worker,
     terminal::Terminal,
+    workspace::Workspace,
 };
 
 pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
-    let workspace = || Workspace::open(cli.directory.as_deref());
+    let directory = cli.directory.as_deref();
+    let workspace = || Workspace::open(directory);
     match &cli.command {
-        Command::Init(args) => init::init(cli.directory.as_deref(), args, terminal),
-        Command::Doctor => doctor::doctor(cli.directory.as_deref(), terminal),
-        Command::Mcp => mcp::serve(cli.directory.as_deref()).map(|()| Outcome::Done),
+        Command::Init(args) => init::init(directory, args, terminal),
+        Command::Doctor => doctor::doctor(directory, terminal),
+        Command::Compile(args) => wiki::compile::run(&workspace()?, args, terminal),
+        Command::Search(args) => wiki::search::run(&workspace()?, args, terminal),
+        Command::Why(args) => wiki::why::run(&workspace()?, args, terminal),
+        Command::Ask(args) => wiki::ask::run(&workspace()?, args, terminal),
+        Command::Verify(args) => wiki::verify::run(&workspace()?, args, terminal),
+        Command::Wording(WordingCommand::Next(extra)) => {
+            wiki::wording::next(&workspace()?, extra, terminal)
+        }
+        Command::Wording(WordingCommand::Answer(extra)) => {
+            wiki::wording::answer(&workspace()?, extra, terminal)
+        }
+        Command::Site(args) => wiki::site::run(&workspace()?, args, terminal),
+        Command::Check(args) => wiki::check::run(&workspace()?, args, terminal),
+        Command::Compare(args) => wiki::compare::run(&workspace()?, args, terminal),
+        Command::Guard(command) => guard::run(command, directory, terminal),
+        Command::Investigate(args) => {
+            case::investigate(&CaseContext::open(directory)?, args, terminal)
+        }
+        Command::Case(command) => case::run(&CaseContext::open(directory)?, command, terminal),
+        Command::Mcp => {
+            mcp::serve(directory)?;
+            Ok(Outcome::Done)
+        }
         Command::Schema => {
             terminal.show_json(&config::schema());
             Ok(Outcome::Done)
         }
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "beleg", &mut script);
-            let script = String::from_utf8_lossy(&script);
-            terminal.show_file(&serde_json::json!({ "script": script }), &script);
+            print_completions(*shell, terminal);
             Ok(Outcome::Done)
         }
-        Command::Compile(args) => compile::compile(&workspace()?, args, terminal),
-        Command::Search(args) => inspect::search(&workspace()?, args, terminal),
-        Command::Why(args) => inspect::why(&workspace()?, args, terminal),
-        Command::Ask(args) => judge::ask(&workspace()?, args, terminal),
-        Command::Verify(args) => judge::verify(&workspace()?, args, terminal),
-        Command::Wording(WordingCommand::Next(extra)) => wording::next(&workspace()?, extra, terminal),
-        Command::Wording(WordingCommand::Answer(extra)) => wording::answer(&workspace()?, extra, terminal),
-        Command::Site(args) => site::site(&workspace()?, args, terminal),
-        Command::Check(args) => inspect::check(&workspace()?, args, terminal),
-        Command::Compare(args) => inspect::compare(&workspace()?, args, terminal),
-        Command::Guard(command) => guard::run(command, cli.directory.as_deref(), terminal),
-        Command::Investigate(args) => case::investigate(&Desk::open(cli.directory.as_deref())?, args, terminal),
-        Command::Case(command) => case::run(&Desk::open(cli.directory.as_deref())?, command, terminal),
+        Command::Allow { .. } => Err(allow_is_no_command()),
+        Command::ReadPdf => {
+            pdf_worker::run()?;
+            Ok(Outcome::Done)
+        }
         #[cfg(unix)]
         Command::Supervise => {
             ::case::supervise();
             Ok(Outcome::Done)
         }
-        Command::Allow { .. } => Err(Diagnostic::error("not-a-command", "`beleg allow` does nothing in a shell")
-            .with_hint("send `beleg allow ID REASON` to your agent as your whole prompt, so that the guard knows it is you")),
-        Command::ReadPdf => pdf_worker::run().map(|()| Outcome::Done),
     }
 }
 
-/// Writes a file whole or not at all, and never through a link.
-fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    let mut staged = tempfile::Builder::new()
-        .make_in(path.with_file_name(""), |staged| File::create_new(staged))?;
-    staged.write_all(text.as_bytes())?;
-    staged.persist(path).map(drop).map_err(io::Error::from)
+fn print_completions(shell: clap_complete::Shell, terminal: &Terminal) {
+    #[derive(Serialize)]
+    struct Output<'a> {
+        script: &'a str,
+    }
+    let mut bytes = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "beleg", &mut bytes);
+    let script = &String::from_utf8_lossy(&bytes);
+    terminal.show_file(&Output { script }, script);
+}
+
+/// An override counts only as the person's own prompt. In a shell, the agent could have typed it.
+fn allow_is_no_command() -> Diagnostic {
+    Diagnostic::error("not-a-command", "`beleg allow` does nothing in a shell").with_hint(
+        "send `beleg allow ID REASON` to your agent as your whole prompt, so that the guard knows \
+         it is you",
+    )
 }

@@ -1,53 +1,53 @@
-//! Running one of beleg's own commands for a tool.
+//! Runs one of beleg's own commands for a tool, and reads its result back.
 
 use std::process::Stdio;
 
-use serde_json::Value;
+use serde::de::DeserializeOwned;
 use tokio::{io::AsyncWriteExt, process::Command};
 
 use super::Server;
-use crate::desk::Desk;
+use crate::terminal::ErrorOutput;
 
 impl Server {
-    /// The command's JSON. `operands` come after `--`, so a model's text never becomes an option.
-    pub(super) async fn run(
+    /// Runs `beleg --json COMMAND -- OPERANDS` with `input` on its stdin.
+    ///
+    /// Text from the model belongs in `operands` or `input`, where it cannot become an option.
+    pub(super) async fn run<T: DeserializeOwned>(
         &self,
         command: &[&str],
         operands: &[&str],
         input: &str,
-    ) -> Result<Value, String> {
-        let mut child = Command::new(&self.program);
-        child
+    ) -> Result<T, String> {
+        let cannot_run = |cause| format!("beleg could not be run: {cause}");
+        let mut child = Command::new(&self.program)
             .current_dir(&self.folder)
             .arg("--json")
             .args(command)
             .arg("--")
-            .args(operands);
-        // The host's model is the only one, so no tool can spend the user's key.
-        child
+            .args(operands)
+            // The host's model is the only one, so that no tool can spend the user's key.
             .env_remove("BELEG_MODEL")
             .env_remove("BELEG_MODEL_URL")
-            .kill_on_drop(true);
-        let failed = |cause| format!("beleg could not be run: {cause}");
-        let mut child = child
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
+            .kill_on_drop(true)
             .spawn()
-            .map_err(failed)?;
+            .map_err(cannot_run)?;
         if let Some(mut stdin) = child.stdin.take() {
-            // A command that refuses its input early says why below.
+            // A command that refuses its input early closes the pipe, and its output says why.
             let _ = stdin.write_all(input.as_bytes()).await;
         }
-        let output = child.wait_with_output().await.map_err(failed)?;
-        let result = serde_json::from_slice::<Value>(&output.stdout)
-            .ok()
-            .filter(|result| result.get("error").is_none());
-        result.ok_or_else(|| String::from_utf8_lossy(&output.stderr).trim().to_owned())
-    }
+        let output = child.wait_with_output().await.map_err(cannot_run)?;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        log::debug!("`{}` ended with {}\n{stderr}", command[0], output.status);
 
-    /// Read anew for each call, since the person may change the contracts meanwhile.
-    pub(super) fn desk(&self) -> Result<Desk, String> {
-        Desk::open(Some(&self.folder)).map_err(|error| error.to_string())
+        if let Ok(ErrorOutput { error }) = serde_json::from_slice(&output.stdout) {
+            return Err(error.to_string());
+        }
+        serde_json::from_slice(&output.stdout).map_err(|cause| match stderr.trim() {
+            "" => format!("beleg ended with {} and no result: {cause}", output.status),
+            message => message.to_owned(),
+        })
     }
 }

@@ -1,40 +1,21 @@
-//! `beleg mcp`: the wiki and investigations as tools for an agent, over stdio.
+//! `beleg mcp` offers the wiki and investigations to an agent as tools, over stdio.
 //!
-//! A tool runs the command of the same job in a child process, so both have the same checks and budgets,
-//! and nothing but the protocol reaches stdout.
+//! A tool runs the command for the same job in a child process. So both have the same checks and
+//! budgets, nothing but the protocol reaches stdout, and cancelling a call ends its work.
 
 mod child;
-mod requests;
+mod parts;
+mod request_text;
+mod server;
 mod tools;
 
-use std::path::{Path, PathBuf};
+use std::{fmt::Display, path::Path};
 
 use diagnostic::{Diagnostic, Result};
-use rmcp::{
-    ServerHandler, ServiceExt,
-    model::{Implementation, ServerCapabilities, ServerConfig},
-    tool_handler,
-};
+use rmcp::ServiceExt;
 
+use self::server::Server;
 use crate::config;
-
-const INSTRUCTIONS: &str = "beleg keeps this project's wiki, in which each claim cites its source, and investigates its bugs. \
-    Before you work on an unfamiliar part of the project, look it up with wiki_search. To find where a bug is, start with investigate.";
-
-#[derive(Clone)]
-struct Server {
-    program: PathBuf,
-    folder: PathBuf,
-}
-
-#[tool_handler]
-impl ServerHandler for Server {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("beleg", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
-    }
-}
 
 /// Serves until the client closes stdin.
 pub(crate) fn serve(directory: Option<&Path>) -> Result<()> {
@@ -43,25 +24,21 @@ pub(crate) fn serve(directory: Option<&Path>) -> Result<()> {
         program: setup.program,
         folder: setup.start,
     };
-    let failed = |cause: &dyn std::fmt::Display| {
-        Diagnostic::error("mcp", format!("the MCP session failed: {cause}"))
-    };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
-        .map_err(|cause| failed(&cause))?;
+        .map_err(session_failed)?;
     let served = runtime.block_on(async {
-        let session = server
-            .serve(rmcp::transport::stdio())
-            .await
-            .map_err(|cause| failed(&cause))?;
-        session
-            .waiting()
-            .await
-            .map(drop)
-            .map_err(|cause| failed(&cause))
+        let transport = rmcp::transport::stdio();
+        let session = server.serve(transport).await.map_err(session_failed)?;
+        session.waiting().await.map_err(session_failed)?;
+        Ok(())
     });
     // A read of stdin that is still waiting must not keep the process alive.
     runtime.shutdown_background();
     served
+}
+
+fn session_failed(cause: impl Display) -> Diagnostic {
+    Diagnostic::error("mcp", format!("the MCP session failed: {cause}"))
 }

@@ -10,6 +10,8 @@ mod case_harness;
 mod guard;
 mod guard_harness;
 mod harness;
+mod mcp;
+mod output;
 mod release_1;
 mod scripted_model;
 mod setup;

@@ -30,15 +30,6 @@ impl Record {
         Writer::new(self).write(Audience::User)
     }
 
-    /// The same as [`Self::findings`], or with `is_for_wiki` the report to file in the wiki.
-    pub fn report(&self, is_for_wiki: bool) -> diagnostic::Result<Report> {
-        Ok(if is_for_wiki {
-            self.findings_for_wiki()
-        } else {
-            self.findings()
-        })
-    }
-
     /// The report to file in the wiki. It repeats the symptom, by which a later case finds it, and
     /// leaves out triage's suspects, which are only guesses.
     pub(super) fn findings_for_wiki(&self) -> Report {

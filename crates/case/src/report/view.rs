@@ -3,7 +3,7 @@
 //! Programs rely on these field names, and the MCP server reads them back with the same types.
 
 use diagnostic::Diagnostic;
-use model::{Fault, Prompt, Role};
+use model::{AgentRequest, Fault, Prompt};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -141,21 +141,9 @@ pub enum NextView {
 pub struct RequestView {
     /// Always false.
     pub done: bool,
-    /// The name of the phase, such as `step`.
-    pub phase: String,
-    /// The instructions, the report and the turns since the last checkpoint.
-    pub messages: Vec<MessageView>,
-    /// The JSON Schema that the answer must fit.
-    pub schema: serde_json::Value,
-}
-
-/// One message of a request.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MessageView {
-    /// `system`, `user` or `assistant`.
-    pub role: String,
-    /// The message's text.
-    pub content: String,
+    /// The phase, the messages and the answer's schema.
+    #[serde(flatten)]
+    pub request: AgentRequest,
 }
 
 /// Why no request is waiting.
@@ -352,22 +340,9 @@ impl NextView {
                 summary: state.summary(id),
             });
         };
-        let messages = prompt.messages.into_iter().map(|message| {
-            let role = match message.role {
-                Role::System => "system",
-                Role::User => "user",
-                Role::Assistant => "assistant",
-            };
-            MessageView {
-                role: role.to_owned(),
-                content: message.content,
-            }
-        });
         Self::Request(RequestView {
             done: false,
-            phase: prompt.phase.to_owned(),
-            messages: messages.collect(),
-            schema: prompt.schema,
+            request: prompt.into(),
         })
     }
 }

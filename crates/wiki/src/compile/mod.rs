@@ -1,7 +1,7 @@
 //! Runs the compiler: finds and reads the sources, plans, updates each page, and publishes.
 
 mod discovery;
-
+mod documents;
 mod lists;
 mod pages;
 mod previous;
@@ -28,7 +28,7 @@ use crate::{
 };
 
 pub use self::report::{PageChange, Report};
-pub use self::roots::{holds_sources, source_folder};
+pub use self::{documents::find_documents, roots::source_folder};
 pub use crate::bundle::log::Operation;
 
 /// The cache's entry for the last run: a fingerprint of all that it left behind, and its report.

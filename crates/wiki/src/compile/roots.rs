@@ -80,7 +80,7 @@ impl Roots {
             let has_error =
                 corpus::failed_paths(&found.diagnostics).any(|path| path.is_within(root));
             if !has_source && !has_error {
-                let message = "it holds no Markdown, text, HTML, PDF or DOCX file";
+                let message = format!("it holds no {} file", sources::format::names());
                 let hint = "hidden files, symbolic links and what .gitignore names are skipped";
                 return Err(Diagnostic::error("no-sources", message)
                     .in_file(shown(root))
@@ -89,11 +89,6 @@ impl Roots {
         }
         Ok(found)
     }
-}
-
-/// Whether a compile would find a source at `path`, which starts at the project's root.
-pub fn holds_sources(project: &Project, path: &str) -> bool {
-    corpus::find(project, &BTreeSet::from([path.into()])).is_ok_and(|found| !found.files.is_empty())
 }
 
 /// The folder for new sources, and whether the next compile reads it without being told to. The

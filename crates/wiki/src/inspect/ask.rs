@@ -39,8 +39,6 @@ pub struct AnswerClaim {
     pub support: Vec<Support>,
 }
 
-pub use AnswerClaim as Claim;
-
 /// A quote, and where it was found.
 #[derive(Debug, Serialize)]
 pub struct Support {

@@ -4,6 +4,8 @@ pub mod ask;
 mod audit;
 pub mod check;
 pub mod compare;
+mod page_sources;
+pub mod protection;
 pub mod search;
 pub mod verify;
 pub mod view;

@@ -49,8 +49,6 @@ pub struct ExplainedClaim {
     pub quotes: Vec<String>,
 }
 
-pub use ExplainedClaim as Claim;
-
 /// Explains the page that `name` means: all of it, or the claim that `line` belongs to.
 pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanation> {
     let folder = project.existing_wiki()?;

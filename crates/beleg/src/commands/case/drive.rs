@@ -18,7 +18,7 @@ use crate::{
     Outcome,
     case_context::CaseContext,
     cli::{InvestigateArgs, ModelArgs, RunArgs},
-    config,
+    environment,
     models::{self, AGENT},
     terminal::Terminal,
 };
@@ -56,7 +56,7 @@ pub(crate) fn investigate(
         }),
         budget,
         choices: choices.clone(),
-        id_salt: format!("{} {}", config::clock(), process::id()),
+        id_salt: format!("{} {}", environment::clock(), process::id()),
     };
     let folder = case::open(&context.cases, &context.repository, new_case)?;
     let exchange = exchange(server, &choices, &folder, budget)?;

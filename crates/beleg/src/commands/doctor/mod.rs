@@ -11,10 +11,12 @@ use wiki::compile::Request;
 
 use self::checks::Checks;
 use crate::{
-    Outcome, config,
-    desk::{Choices, Desk},
+    Outcome,
+    case_context::CaseContext,
+    config, environment,
     terminal::{Terminal, count},
 };
+use case::LocalChoices;
 
 pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Outcome> {
     let setup = config::guard_setup(directory)?;
@@ -26,12 +28,12 @@ pub(super) fn doctor(directory: Option<&Path>, terminal: &Terminal) -> Result<Ou
         Err(error) => checks.add("contracts", Err(error.clone())),
     }
     checks.add("state", check_local_folder(&guard.root));
-    match Desk::open(directory) {
-        Ok(desk) => {
-            checks.add("wiki", check_wiki(&desk, terminal));
-            let files = count(desk.repository.files().len(), "file");
+    match CaseContext::open(directory) {
+        Ok(context) => {
+            checks.add("wiki", check_wiki(&context, terminal));
+            let files = count(context.repository.files().len(), "file");
             checks.add("investigate", Ok(format!("triage can read {files}")));
-            checks.add("investigate", check_sandbox(&desk));
+            checks.add("investigate", check_sandbox(&context));
         }
         Err(error) if policy.is_ok() => checks.add("wiki", Err(error)),
         // The broken configuration has been reported above.
@@ -69,15 +71,15 @@ fn check_local_folder(root: &Path) -> Result<String> {
     }
 }
 
-fn check_wiki(desk: &Desk, terminal: &Terminal) -> Result<String> {
-    let project = &desk.workspace.project;
+fn check_wiki(context: &CaseContext, terminal: &Terminal) -> Result<String> {
+    let project = &context.workspace.project;
     if !project.wiki_folder().is_dir() {
         return Err(Diagnostic::warning("no-wiki", "there is none yet")
             .with_hint("`beleg compile FOLDER` makes it"));
     }
     let dry_run = Request {
         dry_run: true,
-        now: config::now()?,
+        now: environment::now()?,
         ..Request::default()
     };
     let plan = wiki::compile::compile(project, &dry_run, terminal)?;
@@ -100,8 +102,8 @@ fn check_wiki(desk: &Desk, terminal: &Terminal) -> Result<String> {
     ))
 }
 
-fn check_sandbox(desk: &Desk) -> Result<String> {
-    let sandbox = desk.sandbox(&Choices::default(), false);
+fn check_sandbox(context: &CaseContext) -> Result<String> {
+    let sandbox = context.sandbox(&LocalChoices::default(), false);
     // A machine without a sandbox can still do everything but run a repro.
     sandbox.check().map_err(Diagnostic::tolerated)?;
     sandbox.prove()?;

@@ -218,7 +218,7 @@ fn a_damaged_export_is_refused_whole() {
     }
     second.write(
         "case.json",
-        export.replacen("\"version\":1", "\"version\":99", 1),
+        export.replacen("\"version\":2", "\"version\":99", 1),
     );
     second
         .case(&["import", "case.json"])

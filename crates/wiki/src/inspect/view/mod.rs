@@ -6,14 +6,12 @@
 mod block;
 mod library;
 mod page;
-mod page_sources;
 mod status;
 
 pub use self::{
     block::Block,
     library::{Library, Wiki},
     page::{Citation, Claim, HistoryEntry, Page},
-    page_sources::page_sources,
     status::{Check, Status},
 };
 pub use super::audit::{Author, Standing};

@@ -1,0 +1,136 @@
+//! The arguments of the commands that write and read the wiki.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use super::ModelArgs;
+
+#[derive(Args)]
+pub(crate) struct CompileArgs {
+    /// Folders or files to add to those that the wiki remembers [default: raw]
+    #[arg(value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+
+    /// Like --dry-run, but exit 1 if the wiki is out of date
+    #[arg(long)]
+    pub(crate) check: bool,
+
+    /// Stop compiling a remembered path; its pages become deprecated
+    #[arg(long, value_name = "PATH")]
+    pub(crate) forget: Vec<PathBuf>,
+
+    /// Settle a held page's conflicts in favour of the person's edits
+    #[arg(long, value_name = "PAGE")]
+    pub(crate) keep_edits: Vec<String>,
+
+    /// Settle a held page's conflicts in favour of the sources
+    #[arg(long, value_name = "PAGE")]
+    pub(crate) drop_edits: Vec<String>,
+
+    /// Have the model write a page's claims and overview anew
+    #[arg(long, value_name = "PAGE")]
+    pub(crate) reword: Vec<String>,
+
+    #[command(flatten)]
+    pub(crate) extra: ExtraRequests,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct ExtraRequests {
+    /// Also ask the model for terms and aliases, and append them to terms.yaml
+    #[arg(long)]
+    pub(crate) discover: bool,
+
+    /// Ask again for the wording that was refused
+    #[arg(long)]
+    pub(crate) retry: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum WordingCommand {
+    /// Print the next request as JSON, or {"done": true}
+    Next(ExtraRequests),
+    /// Read the answer to that request on stdin, and update the wiki
+    Answer(ExtraRequests),
+}
+
+#[derive(Args)]
+pub(crate) struct AskArgs {
+    #[arg(value_name = "QUESTION", required = true)]
+    pub(crate) words: Vec<String>,
+
+    /// Ask the model again, even if it has answered this before
+    #[arg(long)]
+    pub(crate) retry: bool,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct VerifyArgs {
+    #[arg(value_name = "PAGE", required = true)]
+    pub(crate) pages: Vec<String>,
+
+    /// The person who has checked them, like human:ada
+    #[arg(long, value_name = "human:ID")]
+    pub(crate) by: Option<String>,
+
+    /// Ask the model again, even if it has answered this before
+    #[arg(long)]
+    pub(crate) retry: bool,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct SearchArgs {
+    #[arg(value_name = "QUERY", required = true)]
+    pub(crate) words: Vec<String>,
+
+    /// The most pages to show
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
+    pub(crate) limit: usize,
+}
+
+#[derive(Args)]
+pub(crate) struct WhyArgs {
+    /// A page's path or title, and optionally a line of it
+    #[arg(value_name = "PAGE[:LINE]")]
+    pub(crate) page: String,
+}
+
+#[derive(Args)]
+pub(crate) struct SiteArgs {
+    /// The folder to write to [default: .beleg/site]
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// The bundle's folder [default: the project's wiki]
+    pub(crate) wiki: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct CompareArgs {
+    #[arg(value_name = "A")]
+    pub(crate) first: PathBuf,
+
+    #[arg(value_name = "B")]
+    pub(crate) second: PathBuf,
+
+    /// Excuse only time, not wording
+    #[arg(long)]
+    pub(crate) exact: bool,
+}

@@ -1,0 +1,219 @@
+//! `beleg compile`.
+
+use std::path::Path;
+
+use diagnostic::{Diagnostic, Result};
+use indicatif::HumanCount;
+use model::Exchange;
+use wiki::compile::{Operation, Report, Request};
+
+use crate::{
+    Outcome,
+    cli::CompileArgs,
+    environment, models,
+    terminal::{Terminal, count},
+    workspace::Workspace,
+};
+
+/// A run that changes more pages than this only counts them. A dry run always lists them.
+const MAX_LISTED_CHANGES: usize = 12;
+
+/// How many digits of a commit's id the log shows.
+const COMMIT_DIGITS: usize = 12;
+
+/// The order in which the summary counts the operations.
+const SUMMARY_ORDER: [Operation; 7] = [
+    Operation::Creation,
+    Operation::Update,
+    Operation::Synthesis,
+    Operation::Wording,
+    Operation::Orphan,
+    Operation::Hold,
+    Operation::Restoration,
+];
+
+pub(crate) fn run(
+    workspace: &Workspace,
+    args: &CompileArgs,
+    terminal: &Terminal,
+) -> Result<Outcome> {
+    let exchange = models::exchange(workspace, &args.model)?;
+    check_flags_that_need_a_model(args, exchange.as_ref())?;
+    let dry_run = args.dry_run || args.check;
+    let request = Request {
+        paths: workspace.all_relative(&args.paths),
+        forget: workspace.all_relative(&args.forget),
+        keep_edits: workspace.page_names(&args.keep_edits),
+        drop_edits: workspace.page_names(&args.drop_edits),
+        dry_run,
+        exchange: if dry_run { None } else { exchange.as_ref() },
+        retry: args.extra.retry,
+        reword: workspace.page_names(&args.reword),
+        discover: args.extra.discover,
+        now: environment::now()?,
+        baseline_commit: Some(&|| head_commit(workspace.project.root())),
+    };
+    let report = wiki::compile::compile(&workspace.project, &request, terminal)?;
+    terminal.report(&report.diagnostics);
+    terminal.show(&report, || {
+        let mut lines = describe(&report, dry_run);
+        // A check that passes runs in every CI job, and one line is enough there.
+        if args.check && report.up_to_date && !report.has_errors() {
+            lines.truncate(1);
+        }
+        lines
+    });
+    if exchange.is_some_and(|exchange| exchange.failure().is_some()) {
+        return Ok(Outcome::Failed);
+    }
+    let fails_check = args.check && !report.up_to_date;
+    Ok(Outcome::done_if(!report.has_errors() && !fails_check))
+}
+
+fn check_flags_that_need_a_model(args: &CompileArgs, exchange: Option<&Exchange>) -> Result<()> {
+    if exchange.is_none() && (args.extra.discover || args.extra.retry) {
+        let message = "`--discover` and `--retry` need a model";
+        return Err(
+            Diagnostic::error("invalid-model", message).with_hint("add `--model PROVIDER/NAME`")
+        );
+    }
+    let has_server = exchange.is_some() && args.model.model != models::AGENT;
+    if !args.reword.is_empty() && !has_server {
+        return Err(
+            Diagnostic::error("invalid-model", "`--reword` needs a model's server")
+                .with_hint("add `--model PROVIDER/NAME`, or edit the claim on its page"),
+        );
+    }
+    Ok(())
+}
+
+/// The short id of the commit that the project is at, if it is under git.
+pub(crate) fn head_commit(root: &Path) -> Option<String> {
+    let mut commit = project::git::head_commit(root)?;
+    commit.truncate(COMMIT_DIGITS);
+    Some(commit)
+}
+
+fn describe(report: &Report, is_dry_run: bool) -> Vec<String> {
+    let wiki = &report.wiki;
+    let mut lines = Vec::new();
+    if is_dry_run || report.changes.len() <= MAX_LISTED_CHANGES {
+        for change in &report.changes {
+            let verb = past_tense(change.operation);
+            lines.push(format!("{verb:>9}  {wiki}/{}", change.page));
+        }
+    }
+    lines.push(summary(report, is_dry_run));
+    if !report.discovered.is_empty() {
+        lines.push(format!(
+            "Discovered {} for {wiki}/terms.yaml; edit that file to choose the topics.",
+            count(report.discovered.len(), "term")
+        ));
+    }
+    if report.skipped > 0 && !report.up_to_date {
+        let files = count(report.skipped, "file");
+        lines.push(format!("Passed over {files} in other formats."));
+    }
+    if report.spent.is_some() || report.wording.accepted + report.wording.refused > 0 {
+        lines.push(describe_wording(report));
+    }
+    if is_dry_run {
+        lines.push(format!(
+            "A model would have {} to word, for about {}. Nothing was written.",
+            count(report.wording.quoted, "passage"),
+            count(report.estimated_tokens as usize, "token")
+        ));
+    }
+    lines.push(next_step(report, is_dry_run));
+    lines
+}
+
+fn past_tense(operation: Operation) -> &'static str {
+    match operation {
+        Operation::Creation => "created",
+        Operation::Update => "updated",
+        Operation::Synthesis => "extended",
+        Operation::Wording => "reworded",
+        Operation::Orphan => "orphaned",
+        Operation::Hold => "held",
+        Operation::Restoration => "restored",
+    }
+}
+
+fn summary(report: &Report, is_dry_run: bool) -> String {
+    let wiki = &report.wiki;
+    let size = format!(
+        "{} ({}) from {}",
+        count(report.pages, "page"),
+        count(report.topics, "topic"),
+        count(report.sources, "source")
+    );
+    if report.up_to_date {
+        return format!("Nothing to change in {wiki}/: {size}.");
+    }
+    let changes = count_changes(report);
+    if is_dry_run {
+        format!("{wiki}/ is out of date. It would have {size}: {changes}.")
+    } else {
+        format!("Wrote {wiki}/, now {size}: {changes}.")
+    }
+}
+
+/// The changes by operation, as in "2 created, 1 held".
+fn count_changes(report: &Report) -> String {
+    if report.changes.is_empty() {
+        return "only the index, log or lock".to_owned();
+    }
+    let mut counts = Vec::new();
+    for operation in SUMMARY_ORDER {
+        let changes = report.changes.iter();
+        let pages = changes
+            .filter(|change| change.operation == operation)
+            .count();
+        if pages > 0 {
+            counts.push(format!(
+                "{} {}",
+                HumanCount(pages as u64),
+                past_tense(operation)
+            ));
+        }
+    }
+    counts.join(", ")
+}
+
+fn describe_wording(report: &Report) -> String {
+    let wording = &report.wording;
+    let mut line = format!(
+        "Wording: {} accepted, {} refused, {} still quoted.",
+        count(wording.accepted, "passage"),
+        wording.refused,
+        wording.quoted
+    );
+    if let Some(spent) = &report.spent
+        && spent.calls > 0
+    {
+        line += &format!(" This run: {}.", models::describe_spending(spent));
+    }
+    line
+}
+
+fn next_step(report: &Report, is_dry_run: bool) -> String {
+    let diagnostics = report.diagnostics.iter();
+    let errors = diagnostics.filter(|found| found.is_error()).count();
+    if errors > 0 {
+        let errors = count(errors, "error");
+        format!("Next: mend the {errors} above, then `beleg compile` again.")
+    } else if report.waiting > 0 {
+        point_to_next_request(report.waiting)
+    } else if is_dry_run && !report.up_to_date {
+        "Next: beleg compile".to_owned()
+    } else {
+        let wiki = &report.wiki;
+        format!("Next: read {wiki}/index.md, or try `beleg search WORDS` and `beleg why PAGE`.")
+    }
+}
+
+pub(super) fn point_to_next_request(waiting: usize) -> String {
+    let requests = count(waiting, "open request");
+    format!("Next: `beleg wording next` prints the first of {requests}.")
+}

@@ -1,0 +1,150 @@
+//! The tools that read and word the wiki. Whatever they show passes through [`ProtectedWiki`].
+
+use rmcp::{handler::server::wrapper::Parameters, tool, tool_router};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wiki::{protection::ProtectedWiki, why::Explanation};
+
+use super::{ToolResult, any_object, error_text, to_json};
+use crate::{
+    commands::wiki::{
+        search::SearchOutput,
+        wording::{AnswerOutput, NextOutput},
+    },
+    mcp::{
+        Server,
+        parts::{self, MAX_PART_BYTES},
+        request_text,
+    },
+    workspace::Workspace,
+};
+
+/// The size of one part of a page. It is well below the limit, to spare the model's context.
+const PAGE_PART_BYTES: usize = 24_000;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SearchInput {
+    /// Some words, or a question.
+    query: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ReadInput {
+    /// A page's path, as wiki_search gives it. Leave it out for the index.
+    #[serde(default)]
+    page: String,
+    /// Which part of a long page, from 0.
+    #[serde(default)]
+    part: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct WhyInput {
+    /// A page's path or title.
+    page: String,
+    /// The claim's line on that page. Leave it out for all claims.
+    #[serde(default)]
+    line: u32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NextInput {
+    /// Which part of a long request, from 0.
+    #[serde(default)]
+    part: usize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct AnswerInput {
+    /// The answer, in the form that wording_next describes.
+    #[schemars(schema_with = "any_object")]
+    answer: serde_json::Value,
+}
+
+#[tool_router(router = wiki_tools, vis = "pub(super)")]
+impl Server {
+    /// Search the project's wiki and the full text of its documents. Gives the best pages, each
+    /// with a snippet and its source.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn wiki_search(&self, Parameters(input): Parameters<SearchInput>) -> ToolResult {
+        let mut found: SearchOutput = self.run(&["search"], &[&input.query], "").await?;
+        let workspace = self.open_workspace()?;
+        ProtectedWiki::new(&workspace.project).filter_hits(&mut found.hits);
+        Ok(to_json(&found))
+    }
+
+    /// Read a page of the wiki, with line numbers. Each claim ends in a link to the lines that it
+    /// rests on.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn wiki_read(&self, Parameters(input): Parameters<ReadInput>) -> ToolResult {
+        let workspace = self.open_workspace()?;
+        let text = ProtectedWiki::new(&workspace.project)
+            .read(&input.page)
+            .map_err(error_text)?;
+        let mut numbered = String::new();
+        for (line, number) in text.lines().zip(1..) {
+            numbered += &format!("{number}|{line}\n");
+        }
+        parts::select(&numbered, input.part, PAGE_PART_BYTES)
+    }
+
+    /// Show a wiki page's claims beside the source passages that they rest on, and whether those
+    /// have changed since.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn wiki_why(&self, Parameters(input): Parameters<WhyInput>) -> ToolResult {
+        let place = match input.line {
+            0 => input.page,
+            line => format!("{}:{line}", input.page),
+        };
+        let explanation: Explanation = self.run(&["why"], &[&place], "").await?;
+        let workspace = self.open_workspace()?;
+        let wiki = ProtectedWiki::new(&workspace.project);
+        wiki.check_explanation(&explanation).map_err(error_text)?;
+        let text = to_json(&explanation);
+        if text.len() > MAX_PART_BYTES && explanation.claims.len() > 1 {
+            return Err("the page has too many claims; name the line of one".to_owned());
+        }
+        Ok(text)
+    }
+
+    /// Get the next request for wording the wiki: passages that so far are only quoted, to be put
+    /// into claims of your own.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn wording_next(&self, Parameters(input): Parameters<NextInput>) -> ToolResult {
+        let next: NextOutput = self.run(&["wording", "next"], &[], "").await?;
+        let Some(open) = next.request else {
+            return Ok("No request is left.".to_owned());
+        };
+        let workspace = self.open_workspace()?;
+        let wiki = ProtectedWiki::new(&workspace.project);
+        wiki.check_request(&open.sources).map_err(error_text)?;
+        parts::select(
+            &request_text::whole(&open.request),
+            input.part,
+            MAX_PART_BYTES,
+        )
+    }
+
+    /// Answer the request from wording_next. Code checks each claim against its passage, and
+    /// updates the wiki.
+    #[tool(annotations(destructive_hint = false, open_world_hint = false))]
+    async fn wording_answer(&self, Parameters(input): Parameters<AnswerInput>) -> ToolResult {
+        let answer = request_text::of_answer(&input.answer);
+        let result: AnswerOutput = self.run(&["wording", "answer"], &[], &answer).await?;
+        Ok(to_json(&result))
+    }
+}
+
+impl Server {
+    /// The contracts are read anew for each call, since the person may change them meanwhile.
+    /// If they cannot be read, nothing is shown.
+    fn open_workspace(&self) -> Result<Workspace, String> {
+        let workspace = Workspace::open(Some(&self.folder)).map_err(error_text)?;
+        workspace.protection.check().map_err(error_text)?;
+        Ok(workspace)
+    }
+}

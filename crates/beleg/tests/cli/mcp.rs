@@ -1,0 +1,296 @@
+//! `beleg mcp`, spoken to in plain JSON-RPC. `scripts/test-hosts.sh` tries it with real clients.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Lines, Write},
+    process::{Child, ChildStdin, ChildStdout, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::harness::{Project, TIDES, assert_holds, skips_without_sandbox};
+
+const WAGES: &str = "# Wages\n\nThe captain earns a swordfish a day.\n";
+const PROTECTS_PAY: &str = "contracts:
+  - { id: private, mode: BLOCK, description: Private, triggers: [{ type: path, pattern: pay.md }] }
+";
+
+struct Client {
+    server: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
+    last_id: u64,
+}
+
+impl Client {
+    fn start(project: &Project, folder: &str) -> Self {
+        let mut server = project
+            .command(&["mcp", "-C", folder])
+            .env("PATH", "/usr/bin:/bin")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut client = Self {
+            input: server.stdin.take().unwrap(),
+            output: BufReader::new(server.stdout.take().unwrap()).lines(),
+            server,
+            last_id: 0,
+        };
+        let hello = json!({
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": {"name": "test", "version": "1"},
+        });
+        client.request("initialize", hello);
+        client.send(json!({"method": "notifications/initialized"}));
+        client
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = json!("2.0");
+        writeln!(self.input, "{message}").unwrap();
+    }
+
+    fn receive(&mut self) -> Value {
+        serde_json::from_str(&self.output.next().unwrap().unwrap()).unwrap()
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.last_id += 1;
+        self.send(json!({"id": self.last_id, "method": method, "params": params}));
+        loop {
+            let message = self.receive();
+            if message["id"] == self.last_id {
+                return message["result"].clone();
+            }
+        }
+    }
+
+    /// The text of a tool's result or of its error.
+    fn try_call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let result = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        assert!(
+            text.chars().count() < 40_000,
+            "{tool} gave {} bytes",
+            text.len()
+        );
+        if result["isError"] == true {
+            Err(text)
+        } else {
+            Ok(text)
+        }
+    }
+
+    #[track_caller]
+    fn call(&mut self, tool: &str, arguments: Value) -> String {
+        self.try_call(tool, arguments).unwrap()
+    }
+
+    #[track_caller]
+    fn call_json(&mut self, tool: &str, arguments: Value) -> Value {
+        serde_json::from_str(&self.call(tool, arguments)).unwrap()
+    }
+
+    #[track_caller]
+    fn is_refused(&mut self, tool: &str, arguments: Value, reason: &str) {
+        assert_holds(&self.try_call(tool, arguments).unwrap_err(), reason);
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.server.kill().unwrap();
+        self.server.wait().unwrap();
+    }
+}
+
+fn with_protected_wages() -> Project {
+    let tides = format!("{TIDES}\nSee [what is paid](pay.md).\n");
+    let project = Project::with(&[("tides.md", &tides), ("pay.md", WAGES)]);
+    project.write("beleg.yaml", PROTECTS_PAY);
+    project.compile();
+    project
+}
+
+#[test]
+fn the_tests_here_know_every_tool() {
+    let project = Project::with(&[]);
+    let listed = Client::start(&project, ".").request("tools/list", json!({}));
+    let tools = listed["tools"].as_array().unwrap();
+    let names: Vec<_> = tools
+        .iter()
+        .map(|tool| tool["name"].as_str().unwrap())
+        .collect();
+    assert_eq!(
+        names.join(" "),
+        "case_answer case_next case_show investigate wiki_read wiki_search wiki_why \
+         wording_answer wording_next"
+    );
+}
+
+#[test]
+fn a_wiki_in_a_subfolder_is_searched_read_and_explained() {
+    let project = Project::with(&[]);
+    project.write(".git/HEAD", "");
+    project.write("sub/raw/tides.md", TIDES);
+    project.run(&["-C", "sub", "compile"]).exits(0);
+    let mut client = Client::start(&project, "sub");
+
+    let found = client.call_json("wiki_search", json!({"query": "--moon"}));
+    let page = &found["hits"][0]["page"];
+    assert_holds(
+        &client.call("wiki_read", json!({"page": page})),
+        "|> The moon pulls",
+    );
+    assert_holds(&client.call("wiki_read", json!({})), "[Tides](tides.md)");
+    let explained = client.call_json("wiki_why", json!({"page": page}));
+    assert_eq!(explained["claims"][0]["source"], "raw/tides.md");
+    client.is_refused("wiki_read", json!({"page": "../raw/tides.md"}), "`..`");
+}
+
+#[test]
+fn no_tool_shows_anything_of_a_protected_source() {
+    let project = with_protected_wages();
+    let mut client = Client::start(&project, ".");
+
+    assert_eq!(
+        client.call_json("wiki_search", json!({"query": "captain"})),
+        json!({"hits": []})
+    );
+    client.is_refused("wiki_read", json!({"page": "wages"}), "protects");
+    client.is_refused("wiki_why", json!({"page": "wages"}), "protects");
+    client.is_refused("wording_next", json!({}), "protects");
+    for page in ["", "log", "tides"] {
+        assert_holds(&project.read("wiki/index.md"), "swordfish");
+        let text = client.call("wiki_read", json!({"page": page}));
+        assert_holds(&text, "Tides");
+        assert!(
+            !text.contains("Wages") && !text.contains("swordfish"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_page_is_withheld_when_its_sources_cannot_be_told() {
+    let project = with_protected_wages();
+    project.write("wiki/.lock/pages/wages.json", "<<<<<<< damaged");
+    let mut client = Client::start(&project, ".");
+    client.is_refused("wiki_read", json!({"page": "wages"}), "protects");
+    assert!(!client.call("wiki_read", json!({})).contains("swordfish"));
+
+    project.write("beleg.yaml", "contracts: [broken");
+    client.is_refused("wiki_read", json!({"page": "tides"}), "beleg.yaml");
+}
+
+#[test]
+fn the_hosts_model_words_a_page() {
+    let project = Project::with(&[(
+        "winds.md",
+        "# Winds\n\nWarm air rises and draws the wind in.\n",
+    )]);
+    project.compile();
+    let mut client = Client::start(&project, ".");
+
+    let request = client.call("wording_next", json!({}));
+    let data = request
+        .split("\n\n")
+        .find(|part| part.starts_with('{'))
+        .unwrap();
+    let passage = &serde_json::from_str::<Value>(data).unwrap()["passages"][0]["id"];
+    let support = json!([{"passage": passage, "quote": "Warm air rises"}]);
+    let answer = json!({"claims": [{"text": "Rising air makes wind.", "support": support}]});
+    assert_eq!(
+        client.call_json("wording_answer", json!({"answer": answer}))["accepted"],
+        true
+    );
+    assert_holds(&project.read("wiki/winds.md"), "Rising air makes wind.");
+}
+
+#[test]
+fn the_hosts_model_closes_a_case_whose_request_needs_several_parts() {
+    let project = Project::with(&[]);
+    project.write("total.sh", "# The cart's total.\necho $(($1 + $2 + 1))\n");
+    project.write(
+        "long.txt",
+        "A line of a long file with little to say.\n".repeat(2000),
+    );
+    let mut client = Client::start(&project, ".");
+    let opened = client.call_json(
+        "investigate",
+        json!({"report": "The cart total is too high"}),
+    );
+    assert_eq!(opened["suspects"][0]["path"], "total.sh");
+    let case = &opened["case"];
+    let answer = |next: Value| json!({"case": case, "answer": {"next": next}});
+
+    client.is_refused(
+        "case_answer",
+        answer(json!({"kind": "guess"})),
+        "/next/kind",
+    );
+    for piece in 0..6 {
+        let read = json!({"kind": "read", "path": "long.txt", "line": 100 + piece * 300});
+        let news = client.call("case_answer", answer(read));
+        assert!(news.contains("little to say") && !news.contains("You find the cause"));
+    }
+    assert_holds(
+        &client.call("case_next", json!({"case": case})),
+        "Part 0 of 0 to 1.",
+    );
+    assert_holds(
+        &client.call("case_next", json!({"case": case, "part": 1})),
+        "The answer's schema",
+    );
+
+    let quotes = json!([{"evidence": "E1", "quote": "total is too high"}]);
+    let conclusion = json!({
+        "kind": "conclude", "cause": "It adds one.", "path": "total.sh", "line": 2,
+        "quotes": quotes, "patch": [],
+    });
+    let report = client.call("case_answer", answer(conclusion));
+    assert_holds(&report, "It adds one.");
+    assert_eq!(client.call("case_show", json!({"case": "last"})), report);
+}
+
+#[test]
+fn a_long_call_reports_progress_and_stops_when_it_is_cancelled() {
+    if skips_without_sandbox() {
+        return;
+    }
+    let project = Project::with(&[]);
+    project.write("total.sh", "# The cart's total.\n");
+    let mut client = Client::start(&project, ".");
+    let report = json!({"report": "The cart total is too high", "repro": "sleep 600"});
+    let opened = client.call_json("investigate", report);
+    let case = opened["case"].as_str().unwrap();
+    let generation = || project.run(&["case", "show", case, "--json"]).json()["generation"].clone();
+    let before = generation();
+
+    let call = json!({
+        "name": "case_answer",
+        "arguments": {"case": case, "answer": {"next": {"kind": "run"}}},
+        "_meta": {"progressToken": "run"},
+    });
+    client.send(json!({"id": "long", "method": "tools/call", "params": call}));
+    // Once the answer is in the journal, the case is locked for the run.
+    let mut running = before.clone();
+    while running == before {
+        let message = client.receive();
+        assert_eq!(message["method"], "notifications/progress", "{message}");
+        assert_eq!(message["params"]["progressToken"], "run");
+        running = generation();
+    }
+    let lock = File::open(project.path(&format!(".beleg/cases/{case}/lock"))).unwrap();
+    assert!(lock.try_lock().is_err());
+
+    client.send(json!({"method": "notifications/cancelled", "params": {"requestId": "long"}}));
+    lock.lock().unwrap();
+    assert_eq!(generation(), running, "the run went on to its end");
+    assert_holds(
+        &client.call("case_show", json!({"case": case})),
+        "cart total",
+    );
+}

@@ -1,0 +1,155 @@
+//! Decides what of a wiki may be shown to someone who must not read certain files.
+//!
+//! A page repeats its sources, so it is withheld if any of them is protected. Whenever it cannot be
+//! told what a page draws on, the page is withheld too.
+
+use std::fs;
+
+use diagnostic::{Diagnostic, Result, text::decode};
+use project::{RelPath, RelPathBuf, link};
+use pulldown_cmark::{Event, Parser, Tag};
+
+use super::{page_sources::page_sources, search::Hit, why::Explanation};
+use crate::{
+    bundle::page::{self, INDEX_FILE},
+    settings::Project,
+};
+
+/// Stands in for a line that is withheld, so that the other lines keep their numbers.
+const WITHHELD_LINE: &str = "[withheld: a contract protects what this line refers to]";
+
+/// A wiki as seen by a reader from whom some files are protected.
+pub struct ProtectedWiki<'a> {
+    project: &'a Project,
+}
+
+impl<'a> ProtectedWiki<'a> {
+    /// The wiki of `project`, under the protection of its contracts.
+    pub fn new(project: &'a Project) -> Self {
+        Self { project }
+    }
+
+    /// The text of a page, of the log, or of the index if `name` is empty. Lines that would show a
+    /// withheld page's title or description are replaced.
+    pub fn read(&self, name: &str) -> Result<String> {
+        let page = self.path_of(name)?;
+        let is_list = !self.is_page(&page);
+        let text = self.read_text(&page)?;
+        if self.project.is_protected(&page) || !is_list && self.withholds_page(&page) {
+            return Err(protected());
+        }
+        let mut shown = String::new();
+        for line in text.lines() {
+            // The log outlives pages, and nothing tells what a deleted page drew on.
+            let is_withheld = linked_files(line, &page).iter().any(|target| {
+                let exists = self.project.root().join(target).exists();
+                self.is_page(target) && (exists || is_list) && self.withholds_page(target)
+            });
+            shown.push_str(if is_withheld { WITHHELD_LINE } else { line });
+            shown.push('\n');
+        }
+        Ok(shown)
+    }
+
+    /// Removes the hits that would show something of a protected file.
+    pub fn filter_hits(&self, hits: &mut Vec<Hit>) {
+        // The index can be older than the page, so the hit's own source counts too.
+        hits.retain(|hit| {
+            let has_protected_source = hit
+                .source
+                .as_ref()
+                .is_some_and(|source| self.project.is_protected(source));
+            !has_protected_source && !self.withholds_page(&hit.page)
+        });
+    }
+
+    /// Fails if the explanation would show something of a protected file.
+    pub fn check_explanation(&self, explanation: &Explanation) -> Result<()> {
+        if self.withholds_page(&explanation.page) {
+            return Err(protected());
+        }
+        Ok(())
+    }
+
+    /// Fails if a request for wording shows one of the protected files.
+    pub fn check_request(&self, sources: &[String]) -> Result<()> {
+        if sources
+            .iter()
+            .any(|source| self.project.is_protected(source))
+        {
+            let message = "a contract protects a source of the next request";
+            return Err(Diagnostic::error("protected", message)
+                .with_hint("the user can list it under `compile.exclude`"));
+        }
+        Ok(())
+    }
+
+    /// `page` starts at the project's root, like all paths below.
+    fn withholds_page(&self, page: &str) -> bool {
+        let Ok(sources) = page_sources(self.project, page) else {
+            return true;
+        };
+        self.project.is_protected(page)
+            || sources
+                .iter()
+                .any(|source| self.project.is_protected(source))
+    }
+
+    fn is_page(&self, file: &RelPath) -> bool {
+        file.is_within(self.project.wiki_path()) && page::is_page(file)
+    }
+
+    /// The file that `name` means. It may leave out the wiki's folder and the extension.
+    fn path_of(&self, name: &str) -> Result<RelPathBuf> {
+        let wiki = self.project.wiki_path();
+        if name.is_empty() {
+            return Ok(wiki.join(INDEX_FILE));
+        }
+        let inside = name.strip_prefix(&format!("{wiki}/")).unwrap_or(name);
+        if !RelPath::new(inside.trim_start_matches("./")).only_descends() {
+            return Err(no_such_page(
+                "a page's path cannot be absolute or hold `..`",
+            ));
+        }
+        let stem = inside.strip_suffix(".md").unwrap_or(inside);
+        Ok(wiki.join(&format!("{stem}.md")))
+    }
+
+    fn read_text(&self, page: &RelPath) -> Result<String> {
+        let real = self.project.root().join(page).canonicalize();
+        let real_wiki = self.project.wiki_folder().canonicalize();
+        let (Ok(real), Ok(real_wiki)) = (real, real_wiki) else {
+            return Err(no_such_page("the wiki has no such page"));
+        };
+        if !real.is_file() || !real.starts_with(real_wiki) {
+            return Err(no_such_page("that is no file within the wiki"));
+        }
+        let bytes = fs::read(real).map_err(|cause| Diagnostic::io("read", page, &cause))?;
+        decode(&bytes).map_err(|error| error.in_file(page))
+    }
+}
+
+/// The files that the links on a line of `page` lead to.
+fn linked_files(line: &str, page: &RelPath) -> Vec<RelPathBuf> {
+    let mut files = Vec::new();
+    // On its own, an indented line would read as code.
+    for event in Parser::new(line.trim_start()) {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event
+            && !link::is_url(&dest_url)
+        {
+            files.push(page.folder().join(&link::to_path(&dest_url)));
+        }
+    }
+    files
+}
+
+fn protected() -> Diagnostic {
+    Diagnostic::error(
+        "protected",
+        "a contract protects that page or one of its sources",
+    )
+}
+
+fn no_such_page(message: &str) -> Diagnostic {
+    Diagnostic::error("no-such-page", message).with_hint("give a `page` that a search has found")
+}
