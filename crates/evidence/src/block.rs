@@ -1,79 +1,8 @@
-//! The blocks that every source format is read into, and their places in the source.
+//! The blocks that every source format is read into.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, sync::Arc};
 
-use crate::text::Text;
-
-/// What a format's places are counted in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Unit {
-    /// Lines of a text file.
-    Line,
-    /// Pages, as in a PDF.
-    Page,
-    /// Paragraphs, for a format that has neither lines nor fixed pages.
-    Paragraph,
-}
-
-/// An inclusive range of lines, pages or paragraphs, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    /// What `first` and `last` count.
-    pub unit: Unit,
-    /// The number at which the range starts.
-    pub first: u32,
-    /// The last number within the range.
-    pub last: u32,
-}
-
-impl Place {
-    /// The place as the fragment of a link: `L12-L18`, `page=3` or `paragraph=4-6`.
-    pub fn fragment(self) -> String {
-        match self.unit {
-            Unit::Line => self.format("L", "-L"),
-            Unit::Page => self.format("page=", "-"),
-            Unit::Paragraph => self.format("paragraph=", "-"),
-        }
-    }
-
-    /// Reads what [`Place::fragment`] writes, and gives `None` for any other fragment.
-    pub fn from_fragment(fragment: &str) -> Option<Self> {
-        let (unit, numbers) = if let Some(numbers) = fragment.strip_prefix('L') {
-            (Unit::Line, numbers)
-        } else if let Some(numbers) = fragment.strip_prefix("page=") {
-            (Unit::Page, numbers)
-        } else {
-            (Unit::Paragraph, fragment.strip_prefix("paragraph=")?)
-        };
-        let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
-        Some(Self {
-            unit,
-            first: first.parse().ok()?,
-            last: last.trim_start_matches('L').parse().ok()?,
-        })
-    }
-
-    fn format(self, prefix: &str, separator: &str) -> String {
-        let Self { first, last, .. } = self;
-        if first == last {
-            format!("{prefix}{first}")
-        } else {
-            format!("{prefix}{first}{separator}{last}")
-        }
-    }
-}
-
-/// The short label that people read: `L12-18`, `p. 3` or `¶4-6`.
-impl fmt::Display for Place {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = match self.unit {
-            Unit::Line => "L",
-            Unit::Page => "p. ",
-            Unit::Paragraph => "¶",
-        };
-        out.write_str(&self.format(prefix, "-"))
-    }
-}
+use crate::{place::Place, text::Text};
 
 /// What a block holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,6 +43,9 @@ pub struct Block {
     pub content: Content,
     /// Where it stands in its source.
     pub place: Place,
+    /// The title of the box, tab or reference entry that it stands in, such as "Never do this".
+    /// The block can mean the opposite without it, so whatever shows the block shows this too.
+    pub label: Option<Arc<Text>>,
 }
 
 impl Block {
@@ -161,17 +93,4 @@ impl Block {
 fn plain_row(cells: &[Text]) -> String {
     let cells: Vec<&str> = cells.iter().map(Text::plain).collect();
     cells.join(" | ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fragments_read_back() {
-        for fragment in ["L12-L18", "L7", "page=3", "paragraph=4-6"] {
-            assert_eq!(Place::from_fragment(fragment).unwrap().fragment(), fragment);
-        }
-        assert_eq!(Place::from_fragment("Limits"), None);
-    }
 }

@@ -10,9 +10,10 @@
 use std::{mem, ops::Range};
 
 use crate::{
-    block::{Block, Content, Place, Unit},
+    block::{Block, Content},
     digest::Digest,
     normalize,
+    place::{Place, Unit},
     sentences::sentences,
     text::Text,
 };
@@ -42,13 +43,23 @@ pub struct Passage {
 impl Passage {
     /// Cuts the blocks under one heading into passages. No block is left out.
     pub fn cut(section: Vec<Block>) -> Vec<Self> {
-        let mut pieces = Vec::with_capacity(section.len());
+        let mut passages = Vec::new();
+        let mut pieces: Vec<Piece> = Vec::with_capacity(section.len());
         for block in section {
+            if pieces
+                .last()
+                .is_some_and(|last| !can_share_passage(&last.block, &block))
+            {
+                Self::cut_pieces(mem::take(&mut pieces), &mut passages);
+            }
             push_pieces(block, &mut pieces);
         }
-        let starts = passage_starts(&pieces);
+        Self::cut_pieces(pieces, &mut passages);
+        passages
+    }
 
-        let mut passages = Vec::new();
+    fn cut_pieces(pieces: Vec<Piece>, passages: &mut Vec<Self>) {
+        let starts = passage_starts(&pieces);
         let mut blocks = Vec::new();
         for (piece, starts_passage) in pieces.into_iter().zip(starts) {
             if starts_passage {
@@ -59,7 +70,6 @@ impl Passage {
         if !blocks.is_empty() {
             passages.push(Self::new(blocks));
         }
-        passages
     }
 
     /// `blocks` must not be empty.
@@ -68,10 +78,7 @@ impl Passage {
             last: blocks[blocks.len() - 1].place.last,
             ..blocks[0].place
         };
-        let unspaced: String = blocks
-            .iter()
-            .map(|block| normalize::without_whitespace(&block.plain()))
-            .collect();
+        let unspaced = normalize::without_whitespace(&plain_text(&blocks));
         Self {
             blocks: blocks.into(),
             place,
@@ -79,10 +86,14 @@ impl Passage {
         }
     }
 
-    /// The text without markup. Each block starts a new line.
+    /// The title of the box, tab or reference entry that all of the passage stands in.
+    pub fn label(&self) -> Option<&Text> {
+        self.blocks[0].label.as_deref()
+    }
+
+    /// The text without markup. The label, if there is one, and each block start a new line.
     pub fn plain(&self) -> String {
-        let blocks: Vec<_> = self.blocks.iter().map(Block::plain).collect();
-        blocks.join("\n")
+        plain_text(&self.blocks)
     }
 
     /// The texts of the paragraphs and the list items.
@@ -90,15 +101,30 @@ impl Passage {
         self.blocks.iter().filter_map(Block::prose)
     }
 
-    /// The prose, and after it the cells of the tables.
+    /// The label, the prose, and the cells of the tables.
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         let tables = self.blocks.iter().filter_map(|block| match &block.content {
             Content::Table(rows) => Some(rows),
             _ => None,
         });
         let cells = tables.flatten().flatten();
-        self.prose().chain(cells)
+        self.label().into_iter().chain(self.prose()).chain(cells)
     }
+}
+
+fn plain_text(blocks: &[Block]) -> String {
+    let mut lines = Vec::with_capacity(blocks.len() + 1);
+    if let Some(label) = &blocks[0].label {
+        lines.push(format!("{}:", label.plain()).into());
+    }
+    lines.extend(blocks.iter().map(Block::plain));
+    lines.join("\n")
+}
+
+/// A passage has one label, and a citation names one slide or one sheet.
+fn can_share_passage(block: &Block, next: &Block) -> bool {
+    let is_other_slide = next.place.unit == Unit::Slide && next.place != block.place;
+    block.label == next.label && block.place.unit == next.place.unit && !is_other_slide
 }
 
 /// The kinds of border, from the worst place for a cut to the best.
@@ -170,7 +196,7 @@ fn push_pieces(block: Block, pieces: &mut Vec<Piece>) {
         for part in split_to_fit(text, sentence) {
             pieces.push(Piece {
                 size: part.plain().chars().count(),
-                block: paragraph_within(block.place, part),
+                block: paragraph_within(&block, part),
                 border,
             });
             border = Border::WithinParagraph;
@@ -179,7 +205,8 @@ fn push_pieces(block: Block, pieces: &mut Vec<Piece>) {
 }
 
 /// Makes a paragraph of a part of a block. Where places are lines, it gets its own.
-fn paragraph_within(mut place: Place, part: Text) -> Block {
+fn paragraph_within(block: &Block, part: Text) -> Block {
+    let mut place = block.place;
     if place.unit == Unit::Line
         && let Some((first, last)) = part.line_span()
     {
@@ -189,6 +216,7 @@ fn paragraph_within(mut place: Place, part: Text) -> Block {
     Block {
         content: Content::Paragraph(part),
         place,
+        label: block.label.clone(),
     }
 }
 
@@ -293,6 +321,7 @@ mod tests {
 
     fn cut(paragraphs: &[String]) -> Vec<Passage> {
         let block = |(text, line): (&String, u32)| Block {
+            label: None,
             content: Content::Paragraph(Text::from_plain(text)),
             place: Place {
                 unit: Unit::Line,

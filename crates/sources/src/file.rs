@@ -7,7 +7,9 @@ use project::{Cache, RelPath};
 
 use crate::{
     document::Document,
-    format::{self, DEFAULT_MAX_BYTES, Format, Input, pdf::PdfReader, too_large},
+    format::{
+        self, DEFAULT_MAX_BYTES, Format, Includes, Input, ProjectFiles, pdf::PdfReader, too_large,
+    },
 };
 
 /// Reads `file`, which users know as `name`. The warnings say what part of it could not be read.
@@ -16,6 +18,7 @@ pub fn read_document(
     name: &str,
     pdf: &PdfReader,
     cache: Option<&Cache>,
+    files: &dyn ProjectFiles,
 ) -> Result<(Document, Vec<Diagnostic>)> {
     let format = Format::of(name).ok_or_else(|| unknown_format(name))?;
     let bytes = read_bytes(file, name)?;
@@ -24,6 +27,7 @@ pub fn read_document(
         bytes: &bytes,
         pdf,
         cache,
+        includes: &Includes::new(RelPath::new(name), files),
     };
     log::debug!(
         "reading {} as {} ({} bytes)",

@@ -10,7 +10,7 @@ use evidence::{Block, Digest, Language, Passage, Text};
 pub use self::facts::Fact;
 use self::parts::MAX_HEADING_BYTES;
 use crate::{
-    format::{Reading, markdown},
+    format::{Image, Reading, markdown},
     vocabulary::lists,
 };
 
@@ -23,7 +23,11 @@ pub struct Document {
     pub description: Option<String>,
     /// The date, status and other header fields, and notes that the document was replaced.
     pub facts: Vec<Fact>,
-    /// The sections that have passages, in order.
+    /// Other names and tags from the frontmatter, by which a search finds the document.
+    pub keywords: Vec<String>,
+    /// The names by which other documents can link to this one.
+    pub anchors: Vec<String>,
+    /// The sections that have passages or images, in order. The first one has passages.
     pub sections: Vec<Section>,
     /// The link targets in tables of contents. These tables are not quoted, but their links count.
     pub listed: Vec<String>,
@@ -38,6 +42,8 @@ pub struct Section {
     pub headings: Vec<Text>,
     /// The section's text, cut into pieces that can be cited.
     pub passages: Vec<Passage>,
+    /// The images between its passages. They belong to no passage, since they cannot be quoted.
+    pub images: Vec<Image>,
 }
 
 impl Document {
@@ -47,6 +53,9 @@ impl Document {
             fields,
             window_title,
             mut blocks,
+            images,
+            contents_links: mut listed,
+            anchors,
             ..
         } = reading;
         let stated_title = field(&fields, &lists::TITLE_KEYS).filter(|title| fits_heading(title));
@@ -58,10 +67,10 @@ impl Document {
 
         let mut parts = parts::split_at_headings(blocks);
         let facts = facts::take(&fields, &mut parts);
-        let mut listed = Vec::new();
         for part in &mut parts {
             listed.extend(filler::remove(part));
         }
+        parts::add_images(&mut parts, images);
         let prose = parts
             .iter()
             .flat_map(|part| &part.blocks)
@@ -69,16 +78,19 @@ impl Document {
         let language = Language::detect(prose.map(Text::plain));
         let sections = parts
             .into_iter()
-            .filter(|part| !part.blocks.is_empty())
+            .filter(|part| !part.blocks.is_empty() || !part.images.is_empty())
             .map(|part| Section {
                 headings: part.headings,
                 passages: Passage::cut(part.blocks),
+                images: part.images,
             })
             .collect();
         Self {
             title: stated_title.or(heading_title).or(window_title),
             description: field(&fields, &lists::DESCRIPTION_KEYS),
             facts,
+            keywords: keywords(&fields),
+            anchors,
             sections,
             listed,
             language,
@@ -137,6 +149,21 @@ fn field(fields: &[(String, String)], keys: &[&str]) -> Option<String> {
         .iter()
         .find(|(key, _)| keys.iter().any(|wanted| key.eq_ignore_ascii_case(wanted)))?;
     one_line(value)
+}
+
+/// The values of all frontmatter fields that list aliases or tags.
+fn keywords(fields: &[(String, String)]) -> Vec<String> {
+    let lists_keywords = |key: &str| {
+        lists::KEYWORD_KEYS
+            .iter()
+            .any(|known| key.eq_ignore_ascii_case(known))
+    };
+    fields
+        .iter()
+        .filter(|(key, _)| lists_keywords(key))
+        .flat_map(|(_, values)| values.split(','))
+        .filter_map(one_line)
+        .collect()
 }
 
 /// `text` on one line with single spaces, unless it is blank.

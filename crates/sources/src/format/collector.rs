@@ -3,15 +3,21 @@
 //! A reader calls [`Collector::begin`] at each boundary and pushes text to [`Collector::text`] in
 //! between. Inside a table, boundaries only separate words, so that a cell stays one text.
 
+use diagnostic::Diagnostic;
 use evidence::{Block, Content, Place, Text, TextBuilder, Unit};
 
 use super::{
+    Image, Reading,
+    boxes::OpenBoxes,
     code,
     table::{Layout, Span, TableBuilder},
 };
 
 /// Items that are nested deeper get this depth, so that no page is indented without bound.
 pub(super) const MAX_LIST_DEPTH: u8 = 8;
+
+/// The code of the warning for text that is left out because it cannot be read with confidence.
+pub(super) const UNREAD_TEXT: &str = "unread-text";
 
 /// The kind of block that the collected text becomes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +38,9 @@ pub(super) struct Collector {
     /// The page or paragraph being read, in a format that has no lines. New blocks get this place
     /// instead of their line numbers.
     pub(super) place: Option<Place>,
-    blocks: Vec<Block>,
+    /// The blocks and everything else that was found so far.
+    pub(super) reading: Reading,
+    boxes: OpenBoxes,
     kind: Kind,
     /// The next number of each open list. A list with bullets has none.
     lists: Vec<Option<u32>>,
@@ -65,6 +73,10 @@ impl Collector {
         };
         let is_all_code = text.code().any(|range| range.len() == text.plain().len());
         let content = match std::mem::take(&mut self.kind) {
+            Kind::Heading(_) if !self.boxes.is_empty() => {
+                self.boxes.set_heading(without_anchor(text));
+                return;
+            }
             Kind::Heading(level) => Content::Heading {
                 level,
                 text: without_anchor(text),
@@ -85,12 +97,76 @@ impl Collector {
 
     /// Adds a finished block that stands on the lines from `first` to `last`.
     pub(super) fn add(&mut self, content: Content, first: u32, last: u32) {
-        let place = self.place.unwrap_or(Place {
+        self.add_at(content, self.place_of(first, last));
+    }
+
+    /// Adds a finished block that has a place of its own, such as some rows of a sheet.
+    pub(super) fn add_at(&mut self, content: Content, mut place: Place) {
+        if let Some(title_line) = self.boxes.take_title_line()
+            && place.unit == Unit::Line
+        {
+            place.first = place.first.min(title_line);
+        }
+        self.reading.blocks.push(Block {
+            content,
+            place,
+            label: self.boxes.label(),
+        });
+    }
+
+    fn place_of(&self, first: u32, last: u32) -> Place {
+        self.place.unwrap_or(Place {
             unit: Unit::Line,
             first,
             last,
+        })
+    }
+
+    /// Starts a box, a tab or an entry of a reference. Its title labels every block until
+    /// [`Collector::close_box`]. Inside a table, the title becomes part of the cell's text.
+    pub(super) fn open_box(&mut self, title: Text) {
+        self.begin(Kind::Paragraph);
+        if self.table.is_none() {
+            self.boxes.open(title);
+            return;
+        }
+        if let Some((line, _)) = title.line_span() {
+            self.text.push(&format!("{}: ", title.plain()), line);
+        }
+        self.boxes.open(Text::default());
+    }
+
+    /// Like [`Collector::open_box`], for a title without markup that stands on `line`.
+    pub(super) fn open_titled_box(&mut self, title: &str, line: u32) {
+        let mut text = TextBuilder::default();
+        text.push(title, line);
+        self.open_box(text.finish());
+    }
+
+    pub(super) fn close_box(&mut self) {
+        self.begin(Kind::Paragraph);
+        self.boxes.close();
+    }
+
+    /// Notes an image. `target` is written like a link's target, as seen from the source.
+    pub(super) fn add_image(&mut self, target: &str, description: &str, line: u32) {
+        self.reading.images.push(Image {
+            target: target.to_owned(),
+            description: Text::from_plain(description).plain().to_owned(),
+            place: self.place_of(line, line),
         });
-        self.blocks.push(Block { content, place });
+    }
+
+    /// Warns of text that cannot be read with confidence, and so is left out. The warning names
+    /// the line, or the current place in a format that has no lines.
+    pub(super) fn warn_of_unread_text(&mut self, what: &str, line: u32) {
+        let place = self.place_of(line, line);
+        let warning = if place.unit == Unit::Line {
+            Diagnostic::warning(UNREAD_TEXT, format!("{what} is left out")).at_line(line)
+        } else {
+            Diagnostic::warning(UNREAD_TEXT, format!("{what} at {place} is left out"))
+        };
+        self.reading.warnings.push(warning);
     }
 
     /// Adds a code block. Inside a table, the code becomes part of the cell's text.
@@ -188,10 +264,7 @@ impl Collector {
                     first: table.start,
                     last: end,
                 };
-                self.blocks.push(Block {
-                    content: Content::Table(rows),
-                    place,
-                });
+                self.add_at(Content::Table(rows), place);
             }
             Layout::Paragraphs(texts) => {
                 for text in texts {
@@ -209,9 +282,14 @@ impl Collector {
     }
 
     /// Ends the open block, and returns all blocks.
-    pub(super) fn finish(mut self) -> Vec<Block> {
+    pub(super) fn finish(self) -> Vec<Block> {
+        self.into_reading().blocks
+    }
+
+    /// Ends the open block, and returns all that was found.
+    pub(super) fn into_reading(mut self) -> Reading {
         self.end_text();
-        self.blocks
+        self.reading
     }
 }
 

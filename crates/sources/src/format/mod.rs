@@ -10,10 +10,12 @@ pub mod markdown;
 pub mod pdf;
 mod text;
 
+mod boxes;
 mod code;
 mod collector;
 mod errors;
 mod frontmatter_fields;
+mod includes;
 mod line_index;
 mod office;
 mod plain;
@@ -27,11 +29,13 @@ use self::errors::{corrupt, encrypted, image_only};
 use self::testing::outline;
 pub(crate) use self::{
     errors::too_large,
+    includes::Includes,
     reader::{DEFAULT_MAX_BYTES, Input},
 };
 pub use self::{
+    includes::ProjectFiles,
     markdown::markdown_as_plain,
-    reader::{Format, Reading},
+    reader::{ANCHOR_PREFIX, Format, Image, Reading},
 };
 
 /// Every format that beleg reads, in the order in which messages name them.

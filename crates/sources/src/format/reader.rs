@@ -1,10 +1,10 @@
 //! What a format declares, what its reader is given, and what the reader returns.
 
 use diagnostic::{Diagnostic, Result};
-use evidence::Block;
+use evidence::{Block, Place};
 use project::Cache;
 
-use super::pdf::PdfReader;
+use super::{includes::Includes, pdf::PdfReader};
 
 /// The size limit of a format that has no reason for another.
 pub(crate) const DEFAULT_MAX_BYTES: u64 = 128 << 20;
@@ -32,6 +32,8 @@ pub(crate) struct Input<'a> {
     pub(crate) pdf: &'a PdfReader,
     /// Keeps the results of slow work between runs.
     pub(crate) cache: Option<&'a Cache>,
+    /// Reads the other files that this one includes.
+    pub(crate) includes: &'a Includes<'a>,
 }
 
 /// The content of a file, before its title, facts and passages are worked out.
@@ -44,6 +46,27 @@ pub struct Reading {
     pub window_title: Option<String>,
     /// The headings, paragraphs, list items, code and tables, in reading order.
     pub blocks: Vec<Block>,
+    /// The images, in reading order.
+    pub images: Vec<Image>,
+    /// The link targets of a table of contents that is markup and not text, in the authors' order.
+    pub contents_links: Vec<String>,
+    /// The names by which other documents can link to this one wherever it lies, such as Sphinx's
+    /// labels. A link to one has [`ANCHOR_PREFIX`] and that name as its target.
+    pub anchors: Vec<String>,
     /// What could not be read, and where.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// Starts the target of a link that names an anchor instead of a file.
+pub const ANCHOR_PREFIX: &str = "anchor:";
+
+/// An image that a source shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    /// Where the image is. This is written like a link's target, as seen from the source.
+    pub target: String,
+    /// The text that stands in for the image. It may be empty.
+    pub description: String,
+    /// Where the source shows it.
+    pub place: Place,
 }

@@ -2,7 +2,52 @@
 
 use evidence::{Block, Content};
 
-use super::Reading;
+use diagnostic::{Diagnostic, Result};
+use project::{RelPath, RelPathBuf};
+
+use super::{Format, Input, Reading, includes::ProjectFiles, pdf::PdfReader};
+
+/// Reads the first of `files` by its extension. It can include the others.
+pub(super) fn read_first(files: &[(&str, &[u8])]) -> Result<Reading> {
+    let (path, bytes) = files[0];
+    let pdf = PdfReader {
+        program: "unused".into(),
+        arguments: Vec::new(),
+        patience: std::time::Duration::ZERO,
+    };
+    let format = Format::of(path).expect("the test names a file of a known format");
+    let files = FilesInMemory(files);
+    let input = Input {
+        path,
+        bytes,
+        pdf: &pdf,
+        cache: None,
+        includes: &super::Includes::new(RelPath::new(path), &files),
+    };
+    (format.read)(&input)
+}
+
+pub(super) struct FilesInMemory<'a>(pub(super) &'a [(&'a str, &'a [u8])]);
+
+impl ProjectFiles for FilesInMemory<'_> {
+    fn exists(&self, path: &RelPath) -> bool {
+        self.0.iter().any(|(known, _)| path == *known)
+    }
+
+    fn read(&self, path: &RelPath, _max_bytes: u64) -> Result<Vec<u8>> {
+        match self.0.iter().find(|(known, _)| path == *known) {
+            Some((_, bytes)) => Ok(bytes.to_vec()),
+            None => Err(Diagnostic::error("missing-source", "there is no such file")),
+        }
+    }
+
+    fn find_by_name(&self, name: &str) -> Option<RelPathBuf> {
+        let mut paths = self.0.iter().map(|(path, _)| RelPath::new(path));
+        paths
+            .find(|path| path.file_name() == name)
+            .map(ToOwned::to_owned)
+    }
+}
 
 /// Describes each block by its place, kind and text, such as `L3 h1 Setup`.
 pub(super) fn outline(reading: &Reading) -> Vec<String> {
@@ -17,5 +62,13 @@ fn describe(block: &Block) -> String {
         Content::Code { .. } => "code".to_owned(),
         Content::Table(_) => "table".to_owned(),
     };
-    format!("{} {kind} {}", block.place, block.plain())
+    match &block.label {
+        Some(label) => format!(
+            "{} {kind} [{}] {}",
+            block.place,
+            label.plain(),
+            block.plain()
+        ),
+        None => format!("{} {kind} {}", block.place, block.plain()),
+    }
 }

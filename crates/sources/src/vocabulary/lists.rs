@@ -11,6 +11,8 @@ pub(crate) static DESCRIPTION_KEYS: List =
     LazyLock::new(|| entries(include_str!("description_keys.txt")).collect());
 pub(crate) static DOCUMENT_SERIES: List =
     LazyLock::new(|| entries(include_str!("document_series.txt")).collect());
+pub(crate) static KEYWORD_KEYS: List =
+    LazyLock::new(|| entries(include_str!("keyword_keys.txt")).collect());
 pub(crate) static NOTHING_QUALIFIERS: List =
     LazyLock::new(|| entries(include_str!("nothing_qualifiers.txt")).collect());
 pub(crate) static NOTHING_WORDS: List =

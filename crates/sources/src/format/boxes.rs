@@ -1,0 +1,151 @@
+//! Keeps track of the boxes, tabs and reference entries that are open, and of the label that they
+//! give to the blocks inside them.
+
+use std::sync::Arc;
+
+use evidence::{Style, Text, TextBuilder};
+
+/// A label names at most this many boxes, the innermost ones, so that it stays short.
+const MAX_TITLES: usize = 4;
+
+/// A longer title is cut, because every passage in its box repeats it.
+const MAX_TITLE_BYTES: usize = 300;
+
+#[derive(Default)]
+pub(super) struct OpenBoxes {
+    /// The outermost box comes first.
+    boxes: Vec<OpenBox>,
+    /// The titles of all open boxes, joined.
+    label: Option<Arc<Text>>,
+    /// The line of the outermost title that no block has followed yet.
+    title_line: Option<u32>,
+}
+
+struct OpenBox {
+    title: Text,
+    /// The latest heading inside the box.
+    heading: Text,
+}
+
+impl OpenBoxes {
+    pub(super) fn is_empty(&self) -> bool {
+        self.boxes.is_empty()
+    }
+
+    pub(super) fn open(&mut self, title: Text) {
+        self.note_line_of(&title);
+        self.boxes.push(OpenBox {
+            title,
+            heading: Text::default(),
+        });
+        self.update_label();
+    }
+
+    /// A heading inside a box must not end the document's section, so it joins the label instead.
+    pub(super) fn set_heading(&mut self, heading: Text) {
+        self.note_line_of(&heading);
+        if let Some(innermost) = self.boxes.last_mut() {
+            innermost.heading = heading;
+        }
+        self.update_label();
+    }
+
+    pub(super) fn close(&mut self) {
+        self.boxes.pop();
+        self.title_line = None;
+        self.update_label();
+    }
+
+    pub(super) fn label(&self) -> Option<Arc<Text>> {
+        self.label.clone()
+    }
+
+    /// The line at which the next block's citation should start, so that it covers the title.
+    pub(super) fn take_title_line(&mut self) -> Option<u32> {
+        self.title_line.take()
+    }
+
+    fn note_line_of(&mut self, title: &Text) {
+        if self.title_line.is_none() {
+            self.title_line = title.line_span().map(|(first, _)| first);
+        }
+    }
+
+    fn update_label(&mut self) {
+        let innermost = &self.boxes[self.boxes.len().saturating_sub(MAX_TITLES)..];
+        let mut label = TextBuilder::default();
+        for title in innermost
+            .iter()
+            .flat_map(|open| [&open.title, &open.heading])
+        {
+            let title = shortened(title);
+            if title.is_empty() {
+                continue;
+            }
+            if !label.is_empty() {
+                label.push(" › ", 1);
+            }
+            push_with_code(&title, &mut label);
+        }
+        let label = label.finish();
+        self.label = if label.is_empty() {
+            None
+        } else {
+            Some(Arc::new(label))
+        };
+    }
+}
+
+/// A title within the size limit, and without a colon at its end, which pages add themselves.
+fn shortened(title: &Text) -> Text {
+    let plain = title.plain();
+    let start = &plain[..plain.floor_char_boundary(MAX_TITLE_BYTES)];
+    title.slice(0..start.trim_end_matches([':', '：']).len())
+}
+
+fn push_with_code(title: &Text, label: &mut TextBuilder) {
+    let plain = title.plain();
+    let mut pushed = 0;
+    for code in title.code() {
+        if code.start < pushed {
+            continue;
+        }
+        label.push(&plain[pushed..code.start], 1);
+        label.open(Style::Code);
+        label.push(&plain[code.clone()], 1);
+        label.close(&Style::Code);
+        pushed = code.end;
+    }
+    label.push(&plain[pushed..], 1);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::format::{
+        collector::{Collector, Kind},
+        outline,
+    };
+
+    #[test]
+    fn blocks_carry_the_titles_of_the_boxes_around_them() {
+        let mut blocks = Collector::default();
+        blocks.open_titled_box("Never do this:", 1);
+        blocks.text.push("Board while the ramp moves.", 2);
+        blocks.open_titled_box("Linux", 3);
+        blocks.begin(Kind::Heading(2));
+        blocks.text.push("As root", 4);
+        blocks.begin(Kind::Paragraph);
+        blocks.text.push("Pull the plug.", 5);
+        blocks.close_box();
+        blocks.close_box();
+        blocks.text.push("Wait for the signal.", 7);
+        assert_eq!(
+            outline(&blocks.into_reading()),
+            [
+                "L1-2 p [Never do this] Board while the ramp moves.",
+                "L3-5 p [Never do this › Linux › As root] Pull the plug.",
+                "L7 p Wait for the signal.",
+            ]
+        );
+    }
+}
