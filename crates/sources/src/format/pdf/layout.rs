@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use evidence::{Block, Place, Unit, ends_sentence, length_in_words};
-use pdf_oxide::layout::TextSpan;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
+use super::page::Glyph;
 use crate::format::{
     collector::{Collector, Kind},
     plain::bullet,
@@ -36,26 +35,20 @@ impl Line {
     }
 }
 
-/// Joins spans, which come in reading order, into lines.
-pub(super) fn lines(spans: &[TextSpan]) -> Vec<Line> {
+/// Joins glyphs, in the order in which they are drawn, into lines.
+pub(super) fn lines(glyphs: &[Glyph]) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let mut space_pending = false;
-    for span in spans.iter().filter(|span| span.artifact_type.is_none()) {
+    for span in glyphs {
         let has_space =
             std::mem::replace(&mut space_pending, span.text.ends_with(char::is_whitespace));
-        if span.text.trim().is_empty()
-            || !(span.bbox.x + span.bbox.y + span.bbox.width + span.font_size).is_finite()
-        {
+        if span.text.trim().is_empty() {
             continue;
         }
-        let text = without_ligatures(span.text.trim());
-        let (left, right, y, size) = (
-            span.bbox.x,
-            span.bbox.x + span.bbox.width,
-            span.bbox.y,
-            span.font_size,
-        );
-        let (is_monospace, is_bold) = (span.is_monospace, span.font_weight.is_bold());
+        let text = span.text.trim().to_owned();
+        let [left, right, y, size] =
+            [span.left, span.right, -span.baseline, span.size].map(|length| length as f32);
+        let (is_monospace, is_bold) = (span.style.is_monospace, span.style.is_bold);
         let Some(line) = lines
             .last_mut()
             .filter(|line| (line.y - y).abs() < 0.6 * line.size.max(size))
@@ -76,8 +69,12 @@ pub(super) fn lines(spans: &[TextSpan]) -> Vec<Line> {
             Some(cell) if gap < 1.15 => {
                 let is_spaced =
                     has_space || gap > 0.15 || span.text.starts_with(char::is_whitespace);
-                let is_exponent =
-                    y > line.y + 0.2 * line.size && text.starts_with(|c: char| c.is_ascii_digit());
+                let is_exponent = y > line.y + 0.2 * line.size
+                    && text.starts_with(|c: char| c.is_ascii_digit())
+                    && !cell
+                        .rsplit(' ')
+                        .next()
+                        .is_some_and(|word| word.contains('^'));
                 cell.extend([
                     if is_spaced {
                         " "
@@ -96,17 +93,6 @@ pub(super) fn lines(spans: &[TextSpan]) -> Vec<Line> {
         line.is_bold &= is_bold;
     }
     lines
-}
-
-fn without_ligatures(text: &str) -> String {
-    let expand = |c: char| {
-        if ('ﬀ'..='ﬆ').contains(&c) {
-            c.nfkc().collect()
-        } else {
-            c.to_string()
-        }
-    };
-    text.chars().map(expand).collect()
 }
 
 pub(super) fn blocks(mut pages: Vec<Vec<Line>>) -> Vec<Block> {

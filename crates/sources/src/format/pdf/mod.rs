@@ -1,6 +1,9 @@
 //! PDF extraction, in a child process with a deadline, so that no file can hang or crash a run.
 
+mod extract;
 mod layout;
+#[expect(dead_code, reason = "the layout does not use shapes yet")]
+mod page;
 
 use std::{
     ffi::OsString,
@@ -13,11 +16,10 @@ use std::{
 
 use diagnostic::{Diagnostic, Result};
 use evidence::Digest;
-use pdf_oxide::PdfDocument;
 use serde::{Deserialize, Serialize};
 
 use self::layout::Line;
-use super::{Reading, corrupt, encrypted, image_only};
+use super::{Reading, corrupt, image_only};
 use project::Cache;
 
 /// The cache's folder for extracted text.
@@ -51,24 +53,12 @@ pub fn serve_pdf(mut input: impl Read, mut output: impl Write) -> io::Result<()>
         serde_json::to_writer(&mut output, &message)?;
         writeln!(output).and_then(|()| output.flush())
     };
-    let failed = |cause| Message::Failed(corrupt("PDF", cause));
-    let document = match PdfDocument::from_bytes(bytes) {
-        Ok(document) if document.is_encrypted() && !document.is_authenticated() => {
-            return send(Message::Failed(encrypted("PDF")));
-        }
-        Ok(document) => document,
-        Err(cause) => return send(failed(cause)),
+    let pdf = match extract::open(bytes) {
+        Ok(pdf) => pdf,
+        Err(cause) => return send(Message::Failed(cause)),
     };
-    let pages = match document.page_count() {
-        Ok(0) => return send(Message::Failed(corrupt("PDF", "it has no pages"))),
-        Ok(pages) => pages,
-        Err(cause) => return send(failed(cause)),
-    };
-    for page in 0..pages {
-        match document.extract_spans(page) {
-            Ok(spans) => send(Message::Page(layout::lines(&spans)))?,
-            Err(cause) => return send(failed(cause)),
-        }
+    for page in extract::pages(&pdf) {
+        send(Message::Page(layout::lines(&page.glyphs)))?;
     }
     send(Message::Done)
 }
