@@ -52,10 +52,28 @@ pub fn split_serial(stem: &str) -> (&str, &str) {
         if !is_number(first.strip_prefix(CHAPTER_PREFIX).unwrap_or(first)) || after.is_empty() {
             break;
         }
+        if starts_phrase(first, after) {
+            break;
+        }
         rest = after;
+    }
+    // Cutting `2031.04521v1` at its dot would leave half a number.
+    if stem[..stem.len() - rest.len()].ends_with('.')
+        && rest.starts_with(|c: char| c.is_ascii_digit())
+    {
+        return ("", stem);
     }
     let serial = stem[..stem.len() - rest.len()].trim_end_matches(STEM_SEPARATORS);
     (serial, rest)
+}
+
+/// Whether a number belongs to the words after it, as in "2-factor authentication". People who
+/// write a name with spaces start it with a capital after a serial number, or pad the number.
+fn starts_phrase(number: &str, after: &str) -> bool {
+    is_number(number)
+        && !number.starts_with('0')
+        && after.contains(' ')
+        && after.starts_with(char::is_lowercase)
 }
 
 fn is_number(text: &str) -> bool {
@@ -111,6 +129,20 @@ mod tests {
         ] {
             assert_eq!(without_serial(title), title);
         }
+        for stem in [
+            "2-factor authentication",
+            "2031.04521v1",
+            "10 tips for sailors",
+            "1.2.3b",
+        ] {
+            assert_eq!(split_serial(stem), ("", stem));
+        }
+        assert_eq!(split_serial("2 Getting started"), ("2", "Getting started"));
+        assert_eq!(
+            split_serial("01 getting started"),
+            ("01", "getting started")
+        );
+        assert_eq!(split_serial("1.2-setup"), ("1.2", "setup"));
         assert_eq!(split_serial("ch04-01-what"), ("ch04-01", "what"));
         assert_eq!(split_serial("2024-01-03-notes"), ("", "2024-01-03-notes"));
     }

@@ -70,6 +70,21 @@ struct LeadingFacts {
     block_count: usize,
 }
 
+/// Moves the fields that open a document into `frontmatter`, if one of them is its title. PEPs and
+/// some blog engines write such a header in place of a heading.
+pub(super) fn take_titled_header(blocks: &mut Vec<Block>, frontmatter: &mut Vec<(String, String)>) {
+    let Some(fields) = blocks.first().and_then(fields_of) else {
+        return;
+    };
+    let is_title = |field: &Fact| vocabulary::is_one_of(&field.key, &lists::TITLE_KEYS);
+    if blocks.len() > 1 && fields.iter().any(is_title) {
+        blocks.remove(0);
+        for Fact { key, value } in fields {
+            frontmatter.push((key, value.plain().to_owned()));
+        }
+    }
+}
+
 /// Gathers a document's facts, and removes the blocks that hold nothing else.
 pub(super) fn take(frontmatter: &[(String, String)], parts: &mut [Part]) -> Vec<Fact> {
     let mut facts: Vec<_> = frontmatter

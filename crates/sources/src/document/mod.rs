@@ -50,7 +50,7 @@ impl Document {
     /// Makes a document of what a reader found. `stem` is the file's name without its extension.
     pub(crate) fn new(stem: &str, reading: Reading) -> Self {
         let Reading {
-            fields,
+            mut fields,
             window_title,
             mut blocks,
             images,
@@ -58,6 +58,7 @@ impl Document {
             anchors,
             ..
         } = reading;
+        facts::take_titled_header(&mut blocks, &mut fields);
         let stated_title = field(&fields, &lists::TITLE_KEYS).filter(|title| fits_heading(title));
         let heading_title = title::take(&mut blocks, stem, stated_title.as_deref());
         let window_title = window_title

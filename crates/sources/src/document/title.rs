@@ -1,6 +1,6 @@
 //! Decides whether a document's first heading is its title or only that of a section.
 
-use evidence::{Block, length_in_words, words};
+use evidence::{Block, ends_sentence, length_in_words, words};
 
 use super::parts::MAX_HEADING_BYTES;
 use crate::{
@@ -106,8 +106,11 @@ impl FirstHeading<'_> {
     }
 }
 
+/// Whether a block can stand above a title. A sentence, a listing or a table opens the text itself.
 fn is_preamble(block: &Block) -> bool {
-    length_in_words(&block.plain()) < MAX_PREAMBLE_WORDS
+    block.prose().is_some_and(|text| {
+        length_in_words(text.plain()) < MAX_PREAMBLE_WORDS && !ends_sentence(text.plain())
+    })
 }
 
 fn is_numbered(heading: &str) -> bool {
@@ -136,6 +139,34 @@ mod tests {
         assert_eq!(
             title("---\ntitle: Stated\n---\n# Heading\n\nText.").unwrap(),
             "Stated"
+        );
+    }
+
+    #[test]
+    fn a_header_field_names_the_document() {
+        let document = Document::from_markdown(
+            "pep-0333",
+            "PEP: 333\nTitle: Web gateways\nStatus: Final\n\n## Preface\n\nText.",
+        );
+        assert_eq!(document.title.as_deref(), Some("Web gateways"));
+        assert_eq!(document.facts_line(), "Status: Final");
+        assert!(document.facts.iter().all(|fact| fact.key != "Title"));
+        assert_eq!(
+            title("Title: Ferries\n\nThey sail daily.").unwrap(),
+            "Ferries"
+        );
+        assert_eq!(
+            title("# Staff\n\nTitle: Captain\n\nShe steers.").unwrap(),
+            "Staff"
+        );
+    }
+
+    #[test]
+    fn a_lone_lower_heading_is_a_title_only_above_the_text() {
+        assert_eq!(title("It shows each boat.\n\n## Settings\n\nText."), None);
+        assert_eq!(
+            title("Home › Boats\n\n## Cards view\n\nText.").unwrap(),
+            "Cards view"
         );
     }
 

@@ -24,6 +24,8 @@ mod table;
 #[cfg(test)]
 mod testing;
 
+use project::RelPath;
+
 use self::errors::{corrupt, encrypted, image_only};
 #[cfg(test)]
 use self::testing::outline;
@@ -55,16 +57,42 @@ const PDF: Format = Format {
     read: |input| input.pdf.read(input.bytes, input.cache),
 };
 
+/// The kind of a README that has no extension. It is read as text.
+const BARE_README: &str = "readme";
+
 impl Format {
-    /// The format that a file has according to its extension, in upper or lower case.
+    /// The format that a file has according to its name.
     pub fn of(path: &str) -> Option<Self> {
-        let (_, extension) = path.rsplit_once('.')?;
-        let matches = |known: &&str| known.eq_ignore_ascii_case(extension);
-        FORMATS
-            .iter()
-            .find(|format| format.extensions.iter().any(matches))
+        Self::of_kind(&kind_of(path)?)
+    }
+
+    /// The format that reads files of a kind that [`kind_of`] gives.
+    pub fn of_kind(kind: &str) -> Option<Self> {
+        if kind == BARE_README {
+            return Some(text::FORMAT);
+        }
+        let mut formats = FORMATS.iter();
+        formats
+            .find(|format| format.extensions.contains(&kind))
             .copied()
     }
+}
+
+/// What settings and messages call a file's kind. That is its extension in lower case, or `readme`
+/// for a README without one.
+pub fn kind_of(path: &str) -> Option<String> {
+    let path = RelPath::new(path);
+    match path.extension() {
+        Some(extension) => Some(extension.to_ascii_lowercase()),
+        None if path.file_name().eq_ignore_ascii_case(BARE_README) => Some(BARE_README.to_owned()),
+        None => None,
+    }
+}
+
+/// Every kind of file that some format reads.
+pub fn kinds() -> impl Iterator<Item = &'static str> {
+    let extensions = FORMATS.iter().flat_map(|format| format.extensions);
+    extensions.copied().chain([BARE_README])
 }
 
 /// The names of all formats as part of a sentence, such as "Markdown, text or HTML".
@@ -92,6 +120,7 @@ mod tests {
                 assert_eq!(Format::of(&path).unwrap().name, format.name);
             }
         }
+        assert_eq!(Format::of("v1.2/README").unwrap().name, "text");
         assert!(Format::of("md").is_none());
         assert!(Format::of("a.md/program.exe").is_none());
     }
