@@ -68,6 +68,11 @@ impl Place {
         })
     }
 
+    /// Whether the two ranges have a line, a page or another unit in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.unit == other.unit && self.first <= other.last && other.first <= self.last
+    }
+
     fn format(self, prefix: &str, separator: &str) -> String {
         let Self { first, last, .. } = self;
         if first == last {

@@ -39,7 +39,10 @@ pub(crate) struct ShownPassage {
 
 impl ShownPassage {
     fn contains(&self, source: &RelPath, place: Place) -> bool {
-        self.source == source && self.place.first <= place.first && place.last <= self.place.last
+        self.source == source
+            && self.place.unit == place.unit
+            && self.place.first <= place.first
+            && place.last <= self.place.last
     }
 }
 

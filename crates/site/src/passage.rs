@@ -28,7 +28,9 @@ pub(crate) fn render(blocks: &[&Block], quotes: &[String]) -> Markup {
         let span = *start..start + block.plain().len();
         marker.within(span).next().is_some()
     };
+    let label = blocks.first().and_then(|block| block.label.as_deref());
     html! {
+        @if let Some(label) = label { p { strong { (label.plain()) ":" } } }
         @for run in placed.chunk_by(|a, b| is_open(a) == is_open(b)) {
             @if is_open(&run[0]) || is_brief(run) {
                 (marker.blocks(run))
@@ -104,6 +106,7 @@ impl Marker {
             let half = |range| Block {
                 content: Content::Paragraph(text.slice(range)),
                 place: block.place,
+                label: block.label.clone(),
             };
             (length - next.end > CONTEXT_BYTES)
                 .then(|| vec![half(0..next.end), half(next.end..length)])

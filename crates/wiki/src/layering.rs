@@ -17,6 +17,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("wording", &["plan"]),
     ("render", &["wording"]),
     ("compile", &["render", "search_index"]),
+    ("add", &["compile"]),
     ("inspect", &["compile"]),
 ];
 

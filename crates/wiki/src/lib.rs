@@ -7,6 +7,7 @@
 
 #![warn(missing_docs)]
 
+pub mod add;
 mod bundle;
 pub mod compile;
 mod corpus;

@@ -24,6 +24,8 @@ pub struct Settings {
     pub sources: Vec<String>,
     /// Patterns of files to skip, written as in `.gitignore`.
     pub exclude: Vec<String>,
+    /// Extensions to read beside those that the wiki started with, such as `ipynb` or `csv`.
+    pub formats: Vec<String>,
     /// The wiki's folder.
     pub output: String,
     /// Whether to append discovered terms to `terms.yaml`.
@@ -35,6 +37,7 @@ impl Default for Settings {
         Self {
             sources: Vec::new(),
             exclude: Vec::new(),
+            formats: Vec::new(),
             output: project::root::DEFAULT_WIKI_FOLDER.to_owned(),
             discover: true,
         }

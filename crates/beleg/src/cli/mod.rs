@@ -14,7 +14,7 @@ pub(crate) use self::{
     guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs},
     model::ModelArgs,
     wiki::{
-        AskArgs, CheckArgs, CompareArgs, CompileArgs, ExtraRequests, SearchArgs, SiteArgs,
+        AddArgs, AskArgs, CheckArgs, CompareArgs, CompileArgs, ExtraRequests, SearchArgs, SiteArgs,
         VerifyArgs, WhyArgs, WordingCommand,
     },
 };
@@ -64,6 +64,9 @@ Examples:
   beleg compile          bring it up to date
   beleg compile --check  fail in CI if it is not")]
     Compile(CompileArgs),
+    /// Save a web page or a document among the sources, with its address and date
+    #[command(after_help = "Example:\n  beleg add https://example.org/guide.html && beleg compile")]
+    Add(AddArgs),
     /// Find the pages about some words
     #[command(after_help = "Example:\n  beleg search retry policy -n 5")]
     Search(SearchArgs),

@@ -44,6 +44,25 @@ pub(crate) struct CompileArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct AddArgs {
+    /// An HTTP or HTTPS address
+    pub(crate) url: String,
+
+    /// The file to write [default: a name from the address, in the sources' folder]
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+
+    /// Replace the file if it exists
+    #[arg(long)]
+    pub(crate) force: bool,
+
+    /// The longest that the download may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub(crate) timeout: u64,
+}
+
+#[derive(Args)]
 pub(crate) struct ExtraRequests {
     /// Also ask the model for terms and aliases, and append them to terms.yaml
     #[arg(long)]

@@ -9,7 +9,7 @@ use project::{
     root::{self, CONFIG_FILE, DEFAULT_WIKI_FOLDER},
 };
 use serde::Serialize;
-use wiki::compile::Request;
+use wiki::compile::{LeftOut, Request};
 
 use super::wiki::compile::head_commit;
 use crate::{
@@ -28,12 +28,17 @@ const CONFIG_TEMPLATE: &str = include_str!("init.yaml");
 /// The wiki's folder in a project that already has a `wiki` of its own.
 const SPARE_WIKI_FOLDER: &str = "beleg-wiki";
 
+/// More sources are listed one below the other in `beleg.yaml`, and only counted in the output.
+const MAX_SOURCES_ON_A_LINE: usize = 5;
+
 /// What the command prints under `--json`.
 #[derive(Default, Serialize)]
 struct InitOutput {
     /// Whether this run wrote `beleg.yaml`.
     created: bool,
     sources: Vec<String>,
+    /// The documents that were seen and not made sources.
+    left_out: Vec<LeftOut>,
     /// The number of pages, if this run compiled the wiki.
     pages: Option<usize>,
     wiki: String,
@@ -92,21 +97,32 @@ fn write_config(root: &Path, output: &mut InitOutput) -> Result<()> {
     // A wiki that was compiled already remembers its sources.
     if !root::has_default_wiki(root) {
         let project = Workspace::open(Some(root))?.project;
-        output.sources = wiki::compile::find_documents(&project);
+        let found = wiki::compile::find_documents(&project);
+        output.sources = found.sources;
+        output.left_out = found.left_out;
         if root.join(DEFAULT_WIKI_FOLDER).exists() {
             wiki_folder = SPARE_WIKI_FOLDER;
         }
     }
-    // A JSON string is also a YAML string, whatever characters the path has.
-    let as_json = |source: &String| serde_json::Value::from(source.as_str()).to_string();
-    let sources: Vec<_> = output.sources.iter().map(as_json).collect();
     let text = CONFIG_TEMPLATE
         .replace("OUTPUT", wiki_folder)
-        .replace("SOURCES", &format!("[{}]", sources.join(", ")));
+        .replace(" SOURCES", &yaml_list(&output.sources));
     fs::write(root.join(CONFIG_FILE), text)
         .map_err(|cause| Diagnostic::io("write", CONFIG_FILE, &cause))?;
     output.created = true;
     Ok(())
+}
+
+/// The value of `compile.sources`, with the space or the line break before it.
+fn yaml_list(sources: &[String]) -> String {
+    // A JSON string is also a YAML string, whatever characters the path has.
+    let as_json = |source: &String| serde_json::Value::from(source.as_str()).to_string();
+    let items: Vec<_> = sources.iter().map(as_json).collect();
+    if items.len() <= MAX_SOURCES_ON_A_LINE {
+        format!(" [{}]", items.join(", "))
+    } else {
+        format!("\n    - {}", items.join("\n    - "))
+    }
 }
 
 fn write_schema(root: &Path) -> Result<()> {
@@ -147,6 +163,17 @@ fn describe(output: &InitOutput) -> Vec<String> {
     if output.created {
         lines.push(format!("Wrote {CONFIG_FILE}."));
         lines.push(describe_wiki(output));
+        for LeftOut {
+            path,
+            files,
+            reason,
+        } in &output.left_out
+        {
+            lines.push(format!(
+                "  Left out {path} ({}): {reason}.",
+                count(*files, "document")
+            ));
+        }
     } else {
         lines.push(format!("Kept {CONFIG_FILE} as it is."));
     }
@@ -167,7 +194,10 @@ fn describe(output: &InitOutput) -> Vec<String> {
 }
 
 fn describe_wiki(output: &InitOutput) -> String {
-    let sources = output.sources.join(", ");
+    let sources = match output.sources.len() {
+        ..=MAX_SOURCES_ON_A_LINE => output.sources.join(", "),
+        many => format!("the {many} folders and files that {CONFIG_FILE} lists"),
+    };
     match output.pages {
         Some(pages) => format!(
             "Compiled {sources} into {}/: {}.",

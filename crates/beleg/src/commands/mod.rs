@@ -26,6 +26,7 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
         Command::Init(args) => init::init(directory, args, terminal),
         Command::Doctor => doctor::doctor(directory, terminal),
         Command::Compile(args) => wiki::compile::run(&workspace()?, args, terminal),
+        Command::Add(args) => wiki::add::run(&workspace()?, args, terminal),
         Command::Search(args) => wiki::search::run(&workspace()?, args, terminal),
         Command::Why(args) => wiki::why::run(&workspace()?, args, terminal),
         Command::Ask(args) => wiki::ask::run(&workspace()?, args, terminal),

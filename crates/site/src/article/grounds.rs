@@ -78,7 +78,7 @@ fn cited_blocks<'a>(library: &'a Library, claim: &Claim, citation: &Citation) ->
     let Some(place) = citation.place else {
         return Vec::new();
     };
-    let overlaps = |it: &&Passage| it.place.first <= place.last && place.first <= it.place.last;
+    let overlaps = |it: &&Passage| it.place.overlaps(place);
     passages()
         .filter(overlaps)
         .flat_map(|passage| &passage.blocks)

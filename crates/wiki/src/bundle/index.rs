@@ -70,7 +70,7 @@ impl Listing {
 pub(crate) fn encode_record(blocks: &[String]) -> String {
     format!(
         "version {}\n{}\n",
-        super::lock::FORMAT_VERSION,
+        super::lock::FIRST_VERSION,
         blocks.join("\n")
     )
 }

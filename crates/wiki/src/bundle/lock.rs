@@ -13,8 +13,12 @@ use sources::frontmatter;
 
 use crate::bundle::page::{Block, Page};
 
-/// The version of the lock's files.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+/// The newest version of the lock. Each file has the lowest version that can hold what it says, so
+/// that an upgrade rewrites no file without need.
+const NEWEST_VERSION: u32 = 2;
+
+/// The version of the files whose layout has not changed since the first release.
+pub(super) const FIRST_VERSION: u32 = 1;
 
 pub(crate) const LOCK_FOLDER: &RelPath = RelPath::new(".lock");
 pub(crate) const MANIFEST_FILE: &RelPath = RelPath::new(".lock/wiki.json");
@@ -43,6 +47,29 @@ pub(crate) struct Manifest {
     pub(crate) paths: BTreeSet<RelPathBuf>,
     /// Every term that discovery has proposed, so that one which a person deleted stays deleted.
     pub(crate) discovered: BTreeSet<String>,
+    /// The kinds of file that the wiki reads beside those of the first release. It needs version 2.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) formats: BTreeSet<String>,
+}
+
+/// What one of the lock's JSON files holds.
+pub(crate) trait LockFile: Serialize {
+    /// The version that the file is written with.
+    fn version(&self) -> u32 {
+        FIRST_VERSION
+    }
+}
+
+impl LockFile for Record {}
+
+impl LockFile for Manifest {
+    fn version(&self) -> u32 {
+        if self.formats.is_empty() {
+            FIRST_VERSION
+        } else {
+            NEWEST_VERSION
+        }
+    }
 }
 
 /// What the lock keeps of one page. It is the base against which people's edits are found.
@@ -267,9 +294,9 @@ struct Versioned<T> {
     data: T,
 }
 
-pub(crate) fn encode(data: &impl Serialize) -> String {
+pub(crate) fn encode(data: &impl LockFile) -> String {
     let json = serde_json::to_string_pretty(&Versioned {
-        version: FORMAT_VERSION,
+        version: data.version(),
         data,
     });
     json.expect("the lock holds only strings, lists and structs") + "\n"
@@ -278,7 +305,7 @@ pub(crate) fn encode(data: &impl Serialize) -> String {
 /// Reads a file of the lock. The error tells a newer format from damage.
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let cause = match serde_json::from_slice::<Versioned<T>>(bytes) {
-        Ok(file) if file.version <= FORMAT_VERSION => return Ok(file.data),
+        Ok(file) if file.version <= NEWEST_VERSION => return Ok(file.data),
         Ok(file) => return Err(newer_format(file.version)),
         Err(cause) => cause,
     };
@@ -288,7 +315,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
         version: u32,
     }
     if let Ok(Version { version }) = serde_json::from_slice(bytes)
-        && version > FORMAT_VERSION
+        && version > NEWEST_VERSION
     {
         return Err(newer_format(version));
     }
@@ -298,6 +325,6 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 fn newer_format(version: u32) -> Diagnostic {
-    let message = format!("it has format {version}, and this beleg knows only {FORMAT_VERSION}");
+    let message = format!("it has format {version}, and this beleg knows only {NEWEST_VERSION}");
     Diagnostic::error("newer-format", message).with_hint("upgrade beleg")
 }

@@ -45,6 +45,8 @@ pub(crate) struct Change {
     staged: RelPathBuf,
 }
 
+impl lock::LockFile for &[Vec<Change>] {}
+
 /// A set of changes to a wiki. Many threads can stage them, and `commit` makes them.
 pub(crate) struct Transaction<'a> {
     folder: &'a Folder,
@@ -101,7 +103,7 @@ impl<'a> Transaction<'a> {
 
     /// Stages a file of the lock. It compares values and not bytes, so that a lock which git
     /// checked out with other line ends is left alone.
-    pub(crate) fn stage_lock<T: PartialEq + Serialize>(
+    pub(crate) fn stage_lock<T: PartialEq + lock::LockFile>(
         &self,
         file: &RelPath,
         new: Option<&T>,

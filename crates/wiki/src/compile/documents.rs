@@ -1,38 +1,300 @@
-//! Finds the documents of a project that has no wiki yet.
+//! Finds the documents of a project that has no wiki yet, wherever it keeps them.
 
-use std::{collections::BTreeSet, fs};
+use std::collections::BTreeMap;
 
-use project::RelPath;
+use project::{RelPath, RelPathBuf};
+use serde::Serialize;
+use sources::format::{self, Format};
 
 use crate::{corpus, settings::Project};
 
-/// The names, in lower case and without an extension, under which projects keep their documents.
-const USUAL_NAMES: &str = "readme architecture design contributing hacking development docs doc \
-    documentation adr adrs decisions rfc rfcs proposals notes raw handbook guide guides book \
-    manual specs wiki";
+/// The kinds of file that are documents wherever they lie. Others that beleg can read, such as
+/// `html`, `txt` and `csv`, are as often part of a program.
+const DOCUMENT_KINDS: &[&str] = &[
+    "adoc", "asciidoc", "docx", "markdown", "md", "mdx", "pdf", "pptx", "qmd", "readme", "rmd",
+    "rst",
+];
 
-/// The folders and files at the project's root that hold its documents.
-pub fn find_documents(project: &Project) -> Vec<String> {
-    let Ok(entries) = fs::read_dir(project.root()) else {
-        return Vec::new();
+/// Under these names a folder or a file holds documents, whatever their kind.
+const USUAL_NAMES: &[&str] = &[
+    "adr",
+    "adrs",
+    "architecture",
+    "book",
+    "changelog",
+    "changes",
+    "contributing",
+    "decisions",
+    "design",
+    "development",
+    "doc",
+    "docs",
+    "documentation",
+    "guide",
+    "guides",
+    "hacking",
+    "handbook",
+    "history",
+    "manual",
+    "news",
+    "notebooks",
+    "notes",
+    "proposals",
+    "raw",
+    "readme",
+    "rfc",
+    "rfcs",
+    "specs",
+    "wiki",
+];
+
+/// What lies in these folders is somebody else's, or is generated, or is a program's input.
+const SKIPPED_FOLDERS: &[&str] = &[
+    "__fixtures__",
+    "__snapshots__",
+    "__tests__",
+    "build",
+    "dist",
+    "fixtures",
+    "node_modules",
+    "site-packages",
+    "target",
+    "templates",
+    "test",
+    "testdata",
+    "tests",
+    "third-party",
+    "third_party",
+    "vendor",
+    "venv",
+];
+
+/// Files that say nothing about the project itself, or that agents are given anyway.
+const SKIPPED_STEMS: &[&str] = &[
+    "agents",
+    "claude",
+    "code-of-conduct",
+    "code_of_conduct",
+    "copying",
+    "gemini",
+    "licence",
+    "license",
+    "notice",
+];
+
+/// Documents that lie among code are listed one by one, which is bearable up to this many.
+const MAX_SINGLE_FILES: usize = 40;
+
+/// What `init` makes the sources of a new wiki.
+#[derive(Debug, Default)]
+pub struct FoundDocuments {
+    /// Folders and files, from the project's root.
+    pub sources: Vec<String>,
+    /// The documents that are not among them.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// Documents that `init` has seen and not taken.
+#[derive(Debug, Serialize)]
+pub struct LeftOut {
+    /// A file, or the folder that holds several.
+    pub path: String,
+    /// How many documents that is.
+    pub files: usize,
+    /// Why they were left out.
+    pub reason: &'static str,
+}
+
+/// Looks through the whole project, apart from what is hidden or ignored.
+pub fn find_documents(project: &Project) -> FoundDocuments {
+    let files = corpus::all_files(project);
+    choose(&files, &|file| project.is_protected(file))
+}
+
+/// `files` are sorted, so those of one folder are adjacent.
+fn choose(files: &[RelPathBuf], is_protected: &dyn Fn(&str) -> bool) -> FoundDocuments {
+    let mut search = Search::default();
+    search.look_into(RelPath::new(""), files);
+
+    search
+        .single_files
+        .sort_by_key(|file| file.matches('/').count());
+    let mut sources = search.folders;
+    for (index, file) in search.single_files.into_iter().enumerate() {
+        if is_protected(file) {
+            search.left_out.insert((file, "protected by a contract"), 1);
+        } else if index < MAX_SINGLE_FILES || file.folder().is_empty() {
+            sources.push(file);
+        } else {
+            let top = RelPath::new(file.split('/').next().unwrap_or_default());
+            *search
+                .left_out
+                .entry((top, "scattered among code"))
+                .or_default() += 1;
+        }
+    }
+    sources.sort();
+    let left_out = search
+        .left_out
+        .into_iter()
+        .map(|((path, reason), files)| LeftOut {
+            path: path.to_string(),
+            files,
+            reason,
+        });
+    FoundDocuments {
+        sources: sources.into_iter().map(ToString::to_string).collect(),
+        left_out: left_out.collect(),
+    }
+}
+
+#[derive(Default)]
+struct Search<'a> {
+    folders: Vec<&'a RelPath>,
+    single_files: Vec<&'a RelPath>,
+    /// The number of documents, by their path and the reason.
+    left_out: BTreeMap<(&'a RelPath, &'static str), usize>,
+}
+
+impl<'a> Search<'a> {
+    /// Sorts out the entries of `folder`. `files` are all files below it.
+    fn look_into(&mut self, folder: &RelPath, files: &'a [RelPathBuf]) {
+        for below in files.chunk_by(|a, b| entry_in(folder, a) == entry_in(folder, b)) {
+            let entry = entry_in(folder, &below[0]);
+            let documents = below.iter().filter(|file| is_document(file)).count();
+            if below[0] == entry {
+                self.look_at_file(entry);
+            } else if is_one_of(entry.file_name(), SKIPPED_FOLDERS) {
+                if documents > 0 {
+                    self.left_out.insert(
+                        (entry, "tests, templates, or generated or foreign code"),
+                        documents,
+                    );
+                }
+            } else if holds_documents(entry, below, documents) {
+                self.folders.push(entry);
+            } else {
+                self.look_into(entry, below);
+            }
+        }
+    }
+
+    fn look_at_file(&mut self, file: &'a RelPath) {
+        let has_usual_name = is_one_of(file.stem(), USUAL_NAMES) && Format::of(file).is_some();
+        let is_usual_at_top = has_usual_name && file.folder().is_empty();
+        if !is_document(file) && !is_usual_at_top {
+            return;
+        }
+        let first_word = file.stem().split(['-', '.']).next().unwrap_or_default();
+        if is_one_of(file.stem(), SKIPPED_STEMS) || first_word.eq_ignore_ascii_case("license") {
+            self.left_out.insert(
+                (file, "a licence, a code of conduct or an agent's rules"),
+                1,
+            );
+        } else {
+            self.single_files.push(file);
+        }
+    }
+}
+
+/// The file or folder directly in `folder` that `file` is, or lies below.
+fn entry_in<'a>(folder: &RelPath, file: &'a RelPath) -> &'a RelPath {
+    let start = if folder.is_empty() {
+        0
+    } else {
+        folder.len() + 1
     };
-    let mut found: Vec<String> = entries
-        .flatten()
-        .filter(|entry| !entry.path().is_symlink())
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|name| is_usual(name) && holds_sources(project, name))
-        .collect();
-    found.sort();
-    found
+    let end = file[start..]
+        .find('/')
+        .map_or(file.len(), |slash| start + slash);
+    RelPath::new(&file[..end])
 }
 
-fn is_usual(name: &str) -> bool {
-    let stem = RelPath::new(name).stem();
-    USUAL_NAMES
-        .split_whitespace()
-        .any(|usual| usual.eq_ignore_ascii_case(stem))
+/// Whether a folder is taken whole: by its name, or because it holds mostly documents.
+fn holds_documents(folder: &RelPath, files: &[RelPathBuf], documents: usize) -> bool {
+    if is_one_of(folder.file_name(), USUAL_NAMES) {
+        // Deeper down, such a name may as well be that of a module with templates.
+        let is_at_top = folder.folder().is_empty();
+        return documents > 0 || (is_at_top && files.iter().any(|file| Format::of(file).is_some()));
+    }
+    let others = files
+        .iter()
+        .filter(|file| !is_document(file) && !corpus::is_image(file))
+        .count();
+    documents > 1 && documents > 2 * others
 }
 
-fn holds_sources(project: &Project, path: &str) -> bool {
-    corpus::find(project, &BTreeSet::from([path.into()])).is_ok_and(|found| !found.files.is_empty())
+fn is_document(file: &RelPath) -> bool {
+    format::kind_of(file).is_some_and(|kind| DOCUMENT_KINDS.contains(&kind.as_str()))
+}
+
+fn is_one_of(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found_among(files: &[&str]) -> FoundDocuments {
+        let mut files: Vec<RelPathBuf> = files.iter().map(|file| (*file).into()).collect();
+        files.sort();
+        choose(&files, &|file| file == "salaries.md")
+    }
+
+    #[test]
+    fn documents_are_found_wherever_they_are() {
+        let found = found_among(&[
+            "CHANGES.txt",
+            "LICENSE.md",
+            "README.md",
+            "requirements.txt",
+            "salaries.md",
+            "records/0001-a.md",
+            "records/0002-b.md",
+            "records/a.png",
+            "records/b.png",
+            "src/a.py",
+            "src/b.py",
+            "src/index.html",
+            "src/parser/README.md",
+            "src/docs/a.rst",
+            "tests/cases/a.md",
+            "tests/cases/b.md",
+        ]);
+        assert_eq!(
+            found.sources,
+            [
+                "CHANGES.txt",
+                "README.md",
+                "records",
+                "src/docs",
+                "src/parser/README.md"
+            ]
+        );
+        let left_out: Vec<_> = found
+            .left_out
+            .iter()
+            .map(|left| (left.path.as_str(), left.files))
+            .collect();
+        assert_eq!(
+            left_out,
+            [("LICENSE.md", 1), ("salaries.md", 1), ("tests", 2)]
+        );
+    }
+
+    #[test]
+    fn only_so_many_scattered_files_are_listed() {
+        let files: Vec<_> = (0..50)
+            .flat_map(|package| {
+                ["README.md", "a.js"].map(|name| format!("packages/p{package}/{name}"))
+            })
+            .collect();
+        let found = found_among(&files.iter().map(String::as_str).collect::<Vec<_>>());
+        assert_eq!(found.sources.len(), MAX_SINGLE_FILES);
+        assert_eq!(
+            (found.left_out[0].path.as_str(), found.left_out[0].files),
+            ("packages", 10)
+        );
+    }
 }

@@ -3,6 +3,7 @@
 mod discovery;
 mod documents;
 mod lists;
+mod moves;
 mod pages;
 mod previous;
 mod report;
@@ -16,23 +17,37 @@ use diagnostic::Result;
 use evidence::Digest;
 use jiff::Timestamp;
 use project::{LockKind, RelPathBuf};
+use serde::{Deserialize, Serialize};
 use sources::format::pdf;
 
 use self::{roots::Roots, run::Run};
 use crate::{
     bundle::{Snapshot, Transaction},
-    corpus::{self, SourceFiles},
+    corpus::{self, Dependencies, SourceFiles},
     progress::Progress,
     search_index,
     settings::Project,
 };
 
-pub use self::report::{PageChange, Report};
-pub use self::{documents::find_documents, roots::source_folder};
+pub use self::report::{PageChange, Report, SkippedKind};
+pub(crate) use self::roots::would_read;
+pub use self::{
+    documents::{FoundDocuments, LeftOut, find_documents},
+    roots::source_folder,
+};
 pub use crate::bundle::log::Operation;
 
-/// The cache's entry for the last run: a fingerprint of all that it left behind, and its report.
+/// The key of [`LastRun`] in the cache.
 const LAST_RUN: &str = "last-run";
+
+/// What tells the next run that it has nothing to do.
+#[derive(Serialize, Deserialize)]
+struct LastRun {
+    /// A digest of the run's inputs and of the wiki that it left behind.
+    fingerprint: Digest,
+    dependencies: Dependencies,
+    report: Report,
+}
 
 /// What the user asks of one compile.
 #[derive(Default)]
@@ -100,15 +115,19 @@ pub fn compile(
     let (found, snapshot) = rayon::join(|| roots.find_sources(project), || Snapshot::take(&folder));
     let found = found?;
     let mut snapshot = snapshot?;
-    let digests = corpus::digests(project, &found.files);
+    let digests = corpus::digests(project, &found);
     let inputs = inputs_digest(project, &roots, &found, &digests);
-    if let Some((last_fingerprint, report)) = cache.get::<(Digest, Report)>(LAST_RUN)
-        && request.is_satisfied_by(&report)
-        && last_fingerprint == fingerprint(inputs, &snapshot)
+    if let Some(last) = cache.get::<LastRun>(LAST_RUN)
+        && request.is_satisfied_by(&last.report)
+        && last.fingerprint == fingerprint(inputs, &snapshot)
+        && last.dependencies.are_unchanged(project)
     {
         log::debug!("nothing has changed since the last compile");
         let spent = request.exchange.map(model::Exchange::spent);
-        return Ok(Report { spent, ..report });
+        return Ok(Report {
+            spent,
+            ..last.report
+        });
     }
 
     let run = Run {
@@ -127,12 +146,17 @@ pub fn compile(
         snapshot.apply(change);
     }
     if done.is_settled {
-        cache.put(
-            LAST_RUN,
-            &(fingerprint(inputs, &snapshot), done.report.repeated()),
-        );
+        let last = LastRun {
+            fingerprint: fingerprint(inputs, &snapshot),
+            dependencies: done.dependencies,
+            report: done.report.repeated(),
+        };
+        cache.put(LAST_RUN, &last);
     }
-    let current: BTreeSet<_> = digests.iter().map(Digest::to_string).collect();
+    let current: BTreeSet<_> = digests
+        .iter()
+        .map(|(_, digest)| digest.to_string())
+        .collect();
     cache.prune(pdf::CACHE_FOLDER, |name| current.contains(name));
     cache.prune("", |name| {
         [LAST_RUN, search_index::CACHE_KEY].contains(&name)
@@ -171,13 +195,16 @@ fn inputs_digest(
     project: &Project,
     roots: &Roots,
     found: &SourceFiles,
-    digests: &[Digest],
+    digests: &[(&RelPathBuf, Digest)],
 ) -> Digest {
     let settings = format!(
-        "{:?} {:?} {} {:?}",
-        project.settings, roots.manifest.paths, found.others, found.diagnostics
+        "{:?} {:?} {:?} {:?}",
+        project.settings, roots.manifest.paths, found.skipped, found.diagnostics
     );
-    digest_of_files(Digest::of(settings), found.files.iter().zip(digests))
+    digest_of_files(
+        Digest::of(settings),
+        digests.iter().map(|(path, digest)| (*path, digest)),
+    )
 }
 
 /// A digest of all that a run depends on: its inputs and the wiki's own files.

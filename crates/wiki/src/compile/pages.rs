@@ -7,9 +7,9 @@ use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 
 use super::{
-    Operation,
+    Operation, moves,
     previous::PreviousWiki,
-    update::{PageUpdate, dated},
+    update::{Outcome, PageUpdate, dated},
 };
 use crate::{
     bundle::{
@@ -17,7 +17,7 @@ use crate::{
         index::Listing,
         lock::{self, Record, Rendered, Rendering, SourceSection},
         merge::OnConflict,
-        page::{Block, INDEX_FILE, LOG_FILE},
+        page::{Block, INDEX_FILE, LOG_FILE, Page},
     },
     corpus::Corpus,
     plan::{PagePlan, Plan},
@@ -60,39 +60,88 @@ pub(super) struct UpdatedPage {
 impl PageUpdater<'_> {
     /// Updates every page that is planned or was there before, in the order of their paths.
     pub(super) fn update_all(&self, progress: &dyn Progress) -> Result<Vec<UpdatedPage>> {
-        let mut paths: BTreeSet<_> = self.previous.pages.iter().collect();
-        paths.extend(self.plan.pages.iter().map(|page| &page.path));
+        let mut paths: BTreeSet<_> = self.previous.pages.iter().map(|page| &**page).collect();
+        paths.extend(self.plan.pages.iter().map(|page| &*page.path));
         progress.start("Writing pages", paths.len());
-        paths
+        let mut all = Vec::new();
+        for (new, old) in moves::find(self.previous, self.plan) {
+            if let Some(moved) = self.move_edits(old, new)? {
+                paths.remove(old);
+                paths.remove(new);
+                all.extend(moved);
+            }
+        }
+        let others: Vec<_> = paths
             .into_par_iter()
             .map(|path| {
-                let updated = self.update(path);
+                let outcome = self.outcome(path, self.read(path));
                 progress.advance();
-                updated
+                self.stage(path, outcome)
             })
+            .collect::<Result<_>>()?;
+        all.extend(others);
+        all.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(all)
+    }
+
+    /// Updates a page and its successor so that the edits of the one stand on the other. It does
+    /// nothing if there are none, or if they do not fit.
+    fn move_edits(&self, old: &RelPath, new: &RelPath) -> Result<Option<[UpdatedPage; 2]>> {
+        let Some(Ok(edited)) = self.read(old) else {
+            return Ok(None);
+        };
+        let rendered = self.previous.records[old].page();
+        let mut successor = self.outcome(new, self.read(new));
+        if edited == rendered.to_markdown()
+            || !successor.take_edits(&rendered, &Page::parse(&edited))
+        {
+            return Ok(None);
+        }
+        log::debug!("moving the edits of {old} to {new}");
+        let without_edits = self.outcome(old, Some(Ok(rendered.to_markdown())));
+        let mut successor = self.stage(new, successor)?;
+        let mut deprecated = self.stage(old, without_edits)?;
+        // As one group, the edits leave the old page only once the new page has them.
+        successor.changes.append(&mut deprecated.changes);
+        Ok(Some([successor, deprecated]))
+    }
+
+    /// The page's text, or why it cannot be read, or `None` if it has no file.
+    fn read(&self, page: &RelPath) -> Option<Result<String>> {
+        if self.snapshot.contains(page) {
+            self.folder.read_text(page).transpose()
+        } else {
+            None
+        }
+    }
+
+    /// What the page showed after the last run, unless it was deprecated.
+    fn live_rendering(&self, page: &RelPath) -> Option<&Rendering> {
+        let rendering = &self.previous.records.get(page)?.rendering;
+        if rendering.orphan {
+            None
+        } else {
+            Some(rendering)
+        }
+    }
+
+    /// The sections of sources that cannot be read now. They stay as they were.
+    fn kept_sections(&self, page: &RelPath) -> Vec<&SourceSection> {
+        self.live_rendering(page)
+            .into_iter()
+            .flat_map(|rendering| &rendering.sections)
+            .filter(|section| self.corpus.is_unreadable(&section.source))
             .collect()
     }
 
-    fn update(&self, page: &RelPath) -> Result<UpdatedPage> {
+    /// Decides what becomes of a page whose file is `file`.
+    fn outcome(&self, page: &RelPath, file: Option<Result<String>>) -> Outcome {
         let record = self.previous.records.get(page);
-        let live_rendering = record
-            .map(|record| &record.rendering)
-            .filter(|rendering| !rendering.orphan);
-        // The sections of sources that cannot be read now stay as they were.
-        let kept: Vec<_> = live_rendering
-            .iter()
-            .flat_map(|rendering| &rendering.sections)
-            .filter(|section| self.corpus.is_unreadable(&section.source))
-            .collect();
+        let kept = self.kept_sections(page);
         let planned = self
             .plan
             .page(page)
             .filter(|planned| self.has_passages(planned));
-        let file = if self.snapshot.contains(page) {
-            self.folder.read_text(page).transpose()
-        } else {
-            None
-        };
         let update = PageUpdate {
             location: Location {
                 wiki: &self.folder.name,
@@ -106,12 +155,17 @@ impl PageUpdater<'_> {
             commit: self.commit.as_deref(),
             is_rebuild: !self.snapshot.contains(INDEX_FILE),
         };
-        let mut outcome = update.apply(self.rendering(planned, live_rendering, &kept));
+        let mut outcome = update.apply(self.rendering(planned, self.live_rendering(page), &kept));
         // Even a held page's record takes the new wording, or it would be paid for again.
         if let (Some(record), Some(planned)) = (&mut outcome.record, planned) {
             self.store_wording(record, planned, &kept);
         }
+        outcome
+    }
 
+    /// Stages the page's file and its record.
+    fn stage(&self, page: &RelPath, outcome: Outcome) -> Result<UpdatedPage> {
+        let record = self.previous.records.get(page);
         let mut changes = Vec::new();
         if let Some(text) = &outcome.text {
             let holds_peoples_text = outcome.peoples_text.is_some();
@@ -139,7 +193,11 @@ impl PageUpdater<'_> {
         }
 
         let mut other_text = Vec::from_iter(outcome.peoples_text);
-        for section in kept.iter().filter(|section| !section.gathered) {
+        for section in self
+            .kept_sections(page)
+            .iter()
+            .filter(|section| !section.gathered)
+        {
             for block in &section.blocks {
                 other_text.push(Block::new(block.text()).plain());
             }

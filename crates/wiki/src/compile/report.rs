@@ -17,6 +17,8 @@ pub struct Report {
     pub parsed: usize,
     /// Files of other formats, passed over.
     pub skipped: usize,
+    /// The same files by their extension.
+    pub skipped_formats: Vec<SkippedKind>,
     /// Live pages that draw on sources, topics among them.
     pub pages: usize,
     /// Pages that gather passages about a term.
@@ -47,6 +49,18 @@ pub struct Report {
     pub next_request_sources: Vec<String>,
     /// The errors and warnings of the run.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The files with one extension that a compile passed over.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SkippedKind {
+    /// The extension in lower case. It is `readme` for a README without one, and otherwise may be
+    /// empty.
+    pub extension: String,
+    /// How many files have it.
+    pub files: usize,
+    /// Whether `compile.formats` can have them read.
+    pub readable: bool,
 }
 
 /// What a compile did to one page.

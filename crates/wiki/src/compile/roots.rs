@@ -4,11 +4,12 @@ use std::{collections::BTreeSet, fs};
 
 use diagnostic::{Diagnostic, Result, closest};
 use project::{RelPath, RelPathBuf};
+use sources::format::{self, Format};
 
 use super::Request;
 use crate::{
     bundle::lock::Manifest,
-    corpus::{self, SourceFiles},
+    corpus::{self, Kinds, SourceFiles},
     settings::{DEFAULT_SOURCES, Project},
 };
 
@@ -19,6 +20,7 @@ pub(super) struct Roots {
     /// The manifest with the paths of this run.
     pub(super) manifest: Manifest,
     all: BTreeSet<RelPathBuf>,
+    kinds: Kinds,
     /// The roots that the wiki has not seen before. Each must hold a source.
     new: BTreeSet<RelPathBuf>,
 }
@@ -32,6 +34,10 @@ impl Roots {
     ) -> Result<Self> {
         let is_first_run = stored_manifest.is_none();
         let mut manifest = stored_manifest.clone().unwrap_or_default();
+        if is_first_run {
+            manifest.formats = Kinds::for_new_wiki();
+        }
+        let kinds = Kinds::of(project, &manifest)?;
         for path in &request.forget {
             forget(&mut manifest, RelPath::new(path))?;
         }
@@ -55,7 +61,7 @@ impl Roots {
         // error.
         let is_below_known_root = |path: &RelPathBuf| all.iter().any(|root| path.is_within(root));
         if new.iter().any(is_below_known_root) {
-            let known_files = corpus::find(project, &all)?.files;
+            let known_files = corpus::find(project, &all, &kinds)?.files;
             let is_found = |path: &RelPath| known_files.iter().any(|file| file.is_within(path));
             new.retain(|path| !(is_below_known_root(path) && is_found(path)));
         }
@@ -68,27 +74,63 @@ impl Roots {
             stored_manifest,
             manifest,
             all,
+            kinds,
             new,
         })
     }
 
     /// Lists the sources. It is an error if a new root has none.
     pub(super) fn find_sources(&self, project: &Project) -> Result<SourceFiles> {
-        let found = corpus::find(project, &self.all)?;
+        let found = corpus::find(project, &self.all, &self.kinds)?;
         for root in &self.new {
             let has_source = found.files.iter().any(|file| file.is_within(root));
             let has_error =
                 corpus::failed_paths(&found.diagnostics).any(|path| path.is_within(root));
             if !has_source && !has_error {
-                let message = format!("it holds no {} file", sources::format::names());
-                let hint = "hidden files, symbolic links and what .gitignore names are skipped";
-                return Err(Diagnostic::error("no-sources", message)
-                    .in_file(shown(root))
-                    .with_hint(hint));
+                return Err(no_sources(root, &found));
             }
         }
         Ok(found)
     }
+}
+
+fn no_sources(root: &RelPath, found: &SourceFiles) -> Diagnostic {
+    let unasked: Vec<_> = found
+        .skipped
+        .keys()
+        .filter(|kind| Format::of_kind(kind).is_some())
+        .cloned()
+        .collect();
+    let error = if unasked.is_empty() {
+        Diagnostic::error(
+            "no-sources",
+            format!("it holds no {} file", format::names()),
+        )
+        .with_hint("hidden files, symbolic links and what .gitignore names are skipped")
+    } else {
+        Diagnostic::error(
+            "no-sources",
+            "it holds no file of a format that this wiki reads",
+        )
+        .with_hint(format!(
+            "add `formats: [{}]` under `compile` in beleg.yaml",
+            unasked.join(", ")
+        ))
+    };
+    error.in_file(shown(root))
+}
+
+/// Whether a compile that is given no path reads `file`, which starts at the project's root.
+pub(crate) fn would_read(project: &Project, file: &RelPath) -> bool {
+    let find = || {
+        let roots = Roots::resolve(
+            project,
+            project.wiki().read_manifest()?,
+            &Request::default(),
+        )?;
+        roots.find_sources(project)
+    };
+    find().is_ok_and(|found| found.files.iter().any(|source| *source == file))
 }
 
 /// The folder for new sources, and whether the next compile reads it without being told to. The

@@ -2,9 +2,10 @@
 
 use diagnostic::{Diagnostic, Result};
 use project::{Cache, RelPath, RelPathBuf};
+use sources::format::Format;
 
 use super::{
-    PageChange, Report, Request,
+    PageChange, Report, Request, SkippedKind,
     discovery::Discovery,
     lists,
     pages::{PageUpdater, UpdatedPage},
@@ -17,7 +18,7 @@ use crate::{
         index::Group,
         lock::{MANIFEST_FILE, Manifest},
     },
-    corpus::{Corpus, SourceFiles},
+    corpus::{Corpus, Dependencies, SourceFiles},
     plan::Plan,
     progress::Progress,
     search_index,
@@ -43,6 +44,7 @@ pub(super) struct RunResult {
     pub(super) changes: Vec<Change>,
     /// Whether the same inputs are sure to give the same result again.
     pub(super) is_settled: bool,
+    pub(super) dependencies: Dependencies,
     pub(super) search_index: Option<search_index::Index>,
 }
 
@@ -131,7 +133,8 @@ impl Run<'_> {
             wiki: wiki.to_string(),
             sources: found.files.len(),
             parsed: found.files.len(),
-            skipped: found.others,
+            skipped: found.skipped.values().sum(),
+            skipped_formats: skipped_kinds(found),
             passages: corpus
                 .sources
                 .iter()
@@ -151,6 +154,7 @@ impl Run<'_> {
             report,
             changes: groups.into_iter().flatten().collect(),
             is_settled: changed_meanwhile.is_empty() && !self.had_transient_failure(&corpus),
+            dependencies: corpus.dependencies,
             search_index,
         })
     }
@@ -246,6 +250,15 @@ impl Run<'_> {
             report.diagnostics.push(failure);
         }
     }
+}
+
+fn skipped_kinds(found: &SourceFiles) -> Vec<SkippedKind> {
+    let describe = |(kind, files): (&String, &usize)| SkippedKind {
+        extension: kind.clone(),
+        files: *files,
+        readable: Format::of_kind(kind).is_some(),
+    };
+    found.skipped.iter().map(describe).collect()
 }
 
 fn add_pages(report: &mut Report, updated: Vec<UpdatedPage>) {

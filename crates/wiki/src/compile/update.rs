@@ -58,6 +58,33 @@ pub(super) struct Outcome {
     pub(super) peoples_text: Option<String>,
 }
 
+impl Outcome {
+    /// Applies the edits that turned another page from `rendered` into `edited` to this page.
+    /// Returns false, and changes nothing, if this page has edits of its own or they conflict.
+    pub(super) fn take_edits(&mut self, rendered: &Page, edited: &Page) -> bool {
+        let Some(record) = &self.record else {
+            return false;
+        };
+        if self.hold.is_some() || self.peoples_text.is_some() || edited.conflict_marker().is_some()
+        {
+            return false;
+        }
+        let ours = record.page();
+        let Ok(mut merged) = merge(rendered, &ours, edited, OnConflict::Hold) else {
+            return false;
+        };
+        if frontmatter::values(&merged.front).is_err() {
+            return false;
+        }
+        if verification::is_void(edited, &merged, None) {
+            verification::remove(&mut merged);
+        }
+        self.peoples_text = Some(peoples_text(&ours, &merged));
+        self.text = Some(merged.to_markdown());
+        true
+    }
+}
+
 /// A rendering as a page, with the time that its frontmatter shows.
 struct Stamped {
     page: Page,

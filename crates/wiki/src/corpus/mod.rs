@@ -1,10 +1,14 @@
 //! Finds the source files and reads them into documents.
 
+mod images;
+mod kinds;
+pub(crate) mod origin;
+mod usable_files;
 mod walk;
 
 use std::collections::BTreeSet;
 
-use diagnostic::Diagnostic;
+use diagnostic::{Diagnostic, Result};
 use evidence::{Digest, Language};
 use project::{Cache, RelPath, RelPathBuf};
 use rayon::prelude::*;
@@ -15,7 +19,13 @@ use sources::{
 
 use crate::{progress::Progress, settings::Project};
 
-pub(crate) use self::walk::{SourceFiles, find};
+pub(crate) use self::{
+    images::is_image,
+    kinds::Kinds,
+    usable_files::Dependencies,
+    walk::{SourceFiles, all_files, find},
+};
+use self::{origin::Origin, usable_files::UsableFiles};
 
 /// A source file that has been read.
 #[derive(Debug)]
@@ -42,6 +52,8 @@ pub(crate) struct Corpus {
     pub(crate) sources: Vec<Source>,
     /// An error here means that its file, or all in its folder, could not be read.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The other files that the sources include or show.
+    pub(crate) dependencies: Dependencies,
 }
 
 impl Corpus {
@@ -52,8 +64,9 @@ impl Corpus {
         progress: &dyn Progress,
     ) -> Self {
         progress.start("Reading sources", found.files.len());
+        let files = UsableFiles::new(project);
         let read = |path: &RelPathBuf| {
-            let result = read_document(&project.root.join(path), path, &project.pdf, Some(cache));
+            let result = read_source(project, path, cache, &files);
             progress.advance();
             result
         };
@@ -61,11 +74,13 @@ impl Corpus {
         let mut corpus = Self {
             sources: Vec::new(),
             diagnostics: found.diagnostics.clone(),
+            dependencies: files.into_dependencies(),
         };
         for (path, result) in found.files.iter().zip(results) {
             match result {
                 Err(error) => corpus.diagnostics.push(error),
-                Ok((document, _)) if document.sections.is_empty() => {
+                Ok((document, warnings)) if document.sections.is_empty() => {
+                    corpus.diagnostics.extend(warnings);
                     corpus.diagnostics.push(nothing_to_cite(path));
                 }
                 Ok((document, warnings)) => {
@@ -86,13 +101,60 @@ impl Corpus {
     }
 }
 
-/// The digest of each file's bytes, or of the reason that it has none.
-pub(crate) fn digests(project: &Project, files: &[RelPathBuf]) -> Vec<Digest> {
+/// Reads single sources as a compile does, for commands that write nothing.
+pub(crate) struct SourceReader<'a> {
+    project: &'a Project,
+    cache: Cache,
+    files: UsableFiles<'a>,
+}
+
+impl<'a> SourceReader<'a> {
+    pub(crate) fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            cache: project.cache().read_only(),
+            files: UsableFiles::new(project),
+        }
+    }
+
+    /// `path` starts at the project's root.
+    pub(crate) fn read(&self, path: &RelPath) -> Result<Document> {
+        let (document, _warnings) = read_source(self.project, path, &self.cache, &self.files)?;
+        Ok(document)
+    }
+}
+
+/// Reads one source with its includes, images and origin. The warnings say what was left out.
+fn read_source(
+    project: &Project,
+    path: &RelPath,
+    cache: &Cache,
+    files: &UsableFiles<'_>,
+) -> Result<(Document, Vec<Diagnostic>)> {
+    let file = project.root.join(path);
+    let (mut document, mut warnings) =
+        read_document(&file, path, &project.pdf, Some(cache), files)?;
+    images::resolve(&mut document, path, files);
+    match Origin::read(&project.root, path) {
+        Ok(Some(origin)) => document.facts.extend(origin.facts()),
+        Ok(None) => {}
+        Err(error) => warnings.push(error.tolerated()),
+    }
+    Ok((document, warnings))
+}
+
+/// The digest of the bytes of each source and each file of origins, or of the reason that it has
+/// none.
+pub(crate) fn digests<'a>(
+    project: &Project,
+    found: &'a SourceFiles,
+) -> Vec<(&'a RelPathBuf, Digest)> {
     let digest = |path: &RelPathBuf| {
         read_bytes(&project.root.join(path), path)
             .map_or_else(|error| Digest::of(error.message), Digest::of)
     };
-    files.par_iter().map(digest).collect()
+    let files = found.files.par_iter().chain(&found.origin_files);
+    files.map(|path| (path, digest(path))).collect()
 }
 
 /// The files and folders that the errors among `diagnostics` are about.

@@ -1,6 +1,10 @@
 //! Finds the source files. Nothing outside the project, such as a global git setting, has a say.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use diagnostic::{Diagnostic, Result};
 use ignore::{
@@ -8,8 +12,12 @@ use ignore::{
     gitignore::{Gitignore, GitignoreBuilder},
 };
 use project::{RelPath, RelPathBuf};
-use sources::{file::unknown_format, format::Format};
+use sources::{
+    file::unknown_format,
+    format::{self, Format},
+};
 
+use super::{Kinds, origin};
 use crate::{bundle::lock::MANIFEST_FILE, settings::Project};
 
 /// The result of listing the sources.
@@ -17,38 +25,62 @@ use crate::{bundle::lock::MANIFEST_FILE, settings::Project};
 pub(crate) struct SourceFiles {
     /// The paths from the project's root, sorted bytewise.
     pub(crate) files: Vec<RelPathBuf>,
-    /// How many files were of no format that can be read.
-    pub(crate) others: usize,
+    /// The files that say where a source was downloaded from.
+    pub(super) origin_files: Vec<RelPathBuf>,
+    /// How many files of each kind were passed over. Files without an extension have the empty kind.
+    pub(crate) skipped: BTreeMap<String, usize>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
-/// Lists the sources in `roots`, which all exist.
-pub(crate) fn find(project: &Project, roots: &BTreeSet<RelPathBuf>) -> Result<SourceFiles> {
+/// Lists the sources in `roots`, which all exist. A root that is a file is read whatever its kind.
+pub(crate) fn find(
+    project: &Project,
+    roots: &BTreeSet<RelPathBuf>,
+    kinds: &Kinds,
+) -> Result<SourceFiles> {
     let excluded = exclusions(project)?;
     let mut found = SourceFiles::default();
     for root in roots {
         if project.root.join(root).is_dir() {
-            walk(project, root, &excluded, &mut found);
+            let diagnostics = walk(project, root, &excluded, |entry, name| {
+                // What is named has its own turn. That is how a named symbolic link gets followed.
+                if !roots.contains(&name) {
+                    note_file(entry, name, kinds, &mut found);
+                }
+            });
+            found.diagnostics.extend(diagnostics);
         } else if Format::of(root).is_some() && project.root.join(root).is_file() {
             found.files.push(root.clone());
+            found.origin_files.push(origin::file_of(root));
         } else {
             return Err(unknown_format(root));
         }
     }
     found.files.sort();
     found.files.dedup();
-    // A symbolic link that is named is followed, so it needs no warning.
-    let is_named = |file: &String| roots.contains(RelPath::new(file));
-    found.diagnostics.retain(|diagnostic| {
-        diagnostic.is_error() || !diagnostic.file.as_ref().is_some_and(is_named)
-    });
+    found.origin_files.sort();
     found.diagnostics.sort();
     found.diagnostics.dedup();
     log::debug!("found {} sources in {roots:?}", found.files.len());
     Ok(found)
 }
 
-fn exclusions(project: &Project) -> Result<Gitignore> {
+/// Every regular file of the project that is not hidden, ignored or part of a wiki, sorted bytewise.
+pub(crate) fn all_files(project: &Project) -> Vec<RelPathBuf> {
+    let mut files = Vec::new();
+    if let Ok(excluded) = exclusions(project) {
+        walk(project, RelPath::new(""), &excluded, |entry, name| {
+            if is_regular_file(entry) && entry.path().to_str().is_some() {
+                files.push(name);
+            }
+        });
+    }
+    files.sort();
+    files
+}
+
+/// The rules of `compile.exclude`.
+pub(super) fn exclusions(project: &Project) -> Result<Gitignore> {
     let invalid = |cause: ignore::Error| {
         Diagnostic::error("invalid-setting", format!("`compile.exclude`: {cause}"))
             .in_file("beleg.yaml")
@@ -60,8 +92,14 @@ fn exclusions(project: &Project) -> Result<Gitignore> {
     builder.build().map_err(invalid)
 }
 
-/// Adds the sources below the folder `root` to `found`.
-fn walk(project: &Project, root: &RelPath, excluded: &Gitignore, found: &mut SourceFiles) {
+/// Calls `visit` with each file below the folder `root`, and its path from the project's root.
+/// Returns an error for each folder that cannot be listed.
+fn walk(
+    project: &Project,
+    root: &RelPath,
+    excluded: &Gitignore,
+    mut visit: impl FnMut(&ignore::DirEntry, RelPathBuf),
+) -> Vec<Diagnostic> {
     let start = project.root.join(root);
     let mut rules = vec![excluded.clone()];
     // The walker would look for `.gitignore` files beyond the project's root, so those above the
@@ -82,43 +120,56 @@ fn walk(project: &Project, root: &RelPath, excluded: &Gitignore, found: &mut Sou
         .filter_entry(move |entry| is_wanted(entry, &rules, &wiki));
 
     let name_of = |path: &Path| root.join(&RelPathBuf::between(&start, path));
+    let mut errors = Vec::new();
     for entry in walker.build() {
         match entry {
             Ok(entry) if entry.depth() == 0 || is_folder(&entry) => {}
-            Ok(entry) => note_file(&entry, name_of(entry.path()), found),
+            Ok(entry) => visit(&entry, name_of(entry.path())),
             Err(error) => {
                 if let Some(cause) = error.io_error() {
                     let name = failed_path(&error).map_or_else(|| root.to_owned(), name_of);
-                    found
-                        .diagnostics
-                        .push(Diagnostic::io("list", name, &cause.kind().into()));
+                    errors.push(Diagnostic::io("list", name, &cause.kind().into()));
                 }
             }
         }
     }
+    errors
 }
 
 fn is_folder(entry: &ignore::DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_dir())
 }
 
-/// Whether the walk visits an entry. The first of `rules` that matches it decides.
+fn is_regular_file(entry: &ignore::DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file())
+}
+
+/// Whether the first of `rules` that matches an absolute path ignores it.
+pub(super) fn is_ignored<'a>(
+    path: &Path,
+    is_folder: bool,
+    rules: impl IntoIterator<Item = &'a Gitignore>,
+) -> bool {
+    rules
+        .into_iter()
+        .map(|rules| rules.matched(path, is_folder))
+        .find(|verdict| !verdict.is_none())
+        .is_some_and(|verdict| verdict.is_ignore())
+}
+
+/// Whether the walk visits an entry.
 fn is_wanted(entry: &ignore::DirEntry, rules: &[Gitignore], wiki: &Path) -> bool {
     let path = entry.path();
-    let is_ignored = rules
-        .iter()
-        .map(|rules| rules.matched(path, is_folder(entry)))
-        .find(|verdict| !verdict.is_none())
-        .is_some_and(|verdict| verdict.is_ignore());
     let is_wiki = is_folder(entry) && (path == wiki || path.join(MANIFEST_FILE).exists());
     // Word keeps `~$name.docx` beside a document while it is open.
     let is_word_lock = entry.file_name().as_encoded_bytes().starts_with(b"~$");
-    !is_ignored && !is_wiki && !is_word_lock
+    !is_ignored(path, is_folder(entry), rules) && !is_wiki && !is_word_lock
 }
 
 /// Counts a file that the walk has reached as a source, as another file or as a problem.
-fn note_file(entry: &ignore::DirEntry, name: RelPathBuf, found: &mut SourceFiles) {
-    let is_source = Format::of(&name).is_some();
+fn note_file(entry: &ignore::DirEntry, name: RelPathBuf, kinds: &Kinds, found: &mut SourceFiles) {
+    let kind = format::kind_of(&name).unwrap_or_default();
+    let is_source = kinds.contains(&kind) && Format::of_kind(&kind).is_some();
     if entry.path_is_symlink()
         && (is_source || fs::metadata(entry.path()).is_ok_and(|target| target.is_dir()))
     {
@@ -132,8 +183,10 @@ fn note_file(entry: &ignore::DirEntry, name: RelPathBuf, found: &mut SourceFiles
                 .in_file(name)
                 .with_hint("give its path to `beleg compile` to include it"),
         );
-    } else if !is_source || !entry.file_type().is_some_and(|kind| kind.is_file()) {
-        found.others += 1;
+    } else if name.ends_with(origin::SUFFIX) && is_regular_file(entry) {
+        found.origin_files.push(name);
+    } else if !is_source || !is_regular_file(entry) {
+        *found.skipped.entry(kind).or_default() += 1;
     } else if entry.path().to_str().is_none() {
         found.diagnostics.push(
             Diagnostic::error("undecodable", "its name is not valid UTF-8")

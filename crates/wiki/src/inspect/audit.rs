@@ -16,6 +16,7 @@ use crate::{
         merge::{Origin, origins},
         page::{Block, Citation, Page},
     },
+    corpus::SourceReader,
     settings::Project,
 };
 
@@ -37,9 +38,9 @@ struct PassageText {
 
 impl Passages {
     /// Reads the source at `path`, which starts at the bundle's folder.
-    pub(super) fn read(project: &Project, folder: &Folder, path: &RelPath) -> Result<Self> {
+    pub(super) fn read(reader: &SourceReader<'_>, folder: &Folder, path: &RelPath) -> Result<Self> {
         let name = folder.name_of(path);
-        Ok(Self::of(&name, &read_document(project, &name)?))
+        Ok(Self::of(&name, &reader.read(&name)?))
     }
 
     pub(super) fn of(name: &RelPath, document: &Document) -> Self {
@@ -68,16 +69,17 @@ impl Passages {
 
     /// The text of all passages that `place` touches, if it lies within the source.
     fn overlapping(&self, place: Place) -> Option<String> {
-        if place.first > place.last || place.last > self.all.last()?.place.last {
+        let last = self
+            .all
+            .iter()
+            .rfind(|passage| passage.place.unit == place.unit)?;
+        if place.first > place.last || place.last > last.place.last {
             return None;
         }
-        let overlaps = |other: Place| {
-            other.unit == place.unit && other.first <= place.last && place.first <= other.last
-        };
         let texts: Vec<_> = self
             .all
             .iter()
-            .filter(|passage| overlaps(passage.place))
+            .filter(|passage| passage.place.overlaps(place))
             .map(|passage| passage.text.as_str())
             .collect();
         (!texts.is_empty()).then(|| texts.join("\n"))
@@ -173,19 +175,11 @@ pub(super) fn read_sources(
     path: &RelPath,
     page: &Page,
 ) -> Sources {
+    let reader = SourceReader::new(project);
     page.cited_sources(path)
         .into_iter()
-        .map(|source| (source.clone(), Passages::read(project, folder, &source)))
+        .map(|source| (source.clone(), Passages::read(&reader, folder, &source)))
         .collect()
-}
-
-/// Reads the source at a path from the project's root, and writes nothing to the cache.
-pub(super) fn read_document(project: &Project, name: &RelPath) -> Result<Document> {
-    let file = project.root.join(name);
-    let cache = project.cache().read_only();
-    let (document, _warnings) =
-        sources::file::read_document(&file, name, &project.pdf, Some(&cache))?;
-    Ok(document)
 }
 
 /// Checks every cited block of a page, its overview, and every paragraph that a person added.

@@ -4,12 +4,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use project::{RelPath, link};
-use sources::{format::Format, names::split_serial, references::numbered_references, slug::slug};
+use sources::{
+    format::{ANCHOR_PREFIX, Format},
+    names::split_serial,
+    references::numbered_references,
+    slug::slug,
+};
 
 use crate::corpus::Source;
 
 /// After one of these, a name in code style is a reference.
 const POINTERS: &[&str] = &["See also", "Siehe auch", "参照", "另请参阅"];
+
+/// The stems of the files that a link to their folder leads to.
+const FOLDER_PAGES: &[&str] = &["index", "_index", "README"];
 
 /// Finds a source by the ways that documents refer to one another.
 pub(crate) struct Directory<'a> {
@@ -19,6 +27,11 @@ pub(crate) struct Directory<'a> {
     by_folder_and_number: Unique<(&'a RelPath, u64)>,
     /// By the slug of a title or of a file's name.
     by_name: Unique<String>,
+    /// By the slug of an alias or a tag, which counts only if no title or file has it.
+    by_keyword: Unique<String>,
+    /// By each anchor, and by each of its endings after a dot, since Sphinx lets `Flask.run` mean
+    /// `flask.Flask.run`.
+    by_anchor: Unique<&'a str>,
 }
 
 /// Sources by a key. A key that several sources have is ambiguous, and finds none.
@@ -49,13 +62,24 @@ impl<'a> Directory<'a> {
             by_numbered_stem: Unique::new(),
             by_folder_and_number: Unique::new(),
             by_name: Unique::new(),
+            by_keyword: Unique::new(),
+            by_anchor: Unique::new(),
         };
-        for (index, Source { path, .. }) in sources.iter().enumerate() {
+        for (index, Source { path, document }) in sources.iter().enumerate() {
             directory
                 .by_path_without_extension
                 .insert(path.without_extension(), index);
             directory.by_name.insert(slug(&titles[index]), index);
             directory.by_name.insert(slug(path.stem()), index);
+            for keyword in &document.keywords {
+                directory.by_keyword.insert(slug(keyword), index);
+            }
+            for anchor in &document.anchors {
+                directory.by_anchor.insert(anchor, index);
+                for (dot, _) in anchor.match_indices('.') {
+                    directory.by_anchor.insert(&anchor[dot + 1..], index);
+                }
+            }
             let (serial, _) = split_serial(path.stem());
             if let Ok(number) = serial.parse() {
                 directory.by_numbered_stem.insert(path.stem(), index);
@@ -69,6 +93,9 @@ impl<'a> Directory<'a> {
 
     /// The source that a link in the source at `from` leads to.
     pub(crate) fn resolve(&self, from: &RelPath, target: &str) -> Option<usize> {
+        if let Some(anchor) = target.strip_prefix(ANCHOR_PREFIX) {
+            return self.by_anchor.get(&anchor.trim_start_matches('.'));
+        }
         let path = link::to_path(target);
         if link::is_url(target) {
             // A name like `0050-no-module-shadowing` is the same document wherever it is hosted.
@@ -77,27 +104,53 @@ impl<'a> Directory<'a> {
         if path.is_empty() {
             return None;
         }
-        let full = from.folder().join(&path);
-        if let Ok(exact) = self
-            .sources
-            .binary_search_by(|source| source.path.cmp(&full))
-        {
-            return Some(exact);
-        }
-        // Site generators link to `a.html` or `a/` for `a.md`.
-        let is_page = full.extension().is_none() || Format::of(&full).is_some();
-        if is_page
-            && let Some(published) = self
-                .by_path_without_extension
-                .get(&full.without_extension())
-        {
-            return Some(published);
+        // Site generators and wikis also count paths from a root, which is some folder further up.
+        let mut folder = from.folder();
+        loop {
+            if let Some(source) = self.at_path(&folder.join(&path)) {
+                return Some(source);
+            }
+            if folder.is_empty() || !path.contains('/') || path.starts_with('.') {
+                break;
+            }
+            folder = folder.folder();
         }
         // Wikis link to a title.
         if path.contains('/') {
             return None;
         }
-        self.by_name.get(&slug(&path))
+        let name = slug(&path);
+        self.by_name
+            .get(&name)
+            .or_else(|| self.by_keyword.get(&name))
+    }
+
+    /// The source with this path, or the one that a site generator would publish there.
+    fn at_path(&self, path: &RelPath) -> Option<usize> {
+        if let Ok(exact) = self
+            .sources
+            .binary_search_by(|source| (*source.path).cmp(path))
+        {
+            return Some(exact);
+        }
+        // The page of `a.md` is `a.html` or `a/`, and that of `a/index.md` is `a/` too.
+        let page = if Format::of(path).is_some() {
+            path.without_extension()
+        } else {
+            path
+        };
+        let by_path = |path: &RelPath| {
+            self.by_path_without_extension
+                .0
+                .get(path)
+                .copied()
+                .flatten()
+        };
+        by_path(page).or_else(|| {
+            FOLDER_PAGES
+                .iter()
+                .find_map(|name| by_path(&page.join(name)))
+        })
     }
 
     /// All sources that `source` refers to.

@@ -3,7 +3,7 @@
 use evidence::{length_in_words, words};
 use project::RelPath;
 use sources::{
-    names::{bare_stem, capitalize, starts_with_date, without_serial},
+    names::{bare_stem, capitalize, split_serial, split_version, starts_with_date, without_serial},
     slug::slug,
     vocabulary,
 };
@@ -27,6 +27,28 @@ pub(crate) enum Basis {
     Generic,
 }
 
+/// The file's name without its serial number and version. A leading number stays if the text joins
+/// it to the same word, so that `2-factor-login` keeps its 2.
+fn named_stem(source: &Source) -> &str {
+    let stem = source.path.stem();
+    let (serial, rest) = split_serial(stem);
+    if !serial.is_empty() && source.document.title.is_none() {
+        let first_word = rest.split(['-', '_', ' ']).next().unwrap_or_default();
+        let compound = format!("{serial}-{first_word}").to_lowercase();
+        let opening = source
+            .document
+            .passages()
+            .take(1)
+            .flat_map(|(_, passage)| passage.prose());
+        let mut words = opening.flat_map(|text| text.plain().split(' '));
+        if !serial.starts_with('0') && words.any(|word| word.to_lowercase().starts_with(&compound))
+        {
+            return split_version(stem).0;
+        }
+    }
+    bare_stem(stem)
+}
+
 /// What a source calls its subject.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -37,7 +59,7 @@ pub(crate) struct Name {
 impl Name {
     pub(crate) fn of(source: &Source) -> Self {
         let path = &source.path;
-        let stem = bare_stem(path.stem());
+        let stem = named_stem(source);
         let is_stem_specific =
             stem.contains(|c: char| !c.is_ascii_digit()) && !vocabulary::is_generic(stem);
         let title = source
@@ -107,7 +129,12 @@ pub(crate) fn stem_slug(path: &RelPath) -> Option<String> {
 /// Makes a title from a file's name: `remove-priv` gives "Remove priv".
 fn from_stem(stem: &str, source: &Source) -> String {
     // Beside hyphens, an underscore belongs to an identifier.
-    let separator = if stem.contains('-') { '-' } else { '_' };
+    // Beside spaces, a hyphen joins the parts of one word.
+    let separator = if stem.contains('-') && !stem.contains(' ') {
+        '-'
+    } else {
+        '_'
+    };
     let date_length = if starts_with_date(stem) {
         "2026-01-31".len()
     } else {

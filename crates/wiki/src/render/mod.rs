@@ -8,6 +8,7 @@ use evidence::Text;
 use project::{RelPath, RelPathBuf, link};
 use sources::{
     document::Fact,
+    format::Image,
     frontmatter::{Entry, scalar},
 };
 
@@ -234,11 +235,25 @@ impl PageWriter<'_> {
                 out.text(escape::heading(3 + depth, &escape::styled(heading)));
             }
             open_headings = &section.headings;
+            let mut images = section.images.iter().peekable();
             for passage in &section.passages {
+                while let Some(image) =
+                    images.next_if(|image| image.place.first < passage.place.first)
+                {
+                    out.text(self.image(image));
+                }
                 out.whole(passage, self.wording.of(index, passage));
+            }
+            for image in images {
+                out.text(self.image(image));
             }
         }
         self.section(index, id, false, out)
+    }
+
+    fn image(&self, image: &Image) -> String {
+        let file = self.location.path_to_source(RelPath::new(&image.target));
+        format!("!{}", escape::link(&image.description, &file))
     }
 
     /// Passages from one source, each under its whole heading path.

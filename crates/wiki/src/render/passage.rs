@@ -15,6 +15,9 @@ use crate::{
     plan::quotation::{Excerpt, Quotation, is_short_exhibit, lead_in},
 };
 
+/// Mermaid refuses to draw a larger diagram.
+const MAX_DIAGRAM_BYTES: usize = 50_000;
+
 /// Collects the blocks of one source's section.
 pub(super) struct PassageWriter<'a> {
     /// The label of the source's footnote.
@@ -89,12 +92,18 @@ impl<'a> PassageWriter<'a> {
                 .iter()
                 .map(|claim| escape::styled(&with_code_spans(&claim.text)))
                 .collect();
-            let paragraph = escape::at_line_start(claims.join(" "));
+            let paragraph = match passage.label() {
+                Some(label) => format!("{} {}", bold_label(label), claims.join(" ")),
+                None => escape::at_line_start(claims.join(" ")),
+            };
             self.cite(passage, &paragraph, Some(worded.model.clone()));
             return None;
         }
         let Some(quotation) = quote() else {
-            let label = format!("{}:", exhibit_name(&passage.blocks[0]));
+            let label = match passage.label() {
+                Some(label) => bold_label(label),
+                None => format!("{}:", exhibit_name(&passage.blocks[0])),
+            };
             self.cite(passage, &label, None);
             return None;
         };
@@ -124,10 +133,10 @@ impl<'a> PassageWriter<'a> {
         }
     }
 
-    /// Writes a short listing or table in full, and a long one as a link.
+    /// Writes a diagram, or a short listing or table, in full, and anything else as a link.
     fn exhibit(&mut self, block: &Block) {
         self.text(match &block.content {
-            Content::Code { language, text } if is_short_exhibit(block) => {
+            Content::Code { language, text } if is_short_exhibit(block) || is_diagram(block) => {
                 escape::code_block(language, text)
             }
             Content::Table(rows) if is_short_exhibit(block) => table(rows),
@@ -156,12 +165,20 @@ fn exhibits(passage: &Passage) -> impl Iterator<Item = (usize, &Block)> {
         .filter(|(_, block)| block.is_exhibit())
 }
 
+fn is_diagram(block: &Block) -> bool {
+    matches!(&block.content, Content::Code { language, text } if &**language == "mermaid" && text.len() <= MAX_DIAGRAM_BYTES)
+}
+
 fn exhibit_name(block: &Block) -> &'static str {
     if matches!(block.content, Content::Table(_)) {
         TABLE_LABEL
     } else {
         CODE_LABEL
     }
+}
+
+fn bold_label(label: &Text) -> String {
+    format!("**{}:**", escape::styled(label))
 }
 
 fn excerpt(excerpt: &Excerpt) -> String {
@@ -177,6 +194,10 @@ fn quoted(quotation: &Quotation) -> String {
         .collect();
     if !lines.is_empty() && !quotation.items.is_empty() {
         lines.push(">".to_owned());
+    }
+    // The label has a paragraph of its own, since the sentence need not follow it in the source.
+    if let Some(label) = &quotation.label {
+        lines.insert(0, format!("> {}\n>", bold_label(label)));
     }
     let outermost = quotation.items.first().map_or(0, |item| item.depth);
     // Markdown can nest an item only one level below the item before it.

@@ -44,6 +44,8 @@ pub(crate) struct Piece {
     /// The place in the source as a link's fragment, if the text is a passage.
     pub(crate) place: Option<String>,
     pub(crate) text: String,
+    /// The title of the box or entry that the passage stands in.
+    pub(super) label: Option<String>,
 }
 
 impl Piece {
@@ -51,6 +53,7 @@ impl Piece {
         Self {
             place: None,
             text: text.to_owned(),
+            label: None,
         }
     }
 }
@@ -166,10 +169,14 @@ impl Index {
 }
 
 impl Entry<'_> {
-    /// The title and the aliases that differ from it.
+    /// The title, and the aliases and tags that differ from it.
     fn names(&self) -> Vec<&str> {
         let mut names = vec![self.title];
-        for alias in self.aliases {
+        let keywords = self
+            .sources
+            .iter()
+            .flat_map(|source| &source.document.keywords);
+        for alias in self.aliases.iter().chain(keywords) {
             if title_term(alias) != title_term(self.title) {
                 names.push(alias);
             }
@@ -232,6 +239,7 @@ impl Entry<'_> {
                 };
                 pieces.push(Piece {
                     place: Some(passage.place.fragment()),
+                    label: passage.label().map(|label| label.plain().to_owned()),
                     text,
                 });
             }
@@ -255,10 +263,11 @@ impl Entry<'_> {
 fn fill(template: &Chunk, pieces: Vec<Piece>) -> Vec<Chunk> {
     let mut chunks: Vec<Chunk> = Vec::new();
     let mut bytes = 0;
-    for Piece { place, text } in pieces {
+    for Piece { place, text, label } in pieces {
         for text in cut(&text) {
             bytes += text.len();
             let piece = Piece {
+                label: label.clone(),
                 place: place.clone(),
                 text,
             };

@@ -20,25 +20,44 @@ pub(super) fn choose(chunk: &Chunk, query: &Query, weights: &[f32]) -> Piece {
     let mut best = Piece::default();
     let mut best_score = None;
     for piece in &chunk.pieces {
-        for line in piece.text.lines().map(Text::from_plain) {
-            for range in sentences(&line) {
-                let sentence = &line.plain()[range];
-                let matches = Matches::of(analyzer.tokens(sentence, chunk.language), query);
-                let mut score: f32 = matches.clauses.iter().map(|clause| weights[*clause]).sum();
-                if evidence::ends_sentence(sentence) {
-                    score += WHOLE_SENTENCE_BONUS;
-                }
-                if best_score.is_none_or(|highest| score > highest) {
-                    best_score = Some(score);
-                    best = Piece {
-                        place: piece.place.clone(),
-                        text: window(sentence, matches.first.unwrap_or(0)),
-                    };
-                }
+        for sentence in sentences_of(piece) {
+            let matches = Matches::of(analyzer.tokens(&sentence, chunk.language), query);
+            let mut score: f32 = matches.clauses.iter().map(|clause| weights[*clause]).sum();
+            if evidence::ends_sentence(&sentence) {
+                score += WHOLE_SENTENCE_BONUS;
+            }
+            if best_score.is_none_or(|highest| score > highest) {
+                best_score = Some(score);
+                best = Piece {
+                    place: piece.place.clone(),
+                    text: window(&sentence, matches.first.unwrap_or(0)),
+                    label: None,
+                };
             }
         }
     }
     best
+}
+
+/// The sentences of a piece. In a box each starts with the box's title, without which it could mean
+/// the opposite.
+fn sentences_of(piece: &Piece) -> Vec<String> {
+    let label_line = piece.label.as_ref().map(|label| format!("{label}:"));
+    let mut found = Vec::new();
+    for line in piece.text.lines() {
+        if Some(line) == label_line.as_deref() {
+            continue;
+        }
+        let line = Text::from_plain(line);
+        for range in sentences(&line) {
+            let sentence = &line.plain()[range];
+            found.push(match &label_line {
+                Some(label) => format!("{label} {sentence}"),
+                None => sentence.to_owned(),
+            });
+        }
+    }
+    found
 }
 
 /// What a sentence has of a query.

@@ -101,12 +101,11 @@ impl Offered {
             .iter()
             .filter(|block| block.is_exhibit() && !is_short_exhibit(block))
             .map(|block| block.plain().into_owned());
-        let text = passage
-            .blocks
-            .iter()
-            .map(as_shown)
-            .collect::<Vec<_>>()
-            .join("\n");
+        let mut lines: Vec<_> = passage.blocks.iter().map(as_shown).collect();
+        if let Some(label) = passage.label() {
+            lines.insert(0, format!("{}:", label.with_backticks()));
+        }
+        let text = lines.join("\n");
         Self {
             unshown: links.chain(listings).collect::<Vec<_>>().join("\n"),
             ..Self::new(origin, section, text)

@@ -1,6 +1,6 @@
 //! `beleg compile`.
 
-use std::path::Path;
+use std::{cmp::Reverse, path::Path};
 
 use diagnostic::{Diagnostic, Result};
 use indicatif::HumanCount;
@@ -17,6 +17,9 @@ use crate::{
 
 /// A run that changes more pages than this only counts them. A dry run always lists them.
 const MAX_LISTED_CHANGES: usize = 12;
+
+/// The summary names this many extensions that were passed over. `--json` has them all.
+const MAX_NAMED_EXTENSIONS: usize = 10;
 
 /// How many digits of a commit's id the log shows.
 const COMMIT_DIGITS: usize = 12;
@@ -110,9 +113,10 @@ fn describe(report: &Report, is_dry_run: bool) -> Vec<String> {
             count(report.discovered.len(), "term")
         ));
     }
-    if report.skipped > 0 && !report.up_to_date {
-        let files = count(report.skipped, "file");
-        lines.push(format!("Passed over {files} in other formats."));
+    // Files that could be read are worth a word in every run. Others are named when there is work.
+    let has_readable = report.skipped_formats.iter().any(|kind| kind.readable);
+    if has_readable || (report.skipped > 0 && !report.up_to_date) {
+        lines.extend(describe_skipped(report));
     }
     if report.spent.is_some() || report.wording.accepted + report.wording.refused > 0 {
         lines.push(describe_wording(report));
@@ -179,6 +183,40 @@ fn count_changes(report: &Report) -> String {
         }
     }
     counts.join(", ")
+}
+
+fn describe_skipped(report: &Report) -> Vec<String> {
+    let mut kinds: Vec<_> = report.skipped_formats.iter().collect();
+    kinds.sort_by_key(|kind| (!kind.readable, Reverse(kind.files)));
+    let mut names: Vec<_> = kinds
+        .iter()
+        .take(MAX_NAMED_EXTENSIONS)
+        .map(|kind| match kind.extension.as_str() {
+            "" => format!("{} without an extension", kind.files),
+            "readme" => format!("{} README", kind.files),
+            extension => format!("{} .{extension}", kind.files),
+        })
+        .collect();
+    if kinds.len() > MAX_NAMED_EXTENSIONS {
+        names.push("and more".to_owned());
+    }
+    let files = count(report.skipped, "file");
+    let mut lines = vec![format!(
+        "Passed over {files} in other formats: {}.",
+        names.join(", ")
+    )];
+    let readable: Vec<_> = kinds
+        .iter()
+        .filter(|kind| kind.readable)
+        .map(|kind| kind.extension.as_str())
+        .collect();
+    if !readable.is_empty() {
+        lines.push(format!(
+            "To read more of them, add `formats: [{}]` under `compile` in beleg.yaml.",
+            readable.join(", ")
+        ));
+    }
+    lines
 }
 
 fn describe_wording(report: &Report) -> String {

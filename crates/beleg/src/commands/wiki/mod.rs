@@ -1,5 +1,6 @@
 //! The commands that write and read the wiki.
 
+pub(super) mod add;
 pub(super) mod ask;
 pub(super) mod check;
 pub(super) mod compare;

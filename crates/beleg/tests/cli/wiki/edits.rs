@@ -207,7 +207,7 @@ fn an_edit_whose_passage_has_changed_is_pointed_out_once() {
         .says("wiki/tides.md:20: the passage under this edited claim has changed");
     assert_eq!(project.run(&["compile"]).exits(0).stderr, "");
 
-    project.replace("raw/tides.md", "# Tides", "# Ebb and flow");
+    project.remove("raw/tides.md");
     project
         .run(&["compile"])
         .exits(0)

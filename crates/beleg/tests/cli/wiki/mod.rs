@@ -1,5 +1,6 @@
 //! Compiling a wiki, and the commands that read one.
 
+mod add;
 mod awkward_inputs;
 mod bad_sources;
 mod check;
@@ -7,6 +8,7 @@ mod compare;
 mod compile;
 mod durability;
 mod edits;
+mod formats;
 mod lookup;
 mod pdf;
 mod reproducible;

@@ -17,6 +17,7 @@ use crate::{
         log::Log,
         page::{self, INDEX_FILE, LOG_FILE, Page},
     },
+    corpus::SourceReader,
     inspect::audit::{self, Passages, Sources, Standing},
     progress::Progress,
     settings::Project,
@@ -61,8 +62,9 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
     let cited: BTreeSet<_> = cited.into_iter().flatten().collect();
 
     progress.start("Checking", cited.len() + files.len());
+    let reader = SourceReader::new(project);
     let read = |source: RelPathBuf| {
-        let passages = Passages::read(project, &folder, &source);
+        let passages = Passages::read(&reader, &folder, &source);
         progress.advance();
         (source, passages)
     };

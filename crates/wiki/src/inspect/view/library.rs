@@ -17,8 +17,8 @@ use crate::{
         lock::INDEX_RECORD_FILE,
         page::{INDEX_FILE, LOG_FILE, without_conflict_markers},
     },
-    corpus,
-    inspect::audit::{self, Passages},
+    corpus::{self, Kinds, SourceReader},
+    inspect::audit::Passages,
     plan::topics::Terms,
     progress::Progress,
     settings::{DEFAULT_SOURCES, Project},
@@ -31,6 +31,7 @@ pub struct Wiki<'a> {
     project: &'a Project,
     folder: Folder,
     source_roots: BTreeSet<RelPathBuf>,
+    kinds: Kinds,
 }
 
 /// All that a wiki holds, and the sources that it cites.
@@ -68,7 +69,9 @@ impl<'a> Wiki<'a> {
     /// Finds the project's wiki. It is an error if there is none.
     pub fn open(project: &'a Project) -> Result<Self> {
         let folder = project.existing_wiki()?;
-        let mut source_roots = folder.read_manifest()?.unwrap_or_default().paths;
+        let manifest = folder.read_manifest()?.unwrap_or_default();
+        let kinds = Kinds::of(project, &manifest)?;
+        let mut source_roots = manifest.paths;
         source_roots.extend(project.configured_sources());
         if source_roots.is_empty() {
             source_roots.insert(DEFAULT_SOURCES.to_owned());
@@ -77,6 +80,7 @@ impl<'a> Wiki<'a> {
             project,
             folder,
             source_roots,
+            kinds,
         })
     }
 
@@ -201,7 +205,8 @@ impl<'a> Wiki<'a> {
     fn read_evidence(&self, pages: &[StoredPage], progress: &dyn Progress) -> Result<Evidence> {
         let mut roots = self.source_roots.clone();
         roots.retain(|root| self.project.root.join(root).exists());
-        let allowed = corpus::find(self.project, &roots)?.files;
+        let allowed = corpus::find(self.project, &roots, &self.kinds)?.files;
+        let reader = SourceReader::new(self.project);
         let cited: BTreeSet<_> = pages
             .iter()
             .flat_map(|stored| stored.page.cited_sources(&stored.path))
@@ -210,7 +215,7 @@ impl<'a> Wiki<'a> {
         let results: Vec<_> = cited
             .into_par_iter()
             .map(|source| {
-                let result = self.read_source(&self.folder.name_of(&source), &allowed);
+                let result = Self::read_source(&reader, &self.folder.name_of(&source), &allowed);
                 progress.advance();
                 (source, result)
             })
@@ -239,7 +244,7 @@ impl<'a> Wiki<'a> {
     }
 
     fn read_source(
-        &self,
+        reader: &SourceReader<'_>,
         name: &RelPathBuf,
         allowed: &[RelPathBuf],
     ) -> Result<(Passages, Document)> {
@@ -248,8 +253,9 @@ impl<'a> Wiki<'a> {
             return Err(missing("it is not among the sources"));
         }
         // The cause's own message differs between systems, and the site's bytes must not.
-        let document =
-            audit::read_document(self.project, name).map_err(|_| missing("it cannot be read"))?;
+        let document = reader
+            .read(name)
+            .map_err(|_| missing("it cannot be read"))?;
         Ok((Passages::of(name, &document), document))
     }
 }

@@ -4,6 +4,8 @@
 
 mod flaws;
 
+use std::sync::Arc;
+
 use evidence::{Block, Content, Passage, Text, ends_sentence, introduces, sentences};
 use sources::{document::Document, vocabulary};
 
@@ -82,6 +84,8 @@ impl Excerpt {
 /// A sentence, a list, or a sentence with the list that it introduces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Quotation {
+    /// The title of the box or entry that it stands in.
+    pub(crate) label: Option<Arc<Text>>,
     pub(crate) sentence: Option<Excerpt>,
     pub(crate) items: Vec<Item>,
     /// How badly it stands on its own. Up to [`Quotation::SOUND`] a reader needs nothing else.
@@ -147,6 +151,7 @@ impl Quotation {
                     flaws += FOR_DETAIL;
                 }
                 Self {
+                    label: blocks[index].label.clone(),
                     sentence: Some(Excerpt::of(sentence)),
                     items,
                     flaws,
@@ -173,6 +178,7 @@ impl Quotation {
             flaws += FOR_OMITTED_LEAD_IN;
         }
         Some(Self {
+            label: blocks[index].label.clone(),
             sentence: None,
             items,
             flaws,
@@ -188,7 +194,10 @@ impl Quotation {
 
     /// The quotation as one plain line of bounded length.
     pub(crate) fn as_description(&self) -> String {
-        let mut line = String::new();
+        let mut line = match &self.label {
+            Some(label) => format!("{}:", label.plain()),
+            None => String::new(),
+        };
         for text in self.texts().map(Text::plain) {
             if !line.is_empty() {
                 line.push_str(if line.ends_with(char::is_alphanumeric) {
@@ -296,6 +305,7 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
         });
         return Some(
             Quotation {
+                label: None,
                 sentence,
                 items: Vec::new(),
                 flaws: 0,
@@ -332,12 +342,15 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
         .take(MAX_DESCRIPTION_CANDIDATES);
 
     let best = candidates.enumerate().min_by_key(|(position, quotation)| {
-        quotation.flaws
-            + if *position == 0 {
-                0
-            } else {
-                FOR_LATER_DESCRIPTION
-            }
+        let mut flaws = quotation.flaws;
+        if *position > 0 {
+            flaws += FOR_LATER_DESCRIPTION;
+        }
+        // A note or an entry speaks of a detail, even where it comes first.
+        if quotation.label.is_some() {
+            flaws += 2 * FOR_LATER_DESCRIPTION;
+        }
+        flaws
     });
     best.map(|(_, quotation)| quotation.as_description())
 }

@@ -1,0 +1,78 @@
+//! The address and date of a source that `beleg add` saved. They stand in a small file beside the
+//! source, so that the source itself stays as the server sent it.
+
+use std::{fs, io, path::Path};
+
+use diagnostic::{Diagnostic, Result, text::decode, yaml};
+use evidence::{Style, Text, TextBuilder};
+use project::{RelPath, RelPathBuf};
+use serde::Deserialize;
+use sources::{document::Fact, frontmatter::scalar};
+
+/// The file is named like its source, with this after the source's extension.
+pub(super) const SUFFIX: &str = ".origin";
+
+/// Where and when a source was downloaded.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Origin {
+    pub(crate) url: String,
+    pub(crate) retrieved: String,
+}
+
+/// The file that holds the origin of `source`.
+pub(crate) fn file_of(source: &RelPath) -> RelPathBuf {
+    format!("{source}{SUFFIX}").into()
+}
+
+impl Origin {
+    /// The origin of `source`, if it has one.
+    pub(super) fn read(root: &Path, source: &RelPath) -> Result<Option<Self>> {
+        let file = file_of(source);
+        match fs::read(root.join(&file)) {
+            Ok(bytes) => decode(&bytes)
+                .and_then(|text| yaml::parse(&text))
+                .map(Some)
+                .map_err(|error| error.in_file(&file)),
+            // A source with a name of the greatest length cannot have such a file.
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename
+                ) =>
+            {
+                Ok(None)
+            }
+            Err(cause) => Err(Diagnostic::io("read", &file, &cause)),
+        }
+    }
+
+    pub(crate) fn to_yaml(&self) -> String {
+        format!(
+            "url: {}\nretrieved: {}\n",
+            scalar(&self.url),
+            scalar(&self.retrieved)
+        )
+    }
+
+    /// The facts that the source's page shows.
+    pub(super) fn facts(&self) -> Vec<Fact> {
+        let link = Style::Link(self.url.clone());
+        let mut address = TextBuilder::default();
+        address.open(link.clone());
+        address.push(&self.url, 1);
+        address.close(&link);
+        let fields = [
+            ("Address", address.finish()),
+            ("Retrieved", Text::from_plain(&self.retrieved)),
+        ];
+        fields
+            .into_iter()
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(key, value)| Fact {
+                key: key.to_owned(),
+                value,
+            })
+            .collect()
+    }
+}

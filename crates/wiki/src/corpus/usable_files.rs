@@ -1,0 +1,195 @@
+//! Decides which other files a source may include, embed or show as an image.
+//!
+//! The wiki gets committed and published, so a source must not be able to pull anything private
+//! into it. A file is usable only if a walk from the project's root would find it, and no contract
+//! protects it from reading.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    sync::{Mutex, OnceLock, PoisonError},
+};
+
+use diagnostic::{Diagnostic, Result};
+use evidence::Digest;
+use ignore::gitignore::Gitignore;
+use project::{RelPath, RelPathBuf};
+use serde::{Deserialize, Serialize};
+use sources::format::ProjectFiles;
+
+use super::walk;
+use crate::settings::Project;
+
+/// Something that a source has asked about the project's other files.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Question {
+    Exists(RelPathBuf),
+    Content { path: RelPathBuf, max_bytes: u64 },
+    Name(String),
+}
+
+/// All that the sources of one run have asked, each with a digest of its answer.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Dependencies(BTreeMap<Question, Digest>);
+
+impl Dependencies {
+    /// Whether every question still gets the same answer.
+    pub(crate) fn are_unchanged(&self, project: &Project) -> bool {
+        let files = UsableFiles::new(project);
+        for question in self.0.keys() {
+            match question {
+                Question::Exists(path) => _ = files.exists(path),
+                Question::Content { path, max_bytes } => _ = files.read(path, *max_bytes),
+                Question::Name(name) => _ = files.find_by_name(name),
+            }
+        }
+        files.into_dependencies().0 == self.0
+    }
+}
+
+/// The files of a project that its sources may use. It remembers what it was asked.
+pub(super) struct UsableFiles<'a> {
+    project: &'a Project,
+    /// The rules of `compile.exclude`, or `None` if they are invalid.
+    excluded: OnceLock<Option<Gitignore>>,
+    /// The rules of each folder's `.gitignore`.
+    ignored: Mutex<BTreeMap<RelPathBuf, Gitignore>>,
+    /// For each file name, the file nearest to the root that has it.
+    by_name: OnceLock<BTreeMap<String, RelPathBuf>>,
+    dependencies: Mutex<Dependencies>,
+}
+
+impl<'a> UsableFiles<'a> {
+    pub(super) fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            excluded: OnceLock::new(),
+            ignored: Mutex::default(),
+            by_name: OnceLock::new(),
+            dependencies: Mutex::default(),
+        }
+    }
+
+    pub(super) fn into_dependencies(self) -> Dependencies {
+        self.dependencies
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn remember(&self, question: Question, answer: impl AsRef<[u8]>) {
+        let digest = Digest::of(answer);
+        let mut dependencies = self
+            .dependencies
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        dependencies.0.insert(question, digest);
+    }
+
+    /// Fails with the reason if the file may not be used.
+    fn check(&self, path: &RelPath) -> Result<(), &'static str> {
+        let path = path.normalized();
+        if path.leads_up() || path.contains('\\') {
+            return Err("it lies outside the project");
+        }
+        if path.split('/').any(|name| name.starts_with('.')) {
+            return Err("it is hidden");
+        }
+        if path.is_within(self.project.wiki_path()) {
+            return Err("it is part of the wiki");
+        }
+        let file = self.project.root.join(&path);
+        if !file.is_file() {
+            return Err("there is no such file");
+        }
+        if !file.canonicalize().is_ok_and(|real| real == file) {
+            return Err("a symbolic link leads to it");
+        }
+        if self.is_ignored(&path) {
+            return Err("`.gitignore` or `compile.exclude` names it");
+        }
+        if self.project.is_protected(&path) {
+            return Err("a contract protects it");
+        }
+        Ok(())
+    }
+
+    /// As in git, nothing below an ignored folder counts, and the nearest rule that matches wins.
+    fn is_ignored(&self, path: &RelPath) -> bool {
+        let Some(excluded) = self
+            .excluded
+            .get_or_init(|| walk::exclusions(self.project).ok())
+        else {
+            return true;
+        };
+        let mut by_folder = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut folders = vec![RelPathBuf::default()];
+        for name in path.split('/') {
+            let folder = &folders[folders.len() - 1];
+            by_folder.entry(folder.clone()).or_insert_with(|| {
+                Gitignore::new(self.project.root.join(folder).join(".gitignore")).0
+            });
+            let entry = folder.join(name);
+            let mut rules = vec![excluded];
+            rules.extend(folders.iter().rev().map(|folder| &by_folder[folder]));
+            if walk::is_ignored(&self.project.root.join(&entry), entry != path, rules) {
+                return true;
+            }
+            folders.push(entry);
+        }
+        false
+    }
+
+    fn read_checked(&self, path: &RelPath, max_bytes: u64) -> Result<Vec<u8>, String> {
+        self.check(path)?;
+        let file = self.project.root.join(path.normalized());
+        if fs::metadata(&file).is_ok_and(|metadata| metadata.len() > max_bytes) {
+            return Err("it is too large".to_owned());
+        }
+        fs::read(file).map_err(|cause| format!("it cannot be read: {}", cause.kind()))
+    }
+
+    fn files_by_name(&self) -> BTreeMap<String, RelPathBuf> {
+        let mut files = walk::all_files(self.project);
+        files.sort_by_cached_key(|file| (file.matches('/').count(), file.clone()));
+        let mut by_name = BTreeMap::new();
+        for file in files {
+            by_name
+                .entry(file.file_name().to_lowercase())
+                .or_insert(file);
+        }
+        by_name
+    }
+}
+
+impl ProjectFiles for UsableFiles<'_> {
+    fn exists(&self, path: &RelPath) -> bool {
+        let exists = self.check(path).is_ok();
+        self.remember(Question::Exists(path.to_owned()), [u8::from(exists)]);
+        exists
+    }
+
+    fn read(&self, path: &RelPath, max_bytes: u64) -> Result<Vec<u8>> {
+        let result = self.read_checked(path, max_bytes);
+        let question = Question::Content {
+            path: path.to_owned(),
+            max_bytes,
+        };
+        match &result {
+            Ok(bytes) => self.remember(question, bytes),
+            Err(reason) => self.remember(question, reason),
+        }
+        result.map_err(|reason| Diagnostic::error("include", reason))
+    }
+
+    fn find_by_name(&self, name: &str) -> Option<RelPathBuf> {
+        let by_name = self.by_name.get_or_init(|| self.files_by_name());
+        let found = by_name
+            .get(&name.to_lowercase())
+            .filter(|file| self.check(file).is_ok());
+        self.remember(
+            Question::Name(name.to_owned()),
+            found.map_or("", |file| file.as_str()),
+        );
+        found.cloned()
+    }
+}
