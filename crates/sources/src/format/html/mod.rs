@@ -1,44 +1,89 @@
-//! Reads HTML as a stream of tags, because a tree would lose the line numbers that citations need.
+//! Reads HTML: whole pages, and the pieces of it that stand in Markdown.
+//!
+//! The [`parser`] builds a tree that keeps line numbers. What is [`hidden`] is removed from it, and
+//! then the site around the [`page`]. The [`writer`] turns the rest into blocks.
 
+mod charset;
+mod classes;
 mod elements;
-mod skipped;
+mod hidden;
+mod math;
+mod notices;
+mod page;
+mod parser;
+mod styles;
+mod tabs;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod writer;
 
-use diagnostic::text::decode;
-use evidence::{Style, TextBuilder};
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use diagnostic::{Diagnostic, Result};
+use evidence::TextBuilder;
 
 use self::{
-    elements::{BLOCKS, FORMATTING, VOID, attribute, heading_level, inline_style, is_inline},
-    skipped::is_skipped,
+    elements::{inline_style, is_block, is_formatting},
+    page::Metadata,
+    parser::MAX_NODES,
+    styles::StyleSheet,
+    tabs::Tabs,
+    writer::{Extent, Writer},
 };
-use super::{
-    DEFAULT_MAX_BYTES, Format, Reading,
-    code::language_name,
-    collector::{Collector, Kind},
-    line_index::LineIndex,
-};
+use super::{DEFAULT_MAX_BYTES, Format, Input, Reading, collector::Collector};
 
 pub(super) const FORMAT: Format = Format {
     name: "HTML",
     extensions: &["html", "htm", "xhtml"],
     max_bytes: DEFAULT_MAX_BYTES,
-    read: |input| Ok(read(&decode(input.bytes)?)),
+    read,
 };
 
-fn read(file: &str) -> Reading {
-    let mut blocks = Collector::default();
-    let window_title = HtmlReader::new(&mut blocks, MainElement::Awaited).run(file, 1);
-    Reading {
-        window_title,
-        blocks: blocks.finish(),
-        ..Reading::default()
+fn read(input: &Input<'_>) -> Result<Reading> {
+    let mut html = charset::decode(input.bytes)?;
+    if input.path.to_ascii_lowercase().ends_with(".xhtml") {
+        html = parser::without_cdata(&html);
     }
+    let mut tree = parser::parse(&html, 1).ok_or_else(too_many_nodes)?;
+    drop(html);
+
+    // A page says much about itself in elements that are not shown, so this comes first.
+    let metadata = Metadata::of(&tree);
+    let styles = StyleSheet::of(&tree);
+    let tabs = Tabs::of(&tree);
+    tree.remove(hidden::find(&tree, &styles, &tabs));
+    let header = page::keep_article(&mut tree, metadata);
+
+    let mut blocks = Collector::default();
+    Writer::new(&tree, &styles, &tabs, &mut blocks, Extent::Page).write_all();
+    Ok(Reading {
+        fields: header.fields,
+        window_title: header.window_title,
+        ..blocks.into_reading()
+    })
 }
 
-/// Reads a block of HTML that stands in a file of another format, such as Markdown.
+fn too_many_nodes() -> Diagnostic {
+    let millions = MAX_NODES / 1_000_000;
+    let message = format!("it is over the limit of {millions} million elements and texts");
+    Diagnostic::error("too-large", message)
+        .with_hint("split it, or list it under `compile.exclude` in beleg.yaml")
+}
+
+/// Reads a block of HTML that stands in a file of another format, such as Markdown. No part of it
+/// is taken for the site around a page.
+///
+/// A list, a heading or a `<details>` box that one fragment leaves open goes on until a later
+/// fragment has its end tag.
 pub(super) fn read_fragment(html: &str, first_line: u32, blocks: &mut Collector) {
     blocks.end_text();
-    HtmlReader::new(blocks, MainElement::Ignored).run(html, first_line);
+    let Some(mut tree) = parser::parse(html, first_line) else {
+        blocks.warn_of_unread_text("a block of HTML with too many elements", first_line);
+        return;
+    };
+    let styles = StyleSheet::of(&tree);
+    let tabs = Tabs::of(&tree);
+    tree.remove(hidden::find(&tree, &styles, &tabs));
+    Writer::new(&tree, &styles, &tabs, blocks, Extent::Fragment).write_all();
 }
 
 /// Reads one tag in a Markdown paragraph. A tag that is no known formatting, such as the `<T>` of
@@ -53,276 +98,8 @@ pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
         Some(style) if tag.starts_with("</") => text.close(&style),
         Some(style) => text.open(style),
         None if tag.starts_with("<sup") => text.raise(),
-        None if name == "br" || BLOCKS.contains(&name) => text.space(),
-        None if FORMATTING.contains(&name) || tag.starts_with("<!--") => {}
+        None if name == "br" || is_block(name) => text.space(),
+        None if is_formatting(name) || tag.starts_with("<!--") => {}
         None => text.push(tag, line),
-    }
-}
-
-/// The state of `<main>`, which sets a page's content apart from the site around it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum MainElement {
-    /// The HTML is a fragment, so its `<main>` says nothing about the rest of the file.
-    Ignored,
-    /// If a `<main>` comes, all text before it is dropped.
-    Awaited,
-    /// Reading stops at its end.
-    Open,
-}
-
-/// An element whose content is being left out.
-struct SkippedElement {
-    name: String,
-    /// How many elements of this name are open, itself included.
-    open: usize,
-}
-
-/// The content of an open `<pre>`.
-struct Listing {
-    language: String,
-    code: String,
-    first_line: u32,
-}
-
-struct HtmlReader<'a> {
-    blocks: &'a mut Collector,
-    main: MainElement,
-    skipping: Option<SkippedElement>,
-    listing: Option<Listing>,
-    title: Option<String>,
-    in_title: bool,
-    /// Only the outermost table has rows and cells. An inner one is text in its cell.
-    open_tables: usize,
-}
-
-impl<'a> HtmlReader<'a> {
-    fn new(blocks: &'a mut Collector, main: MainElement) -> Self {
-        Self {
-            blocks,
-            main,
-            skipping: None,
-            listing: None,
-            title: None,
-            in_title: false,
-            open_tables: 0,
-        }
-    }
-
-    /// Reads all of `html`, and returns its `<title>`.
-    fn run(mut self, html: &str, first_line: u32) -> Option<String> {
-        let lines = LineIndex::new(html);
-        let line_at = |offset| lines.line_at(offset) + first_line - 1;
-        let mut emitter = DefaultEmitter::<usize>::new_with_span();
-        // This keeps a `<` inside a script or a style sheet from being read as a tag.
-        emitter.naively_switch_states(true);
-        for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
-            match token {
-                Token::StartTag(tag) => self.start(&tag, line_at(tag.span.start)),
-                Token::EndTag(tag) => {
-                    let name = String::from_utf8_lossy(&tag.name);
-                    if name == "main" && self.main == MainElement::Open {
-                        break;
-                    }
-                    self.end(&name, line_at(tag.span.start));
-                }
-                Token::String(text) => {
-                    self.text(&String::from_utf8_lossy(&text), line_at(text.span.start))
-                }
-                _ => {}
-            }
-        }
-        let last_line = line_at(html.trim_end().len().saturating_sub(1));
-        self.end_listing(last_line);
-        self.blocks.close_table(last_line);
-        self.title
-    }
-
-    fn text(&mut self, text: &str, line: u32) {
-        if self.skipping.is_some() {
-            return;
-        }
-        if self.in_title {
-            self.title.get_or_insert_default().push_str(text);
-        } else if let Some(listing) = &mut self.listing {
-            listing.code.push_str(text);
-        } else {
-            self.blocks.text.push(text, line);
-        }
-    }
-
-    fn start(&mut self, tag: &StartTag<usize>, line: u32) {
-        let name = &*String::from_utf8_lossy(&tag.name);
-        let has_content = !tag.self_closing && !VOID.contains(&name);
-        // A paragraph needs no end tag, because the next block ends it.
-        let skips_paragraph = self
-            .skipping
-            .as_ref()
-            .is_some_and(|skipped| skipped.name == "p");
-        if skips_paragraph && !is_inline(name) {
-            self.skipping = None;
-        }
-        if let Some(skipped) = &mut self.skipping {
-            if skipped.name == name && has_content {
-                skipped.open += 1;
-            }
-        } else if has_content && is_skipped(name, tag) {
-            self.skipping = Some(SkippedElement {
-                name: name.to_owned(),
-                open: 1,
-            });
-        } else if let Some(listing) = &mut self.listing {
-            let class = attribute(tag, "class").unwrap_or_default();
-            if let Some((_, language)) = class.split_once("language-") {
-                listing.language = language_name(language).to_owned();
-            }
-            if name == "br" {
-                listing.code.push('\n');
-            }
-        } else {
-            self.open(name, tag, line);
-        }
-    }
-
-    /// Opens an element that is neither skipped nor inside a listing.
-    fn open(&mut self, name: &str, tag: &StartTag<usize>, line: u32) {
-        if let Some(level) = heading_level(name) {
-            // A table that holds a heading is page layout, not data.
-            self.close_all_tables(line);
-            self.blocks.begin(Kind::Heading(level));
-            return;
-        }
-        match name {
-            "title" => self.in_title = true,
-            "main" if self.main == MainElement::Awaited => {
-                self.main = MainElement::Open;
-                self.blocks.restart();
-                self.open_tables = 0;
-            }
-            "pre" => {
-                self.listing = Some(Listing {
-                    language: String::new(),
-                    code: String::new(),
-                    first_line: line,
-                });
-            }
-            "ul" => self.blocks.open_list(None),
-            "ol" => {
-                let start = attribute(tag, "start").and_then(|start| start.parse().ok());
-                self.blocks.open_list(Some(start.unwrap_or(1)));
-            }
-            "li" => self.blocks.begin_item(),
-            "table" => {
-                self.open_tables += 1;
-                self.blocks.open_table(line);
-            }
-            "tr" if self.open_tables == 1 => self.blocks.begin_row(),
-            "td" | "th" if self.open_tables == 1 => self.blocks.begin_cell(),
-            "tr" | "td" | "th" => self.blocks.end_text(),
-            "br" => self.blocks.text.space(),
-            "sup" => self.blocks.text.raise(),
-            "a" => {
-                if let Some(href) = attribute(tag, "href") {
-                    self.blocks.text.open(Style::Link(href));
-                }
-            }
-            _ if BLOCKS.contains(&name) => self.blocks.end_text(),
-            _ => {
-                if let Some(style) = inline_style(name) {
-                    self.blocks.text.open(style);
-                }
-            }
-        }
-    }
-
-    fn end(&mut self, name: &str, line: u32) {
-        if let Some(skipped) = &mut self.skipping {
-            if skipped.name == name {
-                skipped.open -= 1;
-            }
-            if skipped.open == 0 {
-                self.skipping = None;
-            }
-            return;
-        }
-        match name {
-            "pre" => self.end_listing(line),
-            _ if self.listing.is_some() => {}
-            "title" => self.in_title = false,
-            "li" => self.blocks.begin(Kind::Paragraph),
-            "ul" | "ol" => self.blocks.close_list(),
-            "table" if self.open_tables > 1 => self.open_tables -= 1,
-            "table" => self.close_all_tables(line),
-            "a" => self.blocks.text.close(&Style::Link(String::new())),
-            _ if heading_level(name).is_some() => self.blocks.begin(Kind::Paragraph),
-            _ if BLOCKS.contains(&name) => self.blocks.end_text(),
-            _ => {
-                if let Some(style) = inline_style(name) {
-                    self.blocks.text.close(&style);
-                }
-            }
-        }
-    }
-
-    fn close_all_tables(&mut self, line: u32) {
-        self.open_tables = 0;
-        self.blocks.close_table(line);
-    }
-
-    fn end_listing(&mut self, last_line: u32) {
-        if let Some(listing) = self.listing.take() {
-            self.blocks.add_code(
-                &listing.language,
-                &listing.code,
-                listing.first_line,
-                last_line,
-            );
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::format::outline;
-
-    #[test]
-    fn content_is_read_with_its_lines_and_the_site_around_it_is_not() {
-        let reading = read(
-            "<title>Tab &amp; more</title><style>p{}</style><p>Site banner\n\
-             <main><nav><nav></nav>Home</nav>\n\
-             <h1>Title<a href=#t>¶</a></h1><script>if (a<b) x()</script>\n<p>One\n\
-             two &lt;b&gt;<ul><li>item</ul>\n\
-             <pre><code class=language-sh>ls\n  -l</code></pre>\n\
-             <table><tr><th>a<th>b<tr><td><p>1<td>2</table></main>Legal",
-        );
-        assert_eq!(reading.window_title.as_deref(), Some("Tab & more"));
-        assert_eq!(
-            outline(&reading),
-            [
-                "L3 h1 Title",
-                "L4-5 p One two <b>",
-                "L5 li0 item",
-                "L6-7 code ls\n  -l",
-                "L8 table a | b\n1 | 2"
-            ]
-        );
-    }
-
-    #[test]
-    fn exponents_stay_and_hidden_text_and_layout_tables_go() {
-        let reading = read(
-            "<p style='display: none'>Old<p>10<sup>3</sup> on the 1<sup>st</sup>\
-             <table><tr><td><td>Note<tr><td>Mind it.</table>",
-        );
-        assert_eq!(
-            outline(&reading),
-            ["L1 p 10^3 on the 1st", "L1 p Note", "L1 p Mind it."]
-        );
-    }
-
-    #[test]
-    fn deep_nesting_is_harmless() {
-        let reading = read(&format!("{}Deep.", "<div><ul><li><b>".repeat(20_000)));
-        assert_eq!(outline(&reading), ["L1 li8 Deep."]);
     }
 }

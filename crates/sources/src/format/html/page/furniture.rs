@@ -1,0 +1,148 @@
+//! Finds a site's furniture: navigation, banners, notices, share bars, related links and comments.
+
+use super::{
+    article::Landmarks,
+    measures::Measures,
+    metadata::Origin,
+    purpose::{Suspicion, is_article, is_main, is_site_header, suspicion},
+};
+use crate::format::html::{
+    elements::{is_block, is_container},
+    notices,
+    tree::{Node, NodeId, Tree},
+    writer::is_data_table,
+};
+
+/// An element with more of its text in links is a list of links.
+const MIN_LINK_LIST_DENSITY: f32 = 0.5;
+
+/// A name is enough to convict an element with this much of its text in links.
+const MIN_SUSPECT_DENSITY: f32 = 0.3;
+
+struct Finder<'a> {
+    measures: &'a Measures,
+    origin: Origin,
+    landmarks: Landmarks,
+    /// Whether the page marks its content as `<main>` or `<article>`.
+    marks_content: bool,
+    found: Vec<NodeId>,
+    /// Headers and footers, which are furniture only if the page has other signs of a site.
+    frames: Vec<NodeId>,
+}
+
+/// The elements to leave out. None of them holds the title or the core of the article.
+pub(super) fn find(
+    tree: &Tree,
+    measures: &Measures,
+    origin: Origin,
+    landmarks: Landmarks,
+) -> Vec<NodeId> {
+    let mut finder = Finder {
+        measures,
+        origin,
+        landmarks,
+        marks_content: tree
+            .root()
+            .elements()
+            .any(|node| is_main(node) || is_article(node)),
+        found: Vec::new(),
+        frames: Vec::new(),
+    };
+    finder.search(tree.root(), false);
+    if origin != Origin::Unknown || finder.marks_content || !finder.found.is_empty() {
+        finder.found.append(&mut finder.frames);
+    }
+    finder.found
+}
+
+impl Finder<'_> {
+    /// Searches the children of `parent`. `is_in_content` says that it is, or is in, a `<main>` or
+    /// an `<article>`.
+    fn search(&mut self, parent: Node<'_>, is_in_content: bool) {
+        for element in parent.child_elements() {
+            if !self.landmarks.is_in(element) {
+                if is_kept_whole(element) {
+                    continue;
+                }
+                if self.is_frame(element, is_in_content) {
+                    self.frames.push(element.id);
+                } else if self.is_furniture(element, is_in_content) {
+                    self.found.push(element.id);
+                    continue;
+                }
+            }
+            self.search(
+                element,
+                is_in_content || is_main(element) || is_article(element),
+            );
+        }
+    }
+
+    fn is_frame(&self, element: Node<'_>, is_in_content: bool) -> bool {
+        let is_footer = element.name() == "footer"
+            || element.has("id", "footer")
+            || element.has("class", "footer");
+        let precedes_title = self.landmarks.heading.is_some_and(|id| element.id < id);
+        !is_in_content
+            && ((is_footer && !is_attribution(element))
+                || (is_site_header(element) && (precedes_title || self.marks_content)))
+    }
+
+    fn is_furniture(&self, element: Node<'_>, is_in_content: bool) -> bool {
+        let name = element.name();
+        if element.is_heading() || is_attribution(element) {
+            return false;
+        }
+        let measure = self.measures.get(element);
+        let is_publisher = self.origin == Origin::Publisher;
+        let is_part_of_sentence = !is_block(name)
+            && element.parent().is_some_and(|parent| {
+                self.measures.get(parent).own_prose > 0 || !is_container(parent.name())
+            });
+        let is_layout = is_container(name) || matches!(name, "ol" | "ul" | "table" | "td");
+        match suspicion(element) {
+            Suspicion::Declared => !is_part_of_sentence,
+            Suspicion::Named if is_publisher => !is_part_of_sentence,
+            // Documentation has classes such as "comment" and "sidebar" for parts of its text.
+            Suspicion::Named if self.origin == Origin::Documentation && is_in_content => {
+                is_layout && (name == "footer" || measure.link_density() > MIN_SUSPECT_DENSITY)
+            }
+            Suspicion::Named => is_layout,
+            Suspicion::Slight if is_publisher && !is_part_of_sentence => {
+                !self.is_like_core(element)
+            }
+            Suspicion::Slight => element.has("class", "page-metadata"),
+            Suspicion::None => {
+                is_publisher
+                    && is_container(name)
+                    && measure.prose == 0
+                    && measure.link_density() > MIN_LINK_LIST_DENSITY
+            }
+        }
+    }
+
+    /// Whether an element has so much prose that a slight suspicion is not enough.
+    fn is_like_core(&self, element: Node<'_>) -> bool {
+        /// This is about two paragraphs.
+        const MIN_PROSE_BYTES: u32 = 600;
+        let measure = self.measures.get(element);
+        measure.prose >= MIN_PROSE_BYTES && measure.link_density() < MIN_SUSPECT_DENSITY
+    }
+}
+
+/// Whether nothing inside this element is furniture, whatever its classes are.
+fn is_kept_whole(element: Node<'_>) -> bool {
+    match element.name() {
+        "code" | "math" | "pre" => true,
+        "table" => suspicion(element) < Suspicion::Named && is_data_table(element),
+        "aside" => notices::title_of(element).is_some(),
+        _ => false,
+    }
+}
+
+/// Whether this is the footer that names the source of a quotation.
+fn is_attribution(element: Node<'_>) -> bool {
+    let parent = element.parent();
+    parent.is_some_and(|parent| matches!(parent.name(), "blockquote" | "figure"))
+        && element.name() == "footer"
+}

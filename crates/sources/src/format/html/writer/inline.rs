@@ -1,0 +1,308 @@
+//! Writes what stands inside a paragraph, so that no mark or formula changes a number.
+
+use evidence::Style;
+
+use super::Writer;
+use crate::{
+    format::html::{
+        classes::has_class_word,
+        elements::{inline_style, is_block},
+        hidden::is_tex,
+        math,
+        styles::Properties,
+        tree::Node,
+    },
+    vocabulary::{Words, word_set},
+};
+
+/// Raised endings that are part of their word, as in "1st", "2ème" and "Mme".
+static RAISED_ENDINGS: Words =
+    word_set!("st nd rd th e er re ère ème eme es ers o a os as º ª me lle tm sm");
+
+/// Words in the classes of a footnote's mark.
+static NOTE_WORDS: Words = word_set!("fn fnref footnote noteref");
+
+/// A footnote's mark has at most this many characters.
+const MAX_MARK_CHARACTERS: usize = 4;
+
+/// A longer raised or lowered text is small print, and is written like any other text.
+const MAX_SCRIPT_BYTES: usize = 40;
+
+/// The characters that the font Symbol shows in place of others, as pairs.
+const SYMBOL_FONT: &str = "aαbβcχdδeεfφgγhηiιjϕkκlλmμnνoοpπqθrρsσtτuυvϖwωxξyψzζ\
+                           DΔFΦGΓLΛPΠQΘSΣWΩXΞYΨCΧHΗRΡ£≤³≥´×¸÷¹≠»≈¥∞®→¬←Ö√·•º≡@≅¢′²″";
+
+/// What the writer must remember between the texts of a block.
+#[derive(Default)]
+pub(super) struct State {
+    /// The last character of the open block that is no whitespace.
+    last: Option<char>,
+    follows_space: bool,
+    /// A digit directly after a script would be read as part of it.
+    follows_script: bool,
+    is_struck: bool,
+    is_in_symbol_font: bool,
+    /// The letter or numeral of a list item, which waits for the item's first text.
+    pub(super) item_marker: Option<String>,
+}
+
+impl State {
+    pub(super) fn start_block(&mut self) {
+        self.last = None;
+        self.follows_script = false;
+    }
+
+    fn follows_digit(&self) -> bool {
+        self.last.is_some_and(char::is_numeric)
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn space(&mut self) {
+        self.blocks.text.space();
+        self.inline.follows_space = true;
+    }
+
+    pub(super) fn push(&mut self, text: &str, line: u32) {
+        if text.is_empty() {
+            return;
+        }
+        if !text.trim().is_empty()
+            && let Some(marker) = self.inline.item_marker.take()
+        {
+            self.blocks.text.push(&format!("({marker}) "), line);
+        }
+        if self.inline.follows_script && text.starts_with(char::is_numeric) {
+            self.blocks.text.space();
+        }
+        // A struck element may hold several blocks, and each of them needs the mark.
+        if self.inline.is_struck {
+            self.blocks.text.open(Style::Struck);
+        }
+        self.blocks.text.push(text, line);
+        self.inline.last = text.trim_end().chars().next_back().or(self.inline.last);
+        self.inline.follows_space = text.ends_with(char::is_whitespace);
+        self.inline.follows_script = false;
+    }
+
+    pub(super) fn write_text(&mut self, text: &str, node: Node<'_>) {
+        if self.inline.is_in_symbol_font {
+            let shown: String = text.chars().map(in_symbol_font).collect();
+            self.push(&shown, node.line());
+            return;
+        }
+        // A line end that is written as `&#10;` starts no line of the source.
+        let source_line_ends = node.last_line().saturating_sub(node.line());
+        if text.matches('\n').count() > source_line_ends as usize {
+            self.push(&text.replace('\n', " "), node.line());
+            self.blocks.text.reach(node.last_line());
+        } else {
+            self.push(text, node.line());
+        }
+    }
+
+    /// Writes an element with regard to the styles that change what its text means.
+    pub(super) fn write_styled(&mut self, element: Node<'a>) {
+        let properties = self.styles.properties(element);
+        let starts_struck = !self.inline.is_struck && is_struck(element, &properties);
+        self.inline.is_struck |= starts_struck;
+        let was_in_symbol_font = self.inline.is_in_symbol_font;
+        let font = element
+            .attribute("face")
+            .unwrap_or(properties.get("font-family"));
+        if !font.is_empty() {
+            let name = font.trim_matches(['"', '\'']);
+            self.inline.is_in_symbol_font = name.eq_ignore_ascii_case("symbol");
+        }
+
+        let alignment = properties.get("vertical-align");
+        let is_inline = !is_block(element.name());
+        if element.name() == "sup" || (is_inline && alignment == "super") {
+            self.write_superscript(element);
+        } else if element.name() == "sub" || (is_inline && alignment == "sub") {
+            self.write_subscript(element);
+        } else if properties.get("mso-list").contains("level") && !self.is_one_text {
+            self.write_word_item(element, properties.get("mso-list"));
+        } else {
+            self.write_element(element);
+        }
+
+        self.inline.is_in_symbol_font = was_in_symbol_font;
+        if starts_struck {
+            self.inline.is_struck = false;
+            self.blocks.text.close(&Style::Struck);
+        }
+    }
+
+    pub(super) fn write_inline(&mut self, element: Node<'a>) {
+        match element.name() {
+            "br" => self.space(),
+            "img" => self.add_image(element),
+            "a" => self.write_link(element),
+            "math" | "m:math" | "mml:math" => self.write_formula(element),
+            _ if is_tex(element) => self.write_marked(element, Style::Code),
+            name if inline_style(name) == Some(Style::Code) => {
+                self.write_marked(element, Style::Code);
+            }
+            _ => self.write_children(element),
+        }
+    }
+
+    fn write_marked(&mut self, element: Node<'a>, style: Style) {
+        self.blocks.text.open(style.clone());
+        self.write_children(element);
+        self.blocks.text.close(&style);
+    }
+
+    fn write_link(&mut self, link: Node<'a>) {
+        let Some(target) = link.attribute("href") else {
+            self.write_children(link);
+            return;
+        };
+        if is_note_link(link) && self.write_note_mark(link) {
+            return;
+        }
+        self.write_marked(link, Style::Link(target.trim().to_owned()));
+    }
+
+    fn add_image(&mut self, image: Node<'_>) {
+        // A page that loads its pictures late has a placeholder in `src`.
+        let target = ["data-src", "src"]
+            .iter()
+            .filter_map(|name| image.attribute(name))
+            .map(str::trim)
+            .find(|target| !target.is_empty() && !target.starts_with("data:"));
+        if let Some(target) = target {
+            let description = image.attribute("alt").unwrap_or_default();
+            self.blocks.add_image(target, description, image.line());
+        }
+    }
+
+    fn write_formula(&mut self, formula: Node<'_>) {
+        let line = formula.line();
+        let alternative = formula.attribute("alttext");
+        match math::linear(formula).or(alternative.map(str::to_owned)) {
+            Some(text) => {
+                self.inline.follows_script = self.inline.follows_digit();
+                self.push(&text.trim().replace('\n', " "), line);
+                self.inline.follows_script = true;
+            }
+            None => {
+                self.push(" […] ", line);
+                self.blocks.warn_of_unread_text("a formula", line);
+            }
+        }
+    }
+
+    /// Writes a footnote's mark in brackets. It returns false if the text is not a bare mark.
+    fn write_note_mark(&mut self, element: Node<'_>) -> bool {
+        let mark = element.short_text();
+        let is_bare = (1..=MAX_MARK_CHARACTERS).contains(&mark.chars().count())
+            && mark.chars().all(char::is_alphanumeric);
+        if is_bare {
+            self.push(&format!("[{mark}]"), element.line());
+        }
+        is_bare
+    }
+
+    fn write_superscript(&mut self, element: Node<'a>) {
+        let text = element.short_text();
+        let is_note = has_class_word(element, &NOTE_WORDS)
+            || element.parent().is_some_and(is_link_within_page)
+            || element.elements().any(is_link_within_page);
+        if is_note && self.write_note_mark(element) {
+            return;
+        }
+        if text.is_empty() || text.starts_with('[') {
+            self.write_children(element);
+            return;
+        }
+        let is_attached = !self.inline.follows_space;
+        let last = self.inline.last.unwrap_or(' ');
+        let has_base = last.is_alphanumeric() || matches!(last, ')' | ']' | '|');
+        let is_numeric = text.starts_with(|c: char| c.is_numeric() || "-−–+".contains(c));
+        if text.len() > MAX_SCRIPT_BYTES || is_numerator(element) {
+            if self.inline.follows_digit() {
+                self.space();
+            }
+            self.write_children(element);
+        } else if !text.contains(char::is_alphanumeric)
+            || RAISED_ENDINGS.contains(text.to_lowercase().as_str())
+        {
+            self.write_children(element);
+        } else if !is_note && has_base && (is_attached || last.is_numeric()) {
+            self.write_script(element, "^", &text);
+        } else if is_numeric && is_attached && self.inline.last.is_some() {
+            // A raised number after punctuation is a footnote's mark, as in "since 2019.³".
+            self.push(&format!("[{text}]"), element.line());
+        } else {
+            self.write_children(element);
+        }
+        self.inline.follows_script = true;
+    }
+
+    fn write_subscript(&mut self, element: Node<'a>) {
+        let text = element.short_text();
+        // "H2O" is how people write it, but the base in "101₂" must not become a digit.
+        let follows_number = self.inline.follows_digit() && !self.inline.follows_space;
+        if follows_number && (1..=MAX_SCRIPT_BYTES).contains(&text.len()) {
+            self.write_script(element, "_", &text);
+        } else {
+            self.write_children(element);
+        }
+        self.inline.follows_script = true;
+    }
+
+    /// Writes an exponent or an index after its sign, in parentheses if it has several parts.
+    fn write_script(&mut self, element: Node<'a>, sign: &str, text: &str) {
+        let is_compound = math::grouped(text) != text;
+        self.push(sign, element.line());
+        if is_compound {
+            self.push("(", element.line());
+        }
+        self.write_children(element);
+        if is_compound {
+            self.push(")", element.last_line());
+        }
+    }
+}
+
+fn is_struck(element: Node<'_>, properties: &Properties) -> bool {
+    inline_style(element.name()) == Some(Style::Struck)
+        || properties.get("text-decoration").contains("line-through")
+        || properties.get("text-decoration-line") == "line-through"
+}
+
+fn is_link_within_page(element: Node<'_>) -> bool {
+    element.name() == "a" && element.attribute("href").is_some_and(|to| to.contains('#'))
+}
+
+fn is_note_link(link: Node<'_>) -> bool {
+    let target = link.attribute("href").unwrap_or_default();
+    link.has("role", "doc-noteref")
+        || has_class_word(link, &NOTE_WORDS)
+        || ["#fn", "#footnote", "#_ftn", "#_edn"]
+            .iter()
+            .any(|start| target.starts_with(start))
+}
+
+/// Whether a superscript is the upper half of a fraction such as ¹⁄₂.
+fn is_numerator(element: Node<'_>) -> bool {
+    let Some(slash) = element.next_sibling() else {
+        return false;
+    };
+    matches!(slash.as_text().map(str::trim), Some("/" | "⁄"))
+        && slash
+            .next_sibling()
+            .is_some_and(|next| next.name() == "sub")
+}
+
+fn in_symbol_font(written: char) -> char {
+    let mut pairs = SYMBOL_FONT.chars();
+    while let (Some(key), Some(shown)) = (pairs.next(), pairs.next()) {
+        if key == written {
+            return shown;
+        }
+    }
+    written
+}
