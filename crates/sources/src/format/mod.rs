@@ -8,6 +8,7 @@ mod html;
 pub mod markdown;
 #[allow(missing_docs, reason = "two fields of `PdfReader` have no doc comment")]
 pub mod pdf;
+mod rst;
 mod text;
 
 mod boxes;
@@ -45,6 +46,7 @@ const FORMATS: &[Format] = &[
     // Each extension belongs to one format only.
     markdown::FORMAT,
     text::FORMAT,
+    rst::FORMAT,
     html::FORMAT,
     PDF,
     docx::FORMAT,

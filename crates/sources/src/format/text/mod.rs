@@ -1,21 +1,22 @@
 //! Reads plain text: paragraphs, underlined headings, bullets and indented listings.
 
-use diagnostic::text::decode;
+use diagnostic::{Result, text::decode};
 use evidence::{ends_sentence, introduces, length_in_words};
 
 use super::{
-    DEFAULT_MAX_BYTES, Format, Reading,
+    DEFAULT_MAX_BYTES, Format, Input, Reading,
     collector::{Collector, Kind},
     frontmatter_fields::split_fields,
     plain::bullet,
+    rst,
 };
 use crate::{field_line, frontmatter};
 
 pub(super) const FORMAT: Format = Format {
     name: "text",
-    extensions: &["txt", "text", "rst"],
+    extensions: &["txt", "text"],
     max_bytes: DEFAULT_MAX_BYTES,
-    read: |input| Ok(read(&decode(input.bytes)?)),
+    read: read_file,
 };
 
 /// A longer first line is more likely the start of the text than its title.
@@ -37,16 +38,32 @@ struct SourceLine<'a> {
     text: &'a str,
 }
 
+fn read_file(input: &Input<'_>) -> Result<Reading> {
+    let file = decode(input.bytes)?;
+    if file.len() as u64 <= rst::FORMAT.max_bytes && rst::is_restructured_text(&file) {
+        log::debug!("{} is reStructuredText", input.path);
+        return Ok(rst::read(&file, input));
+    }
+    Ok(read(&file))
+}
+
 fn read(file: &str) -> Reading {
-    let (fields, body) = split_fields(file);
+    let (mut fields, body) = split_fields(file);
     let first_line = frontmatter::lines_before(body, file) + 1;
-    let lines: Vec<_> = (first_line..)
+    let mut lines: Vec<_> = (first_line..)
         .zip(body.lines())
         .map(|(number, text)| SourceLine {
             number,
             text: text.trim_end(),
         })
         .collect();
+    let header = rst::header_fields(body);
+    for field in header.iter().filter(|field| field.is_brief()) {
+        fields.push((field.key.to_owned(), field.value.clone()));
+        for line in &mut lines[field.start..][..field.line_count] {
+            line.text = "";
+        }
+    }
     let mut paragraphs = lines
         .split(|line| line.text.is_empty())
         .filter(|lines| !lines.is_empty())
@@ -63,7 +80,7 @@ fn read(file: &str) -> Reading {
         reader.end_listing();
         let is_first_of_several = lead_in.is_none() && paragraphs.peek().is_some();
         match paragraph {
-            [line] if is_first_of_several && is_title(line.text) => {
+            [line] if header.is_empty() && is_first_of_several && is_title(line.text) => {
                 reader.add_heading(1, line.text, line.number)
             }
             _ => reader.add_paragraph(paragraph),
