@@ -29,7 +29,7 @@ mod writer;
 use diagnostic::text::decode;
 use project::RelPath;
 
-pub(super) use self::{detect::is_restructured_text, header::header_fields, tables::csv};
+pub(super) use self::{detect::is_restructured_text, header::header_fields};
 use self::{
     lines::expand_tabs,
     parser::Parser,
