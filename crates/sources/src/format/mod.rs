@@ -6,7 +6,6 @@
 mod docx;
 mod html;
 pub mod markdown;
-#[allow(missing_docs, reason = "two fields of `PdfReader` have no doc comment")]
 pub mod pdf;
 mod rst;
 mod text;

@@ -1,0 +1,81 @@
+//! Finds tables, by their rules or by the alignment of their cells.
+
+mod cells;
+mod columns;
+mod ruled;
+mod rules;
+
+pub(super) use self::{
+    ruled::take_ruled_tables,
+    rules::{Rule, Rules},
+};
+use super::{
+    line::Line,
+    markers::{caption, is_equation_number, list_marker, section_depth},
+};
+use crate::format::pdf::page::Rect;
+
+/// The widest step from one row of a table without rules to the next, in font sizes.
+const MAX_ROW_STEP: f64 = 3.0;
+
+/// The fewest rows with several cells that make a table when no rules announce one.
+const MIN_ALIGNED_ROWS: usize = 3;
+
+/// The lines of one cell, from top to bottom.
+pub(super) type Cell = Vec<Line>;
+
+pub(super) struct Table {
+    pub(super) bounds: Rect,
+    /// Rows of equal length. The first is the header.
+    pub(super) rows: Vec<Vec<Cell>>,
+}
+
+/// The table with which `rows` start, if they do, and how many of them it takes.
+pub(super) fn aligned_table(rows: &[Vec<Line>], rules: &Rules) -> Option<(Table, usize)> {
+    if !has_cells(&rows[0]) {
+        return None;
+    }
+    let mut length = 1;
+    for (index, row) in rows.iter().enumerate().skip(1) {
+        let step = (row[0].baseline - rows[index - 1][0].baseline) / row[0].size;
+        if step > MAX_ROW_STEP || caption(&row[0].text).is_some() {
+            break;
+        }
+        if has_cells(row) {
+            length = index + 1;
+        } else if row.len() > 1 || !fits_one_column(&row[0], &rows[..length]) {
+            break;
+        } else if length == index && step < 1.5 && row[0].left > rows[0][0].right {
+            // The last row's text may wrap. A line at the left edge may be a new paragraph.
+            length = index + 1;
+        }
+    }
+    let rows = &rows[..length];
+    let full_rows = rows.iter().filter(|row| row.len() > 1).count();
+    let is_wide = rows.iter().all(|row| row.len() >= 3);
+    if full_rows < MIN_ALIGNED_ROWS && !(full_rows == 2 && is_wide) {
+        return None;
+    }
+    Some((cells::table(rows, rules)?, length))
+}
+
+/// Whether a row has several parts for another reason than a bullet, a number or stretched spaces.
+fn has_cells(row: &[Line]) -> bool {
+    let [first, .., last] = row else {
+        return false;
+    };
+    let start = format!("{} x", first.text);
+    let is_marker = first.words <= 1 && list_marker(&start).is_some_and(|(_, rest)| rest.len() < 8);
+    let is_section = first.words <= 2 && last.style.is_bold && section_depth(&start).is_some();
+    let is_label = !first.text.contains(' ') && (is_marker || is_section);
+    !(row.len() == 2 && is_label)
+        && !is_equation_number(&last.text)
+        && caption(&first.text).is_none()
+}
+
+/// Whether a line stays clear of all but one of the cells in each of `rows`.
+fn fits_one_column(line: &Line, rows: &[Vec<Line>]) -> bool {
+    let overlaps = |cell: &&Line| cell.left < line.right && cell.right > line.left;
+    let mut recent = rows.iter().rev().take(20);
+    recent.all(|row| row.iter().filter(overlaps).count() <= 1)
+}
