@@ -5,7 +5,7 @@ pub(super) use hayro_font::kurbo::{Point, Rect};
 /// Stands for a glyph whose character is not known.
 pub(super) const UNKNOWN: char = char::REPLACEMENT_CHARACTER;
 
-/// Stands for a formula within a line whose parts are stacked, so that no text can spell it.
+/// Stands for a part of a formula that no text can spell, because it is stacked or is a picture.
 pub(super) const TANGLED: char = '\u{FFFC}';
 
 /// A page, turned so that most of its text is upright.

@@ -5,13 +5,16 @@ use std::f64::consts::FRAC_PI_2;
 use hayro_font::kurbo::{Affine, Vec2};
 
 use super::{color::Color, path::Path, visibility};
-use crate::format::pdf::page::{Glyph, Page, Point, Rect, Shape, ShapeKind, Style};
+use crate::format::pdf::page::{Glyph, Page, Point, Rect, Shape, ShapeKind, Style, TANGLED};
 
 /// A filled box that is thinner than this many points is a line.
 const MAX_RULE_THICKNESS: f64 = 2.5;
 
 /// Text may lean by this many radians, as on a crooked scan, and still count as straight.
 const MAX_SKEW: f64 = 0.06;
+
+/// The signs of a formula are at most this many times as large as the text.
+const MAX_SIGN_SIZE: f64 = 2.5;
 
 pub(super) struct Canvas {
     pub(super) bounds: Rect,
@@ -126,6 +129,33 @@ impl Canvas {
         self.fills.push(Fill {
             bounds: bounds.intersect(clip),
             color: None,
+        });
+    }
+
+    /// Adds a one-colour bitmap. Older journals draw each sign of their formulas as one, so a
+    /// bitmap of a letter's size counts as a glyph that cannot be spelled.
+    pub(super) fn stencil(&mut self, bounds: Rect, clip: Rect) {
+        let Some(last) = self.glyphs.last() else {
+            return self.image(bounds, clip);
+        };
+        let is_sign = bounds.size().max_side() < MAX_SIGN_SIZE * last.size;
+        if !is_sign || last.ink == Ink::Invisible || !clip.contains(bounds.center()) {
+            return self.image(bounds, clip);
+        }
+        let is_on_line = (bounds.y0..bounds.y1 + 0.6 * last.size).contains(&last.start.y);
+        let baseline = if is_on_line { last.start.y } else { bounds.y1 };
+        self.glyphs.push(DrawnGlyph {
+            text: TANGLED.into(),
+            start: Point::new(bounds.x0, baseline),
+            end: Point::new(bounds.x1, baseline),
+            direction: Vec2::new(1.0, 0.0),
+            size: last.size,
+            style: Style {
+                is_math: true,
+                ..Style::default()
+            },
+            ink: Ink::Other,
+            fills_below: self.fills.len(),
         });
     }
 

@@ -10,6 +10,7 @@ use hayro_font::{
 use hayro_syntax::object::{self, Array, Dict, Name};
 use unicode_normalization::UnicodeNormalization;
 
+use super::bitmap::{self, TexEncoding, USUAL_GLYPH_WIDTH};
 use crate::format::pdf::page::{Style, UNKNOWN};
 
 // Parts of font names, in lower case. Most fonts state their style nowhere else. The short ones
@@ -40,9 +41,6 @@ const MATH_NAMES: &[&str] = &[
 const ITALIC_FLAG: u32 = 1 << 6;
 const FORCE_BOLD_FLAG: u32 = 1 << 18;
 
-/// The mean width of the glyphs of a text font, as a share of its size.
-const USUAL_GLYPH_WIDTH: f64 = 0.55;
-
 /// The fonts of one document, each loaded once.
 pub(super) struct Fonts<'a> {
     loaded: BTreeMap<&'a [u8], Rc<Font<'a>>>,
@@ -55,6 +53,7 @@ pub(super) struct Font<'a> {
     /// Missing if the font is damaged or of an unknown type.
     program: Option<hayro_font::Font<'a>>,
     collection: Option<Collection>,
+    tex_encoding: Option<TexEncoding>,
     pub(super) style: Style,
     /// The visible size at a nominal size of 1. Only bitmap fonts differ from 1.
     pub(super) scale: f64,
@@ -102,8 +101,9 @@ impl<'a> Fonts<'a> {
         let font = Rc::new(Font {
             program,
             collection: Collection::of(dict),
+            tex_encoding: TexEncoding::of(dict),
             style: style_of(dict),
-            scale: bitmap_scale(dict).unwrap_or(1.0),
+            scale: bitmap::scale(dict).unwrap_or(1.0),
         });
         self.loaded.insert(dict.data(), font.clone());
         font
@@ -137,7 +137,10 @@ impl Font<'_> {
             let text = match stated.or_else(|| self.collection.as_ref()?.look_up(code, length)) {
                 Some(BfString::Char(character)) => normalize([character]),
                 Some(BfString::String(text)) => normalize(text.chars()),
-                None => UNKNOWN.into(),
+                None => {
+                    let known = self.tex_encoding.as_ref().and_then(|tex| tex.look_up(code));
+                    known.unwrap_or_else(|| UNKNOWN.into())
+                }
             };
             characters.push(Character {
                 text,
@@ -212,16 +215,4 @@ fn style_of(font: &Dict<'_>) -> Style {
         is_monospace: is_named(MONOSPACE_NAMES) && !name.contains("monotype"),
         is_math: is_named(MATH_NAMES),
     }
-}
-
-/// Estimates the size of a Type 3 font that measures its glyphs in pixels from their widths.
-fn bitmap_scale(font: &Dict<'_>) -> Option<f64> {
-    let [unit, ..] = font.get::<[f64; 6]>("FontMatrix")?;
-    let mut widths: Vec<f64> = font.get("Widths")?;
-    widths.retain(|width| *width > 0.0);
-    let mean = unit.abs() * widths.iter().sum::<f64>() / widths.len() as f64;
-    if widths.is_empty() || (0.2..1.2).contains(&mean) {
-        return None;
-    }
-    Some(mean / USUAL_GLYPH_WIDTH)
 }

@@ -133,8 +133,12 @@ impl<'run, 'a> Interpreter<'run, 'a> {
             self.change_state(operator, &numbers);
             self.draw_path(operator, &numbers);
             self.draw_text(operator, &numbers, operands.last().copied());
-            if let Some(Object::Name(name)) = operands.first() {
-                self.use_name(operator, name, operands.last().copied(), resources);
+            match operands.first() {
+                Some(Object::Name(name)) => {
+                    self.use_name(operator, name, operands.last().copied(), resources);
+                }
+                Some(Object::Stream(image)) if operator == b"BI" => self.draw_image(image.dict()),
+                _ => {}
             }
         }
     }
@@ -195,8 +199,10 @@ impl<'run, 'a> Interpreter<'run, 'a> {
             (b"S" | b"s" | b"f" | b"F" | b"f*" | b"B" | b"B*" | b"b" | b"b*" | b"n", _) => {
                 self.paint_path(operator[0]);
             }
-            (b"BI", _) => self.draw_image(transform.transform_rect_bbox(UNIT_SQUARE)),
-            (b"sh", _) => self.draw_image(self.state.clip),
+
+            (b"sh", _) if !self.is_skipping() => {
+                self.canvas.image(self.state.clip, self.state.clip)
+            }
             _ => {}
         }
     }
@@ -227,8 +233,17 @@ impl<'run, 'a> Interpreter<'run, 'a> {
         }
     }
 
-    fn draw_image(&mut self, bounds: Rect) {
-        if !self.is_skipping() {
+    fn draw_image(&mut self, image: &Dict<'_>) {
+        if self.is_skipping() {
+            return;
+        }
+        let bounds = self.state.transform.transform_rect_bbox(UNIT_SQUARE);
+        // An inline image abbreviates its keys. A stencil of one row of pixels is a rule.
+        let is_stencil = image.get("ImageMask").or_else(|| image.get("IM")) == Some(true);
+        let rows: Option<u32> = image.get("Height").or_else(|| image.get("H"));
+        if is_stencil && rows > Some(1) {
+            self.canvas.stencil(bounds, self.state.clip);
+        } else {
             self.canvas.image(bounds, self.state.clip);
         }
     }
@@ -385,7 +400,7 @@ impl<'run, 'a> Interpreter<'run, 'a> {
             return;
         }
         if dict.get::<Name<'_>>("Subtype").as_deref() == Some(b"Image") {
-            return self.draw_image(self.state.transform.transform_rect_bbox(UNIT_SQUARE));
+            return self.draw_image(dict);
         }
         let content = match object.decoded_data() {
             Ok(content) if self.form_depth < MAX_FORM_DEPTH => content,

@@ -1,5 +1,6 @@
 //! Opens a PDF and finds the glyphs and shapes that a person sees on each page.
 
+mod bitmap;
 mod canvas;
 mod color;
 mod font;
@@ -42,14 +43,14 @@ pub(super) fn pages(pdf: &Pdf) -> impl Iterator<Item = Page> {
             .run(content, source.resources());
 
         let mut page = canvas.into_page();
-        page.is_damaged |= content.is_empty() && has_content(source.raw());
+        page.is_damaged |= content.is_empty() && has_unreadable_content(source.raw());
         page.has_filled_fields = has_filled_fields(source.raw());
         page
     })
 }
 
-/// Whether the page names content, other than an empty stream.
-fn has_content(page: &Dict<'_>) -> bool {
+/// Whether the page names a content stream that is missing or cannot be unpacked.
+fn has_unreadable_content(page: &Dict<'_>) -> bool {
     match page.get::<Stream<'_>>("Contents") {
         Some(stream) => stream.decoded_data().is_err(),
         None => page.contains_key("Contents") && page.get::<Array<'_>>("Contents").is_none(),

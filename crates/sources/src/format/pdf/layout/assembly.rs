@@ -4,7 +4,11 @@
 //! again, unless the lines above and below show the same gap. Cutting too often does no harm,
 //! since the lines of one row of a column are read together.
 
-use super::{line::Line, span::Span};
+use super::{
+    line::Line,
+    markers::{ListMarker, is_equation_number, lone_marker},
+    span::Span,
+};
 
 // Distances are in font sizes.
 
@@ -14,11 +18,14 @@ const MIN_GUTTER: f64 = 0.5;
 /// A wider gap is a space only between words that are drawn one after the other.
 const MAX_USUAL_SPACE: f64 = 0.7;
 
-/// A wider gap is no space in a line whose other spaces are narrow.
+/// A wider gap is a space only in a justified line.
 const MAX_UNEVEN_SPACE: f64 = 0.95;
 
 /// A wider gap is never taken for a space, even in justified text.
 const MAX_STRETCHED_SPACE: f64 = 1.5;
+
+/// The widest gap between the marker of a list item and its text.
+const MAX_MARKER_GAP: f64 = 2.5;
 
 /// How far above and below a gap other lines are asked whether they share it.
 const GUTTER_REACH: f64 = 6.5;
@@ -109,24 +116,43 @@ fn is_next_to(before: &Line, after: &Line) -> bool {
 fn is_space(before: &Piece, after: &Piece, pieces: &[Piece]) -> bool {
     let size = before.line.size.max(after.line.size);
     let gap = (after.line.left - before.line.right) / size;
+    let is_consecutive = before.number + 1 == after.number;
     if gap < MIN_GUTTER {
+        // A caption or a note in the margin may all but touch the text beside it.
+        let are_two_texts = before.line.is_prose()
+            && after.line.is_prose()
+            && !before.line.has_size(after.line.size);
+        return is_consecutive || !are_two_texts;
+    }
+    if gap < MAX_MARKER_GAP && is_consecutive && starts_item(&before.line, &after.line) {
         return true;
     }
-    let is_consecutive = before.number + 1 == after.number;
     if gap > MAX_STRETCHED_SPACE || (gap > MAX_USUAL_SPACE && !is_consecutive) {
         return false;
     }
-    // Justification stretches all spaces of a line alike, though more after punctuation.
-    let has_usual_spaces = before.line.text.contains(' ') || after.line.text.contains(' ');
-    if gap > MAX_UNEVEN_SPACE
-        && has_usual_spaces
-        && !before.line.text.ends_with(['.', ':', '?', '!'])
-    {
+    if gap > MAX_UNEVEN_SPACE && !is_stretched_space(&before.line, &after.line) {
         return false;
     }
     // Wide spaces line up by chance now and then, and narrow ones more often.
     let needed = if gap > MAX_USUAL_SPACE { 2 } else { 3 };
     lines_sharing_gap(&before.line, &after.line, pieces) < needed
+}
+
+/// Justification stretches all spaces of a line alike, so that each word is a piece, and it
+/// stretches those after punctuation most. The cells of a table seldom start in lower case.
+fn is_stretched_space(before: &Line, after: &Line) -> bool {
+    let are_words = !before.text.contains(' ') && !after.text.contains(' ');
+    before.text.ends_with(['.', ':', '?', '!'])
+        || (are_words && (before.starts_in_lower_case() || after.starts_in_lower_case()))
+}
+
+/// Whether `before` is only the bullet or the number of the list item `after`.
+fn starts_item(before: &Line, after: &Line) -> bool {
+    match lone_marker(&before.text) {
+        Some(ListMarker::Bullet) => after.text.contains(char::is_alphanumeric),
+        Some(_) => after.is_prose() && !is_equation_number(&before.text),
+        None => false,
+    }
 }
 
 /// Counts the nearby pieces that start or end at the gap, with no text across it in between.

@@ -20,6 +20,9 @@ const MAX_STEP: f64 = 2.5;
 /// White space of this many points across all columns may separate them from what is above.
 const MIN_BAND_GAP: f64 = 10.0;
 
+/// The cells of a table seldom have this many words in a line.
+const MIN_LONG_LINE_WORDS: usize = 7;
+
 /// Something that has one place in the reading order.
 pub(super) enum Element {
     Line(Line),
@@ -159,19 +162,26 @@ fn score(stretch: &[Element], x: f64) -> usize {
     let (Some(left_bounds), Some(right_bounds)) = (left.bounds, right.bounds) else {
         return 0;
     };
-    let flowing = left.flowing + right.flowing;
-    if flowing < 2 || vertical_overlap(left_bounds, right_bounds) <= 0.0 {
+    if vertical_overlap(left_bounds, right_bounds) <= 0.0 {
         return 0;
     }
+    let flowing = left.flowing + right.flowing;
     let widths = [left_bounds.width(), right_bounds.width()];
     let is_balanced = widths[0] < 2.5 * widths[1] && widths[1] < 2.5 * widths[0];
     if is_balanced && left.is_running_text() && right.is_running_text() {
-        return flowing;
+        return flowing.max(1);
+    }
+    if flowing < 2 {
+        return 0;
     }
     // In a table or a list, whatever starts on one side has its partner starting on the other.
     let has_partner = |y: &&f64| right.starts.iter().any(|other| (*y - other).abs() < 1.5);
     let partners = left.starts.iter().filter(has_partner).count();
-    let is_paired = partners * 2 > left.starts.len().max(right.starts.len());
+    // Two columns of short paragraphs on one grid of baselines have many partners by chance.
+    let could_be_columns = is_balanced && left.flowing > 0 && right.flowing > 0;
+    let needed_share = if could_be_columns { 0.8 } else { 0.5 };
+    let is_paired =
+        partners as f64 > needed_share * left.starts.len().max(right.starts.len()) as f64;
     // The numbers of equations, or bullets, are too narrow to be a column.
     let is_narrow = widths[0].min(widths[1]) < 0.2 * widths[0].max(widths[1]);
     let narrow_side = if widths[0] < widths[1] { &left } else { &right };
@@ -188,7 +198,9 @@ struct Side {
     lines: usize,
     /// How many lines carry on the line above them.
     flowing: usize,
-    /// The baselines of the other lines.
+    /// How many lines have many words and end in mid-sentence.
+    long_lines: usize,
+    /// The baselines of the lines that do not flow.
     starts: Vec<f64>,
     /// Whether most of its lines have words and stand beside the middle of the other side's
     /// paragraphs, as notes in a margin do.
@@ -238,6 +250,10 @@ impl Side {
         let mut side = Self {
             bounds: boxes.reduce(|all, next| all.union(next)),
             lines: lines.len(),
+            long_lines: lines
+                .iter()
+                .filter(|line| line.words >= MIN_LONG_LINE_WORDS && !line.is_finished())
+                .count(),
             ..Self::default()
         };
         for (index, line) in lines.iter().enumerate() {
@@ -255,9 +271,10 @@ impl Side {
         side
     }
 
-    /// Whether its paragraphs are longer than the cells of a table usually are.
+    /// Whether its paragraphs or its lines are longer than the cells of a table usually are.
     fn is_running_text(&self) -> bool {
-        self.flowing >= 2 * self.starts.len() || self.flowing >= 20
+        let has_long_lines = self.long_lines >= 2 && self.long_lines * 5 >= self.lines * 3;
+        self.flowing >= (2 * self.starts.len()).clamp(1, 20) || has_long_lines
     }
 }
 

@@ -13,7 +13,7 @@ use crate::format::pdf::page::{Rect, Shape, ShapeKind};
 // Distances are in font sizes of the body.
 
 /// The widest gap between a caption and its drawing. The labels of an axis lie in it.
-const MAX_CAPTION_GAP: f64 = 6.0;
+const MAX_CAPTION_GAP: f64 = 9.0;
 
 /// The widest gap between two parts of one drawing.
 const MAX_PART_GAP: f64 = 2.5;
@@ -23,6 +23,10 @@ const LABEL_REACH: f64 = 2.0;
 
 /// A picture that covers more of the page is its background.
 const MAX_PICTURE_SHARE: f64 = 0.5;
+
+/// The marks along an axis are this long, in points, and a chart has at least this many.
+const TICK_LENGTHS: std::ops::Range<f64> = 1.6..6.0;
+const MIN_TICKS: usize = 12;
 
 /// A line of the body's size with this many words is text, even inside a figure.
 const MIN_SENTENCE_WORDS: usize = 6;
@@ -65,6 +69,7 @@ fn split_off_text(mut lines: Vec<Line>, body: &Body) -> (Vec<Line>, Vec<Line>) {
     for line in lines {
         let carries_on = |before: &Line| {
             let is_beside = before.is_level_with(&line)
+                && before.has_size(line.size)
                 && (0.0..1.5 * line.size).contains(&(line.left - before.right));
             is_beside || is_directly_below(&line, before)
         };
@@ -81,7 +86,7 @@ fn split_off_text(mut lines: Vec<Line>, body: &Body) -> (Vec<Line>, Vec<Line>) {
 /// are the small words near a drawing, and those near such words.
 fn remove_small_labels(lines: &mut Vec<Line>, sheet: &Sheet, body: &Body) {
     let is_picture = |shape: &&Shape| {
-        matches!(shape.kind, ShapeKind::Drawing | ShapeKind::Image)
+        (matches!(shape.kind, ShapeKind::Drawing | ShapeKind::Image) || is_tick(shape))
             && shape.bounds.area() < MAX_PICTURE_SHARE * sheet.bounds.area()
     };
     let reach = LABEL_REACH * body.size;
@@ -108,6 +113,10 @@ fn is_text(line: &Line, body: &Body) -> bool {
     caption(&line.text).is_some()
         || (body.is_running_text(line) && line.words >= MIN_SENTENCE_WORDS)
         || (line.is_prose() && line.words >= 2 * MIN_SENTENCE_WORDS)
+}
+
+fn is_tick(shape: &Shape) -> bool {
+    shape.kind == ShapeKind::Rule && TICK_LENGTHS.contains(&shape.bounds.size().max_side())
 }
 
 fn is_directly_below(line: &Line, above: &Line) -> bool {
@@ -146,6 +155,7 @@ fn figure_above(caption: &Line, sheet: &Sheet, body: &Body) -> Option<Rect> {
 
     let mut area = nearest.bounds;
     let mut has_picture = false;
+    let mut ticks = 0;
     loop {
         let count = shapes.len();
         shapes.retain(|shape| {
@@ -155,6 +165,7 @@ fn figure_above(caption: &Line, sheet: &Sheet, body: &Body) -> Option<Rect> {
             if is_near {
                 area = area.union(shape.bounds);
                 has_picture |= shape.kind != ShapeKind::Rule;
+                ticks += usize::from(is_tick(shape));
             }
             !is_near
         });
@@ -162,8 +173,8 @@ fn figure_above(caption: &Line, sheet: &Sheet, body: &Body) -> Option<Rect> {
             break;
         }
     }
-    // Nothing but rules is a table or a framed text, whatever the caption calls it.
-    if !has_picture {
+    // Nothing but long rules is a table or a framed text, whatever the caption calls it.
+    if !has_picture && ticks < MIN_TICKS {
         return None;
     }
     let reach = LABEL_REACH * body.size;

@@ -40,6 +40,7 @@ fn first_half<'a>(items: &'a mut [Item], rest: &Paragraph) -> Option<&'a mut Par
     let mut page = start.page;
     let mut has_float = false;
     let mut has_stray = false;
+    let mut is_below_text = false;
     for item in items.iter_mut().rev().take(MAX_INTERRUPTIONS) {
         let paragraph = match item {
             Item::Table(table) => {
@@ -54,7 +55,14 @@ fn first_half<'a>(items: &'a mut [Item], rest: &Paragraph) -> Option<&'a mut Par
             return None;
         }
         page = paragraph.first().page;
-        if is_aside(paragraph, start) {
+        // A long footnote goes on at the foot of the next column, below that column's text.
+        let line = &paragraph.first().line;
+        is_below_text |= line.size > start.line.size && !line.has_size(start.line.size);
+        let is_own_footnote = paragraph.role == Role::Footnote
+            && is_below_text
+            && line.has_size(start.line.size)
+            && start.line.starts_in_lower_case();
+        if !is_own_footnote && is_aside(paragraph, start) {
             has_float |= paragraph.role == Role::Caption || paragraph.first().frame.is_some();
             continue;
         }
@@ -67,8 +75,8 @@ fn first_half<'a>(items: &'a mut [Item], rest: &Paragraph) -> Option<&'a mut Par
             return None;
         }
         let end = paragraph.last();
-        let is_open = matches!(paragraph.role, Role::Text | Role::Item);
-        let is_separated = has_float || is_in_next_column(end, start);
+        let is_open = matches!(paragraph.role, Role::Text | Role::Item | Role::Footnote);
+        let is_separated = has_float || is_own_footnote || is_in_next_column(end, start);
         if is_open && is_separated && breaks_off(end, start) && carries_on(paragraph, rest) {
             return Some(paragraph);
         }
@@ -156,16 +164,27 @@ fn carries_on(first_half: &Paragraph, rest: &Paragraph) -> bool {
     ends_openly && fills_line && !starts_sentence && !is_indented && !is_bold
 }
 
-/// Whether a table at the top of a page has the columns of the one that ended the page before.
+/// Whether a table that starts a page or a column carries on the one that ended the last. It then
+/// repeats that one's header, or starts with values.
 fn is_rest_of(table: &WrittenTable, start: &WrittenTable) -> bool {
-    let has_numbers = |row: &[String]| {
-        let mut cells = row.iter();
-        cells.any(|cell| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic))
+    let is_year = |cell: &str| {
+        cell.parse()
+            .is_ok_and(|year: u32| (1900..2100).contains(&year))
     };
-    table.first_page == start.last_page + 1
-        && table.rows[0].len() == start.rows[0].len()
-        && (table.bounds.x0 - start.bounds.x0).abs() < 10.0
-        && (table.rows[0] == start.rows[0] || has_numbers(&table.rows[0]))
+    let is_value = |cell: &String| {
+        cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic) && !is_year(cell)
+    };
+    let first_row = &table.rows[0];
+    let has_no_header = first_row.iter().any(is_value) && !first_row[0].is_empty();
+    if first_row.len() != start.rows[0].len() {
+        return false;
+    }
+    if table.first_page == start.last_page {
+        return has_no_header
+            && table.bounds.x0 > start.bounds.x1
+            && table.bounds.y1 < start.bounds.y0;
+    }
+    table.first_page == start.last_page + 1 && (has_no_header || *first_row == start.rows[0])
 }
 
 fn append(start: &mut WrittenTable, mut rest: WrittenTable) {

@@ -78,7 +78,7 @@ fn is_formula(row: &Row) -> bool {
     if row.indent() > MIN_INDENT {
         share > MIN_MATH_SHARE || is_equation
     } else {
-        share > MIN_MATH_SHARE && (words == 0 || (words <= 2 && is_equation && !line.is_prose()))
+        share > MIN_MATH_SHARE && words <= 2
     }
 }
 

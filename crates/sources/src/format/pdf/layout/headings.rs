@@ -208,8 +208,8 @@ fn remove_front_matter(candidates: &mut Vec<Candidate>, items: &[Item], title: u
             Some(Item::Table(_)) => true,
             None => false,
         };
-        let is_numbered =
-            row.text.starts_with(char::is_numeric) && section_depth(&row.text).is_some();
+        let is_numbered = section_depth(&row.text).is_some()
+            && (row.text.starts_with(char::is_numeric) || row.text.starts_with("I. "));
         Some(row.page) != page
             || is_generic(&row.text)
             || is_numbered

@@ -73,6 +73,17 @@ pub(super) fn list_marker(text: &str) -> Option<(ListMarker, &str)> {
     }
 }
 
+/// The marker that `word` is, with nothing after it.
+pub(super) fn lone_marker(word: &str) -> Option<ListMarker> {
+    if word.contains(' ') {
+        return None;
+    }
+    match list_marker(&format!("{word} "))? {
+        (ListMarker::Bullet, rest) if !rest.is_empty() => None,
+        (marker, _) => Some(marker),
+    }
+}
+
 /// How many parts the number has with which a heading starts: 1 for "2" and "IV.", 2 for "2.1".
 pub(super) fn section_depth(text: &str) -> Option<usize> {
     let (word, _) = text.split_once(' ')?;

@@ -1,5 +1,7 @@
 //! Writes paragraphs and tables as text, and leaves out what cannot be quoted faithfully.
 
+use std::collections::BTreeSet;
+
 use evidence::{Text, sentences};
 
 use super::{
@@ -14,6 +16,9 @@ use crate::format::pdf::{
 
 /// If more of a paragraph's characters are unknown, the known ones are not trusted either.
 const MAX_UNKNOWN_SHARE: f64 = 0.1;
+
+/// Text is scrambled if a third of it is punctuation of at least this many kinds.
+const MIN_SCRAMBLED_SIGNS: usize = 8;
 
 /// The characters that stand for something that cannot be quoted.
 const GAPS: &[char] = &[UNKNOWN, TANGLED];
@@ -113,7 +118,9 @@ fn report_gaps_in(text: &str, page: u32, content: &mut Content) {
 
 /// Writes a heading or a listing only if all of it is known.
 fn write_whole(kind: PartKind, text: String, paragraph: &Paragraph, content: &mut Content) {
-    if !text.contains(GAPS) {
+    if is_scrambled(&text) && !matches!(kind, PartKind::Code) {
+        content.omit(Omission::Undecodable, paragraph.first().page);
+    } else if !text.contains(GAPS) {
         return add(kind, text, paragraph, content);
     }
     report_gaps(paragraph, content);
@@ -126,6 +133,9 @@ fn write_whole(kind: PartKind, text: String, paragraph: &Paragraph, content: &mu
 /// Writes the sentences that are wholly known. Those around a gap become separate parts, so that
 /// no quotation runs across it.
 fn write_sentences(mut kind: PartKind, text: &str, paragraph: &Paragraph, content: &mut Content) {
+    if is_scrambled(text) {
+        return content.omit(Omission::Undecodable, paragraph.first().page);
+    }
     if !text.contains(GAPS) {
         return add(kind, text.to_owned(), paragraph, content);
     }
@@ -146,11 +156,31 @@ fn write_sentences(mut kind: PartKind, text: &str, paragraph: &Paragraph, conten
     }
 }
 
+/// Whether it reads like `!"#$%&'"(`. Some programs number a font's glyphs in the order of their
+/// first use, starting with the code of `!`, and do not record which characters they are.
+fn is_scrambled(text: &str) -> bool {
+    let is_early_sign = |c: &char| ('!'..='/').contains(c);
+    let signs: Vec<char> = text.chars().filter(is_early_sign).collect();
+    let kinds: BTreeSet<&char> = signs.iter().collect();
+    kinds.len() >= MIN_SCRAMBLED_SIGNS && signs.len() * 3 > text.chars().count()
+}
+
 fn is_mostly_unknown(text: &str) -> bool {
     text.matches(UNKNOWN).count() as f64 > MAX_UNKNOWN_SHARE * text.chars().count() as f64
 }
 
+/// Whether the cells are the aligned parts of a set of equations.
+fn is_formula(table: &WrittenTable) -> bool {
+    let cells = || table.rows.iter().flatten().filter(|cell| !cell.is_empty());
+    let operators = cells().filter(|cell| cell.contains(['=', '∑', '∏', '∫', TANGLED]));
+    operators.count() * 3 > cells().count()
+        && cells().any(|cell| cell.contains(['∑', '∏', '∫', TANGLED]))
+}
+
 fn write_table(mut table: WrittenTable, content: &mut Content) {
+    if is_formula(&table) {
+        return content.omit(Omission::Formula, table.first_page);
+    }
     let filled = table
         .rows
         .iter()

@@ -153,3 +153,31 @@ fn a_hyphen_at_the_end_of_a_line_stays_only_where_it_belongs() {
                     travel for nothing on pre- and postseason days, for about 10-20 days in all.";
     assert_eq!(pdf.texts(), [expected]);
 }
+
+#[test]
+fn glyphs_that_are_numbered_in_the_order_of_their_use_are_not_quoted() {
+    let pdf = Pdf::of_page(&[text(50, 100, r##"!"#$%&'\(\)"$*#\(\(+$,#-.#/"##)]);
+    assert_eq!(pdf.read().unwrap_err().code, "undecodable");
+}
+
+#[test]
+fn a_bitmap_font_of_tex_is_read_by_its_codes() {
+    let pdf = Pdf {
+        fonts: "/X << /Type /Font /Subtype /Type3 /FontMatrix [0.01 0 0 0.01 0 0] /CharProcs << >> \
+                /FirstChar 12 /LastChar 12 /Widths [55] /Encoding << /Differences \
+                [12 /a12 46 /a46 97 /a97 100 /a100 /a101 110 /a110] >> >>",
+        ..Pdf::of_page(&[operators(50, 100, r"/X 10 Tf 1 Tc (de\014ned.) Tj")])
+    };
+    assert_eq!(pdf.texts(), ["defined."]);
+}
+
+#[test]
+fn a_sentence_with_a_sign_that_is_a_picture_is_left_out() {
+    let sign = "q 6 0 0 7 129 700 cm BI /W 8 /H 2 /IM true ID xx EI Q\n".to_owned();
+    let pdf = Pdf::of_page(&[
+        text(50, 100, "Mind the ramp. Use"),
+        sign,
+        text(138, 100, "ropes."),
+    ]);
+    assert_eq!(pdf.texts(), ["Mind the ramp."]);
+}

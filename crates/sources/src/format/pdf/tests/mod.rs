@@ -2,6 +2,7 @@
 
 mod builder;
 mod characters;
+mod damage;
 mod hidden;
 mod order;
 mod structure;

@@ -165,3 +165,25 @@ fn numbers_that_count_the_lines_are_left_out() {
     page.extend((0..12).map(|line| text(30, 200 + 12 * line, &(line + 1).to_string())));
     assert_eq!(Pdf::of_page(&page).texts(), [body.join(" ")]);
 }
+
+#[test]
+fn a_page_number_close_under_the_text_does_not_enter_its_sentence() {
+    let page = |number: &str, body: &[&str]| [lines(50, 700, body), text(130, 725, number)];
+    let (first, second) = (page("696", &NORTH[..2]), page("697", &NORTH[2..]));
+    let third = [lines(50, 676, SOUTH), text(130, 725, "698")];
+    let pdf = Pdf::of_pages(&[&first, &second, &third]);
+    assert_eq!(pdf.texts(), [NORTH.join(" "), SOUTH.join(" ")]);
+}
+
+#[test]
+fn a_sentence_goes_on_past_a_box_and_not_into_it() {
+    let pdf = Pdf::of_pages(&[
+        &[lines(50, 300, &NORTH[..2])],
+        &[
+            "45 560 200 60 re S\n".to_owned(),
+            lines(50, 200, &SOUTH[1..]),
+            lines(50, 300, &NORTH[2..]),
+        ],
+    ]);
+    assert_eq!(pdf.texts(), [NORTH.join(" "), SOUTH[1..].join(" ")]);
+}

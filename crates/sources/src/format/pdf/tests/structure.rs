@@ -123,3 +123,35 @@ fn a_displayed_formula_is_left_out_and_the_text_is_not_joined_across_it() {
         ["formula: formulas on page 1 cannot be written as text and are left out"]
     );
 }
+
+#[test]
+fn the_title_of_a_box_stays_with_the_text_in_it_and_with_no_other() {
+    let pdf = Pdf::of_page(&[
+        styled(50, 60, "B 18", "Ramps"),
+        "q 0.9 g 45 665 250 50 re f Q\n".to_owned(),
+        styled(50, 100, "B 10", "Never do this"),
+        text(50, 120, "Lower the ramp while the ferry moves."),
+        text(50, 160, "Grease the hinges every week."),
+    ]);
+    let expected = [
+        "p. 1 h1 Ramps",
+        "p. 1 p [Never do this] Lower the ramp while the ferry moves.",
+        "p. 1 p Grease the hinges every week.",
+    ];
+    assert_eq!(pdf.outline(), expected);
+}
+
+#[test]
+fn a_sentence_with_a_stacked_formula_is_left_out() {
+    let pdf = Pdf::of_page(&[
+        text(
+            50,
+            100,
+            "Weigh each car. The load is          for each ramp. Note it down.",
+        ),
+        operators(170, 94, "/S 7 Tf (a + b) Tj"),
+        operators(176, 106, "/S 7 Tf (g) Tj"),
+    ]);
+    assert_eq!(pdf.texts(), ["Weigh each car.", "Note it down."]);
+    assert!(pdf.warnings()[0].starts_with("formula: "));
+}

@@ -112,3 +112,10 @@ fn a_table_that_goes_on_overleaf_keeps_its_header() {
     let expected = "Port | Range\nKiel | 0.2\nBrest | 7.5\nHull | 6.4\nOslo | 0.3\nCork | 3.6";
     assert_eq!(pdf.texts(), [expected]);
 }
+
+#[test]
+fn a_small_tight_table_keeps_its_empty_cells() {
+    let table = ["Name|Debit|Credit", "Ann||5"];
+    let pdf = Pdf::of_page(&[rows(&[60, 96, 130], 200, &table)]);
+    assert_eq!(pdf.texts(), ["Name | Debit | Credit\nAnn |  | 5"]);
+}

@@ -19,6 +19,9 @@ const MAX_HEADER_ROWS: usize = 3;
 /// The widest step between the lines of one cell, in font sizes.
 const MAX_WRAP_STEP: f64 = 1.45;
 
+/// Two rows are at least this many font sizes apart.
+const MIN_ROW_STEP: f64 = 0.85;
+
 /// A printed row: one line of text across the table.
 struct PrintedRow {
     cells: Vec<Cell>,
@@ -45,6 +48,10 @@ pub(super) fn table(rows: &[Vec<Line>], rules: &Rules) -> Option<Table> {
 
     let mut printed = Vec::new();
     for (index, row) in rows.iter().enumerate() {
+        let row: &Vec<Line> = &row
+            .iter()
+            .flat_map(|line| columns::split_tight_cells(line, &columns))
+            .collect();
         let mut places: Vec<Range<usize>> = Vec::new();
         for line in row {
             places.push(columns::place(line, row, &columns, rules));
@@ -207,6 +214,11 @@ fn logical_rows(printed: Vec<PrintedRow>, columns: &[Column]) -> Vec<Vec<Cell>> 
 
 /// Whether `next` only carries on the cells of `row`.
 fn wraps(row: &PrintedRow, next: &PrintedRow, columns: &[Column], is_grid: bool) -> bool {
+    // A cell of one line may be centred beside a cell of two.
+    let mut lines = next.cells.iter().flatten();
+    if lines.any(|line| next.baseline - row.baseline < MIN_ROW_STEP * line.size) {
+        return true;
+    }
     let mut filled = 0;
     let mut carried_on = 0;
     for ((above, below), column) in row.cells.iter().zip(&next.cells).zip(columns) {

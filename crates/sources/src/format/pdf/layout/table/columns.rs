@@ -43,6 +43,7 @@ pub(super) fn find(rows: &[Vec<Line>], header_rows: usize, rules: &Rules) -> Vec
             _ => columns.push(next),
         }
     }
+    let columns = without_false_gaps(columns, rest);
     let mut columns = with_headings_over_values(columns, rest, rules);
     // A column whose only text is a heading in an upper row.
     for line in groups.iter().flatten() {
@@ -74,6 +75,34 @@ fn are_one_column(left: Column, right: Column, rows: &[Vec<Line>], rules: &Rules
     let y = rows[0][0].bounds().center().y;
     let has_walls = rules.walls(y, rows[0][0].right, f64::MAX).next().is_some();
     has_walls && rows.iter().all(is_boxed_together)
+}
+
+/// Merges two strips if more rows run across the gap between them than stop at it. Such a gap is
+/// only padding in a few cells.
+fn without_false_gaps(columns: Vec<Column>, rows: &[Vec<Line>]) -> Vec<Column> {
+    let mut merged: Vec<Column> = Vec::new();
+    for column in columns {
+        let Some(last) = merged.last_mut() else {
+            merged.push(column);
+            continue;
+        };
+        let crosses = |line: &Line| last.overlaps(line) && column.overlaps(line);
+        let is_in_column = |line: &Line| column.overlaps(line) && !crosses(line);
+        let across = rows
+            .iter()
+            .filter(|row| row.len() > 1 && row.iter().any(crosses));
+        if across.count()
+            > rows
+                .iter()
+                .filter(|row| row.iter().any(is_in_column))
+                .count()
+        {
+            last.right = column.right;
+        } else {
+            merged.push(column);
+        }
+    }
+    merged
 }
 
 /// Merges a strip that holds only a heading with the neighbour that holds only values, as happens
@@ -138,6 +167,27 @@ pub(super) fn place(line: &Line, row: &[Line], columns: &[Column], rules: &Rules
     let nearest = (0..columns.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let nearest = nearest.unwrap_or(0);
     nearest..nearest + 1
+}
+
+/// Cuts a line that has exactly one word over each of three or more columns into those words. They
+/// are cells that stand too close to have been told apart.
+pub(super) fn split_tight_cells(line: &Line, columns: &[Column]) -> Vec<Line> {
+    let covered: Vec<&Column> = columns
+        .iter()
+        .filter(|column| column.overlaps(line))
+        .collect();
+    let words = line.spans.chunk_by(|_, next| !next.follows_space);
+    let words: Vec<Line> = words.map(|spans| Line::new(spans.to_vec())).collect();
+    let is_aligned = words.len() == covered.len()
+        && covered
+            .iter()
+            .zip(&words)
+            .all(|(column, word)| column.overlaps(word));
+    if is_aligned && words.len() >= 3 {
+        words
+    } else {
+        vec![line.clone()]
+    }
 }
 
 /// The columns whose centres lie between two positions.

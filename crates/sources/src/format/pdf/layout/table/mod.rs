@@ -11,7 +11,7 @@ pub(super) use self::{
 };
 use super::{
     line::Line,
-    markers::{caption, is_equation_number, list_marker, section_depth},
+    markers::{caption, is_equation_number, lone_marker, section_depth},
 };
 use crate::format::pdf::page::Rect;
 
@@ -20,6 +20,9 @@ const MAX_ROW_STEP: f64 = 3.0;
 
 /// The fewest rows with several cells that make a table when no rules announce one.
 const MIN_ALIGNED_ROWS: usize = 3;
+
+/// Justification stretches a space to at most this many font sizes.
+const MAX_STRETCH: f64 = 2.0;
 
 /// The lines of one cell, from top to bottom.
 pub(super) type Cell = Vec<Line>;
@@ -52,11 +55,20 @@ pub(super) fn aligned_table(rows: &[Vec<Line>], rules: &Rules) -> Option<(Table,
     }
     let rows = &rows[..length];
     let full_rows = rows.iter().filter(|row| row.len() > 1).count();
-    let is_wide = rows.iter().all(|row| row.len() >= 3);
+    let is_wide = rows[0].len() >= 3;
     if full_rows < MIN_ALIGNED_ROWS && !(full_rows == 2 && is_wide) {
         return None;
     }
+    if rows.iter().all(|row| could_be_justified(row)) {
+        return None;
+    }
     Some((cells::table(rows, rules)?, length))
+}
+
+/// Whether a row could be a line of a paragraph whose spaces are stretched.
+fn could_be_justified(row: &[Line]) -> bool {
+    let is_space = |pair: &[Line]| pair[1].left - pair[0].right < MAX_STRETCH * pair[0].size;
+    row.windows(2).all(is_space) && row.iter().any(Line::is_prose)
 }
 
 /// Whether a row has several parts for another reason than a bullet, a number or stretched spaces.
@@ -64,13 +76,12 @@ fn has_cells(row: &[Line]) -> bool {
     let [first, .., last] = row else {
         return false;
     };
-    let start = format!("{} x", first.text);
-    let is_marker = first.words <= 1 && list_marker(&start).is_some_and(|(_, rest)| rest.len() < 8);
-    let is_section = first.words <= 2 && last.style.is_bold && section_depth(&start).is_some();
-    let is_label = !first.text.contains(' ') && (is_marker || is_section);
-    !(row.len() == 2 && is_label)
-        && !is_equation_number(&last.text)
-        && caption(&first.text).is_none()
+    let is_section_number = last.style.is_bold
+        && !first.text.contains(' ')
+        && section_depth(&format!("{} ", first.text)).is_some();
+    let is_label = lone_marker(&first.text).is_some() || is_section_number;
+    let is_labelled_text = row.len() == 2 && is_label;
+    !is_labelled_text && !is_equation_number(&last.text) && caption(&first.text).is_none()
 }
 
 /// Whether a line stays clear of all but one of the cells in each of `rows`.
