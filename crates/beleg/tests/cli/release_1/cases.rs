@@ -8,8 +8,8 @@ use crate::{
     scripted_model::{Response, ScriptedModel},
 };
 
-const OPEN_CASE: &str = "40656755";
-const CONFIRMED_CASE: &str = "66104944";
+const OPEN_CASE: &str = "6309b77f";
+const CONFIRMED_CASE: &str = "81bc7515";
 const EXPORT: &str = "crates/beleg/tests/fixtures/release-1/cases/export.json";
 
 /// How many answers the open case has had. The first of them was refused.
