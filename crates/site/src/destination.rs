@@ -17,36 +17,31 @@ pub(crate) fn resolve(
     roots: &BTreeSet<RelPathBuf>,
 ) -> Result<PathBuf> {
     let folder = real_path(folder);
-    let refusal = |code, message: String, hint| {
-        Err(Diagnostic::error(code, message)
-            .in_file(project.relative(&folder))
-            .with_hint(hint))
-    };
     if folder.starts_with(real_path(&project.wiki_folder())) {
-        let message = "the site cannot be written into the wiki".to_owned();
-        return refusal(
-            "site-in-wiki",
-            message,
-            "name another folder, or none for `.beleg/site`",
-        );
+        let message = "the site cannot be written into the wiki";
+        return Err(Diagnostic::error("site-in-wiki", message)
+            .in_file(project.relative(&folder))
+            .with_hint("name another folder, or none for `.beleg/site`"));
     }
-    let is_hidden = |path: &Path| {
-        path.iter()
-            .any(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
-    let would_read = |root: &&RelPathBuf| {
-        folder
-            .strip_prefix(real_path(&project.root().join(root)))
-            .is_ok_and(|below| !is_hidden(below))
-    };
-    match roots.iter().find(would_read) {
-        Some(root) => refusal(
-            "site-in-sources",
-            format!("the next compile of `./{root}` would read the site as a source"),
-            "name a folder outside the sources or a hidden one, or none for `.beleg/site`",
-        ),
-        None => Ok(folder),
+    for root in roots {
+        if let Ok(below) = folder.strip_prefix(real_path(&project.root().join(root)))
+            && !is_hidden(below)
+        {
+            let message = format!("the next compile of `./{root}` would read the site as a source");
+            let hint = "name a folder outside the sources or a hidden one, \
+                        or none for `.beleg/site`";
+            return Err(Diagnostic::error("site-in-sources", message)
+                .in_file(project.relative(&folder))
+                .with_hint(hint));
+        }
     }
+    Ok(folder)
+}
+
+/// Whether a compile passes over `path`, because a name in it starts with a dot.
+fn is_hidden(path: &Path) -> bool {
+    path.iter()
+        .any(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Resolves links and `..` in a path whose end need not exist yet.

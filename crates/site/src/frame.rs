@@ -14,6 +14,9 @@ const POLICY: &str = "default-src 'none'; script-src 'self' file:; style-src 'se
 /// The most entries that one part of a list holds.
 pub(crate) const PART_LENGTH: usize = 200;
 
+/// How many parts before and after its own a part links to.
+const NEARBY_PARTS: usize = 5;
+
 /// The head, the navigation and the footer of one HTML file.
 pub(crate) struct Frame<'a> {
     /// The site's name.
@@ -78,9 +81,8 @@ pub(crate) fn search_form(action: &str) -> Markup {
 
 /// Links to the ends of a list in `count` parts, and to the parts near this one.
 pub(crate) fn pager(first: &RelPath, part: usize, count: usize) -> Markup {
-    const NEARBY: usize = 5;
     let is_shown =
-        |other: usize| other == 0 || other + 1 == count || other.abs_diff(part) <= NEARBY;
+        |other: usize| other == 0 || other + 1 == count || other.abs_diff(part) <= NEARBY_PARTS;
     let to = |other| address::href(first, &address::of_part(first, other));
     html! {
         @if count > 1 {

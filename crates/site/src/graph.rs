@@ -16,12 +16,22 @@ use crate::{
 };
 
 /// The most links on each side of a neighbourhood.
-const SIDE_LENGTH: usize = 12;
+const MAX_LINKS_PER_SIDE: usize = 12;
 
 /// How many of the best-connected pages the overview lists.
-const HUBS: usize = 60;
+const MAX_LISTED_HUBS: usize = 60;
 
 const DATA_FILE: &str = "data/graph.js";
+
+const INCOMING_HEADING: &str = "Backlinks";
+const OUTGOING_HEADING: &str = "Links to";
+
+/// One entry in the list of all of a page's links.
+struct ListedLink {
+    /// The heading that it stands under.
+    side: &'static str,
+    page: usize,
+}
 
 /// Which page links to which. Pages are named by their number in the library.
 pub(crate) struct Graph<'a> {
@@ -34,20 +44,9 @@ pub(crate) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(crate) fn of(library: &'a Library) -> Self {
-        let links_of = |from: usize| {
-            let entry = &library.pages[from];
-            let text = Block::join(&entry.blocks);
-            let pages = markdown::links(&text).filter_map(|link| {
-                match Target::of(library, &entry.path, &link) {
-                    Target::Page(to, _) if to != from => Some(to),
-                    _ => None,
-                }
-            });
-            Vec::from_iter(pages.collect::<BTreeSet<_>>())
-        };
         let outgoing: Vec<_> = (0..library.pages.len())
             .into_par_iter()
-            .map(links_of)
+            .map(|from| linked_pages(library, from))
             .collect();
         let mut incoming = vec![Vec::new(); outgoing.len()];
         for (from, links) in outgoing.iter().enumerate() {
@@ -55,10 +54,11 @@ impl<'a> Graph<'a> {
                 incoming[*to].push(from);
             }
         }
-        let both = |(a, b): (&Vec<_>, &Vec<_>)| {
-            Vec::from_iter(a.iter().chain(b).copied().collect::<BTreeSet<_>>())
-        };
-        let neighbours = outgoing.iter().zip(&incoming).map(both).collect();
+        let mut neighbours = Vec::new();
+        for (links, backlinks) in outgoing.iter().zip(&incoming) {
+            let both: BTreeSet<_> = links.iter().chain(backlinks).copied().collect();
+            neighbours.push(Vec::from_iter(both));
+        }
         Self {
             library,
             outgoing,
@@ -75,12 +75,12 @@ impl<'a> Graph<'a> {
         let all_links = address::href(&here, &address::of_links(&entry.path));
         let graph = address::href(&here, address::GRAPH);
         let side = |class: &str, name: &str, pages: &[usize]| {
-            let shown = &pages[..pages.len().min(SIDE_LENGTH)];
+            let shown = &pages[..pages.len().min(MAX_LINKS_PER_SIDE)];
             html! {
                 div class={ "side " (class) } {
                     h3 { (name) " " span.count { (pages.len()) } }
                     ul { @for other in shown { li { (self.link(&here, *other)) } } }
-                    (fan(shown.len()))
+                    (connecting_curves(shown.len()))
                 }
             }
         };
@@ -91,12 +91,12 @@ impl<'a> Graph<'a> {
                     p.aside { "No page links here, and this one links to none." }
                 } @else {
                     div.neighbourhood {
-                        (side("incoming", "Backlinks", &self.incoming[page]))
+                        (side("incoming", INCOMING_HEADING, &self.incoming[page]))
                         p.centre aria-hidden="true" { (entry.title) }
-                        (side("outgoing", "Links to", &self.outgoing[page]))
+                        (side("outgoing", OUTGOING_HEADING, &self.outgoing[page]))
                     }
                     p.more {
-                        @if self.has_more(page) {
+                        @if self.has_unshown_links(page) {
                             a href=(all_links) { "All links" }
                             " · "
                         }
@@ -109,42 +109,44 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn has_more(&self, page: usize) -> bool {
-        self.incoming[page].len().max(self.outgoing[page].len()) > SIDE_LENGTH
+    fn has_unshown_links(&self, page: usize) -> bool {
+        self.incoming[page].len().max(self.outgoing[page].len()) > MAX_LINKS_PER_SIDE
     }
 
     /// All links of a page that has more than its neighbourhood shows.
     pub(crate) fn full_lists(&self, page: usize) -> Files {
-        if !self.has_more(page) {
+        if !self.has_unshown_links(page) {
             return Files::new();
         }
         let entry = &self.library.pages[page];
         let first = address::of_links(&entry.path);
         let title = format!("Links of {}", entry.title);
-        let incoming = self.incoming[page]
-            .iter()
-            .map(|other| ("Backlinks", *other));
-        let links: Vec<_> = incoming
-            .chain(self.outgoing[page].iter().map(|other| ("Links to", *other)))
-            .collect();
-        let file = |(part, shown): (usize, &[(&str, usize)])| {
-            let address = address::of_part(&first, part);
-            Frame {
+        let mut links = Vec::new();
+        for (side, pages) in [
+            (INCOMING_HEADING, &self.incoming[page]),
+            (OUTGOING_HEADING, &self.outgoing[page]),
+        ] {
+            links.extend(pages.iter().map(|&page| ListedLink { side, page }));
+        }
+        let mut files = Files::new();
+        for (part, shown) in links.chunks(PART_LENGTH).enumerate() {
+            let frame = Frame {
                 site: &self.library.name,
-                address: &address,
+                address: &address::of_part(&first, part),
                 title: &title,
                 description: None,
-            }
-            .around(html! {
+            };
+            let (path, text) = frame.around(html! {
                 header.title { h1 { "Links of " (self.link(&first, page)) } }
-                @for side in shown.chunk_by(|a, b| a.0 == b.0) {
-                    h2.group { (side[0].0) }
-                    ul.columns { @for (_, other) in side { li { (self.link(&first, *other)) } } }
+                @for group in shown.chunk_by(|a, b| a.side == b.side) {
+                    h2.group { (group[0].side) }
+                    ul.columns { @for other in group { li { (self.link(&first, other.page)) } } }
                 }
                 (frame::pager(&first, part, links.len().div_ceil(PART_LENGTH)))
-            })
-        };
-        links.chunks(PART_LENGTH).enumerate().map(file).collect()
+            });
+            files.insert(path, text);
+        }
+        files
     }
 
     /// The graph's page and its data. Pages with no link are left off.
@@ -187,7 +189,7 @@ impl<'a> Graph<'a> {
                 }
                 h2.group { "Best connected" }
                 ul.columns {
-                    @for page in linked.iter().take(HUBS) {
+                    @for page in linked.iter().take(MAX_LISTED_HUBS) {
                         li {
                             (self.link(address::GRAPH, *page)) " "
                             span.count { (self.neighbours[*page].len()) }
@@ -208,22 +210,25 @@ impl<'a> Graph<'a> {
         for (node, page) in linked.iter().enumerate() {
             node_of[*page] = node;
         }
-        let as_nodes = |page: &usize| {
-            self.neighbours[*page]
-                .iter()
-                .map(|other| node_of[*other])
-                .collect()
-        };
-        let links: Vec<Vec<_>> = linked.iter().map(as_nodes).collect();
+        let mut links: Vec<Vec<usize>> = Vec::new();
+        for page in linked {
+            let neighbours = &self.neighbours[*page];
+            links.push(neighbours.iter().map(|other| node_of[*other]).collect());
+        }
         let spots = map::lay_out(&links);
-        let node = |((page, spot), links): ((&usize, &map::Spot), &Vec<usize>)| {
+        let mut nodes = Vec::new();
+        for (node, page) in linked.iter().enumerate() {
             let entry = &self.library.pages[*page];
-            let href = address::href_from_top(&address::of_page(&entry.path));
-            let map::Spot { x, y, hub } = spot;
-            let title = &entry.title;
-            json!({ "title": title, "href": href, "x": x, "y": y, "hub": hub, "links": links })
-        };
-        let nodes: Vec<_> = linked.iter().zip(&spots).zip(&links).map(node).collect();
+            let spot = spots[node];
+            nodes.push(json!({
+                "title": entry.title,
+                "href": address::href_from_top(&address::of_page(&entry.path)),
+                "x": spot.x,
+                "y": spot.y,
+                "hub": spot.hub,
+                "links": links[node],
+            }));
+        }
         frame::data_script(&json!({ "nodes": nodes, "bundles": map::bundles(&links, &spots) }))
     }
 
@@ -233,8 +238,22 @@ impl<'a> Graph<'a> {
     }
 }
 
+/// The other pages that the page `from` links to, sorted and each once.
+fn linked_pages(library: &Library, from: usize) -> Vec<usize> {
+    let page = &library.pages[from];
+    let mut linked = BTreeSet::new();
+    for link in markdown::links(&Block::join(&page.blocks)) {
+        if let Target::Page(to, _) = Target::of(library, &page.path, &link)
+            && to != from
+        {
+            linked.insert(to);
+        }
+    }
+    Vec::from_iter(linked)
+}
+
 /// A curve from each of `rows` rows, 2em high, on the left to the middle of the right edge.
-fn fan(rows: usize) -> Markup {
+fn connecting_curves(rows: usize) -> Markup {
     let curves: String = (0..rows)
         .map(|row| format!("M0 {0}C1 {0} 1 {rows} 2 {rows}", 2 * row + 1))
         .collect();

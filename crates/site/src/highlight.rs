@@ -1,6 +1,6 @@
 //! Finds a checked quote in its passage again, to mark it.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,27 +9,33 @@ pub(crate) fn ranges<'a>(
     text: &str,
     quotes: impl IntoIterator<Item = &'a str>,
 ) -> Vec<Range<usize>> {
-    let letters = std::cell::LazyCell::new(|| Letters::of(text));
+    // Most quotes stand in the text exactly, and then the folded text is not needed.
+    let letters = LazyCell::new(|| Letters::of(text));
     let mut found = Vec::new();
-    for quote in quotes
-        .into_iter()
-        .map(str::trim)
-        .filter(|quote| !quote.is_empty())
-    {
+    for quote in quotes {
+        let quote = quote.trim();
+        if quote.is_empty() {
+            continue;
+        }
         match text.find(quote) {
             Some(start) => found.push(start..start + quote.len()),
             None => found.extend(letters.find(quote)),
         }
     }
-    found.sort_by_key(|range| range.start);
-    found.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        if touches {
-            kept.end = kept.end.max(next.end);
+    merged(found)
+}
+
+/// Sorts ranges, and joins those that touch or overlap.
+fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        match merged.last_mut() {
+            Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+            _ => merged.push(range),
         }
-        touches
-    });
-    found
+    }
+    merged
 }
 
 /// A text's letters and digits alone, since a quote may differ from its passage in typography.
@@ -62,22 +68,24 @@ impl Letters {
         letters
     }
 
-    /// The parts of a quote between its ellipses, each after the one before.
+    /// Where the parts of a quote between its ellipses stand, each after the one before. The search
+    /// ends at the first part that is missing.
     fn find(&self, quote: &str) -> Vec<Range<usize>> {
-        let parts = quote
-            .split('…')
-            .flat_map(|part| part.split("..."))
-            .map(|part| Self::of(part).folded);
+        let mut found = Vec::new();
         let mut end = 0;
-        let place = |part: String| {
-            let start = end + self.folded[end..].find(&part)?;
+        for part in quote.split('…').flat_map(|part| part.split("...")) {
+            let part = Self::of(part).folded;
+            if part.is_empty() {
+                continue;
+            }
+            let Some(skipped) = self.folded[end..].find(&part) else {
+                break;
+            };
+            let start = end + skipped;
             end = start + part.len();
-            Some(self.origins[start].start..self.origins[end - 1].end)
-        };
-        parts
-            .filter(|part| !part.is_empty())
-            .map_while(place)
-            .collect()
+            found.push(self.origins[start].start..self.origins[end - 1].end);
+        }
+        found
     }
 }
 

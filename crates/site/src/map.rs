@@ -1,10 +1,13 @@
 //! Lays out the graph, with each hub amid its neighbours and linked groups near each other.
+//!
+//! Nodes stand on a hexagonal lattice. All sums are in whole numbers, so that the site's bytes are
+//! the same on every machine.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use foldhash::HashSet;
 
-/// The free rings around a group, in cells.
+/// How many rings of cells stay free around a group.
 const MARGIN: i64 = 1;
 
 /// How many lines between groups the map has, for each group.
@@ -13,11 +16,16 @@ const BUNDLES_PER_GROUP: usize = 3;
 /// How many cells around its linked groups are tried for a group, before it goes to the map's edge.
 const NEARBY_CELLS: usize = 4000;
 
-/// `x` counts half cells and `y` counts rows, so in each cell both are even or both are odd.
+/// The distance between two neighbouring cells, in the units of `x`.
+const CELL_WIDTH: i64 = 2;
+const CELL_WIDTH_SQUARED: i64 = CELL_WIDTH * CELL_WIDTH;
+
+/// A place on the lattice as `(x, y)`. Every other row is shifted by half a cell, so `x` counts
+/// half cells and `y` counts rows, and in each cell both are even or both are odd.
 type Cell = (i64, i64);
 
-/// Where a node is drawn, as a cell.
-#[derive(Clone, Copy, Debug, Default)]
+/// The cell at which a node is drawn.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Spot {
     pub(crate) x: i64,
     pub(crate) y: i64,
@@ -28,50 +36,49 @@ pub(crate) struct Spot {
 /// A spot for each node. `links` has each node's neighbours, and starts with the nodes that have
 /// most.
 pub(crate) fn lay_out(links: &[Vec<usize>]) -> Vec<Spot> {
-    let groups = groups(links);
-    let around = cells_by(links.len() + 1, squared_distance);
+    // A group's members take these offsets from its middle in order, the hub first.
+    let offsets = nearest_cells(links.len() + 1, squared_distance);
     let mut lattice = Lattice::new(links.len());
     let mut spots: Vec<Option<Spot>> = vec![None; links.len()];
-    for group in groups {
-        let placed: Vec<_> = group
+    for group in groups(links) {
+        let placed_neighbours: Vec<_> = group
             .iter()
             .flat_map(|node| &links[*node])
             .filter_map(|other| spots[*other])
             .collect();
-        let mean = |of: fn(&Spot) -> i64| {
-            placed
-                .iter()
-                .map(of)
-                .sum::<i64>()
-                .checked_div(placed.len() as i64)
-        };
-        // The group goes near the mean of its placed neighbours, rounded to a cell.
-        let near = mean(|spot| spot.x)
-            .zip(mean(|spot| spot.y))
-            .map(|(x, y)| (x + (x + y).rem_euclid(2), y));
-        let radius = (squared_distance(around[group.len() - 1]) / 4).isqrt() + 1;
-        let (x, y) = lattice.claim(radius, near);
-        for (node, (right, down)) in group.iter().zip(&around) {
-            spots[*node] = Some(Spot {
-                x: x + right,
-                y: y + down,
-                hub: group[0],
-            });
+        let outermost = offsets[group.len() - 1];
+        let radius = (squared_distance(outermost) / CELL_WIDTH_SQUARED).isqrt() + 1;
+        let middle = lattice.take_disc(radius, mean_cell(&placed_neighbours));
+        for (node, offset) in group.iter().zip(&offsets) {
+            let (x, y) = shifted(middle, *offset);
+            let hub = group[0];
+            spots[*node] = Some(Spot { x, y, hub });
         }
     }
     spots.into_iter().flatten().collect()
+}
+
+/// The mean of some spots, rounded to a cell.
+fn mean_cell(spots: &[Spot]) -> Option<Cell> {
+    if spots.is_empty() {
+        return None;
+    }
+    let count = spots.len() as i64;
+    let x = spots.iter().map(|spot| spot.x).sum::<i64>() / count;
+    let y = spots.iter().map(|spot| spot.y).sum::<i64>() / count;
+    Some((x + (x + y).rem_euclid(2), y))
 }
 
 /// The pairs of hubs whose groups have most links between them.
 pub(crate) fn bundles(links: &[Vec<usize>], spots: &[Spot]) -> Vec<(usize, usize)> {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     for (spot, links) in spots.iter().zip(links) {
-        for other in links
-            .iter()
-            .map(|other| spots[*other].hub)
-            .filter(|other| spot.hub < *other)
-        {
-            *counts.entry((spot.hub, other)).or_default() += 1;
+        for neighbour in links {
+            let other_hub = spots[*neighbour].hub;
+            // Each link is listed at both its ends, and counts at one.
+            if spot.hub < other_hub {
+                *counts.entry((spot.hub, other_hub)).or_default() += 1;
+            }
         }
     }
     let mut pairs: Vec<_> = counts.keys().copied().collect();
@@ -91,20 +98,21 @@ fn groups(links: &[Vec<usize>]) -> Vec<Vec<usize>> {
         if group_of[node].is_some() {
             continue;
         }
-        let free = links[node]
-            .iter()
-            .copied()
-            .filter(|other| group_of[*other].is_none());
-        let members: Vec<_> = [node].into_iter().chain(free).collect();
+        let mut members = vec![node];
+        for neighbour in &links[node] {
+            if group_of[*neighbour].is_none() {
+                members.push(*neighbour);
+            }
+        }
         // A node whose neighbours are all taken joins the group of the best-connected one.
         let joined = match links[node].iter().min() {
             Some(best) if members.len() == 1 => group_of[*best],
             _ => None,
         };
-        let group = joined.unwrap_or_else(|| {
+        let group = joined.unwrap_or(groups.len());
+        if joined.is_none() {
             groups.push(Vec::new());
-            groups.len() - 1
-        });
+        }
         for member in &members {
             group_of[*member] = Some(group);
         }
@@ -127,43 +135,54 @@ impl Lattice {
     fn new(nodes: usize) -> Self {
         Self {
             taken: HashSet::default(),
-            spiral: cells_by(NEARBY_CELLS + nodes, wide_distance),
+            spiral: nearest_cells(NEARBY_CELLS + nodes, wide_distance),
             edge: 0,
         }
     }
 
     /// Takes a free disc, close to `near` if there is room, and returns its middle.
-    fn claim(&mut self, radius: i64, near: Option<Cell>) -> Cell {
+    fn take_disc(&mut self, radius: i64, near: Option<Cell>) -> Cell {
         let shape = disc(radius);
-        let shifted = |(x, y): Cell| move |(right, down): &Cell| (x + right, y + down);
-        let is_free = |middle: &Cell| {
-            !shape
-                .iter()
-                .map(shifted(*middle))
-                .any(|cell| self.taken.contains(&cell))
+        let middle = match near.and_then(|near| self.room_near(near, &shape)) {
+            Some(middle) => middle,
+            None => self.room_at_edge(&shape),
         };
-        let nearby = near.and_then(|near| {
-            self.spiral[..NEARBY_CELLS]
-                .iter()
-                .map(shifted(near))
-                .find(is_free)
-        });
-        let middle = nearby.unwrap_or_else(|| {
-            while !is_free(&self.spiral[self.edge]) {
-                self.edge += 1;
-                if self.edge == self.spiral.len() {
-                    self.spiral = cells_by(2 * self.edge, wide_distance);
-                }
-            }
-            self.spiral[self.edge]
-        });
-        self.taken
-            .extend(disc(radius + MARGIN).iter().map(shifted(middle)));
+        for offset in disc(radius + MARGIN) {
+            self.taken.insert(shifted(middle, offset));
+        }
         middle
+    }
+
+    fn room_near(&self, near: Cell, shape: &[Cell]) -> Option<Cell> {
+        self.spiral[..NEARBY_CELLS]
+            .iter()
+            .map(|offset| shifted(near, *offset))
+            .find(|middle| self.has_room(*middle, shape))
+    }
+
+    /// Follows the spiral outward until `shape` fits, and lengthens it where it ends.
+    fn room_at_edge(&mut self, shape: &[Cell]) -> Cell {
+        while !self.has_room(self.spiral[self.edge], shape) {
+            self.edge += 1;
+            if self.edge == self.spiral.len() {
+                self.spiral = nearest_cells(2 * self.edge, wide_distance);
+            }
+        }
+        self.spiral[self.edge]
+    }
+
+    fn has_room(&self, middle: Cell, shape: &[Cell]) -> bool {
+        shape
+            .iter()
+            .all(|offset| !self.taken.contains(&shifted(middle, *offset)))
     }
 }
 
-/// Four times the square of the distance from the origin, in cells.
+fn shifted((x, y): Cell, (right, down): Cell) -> Cell {
+    (x + right, y + down)
+}
+
+/// The square of the distance from the origin, in the units of `x`. A row is √3 of those high.
 fn squared_distance((x, y): Cell) -> i64 {
     x * x + 3 * y * y
 }
@@ -173,20 +192,25 @@ fn wide_distance((x, y): Cell) -> i64 {
     x * x + 9 * y * y
 }
 
+/// The cells whose `x` and `y` are both within `reach` of the origin.
 fn cells_within(reach: i64) -> impl Iterator<Item = Cell> {
     (-reach..=reach)
         .flat_map(move |y| (-reach..=reach).map(move |x| (x, y)))
         .filter(|(x, y)| (x + y) % 2 == 0)
 }
 
+/// The cells that are at most `radius` cells from the origin.
 fn disc(radius: i64) -> Vec<Cell> {
-    cells_within(2 * radius)
-        .filter(|cell| squared_distance(*cell) <= 4 * radius * radius)
+    let reach = CELL_WIDTH * radius;
+    cells_within(reach)
+        .filter(|cell| squared_distance(*cell) <= reach * reach)
         .collect()
 }
 
-/// The `count` cells that are closest to the origin.
-fn cells_by(count: usize, distance: fn(Cell) -> i64) -> Vec<Cell> {
+/// The `count` cells that are closest to the origin, the closest first.
+fn nearest_cells(count: usize, distance: fn(Cell) -> i64) -> Vec<Cell> {
+    // By either distance, about reach² / 2 cells or more lie within `reach`. So 1.5 × √count is
+    // enough, and the 4 makes up for rounding.
     let reach = 3 * (count as i64).isqrt() / 2 + 4;
     let mut cells: Vec<_> = cells_within(reach)
         .filter(|cell| distance(*cell) <= reach * reach)

@@ -106,71 +106,64 @@ impl<'a> Renderer<'a> {
                 .get(&link.reference.to_lowercase())
                 .map(|url| (url.as_str().into(), "".into()))
         };
-        let raw = |html: &str| Event::InlineHtml(html.to_owned().into());
-        // For each open link or image, whether it became a link. Links cannot nest.
-        let mut open: Vec<bool> = Vec::new();
-        Parser::new_with_broken_link_callback(markdown, EXTENSIONS, Some(defined)).map(
-            move |event| {
-                match event {
-                    Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-                    Event::Start(Tag::HtmlBlock) => {
-                        Event::Start(Tag::CodeBlock(CodeBlockKind::Indented))
-                    }
-                    Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
-                    // Alignment would be a style attribute, which the security policy forbids.
-                    Event::Start(Tag::Table(columns)) => {
-                        Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
-                    }
-                    Event::Start(
-                        Tag::Link {
-                            link_type,
-                            dest_url,
-                            ..
-                        }
-                        | Tag::Image {
-                            link_type,
-                            dest_url,
-                            ..
-                        },
-                    ) => {
-                        let scheme = if link_type == LinkType::Email {
-                            "mailto:"
-                        } else {
-                            ""
-                        };
-                        match self.href(&format!("{scheme}{dest_url}")) {
-                            Some(href) if !open.contains(&true) => {
-                                open.push(true);
-                                raw(&format!("<a href=\"{}\">", html! { (href) }.0))
-                            }
-                            _ => {
-                                open.push(false);
-                                raw("<span>")
-                            }
-                        }
-                    }
-                    Event::End(TagEnd::Link | TagEnd::Image) => raw(if open.pop() == Some(true) {
-                        "</a>"
-                    } else {
-                        "</span>"
-                    }),
-                    Event::FootnoteReference(id) => raw(&self.footnote(&id).0),
-                    other => other,
+        let mut open_links = Vec::new();
+        Parser::new_with_broken_link_callback(markdown, EXTENSIONS, Some(defined))
+            .map(move |event| self.made_safe(event, &mut open_links))
+    }
+
+    /// `open_links` tells for each open link or image whether it became an `a` element.
+    fn made_safe<'t>(&self, event: Event<'t>, open_links: &mut Vec<bool>) -> Event<'t> {
+        match event {
+            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
+            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
+            // Alignment would be a style attribute, which the security policy forbids.
+            Event::Start(Tag::Table(columns)) => {
+                Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
+            }
+            Event::Start(
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    ..
                 }
-            },
-        )
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    ..
+                },
+            ) => {
+                let href = if link_type == LinkType::Email {
+                    self.href(&format!("mailto:{dest_url}"))
+                } else {
+                    self.href(&dest_url)
+                };
+                // Links cannot nest in HTML.
+                if let Some(href) = href
+                    && !open_links.contains(&true)
+                {
+                    open_links.push(true);
+                    raw(&format!("<a href=\"{}\">", html! { (href) }.0))
+                } else {
+                    open_links.push(false);
+                    raw("<span>")
+                }
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                let is_link = open_links.pop() == Some(true);
+                raw(if is_link { "</a>" } else { "</span>" })
+            }
+            Event::FootnoteReference(id) => raw(&self.footnote(&id).0),
+            other => other,
+        }
     }
 
     fn footnote(&self, id: &str) -> Markup {
-        match self
-            .footnotes
-            .iter()
-            .position(|other| *other == id)
-            .map(|at| at + 1)
-        {
-            Some(number) => html! { sup { a href={ "#note_" (number) } { (number) } } },
-            None => html! { "[^" (id) "]" },
-        }
+        let Some(index) = self.footnotes.iter().position(|other| *other == id) else {
+            return html! { "[^" (id) "]" };
+        };
+        let number = index + 1;
+        html! { sup { a href={ "#note_" (number) } { (number) } } }
     }
 
     /// Where a link leads in the site. One that would be dead or unsafe leads nowhere.
@@ -197,6 +190,11 @@ impl<'a> Renderer<'a> {
             Target::Nothing => None,
         }
     }
+}
+
+/// An event whose text goes into the HTML as it is.
+fn raw(html: &str) -> Event<'static> {
+    Event::InlineHtml(html.to_owned().into())
 }
 
 fn write<'a>(events: impl Iterator<Item = Event<'a>>) -> Markup {

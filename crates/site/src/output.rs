@@ -46,6 +46,7 @@ pub(crate) struct Output<'a> {
     written: Written,
 }
 
+/// How many files a run wrote and removed.
 pub(crate) struct Changes {
     pub(crate) written: usize,
     pub(crate) removed: usize,
@@ -132,12 +133,10 @@ impl<'a> Output<'a> {
             both.entry(path.clone()).or_default().extend(digests);
         }
         self.write_list(both)?;
-        let gone = self
+        let gone: Vec<_> = self
             .written
             .keys()
-            .filter(|path| !files.contains_key(*path));
-        let gone: Vec<_> = gone
-            .filter(|path| matches!(self.find(path), Found::Ours(_)))
+            .filter(|path| !files.contains_key(*path) && matches!(self.find(path), Found::Ours(_)))
             .collect();
         for path in &gone {
             self.remove(path)?;
@@ -161,17 +160,16 @@ impl<'a> Output<'a> {
             return Found::Foreign;
         }
         match fs::read(self.folder.join(path)) {
-            Ok(bytes)
-                if self
-                    .written
-                    .get(path)
-                    .is_some_and(|known| known.contains(&digest(&bytes))) =>
-            {
-                Found::Ours(bytes)
-            }
+            Ok(bytes) if self.has_written(path, &bytes) => Found::Ours(bytes),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Found::Nothing,
             _ => Found::Foreign,
         }
+    }
+
+    fn has_written(&self, path: &RelPath, bytes: &[u8]) -> bool {
+        self.written
+            .get(path)
+            .is_some_and(|known| known.contains(&digest(bytes)))
     }
 
     fn write_list(&self, data: Written) -> Result<()> {

@@ -11,62 +11,87 @@ use crate::highlight;
 const CONTEXT_BYTES: usize = 160;
 
 /// A block, and where it starts in the text of the whole passage.
-type Placed<'a> = (usize, &'a Block);
+struct PlacedBlock<'a> {
+    start: usize,
+    block: &'a Block,
+}
 
+/// The passage that `blocks` make up, with `quotes` marked in it.
 pub(crate) fn render(blocks: &[&Block], quotes: &[String]) -> Markup {
-    let (whole, marker) = mark(blocks.iter().copied(), quotes);
-    let blocks: Vec<_> = whole
-        .into_iter()
-        .flat_map(|placed| marker.cut_after_quotes(placed))
-        .collect();
-    let (placed, marker) = mark(&blocks, quotes);
+    let blocks = cut_after_quotes(blocks, quotes);
+    // Cutting a paragraph shifts the text after it, so the quotes are looked for again.
+    let (placed, marks) = find_quotes(&blocks, quotes);
     let has_prose = blocks.iter().any(|block| !block.is_exhibit());
-    let is_open = |(start, block): &Placed<'_>| {
-        if marker.0.is_empty() {
-            return *start == 0 && has_prose;
+    // What is quoted stays open. If nothing is, the start of the passage does.
+    let is_open = |placed: &PlacedBlock<'_>| {
+        if marks.ranges.is_empty() {
+            return placed.start == 0 && has_prose;
         }
-        let span = *start..start + block.plain().len();
-        marker.within(span).next().is_some()
+        let length = placed.block.plain().len();
+        !marks.within(placed.start, length).is_empty()
     };
     let label = blocks.first().and_then(|block| block.label.as_deref());
     html! {
         @if let Some(label) = label { p { strong { (label.plain()) ":" } } }
         @for run in placed.chunk_by(|a, b| is_open(a) == is_open(b)) {
             @if is_open(&run[0]) || is_brief(run) {
-                (marker.blocks(run))
+                (marks.blocks(run))
             } @else {
-                details { summary { (describe(run)) } (marker.blocks(run)) }
+                details { summary { (describe(run)) } (marks.blocks(run)) }
             }
         }
     }
 }
 
 /// Finds the quotes in the text of all blocks together, since one can run across several.
-fn mark<'a>(
+fn find_quotes<'a>(
     blocks: impl IntoIterator<Item = &'a Block>,
     quotes: &[String],
-) -> (Vec<Placed<'a>>, Marker) {
-    let (mut text, mut placed) = (String::new(), Vec::new());
+) -> (Vec<PlacedBlock<'a>>, QuoteMarks) {
+    let mut text = String::new();
+    let mut placed = Vec::new();
     for block in blocks {
-        placed.push((text.len(), block));
-        text.extend([&block.plain(), "\n"]);
+        let start = text.len();
+        placed.push(PlacedBlock { start, block });
+        text.push_str(&block.plain());
+        text.push('\n');
     }
-    (
-        placed,
-        Marker(highlight::ranges(&text, quotes.iter().map(String::as_str))),
-    )
+    let ranges = highlight::ranges(&text, quotes.iter().map(String::as_str));
+    (placed, QuoteMarks { ranges })
+}
+
+/// Cuts a paragraph in two if it has a long rest after its quotes, so that the rest can be folded.
+fn cut_after_quotes(blocks: &[&Block], quotes: &[String]) -> Vec<Block> {
+    let (placed, marks) = find_quotes(blocks.iter().copied(), quotes);
+    let mut result = Vec::new();
+    for PlacedBlock { start, block } in placed {
+        if let Content::Paragraph(text) = &block.content
+            && let Some(cut) = marks.start_of_long_rest(start, text)
+        {
+            for half in [0..cut, cut..text.plain().len()] {
+                result.push(Block {
+                    content: Content::Paragraph(text.slice(half)),
+                    place: block.place,
+                    label: block.label.clone(),
+                });
+            }
+        } else {
+            result.push(block.clone());
+        }
+    }
+    result
 }
 
 /// Whether a run of blocks is too short to be worth folding.
-fn is_brief(run: &[Placed<'_>]) -> bool {
-    let bytes: usize = run.iter().map(|(_, block)| block.plain().len()).sum();
-    bytes <= CONTEXT_BYTES && run.iter().all(|(_, block)| !block.is_exhibit())
+fn is_brief(run: &[PlacedBlock<'_>]) -> bool {
+    let bytes: usize = run.iter().map(|placed| placed.block.plain().len()).sum();
+    bytes <= CONTEXT_BYTES && run.iter().all(|placed| !placed.block.is_exhibit())
 }
 
 /// The label of a folded run of blocks.
-fn describe(run: &[Placed<'_>]) -> String {
-    if let [(_, block)] = run {
-        match block.content {
+fn describe(run: &[PlacedBlock<'_>]) -> String {
+    if let [only] = run {
+        match only.block.content {
             Content::Code { .. } => return "Code".to_owned(),
             Content::Table(_) => return "Table".to_owned(),
             _ => {}
@@ -74,60 +99,53 @@ fn describe(run: &[Placed<'_>]) -> String {
     }
     let words: usize = run
         .iter()
-        .map(|(_, block)| evidence::length_in_words(&block.plain()))
+        .map(|placed| evidence::length_in_words(&placed.block.plain()))
         .sum();
     format!("{words} more words")
 }
 
-/// The ranges to mark, in the text of the whole passage.
-struct Marker(Vec<Range<usize>>);
+/// Where a passage is quoted. Its methods render the passage's parts with those places marked, and
+/// take the `start` of a part in the text of the whole passage.
+struct QuoteMarks {
+    ranges: Vec<Range<usize>>,
+}
 
-impl Marker {
-    /// The marked parts of `span`, counted from its start.
-    fn within(&self, span: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let clipped = self.0.iter().map(move |range| {
-            range.start.saturating_sub(span.start)
-                ..range.end.min(span.end).saturating_sub(span.start)
-        });
-        clipped.filter(|range| !range.is_empty())
+impl QuoteMarks {
+    /// The quoted ranges within `length` bytes from `start`, counted from `start`.
+    fn within(&self, start: usize, length: usize) -> Vec<Range<usize>> {
+        let clip = |offset: usize| offset.saturating_sub(start).min(length);
+        self.ranges
+            .iter()
+            .map(|range| clip(range.start)..clip(range.end))
+            .filter(|range| !range.is_empty())
+            .collect()
     }
 
-    /// Cuts a paragraph one sentence after its last quote, if a long rest can then be folded.
-    fn cut_after_quotes(&self, (start, block): Placed<'_>) -> Vec<Block> {
-        let halves = || {
-            let Content::Paragraph(text) = &block.content else {
-                return None;
-            };
-            let length = text.plain().len();
-            let quoted = self.within(start..start + length).last()?;
-            let next = evidence::sentences(text)
-                .into_iter()
-                .find(|sentence| sentence.start >= quoted.end)?;
-            let half = |range| Block {
-                content: Content::Paragraph(text.slice(range)),
-                place: block.place,
-                label: block.label.clone(),
-            };
-            (length - next.end > CONTEXT_BYTES)
-                .then(|| vec![half(0..next.end), half(next.end..length)])
-        };
-        halves().unwrap_or_else(|| vec![block.clone()])
+    /// The end of the sentence after a paragraph's last quote, if much text follows it.
+    fn start_of_long_rest(&self, start: usize, paragraph: &Text) -> Option<usize> {
+        let length = paragraph.plain().len();
+        let last_quote = self.within(start, length).pop()?;
+        let next = evidence::sentences(paragraph)
+            .into_iter()
+            .find(|sentence| sentence.start >= last_quote.end)?;
+        (length - next.end > CONTEXT_BYTES).then_some(next.end)
     }
 
-    fn blocks(&self, blocks: &[Placed<'_>]) -> Markup {
+    fn blocks(&self, blocks: &[PlacedBlock<'_>]) -> Markup {
         html! {
-            @for (start, block) in blocks {
-                @match &block.content {
+            @for placed in blocks {
+                @let start = placed.start;
+                @match &placed.block.content {
                     Content::Heading { text, .. } | Content::Paragraph(text) => {
-                        p { (self.text(*start, text)) }
+                        p { (self.text(start, text)) }
                     },
                     Content::Item { depth, number, text } => {
                         p.item.nested[*depth > 0] data-number=[number] {
-                            (self.text(*start, text))
+                            (self.text(start, text))
                         }
                     },
-                    Content::Code { text, .. } => pre { code { (self.styled(*start, text, &[])) } },
-                    Content::Table(rows) => (self.table(*start, rows)),
+                    Content::Code { text, .. } => pre { code { (self.styled(start, text, &[])) } },
+                    Content::Table(rows) => (self.table(start, rows)),
                 }
             }
         }
@@ -160,39 +178,39 @@ impl Marker {
 
     /// Cuts `text` wherever a quote or a style begins or ends. A source's links stay words.
     fn styled(&self, start: usize, text: &str, styles: &[Mark]) -> Markup {
-        let quoted: Vec<_> = self.within(start..start + text.len()).collect();
-        let shown = styles
-            .iter()
-            .filter(|mark| !matches!(mark.style, Style::Link(_)));
-        let ranges = quoted.iter().chain(shown.map(|mark| &mark.range));
-        let cuts: BTreeSet<_> = ranges
-            .flat_map(|range| [range.start, range.end])
-            .chain([0, text.len()])
-            .collect();
-        let pieces: Vec<_> = cuts
-            .iter()
-            .zip(cuts.iter().skip(1))
-            .map(|(from, to)| *from..*to)
-            .collect();
+        let quoted = self.within(start, text.len());
+        let mut cuts = BTreeSet::from([0, text.len()]);
+        for range in &quoted {
+            cuts.extend([range.start, range.end]);
+        }
+        for mark in styles {
+            if !matches!(mark.style, Style::Link(_)) {
+                cuts.extend([mark.range.start, mark.range.end]);
+            }
+        }
+        let cuts = Vec::from_iter(cuts);
+        let pieces: Vec<_> = cuts.windows(2).map(|pair| pair[0]..pair[1]).collect();
         let is_quoted =
             |piece: &Range<usize>| quoted.iter().any(|range| range.contains(&piece.start));
-        let piece = |piece: &Range<usize>| {
-            let has = |style| {
-                styles
-                    .iter()
-                    .any(|mark| mark.style == style && mark.range.contains(&piece.start))
-            };
-            let words = text.get(piece.clone()).unwrap_or_default();
-            let words = html! { @if has(Style::Code) { code { (words) } } @else { (words) } };
-            html! { @if has(Style::Struck) { del { (words) } } @else { (words) } }
-        };
         html! {
             @for run in pieces.chunk_by(|a, b| is_quoted(a) == is_quoted(b)) {
-                @let words = html! { @for range in run { (piece(range)) } };
+                @let words = html! { @for piece in run { (styled_piece(text, piece, styles)) } };
                 @if is_quoted(&run[0]) { mark { (words) } } @else { (words) }
             }
         }
     }
+}
+
+/// A piece of `text` within which no style begins or ends.
+fn styled_piece(text: &str, piece: &Range<usize>, styles: &[Mark]) -> Markup {
+    let has = |style| {
+        styles
+            .iter()
+            .any(|mark| mark.style == style && mark.range.contains(&piece.start))
+    };
+    let words = text.get(piece.clone()).unwrap_or_default();
+    let words = html! { @if has(Style::Code) { code { (words) } } @else { (words) } };
+    html! { @if has(Style::Struck) { del { (words) } } @else { (words) } }
 }
 
 #[cfg(test)]

@@ -64,6 +64,7 @@ pub(crate) fn files(library: &Library, articles: &[Article<'_>]) -> Files {
         for (place, article) in articles.iter().enumerate() {
             let length: u32 = counts[pages.len()].values().sum();
             let href = address::href_from_top(&article.address);
+            // search.js reads these values by their position.
             pages.push(json!([
                 names(article),
                 href,
@@ -113,48 +114,52 @@ fn page(library: &Library) -> (RelPathBuf, String) {
 
 /// Groups the pages so that a browser loads only a little text for each hit.
 fn shards<'a, 'b>(articles: &'a [Article<'b>]) -> Vec<&'a [Article<'b>]> {
+    let mut shards = Vec::new();
+    let mut first = 0;
     let mut bytes = 0;
-    let fills_shard = |article: &Article<'_>| {
-        bytes += article
-            .pieces
-            .iter()
-            .map(|piece| piece.text.len())
-            .sum::<usize>();
-        let is_full = bytes >= SHARD_BYTES;
-        if is_full {
+    for (index, article) in articles.iter().enumerate() {
+        for piece in &article.pieces {
+            bytes += piece.text.len();
+        }
+        if bytes >= SHARD_BYTES || index + 1 == articles.len() {
+            shards.push(&articles[first..=index]);
+            first = index + 1;
             bytes = 0;
         }
-        is_full
-    };
-    articles.split_inclusive(fills_shard).collect()
+    }
+    shards
 }
 
-/// A page's words in lower case. Scripts without spaces count by sign and by pair of signs.
+/// How often a page has each word, in lower case.
 fn count_words(article: &Article<'_>, names: &[String]) -> BTreeMap<String, u32> {
-    let texts = article.pieces.iter().map(|piece| &piece.text);
     let mut counts = BTreeMap::new();
-    for (text, weight) in names
-        .iter()
-        .map(|name| (name, TITLE_WEIGHT))
-        .chain(texts.map(|text| (text, 1)))
-    {
-        let text = normalize::folded(text);
-        let mut last_sign: Option<evidence::Word<'_>> = None;
-        for word in words(&text) {
-            if let Some(before) = last_sign
-                && word.is_single_sign
-                && before.end() == word.start
-            {
-                let pair = &text[before.start..word.end()];
-                *counts.entry(pair.to_owned()).or_default() += weight;
-            }
-            *counts.entry(word.text.to_owned()).or_default() += weight;
-            last_sign = word.is_single_sign.then_some(word);
-        }
+    for name in names {
+        add_words(&mut counts, name, TITLE_WEIGHT);
+    }
+    for piece in &article.pieces {
+        add_words(&mut counts, &piece.text, 1);
     }
     counts
 }
 
+/// Scripts without spaces count by sign and by pair of signs.
+fn add_words(counts: &mut BTreeMap<String, u32>, text: &str, weight: u32) {
+    let text = normalize::folded(text);
+    let mut last_sign: Option<evidence::Word<'_>> = None;
+    for word in words(&text) {
+        if let Some(before) = last_sign
+            && word.is_single_sign
+            && before.end() == word.start
+        {
+            let pair = &text[before.start..word.end()];
+            *counts.entry(pair.to_owned()).or_default() += weight;
+        }
+        *counts.entry(word.text.to_owned()).or_default() += weight;
+        last_sign = word.is_single_sign.then_some(word);
+    }
+}
+
+/// Groups the words that `counts` has for each of the `articles` by their stems.
 fn stems(articles: &[Article<'_>], counts: &[BTreeMap<String, u32>]) -> BTreeMap<String, Stem> {
     let mut stems: BTreeMap<String, Stem> = BTreeMap::new();
     // Stemming is slow, so each word is stemmed once.
@@ -178,7 +183,7 @@ fn stems(articles: &[Article<'_>], counts: &[BTreeMap<String, u32>]) -> BTreeMap
     stems
 }
 
-/// A lower-case word less its accents. `fold` in search.js does the same to a query.
+/// A lower-case word without its accents. `fold` in search.js does the same to a query.
 fn fold(word: &str) -> String {
     normalize::composed(&normalize::without_accents(word)).replace('ß', "ss")
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use sources::slug::slug;
 use wiki::view::{Author, Block, Claim, Library, Page};
 
-use super::grounds::{Evidence, badge, fault};
+use super::grounds::{Grounds, badge, fault};
 use crate::markdown::{Renderer, ShownPassage};
 
 /// A stretch of a page's text, and the id of the element that shows it.
@@ -32,15 +32,15 @@ enum Role {
     Overview,
     /// A person's text with no citation.
     Note,
-    /// Facts, code, tables and lead-ins, as beleg carried them over.
-    Carried,
+    /// Facts, code, tables and lead-ins, which beleg copied from a source without a citation.
+    Copied,
 }
 
 impl Body {
     pub(super) fn new(library: &Library, page: &Page, address: &RelPath) -> Self {
-        let evidence = Evidence::of_all(library, &page.claims);
+        let grounds = Grounds::of_all(library, &page.claims);
         let mut renderer = Renderer::new(library, &page.path, address, &page.blocks);
-        for found in &evidence {
+        for found in &grounds {
             if !found.blocks.is_empty()
                 && let Some(place) = found.citation.place
             {
@@ -59,7 +59,7 @@ impl Body {
                 .iter()
                 .map(|claim| (claim.block.line(), claim))
                 .collect(),
-            evidence: evidence
+            grounds: grounds
                 .into_iter()
                 .map(|found| (found.claim.block.line(), found))
                 .collect(),
@@ -68,12 +68,12 @@ impl Body {
     }
 }
 
-/// Renders one page's rows. Claims and their evidence are found by the line of their block.
+/// Renders one page's rows. Claims and their grounds are found by the line of their block.
 struct Rows<'a> {
     page: &'a Page,
     renderer: Renderer<'a>,
     claims: BTreeMap<u32, &'a Claim>,
-    evidence: BTreeMap<u32, Evidence<'a>>,
+    grounds: BTreeMap<u32, Grounds<'a>>,
 }
 
 impl Rows<'_> {
@@ -85,7 +85,7 @@ impl Rows<'_> {
         let continues_row = |before: &&Block, block: &&Block| {
             matches!(
                 (self.role(before), self.role(block)),
-                (Role::Claim | Role::Carried, Role::Carried) | (Role::Note, Role::Note)
+                (Role::Claim | Role::Copied, Role::Copied) | (Role::Note, Role::Note)
             )
         };
         let mut html = String::new();
@@ -103,7 +103,7 @@ impl Rows<'_> {
                 Role::Claim => self.claim(row),
                 Role::Overview => self.overview(first),
                 Role::Note => self.note(row),
-                Role::Carried => html! { div.carried { (self.words(row)) } },
+                Role::Copied => html! { div.carried { (self.words(row)) } },
             };
             html.push_str(&markup.0);
             if first.is_heading() && first.heading_level() == 2 {
@@ -156,7 +156,7 @@ impl Rows<'_> {
     }
 
     fn role(&self, block: &Block) -> Role {
-        if self.evidence.contains_key(&block.line()) {
+        if self.grounds.contains_key(&block.line()) {
             return Role::Claim;
         }
         if block.is_heading() {
@@ -165,7 +165,7 @@ impl Rows<'_> {
         match self.author(block) {
             Some(Author::Model) => Role::Overview,
             Some(_) => Role::Note,
-            None => Role::Carried,
+            None => Role::Copied,
         }
     }
 
@@ -182,23 +182,23 @@ impl Rows<'_> {
     }
 
     fn claim(&self, row: &[&Block]) -> Markup {
-        let evidence = &self.evidence[&row[0].line()];
+        let grounds = &self.grounds[&row[0].line()];
         let markdown = format!(
             "{}\n\n{}",
             row[0].markdown(),
             Block::join(row[1..].iter().copied())
         );
         html! {
-            div.row.claim id=(evidence.id) {
+            div.row.claim id=(grounds.id) {
                 div.words { (self.renderer.blocks(&markdown)) }
-                (evidence.render())
+                (grounds.render())
             }
         }
     }
 
     fn overview(&self, block: &Block) -> Markup {
         let claim = self.claims[&block.line()];
-        let drawn_on = self.evidence.values().filter(|found| {
+        let drawn_on = self.grounds.values().filter(|found| {
             found
                 .claim
                 .passage
@@ -225,7 +225,7 @@ impl Rows<'_> {
 
     fn note(&self, row: &[&Block]) -> Markup {
         let words = self.words(row);
-        // Link definitions leave no words.
+        // A row of link definitions renders as nothing, and then needs no remark beside it.
         let is_among_claims = self.page.is_compiled && !words.0.is_empty();
         html! {
             div.row.note[is_among_claims] {
@@ -244,8 +244,8 @@ impl Rows<'_> {
     fn footnote(&self, block: &Block) -> Markup {
         let name = self.renderer.inline(&block.markdown_with_citation());
         let id = block.defined_footnote();
-        let mut all = self.evidence.values();
-        let Some(first) = all.find(|found| Some(found.citation.footnote.as_str()) == id) else {
+        let cites_it = |found: &&Grounds<'_>| Some(found.citation.footnote.as_str()) == id;
+        let Some(first) = self.grounds.values().find(cites_it) else {
             return name;
         };
         let source = first.citation.source.as_str();
@@ -257,7 +257,7 @@ impl Rows<'_> {
 
     /// What a row adds to the search.
     fn piece(&self, row: &[&Block], heading_id: &str) -> Option<Piece> {
-        let Some(found) = self.evidence.get(&row[0].line()) else {
+        let Some(found) = self.grounds.get(&row[0].line()) else {
             if row[0].opens_source_section() {
                 return None;
             }

@@ -1,13 +1,13 @@
 //! Renders what stands beside a claim: its passage as the source has it today.
 
-use evidence::{Block, Passage};
+use evidence::Block;
 use maud::{Markup, html};
 use wiki::view::{Author, Citation, Claim, Library, Standing};
 
 use crate::passage;
 
 /// A claim with a citation, and the passage that the citation leads to.
-pub(super) struct Evidence<'a> {
+pub(super) struct Grounds<'a> {
     pub(super) claim: &'a Claim,
     pub(super) citation: &'a Citation,
     /// The id of the claim's element. It has an underscore, which no heading's id has.
@@ -16,8 +16,8 @@ pub(super) struct Evidence<'a> {
     pub(super) blocks: Vec<&'a Block>,
 }
 
-impl<'a> Evidence<'a> {
-    /// The evidence for each of the claims that has a citation, in order.
+impl<'a> Grounds<'a> {
+    /// The grounds of each of the claims that has a citation, in order.
     pub(super) fn of_all(library: &'a Library, claims: &'a [Claim]) -> Vec<Self> {
         let mut all = Vec::new();
         for claim in claims {
@@ -78,9 +78,8 @@ fn cited_blocks<'a>(library: &'a Library, claim: &Claim, citation: &Citation) ->
     let Some(place) = citation.place else {
         return Vec::new();
     };
-    let overlaps = |it: &&Passage| it.place.overlaps(place);
     passages()
-        .filter(overlaps)
+        .filter(|passage| passage.place.overlaps(place))
         .flat_map(|passage| &passage.blocks)
         .collect()
 }

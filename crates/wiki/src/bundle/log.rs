@@ -74,8 +74,10 @@ fn sort_key(line: &str) -> Option<(RelPathBuf, Operation, &str)> {
         .match_indices("](")
         .map(|(at, _)| at)
         .find(|at| !is_escaped(&rest[..*at]))?;
-    let (target, _) = rest[label_end + 2..].split_once(')')?;
-    Some((link::to_path(target), operation, &line[1..]))
+    let (target, _) = rest[label_end + "](".len()..].split_once(')')?;
+    // A formatter may have changed the bullet.
+    let without_bullet = &line[1..];
+    Some((link::to_path(target), operation, without_bullet))
 }
 
 /// Whether the sign that follows `before` is escaped by a backslash.
@@ -244,10 +246,9 @@ impl Log {
 
 impl Day {
     fn date(&self) -> Option<Date> {
-        self.heading
-            .parse()
-            .ok()
-            .filter(|date: &Date| date.to_string() == self.heading)
+        let date: Date = self.heading.parse().ok()?;
+        // The parser also takes other forms, such as 20260131.
+        (date.to_string() == self.heading).then_some(date)
     }
 }
 
@@ -264,19 +265,26 @@ fn has_clock_time(line: &str) -> bool {
         return false;
     }
     let reading = sources::format::markdown::read(line);
-    reading.blocks.iter().any(|block| {
-        let plain = block.plain();
-        let marks = block.prose().map_or(&[][..], |text| text.marks());
-        let is_name = |mark: &&evidence::Mark| {
-            mark.style != evidence::Style::Code
-                || sources::format::Format::of(&plain[mark.range.clone()]).is_some()
-        };
-        let mut rest = plain.as_bytes().to_vec();
-        for mark in marks.iter().filter(is_name) {
-            rest[mark.range.clone()].fill(b' ');
+    reading
+        .blocks
+        .iter()
+        .any(|block| looks_like_time(&without_names(block)))
+}
+
+/// A block's text with spaces in place of its links and of the file names in its code spans.
+fn without_names(block: &evidence::Block) -> String {
+    let plain = block.plain();
+    let mut rest = plain.as_bytes().to_vec();
+    if let Some(text) = block.prose() {
+        for mark in text.marks() {
+            let is_name = mark.style != evidence::Style::Code
+                || sources::format::Format::of(&plain[mark.range.clone()]).is_some();
+            if is_name {
+                rest[mark.range.clone()].fill(b' ');
+            }
         }
-        looks_like_time(&String::from_utf8_lossy(&rest))
-    })
+    }
+    String::from_utf8_lossy(&rest).into_owned()
 }
 
 fn looks_like_time(text: &str) -> bool {

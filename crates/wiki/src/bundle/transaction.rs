@@ -1,4 +1,4 @@
-//! Changing many files so that a kill or a full disk at any moment loses nothing.
+//! Changes many files so that a kill or a full disk at any moment loses nothing.
 //!
 //! New contents are first written to a pending folder. One rename then makes their list appear,
 //! which commits them, and each is renamed into place. The next run finishes a committed
@@ -53,7 +53,7 @@ pub(crate) struct Transaction<'a> {
     snapshot: &'a Snapshot,
     is_dry: bool,
     /// How many changes have been staged, which gives each a name of its own.
-    staged: AtomicUsize,
+    staged_count: AtomicUsize,
     /// The result of making the pending folder, which happens on first use.
     prepared: OnceLock<io::Result<()>>,
 }
@@ -65,7 +65,7 @@ impl<'a> Transaction<'a> {
             folder,
             snapshot,
             is_dry,
-            staged: AtomicUsize::new(0),
+            staged_count: AtomicUsize::new(0),
             prepared: OnceLock::new(),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Transaction<'a> {
         if before == after {
             return Ok(None);
         }
-        let number = self.staged.fetch_add(1, Ordering::Relaxed);
+        let number = self.staged_count.fetch_add(1, Ordering::Relaxed);
         let thread = rayon::current_thread_index().unwrap_or(0);
         let staged = RelPathBuf::from(format!("{}-{thread}/{number}", number / FILES_PER_FOLDER));
         if !self.is_dry

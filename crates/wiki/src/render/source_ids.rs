@@ -6,9 +6,11 @@ use std::collections::BTreeMap;
 use evidence::Digest;
 use project::{RelPath, RelPathBuf};
 
+/// The most bytes that a label takes from a file name.
 const MAX_LENGTH: usize = 16;
 
-/// An id for each path, from its file name. Only namesakes on one page get a tag.
+/// An id for each path, from its file name. Where that gives none, or the same for several paths, a
+/// short digest of the path is added.
 pub(super) fn assign<'a>(
     sources: impl Iterator<Item = &'a RelPath>,
 ) -> BTreeMap<RelPathBuf, String> {

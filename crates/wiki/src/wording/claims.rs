@@ -8,9 +8,9 @@ use project::RelPathBuf;
 use super::{
     Tally,
     batch::batches,
+    cited::Cited,
     offer::{Claims, Offer, Proposed},
     session::ShowsSources,
-    table::Cited,
 };
 use crate::{
     bundle::lock::{Worded, WordedClaim, Wording},
@@ -53,32 +53,31 @@ pub(super) struct ClaimsTask<'a> {
 }
 
 impl<'a> ClaimsTask<'a> {
+    /// Spreads the `wanted` passages over as few requests as their size allows.
     pub(super) fn for_all(
         plan: &Plan<'_>,
         wanted: impl Iterator<Item = Wanted<'a>>,
         max_passages: usize,
     ) -> Vec<Self> {
-        let task = |batch: Vec<_>| {
-            let (wanted, offered): (Vec<_>, _) = batch.into_iter().unzip();
-            Self {
-                claims: vec![Vec::new(); wanted.len()],
-                wanted,
-                offer: Offer(offered),
-                tally: Tally::default(),
-            }
-        };
-        let passages = wanted
+        let passages: Vec<_> = wanted
             .map(|wanted| (wanted, wanted.cited.offered(plan)))
             .collect();
-        batches(
+        let mut tasks = Vec::new();
+        for batch in batches(
             passages,
             |(_, offered)| offered.bytes(),
             REQUEST_BYTES,
             max_passages,
-        )
-        .into_iter()
-        .map(task)
-        .collect()
+        ) {
+            let (wanted, offered): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+            tasks.push(Self {
+                claims: vec![Vec::new(); wanted.len()],
+                wanted,
+                offer: Offer::new(offered),
+                tally: Tally::default(),
+            });
+        }
+        tasks
     }
 
     /// What has passed and, if the task was given up, a refusal for each other passage.
@@ -128,7 +127,7 @@ impl<'a> ClaimsTask<'a> {
         }
         let statement = checked
             .statement
-            .unless_copied_from(&self.offer.0[index].text)
+            .unless_copied_from(&self.offer.passages[index].text)
             .map_err(|objection| fault("text", objection.rule()))?;
         let quotes = checked
             .support
@@ -201,7 +200,7 @@ impl Task for ClaimsTask<'_> {
         if open.is_empty() {
             return Vec::new();
         }
-        // A fault no longer matters if another claim on its passage has passed.
+        // A fault does not matter if another claim on its passage has passed.
         let mut faults: Vec<_> = refusals
             .into_iter()
             .filter(|(passage, _)| passage.is_none_or(|index| open.contains(&index)))

@@ -4,6 +4,7 @@
 //! and verification use the same checks through `answer_question` and `run_alone`.
 
 mod batch;
+mod cited;
 mod claims;
 mod journal;
 mod offer;

@@ -63,7 +63,7 @@ impl SourceLabel {
     }
 }
 
-/// One passage on offer.
+/// One passage that a request shows to the model.
 pub(crate) struct Offered {
     pub(crate) origin: SourceLabel,
     pub(crate) section: String,
@@ -169,16 +169,23 @@ pub(crate) struct Checked {
 }
 
 /// The passages of one request. A passage keeps its id when only some are asked for again.
-pub(crate) struct Offer(pub(crate) Vec<Offered>);
+pub(crate) struct Offer {
+    pub(super) passages: Vec<Offered>,
+}
 
 impl Offer {
+    pub(super) fn new(passages: Vec<Offered>) -> Self {
+        Self { passages }
+    }
+
+    /// What the model calls the passage at `index`.
     pub(crate) fn id(index: usize) -> String {
         format!("p{}", index + 1)
     }
 
     /// The passage that a support names, if it was offered.
     pub(crate) fn named_by(&self, support: &Support) -> Option<usize> {
-        (0..self.0.len()).find(|index| Self::id(*index) == support.passage)
+        (0..self.passages.len()).find(|index| Self::id(*index) == support.passage)
     }
 
     /// The request for the passages that are `wanted`, after an answer with these `faults`.
@@ -194,28 +201,11 @@ impl Offer {
             problems: faults.iter().map(Fault::to_string).collect(),
             ..OfferRequest::default()
         };
-        for (index, offered) in self
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| wanted(*index))
-        {
-            let is_listed = |listed: &ShownDocument<'_>| {
-                (listed.origin, listed.page) == (&offered.origin, offered.page.as_deref())
-            };
-            let position = request
-                .documents
-                .iter()
-                .position(is_listed)
-                .unwrap_or(request.documents.len());
-            let document = format!("d{}", position + 1);
-            if position == request.documents.len() {
-                request.documents.push(ShownDocument {
-                    id: document.clone(),
-                    page: offered.page.as_deref(),
-                    origin: &offered.origin,
-                });
+        for (index, offered) in self.passages.iter().enumerate() {
+            if !wanted(index) {
+                continue;
             }
+            let document = request.list_document(offered);
             request.passages.push(ShownPassage {
                 id: Self::id(index),
                 document,
@@ -228,7 +218,7 @@ impl Offer {
 
     /// The files that the passages come from.
     pub(super) fn sources(&self) -> BTreeSet<RelPathBuf> {
-        self.0
+        self.passages
             .iter()
             .map(|offered| offered.origin.file.clone())
             .collect()
@@ -259,7 +249,7 @@ impl Offer {
         let mut contexts = Vec::new();
         let mut quotes = Vec::new();
         for (index, quote) in &found {
-            let offered = &self.0[*index];
+            let offered = &self.passages[*index];
             texts.push(offered.text.as_str());
             contexts.push(offered.context());
             quotes.push(quote.clone());
@@ -289,7 +279,7 @@ impl Offer {
                 "must be the id of a passage in the request",
             ));
         };
-        let text = &self.0[index].text;
+        let text = &self.passages[index].text;
         let min_words = length_in_words(text).clamp(1, MIN_WORDS);
         if length_in_words(&support.quote) >= min_words
             && let Some(quote) = Quote::find(&support.quote, text)
@@ -312,6 +302,25 @@ struct OfferRequest<'a> {
     passages: Vec<ShownPassage<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<String>,
+}
+
+impl<'a> OfferRequest<'a> {
+    /// Lists the document of a passage unless it is listed already, and returns its id.
+    fn list_document(&mut self, offered: &'a Offered) -> String {
+        let page = offered.page.as_deref();
+        for listed in &self.documents {
+            if *listed.origin == offered.origin && listed.page == page {
+                return listed.id.clone();
+            }
+        }
+        let id = format!("d{}", self.documents.len() + 1);
+        self.documents.push(ShownDocument {
+            id: id.clone(),
+            page,
+            origin: &offered.origin,
+        });
+        id
+    }
 }
 
 #[derive(Serialize)]

@@ -14,9 +14,10 @@ use serde::Deserialize;
 use super::{
     Tally,
     batch::batches,
+    cited::Cited,
     offer::{Offer, Offered, Support},
     session::ShowsSources,
-    table::{Cited, Table, basis},
+    table::{Table, basis},
 };
 use crate::{
     bundle::{
@@ -31,6 +32,13 @@ const PAGE_BYTES: usize = 10_000;
 
 /// How many pages a request has in each pass.
 pub(super) const PAGES_PER_REQUEST: [usize; 2] = [5, 1];
+
+/// The room for an answer is a base amount, for a model's reasoning, and some for each page.
+const BASE_OUTPUT_TOKENS: u64 = 1500;
+const OUTPUT_TOKENS_PER_PAGE: u64 = 900;
+
+/// How many faults of each page's answer the next request names.
+const MAX_FAULTS_PER_PAGE: usize = 3;
 
 const MAX_SENTENCES: usize = 12;
 const MAX_HEADING_WORDS: usize = 8;
@@ -64,49 +72,45 @@ pub(super) struct Material {
 }
 
 impl Material {
-    /// A long page gives fewer claims, and then fewer passages.
+    /// The material for the page at `index`, which has been asked for `round` times before.
     pub(super) fn of(plan: &Plan<'_>, index: usize, round: u32, table: &Table) -> Self {
         let page = &plan.pages[index];
         let accepted = table.accepted_on(plan, page);
-        let offer = |max_claims: usize, step: usize| -> Vec<_> {
-            let opens_source =
-                |index: usize| index == 0 || accepted[index - 1].source != accepted[index].source;
-            let kept = accepted
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| index % step == 0 || opens_source(*index));
-            let offered = |(_, cited): (_, &Cited<'_>)| {
-                let claims = table
-                    .of(cited.source, cited.passage)
-                    .into_iter()
-                    .flat_map(|worded| &worded.claims);
-                let text = claims
-                    .take(max_claims)
-                    .map(|claim| claim.text.as_str())
-                    .collect::<Vec<_>>()
-                    .join(" ");
-                (
-                    cited.passage.digest,
-                    Offered {
-                        page: Some(page.title.clone()),
-                        ..Offered::new(cited.origin(plan), cited.section, text)
-                    },
+        let offer = |cited: &Cited<'_>, max_claims: usize| {
+            let offered = Offered {
+                page: Some(page.title.clone()),
+                ..Offered::new(
+                    cited.origin(plan),
+                    cited.section,
+                    claims_text(table, cited, max_claims),
                 )
             };
-            kept.map(offered).collect()
+            (cited.passage.digest, offered)
         };
-        let whole = offer(usize::MAX, 1);
-        let passages = if bytes(&whole) <= PAGE_BYTES {
-            whole
-        } else {
-            offer(1, bytes(&offer(1, 1)).div_ceil(PAGE_BYTES))
-        };
-        // A gathered source is recognized by this passage or, if that changes, by its first.
-        let marked = accepted
+        let mut passages: Vec<_> = accepted
             .iter()
-            .filter(|cited| cited.is_gathered)
-            .flat_map(|cited| Cited::in_source(plan, cited.source).take(1).chain([*cited]));
-        let source_fingerprints = marked.map(|cited| cited.fingerprint(plan)).collect();
+            .map(|cited| offer(cited, usize::MAX))
+            .collect();
+        // A long page gives one claim for each passage, and then only every few passages.
+        if bytes(&passages) > PAGE_BYTES {
+            let shortened: Vec<_> = accepted.iter().map(|cited| offer(cited, 1)).collect();
+            let step = bytes(&shortened).div_ceil(PAGE_BYTES);
+            passages.clear();
+            for (at, passage) in shortened.into_iter().enumerate() {
+                let opens_source = at == 0 || accepted[at - 1].source != accepted[at].source;
+                if at % step == 0 || opens_source {
+                    passages.push(passage);
+                }
+            }
+        }
+        // A gathered source is recognized by this passage or, if that changes, by its first.
+        let mut source_fingerprints = Vec::new();
+        for cited in accepted.iter().filter(|cited| cited.is_gathered) {
+            if let Some(first) = Cited::in_source(plan, cited.source).next() {
+                source_fingerprints.push(first.fingerprint(plan));
+            }
+            source_fingerprints.push(cited.fingerprint(plan));
+        }
         Self {
             page: index,
             draft: Draft {
@@ -126,10 +130,21 @@ impl Material {
     }
 }
 
+/// The first `max_claims` claims on a passage, as one text.
+fn claims_text(table: &Table, cited: &Cited<'_>, max_claims: usize) -> String {
+    let Some(worded) = table.of(cited.source, cited.passage) else {
+        return String::new();
+    };
+    let claims = worded.claims.iter().take(max_claims);
+    let texts: Vec<_> = claims.map(|claim| claim.text.as_str()).collect();
+    texts.join(" ")
+}
+
 fn bytes(passages: &[(Digest, Offered)]) -> usize {
     passages.iter().map(|(_, offered)| offered.bytes()).sum()
 }
 
+/// One page's overview while it is being asked for.
 struct Draft {
     basis: Digest,
     source_fingerprints: Vec<Digest>,
@@ -140,11 +155,37 @@ struct Draft {
     is_final: bool,
 }
 
+impl Draft {
+    fn into_overview(self, model: &str) -> Overview {
+        let wording = if self.is_final || !self.sentences.is_empty() {
+            Wording::Accepted
+        } else {
+            Wording::Refused
+        };
+        Overview {
+            basis: self.basis,
+            source_fingerprints: self.source_fingerprints,
+            wording,
+            model: model.to_owned(),
+            rounds: self.round + 1,
+            sentences: self.sentences,
+        }
+    }
+}
+
+/// What an offered passage stands for.
+#[derive(Clone, Copy)]
+struct PassageOnPage {
+    page: usize,
+    digest: Digest,
+}
+
+/// One request for the overviews of several pages.
 pub(super) struct OverviewTask {
     offer: Offer,
-    /// For each offered passage, its page and its digest.
-    origins: Vec<(usize, Digest)>,
-    /// By page.
+    /// One entry for each offered passage.
+    origins: Vec<PassageOnPage>,
+    /// The drafts by the index of their page.
     drafts: BTreeMap<usize, Draft>,
     /// The own sources of all its pages.
     own_sources: BTreeSet<RelPathBuf>,
@@ -152,75 +193,41 @@ pub(super) struct OverviewTask {
 }
 
 impl OverviewTask {
+    /// Spreads `pages` over as few requests as their size allows.
     pub(super) fn for_all(pages: Vec<Material>, max_pages: usize) -> Vec<Self> {
-        let task = |batch: Vec<Material>| {
-            let mut task = Self {
-                offer: Offer(Vec::new()),
-                origins: Vec::new(),
-                drafts: BTreeMap::new(),
-                own_sources: BTreeSet::new(),
-                tally: Tally::default(),
-            };
-            for Material {
-                page,
-                draft,
-                passages,
-                own_sources,
-            } in batch
-            {
-                task.own_sources.extend(own_sources);
-                task.drafts.insert(page, draft);
-                for (digest, offered) in passages {
-                    task.origins.push((page, digest));
-                    task.offer.0.push(offered);
-                }
-            }
-            task
+        let size = |material: &Material| bytes(&material.passages);
+        batches(pages, size, PAGE_BYTES, max_pages)
+            .into_iter()
+            .map(Self::new)
+            .collect()
+    }
+
+    fn new(pages: Vec<Material>) -> Self {
+        let mut task = Self {
+            offer: Offer::new(Vec::new()),
+            origins: Vec::new(),
+            drafts: BTreeMap::new(),
+            own_sources: BTreeSet::new(),
+            tally: Tally::default(),
         };
-        batches(
-            pages,
-            |material| bytes(&material.passages),
-            PAGE_BYTES,
-            max_pages,
-        )
-        .into_iter()
-        .map(task)
-        .collect()
+        for material in pages {
+            let page = material.page;
+            task.own_sources.extend(material.own_sources);
+            task.drafts.insert(page, material.draft);
+            for (digest, offered) in material.passages {
+                task.origins.push(PassageOnPage { page, digest });
+                task.offer.passages.push(offered);
+            }
+        }
+        task
     }
 
     /// The overviews that have passed and, if the task was given up, what is left of the others.
     pub(super) fn into_overviews(self, model: &str, is_given_up: bool) -> Vec<(usize, Overview)> {
-        let overview = |(
-            page,
-            Draft {
-                basis,
-                source_fingerprints,
-                round,
-                sentences,
-                is_final,
-            },
-        )| {
-            let wording = if !is_final && Vec::is_empty(&sentences) {
-                Wording::Refused
-            } else {
-                Wording::Accepted
-            };
-            (
-                page,
-                Overview {
-                    basis,
-                    source_fingerprints,
-                    wording,
-                    model: model.to_owned(),
-                    rounds: round + 1,
-                    sentences,
-                },
-            )
-        };
         self.drafts
             .into_iter()
             .filter(|(_, draft)| draft.is_final || is_given_up)
-            .map(overview)
+            .map(|(page, draft)| (page, draft.into_overview(model)))
             .collect()
     }
 
@@ -233,20 +240,20 @@ impl OverviewTask {
             .iter()
             .map(|(index, _)| self.origins[*index])
             .collect();
-        if cited.iter().any(|(page, _)| *page != cited[0].0) {
+        if cited.iter().any(|origin| origin.page != cited[0].page) {
             return Err(Fault::new(
                 format!("/claims/{position}/support"),
                 "must cite passages of one page only",
             ));
         }
-        let offered = &self.offer.0[checked.support[0].0];
+        let offered = &self.offer.passages[checked.support[0].0];
         let heading = check_heading(&proposed.heading, offered).ok_or_else(|| {
             Fault::new(
                 format!("/claims/{position}/heading"),
                 "must be empty, or a few plain words that name no file and add no fact",
             )
         })?;
-        let mut passages: Vec<_> = cited.into_iter().map(|(_, digest)| digest).collect();
+        let mut passages: Vec<_> = cited.into_iter().map(|origin| origin.digest).collect();
         passages.dedup();
         Ok(Sentence {
             heading,
@@ -256,7 +263,8 @@ impl OverviewTask {
     }
 }
 
-/// A heading must not pass for one of the page's own.
+/// The heading as plain text, if it is short, adds no fact and cannot be mistaken for one that
+/// beleg writes.
 fn check_heading(proposed: &str, offered: &Offered) -> Option<String> {
     if proposed.trim().is_empty() {
         return Some(String::new());
@@ -299,13 +307,14 @@ impl Task for OverviewTask {
         self.offer.messages(
             include_str!("prompts/overview.txt"),
             None,
-            |index| !self.drafts[&self.origins[index].0].is_final,
+            |index| !self.drafts[&self.origins[index].page].is_final,
             faults,
         )
     }
 
     fn output_tokens(&self) -> u64 {
-        1500 + 900 * self.drafts.values().filter(|draft| !draft.is_final).count() as u64
+        let open = self.drafts.values().filter(|draft| !draft.is_final).count();
+        BASE_OUTPUT_TOKENS + OUTPUT_TOKENS_PER_PAGE * open as u64
     }
 
     fn judge(&mut self, answer: Sentences) -> Vec<Fault> {
@@ -315,33 +324,27 @@ impl Task for OverviewTask {
                 .support
                 .iter()
                 .find_map(|support| self.offer.named_by(support))
-                .map(|index| self.origins[index].0);
+                .map(|index| self.origins[index].page);
             by_page
                 .entry(page)
                 .or_default()
                 .push(self.tally.count(self.check(position, proposed)));
         }
         // A sentence that cites nothing known may have been meant for any page that got no other.
-        let strays: Vec<_> = by_page
-            .remove(&None)
-            .into_iter()
-            .flatten()
-            .filter_map(Result::err)
-            .collect();
+        let unplaced = by_page.remove(&None).unwrap_or_default();
+        let unplaced_fault = unplaced.into_iter().find_map(Result::err);
         let mut faults = Vec::new();
         for (page, draft) in self.drafts.iter_mut().filter(|(_, draft)| !draft.is_final) {
-            let results = by_page
-                .remove(&Some(*page))
-                .unwrap_or_else(|| strays.iter().take(1).cloned().map(Err).collect());
+            let mut results = by_page.remove(&Some(*page)).unwrap_or_default();
+            if results.is_empty()
+                && let Some(fault) = &unplaced_fault
+            {
+                results.push(Err(fault.clone()));
+            }
             draft.is_final = results.iter().all(Result::is_ok);
-            faults.extend(
-                results
-                    .iter()
-                    .filter_map(|result| result.as_ref().err())
-                    .take(3)
-                    .cloned(),
-            );
-            // Without its opening, the rest would lead with what no longer holds.
+            let page_faults = results.iter().filter_map(|result| result.as_ref().err());
+            faults.extend(page_faults.take(MAX_FAULTS_PER_PAGE).cloned());
+            // Later sentences build on the first, so they are kept only if that one passed.
             if results.first().is_none_or(Result::is_ok) {
                 draft.sentences = results.into_iter().flatten().take(MAX_SENTENCES).collect();
             }

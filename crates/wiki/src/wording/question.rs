@@ -29,7 +29,7 @@ pub(crate) fn answer_question(
     });
     let mut task = QuestionTask {
         question,
-        offer: Offer(offered.collect()),
+        offer: Offer::new(offered.collect()),
         passed: Vec::new(),
     };
     match run_alone(exchange, &mut task) {

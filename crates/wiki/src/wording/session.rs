@@ -9,10 +9,10 @@ use project::{RelPath, RelPathBuf};
 
 use super::{
     Journal, REFUSED, StoredWording, Summary, Table, Tally,
+    cited::Cited,
     claims::{self, ClaimsTask, Wanted},
     overview::{self, Material, OverviewTask},
     reason_to_give_up,
-    table::Cited,
 };
 use crate::{
     bundle::lock::{Overview, Worded, Wording},
@@ -24,6 +24,7 @@ use crate::{
 /// their part in an overview.
 const TOKENS_PER_PASSAGE: u64 = 180;
 
+/// How a task left the exchange: waiting for the caller's answer, or with a result.
 enum TaskOutcome<R> {
     Waiting(WaitingRequest),
     Ended(R, Ending),
@@ -150,6 +151,7 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Whether no further answer can come in this run.
     fn has_stopped(&self) -> bool {
         !self.waiting.is_empty()
             || self
@@ -255,9 +257,11 @@ impl<'a> Session<'a> {
             |session, pass, open| {
                 stored.add(session.ask_for_claims(plan, pass, open), None);
                 table.take_claims(plan, stored);
+                // An answer for a shared passage may not hold in each of its sources.
                 open.retain(|Wanted { cited, round }| {
-                    !stored.has_round_after(cited.passage.digest, *round)
-                        || table.of(cited.source, cited.passage).is_none()
+                    let is_answered = stored.has_round_after(cited.passage.digest, *round);
+                    let holds_here = table.of(cited.source, cited.passage).is_some();
+                    !(is_answered && holds_here)
                 });
             },
         );
@@ -381,7 +385,7 @@ impl<'a> Session<'a> {
 fn refusal(message: String, file: &str) -> Diagnostic {
     Diagnostic::warning(REFUSED, message)
         .in_file(file)
-        .with_hint("`--retry` asks repeat")
+        .with_hint("`--retry` asks again")
 }
 
 fn refused_passage(plan: &Plan<'_>, cited: Cited<'_>, reason: &str) -> Diagnostic {

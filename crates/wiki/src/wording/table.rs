@@ -8,9 +8,8 @@ use std::{
 use evidence::{Digest, Grounds, Passage, Statement};
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
-use sources::document::Section;
 
-use super::offer::{Offered, SourceLabel};
+use super::cited::Cited;
 use crate::{
     bundle::lock::{Overview, Sentence, Worded, Wording},
     plan::{PagePlan, Plan},
@@ -40,6 +39,7 @@ impl StoredWording {
         }
     }
 
+    /// Whether the passage has been answered since it was asked for `round` times.
     pub(super) fn has_round_after(&self, passage: Digest, round: u32) -> bool {
         self.passages
             .get(&passage)
@@ -70,79 +70,10 @@ impl StoredWording {
 
 /// The wording that this run's pages get.
 pub(crate) struct Table {
-    /// For each source, by passage.
+    /// For each source, the wording by the passage's digest.
     passages: Vec<BTreeMap<Digest, Worded>>,
-    /// By page path.
+    /// The overviews by their page's path.
     pub(super) overviews: BTreeMap<RelPathBuf, Overview>,
-}
-
-/// A passage that a page cites.
-#[derive(Clone, Copy)]
-pub(super) struct Cited<'a> {
-    pub(super) source: usize,
-    pub(super) section: &'a Section,
-    pub(super) passage: &'a Passage,
-    pub(super) is_gathered: bool,
-}
-
-impl<'a> Cited<'a> {
-    /// The passages of one source that have prose. Code alone needs no words.
-    pub(super) fn in_source(
-        plan: &Plan<'a>,
-        source: usize,
-    ) -> impl Iterator<Item = Self> + use<'a> {
-        let passages = plan.sources[source]
-            .document
-            .passages()
-            .filter(|(_, passage)| passage.prose().next().is_some());
-        passages.map(move |(section, passage)| Self {
-            source,
-            section,
-            passage,
-            is_gathered: false,
-        })
-    }
-
-    pub(super) fn in_all(plan: &Plan<'a>) -> impl Iterator<Item = Self> {
-        (0..plan.sources.len()).flat_map(|source| Self::in_source(plan, source))
-    }
-
-    pub(super) fn on_page(plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Self> {
-        let picks = page
-            .gathered
-            .picks
-            .iter()
-            .filter(|pick| pick.quotation.is_some());
-        let gathered = picks.map(|pick| Self {
-            source: pick.source,
-            section: pick.section,
-            passage: pick.passage,
-            is_gathered: true,
-        });
-        page.own
-            .iter()
-            .flat_map(|source| Self::in_source(plan, *source))
-            .chain(gathered)
-            .collect()
-    }
-
-    pub(super) fn origin(self, plan: &Plan<'_>) -> SourceLabel {
-        SourceLabel::of(&plan.sources[self.source], &plan.source_titles[self.source])
-    }
-
-    pub(super) fn offered(self, plan: &Plan<'_>) -> Offered {
-        Offered::of_passage(self.origin(plan), self.section, self.passage)
-    }
-
-    /// A digest that changes with the passage and with its source's date or status, but not with
-    /// the source's path.
-    pub(super) fn fingerprint(self, plan: &Plan<'_>) -> Digest {
-        Digest::of(format!(
-            "{} {}",
-            self.passage.digest,
-            plan.sources[self.source].document.facts_digest()
-        ))
-    }
 }
 
 impl Table {
@@ -220,6 +151,7 @@ impl Table {
         cited
     }
 
+    /// The wording of a passage in the source at this index, if a model was asked for it.
     pub(crate) fn of(&self, source: usize, passage: &Passage) -> Option<&Worded> {
         self.passages[source].get(&passage.digest)
     }

@@ -24,6 +24,7 @@ use crate::{
 const OUTLINE_BYTES: usize = 20_000;
 /// A shorter outline says too little, so a large corpus is sampled instead.
 const MIN_OUTLINE_BYTES: usize = 80;
+/// How many of the listed terms a request names, so that the model does not propose them again.
 const MAX_KNOWN_TERMS: usize = 200;
 const OUTPUT_TOKENS: u64 = 3000;
 /// The signs that a term may have beside letters and digits.
@@ -201,10 +202,11 @@ fn outlines(sources: &[Source], titles: &[String]) -> Vec<String> {
         let line = parts.join("; ");
         line[..line.floor_char_boundary(room)].to_owned()
     };
+    let step = (sources.len() * room).div_ceil(OUTLINE_BYTES).max(1);
     sources
         .iter()
         .zip(titles)
-        .step_by((sources.len() * room).div_ceil(OUTLINE_BYTES).max(1))
+        .step_by(step)
         .map(outline)
         .collect()
 }

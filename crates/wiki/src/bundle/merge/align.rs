@@ -16,6 +16,7 @@ pub(super) struct Alignment {
     pub(super) old_of: Vec<Option<usize>>,
     /// For each new block, whether it has an old one and kept its order.
     pub(super) in_order: Vec<bool>,
+    /// The diff from the old blocks to the new.
     pub(super) steps: Vec<DiffOp>,
 }
 
@@ -178,8 +179,11 @@ fn resembles(a: &Block, b: &Block) -> bool {
     if a.is_heading() != b.is_heading() || a.is_code() != b.is_code() {
         return false;
     }
-    let (in_a, in_b) = (vocabulary(a), vocabulary(b));
-    in_a.intersection(&in_b).count() * 4 > in_a.len() + in_b.len()
+    let in_a = vocabulary(a);
+    let in_b = vocabulary(b);
+    let shared = in_a.intersection(&in_b).count();
+    let mean_count = (in_a.len() + in_b.len()) / 2;
+    2 * shared > mean_count
 }
 
 fn vocabulary(block: &Block) -> BTreeSet<String> {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 use sources::frontmatter::{Entry, as_list, find, scalar};
 
 use super::{Conflict, OnConflict};
+use crate::bundle::verification;
 
 /// Keeps people's order of keys. A new key goes after the one that it follows in `ours`.
 pub(super) fn merge(
@@ -58,21 +59,29 @@ fn merge_key(
             text: format!("{}{}", theirs.map_or("", comments_of), entry.text),
         })
     };
-    Ok(match key {
-        _ if same(ours, theirs) => theirs.cloned(),
-        _ if same(base, theirs) => take_ours(),
-        "generated" if ours.is_some() => take_ours(),
-        "sources" => merge_sources(base, ours, theirs),
-        _ if same(base, ours) => theirs.cloned(),
-        "verified" => theirs.cloned(),
-        // Deleting a key asks for the sources' value.
-        _ if theirs.is_none() => take_ours(),
-        _ => match on_conflict {
-            OnConflict::Hold => return Err(Conflict::Key(key.to_owned())),
-            OnConflict::KeepEdit => theirs.cloned(),
-            OnConflict::DropEdit => take_ours(),
-        },
-    })
+    if same(ours, theirs) {
+        return Ok(theirs.cloned());
+    }
+    // Only beleg knows when it wrote the page, so an edit to `generated` does not last.
+    if same(base, theirs) || (key == "generated" && ours.is_some()) {
+        return Ok(take_ours());
+    }
+    if key == "sources" {
+        return Ok(merge_sources(base, ours, theirs));
+    }
+    // People decide who has verified a page.
+    if same(base, ours) || key == verification::KEY {
+        return Ok(theirs.cloned());
+    }
+    // Deleting a key asks for the sources' value.
+    if theirs.is_none() {
+        return Ok(take_ours());
+    }
+    match on_conflict {
+        OnConflict::Hold => Err(Conflict::Key(key.to_owned())),
+        OnConflict::KeepEdit => Ok(theirs.cloned()),
+        OnConflict::DropEdit => Ok(take_ours()),
+    }
 }
 
 /// The comment lines above an entry's key.

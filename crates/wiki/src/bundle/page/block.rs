@@ -8,8 +8,11 @@ use evidence::Digest;
 
 use super::{
     Citation,
-    markers::{CUT_MARK, SECTION_HEADING, TITLE_HEADING},
+    markers::{CUT_MARK, MIN_FENCE_LENGTH, SECTION_HEADING, TITLE_HEADING},
 };
+
+/// The signs of block quotes, bullets and table rules.
+const LAYOUT_SIGNS: &str = ">-*+:|";
 
 /// The unit in which a page's body is compared and merged.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -72,7 +75,7 @@ impl Block {
         if self.is_code() {
             return self.text.clone();
         }
-        let is_layout = |word: &str| word.chars().all(|c| ">-*+:|".contains(c));
+        let is_layout = |word: &str| word.chars().all(|c| LAYOUT_SIGNS.contains(c));
         self.text
             .split_whitespace()
             .filter(|word| !is_layout(word))
@@ -178,7 +181,7 @@ fn fence_of(text: &str) -> Option<&str> {
     }
     let language = line.trim_start_matches(sign);
     let fence = &line[..line.len() - language.len()];
-    (fence.len() >= 3 && !language.contains('`')).then_some(fence)
+    (fence.len() >= MIN_FENCE_LENGTH && !language.contains('`')).then_some(fence)
 }
 
 /// Splits `body`, which starts on line `first_line` of its file.

@@ -3,6 +3,15 @@
 use evidence::{Style, Text};
 use project::{RelPath, link};
 
+use super::markers::MIN_FENCE_LENGTH;
+
+/// Markdown has no deeper heading.
+const MAX_HEADING_LEVEL: usize = 6;
+
+/// With one of these in a text, its brackets may form a link, a definition, a footnote, a wiki link
+/// or a callout.
+const BRACKET_MARKUP: [&str; 6] = ["](", "][", "]:", "[^", "[[", "[!"];
+
 /// Escapes `text` for the middle of a line.
 pub(crate) fn plain(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
@@ -12,7 +21,7 @@ pub(crate) fn plain(text: &str) -> String {
 
 /// Writes a heading. A `#` at its end is escaped where Markdown would drop it as a closing sign.
 pub(crate) fn heading(level: usize, markdown: &str) -> String {
-    let opening = "#".repeat(level.min(6));
+    let opening = "#".repeat(level.min(MAX_HEADING_LEVEL));
     let before_signs = markdown.trim_end_matches('#');
     match markdown.strip_suffix('#') {
         Some(start) if before_signs.is_empty() || before_signs.ends_with(' ') => {
@@ -36,56 +45,87 @@ pub(crate) fn styled(text: &Text) -> String {
 
 /// `text` with its styles, and with the links for which `target_for` has a target.
 pub(crate) fn with_links(text: &Text, target_for: impl Fn(&str) -> Option<String>) -> String {
-    let source = text.plain();
-    let mut out = String::with_capacity(source.len());
-    let mut position = 0;
-    // The end and the closing markup of each open mark, innermost last.
-    let mut open: Vec<(usize, String)> = Vec::new();
     let has_links = text.links().any(|(_, target)| target_for(target).is_some());
-    let brackets = if has_links {
-        Brackets::InLabel
-    } else {
-        Brackets::for_text(source)
+    let mut writer = StyledWriter {
+        source: text.plain(),
+        brackets: if has_links {
+            Brackets::InLabel
+        } else {
+            Brackets::for_text(text.plain())
+        },
+        out: String::with_capacity(text.plain().len()),
+        position: 0,
+        open: Vec::new(),
     };
-    let mut marks = text.marks().iter().collect::<Vec<_>>();
+    // Nothing can stand inside a code span, so it opens after other marks that start with it.
+    let mut marks: Vec<_> = text.marks().iter().collect();
     marks.sort_by_key(|mark| (mark.range.start, mark.style == Style::Code));
-    // A last round without a mark writes the rest of the text and closes what is open.
-    for mark in marks.into_iter().map(Some).chain([None]) {
-        let start = mark.map_or(source.len(), |mark| mark.range.start);
-        while let Some((end, closing)) = open.pop_if(|(end, _)| *end <= start) {
-            push_text(&mut out, &source[position..end.max(position)], brackets);
-            out.push_str(&closing);
-            position = end.max(position);
-        }
-        if start < position {
+    for mark in marks {
+        writer.write_up_to(mark.range.start);
+        let is_inside_code = mark.range.start < writer.position;
+        if is_inside_code {
             continue;
         }
-        push_text(&mut out, &source[position..start], brackets);
-        position = start;
-        let Some(mark) = mark else { break };
         match &mark.style {
-            Style::Code => {
-                // Two code spans that touch would read as one.
-                if out.ends_with('`') {
-                    out.push(' ');
-                }
-                out.push_str(&code(&source[mark.range.clone()]));
-                position = mark.range.end;
-            }
-            Style::Struck => {
-                out.push_str("~~");
-                open.push((mark.range.end, "~~".to_owned()));
-            }
+            Style::Code => writer.write_code_up_to(mark.range.end),
+            Style::Struck => writer.open_mark("~~", "~~".to_owned(), mark.range.end),
             Style::Link(target) => {
                 if let Some(target) = target_for(target) {
                     // A link right after `!` would be an image.
-                    out.push_str(if out.ends_with('!') { " [" } else { "[" });
-                    open.push((mark.range.end, format!("]({target})")));
+                    let opening = if writer.out.ends_with('!') { " [" } else { "[" };
+                    writer.open_mark(opening, format!("]({target})"), mark.range.end);
                 }
             }
         }
     }
-    out
+    writer.write_up_to(text.plain().len());
+    writer.out
+}
+
+/// Writes a text from left to right, and closes its marks where they end.
+struct StyledWriter<'a> {
+    source: &'a str,
+    brackets: Brackets,
+    out: String,
+    /// How much of `source` has been written.
+    position: usize,
+    /// The end and the closing markup of each open mark, innermost last.
+    open: Vec<(usize, String)>,
+}
+
+impl StyledWriter<'_> {
+    fn write_up_to(&mut self, offset: usize) {
+        while let Some((end, closing)) = self.open.pop_if(|(end, _)| *end <= offset) {
+            self.write_plain_up_to(end);
+            self.out.push_str(&closing);
+        }
+        self.write_plain_up_to(offset);
+    }
+
+    fn write_plain_up_to(&mut self, end: usize) {
+        if end > self.position {
+            push_text(
+                &mut self.out,
+                &self.source[self.position..end],
+                self.brackets,
+            );
+            self.position = end;
+        }
+    }
+
+    fn write_code_up_to(&mut self, end: usize) {
+        // Two code spans that touch would read as one.
+        if self.out.ends_with('`') {
+            self.out.push(' ');
+        }
+        self.out.push_str(&code(&self.source[self.position..end]));
+        self.position = end;
+    }
+
+    fn open_mark(&mut self, opening: &str, closing: String, end: usize) {
+        self.out.push_str(opening);
+        self.open.push((end, closing));
+    }
 }
 
 /// Escapes the sign that would open a list, a heading or the like if `markdown` started a line.
@@ -120,7 +160,7 @@ pub(crate) fn code(text: &str) -> String {
 
 /// Writes `text` as a code block, with a fence that nothing in it can close.
 pub(crate) fn code_block(language: &str, text: &str) -> String {
-    let fence = "`".repeat((longest_tick_run(text) + 1).max(3));
+    let fence = "`".repeat((longest_tick_run(text) + 1).max(MIN_FENCE_LENGTH));
     format!("{fence}{language}\n{text}\n{fence}")
 }
 
@@ -141,10 +181,7 @@ enum Brackets {
 
 impl Brackets {
     fn for_text(text: &str) -> Self {
-        let is_risky = text.contains('[')
-            && ["](", "][", "]:", "[^", "[[", "[!"]
-                .iter()
-                .any(|pair| text.contains(pair));
+        let is_risky = text.contains('[') && BRACKET_MARKUP.iter().any(|pair| text.contains(pair));
         if is_risky {
             Self::Risky
         } else {

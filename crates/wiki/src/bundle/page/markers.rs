@@ -22,6 +22,9 @@ pub(crate) const DIGEST_NOTICE: &str =
 /// Ends a quotation that was cut short.
 pub(crate) const CUT_MARK: &str = " …";
 
+/// Markdown opens a code block with at least this many backticks or tildes.
+pub(super) const MIN_FENCE_LENGTH: usize = 3;
+
 /// Labels a link to a listing that is too long to show, as in `[Code, 40 lines](…)`.
 pub(crate) const CODE_LABEL: &str = "Code";
 

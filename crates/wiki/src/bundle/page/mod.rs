@@ -132,7 +132,7 @@ impl Page {
             .collect()
     }
 
-    /// The text of a frontmatter key.
+    /// The value of a frontmatter key, if it can be read as text.
     pub(crate) fn field(&self, key: &str) -> Option<String> {
         frontmatter::find(&self.front, key)?.parse()
     }

@@ -9,7 +9,6 @@ use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::audit::AuditedClaim;
 use crate::{
     bundle::{
         Folder,
@@ -18,7 +17,7 @@ use crate::{
         page::{self, INDEX_FILE, LOG_FILE, Page},
     },
     corpus::SourceReader,
-    inspect::audit::{self, Passages, Sources, Standing},
+    inspect::audit::{self, AuditedClaim, Passages, Sources, Standing},
     progress::Progress,
     settings::Project,
 };
@@ -49,6 +48,7 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
         );
     }
     let has_lock = folder.path.join(MANIFEST_FILE).exists();
+    // Only beleg's own pages have citations to check.
     let cited_by = |file: &RelPathBuf| {
         let page = Page::parse(&folder.read_text(file).ok()??);
         (has_lock || page.is_generated()).then(|| page.cited_sources(file))
@@ -109,10 +109,13 @@ impl Bundle {
             Err(cause) => return (0, vec![cause]),
         };
         let page = Page::parse(&text);
-        let (citations, mut found) = match RelPath::new(file.file_name()) {
-            name if name == INDEX_FILE => (0, okf::index_faults(&page, file == INDEX_FILE)),
-            name if name == LOG_FILE => (0, self.log_faults(&text, &page, file == LOG_FILE)),
-            _ => self.page_faults(file, &page),
+        let name = RelPath::new(file.file_name());
+        let (citations, mut found) = if name == INDEX_FILE {
+            (0, okf::index_faults(&page, file == INDEX_FILE))
+        } else if name == LOG_FILE {
+            (0, self.log_faults(&text, &page, file == LOG_FILE))
+        } else {
+            self.page_faults(file, &page)
         };
         // Our log also tells of pages that people have deleted since.
         if !self.is_ours || file != LOG_FILE {
@@ -131,7 +134,8 @@ impl Bundle {
         let log = Log::parse(text);
         let mut found = log.date_faults();
         if self.is_ours && is_at_root {
-            found.extend(log.order_faults().into_iter().chain(log.clock_faults()));
+            found.extend(log.order_faults());
+            found.extend(log.clock_faults());
             if !page.front.is_empty() {
                 found.push(
                     Diagnostic::warning("log-frontmatter", "a log needs no frontmatter").at_line(1),

@@ -22,13 +22,8 @@ pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
     let values = match frontmatter::values(&page.front) {
         Ok(values) => values,
         Err(cause) => {
-            return (
-                Declared::new(),
-                vec![Diagnostic {
-                    message: format!("the frontmatter is no valid YAML: {}", cause.message),
-                    ..cause
-                }],
-            );
+            let message = format!("the frontmatter is no valid YAML: {}", cause.message);
+            return (Declared::new(), vec![Diagnostic { message, ..cause }]);
         }
     };
     let value = |key: &str| values.get(key).unwrap_or(&Value::Null);
@@ -48,64 +43,64 @@ pub(super) fn page_faults(page: &Page) -> (Declared, Vec<Diagnostic>) {
                 .with_hint("start the page with `---`, a line like `type: Note`, and `---`"),
         );
     }
-    let mut advise = |is_kept: bool, rule: &str| {
-        if !is_kept {
-            found.push(Diagnostic::warning("okf-field", rule));
-        }
-    };
-    let is_time = |time: &Value| {
-        time.is_null()
-            || time
-                .as_str()
-                .is_some_and(|time| time.parse::<jiff::Timestamp>().is_ok())
-    };
-    for event in as_list(value("generated"))
-        .iter()
-        .chain(as_list(value("verified")))
-    {
-        advise(
-            event["by"].is_string(),
-            "`generated` and `verified` need a `by`",
-        );
-        advise(
-            is_time(&event["at"]),
-            "`at` must be a time with its offset, like 2026-06-30T14:00:00Z",
-        );
+    for rule in broken_field_rules(value) {
+        found.push(Diagnostic::warning("okf-field", rule));
     }
-    advise(
-        is_time(value("stale_after")),
-        "`stale_after` must be a time with its offset, like 2026-06-30T14:00:00Z",
-    );
-    advise(
-        value("status").is_null()
-            || matches!(
-                value("status").as_str(),
-                Some("draft" | "stable" | "deprecated")
-            ),
-        "`status` must be draft, stable or deprecated",
-    );
-    advise(
-        value("type") != "Attested Computation" || !value("runtime").is_null(),
-        "an Attested Computation needs a `runtime`",
-    );
-    let sources = as_list(value("sources"));
-    advise(
-        sources.iter().all(|source| source["resource"].is_string()),
-        "each entry of `sources` needs a `resource`",
-    );
-
-    let text = |value: &Value| {
-        value
-            .as_str()
-            .map(str::to_owned)
-            .or_else(|| value.as_number().map(ToString::to_string))
-    };
-    let declared: Declared = sources
-        .iter()
-        .filter_map(|source| Some((text(&source["id"])?, text(&source["resource"]))))
-        .collect();
+    let mut declared = Declared::new();
+    for source in as_list(value("sources")) {
+        if let Some(id) = as_text(&source["id"]) {
+            declared.insert(id, as_text(&source["resource"]));
+        }
+    }
     found.extend(footnote_faults(&page.body, &declared));
     (declared, found)
+}
+
+/// The rules for optional keys that a page breaks. `value` gives null for a key that is missing.
+fn broken_field_rules<'a>(value: impl Fn(&str) -> &'a Value) -> Vec<&'static str> {
+    let mut broken = Vec::new();
+    for key in ["generated", "verified"] {
+        for event in as_list(value(key)) {
+            if !event["by"].is_string() {
+                broken.push("`generated` and `verified` need a `by`");
+            }
+            if !is_time_or_missing(&event["at"]) {
+                broken.push("`at` must be a time with its offset, like 2026-06-30T14:00:00Z");
+            }
+        }
+    }
+    if !is_time_or_missing(value("stale_after")) {
+        broken.push("`stale_after` must be a time with its offset, like 2026-06-30T14:00:00Z");
+    }
+    let status = value("status");
+    if !status.is_null() && !matches!(status.as_str(), Some("draft" | "stable" | "deprecated")) {
+        broken.push("`status` must be draft, stable or deprecated");
+    }
+    if value("type") == "Attested Computation" && value("runtime").is_null() {
+        broken.push("an Attested Computation needs a `runtime`");
+    }
+    let sources = as_list(value("sources"));
+    if sources.iter().any(|source| !source["resource"].is_string()) {
+        broken.push("each entry of `sources` needs a `resource`");
+    }
+    broken
+}
+
+fn is_time_or_missing(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(time) => time.parse::<jiff::Timestamp>().is_ok(),
+        _ => false,
+    }
+}
+
+/// A string as it is. YAML reads an id such as `33` as a number, so that counts too.
+fn as_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
 }
 
 /// One warning for each footnote that is not defined or not declared, at its first use.
@@ -154,10 +149,11 @@ pub(super) fn broken_links(
         .filter_map(|block| Some(block.citation.as_ref()?.resource()))
         .collect();
     let mut found = Vec::new();
-    let (mut counted, mut line) = (0, 1);
-    for (event, range) in
-        Parser::new_ext(body, Options::ENABLE_FOOTNOTES | Options::ENABLE_TABLES).into_offset_iter()
-    {
+    // `line` is the line at the offset `counted`, so that the text is counted through only once.
+    let mut counted = 0;
+    let mut line = 1;
+    let parser = Parser::new_ext(body, Options::ENABLE_FOOTNOTES | Options::ENABLE_TABLES);
+    for (event, range) in parser.into_offset_iter() {
         let Event::Start(Tag::Link {
             dest_url,
             link_type,

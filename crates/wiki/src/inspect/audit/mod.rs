@@ -1,112 +1,20 @@
 //! Compares a page's claims with its sources as they are today, for `check`, `why`, `verify` and
 //! the view.
 
+mod passages;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use diagnostic::Result;
-use evidence::{Digest, Place, Quote};
+use evidence::{Digest, Quote};
 use project::{RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
-use sources::document::Document;
 
-use crate::{
-    bundle::{
-        Folder,
-        lock::{Record, Rendered},
-        merge::{Origin, origins},
-        page::{Block, Citation, Page},
-    },
-    corpus::SourceReader,
-    settings::Project,
+pub(super) use self::passages::{Passages, Sources, read_sources};
+use crate::bundle::{
+    lock::{Record, Rendered},
+    merge::{Origin, origins},
+    page::{Block, Citation, Page},
 };
-
-/// What is needed of a source to check claims against it.
-pub(super) struct Passages {
-    /// Sorted by place.
-    all: Vec<PassageText>,
-    /// The digest of the source's date, status and like facts.
-    pub(super) facts: Digest,
-    /// The source's name, date and status, for a model that verifies.
-    context: String,
-}
-
-struct PassageText {
-    place: Place,
-    digest: Digest,
-    text: String,
-}
-
-impl Passages {
-    /// Reads the source at `path`, which starts at the bundle's folder.
-    pub(super) fn read(reader: &SourceReader<'_>, folder: &Folder, path: &RelPath) -> Result<Self> {
-        let name = folder.name_of(path);
-        Ok(Self::of(&name, &reader.read(&name)?))
-    }
-
-    pub(super) fn of(name: &RelPath, document: &Document) -> Self {
-        let mut all: Vec<_> = document
-            .passages()
-            .map(|(_, passage)| PassageText {
-                place: passage.place,
-                digest: passage.digest,
-                text: passage.plain(),
-            })
-            .collect();
-        all.sort_by_key(|passage| passage.place);
-        Self {
-            all,
-            facts: document.facts_digest(),
-            context: format!("{name}; {}", document.facts_line()),
-        }
-    }
-
-    /// The passages at exactly this place. Several can share a line or a page.
-    fn at(&self, place: Place) -> &[PassageText] {
-        let start = self.all.partition_point(|passage| passage.place < place);
-        let end = self.all.partition_point(|passage| passage.place <= place);
-        &self.all[start..end]
-    }
-
-    /// The text of all passages that `place` touches, if it lies within the source.
-    fn overlapping(&self, place: Place) -> Option<String> {
-        let last = self
-            .all
-            .iter()
-            .rfind(|passage| passage.place.unit == place.unit)?;
-        if place.first > place.last || place.last > last.place.last {
-            return None;
-        }
-        let texts: Vec<_> = self
-            .all
-            .iter()
-            .filter(|passage| passage.place.overlaps(place))
-            .map(|passage| passage.text.as_str())
-            .collect();
-        (!texts.is_empty()).then(|| texts.join("\n"))
-    }
-
-    /// The text of the passage with `digest`, if it is still at `place`.
-    fn find_unchanged(&self, place: Place, digest: Digest) -> Result<String, Problem> {
-        if let Some(passage) = self
-            .at(place)
-            .iter()
-            .find(|passage| passage.digest == digest)
-        {
-            return Ok(passage.text.clone());
-        }
-        let message = match self.all.iter().find(|passage| passage.digest == digest) {
-            Some(moved) => format!("the passage has moved from {place} to {}", moved.place),
-            None => format!("the passage at {place} has changed"),
-        };
-        Err(Problem {
-            standing: Standing::Stale,
-            message,
-        })
-    }
-}
-
-/// The sources that were read, by their path from the bundle's folder.
-pub(super) type Sources = BTreeMap<RelPathBuf, Result<Passages>>;
 
 /// Whose words a claim has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,20 +76,6 @@ impl Problem {
     }
 }
 
-/// Reads the sources that one page cites.
-pub(super) fn read_sources(
-    project: &Project,
-    folder: &Folder,
-    path: &RelPath,
-    page: &Page,
-) -> Sources {
-    let reader = SourceReader::new(project);
-    page.cited_sources(path)
-        .into_iter()
-        .map(|source| (source.clone(), Passages::read(&reader, folder, &source)))
-        .collect()
-}
-
 /// Checks every cited block of a page, its overview, and every paragraph that a person added.
 pub(super) fn claims<'a>(
     path: &RelPath,
@@ -213,6 +107,7 @@ pub(super) fn claims<'a>(
                 heading = &block.text;
                 continue;
             }
+            // A person's note is listed, and stays uncited.
             None if author == Author::Person && block.defined_footnote().is_none() => {}
             None => continue,
         }
@@ -224,7 +119,7 @@ pub(super) fn claims<'a>(
 
 impl AuditedClaim<'_> {
     fn check_against(&mut self, passage: String) {
-        if is_held_by(self.block, &passage) {
+        if quotes_are_in(self.block, &passage) {
             self.standing = Standing::Sound;
         } else {
             self.standing = match self.author {
@@ -374,7 +269,7 @@ impl<'a> PageAudit<'a> {
         let candidates = passages.at(place);
         let quoted = candidates
             .iter()
-            .find(|passage| is_held_by(claim.block, &passage.text));
+            .find(|passage| quotes_are_in(claim.block, &passage.text));
         match quoted.or(candidates.first()) {
             Some(passage) => Ok(passage.text.clone()),
             None => Err(Problem::broken(format!(
@@ -383,6 +278,7 @@ impl<'a> PageAudit<'a> {
         }
     }
 
+    /// The heading and the facts of the block's sources, a line for each.
     fn context(&self, block: &Block, heading: &str) -> String {
         let mut lines = BTreeSet::from([heading]);
         for id in block.footnotes() {
@@ -396,8 +292,8 @@ impl<'a> PageAudit<'a> {
     }
 }
 
-/// Whether all that a block marks as quoted is in the passage.
-fn is_held_by(block: &Block, passage: &str) -> bool {
+/// Whether all that a block marks as quoted is in the passage. A block that quotes nothing passes.
+fn quotes_are_in(block: &Block, passage: &str) -> bool {
     !block.is_quotation()
         || block
             .quoted_lines()

@@ -1,0 +1,117 @@
+//! Holds a source's passages as they are today, and finds the text that a citation means.
+
+use std::collections::BTreeMap;
+
+use diagnostic::Result;
+use evidence::{Digest, Place};
+use project::{RelPath, RelPathBuf};
+use sources::document::Document;
+
+use super::{Problem, Standing};
+use crate::{
+    bundle::{Folder, page::Page},
+    corpus::SourceReader,
+    settings::Project,
+};
+
+/// What is needed of a source to check claims against it.
+pub(crate) struct Passages {
+    /// Sorted by place.
+    all: Vec<PassageText>,
+    /// The digest of the source's date, status and like facts.
+    pub(crate) facts: Digest,
+    /// The source's name, date and status, for a model that verifies.
+    pub(super) context: String,
+}
+
+pub(super) struct PassageText {
+    place: Place,
+    digest: Digest,
+    pub(super) text: String,
+}
+
+impl Passages {
+    /// Reads the source at `path`, which starts at the bundle's folder.
+    pub(crate) fn read(reader: &SourceReader<'_>, folder: &Folder, path: &RelPath) -> Result<Self> {
+        let name = folder.name_of(path);
+        Ok(Self::of(&name, &reader.read(&name)?))
+    }
+
+    pub(crate) fn of(name: &RelPath, document: &Document) -> Self {
+        let mut all: Vec<_> = document
+            .passages()
+            .map(|(_, passage)| PassageText {
+                place: passage.place,
+                digest: passage.digest,
+                text: passage.plain(),
+            })
+            .collect();
+        all.sort_by_key(|passage| passage.place);
+        Self {
+            all,
+            facts: document.facts_digest(),
+            context: format!("{name}; {}", document.facts_line()),
+        }
+    }
+
+    /// The passages at exactly this place. Several can share a line or a page.
+    pub(super) fn at(&self, place: Place) -> &[PassageText] {
+        let start = self.all.partition_point(|passage| passage.place < place);
+        let end = self.all.partition_point(|passage| passage.place <= place);
+        &self.all[start..end]
+    }
+
+    /// The text of all passages that `place` touches, if it lies within the source.
+    pub(super) fn overlapping(&self, place: Place) -> Option<String> {
+        let last = self
+            .all
+            .iter()
+            .rfind(|passage| passage.place.unit == place.unit)?;
+        if place.first > place.last || place.last > last.place.last {
+            return None;
+        }
+        let texts: Vec<_> = self
+            .all
+            .iter()
+            .filter(|passage| passage.place.overlaps(place))
+            .map(|passage| passage.text.as_str())
+            .collect();
+        (!texts.is_empty()).then(|| texts.join("\n"))
+    }
+
+    /// The text of the passage with `digest`, if it is still at `place`.
+    pub(super) fn find_unchanged(&self, place: Place, digest: Digest) -> Result<String, Problem> {
+        if let Some(passage) = self
+            .at(place)
+            .iter()
+            .find(|passage| passage.digest == digest)
+        {
+            return Ok(passage.text.clone());
+        }
+        let message = match self.all.iter().find(|passage| passage.digest == digest) {
+            Some(moved) => format!("the passage has moved from {place} to {}", moved.place),
+            None => format!("the passage at {place} has changed"),
+        };
+        Err(Problem {
+            standing: Standing::Stale,
+            message,
+        })
+    }
+}
+
+/// The sources that were read, by their path from the bundle's folder.
+pub(crate) type Sources = BTreeMap<RelPathBuf, Result<Passages>>;
+
+/// Reads the sources that one page cites.
+pub(crate) fn read_sources(
+    project: &Project,
+    folder: &Folder,
+    path: &RelPath,
+    page: &Page,
+) -> Sources {
+    let reader = SourceReader::new(project);
+    page.cited_sources(path)
+        .into_iter()
+        .map(|source| (source.clone(), Passages::read(&reader, folder, &source)))
+        .collect()
+}
