@@ -28,6 +28,8 @@ struct Bug {
     fixed: Vec<String>,
 }
 
+/// How many files each ranking gives.
+const RESULTS: usize = 10;
 /// The usual parameters of BM25.
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
@@ -78,7 +80,11 @@ fn plain_bm25(repository: &Repository, report: &str) -> Vec<String> {
     }
     let mut ranked: Vec<(f64, String)> = scores.into_iter().zip(paths).collect();
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    ranked.into_iter().take(10).map(|(_, path)| path).collect()
+    ranked
+        .into_iter()
+        .take(RESULTS)
+        .map(|(_, path)| path)
+        .collect()
 }
 
 /// Prints how often `rank` puts a fixed file among its first results, and how long it takes.
@@ -88,35 +94,28 @@ fn measure(
     folder: &Path,
     rank: impl Fn(&Repository, &str) -> Vec<String>,
 ) {
-    let run = |bug: &Bug| {
+    let mut places = Vec::new();
+    let mut times: Vec<Duration> = Vec::new();
+    for bug in bugs {
         let start = Instant::now();
         let repository = Repository::open(folder.join(&bug.checkout), Box::new(|_| false)).unwrap();
-        let place = rank(&repository, &bug.report)
-            .iter()
-            .position(|path| bug.fixed.contains(path));
-        (place, start.elapsed())
-    };
-    let (places, mut times): (Vec<_>, Vec<Duration>) = bugs.iter().map(run).unzip();
+        let ranked = rank(&repository, &bug.report);
+        times.push(start.elapsed());
+        if let Some(place) = ranked.iter().position(|path| bug.fixed.contains(path)) {
+            places.push(place);
+        }
+    }
+
+    let mut line = format!("  {name:6}");
+    for limit in [1, 5, RESULTS] {
+        let hits = places.iter().filter(|place| **place < limit).count();
+        let percent = 100.0 * hits as f64 / bugs.len() as f64;
+        line += &format!("  top-{limit} {hits:3} ({percent:3.0}%)");
+    }
     times.sort();
-    let top = |limit: usize| {
-        let hits = places
-            .iter()
-            .flatten()
-            .filter(|place| **place < limit)
-            .count();
-        format!(
-            "top-{limit} {hits:3} ({:3.0}%)",
-            100.0 * hits as f64 / bugs.len() as f64
-        )
-    };
     let median = times[times.len() / 2].as_millis();
     let worst = times[times.len() - 1].as_millis();
-    println!(
-        "  {name:6}  {}  {}  {}  median {median} ms, worst {worst} ms",
-        top(1),
-        top(5),
-        top(10)
-    );
+    println!("{line}  median {median} ms, worst {worst} ms");
 }
 
 fn main() {

@@ -3,6 +3,10 @@
 //! A case is its [`journal`], and its [`State`] is computed from that alone. A [`Driver`] does what
 //! the state needs next, which is either to ask the model or to run a tool, and appends the result.
 //!
+//! Three words have a narrow meaning here. *Evidence* is a stored text that the model may quote:
+//! the bug report, a wiki page or a tool's output. The *window* is the most that one request may
+//! hold. At a *checkpoint* the window is nearly full, so the model's summary replaces its turns.
+//!
 //! The modules form layers. Each uses only those that stand above it in this list.
 //!
 //! - `text` has small helpers for text.
@@ -38,7 +42,7 @@ pub use investigation::{
 pub use journal::Suspect;
 pub use report::{Filed, Report, file_report, html_page, narrate, view};
 pub use repository::{Content, History, Protection, Refusal, Repository};
-pub use state::{Counter, Ending, Hypotheses, Hypothesis, Standing, State};
+pub use state::{CounterEvidence, Ending, Hypotheses, Hypothesis, Standing, State};
 pub use store::{Cases, Folder, LocalChoices, Record, Spending};
 #[cfg(unix)]
 pub use tools::sandbox::supervise;

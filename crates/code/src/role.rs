@@ -33,7 +33,7 @@ pub fn is_source_extension(extension: &str) -> bool {
 
 /// The paths of derived files, by their folder, their suffix, their type or their locale.
 static DERIVED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    ascii_pattern(
         r"(?x)
         (^|/)(_?vendor(ed)?|third[_-]?party|extern(al)?s?|node_modules|site-packages|\.?venv|dist
             |_*generated_*|__snapshots__|[^/]+\.egg-info)/
@@ -46,7 +46,7 @@ static DERIVED: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The paths of tests, examples and documentation, by their folder or their name.
 static COMPANION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    ascii_pattern(
         r"(?x)
         (^|/)(_*([\w-]+[_-])?tests?_*|testdata|test[_-][\w-]+|specs?|e2e|_*fixtures_*|__mocks__
             |docs?|examples?|demos?|tutorials?|bench(es|marks?)?)/
@@ -96,7 +96,7 @@ impl Role {
 }
 
 /// Compiles a pattern in which `\w` means ASCII only, since Unicode classes are slow to compile.
-fn pattern(source: &str) -> Regex {
+fn ascii_pattern(source: &str) -> Regex {
     Regex::new(&source.replace(r"\w", "[0-9A-Za-z_]")).expect("a built-in pattern is valid")
 }
 

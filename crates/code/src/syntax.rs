@@ -14,6 +14,7 @@ const COST_WHILE_RECOVERING: usize = 30;
 /// One step can read to the end of the file, as at each unclosed comment. So the text is handed out
 /// in chunks, and seems to end once it has been read this many times over.
 const MAX_REREADS: usize = 20;
+/// The size of those chunks. Each counts as read in full, so they are small.
 const CHUNK_BYTES: usize = 256;
 
 /// A short text may be read more often, since that takes no time to speak of.

@@ -33,6 +33,13 @@ struct Calls {
 }
 
 impl Calls {
+    /// Equal reservations are interchangeable, so this removes any one of them.
+    fn remove_reservation(&mut self, reservation: Usage) {
+        if let Some(index) = self.in_flight.iter().position(|held| *held == reservation) {
+            self.in_flight.swap_remove(index);
+        }
+    }
+
     /// The tally if every call in flight uses its whole reservation.
     fn worst_case(&self) -> Tally {
         let mut tally = self.settled;
@@ -43,6 +50,7 @@ impl Calls {
     }
 }
 
+/// The limits of one run, and what counts against them. All its threads share it.
 pub(crate) struct Budget {
     limits: Limits,
     /// What the job's earlier runs were charged.
@@ -50,7 +58,7 @@ pub(crate) struct Budget {
     save: Option<SaveAccount>,
     calls: Mutex<Calls>,
     /// Wakes the threads that wait for room.
-    call_settled: Condvar,
+    reservation_ended: Condvar,
 }
 
 impl Budget {
@@ -61,7 +69,7 @@ impl Budget {
             earlier: Account::default(),
             save: None,
             calls: Mutex::default(),
-            call_settled: Condvar::new(),
+            reservation_ended: Condvar::new(),
         })
     }
 
@@ -95,7 +103,7 @@ impl Budget {
                 return true;
             }
             calls = self
-                .call_settled
+                .reservation_ended
                 .wait(calls)
                 .unwrap_or_else(PoisonError::into_inner);
         }
@@ -107,11 +115,8 @@ impl Budget {
     /// Returns false if the limits cannot be kept, because the call used more than it reserved.
     pub(crate) fn settle(&self, reservation: Usage, charge: Charge) -> bool {
         let mut calls = self.calls();
-        // Equal reservations are interchangeable, so any one of them will do.
-        if let Some(index) = calls.in_flight.iter().position(|r| *r == reservation) {
-            calls.in_flight.swap_remove(index);
-        }
-        self.call_settled.notify_all();
+        calls.remove_reservation(reservation);
+        self.reservation_ended.notify_all();
         match charge {
             Charge::Known(usage) => {
                 calls.settled.add_reported_call(usage);
@@ -122,6 +127,12 @@ impl Budget {
                 true
             }
         }
+    }
+
+    /// Gives back the reservation of a call that was never made.
+    pub(crate) fn cancel(&self, reservation: Usage) {
+        self.calls().remove_reservation(reservation);
+        self.reservation_ended.notify_all();
     }
 
     /// Counts a stored answer that took the place of a call.

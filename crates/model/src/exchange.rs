@@ -8,18 +8,18 @@ use std::{
 
 use diagnostic::{Diagnostic, Result};
 use evidence::Digest;
-use serde::de::DeserializeOwned;
 
 use crate::{
     account::{Account, Limits, Spent},
     backend::{Backend, Reply},
     budget::{Budget, SaveAccount},
     clock::SystemClock,
-    prompt::{Message, Prompt},
+    prompt::Prompt,
     retry::RetryingClient,
-    schema::{Fault, Schema},
+    schema::Fault,
     stop::Stop,
     store::ReplyStore,
+    task::{Ending, Task},
 };
 
 /// The name of the model when the agent that calls beleg gives the answers itself.
@@ -28,47 +28,6 @@ pub const AGENT: &str = "agent";
 /// A task is given up after this many bad answers.
 pub const MAX_BAD_ANSWERS: u32 = 3;
 
-/// One thing to ask a model for. It keeps whatever is good in each answer.
-pub trait Task {
-    /// The type that an answer is decoded into.
-    type Answer: DeserializeOwned + 'static;
-
-    /// What kind of request this is, such as `claims`.
-    fn phase(&self) -> &'static str;
-
-    /// The schema that an answer must fit.
-    fn schema(&self) -> &'static Schema<Self::Answer>;
-
-    /// The request for what is still missing. `faults` are those of the last answer.
-    fn messages(&self, faults: &[Fault]) -> Vec<Message>;
-
-    /// The most tokens that an answer may have. This should be ample, since reasoning counts too.
-    fn output_tokens(&self) -> u64;
-
-    /// Keeps the parts of an answer that pass, and returns what is wrong with the rest.
-    ///
-    /// An empty list ends the task.
-    fn judge(&mut self, answer: Self::Answer) -> Vec<Fault>;
-
-    /// How often the user has asked for this task again. Each round has its own stored answers.
-    fn round(&self) -> u32 {
-        0
-    }
-}
-
-/// How a task ended.
-#[derive(Debug)]
-pub enum Ending {
-    /// An answer had no fault.
-    Accepted,
-    /// Three answers were bad. These are the last one's faults.
-    GaveUp(Vec<Fault>),
-    /// The request does not fit the model. A smaller one may.
-    TooLong,
-    /// The task is unfinished, and can go on in a later run.
-    Stopped(Stop),
-}
-
 /// Where new replies come from.
 enum Answerer {
     Backend(Box<dyn Backend>),
@@ -76,6 +35,7 @@ enum Answerer {
     Caller(Mutex<Option<String>>),
 }
 
+/// A reply, and whether it came from the store of earlier answers.
 struct Fetched {
     reply: Reply,
     was_stored: bool,
@@ -90,6 +50,7 @@ pub struct Exchange {
     jobs: usize,
     store: ReplyStore,
     client: RetryingClient,
+    /// The faults of the answer that the caller brought, once a task has judged it.
     callers_faults: OnceLock<Vec<Fault>>,
 }
 
@@ -132,7 +93,7 @@ impl Exchange {
     }
 
     /// Makes the limits hold for a job's earlier runs and this one together.
-    pub fn continuing(mut self, earlier: Account, save: SaveAccount) -> Self {
+    pub fn with_earlier_account(mut self, earlier: Account, save: SaveAccount) -> Self {
         self.client.budget.continue_from(earlier, save);
         self
     }
@@ -172,6 +133,7 @@ impl Exchange {
         let workers = self.jobs.min(tasks.len());
         // Each task is queued together with the slot for its result.
         let queue = Mutex::new(tasks.into_iter().zip(&mut results));
+        // The closure frees the lock at once, whereas `while let` would hold it during the task.
         let take_task = || queue.lock().ok()?.next();
         thread::scope(|scope| {
             for _ in 0..workers {
@@ -191,15 +153,15 @@ impl Exchange {
         let mut faults = Vec::new();
         // The room for the answer doubles each time that one is cut off.
         let mut room_factor = 1;
-        for attempt in 0..MAX_BAD_ANSWERS {
+        for bad_answers in 0..MAX_BAD_ANSWERS {
             let prompt = Prompt {
                 phase: task.phase(),
                 messages: task.messages(&faults),
-                schema: task.schema().wire().clone(),
+                schema: task.schema().for_providers().clone(),
                 max_output_tokens: task.output_tokens() * room_factor,
                 will_grow: false,
             };
-            let attempt = format!("{} {attempt}", task.round());
+            let attempt = format!("{} {bad_answers}", task.round());
             let Fetched { reply, was_stored } = match self.fetch(&prompt, &attempt) {
                 Ok(fetched) => fetched,
                 Err(stop) => return Ending::Stopped(stop),

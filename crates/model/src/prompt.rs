@@ -62,7 +62,7 @@ pub struct Prompt {
 }
 
 impl Prompt {
-    /// The total length of the messages.
+    /// The total length of the messages in bytes.
     pub fn bytes(&self) -> usize {
         self.messages
             .iter()

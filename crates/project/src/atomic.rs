@@ -19,7 +19,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fill_and_rename(staged, path, |file| file.write_all(bytes))
 }
 
-/// Like [`write`], but the temporary file is `staging`, which must be on the same file system.
+/// Like [`write()`], but the temporary file is `staging`, which must be on the same file system.
 ///
 /// This suits a folder that gets published: the next run reuses the name, so killed runs cannot
 /// pile up stray files there.

@@ -39,7 +39,8 @@ impl Cache {
         }
     }
 
-    /// The build that [`Cache::put_with`]'s callers must record in their entries.
+    /// The text that identifies this build. A caller of [`Cache::put_with`] must write it into its
+    /// entry, and compare it when reading.
     pub fn build(&self) -> &str {
         &self.build
     }

@@ -4,6 +4,7 @@
 //! running git. It knows no rule of any job.
 //!
 //! Internal to beleg: this crate has no stable interface.
+#![warn(missing_docs)]
 
 pub mod atomic;
 mod cache;

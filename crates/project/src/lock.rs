@@ -75,10 +75,12 @@ mod tests {
         let is_free = |kind| FileLock::try_acquire(&path, kind).unwrap().is_some();
 
         let writer = FileLock::acquire(&path, Exclusive).unwrap();
-        assert!(!is_free(Exclusive) && !is_free(Shared));
+        assert!(!is_free(Exclusive));
+        assert!(!is_free(Shared));
         drop(writer);
 
         let _reader = FileLock::acquire(&path, Shared).unwrap();
-        assert!(!is_free(Exclusive) && is_free(Shared));
+        assert!(!is_free(Exclusive));
+        assert!(is_free(Shared));
     }
 }

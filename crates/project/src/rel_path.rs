@@ -82,7 +82,8 @@ impl RelPath {
         self.join("")
     }
 
-    /// This path as seen from `folder`. Both start at one place, which `folder` does not leave.
+    /// The way from `folder` to this path. Both must be relative to the same place, and `folder`
+    /// must not start with `..`.
     pub fn relative_to(&self, folder: &Self) -> RelPathBuf {
         RelPathBuf::between(folder.as_ref(), self.as_ref())
     }
@@ -248,7 +249,10 @@ mod tests {
     #[test]
     fn a_folder_holds_only_what_lies_below_it() {
         let is_within = |path, folder| RelPath::new(path).is_within(RelPath::new(folder));
-        assert!(is_within("docs/a.md", "docs") && is_within("docs", "docs") && is_within("a", ""));
-        assert!(!is_within("docs-old/a.md", "docs") && !is_within("../a", ""));
+        assert!(is_within("docs/a.md", "docs"));
+        assert!(is_within("docs", "docs"));
+        assert!(is_within("a", ""));
+        assert!(!is_within("docs-old/a.md", "docs"));
+        assert!(!is_within("../a", ""));
     }
 }

@@ -60,7 +60,7 @@ impl BudgetChange {
 /// The stored spending is read once and then only written. Clones share one account, since both
 /// the driver and the exchange with the model charge it.
 #[derive(Clone)]
-pub(super) struct Meter {
+pub(super) struct SpendingTracker {
     folder: Folder,
     account: Arc<Mutex<Account>>,
     /// The time that earlier runs have spent.
@@ -68,7 +68,7 @@ pub(super) struct Meter {
     started: Instant,
 }
 
-impl Meter {
+impl SpendingTracker {
     pub(super) fn start(folder: &Folder) -> Result<Self> {
         let earlier = folder.spending()?;
         Ok(Self {

@@ -7,7 +7,7 @@ use evidence::estimate_tokens;
 use model::{Account, Exchange, Fault, Prompt, Reply, Stop};
 use project::FileLock;
 
-use super::{budget::Meter, judge};
+use super::{budget::SpendingTracker, judge};
 use crate::{
     journal::{Action, Answered, Budget, Entry, Evidence, Limit, Origin, Phase, Request},
     repository::Repository,
@@ -30,7 +30,7 @@ pub struct Driver<'a> {
     repository: &'a Repository,
     sandbox: &'a Sandbox,
     watcher: Watcher<'a>,
-    meter: Meter,
+    tracker: SpendingTracker,
     _lock: FileLock,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Driver<'a> {
     pub fn new(folder: Folder, repository: &'a Repository, sandbox: &'a Sandbox) -> Result<Self> {
         let lock = folder.lock()?;
         Ok(Self {
-            meter: Meter::start(&folder)?,
+            tracker: SpendingTracker::start(&folder)?,
             state: folder.recover()?,
             folder,
             repository,
@@ -88,9 +88,9 @@ impl<'a> Driver<'a> {
 
     /// Goes on with a model until the case is closed, paused or blocked.
     pub fn drive(&mut self, exchange: Exchange) -> Result<()> {
-        let meter = self.meter.clone();
-        let save = Box::new(move |account| meter.set_account(account));
-        let exchange = exchange.continuing(self.meter.spending().account, save);
+        let tracker = self.tracker.clone();
+        let save = Box::new(move |account| tracker.set_account(account));
+        let exchange = exchange.with_earlier_account(self.tracker.spending().account, save);
         while let Some(NextRequest { phase, prompt }) = self.advance()? {
             let request = fingerprint(phase, &prompt);
             log::debug!(
@@ -102,8 +102,8 @@ impl<'a> Driver<'a> {
                 Ok(reply) if reply.request_was_too_long() => return Err(window_too_large(request)),
                 Ok(reply) => self.record_reply(request, reply)?,
                 Err(Stop::OverLimit(needed_tokens)) => {
-                    let held_tokens = self.meter.spending().account.held_tokens;
-                    self.pause_before_call(held_tokens + needed_tokens)?;
+                    let held_tokens = self.tracker.spending().account.held_tokens;
+                    self.pause_before_call(held_tokens.saturating_add(needed_tokens))?;
                 }
                 Err(Stop::Failed | Stop::Waiting(_)) => {
                     return Err(exchange.failure().unwrap_or_else(|| {
@@ -134,7 +134,7 @@ impl<'a> Driver<'a> {
             let message = "the last answer's tool has only now run; read the next request first";
             return Ok(Some(vec![Fault::new("", message)]));
         }
-        self.meter
+        self.tracker
             .set_account(self.account_after(&prompt, text.len()))?;
         self.record_reply(fingerprint(phase, &prompt), Reply::complete(text))?;
         let faults = self.state.faults.clone();
@@ -179,7 +179,7 @@ impl<'a> Driver<'a> {
     /// The limit on time, tools or steps that forbids what the case needs next.
     fn reached_limit(&self, need: &Need) -> Option<Limit> {
         let budget = self.state.budget;
-        let seconds = self.meter.spending().milliseconds / 1000;
+        let seconds = self.tracker.spending().milliseconds / 1000;
         if budget.seconds.is_some_and(|limit| seconds >= limit) {
             return Some(Limit::Time);
         }
@@ -203,7 +203,7 @@ impl<'a> Driver<'a> {
     /// The account after a caller's answer of this size. A caller reports no usage, so the tokens
     /// are estimated.
     fn account_after(&self, prompt: &Prompt, answer_bytes: usize) -> Account {
-        self.meter.spending().account.with_estimate(
+        self.tracker.spending().account.with_estimate(
             estimate_tokens(prompt.bytes()),
             estimate_tokens(answer_bytes),
             self.state.budget.price,
@@ -215,7 +215,7 @@ impl<'a> Driver<'a> {
         let reply = reply.with_text(|text| replace_path(text, self.repository.root(), "."));
         let verdict = judge::check_reply(&self.state, request.phase, &reply, &self.folder)?;
         let verdict = judge::check_against_repository(verdict, self.repository);
-        let tokens = self.meter.spending().tokens();
+        let tokens = self.tracker.spending().tokens();
         self.record(Entry::Answered(Answered {
             request,
             reply,
@@ -246,7 +246,7 @@ impl<'a> Driver<'a> {
             .expect("the driver does only what the state needs");
         self.folder
             .append(slice::from_ref(&entry), self.state.opening.version)?;
-        self.meter.save()?;
+        self.tracker.save()?;
         log::debug!(
             "the case {} is {} after entry {}",
             self.folder.id,

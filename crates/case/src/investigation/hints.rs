@@ -11,8 +11,9 @@ const MAX_PAGES: usize = 3;
 /// A report says at its start what it is about. The rest is mostly logs and traces.
 const COMPARED_BYTES: usize = 2_000;
 
-/// A page is about a report if it has one in so many words of the title, or of the report's start.
+/// A page is about a report if it has at least one in this many of the title's words.
 const TITLE_WORDS_PER_MATCH: usize = 2;
+/// It also is if it has at least one in this many of the words at the report's start.
 const REPORT_WORDS_PER_MATCH: usize = 3;
 
 /// A single shared word may be chance.

@@ -150,7 +150,8 @@ pub struct Rebuttal {
     pub answer: String,
 }
 
-/// Replaces the one place where `old` stands. Models get these right far more often than a diff's counts.
+/// Replaces the one place where `old` stands.
+// Models get such edits right far more often than the line counts of a diff.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Edit {
@@ -174,11 +175,11 @@ impl Phase {
     /// Steps and checkpoints share a schema, because a change of schema empties a provider's cache.
     pub(crate) fn schema(self, can_run: bool) -> &'static Schema<Answer> {
         static WITH_RUN: LazyLock<Schema<Answer>> =
-            LazyLock::new(|| Schema::allowing(|kind| kind != "continue"));
+            LazyLock::new(|| Schema::with_kinds(|kind| kind != "continue"));
         static WITHOUT_RUN: LazyLock<Schema<Answer>> =
-            LazyLock::new(|| Schema::allowing(|kind| !matches!(kind, "continue" | "run")));
+            LazyLock::new(|| Schema::with_kinds(|kind| !matches!(kind, "continue" | "run")));
         static ASSESSMENT: LazyLock<Schema<Answer>> =
-            LazyLock::new(|| Schema::allowing(|kind| matches!(kind, "continue" | "conclude")));
+            LazyLock::new(|| Schema::with_kinds(|kind| matches!(kind, "continue" | "conclude")));
         match self {
             Self::Step | Self::Checkpoint if can_run => &WITH_RUN,
             Self::Step | Self::Checkpoint => &WITHOUT_RUN,

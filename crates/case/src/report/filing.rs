@@ -7,9 +7,11 @@ use project::{RelPath, RelPathBuf, atomic};
 
 use crate::{state::Standing, store::Record};
 
-/// A filed report's path in the folder of sources has the case's id between these two.
-const PATH_START: &str = "cases/case-";
-const PATH_END: &str = ".md";
+/// The subfolder of the sources in which reports are filed.
+const FOLDER: &str = "cases";
+/// A filed report's name has the case's id between these two.
+const NAME_START: &str = "case-";
+const NAME_END: &str = ".md";
 
 /// A report that has been filed.
 pub struct Filed {
@@ -26,7 +28,7 @@ pub fn file_report(record: &Record, root: &Path, sources: &RelPath, force: bool)
     let text = record.findings_for_wiki().markdown();
     let file = root
         .join(sources)
-        .join(format!("{PATH_START}{}{PATH_END}", record.id));
+        .join(format!("{FOLDER}/{NAME_START}{}{NAME_END}", record.id));
     let path = RelPathBuf::between(root, &file).normalized();
     if !force && fs::read(&file).is_ok_and(|earlier| earlier != text.as_bytes()) {
         return Err(
@@ -51,5 +53,26 @@ pub fn file_report(record: &Record, root: &Path, sources: &RelPath, force: bool)
 
 /// Whether `path` is that of a filed report.
 pub(crate) fn is_filed_report(path: &str) -> bool {
-    path.contains(PATH_START) && path.ends_with(PATH_END)
+    let path = RelPath::new(path);
+    let name = path.file_name();
+    path.folder().file_name() == FOLDER && name.starts_with(NAME_START) && name.ends_with(NAME_END)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_in_a_folder_of_cases_is_a_filed_report() {
+        for path in ["cases/case-1a2b.md", "raw/cases/case-1a2b.md"] {
+            assert!(is_filed_report(path), "{path}");
+        }
+        for path in [
+            "docs/use-cases/case-study.md",
+            "testcases/case-1.md",
+            "cases/case-1/notes.md",
+        ] {
+            assert!(!is_filed_report(path), "{path}");
+        }
+    }
 }

@@ -1,9 +1,14 @@
 //! Says in a sentence or two how a case stands.
 
+use model::MAX_BAD_ANSWERS;
+
 use crate::{
     journal::Limit,
-    state::{Ending, Standing, State},
+    state::{Ending, Standing, State, window::OUTPUT_TOKENS},
 };
+
+// The sentences below spell these two numbers out.
+const _: () = assert!(MAX_BAD_ANSWERS == 3 && OUTPUT_TOKENS == 8192);
 
 impl State {
     /// How the case with this id stands, and what to do next. The text starts in lower case, so

@@ -4,6 +4,9 @@
 
 mod digest;
 mod history;
+mod refusal;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fmt,
@@ -16,7 +19,7 @@ use diagnostic::{Diagnostic, Result};
 use ignore::WalkBuilder;
 
 pub(crate) use self::history::Commit;
-pub use self::history::History;
+pub use self::{history::History, refusal::Refusal};
 
 /// A larger file is data or generated, not something a person wrote.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -50,27 +53,6 @@ pub enum Content {
         /// The file's size.
         bytes: u64,
     },
-}
-
-/// Why a path was not read. The wording never repeats the path, which may be a model's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// The path is absolute.
-    Absolute,
-    /// The path holds `..`.
-    ParentFolder,
-    /// A symbolic link leads out of the repository.
-    LeadsOutside,
-    /// The path leads into `.git` or `.beleg`.
-    Internal,
-    /// A contract protects the file.
-    Protected,
-    /// The path names a folder or a special file.
-    NotAFile,
-    /// Nothing has this path.
-    Missing,
-    /// The system could not read the file.
-    Unreadable(io::ErrorKind),
 }
 
 impl Repository {
@@ -248,32 +230,6 @@ fn is_internal(name: &str) -> bool {
         .any(|folder| name.eq_ignore_ascii_case(folder))
 }
 
-impl From<io::Error> for Refusal {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
-            kind => Self::Unreadable(kind),
-        }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Absolute => "the path is absolute; give it relative to the repository's root",
-            Self::ParentFolder => "the path holds `..`; give it from the repository's root down",
-            Self::LeadsOutside => "the path leads outside the repository",
-            Self::Internal => "the path leads into `.git` or `.beleg`",
-            Self::Protected => "a contract protects the file",
-            Self::NotAFile => "it is not a regular file",
-            Self::Missing => "there is no such file",
-            Self::Unreadable(kind) => return write!(out, "it cannot be read: {kind}"),
-        })
-    }
-}
-
-impl std::error::Error for Refusal {}
-
 impl fmt::Display for Content {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -281,129 +237,5 @@ impl fmt::Display for Content {
             Self::Binary { bytes } => write!(out, "a binary file of {bytes} bytes"),
             Self::Huge { bytes } => write!(out, "a file of {bytes} bytes, too large to read"),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scratch::Scratch;
-
-    #[test]
-    fn lists_what_may_be_seen_without_git() {
-        let names = [
-            "b.rs",
-            "a/z.rs",
-            "a.log",
-            ".github/ci.yml",
-            ".beleg/x",
-            "sub/.git/config",
-            "a/secret",
-        ];
-        let scratch = Scratch::with(&names.map(|name| (name, "")));
-        scratch.write(".gitignore", "*.log");
-        assert_eq!(
-            scratch.open("").files(),
-            [".github/ci.yml", ".gitignore", "a/z.rs", "b.rs"]
-        );
-    }
-
-    #[test]
-    fn ignore_files_above_the_root_count_only_in_a_work_tree() {
-        let scratch =
-            Scratch::with(&[(".gitignore", "*.log"), ("app/a.log", ""), ("app/a.rs", "")]);
-        assert_eq!(scratch.open("app").files(), ["a.log", "a.rs"]);
-        scratch.git(&["init"]);
-        assert_eq!(scratch.open("app").files(), ["a.rs"]);
-    }
-
-    #[test]
-    fn a_root_must_be_a_folder() {
-        let scratch = Scratch::with(&[("file", "")]);
-        for name in ["file", "missing"] {
-            assert!(Repository::open(scratch.root().join(name), Box::new(|_| false)).is_err());
-        }
-    }
-
-    #[test]
-    fn refuses_by_spelling() {
-        let scratch = Scratch::with(&[("a/b.rs", ""), (".git/config", ""), ("secret.pem", "")]);
-        let absolute = scratch.root().join("a/b.rs");
-        for (path, refusal) in [
-            (absolute.to_str().unwrap(), Refusal::Absolute),
-            ("a/../a/b.rs", Refusal::ParentFolder),
-            ("./.git/config", Refusal::Internal),
-            (".GIT/config", Refusal::Internal),
-            ("a/.beleg/case", Refusal::Internal),
-            ("secret.pem", Refusal::Protected),
-            ("a", Refusal::NotAFile),
-            ("", Refusal::NotAFile),
-            ("a/c.rs", Refusal::Missing),
-            ("a/b.rs/c", Refusal::Missing),
-            ("a\0", Refusal::Unreadable(io::ErrorKind::InvalidInput)),
-        ] {
-            assert_eq!(scratch.open("").read(path), Err(refusal), "{path}");
-        }
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn judges_a_symlink_by_where_it_leads() {
-        let names = [
-            "outside",
-            "app/.git/config",
-            "app/.beleg/case",
-            "app/secret.pem",
-            "app/a.rs",
-        ];
-        let scratch = Scratch::with(&names.map(|name| (name, "text")));
-        let links = [
-            ("up", ".."),
-            ("git", ".git"),
-            ("b", ".beleg"),
-            ("key", "secret.pem"),
-            ("same", "a.rs"),
-        ];
-        for (link, target) in links {
-            std::os::unix::fs::symlink(target, scratch.root().join("app").join(link)).unwrap();
-        }
-        let repository = scratch.open("app");
-        assert_eq!(repository.read("up/outside"), Err(Refusal::LeadsOutside));
-        assert_eq!(repository.read("git/config"), Err(Refusal::Internal));
-        assert_eq!(repository.read("b/case"), Err(Refusal::Internal));
-        assert_eq!(repository.read("key"), Err(Refusal::Protected));
-        assert_eq!(repository.text("same").unwrap(), "text");
-        assert_eq!(repository.files(), ["a.rs"]);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn never_opens_a_fifo() {
-        let scratch = Scratch::with(&[]);
-        let made = std::process::Command::new("mkfifo")
-            .arg(scratch.root().join("pipe"))
-            .status();
-        assert!(made.unwrap().success());
-        assert_eq!(scratch.open("").read("pipe"), Err(Refusal::NotAFile));
-        assert!(scratch.open("").files().is_empty());
-    }
-
-    #[test]
-    fn gives_a_note_for_what_is_no_text() {
-        let scratch = Scratch::with(&[("image", "PNG\0")]);
-        scratch.write("dump", "x".repeat(MAX_FILE_BYTES as usize + 1));
-        scratch.write("latin", b"Gr\xF6sse");
-        let repository = scratch.open("");
-        assert_eq!(
-            repository.read("image").unwrap().to_string(),
-            "a binary file of 4 bytes"
-        );
-        assert_eq!(
-            repository.read("dump"),
-            Ok(Content::Huge {
-                bytes: MAX_FILE_BYTES + 1
-            })
-        );
-        assert_eq!(repository.text("latin").unwrap(), "Gr\u{FFFD}sse");
     }
 }

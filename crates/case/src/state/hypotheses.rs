@@ -21,12 +21,12 @@ pub struct Hypothesis {
     /// The quotes that speak for it.
     pub support: Vec<Citation>,
     /// The quotes that speak against it.
-    pub against: Vec<Counter>,
+    pub against: Vec<CounterEvidence>,
 }
 
 /// A quote that speaks against a hypothesis.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Counter {
+pub struct CounterEvidence {
     /// An id like `C1`, by which a conclusion answers it. It is unique within the case.
     pub id: String,
     /// The id of the evidence that holds the quote.
@@ -49,7 +49,7 @@ impl Hypotheses {
     }
 
     /// The counter-evidence of the selected hypothesis, which a conclusion must answer.
-    pub(crate) fn counters_of_selected(&self) -> &[Counter] {
+    pub(crate) fn counters_of_selected(&self) -> &[CounterEvidence] {
         self.selected().map_or(&[], |selected| &selected.against)
     }
 
@@ -110,7 +110,7 @@ impl Hypotheses {
                 .any(|counter| counter.evidence == *evidence && counter.quote == *quote);
             if !is_known {
                 counter_count += 1;
-                hypothesis.against.push(Counter {
+                hypothesis.against.push(CounterEvidence {
                     id: format!("C{counter_count}"),
                     evidence: evidence.clone(),
                     quote: quote.clone(),

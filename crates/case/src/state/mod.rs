@@ -9,8 +9,8 @@ pub(crate) mod window;
 use model::{Fault, MAX_BAD_ANSWERS};
 use serde::{Deserialize, Serialize};
 
-pub use self::hypotheses::{Counter, Hypotheses, Hypothesis};
-use self::window::{Page, Session};
+pub use self::hypotheses::{CounterEvidence, Hypotheses, Hypothesis};
+use self::window::{Conversation, Page};
 use crate::{
     journal::{
         Action, Answer, Answered, Budget, Conclusion, Entry, Evidence, Limit, Opening, Origin,
@@ -52,8 +52,9 @@ pub struct State {
     cut_offs: u32,
     /// An accepted answer whose tool has yet to run.
     pending: Option<PendingTool>,
+    /// The model has been asked whether its diagnosis is sound, which happens once in a case.
     was_assessed: bool,
-    session: Session,
+    conversation: Conversation,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,10 +168,10 @@ impl State {
             cut_offs: 0,
             pending: None,
             was_assessed: false,
-            session: Session::default(),
+            conversation: Conversation::default(),
             opening,
         };
-        state.start_session();
+        state.start_conversation();
         state
     }
 
@@ -192,7 +193,7 @@ impl State {
         if self.ending.is_some() || self.pending.is_some() {
             return None;
         }
-        Some(self.session.phase)
+        Some(self.conversation.phase)
     }
 
     /// Whether the case has stopped without a result: it is paused, blocked or given up.
@@ -220,7 +221,7 @@ impl State {
         }
         match &self.pending {
             Some(pending) => Some(Need::Tool(pending.answer.next.clone())),
-            None => Some(Need::Answer(self.session.phase)),
+            None => Some(Need::Answer(self.conversation.phase)),
         }
     }
 
@@ -243,7 +244,7 @@ impl State {
             (Entry::Released {}, Standing::Blocked, _) => {
                 self.bad_answers = 0;
                 self.faults.clear();
-                self.session.forget_refusals();
+                self.conversation.forget_refusals();
             }
             _ => return Err(self.out_of_order()),
         }
@@ -279,7 +280,7 @@ impl State {
                 return Ok(());
             }
         };
-        // The recorded phase counts, not the session's. Prompts of another version have other
+        // The recorded phase counts, not the conversation's. Prompts of another version have other
         // sizes, so they may have filled the window at another step.
         let phase = answered.request.phase;
         self.bad_answers = 0;
@@ -325,7 +326,7 @@ impl State {
     /// Replies to a repeated action with its evidence, which is shown only if it is out of view.
     fn point_to_earlier_result(&mut self, phase: Phase, answer: &Answer, evidence: usize) {
         let page = Page::first_of(evidence);
-        let stays_in_view = phase != Phase::Checkpoint && self.session.shows(page);
+        let stays_in_view = phase != Phase::Checkpoint && self.conversation.shows(page);
         let shown = if stays_in_view { None } else { Some(page) };
         let id = evidence_id(evidence);
         let remark = format!("You have done this before, so no tool ran. The result is {id}.");

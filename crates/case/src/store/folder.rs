@@ -36,9 +36,10 @@ pub struct Spending {
 }
 
 impl Spending {
-    /// All tokens read and written.
+    /// All tokens read and written. A server can report any number, so the sum saturates.
     pub(crate) fn tokens(&self) -> u64 {
-        self.account.spent.input_tokens + self.account.spent.output_tokens
+        let spent = self.account.spent;
+        spent.input_tokens.saturating_add(spent.output_tokens)
     }
 
     pub(crate) fn seconds(&self) -> f64 {
@@ -135,4 +136,18 @@ impl EvidenceTexts for Folder {
 
 fn text_file(digest: Digest) -> String {
     format!("{EVIDENCE_FOLDER}/{digest}.txt")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn absurd_counts_of_tokens_do_not_overflow() {
+        let spending = Spending {
+            account: Account::default().with_estimate(u64::MAX, 1, None),
+            milliseconds: 0,
+        };
+        assert_eq!(spending.tokens(), u64::MAX);
+    }
 }

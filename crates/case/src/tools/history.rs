@@ -3,6 +3,7 @@
 use super::refused;
 use crate::{repository::Repository, text::clip};
 
+// These limits keep one result from filling the model's window.
 const MAX_COMMITS: usize = 20;
 const MAX_COMMITS_WITH_DIFF: usize = 5;
 const MAX_SUBJECT_BYTES: usize = 200;

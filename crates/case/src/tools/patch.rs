@@ -89,16 +89,22 @@ fn apply_edit(
     };
     let old = with_line_ends_of(&file.after, &edit.old);
     let new = with_line_ends_of(&file.after, &edit.new);
-    let problem = match file.after.matches(&old).count() {
-        1 => {
-            file.after = file.after.replacen(&old, &new, 1);
-            files.insert(path, file);
-            return Ok(());
-        }
-        0 => "is not in the file; copy it exactly, with its indentation and without line numbers",
-        _ => "stands in the file more than once; take in the lines around it",
-    };
-    Err(EditFault::new("old", problem))
+    check_stands_once(&old, &file.after).map_err(|problem| EditFault::new("old", problem))?;
+    file.after = file.after.replacen(&old, &new, 1);
+    files.insert(path, file);
+    Ok(())
+}
+
+/// Empty text stands exactly once in an empty file, which is how an edit makes a new one.
+fn check_stands_once(old: &str, file_text: &str) -> Result<(), &'static str> {
+    match file_text.matches(old).count() {
+        1 => Ok(()),
+        0 => Err(
+            "is not in the file; copy it exactly, with its indentation and without line \
+            numbers",
+        ),
+        _ => Err("stands in the file more than once; take in the lines around it"),
+    }
 }
 
 /// Whether one of two files would have to be a folder for the other to exist.

@@ -9,6 +9,7 @@ use crate::repository::{Content, Refusal, Repository};
 
 /// A read starts a little before its line, to show a signature or a comment above that.
 const LINES_BEFORE: usize = 8;
+// These limits keep one result from filling the model's window.
 const MAX_LINES: usize = 600;
 const MAX_INDENTS: usize = 8;
 const MAX_FOLDER_ENTRIES: usize = 300;

@@ -15,7 +15,7 @@ const MAX_HITS_PER_FILE: usize = 20;
 const MAX_FILE_NAMES: usize = 15;
 /// Only the first files have the definition around each hit named, since that takes a parse.
 const MAX_OUTLINED_FILES: usize = 12;
-/// So few hits are shown with the lines around them, which often spares the model a read.
+/// Up to this many hits are shown with the lines around them, which often spares the model a read.
 const MAX_HITS_WITH_CONTEXT: usize = 6;
 const CONTEXT_LINES: u32 = 3;
 const MAX_LINE_BYTES: usize = 200;

@@ -79,8 +79,9 @@ fn history_shows_a_files_diffs_and_takes_no_option() {
     );
     let repository = scratch.open("");
     let text = history(&repository, "cart.py");
+    assert!(text.contains("Skip nothing"), "{text}");
     assert!(
-        text.contains("Skip nothing") && text.contains("-        return sum(self.prices[1:])"),
+        text.contains("-        return sum(self.prices[1:])"),
         "{text}"
     );
     assert!(!history(&repository, "").contains("swordfish"));
@@ -97,11 +98,8 @@ fn a_search_is_plain_text_first_and_puts_source_before_tests() {
             .contains("2- def total(self):\n3 (in Cart.total): return sum(")
     );
     let both = search(&repository, r"total\((self)?\)", "");
-    assert!(
-        both.starts_with("Lines: 2. Files: 2.")
-            && both.find("shop/cart.py") < both.find("a_test.py"),
-        "{both}"
-    );
+    assert!(both.starts_with("Lines: 2. Files: 2."), "{both}");
+    assert!(both.find("shop/cart.py") < both.find("a_test.py"), "{both}");
     assert!(search(&repository, "TOTAL", "").starts_with("Nothing"));
     assert!(search(&repository, "total", "shop").starts_with("Lines: 1."));
 }

@@ -2,8 +2,8 @@
 
 use super::{
     bug_report::BugReport,
-    clues::best,
     scan::{Scan, TermCount},
+    scores::best,
 };
 
 /// BM25's `k1`, which says how soon repeating a term stops counting.
@@ -43,7 +43,7 @@ impl Bm25 {
             .map(|(term, texts)| term.weight() * rarity(texts));
         Self {
             term_values: term_values.collect(),
-            // The two ones keep an empty collection from causing a division by zero.
+            // Neither side can be zero, so empty texts or an empty collection cause no NaN.
             average_length: (total_length + 1.0) / f64::max(text_count, 1.0),
         }
     }

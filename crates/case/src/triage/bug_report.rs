@@ -10,9 +10,10 @@ use foldhash::HashMap;
 use regex::Regex;
 
 use super::{
-    clues::{best, saturate},
     lines::{Part, parts},
-    terms::{ascii_pattern, forms, stem},
+    pattern::ascii_pattern,
+    scores::{best, saturate},
+    terms::{forms, stem},
 };
 use crate::text::{head, tail};
 
@@ -25,7 +26,7 @@ const TITLE_EMPHASIS: f64 = 3.0;
 
 /// No number of uses gives a term more weight than this.
 const MAX_WEIGHT_OF_USES: f64 = 3.0;
-/// So many uses in prose give half of that weight. A single use then gives 1.
+/// This many uses in prose give half of that weight. A single use then gives 1.
 const USES_FOR_HALF_WEIGHT: f64 = 2.0;
 /// What a term gains by standing in the title.
 const TITLE_BONUS: f64 = 2.0;
@@ -35,7 +36,7 @@ const MIN_NAME_BYTES: usize = 3;
 /// How sure it is that a word is a name from the code, if only its capital suggests that.
 pub(super) const LIKELY_NAME: f64 = 0.5;
 
-/// So many words in a row are rarely shared by chance.
+/// A phrase has this many words, which two texts rarely share in a row by chance.
 pub(super) const PHRASE_WORDS: usize = 4;
 
 /// What the reporter did not see: the comments of an issue template, colour codes, and characters
@@ -243,7 +244,8 @@ mod tests {
             "Cart is wrong\nThe tax too. <!-- template -->\n  File \"a.py\", line 1, in dispatch",
         );
         let weight = |stem| report.terms[report.term(stem).unwrap()].weight();
-        assert!(weight("cart") > weight("tax") && weight("tax") > weight("dispatch"));
+        assert!(weight("cart") > weight("tax"));
+        assert!(weight("tax") > weight("dispatch"));
         assert_eq!(report.term("templat"), None);
     }
 
@@ -266,6 +268,7 @@ mod tests {
     fn keeps_both_ends_of_a_long_log() {
         let report = BugReport::new(&format!("opening\n{}closing", "ä noise\n".repeat(500_000)));
         assert!(report.text.len() <= MAX_BYTES + 1);
-        assert!(report.word("opening").is_some() && report.word("closing").is_some());
+        assert!(report.word("opening").is_some());
+        assert!(report.word("closing").is_some());
     }
 }

@@ -89,7 +89,7 @@ impl Clue {
 }
 
 /// A clue for the file with this index.
-pub(super) struct Finding {
+pub(super) struct FileClue {
     pub file: usize,
     pub clue: Clue,
 }
@@ -111,10 +111,15 @@ pub(super) struct Clues(Vec<Clue>);
 impl Clues {
     /// Adds the clue, unless one of its signal that is at least as strong is known.
     pub(super) fn add(&mut self, clue: Clue) {
-        self.0
-            .retain(|known| known.signal != clue.signal || known.strength >= clue.strength);
-        let has_stronger = self.0.iter().any(|known| known.signal == clue.signal);
-        if clue.strength > 0.0 && !has_stronger {
+        let has_stronger = self
+            .0
+            .iter()
+            .any(|known| known.signal == clue.signal && known.strength >= clue.strength);
+        if has_stronger {
+            return;
+        }
+        self.forget(clue.signal);
+        if clue.strength > 0.0 {
             let position = self
                 .0
                 .partition_point(|known| known.points() >= clue.points());
@@ -160,22 +165,6 @@ impl Clues {
         }
         reasons.join("; ")
     }
-}
-
-/// Turns an amount of evidence into a strength: `half` gives 0.5, and no amount reaches 1.
-pub(super) fn saturate(amount: f64, half: f64) -> f64 {
-    amount / (amount + half)
-}
-
-/// The `limit` items with the highest positive scores, best first. Ties keep their order.
-pub(super) fn best<T>(scored: impl IntoIterator<Item = (T, f64)>, limit: usize) -> Vec<(T, f64)> {
-    let mut scored: Vec<_> = scored
-        .into_iter()
-        .filter(|(_, score)| *score > 0.0)
-        .collect();
-    scored.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    scored.truncate(limit);
-    scored
 }
 
 /// Makes text from a report, a file or a commit fit for one short line of a reason.

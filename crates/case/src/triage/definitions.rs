@@ -4,8 +4,9 @@ use code::Symbol;
 
 use super::{
     bug_report::BugReport,
-    clues::{Clue, Finding, Signal, best, saturate},
+    clues::{Clue, FileClue, Signal},
     file::RankedFile,
+    scores::{best, saturate},
     shortlist::Candidate,
 };
 
@@ -14,20 +15,20 @@ const HALF_STRENGTH: f64 = 2.0;
 const MAX_NAMES_PER_FILE: usize = 3;
 
 /// Clues for the files that define a name. They share its emphasis, so a common name says little.
-pub(super) fn by_definitions(report: &BugReport, files: &[RankedFile]) -> Vec<Finding> {
+pub(super) fn by_definitions(report: &BugReport, files: &[RankedFile]) -> Vec<FileClue> {
     let mut defining_sources = vec![0.0; report.words.len()];
     for file in files.iter().filter(|file| file.is_source()) {
         for word in &file.scan.defined {
             defining_sources[*word] += 1.0;
         }
     }
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for (index, file) in files.iter().enumerate() {
         if let Some(clue) = definition_clue(report, file, &defining_sources) {
-            findings.push(Finding { file: index, clue });
+            file_clues.push(FileClue { file: index, clue });
         }
     }
-    findings
+    file_clues
 }
 
 /// `defining_sources` says for each word of the report how many source files define it.
@@ -37,12 +38,12 @@ fn definition_clue(
     defining_sources: &[f64],
 ) -> Option<Clue> {
     // A file that is not source, such as a test, lowers its own share but not that of the sources.
-    let itself = if file.is_source() { 0.0 } else { 1.0 };
+    let extra_definers = if file.is_source() { 0.0 } else { 1.0 };
     let shares = file.scan.defined.iter().map(|&index| {
         let word = &report.words[index];
         (
             &word.text,
-            word.emphasis / (defining_sources[index] + itself),
+            word.emphasis / (defining_sources[index] + extra_definers),
         )
     });
     let names = best(shares, MAX_NAMES_PER_FILE);
@@ -55,9 +56,9 @@ fn definition_clue(
 
 /// Clues for the files with a member that the report names together with its type, as in
 /// `Cart.total`, `Cart::total` or `Cart#total`. The member that is named first counts.
-pub(super) fn by_members(report: &BugReport, shortlist: &[Candidate]) -> Vec<Finding> {
+pub(super) fn by_members(report: &BugReport, shortlist: &[Candidate]) -> Vec<FileClue> {
     let dotted_text = report.text.replace("::", ".").replace('#', ".");
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for candidate in shortlist {
         let mentioned = candidate
             .symbols
@@ -67,13 +68,13 @@ pub(super) fn by_members(report: &BugReport, shortlist: &[Candidate]) -> Vec<Fin
             let reason = format!("the report names its `{}`", symbol.name);
             let clue = Clue::new(Signal::Member, 1.0, reason)
                 .at(Some(symbol.first_line), Some(&symbol.name));
-            findings.push(Finding {
+            file_clues.push(FileClue {
                 file: candidate.file,
                 clue,
             });
         }
     }
-    findings
+    file_clues
 }
 
 /// The offset at which the report first names `symbol` after its owner.

@@ -6,7 +6,7 @@ use code::SOURCE_EXTENSIONS;
 use evidence::identifier;
 use regex::Regex;
 
-use super::terms::ascii_pattern;
+use super::pattern::ascii_pattern;
 
 /// One place that a trace names.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{
     bug_report::{BugReport, LIKELY_NAME},
-    clues::{Clue, Finding, Signal, excerpt},
+    clues::{Clue, FileClue, Signal, excerpt},
     file::RankedFile,
     locate::Locator,
     places::{by_frames, by_mentions},
@@ -47,26 +47,26 @@ impl ParsedHints {
         repository: &Repository,
         files: &[RankedFile],
         locator: &Locator,
-    ) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    ) -> Vec<FileClue> {
+        let mut file_clues = Vec::new();
         for ParsedHint { origin, page } in &self.0 {
             // A `path:line` reads as a frame. Frames come first, because of two equally strong
             // clues the first one counts, and a frame also gives the line.
             let mut places = by_frames(&page.text, repository, files, locator);
             places.extend(by_mentions(&page.text, locator));
-            for Finding { file, clue: place } in places {
+            for FileClue { file, clue: place } in places {
                 let clue = Clue::new(Signal::Hint, place.strength, format!("{origin} names it"))
                     .at(place.spot.line, None);
-                findings.push(Finding { file, clue });
+                file_clues.push(FileClue { file, clue });
             }
         }
-        findings
+        file_clues
     }
 
     /// Clues for the files that define a name from a page. This looks only at the shortlist, so
     /// such names can reorder the suspects but add none.
-    pub(super) fn by_names(&self, shortlist: &[Candidate]) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    pub(super) fn by_names(&self, shortlist: &[Candidate]) -> Vec<FileClue> {
+        let mut file_clues = Vec::new();
         for ParsedHint { origin, page } in &self.0 {
             let names_by_file: Vec<Vec<usize>> = shortlist
                 .iter()
@@ -84,14 +84,14 @@ impl ParsedHints {
                 if let Some((definers, word)) = rarest {
                     let reason = format!("{origin} names its `{}`", page.words[word].text);
                     let clue = Clue::new(Signal::Hint, STRENGTH_OF_NAME / definers as f64, reason);
-                    findings.push(Finding {
+                    file_clues.push(FileClue {
                         file: candidate.file,
                         clue,
                     });
                 }
             }
         }
-        findings
+        file_clues
     }
 }
 

@@ -7,10 +7,11 @@ use regex::Regex;
 use super::{
     bm25::Bm25,
     bug_report::BugReport,
-    clues::{Clue, Finding, Signal, best, excerpt},
+    clues::{Clue, FileClue, Signal, excerpt},
     file::RankedFile,
+    pattern::ascii_pattern,
     scan::Scanner,
-    terms::ascii_pattern,
+    scores::best,
 };
 use crate::repository::{Commit, History};
 
@@ -60,34 +61,34 @@ impl RelatedCommits {
         }
     }
 
-    pub(super) fn by_named_commits(&self, files: &[RankedFile]) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    pub(super) fn by_named_commits(&self, files: &[RankedFile]) -> Vec<FileClue> {
+        let mut file_clues = Vec::new();
         for commit in &self.named {
             let reason = format!("changed by {}, which the report names", commit.short_id());
             for (file, share) in shares(commit, files) {
-                findings.push(Finding {
+                file_clues.push(FileClue {
                     file,
                     clue: Clue::new(Signal::NamedCommit, share, &reason),
                 });
             }
         }
-        findings
+        file_clues
     }
 
-    pub(super) fn by_similar_commits(&self, files: &[RankedFile]) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    pub(super) fn by_similar_commits(&self, files: &[RankedFile]) -> Vec<FileClue> {
+        let mut file_clues = Vec::new();
         for (file, changes) in changes_by_file(&self.similar, files) {
             let closest = changes.commits[0];
             let subject = excerpt(closest.subject());
             let reason = format!("changed by the similar {} “{subject}”", closest.short_id());
             let clue = Clue::new(Signal::SimilarCommits, changes.strength, reason);
-            findings.push(Finding { file, clue });
+            file_clues.push(FileClue { file, clue });
         }
-        findings
+        file_clues
     }
 
-    pub(super) fn by_recent_changes(&self, files: &[RankedFile]) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    pub(super) fn by_recent_changes(&self, files: &[RankedFile]) -> Vec<FileClue> {
+        let mut file_clues = Vec::new();
         for (file, changes) in changes_by_file(&self.recent, files) {
             let reason = format!(
                 "changed in {} of the last {} commits",
@@ -95,9 +96,9 @@ impl RelatedCommits {
                 self.recent.len()
             );
             let clue = Clue::new(Signal::Churn, changes.strength, reason);
-            findings.push(Finding { file, clue });
+            file_clues.push(FileClue { file, clue });
         }
-        findings
+        file_clues
     }
 }
 
@@ -126,11 +127,11 @@ fn similar_commits(history: History, report: &BugReport) -> Vec<WeightedCommit> 
     let scores = scans.iter().map(|scan| bm25.score(scan));
     let ranked = best(commits.iter().zip(scores), MAX_SIMILAR_COMMITS);
 
-    let leaders: Vec<&Commit> = ranked.iter().map(|(commit, _)| *commit).collect();
-    let with_files = history.with_files(&leaders);
+    let best_commits: Vec<&Commit> = ranked.iter().map(|(commit, _)| *commit).collect();
+    let with_files = history.with_files(&best_commits);
     let mut similar = Vec::new();
-    for (leader, score) in ranked {
-        if let Some(commit) = with_files.iter().find(|commit| commit.id == leader.id) {
+    for (best_commit, score) in ranked {
+        if let Some(commit) = with_files.iter().find(|commit| commit.id == best_commit.id) {
             // The square lets one close match outweigh several vague ones.
             similar.push(WeightedCommit {
                 commit: commit.clone(),

@@ -6,7 +6,7 @@ use code::{Role, is_source_extension};
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::{file::RankedFile, terms::ascii_pattern};
+use super::{file::RankedFile, pattern::ascii_pattern};
 
 /// Folders that building and packaging add, drop or rename.
 const LAYOUT_FOLDERS: [&str; 11] = [
@@ -19,6 +19,8 @@ const FOLDER_MODULES: [&str; 3] = ["__init__", "mod", "index"];
 /// A name that more files share points to none of them.
 const MAX_NAMESAKES: usize = 5;
 
+/// A single name is too often a variable to be taken for a module.
+const MIN_MODULE_PARTS: usize = 2;
 /// The certainty of a match in which the file's name agrees, but its folders do not.
 const NAME_ONLY: f64 = 0.3;
 
@@ -131,11 +133,10 @@ impl<'a> Locator<'a> {
 
     /// The files that a dotted name such as `shop.tax.Rate` may mean.
     ///
-    /// The longest start of the name that is a module counts. It takes at least two parts, since a
-    /// single one is too often a variable.
+    /// The longest start of the name that is a module counts.
     pub(super) fn module(&self, names: &[&str]) -> Vec<Match> {
         let names = names.strip_prefix(&["crate"]).unwrap_or(names);
-        for length in (2..=names.len()).rev() {
+        for length in (MIN_MODULE_PARTS..=names.len()).rev() {
             let inside_out: Vec<String> = names[..length]
                 .iter()
                 .rev()

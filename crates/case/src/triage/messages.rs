@@ -7,13 +7,14 @@ use regex::Regex;
 
 use super::{
     bug_report::{BugReport, PHRASE_WORDS},
-    clues::{Clue, Finding, Signal, best, excerpt, saturate},
+    clues::{Clue, FileClue, Signal, excerpt},
     file::RankedFile,
+    pattern::ascii_pattern,
+    scores::{best, saturate},
     shortlist::Candidate,
-    terms::ascii_pattern,
 };
 
-/// So many phrases that no other file has give half strength.
+/// A clue has half strength when a file holds this many phrases that no other file has.
 const HALF_STRENGTH: f64 = 3.0;
 
 /// A string with less fixed text than this may match by chance.
@@ -52,9 +53,9 @@ struct PrintedString<'a> {
 ///
 /// Phrases ignore punctuation. So they find a message that the source spreads over several lines,
 /// and the stretches of a format string between its placeholders.
-pub(super) fn by_phrases(files: &[RankedFile]) -> Vec<Finding> {
+pub(super) fn by_phrases(files: &[RankedFile]) -> Vec<FileClue> {
     let holders = count_phrase_holders(files);
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for (index, file) in files.iter().enumerate() {
         if let Some((_, amount)) = best_run_of_phrases(file, &holders) {
             let strength = saturate(amount, HALF_STRENGTH);
@@ -63,10 +64,10 @@ pub(super) fn by_phrases(files: &[RankedFile]) -> Vec<Finding> {
                 strength,
                 "holds text that the report quotes",
             );
-            findings.push(Finding { file: index, clue });
+            file_clues.push(FileClue { file: index, clue });
         }
     }
-    findings
+    file_clues
 }
 
 /// Like [`by_phrases`], for the shortlist. It also finds the line, and the strings that are too
@@ -75,13 +76,13 @@ pub(super) fn by_strings(
     report: &BugReport,
     files: &[RankedFile],
     shortlist: &[Candidate],
-) -> Vec<Finding> {
+) -> Vec<FileClue> {
     let phrase_holders = count_phrase_holders(files);
     let strings_by_file: Vec<Vec<PrintedString>> = shortlist
         .iter()
         .map(|candidate| printed_strings(report, &candidate.text))
         .collect();
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for (candidate, strings) in shortlist.iter().zip(&strings_by_file) {
         let mut places: Vec<Quoted> = Vec::new();
         for string in strings {
@@ -94,13 +95,13 @@ pub(super) fn by_strings(
         }
         places.extend(best_run_of_phrases(&files[candidate.file], &phrase_holders));
         if let Some(place) = best(places, 1).pop() {
-            findings.push(Finding {
+            file_clues.push(FileClue {
                 file: candidate.file,
                 clue: quotation_clue(&candidate.text, place),
             });
         }
     }
-    findings
+    file_clues
 }
 
 fn quotation_clue(source: &str, (offset, amount): Quoted) -> Clue {

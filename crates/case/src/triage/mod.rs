@@ -3,6 +3,9 @@
 //! Each function called `by_…` turns one kind of evidence into clues, and the `clues` module holds
 //! all their weights. The first pass gathers cheap clues for every file. The second pass parses
 //! only the leading files, the shortlist, and looks at them closely.
+//!
+//! `bug_report` reduces the report to numbered terms, words and phrases, and `scan` notes which of
+//! those a text shares. A file is known by its index in the one list of `RankedFile`s.
 
 mod bm25;
 mod bug_report;
@@ -15,8 +18,10 @@ mod history;
 mod lines;
 mod locate;
 mod messages;
+mod pattern;
 mod places;
 mod scan;
+mod scores;
 mod shortlist;
 mod survey;
 mod terms;
@@ -26,16 +31,18 @@ mod tests;
 pub use self::hints::Hint;
 use self::{
     bug_report::BugReport,
-    clues::{Finding, Signal, best},
+    clues::{FileClue, Signal},
     file::RankedFile,
     hints::ParsedHints,
     history::RelatedCommits,
     locate::Locator,
+    scores::best,
     shortlist::Candidate,
 };
 use crate::{journal::Suspect, repository::Repository};
 
 const MAX_SUSPECTS: usize = 10;
+/// How many files the second pass parses. It is more than the suspects, since that pass reorders.
 const SHORTLIST_LENGTH: usize = 25;
 
 /// The ten likeliest files, best first, or fewer if fewer have anything to do with the report.
@@ -95,8 +102,8 @@ pub fn triage(repository: &Repository, report: &str, hints: &[Hint]) -> Vec<Susp
         .collect()
 }
 
-fn add_clues(files: &mut [RankedFile], findings: impl IntoIterator<Item = Vec<Finding>>) {
-    for Finding { file, clue } in findings.into_iter().flatten() {
+fn add_clues(files: &mut [RankedFile], file_clues: impl IntoIterator<Item = Vec<FileClue>>) {
+    for FileClue { file, clue } in file_clues.into_iter().flatten() {
         files[file].clues.add(clue);
     }
 }

@@ -5,12 +5,12 @@ use std::{collections::BTreeSet, sync::LazyLock};
 use regex::Regex;
 
 use super::{
-    clues::{Clue, Finding, Signal, excerpt},
+    clues::{Clue, FileClue, Signal, excerpt},
     file::RankedFile,
     frames::{Frame, traces},
     lines::{Part, parts},
     locate::{Locator, Match},
-    terms::ascii_pattern,
+    pattern::ascii_pattern,
 };
 use crate::repository::Repository;
 
@@ -49,8 +49,8 @@ pub(super) fn by_frames(
     repository: &Repository,
     files: &[RankedFile],
     locator: &Locator,
-) -> Vec<Finding> {
-    let mut findings = Vec::new();
+) -> Vec<FileClue> {
+    let mut file_clues = Vec::new();
     for trace in traces(text).into_iter().take(MAX_TRACES) {
         // Only the repository's own source counts towards the depth, not libraries or tests.
         let mut inner_sources = BTreeSet::new();
@@ -73,14 +73,14 @@ pub(super) fn by_frames(
                 }
                 let clue = frame_clue(frame, depth, certainty)
                     .at(current_line(frame, &source), frame.function.as_deref());
-                findings.push(Finding { file, clue });
+                file_clues.push(FileClue { file, clue });
                 if files[file].is_source() && certainty > LIKELY {
                     inner_sources.insert(file);
                 }
             }
         }
     }
-    findings
+    file_clues
 }
 
 /// The frame's line in today's `source`. The trace may be of another version, so the nearest line
@@ -111,36 +111,36 @@ fn frame_clue(frame: &Frame, depth: usize, certainty: f64) -> Clue {
 }
 
 /// Clues for the files that the text names outside its traces, by a path or as a module.
-pub(super) fn by_mentions(text: &str, locator: &Locator) -> Vec<Finding> {
+pub(super) fn by_mentions(text: &str, locator: &Locator) -> Vec<FileClue> {
     let mut lines = parts(text);
     lines.retain(|(_, part)| *part != Part::Trace);
-    let mut findings = by_paths(&lines, locator);
-    findings.extend(by_modules(&lines, locator));
-    findings
+    let mut file_clues = by_paths(&lines, locator);
+    file_clues.extend(by_modules(&lines, locator));
+    file_clues
 }
 
-fn by_paths(lines: &[(&str, Part)], locator: &Locator) -> Vec<Finding> {
+fn by_paths(lines: &[(&str, Part)], locator: &Locator) -> Vec<FileClue> {
     let mentions = lines.iter().flat_map(|(line, _)| PATH.captures_iter(line));
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for mention in mentions.take(MAX_MENTIONS) {
         let line = mention
             .name("line")
             .and_then(|digits| digits.as_str().parse().ok());
         for Match { file, certainty } in locator.path(&mention["path"]) {
             let clue = Clue::new(Signal::Mention, certainty, "the report names it").at(line, None);
-            findings.push(Finding { file, clue });
+            file_clues.push(FileClue { file, clue });
         }
     }
-    findings
+    file_clues
 }
 
-fn by_modules(lines: &[(&str, Part)], locator: &Locator) -> Vec<Finding> {
+fn by_modules(lines: &[(&str, Part)], locator: &Locator) -> Vec<FileClue> {
     let mentions = lines.iter().flat_map(|(line, part)| {
         DOTTED_NAME
             .find_iter(line)
             .map(|name| (name.as_str(), *part))
     });
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for (name, part) in mentions.take(MAX_MENTIONS) {
         let strength = if part == Part::Import {
             STRENGTH_OF_IMPORT
@@ -154,8 +154,8 @@ fn by_modules(lines: &[(&str, Part)], locator: &Locator) -> Vec<Finding> {
         for Match { file, certainty } in locator.module(&names) {
             let reason = format!("the report names `{}`", excerpt(name));
             let clue = Clue::new(Signal::Mention, strength * certainty, reason);
-            findings.push(Finding { file, clue });
+            file_clues.push(FileClue { file, clue });
         }
     }
-    findings
+    file_clues
 }

@@ -31,7 +31,7 @@ const DEFINING_WORDS: [&str; 12] = [
 /// What may stand before a defining word in a declaration. The bracket ends `pub(crate)`.
 const BEFORE_DECLARATION: [&str; 7] = ["\n", "pub", ")", "async", "export", "public", "default"];
 
-/// Bounds the memory that a repository of data files can take.
+/// A scanner remembers at most this many identifiers, since data files can hold millions.
 const MAX_REMEMBERED: usize = 200_000;
 
 /// What a text shares with the report. Terms, words and phrases go by their numbers there.
@@ -78,8 +78,10 @@ struct SharedRun {
 impl SharedRun {
     /// Adds a word, and returns the phrase of the report that it completes, if any.
     fn push(&mut self, word: usize, start: usize, report: &BugReport) -> Option<PhraseAt> {
-        self.words = [self.words[1], self.words[2], self.words[3], word];
-        self.starts = [self.starts[1], self.starts[2], self.starts[3], start];
+        self.words.copy_within(1.., 0);
+        self.starts.copy_within(1.., 0);
+        self.words[PHRASE_WORDS - 1] = word;
+        self.starts[PHRASE_WORDS - 1] = start;
         self.length += 1;
         if self.length < PHRASE_WORDS {
             return None;
@@ -92,7 +94,7 @@ impl SharedRun {
 }
 
 /// The terms and the word of the report that an identifier matches.
-struct Meaning {
+struct IdentifierMatch {
     terms: Box<[usize]>,
     word: Option<usize>,
 }
@@ -100,9 +102,9 @@ struct Meaning {
 /// Scans texts for one report. It gets faster as it goes, so it pays to keep one for many texts.
 pub(super) struct Scanner<'a> {
     report: &'a BugReport,
-    /// The meanings of identifiers seen before. Splitting and stemming are slow, and code repeats
+    /// What the identifiers seen before match. Splitting and stemming are slow, and code repeats
     /// its identifiers all the time.
-    remembered: HashMap<Box<str>, Meaning>,
+    remembered: HashMap<Box<str>, IdentifierMatch>,
     /// How often the current text has used each term.
     counts: Vec<u32>,
 }
@@ -157,19 +159,22 @@ impl<'a> Scanner<'a> {
 
     /// Counts the identifier's terms, and returns its number as a word if the report has it too.
     fn count_terms(&mut self, identifier: &str) -> Option<usize> {
-        let meaning = match self.remembered.get(identifier) {
-            Some(meaning) => meaning,
-            None => self.remembered.entry(identifier.into()).or_insert(Meaning {
-                terms: terms(identifier)
-                    .filter_map(|stem| self.report.term(&stem))
-                    .collect(),
-                word: self.report.word(identifier),
-            }),
+        let matched = match self.remembered.get(identifier) {
+            Some(matched) => matched,
+            None => self
+                .remembered
+                .entry(identifier.into())
+                .or_insert(IdentifierMatch {
+                    terms: terms(identifier)
+                        .filter_map(|stem| self.report.term(&stem))
+                        .collect(),
+                    word: self.report.word(identifier),
+                }),
         };
-        for term in &meaning.terms {
+        for term in &matched.terms {
             self.counts[*term] += 1;
         }
-        meaning.word
+        matched.word
     }
 }
 

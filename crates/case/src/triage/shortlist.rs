@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use super::{
     bm25::Bm25,
     bug_report::BugReport,
-    clues::{Clue, Clues, Finding, Signal, Spot, best},
+    clues::{Clue, Clues, FileClue, Signal, Spot},
     file::RankedFile,
     scan::Scanner,
+    scores::best,
 };
 use crate::repository::Repository;
 
@@ -68,7 +69,7 @@ pub(super) fn by_symbols(
     files: &[RankedFile],
     bm25: &Bm25,
     shortlist: &[Candidate],
-) -> Vec<Finding> {
+) -> Vec<FileClue> {
     let bm25 = bm25.for_length(TYPICAL_SYMBOL_LENGTH);
     let mut scanner = Scanner::new(report);
     let mut best_pieces = Vec::new();
@@ -85,7 +86,7 @@ pub(super) fn by_symbols(
     }
     best_pieces
         .into_iter()
-        .map(|(file, piece, score)| Finding {
+        .map(|(file, piece, score)| FileClue {
             file,
             clue: piece.clue(score / highest),
         })

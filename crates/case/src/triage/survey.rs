@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::{
     bm25::Bm25,
     bug_report::BugReport,
-    clues::{Clue, Finding, Signal, best},
+    clues::{Clue, FileClue, Signal},
     file::RankedFile,
     scan::{Scan, Scanner},
+    scores::best,
 };
 use crate::repository::{Content, Repository};
 
@@ -97,22 +98,22 @@ pub(super) fn bm25_of(report: &BugReport, files: &[RankedFile]) -> Bm25 {
 }
 
 /// Clues for the files whose text resembles the report.
-pub(super) fn by_text(report: &BugReport, files: &[RankedFile], bm25: &Bm25) -> Vec<Finding> {
+pub(super) fn by_text(report: &BugReport, files: &[RankedFile], bm25: &Bm25) -> Vec<FileClue> {
     let title_bm25 = bm25.for_title(report);
-    let by_whole = shares_of_leader(files, |file| bm25.score(&files[file].scan));
-    let by_title = shares_of_leader(files, |file| title_bm25.score(&files[file].scan));
+    let by_whole = shares_of_best(files, |file| bm25.score(&files[file].scan));
+    let by_title = shares_of_best(files, |file| title_bm25.score(&files[file].scan));
     let blend = |file: usize| (1.0 - TITLE_SHARE) * by_whole[file] + TITLE_SHARE * by_title[file];
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for (file, strength) in strongest(files, blend) {
         let words = bm25.best_words(&files[file].scan, report);
         let clue = Clue::new(Signal::Text, strength, format!("shares the words {words}"));
-        findings.push(Finding { file, clue });
+        file_clues.push(FileClue { file, clue });
     }
-    findings
+    file_clues
 }
 
 /// Clues for the files whose path resembles the report.
-pub(super) fn by_name(report: &BugReport, files: &[RankedFile]) -> Vec<Finding> {
+pub(super) fn by_name(report: &BugReport, files: &[RankedFile]) -> Vec<FileClue> {
     let mut scanner = Scanner::new(report);
     let paths: Vec<Scan> = files
         .iter()
@@ -124,13 +125,13 @@ pub(super) fn by_name(report: &BugReport, files: &[RankedFile]) -> Vec<Finding> 
         .filter(|(_, file)| file.is_source())
         .map(|(path, _)| path);
     let bm25 = Bm25::new(report, source_paths);
-    let mut findings = Vec::new();
+    let mut file_clues = Vec::new();
     for (file, strength) in strongest(files, |file| bm25.score(&paths[file])) {
         let words = bm25.best_words(&paths[file], report);
         let clue = Clue::new(Signal::FileName, strength, format!("its path has {words}"));
-        findings.push(Finding { file, clue });
+        file_clues.push(FileClue { file, clue });
     }
-    findings
+    file_clues
 }
 
 /// Scans a file's path without its extension. A file whose text was not scanned, such as an image,
@@ -147,22 +148,22 @@ fn scan_path(scanner: &mut Scanner, file: &RankedFile) -> Scan {
 
 /// Each file's score as a share of the best one. The best score is weighted by role, so that a test
 /// or a manual cannot easily set the standard.
-fn shares_of_leader(files: &[RankedFile], score: impl Fn(usize) -> f64) -> Vec<f64> {
+fn shares_of_best(files: &[RankedFile], score: impl Fn(usize) -> f64) -> Vec<f64> {
     let scores: Vec<f64> = (0..files.len()).map(score).collect();
-    let leader = scores
+    let best_score = scores
         .iter()
         .zip(files)
         .map(|(score, file)| score * file.weight())
         .fold(f64::MIN_POSITIVE, f64::max);
     scores
         .into_iter()
-        .map(|score| (score / leader).min(1.0))
+        .map(|score| (score / best_score).min(1.0))
         .collect()
 }
 
 /// The best files by `score` and role, each with its share of the best score.
 fn strongest(files: &[RankedFile], score: impl Fn(usize) -> f64) -> Vec<(usize, f64)> {
-    let shares = shares_of_leader(files, score);
+    let shares = shares_of_best(files, score);
     let weighted = shares
         .iter()
         .zip(files)

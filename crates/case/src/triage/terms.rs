@@ -1,7 +1,6 @@
 //! The terms by which prose and code are compared.
 
 use evidence::{Language, identifier};
-use regex::Regex;
 
 /// A longer identifier is a hash or encoded data.
 const MAX_IDENTIFIER_BYTES: usize = 80;
@@ -34,12 +33,6 @@ pub(super) fn stem(form: &str) -> String {
 /// The stems of an identifier's forms.
 pub(super) fn terms(identifier: &str) -> impl Iterator<Item = String> + use<> {
     forms(identifier).into_iter().map(|form| stem(&form))
-}
-
-/// Compiles a built-in pattern in which `\w` means ASCII only, since Unicode classes are slow to
-/// compile.
-pub(super) fn ascii_pattern(source: &str) -> Regex {
-    Regex::new(&source.replace(r"\w", "[0-9A-Za-z_]")).expect("a built-in pattern is valid")
 }
 
 #[cfg(test)]

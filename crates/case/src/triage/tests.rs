@@ -217,12 +217,12 @@ fn gives_ten_at_most_and_equals_in_the_order_of_their_paths() {
 }
 
 /// Random texts made of the fragments that triage's patterns look for.
-fn scraps() -> impl Strategy<Value = String> {
-    let scrap = concat!(
+fn fragments() -> impl Strategy<Value = String> {
+    let fragment = concat!(
         r"Cart|total|def |fn |class |a\.py|b\.rs|:[0-9]{1,12}|",
         r#"File "|", line |[ \n\r./\\(){}:"'%#ß形]|\PC"#
     );
-    prop::collection::vec(scrap, 0..60).prop_map(|scraps| scraps.concat())
+    prop::collection::vec(fragment, 0..60).prop_map(|fragments| fragments.concat())
 }
 
 proptest! {
@@ -234,7 +234,10 @@ proptest! {
     })]
 
     #[test]
-    fn any_report_gives_real_places_and_the_same_twice(report in scraps(), source in scraps()) {
+    fn any_report_gives_real_places_and_the_same_twice(
+        report in fragments(),
+        source in fragments(),
+    ) {
         let scratch = Scratch::with(&[("a.py", &source), ("b.rs", &source), ("c.py", &report)]);
         let repository = scratch.open("");
         let hints = [Hint { text: source, origin: "page".to_owned() }];
@@ -256,5 +259,6 @@ fn the_line_that_a_trace_repeats_tells_namesakes_apart() {
                   line 2, in run\n    fail(now)\n";
     let scratch = Scratch::with(&[("jobs.py", source)]);
     let first = triage(&scratch.open(""), report, &[]).remove(0);
-    assert_eq!((first.symbol.as_deref(), first.line), (Some("B.run"), 7));
+    assert_eq!(first.symbol.as_deref(), Some("B.run"));
+    assert_eq!(first.line, 7);
 }

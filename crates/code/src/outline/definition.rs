@@ -86,11 +86,11 @@ fn javascript(node: Node) -> KindAndName {
         "internal_module" | "module" => SymbolKind::Module,
         "variable_declarator" => {
             let kind = field(node, "value")
-                .and_then(bound_kind)
+                .and_then(kind_of_value)
                 .unwrap_or(SymbolKind::Variable);
             return Some((kind, field(node, "name").filter(is_identifier)?));
         }
-        "public_field_definition" => bound_kind(field(node, "value")?)?,
+        "public_field_definition" => kind_of_value(field(node, "value")?)?,
         "field_definition" => return binding(node, "property", "value"),
         "pair" => return binding(node, "key", "value"),
         "assignment_expression" => return binding(node, "left", "right"),
@@ -101,11 +101,11 @@ fn javascript(node: Node) -> KindAndName {
 
 /// A function or class that gets its name from what it is assigned to.
 fn binding<'tree>(node: Node<'tree>, target: &str, value: &str) -> KindAndName<'tree> {
-    Some((bound_kind(field(node, value)?)?, field(node, target)?))
+    Some((kind_of_value(field(node, value)?)?, field(node, target)?))
 }
 
 /// The kind that a name gets when `value`, a function or class without a name, is assigned to it.
-fn bound_kind(value: Node) -> Option<SymbolKind> {
+fn kind_of_value(value: Node) -> Option<SymbolKind> {
     match value.kind() {
         "arrow_function" | "function_expression" | "generator_function" => {
             Some(SymbolKind::Function)
@@ -174,10 +174,10 @@ fn declarators(node: Node) -> impl Iterator<Item = Node> {
 /// Whether a C declaration declares a function. Its name then lies directly inside the function
 /// declarator, whereas a pointer to a function has further declarators between them.
 fn is_prototype(node: Node) -> bool {
-    declarators(node)
+    let inside_function = declarators(node)
         .skip_while(|part| part.kind() != "function_declarator")
-        .count()
-        == 2
+        .skip(1);
+    inside_function.count() == 1
 }
 
 /// Strips a type down to its name: `&mut module::Name<T>` and `*Name[T]` become `Name`.

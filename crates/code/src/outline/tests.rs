@@ -67,10 +67,9 @@ class Queue(Base):
         ],
     );
     let method = &outline("a.py", text)[2];
-    assert_eq!(
-        (method.depth, method.own_name(), &*method.signature),
-        (1, "pop", "async def pop(self):")
-    );
+    assert_eq!(method.depth, 1);
+    assert_eq!(method.own_name(), "pop");
+    assert_eq!(&*method.signature, "async def pop(self):");
 }
 
 #[test]

@@ -41,8 +41,8 @@ fn content_of(turn: &Message) -> Value {
 }
 
 pub(super) fn read_reply(body: &Value) -> Option<Reply> {
-    // A blocked prompt gets feedback in place of a candidate. With no text and no reason to finish,
-    // that reads as a refusal below.
+    // A blocked prompt gets `promptFeedback` in place of a candidate. That has no `finishReason`,
+    // so it counts as a refusal below.
     let candidate = body["candidates"].get(0).or(body.get("promptFeedback"))?;
     let text = match candidate["content"]["parts"].as_array() {
         Some(parts) => parts

@@ -53,7 +53,7 @@ impl Provider {
         }
     }
 
-    /// The variable that messages about the key name.
+    /// The variable to name in a message about a missing or wrong key.
     pub(crate) fn main_key_variable(self) -> &'static str {
         self.key_variables()[0]
     }

@@ -149,7 +149,17 @@ impl RetryingClient {
             log::debug!("the limits leave no room for a call of up to {tokens} tokens");
             return Err(Stop::OverLimit(tokens));
         }
-        self.budget.save().map_err(|cause| self.halt(cause))?;
+        // The client may have been halted while this thread waited for room.
+        if self.halt_cause.get().is_some() {
+            self.budget.cancel(reservation);
+            return Err(Stop::Failed);
+        }
+        if let Err(cause) = self.budget.save() {
+            let stop = self.halt(cause);
+            // Other threads may be waiting for the room that this reservation takes.
+            self.budget.cancel(reservation);
+            return Err(stop);
+        }
         Ok(reservation)
     }
 

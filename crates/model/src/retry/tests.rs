@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::*;
-use crate::account::Limits;
+use crate::account::{Account, Limits};
 
 /// Moves only when someone sleeps, and remembers each sleep.
 struct FakeClock {
@@ -163,4 +163,18 @@ fn no_call_follows_a_fatal_failure() {
     assert!(!fixture.gets_reply_after([]));
     assert_eq!(fixture.calls(), 1);
     assert_eq!(fixture.client.failure(), Some(cause));
+}
+
+#[test]
+fn a_call_whose_reservation_cannot_be_saved_holds_no_room() {
+    let mut fixture = Fixture::new();
+    let fail_to_save = Box::new(|_| Err(Diagnostic::error("io", "the disk is full")));
+    fixture
+        .client
+        .budget
+        .continue_from(Account::default(), fail_to_save);
+
+    assert!(!fixture.gets_reply_after([]));
+    assert!(fixture.is_halted());
+    assert_eq!(fixture.client.budget.account(), Account::default());
 }

@@ -2,9 +2,9 @@
 
 mod check;
 mod fault;
+mod reduce;
 #[cfg(test)]
 mod tests;
-mod wire;
 
 use std::marker::PhantomData;
 
@@ -21,33 +21,34 @@ use crate::backend::{Finish, Reply};
 /// and ranges. An enum must be plain or tagged by `kind`. The variants of a plain enum must have no
 /// doc comments, because `schemars` would make an untagged union of them.
 pub struct Schema<Answer> {
-    local: Value,
-    wire: Value,
+    full: Value,
+    for_providers: Value,
     answer: PhantomData<fn() -> Answer>,
 }
 
 impl<Answer: JsonSchema> Default for Schema<Answer> {
     fn default() -> Self {
-        Self::allowing(|_| true)
+        Self::with_kinds(|_| true)
     }
 }
 
 impl<Answer: JsonSchema> Schema<Answer> {
-    /// The schema in which the enums among the answer's own fields keep only some kinds.
+    /// The schema in which a field of `Answer` that is an enum tagged by `kind` can have only the
+    /// kinds that `is_allowed` accepts.
     ///
     /// # Panics
     ///
     /// Panics if `Answer` needs a part of JSON Schema that answers cannot be checked against.
-    pub fn allowing(is_allowed: impl Fn(&str) -> bool) -> Self {
+    pub fn with_kinds(is_allowed: impl Fn(&str) -> bool) -> Self {
         let mut settings = SchemaSettings::draft2020_12();
         settings.inline_subschemas = true;
         let generator = settings.into_generator();
-        let mut local = generator.into_root_schema_for::<Answer>().to_value();
-        if let Some(keyword) = check::unsupported_keyword(&local) {
+        let mut full = generator.into_root_schema_for::<Answer>().to_value();
+        if let Some(keyword) = check::unsupported_keyword(&full) {
             panic!("answers cannot be checked against this use of `{keyword}`");
         }
 
-        if let Some(Value::Object(fields)) = local.get_mut("properties") {
+        if let Some(Value::Object(fields)) = full.get_mut("properties") {
             for field in fields.values_mut() {
                 if let Some(Value::Array(variants)) = field.get_mut("oneOf") {
                     variants.retain(|variant| is_allowed(check::kind_of(variant)));
@@ -55,8 +56,8 @@ impl<Answer: JsonSchema> Schema<Answer> {
             }
         }
         Self {
-            wire: wire::for_providers(&local),
-            local,
+            for_providers: reduce::for_providers(&full),
+            full,
             answer: PhantomData,
         }
     }
@@ -64,13 +65,13 @@ impl<Answer: JsonSchema> Schema<Answer> {
 
 impl<Answer: DeserializeOwned> Schema<Answer> {
     /// The full schema, which answers are checked against.
-    pub fn local(&self) -> &Value {
-        &self.local
+    pub fn full(&self) -> &Value {
+        &self.full
     }
 
     /// The reduced schema, which providers are sent.
-    pub fn wire(&self) -> &Value {
-        &self.wire
+    pub fn for_providers(&self) -> &Value {
+        &self.for_providers
     }
 
     /// Decodes a reply, or says what is wrong with it.
@@ -95,7 +96,7 @@ impl<Answer: DeserializeOwned> Schema<Answer> {
             ))
         })?;
         whole_floats_to_integers(&mut value);
-        let faults = check::faults(&self.local, &value);
+        let faults = check::faults(&self.full, &value);
         if !faults.is_empty() {
             return Err(faults);
         }

@@ -105,18 +105,18 @@ impl TestCase {
     }
 
     /// Gives the answer, and returns its faults.
-    fn faults(&self, answer: &Value) -> Vec<String> {
+    fn answer(&self, answer: &Value) -> Vec<String> {
         let faults = self.drive(|driver| driver.answer(&answer.to_string()).unwrap().unwrap());
         faults.iter().map(ToString::to_string).collect()
     }
 
     #[track_caller]
     fn accept(&self, answer: Value) {
-        assert_eq!(self.faults(&answer), Vec::<String>::new());
+        assert_eq!(self.answer(&answer), Vec::<String>::new());
     }
 
     /// Reads the long file from a line that has not been asked for yet.
-    fn read_on(&mut self) {
+    fn read_further(&mut self) {
         self.lines_read += 10;
         let next = json!({"kind": "read", "path": "long.py", "line": self.lines_read});
         self.accept(json!({"note": "Reading on.", "next": next}));
@@ -124,7 +124,7 @@ impl TestCase {
 
     /// Goes on until a checkpoint is due, with a selected hypothesis that has counter-evidence.
     fn fill_window(&mut self) {
-        self.read_on();
+        self.read_further();
         let update = json!({
             "id": "H1",
             "claim": "Nine is off",
@@ -137,7 +137,7 @@ impl TestCase {
             match self.state().phase().unwrap() {
                 Phase::Checkpoint => return,
                 Phase::Assessment => self.accept(json!({"next": {"kind": "continue"}})),
-                Phase::Step => self.read_on(),
+                Phase::Step => self.read_further(),
             }
         }
     }

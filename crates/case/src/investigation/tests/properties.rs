@@ -62,7 +62,7 @@ fn answers() -> impl Strategy<Value = (Phase, bool, Value)> {
         (
             Just(phase),
             Just(can_run),
-            instances(phase.schema(can_run).local()),
+            instances(phase.schema(can_run).full()),
         )
     })
 }
@@ -103,7 +103,7 @@ proptest! {
     ) {
         let schema = phase.schema(can_run);
         let read = schema.read(&Reply::complete(value.to_string()));
-        prop_assert_eq!(read.is_ok(), jsonschema::is_valid(schema.local(), &value));
+        prop_assert_eq!(read.is_ok(), jsonschema::is_valid(schema.full(), &value));
         if let Ok(answer) = read {
             prop_assert_eq!(schema.read(&Reply::complete(json!(answer).to_string())), Ok(answer));
         }
@@ -132,7 +132,7 @@ proptest! {
                 prop_assert!(request.messages.starts_with(&previous));
                 previous = request.messages;
                 if refusal < refusals {
-                    case.faults(&json!({"hypotheses": vec![json!({}); 9], "next": {}}));
+                    case.answer(&json!({"hypotheses": vec![json!({}); 9], "next": {}}));
                 }
             }
             case.accept(largest_answer(&case, phase, number, recalls));

@@ -1,11 +1,12 @@
 //! What each kind of answer does to a case.
 
+use evidence::Digest;
 use model::Reply;
 use serde_json::json;
 
 use super::{BUDGET, TestCase, conclusion, quote, recall};
 use crate::{
-    Standing,
+    Replay, Standing,
     journal::{Answered, Budget, Entry, Limit, Phase},
     replay,
 };
@@ -19,22 +20,14 @@ fn a_checkpoint_that_recalls_saves_the_state_shows_the_page_and_runs_no_tool() {
 
     let after = case.state();
     let request = case.request();
-    assert_eq!(
-        (
-            request.phase,
-            request.messages.len(),
-            after.working_state.as_str()
-        ),
-        ("step", 4, "WORKING STATE")
-    );
-    assert_eq!(
-        (after.tools, &after.evidence, &after.hypotheses),
-        (before.tools, &before.evidence, &before.hypotheses)
-    );
-    assert_eq!(
-        (after.steps, after.generation),
-        (before.steps + 1, before.generation + 1)
-    );
+    assert_eq!(request.phase, "step");
+    assert_eq!(request.messages.len(), 4);
+    assert_eq!(after.working_state, "WORKING STATE");
+    assert_eq!(after.tools, before.tools);
+    assert_eq!(after.evidence, before.evidence);
+    assert_eq!(after.hypotheses, before.hypotheses);
+    assert_eq!(after.steps, before.steps + 1);
+    assert_eq!(after.generation, before.generation + 1);
     for part in [
         "WORKING STATE",
         "H1 (selected): Nine is off",
@@ -55,13 +48,16 @@ fn in_window_version_1_that_recall_keeps_the_latest_turns() {
     case.accept(recall("E2", 2));
     let after = case.request();
     let text = case.request_text();
-    assert!(after.phase == "step" && (5..before.messages.len()).contains(&after.messages.len()));
-    assert!(text.contains(&last) && text.contains("page 2 of") && text.contains("WORKING STATE"));
+    assert_eq!(after.phase, "step");
+    assert!((5..before.messages.len()).contains(&after.messages.len()));
+    assert!(text.contains(&last));
+    assert!(text.contains("page 2 of"));
+    assert!(text.contains("WORKING STATE"));
 
     while case.state().phase() != Some(Phase::Checkpoint) {
-        case.read_on();
+        case.read_further();
     }
-    case.read_on();
+    case.read_further();
     assert_eq!(case.request().messages.len(), 4);
 }
 
@@ -71,14 +67,10 @@ fn a_checkpoints_tool_runs_once_and_a_blank_state_keeps_the_findings() {
     case.fill_window();
     let tools = case.state().tools;
     case.accept(json!({"next": {"kind": "search", "query": "value_77 "}}));
-    assert_eq!(
-        (case.state().tools, case.request().phase),
-        (tools + 1, "step")
-    );
-    assert!(
-        case.state().working_state.contains("Reading on.")
-            && case.request_text().contains(": value_77 =")
-    );
+    assert_eq!(case.state().tools, tools + 1);
+    assert_eq!(case.request().phase, "step");
+    assert!(case.state().working_state.contains("Reading on."));
+    assert!(case.request_text().contains(": value_77 ="));
 }
 
 #[test]
@@ -115,15 +107,11 @@ fn unknown_references_and_pages_are_refused() {
         ),
     ] {
         let case = TestCase::usual();
-        let faults = case.faults(&answer);
-        assert!(
-            faults.len() == 1 && faults[0].starts_with(fault),
-            "{faults:?}"
-        );
-        assert_eq!(
-            (case.state().standing(), case.state().hypotheses.all().len()),
-            (Standing::Open, 0)
-        );
+        let faults = case.answer(&answer);
+        assert_eq!(faults.len(), 1, "{faults:?}");
+        assert!(faults[0].starts_with(fault), "{faults:?}");
+        assert_eq!(case.state().standing(), Standing::Open);
+        assert_eq!(case.state().hypotheses.all().len(), 0);
     }
 }
 
@@ -135,20 +123,21 @@ fn feedback_names_the_kind_and_what_is_allowed_and_repeats_no_value() {
         r#"["search","read","outline","history","recall","conclude","give_up"]"#
     );
     assert_eq!(
-        case.faults(&json!({"next": {"kind": "run", "SECRET": "SECRET"}})),
+        case.answer(&json!({"next": {"kind": "run", "SECRET": "SECRET"}})),
         [step]
     );
     assert_eq!(
-        case.faults(&json!({"next": {"kind": "read", "path": "a", "SECRET": 1}})),
+        case.answer(&json!({"next": {"kind": "read", "path": "a", "SECRET": 1}})),
         ["/next: allows only the keys kind, path, line"]
     );
-    assert!(case.request_text().contains(step) && !case.request_text().contains("SECRET"));
+    assert!(case.request_text().contains(step));
+    assert!(!case.request_text().contains("SECRET"));
 
     let update = json!({"id": "H1", "claim": "Nine", "support": [quote("E1", "is wrong")]});
     case.accept(json!({"hypotheses": [update], "next": {"kind": "recall", "evidence": "E1"}}));
     assert_eq!(case.request().phase, "assessment");
     assert_eq!(
-        case.faults(&recall("E1", 0)),
+        case.answer(&recall("E1", 0)),
         [r#"/next/kind: must be one of ["continue","conclude"]"#]
     );
 }
@@ -156,31 +145,23 @@ fn feedback_names_the_kind_and_what_is_allowed_and_repeats_no_value() {
 #[test]
 fn a_release_raises_the_generation_by_one_and_changes_nothing_else() {
     let mut case = TestCase::usual();
-    case.read_on();
+    case.read_further();
     for _ in 0..2 {
         assert!(case.drive(|driver| driver.release()).is_err());
         for _ in 0..3 {
-            case.faults(&json!("no"));
+            case.answer(&json!("no"));
         }
         let blocked = case.state();
         let spent = case.folder.spending().unwrap().account;
-        assert_eq!(
-            (
-                blocked.standing(),
-                case.drive(|driver| driver.answer("{}").unwrap())
-            ),
-            (Standing::Blocked, None)
-        );
+        assert_eq!(blocked.standing(), Standing::Blocked);
+        assert_eq!(case.drive(|driver| driver.answer("{}").unwrap()), None);
         case.drive(|driver| driver.release()).unwrap();
         let open = case.state();
-        assert_eq!(
-            (open.standing(), open.generation),
-            (Standing::Open, blocked.generation + 1)
-        );
-        assert_eq!(
-            (open.steps, open.tools, open.evidence),
-            (blocked.steps, blocked.tools, blocked.evidence)
-        );
+        assert_eq!(open.standing(), Standing::Open);
+        assert_eq!(open.generation, blocked.generation + 1);
+        assert_eq!(open.steps, blocked.steps);
+        assert_eq!(open.tools, blocked.tools);
+        assert_eq!(open.evidence, blocked.evidence);
         assert_eq!(case.folder.spending().unwrap().account, spent);
     }
 }
@@ -190,7 +171,7 @@ fn a_conclusion_must_answer_its_counter_evidence() {
     let mut case = TestCase::usual();
     case.fill_window();
     assert_eq!(
-        case.faults(&conclusion(json!({}))),
+        case.answer(&conclusion(json!({}))),
         ["/next/rebuttals: must answer the selected hypothesis's counter-evidence: C1"]
     );
     let lines = quote("E2", "value_9 = compute(9, 'größe')\nvalue_10 =");
@@ -211,9 +192,10 @@ fn a_conclusion_must_answer_its_counter_evidence() {
 #[test]
 fn a_repeated_action_points_to_its_evidence() {
     let mut case = TestCase::usual();
-    case.read_on();
+    case.read_further();
     case.accept(json!({"next": {"kind": "read", "path": "./long.py", "line": 10.0}}));
-    assert_eq!((case.state().tools, case.state().evidence.len()), (1, 2));
+    assert_eq!(case.state().tools, 1);
+    assert_eq!(case.state().evidence.len(), 2);
     assert!(
         case.request_text()
             .contains("no tool ran. The result is E2.")
@@ -236,12 +218,13 @@ fn each_spent_budget_pauses_and_a_larger_one_goes_on() {
     for (limit, budget) in small {
         let mut case = TestCase::usual();
         case.drive(|driver| driver.resume(budget)).unwrap();
-        case.read_on();
-        case.read_on();
+        case.read_further();
+        case.read_further();
         assert_eq!(case.state().pause, Some(limit));
         assert!(case.record().findings().plain().contains("Reading on."));
         case.drive(|driver| driver.resume(BUDGET)).unwrap();
-        assert_eq!((case.request().phase, case.state().tools), ("step", 2));
+        assert_eq!(case.request().phase, "step");
+        assert_eq!(case.state().tools, 2);
     }
 }
 
@@ -249,36 +232,37 @@ fn each_spent_budget_pauses_and_a_larger_one_goes_on() {
 fn a_replay_rebuilds_each_request_and_names_what_differs() {
     let mut case = TestCase::usual();
     case.fill_window();
-    case.faults(&recall("E99", 0));
+    case.answer(&recall("E99", 0));
     case.accept(recall("E2", 1));
-    case.read_on();
-    // Changes the first answer, and gives the number of requests not rebuilt and the differences.
-    let replayed = |change: fn(&mut Answered)| {
-        let mut record = case.record();
-        let Entry::Answered(first) = &mut record.journal[1] else {
-            unreachable!()
-        };
-        change(first);
-        let replay = replay(&record, |_, _| {}).unwrap();
-        let messages: Vec<_> = replay
-            .differences
-            .into_iter()
-            .map(|difference| difference.message)
-            .collect();
-        (replay.requests - replay.rebuilt, messages.join("; "))
-    };
-    assert_eq!(replayed(|_| {}), (0, String::new()));
+    case.read_further();
+
+    let unchanged = replay_with_first_answer(&case, |_| {});
+    assert!(unchanged.differences.is_empty());
+    assert_eq!(unchanged.rebuilt, unchanged.requests);
+
+    let other_version = replay_with_first_answer(&case, |first| first.request.prompt_version = 0);
+    assert!(other_version.differences.is_empty());
+    assert_eq!(other_version.rebuilt, other_version.requests - 1);
+
+    let other_messages =
+        replay_with_first_answer(&case, |first| first.request.messages = Digest::of("other"));
+    assert_eq!(other_messages.differences.len(), 1);
     assert_eq!(
-        replayed(|first| first.request.prompt_version = 0),
-        (1, String::new())
-    );
-    assert_eq!(
-        replayed(|first| first.request.messages = first.request.schema).1,
+        other_messages.differences[0].message,
         "the request's messages would now be different"
     );
-    assert!(
-        replayed(|first| first.reply = Reply::complete("{}"))
-            .1
-            .starts_with("the answer would now be refused")
-    );
+
+    let bad_reply = replay_with_first_answer(&case, |first| first.reply = Reply::complete("{}"));
+    let message = &bad_reply.differences[0].message;
+    assert!(message.starts_with("the answer would now be refused"));
+}
+
+/// Replays the case as if `change` had been made to the first answer in its journal.
+fn replay_with_first_answer(case: &TestCase, change: fn(&mut Answered)) -> Replay {
+    let mut record = case.record();
+    let Entry::Answered(first) = &mut record.journal[1] else {
+        panic!("an answer should follow the opening");
+    };
+    change(first);
+    replay(&record, |_, _| {}).unwrap()
 }

@@ -1,6 +1,6 @@
 //! Cases and exports of each format version.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use evidence::Digest;
 use serde_json::json;
@@ -22,19 +22,19 @@ fn first_release_record() -> Record {
     Record::from_export(FIRST_RELEASE_EXPORT.as_bytes()).unwrap()
 }
 
+fn journal_path(case: &TestCase) -> PathBuf {
+    case.folder.answers().with_file_name("journal.jsonl")
+}
+
 fn journal_text(case: &TestCase) -> String {
-    fs::read_to_string(case.folder.answers().with_file_name("journal.jsonl")).unwrap()
+    fs::read_to_string(journal_path(case)).unwrap()
 }
 
 /// A new case whose one entry is rewritten as the first release would have written it.
 fn case_of_version_1() -> TestCase {
     let case = TestCase::usual();
     let journal = journal_text(&case).replacen(r#"{"version":2"#, r#"{"version":1"#, 1);
-    fs::write(
-        case.folder.answers().with_file_name("journal.jsonl"),
-        journal,
-    )
-    .unwrap();
+    fs::write(journal_path(&case), journal).unwrap();
     case
 }
 
@@ -58,7 +58,8 @@ fn an_export_of_the_first_release_is_confirmed_replays_and_is_written_back_uncha
     let record = first_release_record();
     assert!(record.state().is_confirmed());
     let replay = replay(&record, |_, _| {}).unwrap();
-    assert!(replay.ok && replay.rebuilt == replay.requests, "{replay:?}");
+    assert!(replay.ok, "{replay:?}");
+    assert_eq!(replay.rebuilt, replay.requests, "{replay:?}");
 
     let scratch = Scratch::with(&[]);
     let folder = Cases::new(scratch.root(), String::new())
@@ -87,7 +88,7 @@ fn a_new_case_records_its_proof() {
 #[test]
 fn a_resumed_case_of_version_1_stays_in_that_version() {
     let mut case = case_of_version_1();
-    case.read_on();
+    case.read_further();
     assert_eq!(conclude_with_a_test(&case), ["long.py"]);
     assert!(!journal_text(&case).contains("proof"));
     let export = case.record().to_export().unwrap();
@@ -139,8 +140,7 @@ fn an_export_with_another_version_in_its_envelope_is_refused() {
 #[test]
 fn a_journal_of_a_later_version_asks_for_an_update() {
     let case = TestCase::usual();
-    let path = case.folder.answers().with_file_name("journal.jsonl");
-    fs::write(path, "{\"opened\":{\"version\":3}}\n").unwrap();
+    fs::write(journal_path(&case), "{\"opened\":{\"version\":3}}\n").unwrap();
     assert_eq!(case.folder.state().unwrap_err().code, "newer-format");
 }
 

@@ -34,7 +34,7 @@ const ASSESSMENT_DEMAND: &str = "Assessment: is the diagnosis already sound? If 
 const REFUSED_ANSWER: &str = "(an answer that was refused)";
 
 /// The limit on an answer's tokens. It doubles after each answer that was cut off.
-const OUTPUT_TOKENS: u64 = 8192;
+pub(crate) const OUTPUT_TOKENS: u64 = 8192;
 const MAX_OUTPUT_DOUBLINGS: u32 = 2;
 
 /// The first page of the bug report, which every request shows.
@@ -57,15 +57,16 @@ pub(super) struct Page {
 
 /// The conversation since the last checkpoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Session {
+pub(super) struct Conversation {
     /// The phase of the next request.
     pub(super) phase: Phase,
     /// The text that follows the report's first page in every request.
-    leads: String,
+    starting_points: String,
     turns: Vec<Turn>,
 }
 
-/// An answer of the model, and beleg's reply to it.
+/// An answer of the model, and beleg's reply to it. The reply holds only a reference to its page of
+/// evidence, so that the state needs none of the stored texts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Turn {
     answer: String,
@@ -83,17 +84,17 @@ impl Page {
     }
 }
 
-impl Default for Session {
+impl Default for Conversation {
     fn default() -> Self {
         Self {
             phase: Phase::Step,
-            leads: String::new(),
+            starting_points: String::new(),
             turns: Vec::new(),
         }
     }
 }
 
-impl Session {
+impl Conversation {
     pub(super) fn shows(&self, page: Page) -> bool {
         self.turns.iter().any(|turn| turn.page == Some(page))
     }
@@ -114,9 +115,12 @@ impl State {
         let report = self.framed_page(REPORT_PAGE, texts)?;
         let mut messages = vec![
             message(Role::System, INSTRUCTIONS.trim().to_owned()),
-            message(Role::User, paragraphs(&[&report, &self.session.leads])),
+            message(
+                Role::User,
+                paragraphs(&[&report, &self.conversation.starting_points]),
+            ),
         ];
-        for turn in &self.session.turns {
+        for turn in &self.conversation.turns {
             let page = match turn.page {
                 Some(page) => self.framed_page(page, texts)?,
                 None => String::new(),
@@ -128,14 +132,17 @@ impl State {
         Ok(Prompt {
             phase: phase.name(),
             messages,
-            schema: phase.schema(self.opening.repro.is_some()).wire().clone(),
+            schema: phase
+                .schema(self.opening.repro.is_some())
+                .for_providers()
+                .clone(),
             max_output_tokens: OUTPUT_TOKENS << self.cut_offs.min(MAX_OUTPUT_DOUBLINGS),
             will_grow: phase == Phase::Step,
         })
     }
 
-    pub(super) fn start_session(&mut self) {
-        self.session.leads = self.leads();
+    pub(super) fn start_conversation(&mut self) {
+        self.conversation.starting_points = self.starting_points();
     }
 
     /// Adds an accepted answer with the reply to it, and decides the next phase.
@@ -147,25 +154,25 @@ impl State {
         page: Option<Page>,
     ) {
         let turn = Turn {
-            answer: self.echo(phase, answer),
+            answer: self.repeated_answer(phase, answer),
             before_page: remark.to_owned(),
             page,
             after_page: self.footer(answer),
         };
         if phase == Phase::Checkpoint {
-            self.restart_session_with(turn, &answer.next);
-            self.session.phase = Phase::Step;
+            self.restart_conversation_with(turn, &answer.next);
+            self.conversation.phase = Phase::Step;
         } else {
-            self.session.turns.push(turn);
-            self.session.phase = self.next_phase();
+            self.conversation.turns.push(turn);
+            self.conversation.phase = self.next_phase();
         }
 
-        let demand = match self.session.phase {
+        let demand = match self.conversation.phase {
             Phase::Step => String::new(),
             Phase::Checkpoint => self.checkpoint_demand(),
             Phase::Assessment => ASSESSMENT_DEMAND.to_owned(),
         };
-        if let Some(turn) = self.session.turns.last_mut() {
+        if let Some(turn) = self.conversation.turns.last_mut() {
             turn.after_page = paragraphs(&[&turn.after_page, &demand]);
         }
     }
@@ -181,7 +188,7 @@ impl State {
             "Refused; nothing of it was kept. Answer again.\n{}",
             faults.join("\n")
         );
-        self.session.turns.push(Turn {
+        self.conversation.turns.push(Turn {
             answer: REFUSED_ANSWER.to_owned(),
             before_page: clip(&feedback, FEEDBACK_BYTES - REFUSED_ANSWER.len()),
             ..Turn::default()
@@ -189,16 +196,16 @@ impl State {
     }
 
     /// Replaces the earlier turns with a checkpoint's turn, which carries over what they found.
-    fn restart_session_with(&mut self, mut turn: Turn, action: &Action) {
+    fn restart_conversation_with(&mut self, mut turn: Turn, action: &Action) {
         turn.before_page = format!("{}\n{}", self.carried_over(), turn.before_page);
         let keeps_latest_turns =
             self.opening.window.version == 1 && matches!(action, Action::Recall { .. });
         if !keeps_latest_turns {
-            self.session.turns.clear();
+            self.conversation.turns.clear();
         }
-        self.session.turns.push(turn);
-        while self.session.turns.len() > 1 && self.is_full() {
-            self.session.turns.remove(0);
+        self.conversation.turns.push(turn);
+        while self.conversation.turns.len() > 1 && self.is_full() {
+            self.conversation.turns.remove(0);
         }
     }
 
@@ -218,8 +225,8 @@ impl State {
 
     /// Whether one more turn could leave too little room for a checkpoint.
     fn is_full(&self) -> bool {
-        let mut bytes = self.page_bytes(REPORT_PAGE) + self.session.leads.len();
-        for turn in &self.session.turns {
+        let mut bytes = self.page_bytes(REPORT_PAGE) + self.conversation.starting_points.len();
+        for turn in &self.conversation.turns {
             bytes += turn.answer.len() + turn.before_page.len() + turn.after_page.len();
             if let Some(page) = turn.page {
                 bytes += self.page_bytes(page);
@@ -259,21 +266,21 @@ impl State {
 
     /// The answer as later requests repeat it. A long one loses its quotes first, since the state
     /// keeps those anyway.
-    fn echo(&self, phase: Phase, answer: &Answer) -> String {
-        let max_bytes = self.sizes().echo;
-        let mut echo = answer.clone();
+    fn repeated_answer(&self, phase: Phase, answer: &Answer) -> String {
+        let max_bytes = self.sizes().repeated_answer;
+        let mut repeated = answer.clone();
         if phase == Phase::Checkpoint {
             // The reply to a checkpoint shows the working state in full.
-            echo.note = "(the working state)".to_owned();
+            repeated.note = "(the working state)".to_owned();
         }
-        if to_json(&echo).len() > max_bytes {
-            for update in &mut echo.hypotheses {
+        if to_json(&repeated).len() > max_bytes {
+            for update in &mut repeated.hypotheses {
                 update.support.clear();
                 update.against.clear();
             }
-            echo.note = clip(&echo.note, max_bytes / 2);
+            repeated.note = clip(&repeated.note, max_bytes / 2);
         }
-        clip(&to_json(&echo), max_bytes)
+        clip(&to_json(&repeated), max_bytes)
     }
 
     fn checkpoint_demand(&self) -> String {

@@ -1,5 +1,5 @@
-//! The sections of a request that are written from the state: the leads after the report, the
-//! footer of a turn, and what is carried over a checkpoint.
+//! The sections of a request that are written from the state: the starting points after the report,
+//! the footer of a turn, and what is carried over a checkpoint.
 
 use evidence::normalize::single_spaced;
 
@@ -16,6 +16,9 @@ const MAX_LISTED_EVIDENCE: usize = 24;
 /// The two lengths to which a command, a reason, a claim or a quote is cut.
 const LONG_EXCERPT_BYTES: usize = 200;
 const SHORT_EXCERPT_BYTES: usize = 100;
+
+/// A later counter's reference can be this much longer than an earlier one, with its line break.
+const EXTRA_REFERENCE_BYTES: usize = 3;
 
 /// Lines of text that together stay below a size.
 struct BoundedLines {
@@ -41,9 +44,9 @@ impl BoundedLines {
 
     /// Adds the first of a line's forms that leaves `reserve` bytes for later lines. If none does,
     /// it adds the last form, which is the shortest, provided that this fits at all.
-    fn add_fullest(&mut self, forms: &[String], reserve: usize) {
-        let fullest = forms.iter().find(|form| self.fits(form, reserve));
-        if let Some(form) = fullest.or(forms.last()) {
+    fn add_longest_fitting(&mut self, forms: &[String], reserve: usize) {
+        let longest = forms.iter().find(|form| self.fits(form, reserve));
+        if let Some(form) = longest.or(forms.last()) {
             self.add(form);
         }
     }
@@ -55,8 +58,8 @@ impl BoundedLines {
 
 impl State {
     /// What follows the report: the budget, the command, the wiki's pages and triage's suspects.
-    pub(super) fn leads(&self) -> String {
-        let mut lines = BoundedLines::new(self.sizes().leads);
+    pub(super) fn starting_points(&self) -> String {
+        let mut lines = BoundedLines::new(self.sizes().starting_points);
         lines.add(&format!(
             "You have {} steps and {} tool calls.",
             self.budget.steps, self.budget.tools
@@ -88,7 +91,7 @@ impl State {
             let symbol = suspect.symbol.as_deref().unwrap_or_default();
             let place = single_spaced(&format!("- {}:{} {symbol}", suspect.path, suspect.line));
             let why = clip(&single_spaced(&suspect.why), LONG_EXCERPT_BYTES);
-            lines.add_fullest(&[format!("{place}: {why}"), place], LONG_EXCERPT_BYTES);
+            lines.add_longest_fitting(&[format!("{place}: {why}"), place], LONG_EXCERPT_BYTES);
         }
         lines.text
     }
@@ -126,6 +129,7 @@ impl State {
             .filter(|hypothesis| hypothesis.status != Status::Selected)
             .collect();
         let bytes_of_others: usize = others.iter().map(|other| short_form(other).len() + 1).sum();
+        // The selected hypothesis matters most, so the others can claim at most half of the room.
         let reserve_for_others = bytes_of_others.min(sizes.carried_over / 2);
 
         if let Some(selected) = self.hypotheses.selected() {
@@ -134,7 +138,7 @@ impl State {
         // The newest comes first. Each leaves those after it their share of the reserve.
         for (still_to_come, other) in others.iter().enumerate().rev() {
             let reserve = reserve_for_others * still_to_come / others.len();
-            lines.add_fullest(&[long_form(other), short_form(other)], reserve);
+            lines.add_longest_fitting(&[long_form(other), short_form(other)], reserve);
         }
 
         let last = self.evidence.len();
@@ -159,18 +163,19 @@ fn add_selected(lines: &mut BoundedLines, selected: &Hypothesis, reserve_for_oth
         heading(selected, usize::MAX),
         heading(selected, LONG_EXCERPT_BYTES),
     ];
-    lines.add_fullest(&headings, lines.max_bytes / 2);
+    // A long claim must leave half of the room to the quotes.
+    lines.add_longest_fitting(&headings, lines.max_bytes / 2);
     for (index, counter) in selected.against.iter().enumerate() {
         let reference = format!("  against, {} in {}", counter.id, counter.evidence);
         // Each later counter needs at least its reference, whose ids may be a little longer.
         let still_to_come = selected.against.len() - index - 1;
-        let reserve = still_to_come * (reference.len() + 3);
-        lines.add_fullest(&quote_forms(&reference, &counter.quote), reserve);
+        let reserve = still_to_come * (reference.len() + EXTRA_REFERENCE_BYTES);
+        lines.add_longest_fitting(&quote_forms(&reference, &counter.quote), reserve);
     }
     let reserve_for_evidence_list = lines.max_bytes / 8;
     for citation in selected.support.iter().rev() {
         let reference = format!("  for, in {}", citation.evidence);
-        lines.add_fullest(
+        lines.add_longest_fitting(
             &quote_forms(&reference, &citation.quote),
             reserve_for_others + reserve_for_evidence_list,
         );

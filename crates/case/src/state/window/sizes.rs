@@ -42,9 +42,9 @@ pub(crate) struct Sizes {
     /// The hypotheses and the list of evidence that follow a checkpoint.
     pub(super) carried_over: usize,
     /// The budget, the command, the wiki's pages and the suspects that follow the report.
-    pub(super) leads: usize,
+    pub(super) starting_points: usize,
     /// An answer as later requests repeat it.
-    pub(super) echo: usize,
+    pub(super) repeated_answer: usize,
 }
 
 impl Sizes {
@@ -52,23 +52,41 @@ impl Sizes {
     pub(crate) fn of(chars: usize) -> Self {
         let fixed = FIXED_HEADROOM + 2 * (FRAME_BYTES + REMARK_AND_FOOTER_BYTES);
         let free = chars.max(MIN_WINDOW_CHARS) - fixed;
+        // A page takes the largest share, and the rest is left for what a checkpoint carries over.
+        // Changing a share changes the requests, and so needs a new `PROMPT_VERSION`.
         let page = (free * 9 / 50).min(MAX_PAGE_BYTES);
         let working_state = free / 10;
-        let leads = free / 11;
-        let echo = free / 28;
+        let starting_points = free / 11;
+        let repeated_answer = free / 28;
         // Three pages must fit: the report's, the checkpoint's and that of the turn after it.
-        let rest = free - 3 * page - working_state - leads - 2 * echo;
+        let rest = free - 3 * page - working_state - starting_points - 2 * repeated_answer;
         Self {
             page,
             working_state,
             carried_over: rest.min(chars / 3),
-            leads,
-            echo,
+            starting_points,
+            repeated_answer,
         }
     }
 
     /// What a request needs beside its turns, so that the one after it can still be a checkpoint.
     pub(super) fn headroom(self) -> usize {
-        FIXED_HEADROOM + self.echo + self.page
+        FIXED_HEADROOM + self.repeated_answer + self.page
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::journal::Phase;
+
+    #[test]
+    fn the_largest_schema_fits_into_its_room() {
+        let schema = Phase::Step.schema(true).for_providers().to_string();
+        assert!(
+            schema.len() <= SCHEMA_BYTES,
+            "it has {} bytes",
+            schema.len()
+        );
     }
 }

@@ -259,7 +259,8 @@ impl Sandbox {
     }
 }
 
-/// The path itself and, if it is a `bin` folder or lies directly in one, what is installed beside.
+/// The path itself. If it is a `bin` folder or lies directly in one, also what is installed beside
+/// that folder.
 fn with_its_libraries(path: &Path) -> Vec<PathBuf> {
     let mut places = vec![path.to_owned()];
     if let Some(bin) = path

@@ -8,11 +8,12 @@
 mod confine;
 mod copy;
 mod grants;
+mod output;
 #[cfg(unix)]
 mod supervisor;
 
 use std::{
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -21,14 +22,13 @@ use diagnostic::{Diagnostic, Result};
 use evidence::Digest;
 use serde::{Deserialize, Serialize};
 
+use self::output::read_start_and_end;
 #[cfg(unix)]
 pub use self::supervisor::supervise;
 use super::patch::PatchedFiles;
 use crate::{journal::Repro, repository::Repository, text::replace_path};
 
-/// Of a command's output, this much is kept from the start and as much from the end.
-const KEPT_OUTPUT_BYTES: usize = 64 << 10;
-
+/// How long the command may take with which the sandbox tests itself.
 const SELF_TEST_SECONDS: u64 = 10;
 
 /// Follows the output of a command that failed for lack of a permission.
@@ -225,28 +225,4 @@ impl Sandbox {
             .unwrap_or_else(|_| Termination::NotStarted(String::from_utf8_lossy(&stderr).into()));
         Ok((output, termination))
     }
-}
-
-/// Reads all of `output` in bounded memory, and keeps its start and its end.
-fn read_start_and_end(mut output: impl Read) -> io::Result<String> {
-    let mut read_chunk = |into: &mut Vec<u8>| {
-        output
-            .by_ref()
-            .take(KEPT_OUTPUT_BYTES as u64)
-            .read_to_end(into)
-    };
-    let mut kept = Vec::new();
-    read_chunk(&mut kept)?;
-    let mut end = Vec::new();
-    let mut left_out = 0;
-    while read_chunk(&mut end)? > 0 {
-        let excess = end.len().saturating_sub(KEPT_OUTPUT_BYTES);
-        end.drain(..excess);
-        left_out += excess;
-    }
-    if left_out > 0 {
-        kept.extend(format!("\n({left_out} bytes left out)\n").bytes());
-    }
-    kept.extend(end);
-    Ok(String::from_utf8_lossy(&kept).into_owned())
 }

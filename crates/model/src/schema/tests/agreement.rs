@@ -65,7 +65,7 @@ mod sample {
 }
 
 static SCHEMA: LazyLock<Value> =
-    LazyLock::new(|| Schema::<sample::Answer>::allowing(|kind| kind != "Forbidden").local);
+    LazyLock::new(|| Schema::<sample::Answer>::with_kinds(|kind| kind != "Forbidden").full);
 
 static VALIDATOR: LazyLock<Validator> =
     LazyLock::new(|| jsonschema::validator_for(&SCHEMA).unwrap());

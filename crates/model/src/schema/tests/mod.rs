@@ -30,7 +30,7 @@ fn feedback_on(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_wire_schema_is_the_strict_subset() {
+fn the_schema_for_providers_is_the_strict_subset() {
     let expected = json!({
         "type": "object",
         "properties": {
@@ -40,7 +40,7 @@ fn the_wire_schema_is_the_strict_subset() {
         "required": ["kind", "notes"],
         "additionalProperties": false,
     });
-    assert_eq!(Schema::<Answer>::default().wire, expected);
+    assert_eq!(Schema::<Answer>::default().for_providers, expected);
 }
 
 #[test]
