@@ -213,11 +213,9 @@ mod tests {
     #[test]
     fn a_flag_has_all_its_spellings() {
         let arguments = parse("-f|--force -n|--dry-run", "-xf a --dry");
-        assert!(
-            ["-x", "-f", "--force", "-n", "--dry-run"]
-                .iter()
-                .all(|name| arguments.has(name))
-        );
+        for name in ["-x", "-f", "--force", "-n", "--dry-run"] {
+            assert!(arguments.has(name), "{name}");
+        }
         assert_eq!(arguments.operand_texts(), ["a"]);
     }
 
@@ -225,11 +223,8 @@ mod tests {
     fn a_value_is_neither_flag_nor_operand() {
         for line in ["-am -n", "-am-n", "--message -n", "--message=-n"] {
             let arguments = parse("-m|--message= -n", line);
-            assert_eq!(
-                (arguments.value("-m"), arguments.has("-n")),
-                (Some("-n"), false),
-                "{line}"
-            );
+            assert_eq!(arguments.value("-m"), Some("-n"), "{line}");
+            assert!(!arguments.has("-n"), "{line}");
             assert!(arguments.operands.is_empty());
         }
     }
@@ -237,10 +232,8 @@ mod tests {
     #[test]
     fn the_word_after_an_unknown_flag_may_be_either() {
         let arguments = parse("", "-n prod delete -- -f");
-        assert_eq!(
-            (arguments.value("-n"), arguments.operand_texts()),
-            (Some("prod"), vec!["prod", "delete", "-f"])
-        );
+        assert_eq!(arguments.value("-n"), Some("prod"));
+        assert_eq!(arguments.operand_texts(), vec!["prod", "delete", "-f"]);
         assert_eq!(
             arguments
                 .operands

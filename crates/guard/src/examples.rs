@@ -143,13 +143,16 @@ fn try_call_rule(rule: &CallRule, example: &str, around: &Surroundings<'_>) -> O
             };
         }
         CallRule::Content { expression, .. } if !writes_known_text(&call, around) => {
-            return expression.is_match(example).then(|| "the text".to_owned());
+            if expression.is_match(example) {
+                return Some("the text".to_owned());
+            }
+            return None;
         }
         _ => {}
     }
-    call_match(rule, &call, &effects_of_call(&call, around), around, |_| {
-        true
-    })
+    let effects = effects_of_call(&call, around);
+    let applies_at_any_step = |_| true;
+    call_match(rule, &call, &effects, around, applies_at_any_step)
 }
 
 fn writes_known_text(call: &Call, around: &Surroundings<'_>) -> bool {

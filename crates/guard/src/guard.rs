@@ -157,18 +157,7 @@ impl<'a> Guard<'a> {
 
     /// Only the first file of semantic anchors counts, as in the plugin whose format it has.
     fn read_anchors_file(&self) -> Result<Option<AnchorsBytes>> {
-        let of_hosts = Host::ALL
-            .iter()
-            .filter_map(|host| host.spec().anchors_folders.as_ref());
-        let mut folders = Vec::new();
-        folders.extend(
-            of_hosts
-                .clone()
-                .map(|folders| self.root.join(folders.in_project)),
-        );
-        folders.push(self.root.clone());
-        folders.extend(of_hosts.map(|folders| self.setup.home.join(folders.in_home)));
-        for folder in folders {
+        for folder in self.anchors_folders() {
             let path = folder.join(ANCHORS_FILE);
             if let Some(bytes) = self.read_if_present(&path)? {
                 return Ok(Some(AnchorsBytes {
@@ -178,6 +167,19 @@ impl<'a> Guard<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The folders that may hold that file, in the order in which they are tried.
+    fn anchors_folders(&self) -> Vec<PathBuf> {
+        let mut in_project = Vec::new();
+        let mut in_home = Vec::new();
+        for host in Host::ALL {
+            if let Some(folders) = &host.spec().anchors_folders {
+                in_project.push(self.root.join(folders.in_project));
+                in_home.push(self.setup.home.join(folders.in_home));
+            }
+        }
+        [in_project, vec![self.root.clone()], in_home].concat()
     }
 
     fn read_if_present(&self, path: &Path) -> Result<Option<Vec<u8>>> {

@@ -20,15 +20,13 @@ use crate::{
     judge::Judge,
     session::Session,
     store::{self, Entry, pinned_root, session_name},
+    surrogates::replace_lone_surrogates,
     text::{excerpt, fingerprint},
     verdict::{Decision, Verdict},
 };
 
 /// A larger event is reported as unreadable.
 pub const MAX_EVENT_BYTES: usize = 32 << 20;
-
-/// The length of a JSON escape such as `\ud83d`.
-const ESCAPE_LENGTH: usize = 6;
 
 /// Judges the event that `host` has sent on stdin. Returns the text for stdout, which is empty if
 /// there is nothing to say.
@@ -80,43 +78,18 @@ fn read_input(host: Host, stdin: &[u8], input: &mut HookInput) -> Result<(), Str
     host.spec().hook.read_event(&text, input)
 }
 
-/// JavaScript writes half a surrogate pair, like `\ud83d`, where it has cut a text. Rust's strings
-/// cannot hold one, so the whole event would be unreadable.
-fn replace_lone_surrogates(json: &mut String) {
-    let mut at = 0;
-    while let Some(rest) = json.as_bytes().get(at..)
-        && let Some(offset) = memchr::memchr(b'\\', rest)
-    {
-        at += offset;
-        match (
-            escaped_unit(json, at),
-            escaped_unit(json, at + ESCAPE_LENGTH),
-        ) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += ESCAPE_LENGTH,
-            (Some(0xD800..=0xDFFF), _) => json.replace_range(at..at + ESCAPE_LENGTH, "\\uFFFD"),
-            _ => {}
-        }
-        // The character after a backslash starts no escape, even if it is a backslash.
-        at += 2;
-    }
-}
-
-/// The UTF-16 unit of the `\u` escape that starts at byte `at`, if one does.
-fn escaped_unit(json: &str, at: usize) -> Option<u16> {
-    let digits = json.get(at..at + ESCAPE_LENGTH)?.strip_prefix("\\u")?;
-    u16::from_str_radix(digits, 16).ok()
-}
-
 /// The project that the session belongs to. It is fixed at the session's first event, so that an
 /// agent cannot leave its contracts behind by changing its folder.
 fn project_root(host: Host, input: &HookInput, setup: &Setup<'_>) -> PathBuf {
     let variable = host.spec().project_variable;
     let host_folder = variable.and_then(|name| setup.machine.variable(name));
     let find_root = || {
-        let candidates = [host_folder.as_deref().map(Path::new), Some(&input.folder)];
-        let mut candidates = candidates.into_iter().flatten();
-        let start = candidates.find(|folder| folder.is_absolute() && folder.is_dir());
-        root::for_guard(start.unwrap_or(&setup.start))
+        let start = match host_folder.as_deref().map(Path::new) {
+            Some(folder) if is_usable_folder(folder) => folder,
+            _ if is_usable_folder(&input.folder) => &input.folder,
+            _ => &setup.start,
+        };
+        root::for_guard(start)
     };
     if input.session.is_empty() {
         return find_root();
@@ -127,6 +100,10 @@ fn project_root(host: Host, input: &HookInput, setup: &Setup<'_>) -> PathBuf {
         None => input.session.clone(),
     };
     pinned_root(&setup.user_state, &session_name(host, &id), find_root)
+}
+
+fn is_usable_folder(folder: &Path) -> bool {
+    folder.is_absolute() && folder.is_dir()
 }
 
 fn report_broken_contracts(error: &Diagnostic, input: &HookInput, verdict: &mut Verdict) {

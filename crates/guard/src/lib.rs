@@ -5,6 +5,10 @@
 //! `contract` and the `session`, and gives a `verdict`. The `store` keeps the session and the log,
 //! and the `host` writes the reply.
 //!
+//! Some words have a narrow meaning here. A *step* is one command of a shell line. A *doubt* is
+//! something that the analysis could not work out. A *grant* is an override that the user has given
+//! and no call has used. A *gap* is a reason why a host would skip a hook that is registered.
+//!
 //! [`Guard`] is the entry point for all other commands, such as those in `install`.
 //!
 //! Internal to beleg: this crate has no stable interface.
@@ -30,6 +34,7 @@ mod session;
 mod shell;
 mod status;
 mod store;
+mod surrogates;
 mod surroundings;
 #[cfg(test)]
 mod testing;

@@ -32,7 +32,8 @@ pub(crate) struct Session {
     pub(crate) runs: BTreeMap<String, Moment>,
     pub(crate) turn: Turn,
     /// Warnings about an answer, which the model gets with the next prompt.
-    pub(crate) undelivered: Vec<String>,
+    #[serde(rename = "undelivered")]
+    pub(crate) warnings_for_next_prompt: Vec<String>,
     /// The calls that wait for their result, latest first.
     open_calls: VecDeque<OpenCall>,
     /// Fingerprints of the paths of the files touched, latest first.
@@ -71,7 +72,8 @@ pub(crate) struct OpenCall {
     /// The warning about the call, in a host that can tell the model only afterwards.
     pub(crate) warning: Option<String>,
     /// The contracts that have matched the call. They are not applied again to its parts.
-    pub(crate) settled: Vec<String>,
+    #[serde(rename = "settled")]
+    pub(crate) matched_contracts: Vec<String>,
 }
 
 /// What a call does to the contracts' counts, if it runs. Each list holds contract ids.

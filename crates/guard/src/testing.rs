@@ -24,7 +24,7 @@ pub(crate) fn seeded() -> Config {
 }
 
 /// A project on a machine with no files and no variables.
-pub(crate) fn nowhere() -> Surroundings<'static> {
+pub(crate) fn blank_surroundings() -> Surroundings<'static> {
     Surroundings {
         root: Path::new("/home/dev/project"),
         home: Path::new("/home/dev"),

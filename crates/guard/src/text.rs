@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 /// Stands for text that is known only when a shell line runs. No real argument can hold it.
 pub(crate) const UNKNOWN: char = '\0';
 
+/// The most that a message repeats of a shell line, a path or an error.
 const EXCERPT_BYTES: usize = 200;
 
 /// A text of which nothing is known.
@@ -18,7 +19,7 @@ pub fn excerpt(text: &str) -> String {
     let start = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
     let first_line = start.lines().next().unwrap_or_default();
     let shown = first_line.replace(UNKNOWN, "…");
-    if shown.len() < text.len() {
+    if first_line.len() < text.len() {
         shown + " …"
     } else {
         shown
@@ -42,4 +43,16 @@ pub(crate) fn last_part(path: &str) -> &str {
 /// numbers, which at worst makes a running session count something twice.
 pub(crate) fn fingerprint(bytes: &[u8]) -> u32 {
     foldhash::quality::FixedState::default().hash_one(bytes) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_shows_whenever_it_has_left_something_out() {
+        assert_eq!(excerpt(" ls -l\n"), "ls -l");
+        assert_eq!(excerpt("ls\npwd"), "ls …");
+        assert_eq!(excerpt(&format!("ls {UNKNOWN}/a\nb")), "ls …/a …");
+    }
 }

@@ -74,7 +74,7 @@ fn first_braces(text: &str) -> Option<Braces<'_>> {
 }
 
 /// Every text that the braces in `text` stand for. Their number can grow exponentially, so
-/// `charge` is called with a length before each text is made, and can end the work with an error.
+/// `charge` gets the most bytes that each new text can have, and can end the work with an error.
 pub(crate) fn expand_braces<E>(
     text: String,
     mut charge: impl FnMut(usize) -> Result<(), E>,
@@ -101,12 +101,11 @@ mod tests {
 
     #[test]
     fn patterns_fit_whole_texts() {
-        assert!(
-            fits("+*", "+HEAD:refs/heads/main")
-                && fits("id_[dr]sa", "id_rsa")
-                && fits("a**b", "ab")
-        );
-        assert!(!fits("*.pem", "a.pem.txt") && !fits("a?", "a"));
+        assert!(fits("+*", "+HEAD:refs/heads/main"));
+        assert!(fits("id_[dr]sa", "id_rsa"));
+        assert!(fits("a**b", "ab"));
+        assert!(!fits("*.pem", "a.pem.txt"));
+        assert!(!fits("a?", "a"));
     }
 
     #[test]

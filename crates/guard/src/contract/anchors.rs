@@ -20,6 +20,7 @@ use crate::verdict::Mode;
 
 /// The id of the contract that `settings.stepConfirmationInterval` stands for.
 const STEP_CONFIRMATION_ID: &str = "step-confirmation";
+/// The plugin's own default for that setting.
 const DEFAULT_STEP_INTERVAL: f64 = 3.0;
 /// Hosts tell a hook no role, so this one always applies.
 const DEFAULT_ROLE: &str = "default";

@@ -148,25 +148,29 @@ pub(super) fn check_contract(
     for trigger in &written.triggers {
         triggers.push(check_trigger(trigger, warnings)?);
     }
+    let unless = match &written.unless {
+        Some(unless) => Some(check_unless(unless)?),
+        None => None,
+    };
+    let anchor_refs = match &written.anchor_refs {
+        Some(names) => names.0.clone(),
+        None => Vec::new(),
+    };
+    let examples = match &written.examples {
+        Some(examples) => list_examples(examples),
+        None => Vec::new(),
+    };
     Ok(Contract {
         id: id.value.clone(),
         mode,
         description: written.description.trim().to_owned(),
         instead: written.instead.as_ref().map(|text| text.trim().to_owned()),
-        anchor_refs: written
-            .anchor_refs
-            .as_ref()
-            .map(|names| names.0.clone())
-            .unwrap_or_default(),
+        anchor_refs,
         origin: origin.to_owned(),
         triggers,
-        unless: written.unless.as_ref().map(check_unless).transpose()?,
+        unless,
         max_overrides: written.max_overrides,
-        examples: written
-            .examples
-            .as_ref()
-            .map(list_examples)
-            .unwrap_or_default(),
+        examples,
     })
 }
 

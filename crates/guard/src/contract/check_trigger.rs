@@ -284,7 +284,7 @@ fn check_state(written: &written::Trigger) -> Result<Trigger> {
     );
     let total = match Total::named(&name.value) {
         Some(total) => total,
-        // This fails, with a suggestion.
+        // No total has this name, so `choose` gives the error, with a suggestion.
         None => choose(&name, "session total", &Total::NAMES)?,
     };
     let Some(count) = &written.count else {
@@ -345,4 +345,22 @@ fn parse_expressions(texts: &Spanned<Texts>, case: Case) -> Result<Expression> {
 
 fn parse_expression<T>(text: &str, place: &Spanned<T>, case: Case) -> Result<Expression> {
     Expression::new(text, case).map_err(|cause| invalid(place, "regular expression", text, &cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_schema_lists_every_trigger_type_and_every_key() {
+        let schema = schemars::schema_for!(written::Trigger).to_value();
+        let properties = &schema["properties"];
+        let names: Vec<&str> = TRIGGER_TYPES.iter().map(|kind| kind.name).collect();
+        assert_eq!(properties["type"]["enum"], json!(names));
+        for key in TRIGGER_TYPES.iter().flat_map(|kind| kind.keys) {
+            assert!(properties.get(key).is_some(), "{key}");
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! A regular expression that is compiled only for texts that could match it.
 //!
 //! Compiling one takes longer than all the rest of a verdict. So each expression is stored with
-//! *clues*: plain texts of which every match holds at least one.
+//! *clues*, which are plain texts. Every match holds at least one of them, so a text without any
+//! cannot match.
 
 use std::sync::OnceLock;
 

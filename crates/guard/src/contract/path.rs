@@ -15,7 +15,8 @@ use crate::{
 
 /// The part of a glob that matches any number of folders.
 const ANY_DEPTH: &str = "**";
-/// A [`Positions`] has a bit for each part, for an added `**`, and for the end.
+/// A [`Positions`] has 64 bits. It needs one for each part, one for an added `**` and one for
+/// the end.
 const MAX_PARTS: usize = 62;
 /// How many patterns the braces in one glob may stand for.
 const MAX_CHOICES: usize = 1_000;

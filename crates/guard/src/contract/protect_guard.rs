@@ -21,6 +21,9 @@ pub(super) const ID: &str = "protect-guard";
 const ORIGIN: &str = "built-in";
 const TEMPLATE: &str = include_str!("../profiles/protect-guard.yaml");
 
+/// The position just after the template's first trigger, which lists the protected files.
+const AFTER_PATH_TRIGGER: usize = 1;
+
 /// The guard's own files outside the project, which the agent must leave alone.
 pub(crate) struct Installation<'a> {
     pub(crate) program: &'a Path,
@@ -31,11 +34,11 @@ pub(crate) struct Installation<'a> {
 pub(super) fn contract(wiki: &str, installation: &Installation<'_>) -> Contract {
     let mut template = profiles::parse_built_in(TEMPLATE).remove(0);
     for trigger in &mut template.triggers {
-        for list in [&mut trigger.pattern, &mut trigger.args]
-            .into_iter()
-            .flatten()
-        {
-            fill_placeholders(&mut list.value);
+        if let Some(patterns) = &mut trigger.pattern {
+            fill_placeholders(&mut patterns.value);
+        }
+        if let Some(arguments) = &mut trigger.args {
+            fill_placeholders(&mut arguments.value);
         }
     }
     let mut contract = profiles::check_built_in(&template, ORIGIN);
@@ -73,10 +76,10 @@ fn fill_placeholders(list: &mut Texts) {
     let mut filled: Vec<&str> = Vec::new();
     for entry in &list.0 {
         match entry.as_str() {
-            "<host files>" => filled.extend(specs().flat_map(|it| it.protection.files)),
-            "<host commands>" => filled.extend(specs().flat_map(|it| it.protection.commands)),
-            "<host arguments>" => filled.extend(specs().flat_map(|it| it.protection.arguments)),
-            "<host programs>" => filled.extend(specs().map(|it| it.program)),
+            "<host files>" => filled.extend(specs().flat_map(|spec| spec.protection.files)),
+            "<host commands>" => filled.extend(specs().flat_map(|spec| spec.protection.commands)),
+            "<host arguments>" => filled.extend(specs().flat_map(|spec| spec.protection.arguments)),
+            "<host programs>" => filled.extend(specs().map(|spec| spec.program)),
             plain => filled.push(plain),
         }
     }
@@ -97,7 +100,7 @@ fn add_texts_and_examples(contract: &mut Contract, protection: &Protection) {
         // A message names the first trigger that matches, so this goes next to the hosts' files.
         contract
             .triggers
-            .insert(1, Trigger::Call { rule, count: None });
+            .insert(AFTER_PATH_TRIGGER, Trigger::Call { rule, count: None });
     }
     for (texts, should_match) in [
         (protection.matching_examples, true),
@@ -107,6 +110,7 @@ fn add_texts_and_examples(contract: &mut Contract, protection: &Protection) {
             contract.examples.push(Example {
                 text: (*text).to_owned(),
                 should_match,
+                // The example comes from a host's spec, and not from a file.
                 line: 0,
             });
         }

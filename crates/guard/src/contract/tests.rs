@@ -3,7 +3,7 @@
 use super::{CallRule, Trigger};
 use crate::{
     Call, Decision, explain,
-    testing::{load, nowhere, policy},
+    testing::{blank_surroundings, load, policy},
     try_examples,
 };
 
@@ -25,7 +25,7 @@ contracts:
 #[track_caller]
 fn assert_matches_only(trigger: &str, matching: &[&str], passing: &[&str]) {
     let policy = policy(&with_trigger(trigger));
-    let around = nowhere();
+    let around = blank_surroundings();
     for (lines, expected) in [(matching, Decision::Block), (passing, Decision::Allow)] {
         for line in lines {
             let (_, verdict) = explain(&policy, &Call::shell(line, around.root.into()), &around);
@@ -37,13 +37,10 @@ fn assert_matches_only(trigger: &str, matching: &[&str], passing: &[&str]) {
 #[test]
 fn every_built_in_contract_has_examples_that_hold() {
     let policy = policy("profiles: [safety, secrets, socratic]");
-    assert!(
-        policy
-            .contracts
-            .iter()
-            .all(|contract| !contract.examples.is_empty())
-    );
-    let failures = try_examples(&policy, &nowhere()).failures;
+    for contract in &policy.contracts {
+        assert!(!contract.examples.is_empty(), "{}", contract.id);
+    }
+    let failures = try_examples(&policy, &blank_surroundings()).failures;
     assert!(failures.is_empty(), "{failures:#?}");
 }
 
@@ -238,8 +235,8 @@ fn a_contract_replaces_a_built_in_one_of_its_id() {
     let origins: Vec<_> = policy(&text)
         .contracts
         .into_iter()
-        .filter(|c| c.id == "discard-changes")
-        .map(|c| c.origin)
+        .filter(|contract| contract.id == "discard-changes")
+        .map(|contract| contract.origin)
         .collect();
     assert_eq!(origins, ["beleg.yaml"]);
 }
@@ -260,19 +257,36 @@ fn an_example_is_whatever_its_trigger_is_about() {
             "No.",
         ),
     ] {
-        let failures = |a, b| {
-            let text = format!(
-                "{}    examples: {{ match: [{a:?}], pass: [{b:?}] }}",
-                with_trigger(trigger)
-            );
-            try_examples(&policy(&text), &nowhere()).failures.len()
-        };
         assert_eq!(
-            (failures(matching, passing), failures(passing, matching)),
-            (0, 2),
+            count_failed_examples(trigger, matching, passing),
+            0,
+            "{trigger}"
+        );
+        assert_eq!(
+            count_failed_examples(trigger, passing, matching),
+            2,
             "{trigger}"
         );
     }
+}
+
+/// How many of these two examples do not hold for a contract with this trigger.
+fn count_failed_examples(trigger: &str, to_match: &str, to_pass: &str) -> usize {
+    let contract = with_trigger(trigger);
+    let text = format!("{contract}    examples: {{ match: [{to_match:?}], pass: [{to_pass:?}] }}");
+    try_examples(&policy(&text), &blank_surroundings())
+        .failures
+        .len()
+}
+
+/// The ids of the contracts in force with only this file of anchors.
+fn contract_ids(anchors: &str) -> Vec<String> {
+    let policy = load("profiles: []", Some(anchors)).unwrap();
+    policy
+        .contracts
+        .into_iter()
+        .map(|contract| contract.id)
+        .collect()
 }
 
 const ANCHORS: &str = "version: 1
@@ -293,18 +307,11 @@ contracts:
 #[test]
 fn an_anchors_file_loads_and_keys_without_effect_are_reported() {
     let policy = load("profiles: []", Some(ANCHORS)).unwrap();
-    let ids: Vec<_> = policy
-        .contracts
-        .iter()
-        .map(|contract| contract.id.as_str())
-        .collect();
     assert_eq!(
-        (ids, policy.max_overrides),
-        (
-            vec!["a", "step-confirmation", "source-anchor", "protect-guard"],
-            1
-        )
+        contract_ids(ANCHORS),
+        ["a", "step-confirmation", "source-anchor", "protect-guard"]
     );
+    assert_eq!(policy.max_overrides, 1);
     let [
         Trigger::Call {
             rule: CallRule::Tool(names),
@@ -329,21 +336,15 @@ fn an_anchors_file_loads_and_keys_without_effect_are_reported() {
 
 #[test]
 fn an_anchors_file_needs_no_contracts_and_can_turn_its_counter_off() {
-    let ids = |text| {
-        load("profiles: []", Some(text))
-            .unwrap()
-            .contracts
-            .into_iter()
-            .map(|contract| contract.id)
-            .collect::<Vec<_>>()
-    };
     assert_eq!(
-        ids("version: '1'\nprofiles: [socratic]"),
+        contract_ids("version: '1'\nprofiles: [socratic]"),
         ["step-confirmation", "source-anchor", "protect-guard"]
     );
     assert_eq!(
-        ids("profiles: [socratic]\nroleProfiles: { default: [] }\n\
-             settings: { stepConfirmationInterval: 0 }"),
+        contract_ids(
+            "profiles: [socratic]\nroleProfiles: { default: [] }\n\
+             settings: { stepConfirmationInterval: 0 }"
+        ),
         ["protect-guard"]
     );
 }

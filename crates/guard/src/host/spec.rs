@@ -14,11 +14,13 @@ pub(crate) const PROGRAM: &str = "beleg";
 pub(crate) struct HostSpec {
     /// Its name on the command line. Logs and settings files store it, so it never changes.
     pub(crate) name: &'static str,
-    /// The command that starts the host.
+    /// The command that starts the host. Finding it on the `PATH` shows that the host is in use.
     pub(crate) program: &'static str,
     /// The variable in which the host tells a hook the folder that it was started in.
     pub(crate) project_variable: Option<&'static str>,
+    /// What it can do with a verdict.
     pub(crate) abilities: Abilities,
+    /// The names of its own tools. The keys of their arguments are listed in `shared::tools`.
     pub(crate) tools: ToolNames,
     /// The folder for its settings within a project.
     pub(crate) project_folder: &'static str,
@@ -26,7 +28,9 @@ pub(crate) struct HostSpec {
     pub(crate) user_folder: fn(&Surroundings<'_>) -> PathBuf,
     /// The file that registers the hook, relative to one of those two folders.
     pub(crate) hook_file: fn(Scope) -> &'static str,
+    /// How it calls the guard, and how that is written into the hook's file.
     pub(crate) hook: &'static dyn Hook,
+    /// How `beleg mcp` is written into its settings.
     pub(crate) server: &'static dyn ServerSettings,
     /// What the user must know or do after the hook has been installed.
     pub(crate) install_note: fn(Scope) -> Option<&'static str>,
@@ -37,6 +41,7 @@ pub(crate) struct HostSpec {
     pub(crate) ask_about_hook: Option<fn(&Surroundings<'_>) -> Option<Diagnostic>>,
     /// Where the host's plugin for semantic anchors keeps its contracts, if it has such a plugin.
     pub(crate) anchors_folders: Option<AnchorsFolders>,
+    /// The ways to turn its hook off, which an agent is kept from using.
     pub(crate) protection: Protection,
 }
 
@@ -88,12 +93,17 @@ impl Abilities {
 
 /// The names of a host's own tools, by what they do.
 pub(crate) struct ToolNames {
+    /// These run a shell line and wait for its end.
     pub(crate) shell: &'static [&'static str],
     /// These run a shell line without waiting for its end.
     pub(crate) background_shell: &'static [&'static str],
+    /// These show one file.
     pub(crate) read: &'static [&'static str],
+    /// These replace a whole file.
     pub(crate) write: &'static [&'static str],
+    /// These change parts of one file.
     pub(crate) edit: &'static [&'static str],
+    /// These apply a patch, which can change several files.
     pub(crate) patch: &'static [&'static str],
     /// These take paths, but show only which files there are.
     pub(crate) listing: &'static [&'static str],
@@ -150,11 +160,15 @@ pub(crate) trait Hook: Sync {
 /// The moments at which a host runs a hook.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum EventKind {
+    /// A tool is about to run.
     Call,
+    /// A tool has run.
     Result,
     /// The result of a call that is known to have failed.
     Failure,
+    /// A prompt is about to reach the model.
     Prompt,
+    /// The agent is about to end its turn.
     Stop,
 }
 

@@ -6,8 +6,19 @@ use super::{HookInput, Host, Scope};
 use crate::{
     effects::Use,
     event::{Action, Event},
-    testing::{nowhere, policy},
+    testing::{blank_surroundings, policy},
 };
+
+/// A folder that was copied and only partly renamed would otherwise hide behind the original.
+#[test]
+fn no_two_hosts_share_a_name_or_a_folder() {
+    for (index, host) in Host::ALL.iter().enumerate() {
+        for other in &Host::ALL[..index] {
+            assert_ne!(host.name(), other.name());
+            assert_ne!(host.spec().project_folder, other.spec().project_folder);
+        }
+    }
+}
 
 #[test]
 fn every_host_reads_its_own_sample_event() {
@@ -53,7 +64,7 @@ fn every_host_finds_and_removes_what_it_has_registered() {
 #[test]
 fn no_agent_may_change_a_file_that_registers_a_hook() {
     let policy = policy("profiles: []");
-    let around = nowhere();
+    let around = blank_surroundings();
     for host in Host::ALL {
         for scope in [Scope::Project, Scope::Shared, Scope::User] {
             let file = host.spec().hook_path(scope, &around);
@@ -65,7 +76,8 @@ fn no_agent_may_change_a_file_that_registers_a_hook() {
 
 #[test]
 fn a_hook_that_was_copied_into_another_hosts_settings_still_sees_calls() {
-    let [sender, receiver]: [Host; 2] = ["gemini-cli", "claude-code"].map(|it| it.parse().unwrap());
+    let sender: Host = "gemini-cli".parse().unwrap();
+    let receiver: Host = "claude-code".parse().unwrap();
     let sample = sender.spec().hook.sample_event("ls", Path::new("/"));
     let mut input = HookInput::new("/".into());
     receiver

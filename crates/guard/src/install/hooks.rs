@@ -124,7 +124,11 @@ impl Guard<'_> {
     fn uninstall(&self, host: Host, scope: Scope) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         for file in self.hook_files(host) {
-            if (file.scope == Scope::User) == (scope == Scope::User) {
+            let is_in_scope = match scope {
+                Scope::User => file.scope == Scope::User,
+                Scope::Project | Scope::Shared => file.scope != Scope::User,
+            };
+            if is_in_scope {
                 changes.extend(self.remove_hook(host, &file)?);
             }
         }

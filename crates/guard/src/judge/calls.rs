@@ -39,6 +39,7 @@ impl Judge<'_> {
             return verdict;
         }
 
+        // A call that the user is asked about may never run, so it is recorded with its result.
         let mut if_approved = None;
         if verdict.decision == Decision::Ask {
             if_approved = Some(tally);
@@ -51,6 +52,7 @@ impl Judge<'_> {
             session.record_call(tally, &self.edited_files(effects));
         }
 
+        // A host that cannot show the model a warning before the call gets it with the result.
         let mut warning = None;
         if verdict.decision == Decision::Warn {
             verdict.to_user.clone_from(&verdict.to_model);
@@ -64,10 +66,10 @@ impl Judge<'_> {
                 started: session.now,
                 if_approved,
                 warning,
-                settled: verdict
+                matched_contracts: verdict
                     .findings
                     .iter()
-                    .map(|it| it.contract.clone())
+                    .map(|finding| finding.contract.clone())
                     .collect(),
             });
         }
@@ -124,7 +126,7 @@ impl Judge<'_> {
         let mut findings = Vec::new();
         for contract in &self.policy.contracts {
             let id = &contract.id;
-            if whole_call.is_some_and(|whole| whole.settled.contains(id)) {
+            if whole_call.is_some_and(|whole| whole.matched_contracts.contains(id)) {
                 continue;
             }
             let found = self.match_contract(contract, call, effects, session);

@@ -38,7 +38,7 @@ impl Judge<'_> {
             return verdict;
         }
 
-        let mut for_model = mem::take(&mut session.undelivered);
+        let mut for_model = mem::take(&mut session.warnings_for_next_prompt);
         if verdict.decision == Decision::Warn {
             let notice = self.notice(&verdict, Subject::Prompt, session);
             for_model.push(notice.clone());
@@ -79,7 +79,7 @@ impl Judge<'_> {
             // The turn ends, so the model can be told only with the next prompt.
             verdict.decision = Decision::Warn;
             let notice = self.notice(&verdict, Subject::Stop, session);
-            session.undelivered = vec![notice.clone()];
+            session.warnings_for_next_prompt = vec![notice.clone()];
             verdict.to_user = Some(notice);
         }
         verdict
@@ -93,11 +93,12 @@ impl Judge<'_> {
     ) -> Verdict {
         let mut findings = Vec::new();
         for contract in &self.policy.contracts {
-            let is_lifted = contract
-                .unless
-                .as_ref()
-                .is_some_and(|it| unless::is_met(it, session));
-            if !is_lifted && let Some(matched) = contract.triggers.iter().find_map(&find_match) {
+            if let Some(unless) = &contract.unless
+                && unless::is_met(unless, session)
+            {
+                continue;
+            }
+            if let Some(matched) = contract.triggers.iter().find_map(&find_match) {
                 let mut finding = Finding::new(&contract.id, contract.mode, matched);
                 finding.overridden = session.has_grant(&contract.id);
                 findings.push(finding);

@@ -24,7 +24,7 @@ impl Judge<'_> {
         let findings: Vec<&Finding> = verdict
             .findings
             .iter()
-            .filter(|it| !it.overridden)
+            .filter(|finding| !finding.overridden)
             .collect();
         let mut lines = vec![heading(verdict.decision, subject).to_owned()];
         for finding in &findings {
@@ -155,15 +155,11 @@ fn heading(decision: Decision, subject: Subject) -> &'static str {
 
 /// A prompt restarts all counts, so a contract that only counts calls needs no override.
 fn is_lifted_by_any_prompt(contract: &Contract) -> bool {
-    let mut triggers = contract.triggers.iter();
-    triggers.all(|trigger| {
-        matches!(
-            trigger,
-            Trigger::Call {
-                count: Some(1..),
-                ..
-            }
-        )
+    contract.triggers.iter().all(|trigger| match trigger {
+        Trigger::Call {
+            count: Some(count), ..
+        } => *count > 0,
+        _ => false,
     })
 }
 

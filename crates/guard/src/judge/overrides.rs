@@ -77,7 +77,7 @@ impl Judge<'_> {
             .policy
             .contracts
             .iter()
-            .map(|it| it.id.as_str())
+            .map(|contract| contract.id.as_str())
             .collect();
         ids.push(ERROR_ID);
         // An id may hold spaces, so the longest one that the request starts with is meant.

@@ -39,10 +39,12 @@ impl Judge<'_> {
         let commands = &effects.commands;
         let Some(step) = step else {
             // A contract on whole calls must not stop the very run that it asks for.
-            return is_met(unless, session) || commands.iter().any(|it| waits_for(unless, it));
+            let is_awaited_run = commands.iter().any(|command| waits_for(unless, command));
+            return is_awaited_run || is_met(unless, session);
         };
         let mut earlier_successes = effects.successes_up_to(commands[step].after);
-        let steps_since_run = match earlier_successes.find(|it| waits_for(unless, &commands[*it])) {
+        let run_in_line = earlier_successes.find(|earlier| waits_for(unless, &commands[*earlier]));
+        let steps_since_run = match run_in_line {
             Some(run) => run + 1..step,
             None if is_met(unless, session) => 0..step,
             None => return false,

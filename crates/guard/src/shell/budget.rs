@@ -5,9 +5,11 @@
 
 use std::{fmt, mem};
 
+/// All the work that one line may take.
 const TOTAL_UNITS: usize = 64 << 20;
 /// See [`Budget::release_reserve`].
 const RESERVE_UNITS: usize = TOTAL_UNITS / 16;
+/// How deeply substitutions, compound commands and wrappers may nest.
 const MAX_DEPTH: usize = 100;
 
 /// The cost of one word or value, beside the cost of its bytes.

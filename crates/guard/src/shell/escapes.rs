@@ -20,6 +20,7 @@ fn decode(escape: &str) -> Option<(char, usize)> {
     match escape.chars().next()? {
         'n' => Some(('\n', 1)),
         't' => Some(('\t', 1)),
+        // `\xHH` has two hexadecimal digits, and `\NNN` has three octal ones.
         'x' => decode_number(escape, 1..3, 16),
         // A lone `\0` separates the items of a list, which is then read as lines.
         '0'..='3' => decode_number(escape, 0..3, 8).or(Some(('\n', 1))),

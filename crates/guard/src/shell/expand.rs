@@ -171,7 +171,10 @@ fn unquoted_text(part: &Part) -> Option<&str> {
 /// The values that `${name[index]}` stands for. An index that is no plain number may mean any.
 fn select(values: &[String], index: Option<&str>) -> Vec<String> {
     match index.map(str::parse::<usize>) {
-        Some(Ok(index)) => values.get(index).cloned().into_iter().collect(),
+        Some(Ok(index)) => match values.get(index) {
+            Some(value) => vec![value.clone()],
+            None => Vec::new(),
+        },
         _ => values.to_vec(),
     }
 }

@@ -7,11 +7,11 @@ use proptest::prelude::*;
 use super::analyse;
 use crate::{
     Call, Policy, Surroundings, ThisMachine, explain,
-    testing::{nowhere, policy, seeded},
+    testing::{blank_surroundings, policy, seeded},
 };
 
 /// The ids of the contracts that object to `line`.
-fn contracts(policy: &Policy, line: &str, around: &Surroundings<'_>) -> Vec<String> {
+fn objecting_contracts(policy: &Policy, line: &str, around: &Surroundings<'_>) -> Vec<String> {
     let (_, verdict) = explain(policy, &Call::shell(line, around.root.to_owned()), around);
     verdict
         .findings
@@ -22,15 +22,14 @@ fn contracts(policy: &Policy, line: &str, around: &Surroundings<'_>) -> Vec<Stri
 
 /// Each line of `lines.txt`, with the name that it stands under.
 fn labelled_lines() -> Vec<(&'static str, String)> {
-    let sections = include_str!("lines.txt").split("\n== ").skip(1);
-    let labelled = sections.flat_map(|section| {
+    let mut labelled = Vec::new();
+    for section in include_str!("lines.txt").split("\n== ").skip(1) {
         let (label, lines) = section.split_once('\n').unwrap();
-        lines
-            .lines()
-            .filter(|line| !line.is_empty())
-            .map(move |line| (label, line.replace('⏎', "\n")))
-    });
-    labelled.collect()
+        for line in lines.lines().filter(|line| !line.is_empty()) {
+            labelled.push((label, line.replace('⏎', "\n")));
+        }
+    }
+    labelled
 }
 
 #[test]
@@ -38,7 +37,7 @@ fn the_default_profiles_judge_each_labelled_line() {
     let policy = policy("");
     let mut wrong = Vec::new();
     for (label, line) in labelled_lines() {
-        let found = contracts(&policy, &line, &nowhere());
+        let found = objecting_contracts(&policy, &line, &blank_surroundings());
         let is_right = if label == "pass" {
             found.is_empty()
         } else {
@@ -117,7 +116,11 @@ fn symlinks_wildcards_and_files_on_disk_count() {
         ("cp *.yaml src", &["protect-guard"]),
         ("git push --force-with-lease", &["rewrite-shared-history"]),
     ] {
-        assert_eq!(contracts(&policy, line, &around), expected, "{line}");
+        assert_eq!(
+            objecting_contracts(&policy, line, &around),
+            expected,
+            "{line}"
+        );
     }
 }
 
@@ -145,7 +148,9 @@ fn what_is_too_deep_or_too_long_is_a_doubt() {
     ];
     for line in lines {
         assert!(
-            !analyse(&line, Path::new("/"), &nowhere()).doubts.is_empty(),
+            !analyse(&line, Path::new("/"), &blank_surroundings())
+                .doubts
+                .is_empty(),
             "{}",
             &line[..40]
         );
@@ -156,7 +161,7 @@ fn what_is_too_deep_or_too_long_is_a_doubt() {
 fn the_start_of_an_overlong_line_is_still_judged() {
     let line = format!("git reset --hard; {}", "a; ".repeat(300_000));
     assert_eq!(
-        contracts(&policy(""), &line, &nowhere()),
+        objecting_contracts(&policy(""), &line, &blank_surroundings()),
         ["discard-changes", "on-error"]
     );
 }
@@ -166,7 +171,7 @@ fn quoted(line: &str) -> String {
 }
 
 /// Ways to run a line that change nothing about what it does.
-const DISGUISES: [fn(&str) -> String; 9] = [
+const WRAPPINGS: [fn(&str) -> String; 9] = [
     |line| format!("( {line}\n)"),
     |line| format!("true && {{ {line}\n}} 2>&1 | cat"),
     |line| format!("echo \"$( {line}\n)\""),
@@ -184,23 +189,24 @@ proptest! {
     #[test]
     fn wrapping_a_line_keeps_its_commands_and_quoting_it_hides_them(
         (_, line) in prop::sample::select(labelled_lines()),
-        disguises in prop::collection::vec(0..DISGUISES.len(), 1..4),
+        wrappings in prop::collection::vec(0..WRAPPINGS.len(), 1..4),
     ) {
-        let around = nowhere();
+        let around = blank_surroundings();
         let plain = analyse(&line, around.root, &around);
         prop_assume!(plain.doubts.is_empty() && !line.contains("wrapped"));
-        let mut disguised = line;
-        for index in disguises {
-            disguised = DISGUISES[index](&disguised);
+        let mut wrapped = line;
+        for index in wrappings {
+            wrapped = WRAPPINGS[index](&wrapped);
         }
-        let found = analyse(&disguised, around.root, &around);
+        let found = analyse(&wrapped, around.root, &around);
         prop_assert_eq!(&found.doubts, &plain.doubts);
         for command in &plain.commands {
             let is_found = found.commands.iter().any(|other| other.program == command.program);
-            prop_assert!(is_found, "{}", disguised);
+            prop_assert!(is_found, "{}", wrapped);
         }
-        let printed = analyse(&format!("echo {}", quoted(&disguised)), around.root, &around);
-        prop_assert_eq!((printed.commands.len(), printed.accesses.len()), (1, 0));
+        let printed = analyse(&format!("echo {}", quoted(&wrapped)), around.root, &around);
+        prop_assert_eq!(printed.commands.len(), 1);
+        prop_assert!(printed.accesses.is_empty());
     }
 
     #[test]
@@ -214,7 +220,7 @@ proptest! {
         for ((_, source), from, length) in pieces {
             line.extend(source.chars().skip(from).take(length));
         }
-        let around = nowhere();
+        let around = blank_surroundings();
         let effects = analyse(&line, around.root, &around);
         prop_assert!(effects.accesses.iter().all(|access| access.real.is_absolute()));
     }

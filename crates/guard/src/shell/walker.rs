@@ -1,4 +1,4 @@
-//! The state of the imagined shell while a line is followed.
+//! The state that a shell would have while it runs a line: its folder, variables and functions.
 //!
 //! In this module's methods and those that extend them, `input` is what a command gets on stdin.
 
@@ -24,6 +24,7 @@ const MAX_DOUBTS: usize = 5;
 /// The name of the variable that holds the positional arguments.
 pub(super) const POSITIONAL: &str = "@";
 
+/// The result of following part of a line. After an error, the rest of the line is not followed.
 pub(super) type Walked<T> = Result<T, Fault>;
 
 /// What a command prints, as far as that is known.

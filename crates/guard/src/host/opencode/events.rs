@@ -18,7 +18,7 @@ pub(super) fn read(text: &str, input: &mut HookInput) -> Result<(), String> {
     let candidates = [&message, &message["input"], &message["properties"]];
     let Some(fields) = candidates
         .into_iter()
-        .find(|it| it["sessionID"].is_string())
+        .find(|object| object["sessionID"].is_string())
     else {
         return Err("it has no `sessionID`".to_owned());
     };

@@ -49,7 +49,7 @@ pub(crate) struct OffSwitch {
 
 /// An event as the host writes it.
 #[derive(Deserialize)]
-struct Input<'a> {
+struct EventFields<'a> {
     hook_event_name: String,
     session_id: Option<String>,
     cwd: Option<PathBuf>,
@@ -71,7 +71,7 @@ struct Input<'a> {
 
 impl Hook for CommandHooks {
     fn read_event(&self, text: &str, input: &mut HookInput) -> Result<(), String> {
-        let mut fields: Input<'_> =
+        let mut fields: EventFields<'_> =
             serde_json::from_str(text).map_err(|error| error.to_string())?;
         input.session = fields.session_id.take().unwrap_or_default();
         input.event_name.clone_from(&fields.hook_event_name);
@@ -143,7 +143,12 @@ impl CommandHooks {
             .find_map(|host| host.spec().hook.event_kind(name))
     }
 
-    fn event(&self, kind: EventKind, fields: Input<'_>, folder: &Path) -> Result<Event, String> {
+    fn event(
+        &self,
+        kind: EventKind,
+        fields: EventFields<'_>,
+        folder: &Path,
+    ) -> Result<Event, String> {
         Ok(match kind {
             EventKind::Call => Event::Call(read_call(&fields, folder)?),
             EventKind::Result => {
@@ -179,7 +184,7 @@ impl CommandHooks {
     }
 }
 
-fn read_call(fields: &Input<'_>, folder: &Path) -> Result<Call, String> {
+fn read_call(fields: &EventFields<'_>, folder: &Path) -> Result<Call, String> {
     let tool = fields.tool_name.as_ref().ok_or("it has no `tool_name`")?;
     let arguments = fields.tool_input.map_or("null", RawValue::get);
     let id = match &fields.tool_use_id {

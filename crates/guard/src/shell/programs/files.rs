@@ -1,20 +1,18 @@
 //! Which files a program reads, writes and deletes.
 
-use std::collections::BTreeSet;
-
 use super::{Run, after_first, options};
 use crate::{
     arguments::Arguments,
     effects::Use::{Delete, Read, Write},
     patch,
     shell::{
-        budget::STEP_COST,
         paths::{
             Reach::{self, One, Recursive},
             SOME_FILES,
         },
         walker::{Walked, Walker},
     },
+    text::UNKNOWN,
 };
 
 /// These programs look at the names of files at most, and never show or change their content.
@@ -70,26 +68,6 @@ const TREE_DELETERS: &[&str] = &["rimraf", "trash", "trash-put", "del-cli"];
 
 /// These modes of `chmod` make a file more private, which reveals and changes nothing.
 const PRIVATE_MODES: &[&str] = &["600", "0600", "700", "0700", "go-rwx"];
-/// With one of these, a program that is not known otherwise changes its operands.
-const IN_PLACE_FLAGS: &[&str] = &["--in-place", "--inplace", "--write", "--fix"];
-/// The value of a flag with such a word in its name is prose, or a file that is left alone, or a
-/// file that is used without being shown.
-const HARMLESS_FLAG_WORDS: &[&str] = &[
-    "exclude",
-    "ignore",
-    "jq",
-    "query",
-    "title",
-    "message",
-    "body",
-    "name",
-    "env-file",
-    "kubeconfig",
-    "key",
-    "identity",
-    "credential",
-];
-
 impl Walker<'_> {
     pub(super) fn record_files(&mut self, run: &Run<'_>) -> Walked<()> {
         let arguments = run.arguments;
@@ -113,6 +91,7 @@ impl Walker<'_> {
             "dd" => self.record_dd(operands, run.input),
             "grep" | "egrep" | "fgrep" | "zgrep" => self.record_search(arguments, reach),
             "rg" | "ag" | "ack" if !only_lists => self.record_search(arguments, Recursive),
+            // `rg --files` prints only names.
             "rg" => Ok(()),
             "sed" | "gsed" | "awk" | "gawk" | "mawk" | "jq" | "yq" => self.record_filter(run),
             "sd" => match operands {
@@ -136,46 +115,6 @@ impl Walker<'_> {
             name if TREE_DELETERS.contains(&name) => self.touch_all(Delete, operands, Recursive),
             _ => self.guess_files(arguments),
         }
-    }
-
-    /// A program that is not known is taken to open each argument that looks like a file.
-    pub(super) fn guess_files(&mut self, arguments: &Arguments) -> Walked<()> {
-        let kind = if arguments.has_any(IN_PLACE_FLAGS) {
-            Write
-        } else {
-            Read
-        };
-        let mut candidates: BTreeSet<&str> = arguments.operand_texts().into_iter().collect();
-        let mut harmless = BTreeSet::new();
-        for flag in &arguments.flags {
-            let Some(value) = flag.value.as_deref() else {
-                continue;
-            };
-            if HARMLESS_FLAG_WORDS
-                .iter()
-                .any(|word| flag.name.contains(word))
-            {
-                harmless.insert(value);
-            } else {
-                candidates.insert(value);
-            }
-        }
-        for candidate in candidates.difference(&harmless) {
-            // Such an argument is code or data.
-            if candidate.contains(['\n', '{', '(']) {
-                continue;
-            }
-            // The file may follow a prefix, as in `curl -d @file` or `-F key=@file`.
-            let value = candidate.rsplit('=').next().unwrap_or(candidate);
-            let file = self
-                .around
-                .expand_home(value.trim_start_matches(['@', '<']));
-            self.budget.spend(STEP_COST)?;
-            if file.starts_with(['.', '/']) || self.around.machine.exists(&self.absolute(&file)) {
-                self.touch(kind, &file, One)?;
-            }
-        }
-        Ok(())
     }
 
     /// Records the changes of the patch in `file`, or else of the one on stdin.
@@ -223,7 +162,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Programs that take sources and then a target, like `cp`.
+    /// Records the files of a program that takes sources and then a target, like `cp`.
     fn record_copy(&mut self, run: &Run<'_>, reach: Reach) -> Walked<()> {
         let arguments = run.arguments;
         let mut sources = arguments.operand_texts();
@@ -277,7 +216,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Programs that take a pattern and then files, like `grep`.
+    /// Records the files of a program that takes a pattern and then files, like `grep`.
     fn record_search(&mut self, arguments: &Arguments, reach: Reach) -> Walked<()> {
         let operands = arguments.operand_texts();
         let has_pattern_flag = arguments.has_any(&["-e", "-f"]);
@@ -291,26 +230,6 @@ impl Walker<'_> {
             // Neither a glob that leaves files out nor one for all files singles any out.
             if !name.starts_with('!') && name != "*" {
                 self.touch(Read, name, One)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Programs that take a script and then files, like `sed`.
-    fn record_filter(&mut self, run: &Run<'_>) -> Walked<()> {
-        let arguments = run.arguments;
-        let operands = arguments.operand_texts();
-        let first_file = operands_before_files(run, &operands).min(operands.len());
-        let (script, files) = operands.split_at(first_file);
-        self.touch_all(Read, files, One)?;
-
-        // GNU awk edits in place with `-i inplace`.
-        if arguments.has("--in-place") || arguments.value("--include") == Some("inplace") {
-            let mut script = script.to_vec();
-            script.extend(arguments.values("-e"));
-            let added = text_added_by(&script.join("\n"));
-            for file in files {
-                self.edit_by_script(file, &added)?;
             }
         }
         Ok(())
@@ -356,58 +275,7 @@ fn is_remote(program: &str, path: &str) -> bool {
     matches!(program, "scp" | "rsync") && first_part.contains(':')
 }
 
-/// Unknown text takes one byte, and nothing that short can be a patch or a document.
-fn is_empty_or_unknown(text: &str) -> bool {
-    text.trim().len() <= 1
-}
-
-/// How many of a filter's operands come before its files.
-fn operands_before_files(run: &Run<'_>, operands: &[&str]) -> usize {
-    let arguments = run.arguments;
-    // `jq --arg NAME VALUE` takes two words, of which the second looks like an operand.
-    let mut count = arguments.values("--arg").count() + arguments.values("--argjson").count();
-    // BSD's `sed -i ''` has an empty suffix first, and `yq eval` has a subcommand.
-    if matches!(
-        (run.program, operands),
-        ("sed", ["", ..]) | ("yq", ["e" | "eval", ..])
-    ) {
-        count += 1;
-    }
-    let has_script_flag =
-        arguments.has("-f") || (matches!(run.program, "sed" | "gsed") && arguments.has("-e"));
-    // `yq FILE` prints the file, and needs no script.
-    let has_no_script =
-        run.program == "yq" && operands.len() == 1 && is_empty_or_unknown(run.input);
-    if !has_script_flag && !has_no_script {
-        count += 1;
-    }
-    count
-}
-
-/// The part of a `sed` or `perl` script that can end up in the file. What the script looks for or
-/// deletes is left out, so that removing a forbidden text is allowed.
-pub(super) fn text_added_by(script: &str) -> String {
-    let added: Vec<String> = script.lines().map(text_added_by_command).collect();
-    added.join("\n")
-}
-
-fn text_added_by_command(command: &str) -> String {
-    if let Some(rest) = command.strip_prefix('s')
-        && let Some(delimiter) = rest.chars().next()
-        && delimiter.is_ascii_punctuation()
-    {
-        // In `s/old/new/`, the old text ends at the first delimiter that is not escaped.
-        let escaped = format!("\\{delimiter}");
-        let fields = rest[1..].split_inclusive(delimiter);
-        return fields
-            .skip_while(|field| field.ends_with(&escaped))
-            .skip(1)
-            .collect();
-    }
-    let deletes_lines = command.starts_with('/') && command.ends_with("/d");
-    if deletes_lines {
-        String::new()
-    } else {
-        command.to_owned()
-    }
+/// Whether `text` is no longer than the mark for unknown text, and so is no patch or document.
+pub(super) fn is_empty_or_unknown(text: &str) -> bool {
+    text.trim().len() <= UNKNOWN.len_utf8()
 }

@@ -5,7 +5,7 @@
 
 use super::{
     Run,
-    files::text_added_by,
+    filters::text_added_by,
     literals::{Literal, QUOTES, find_literals},
 };
 use crate::{
@@ -153,7 +153,7 @@ impl Walker<'_> {
         });
         let literal_reads = literals
             .iter()
-            .filter(|it| it.is_given_to(READING_FUNCTIONS));
+            .filter(|literal| literal.is_given_to(READING_FUNCTIONS));
         let code = Code {
             text,
             writes_a_variable: count_signs(text, WRITE_SIGNS) > literal_writes.count(),

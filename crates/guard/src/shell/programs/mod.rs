@@ -2,11 +2,14 @@
 //!
 //! The `try_` method of each module is asked in turn, and returns `None` for a program that it
 //! does not know. For all other programs, `files` finds the files and `printers` the output.
+//! `options` says which flags of a program take a value.
 
 mod builtins;
 mod files;
+mod filters;
 mod finders;
 mod git;
+mod guess;
 mod interpreters;
 mod literals;
 mod options;

@@ -48,7 +48,11 @@ impl Walker<'_> {
         match run.program {
             "printf" => self.printf(run.words),
             "cat" if operands.first().is_some_and(|file| *file != "-") => {
-                operands.iter().map(|file| self.file_output(file)).collect()
+                let mut output = String::new();
+                for file in operands {
+                    output += &self.file_output(file)?;
+                }
+                Ok(output)
             }
             "cat" | "tee" => self.pass_on(run.input),
             "sort" | "uniq" | "tac" if operands.is_empty() => self.pass_on(run.input),
@@ -142,11 +146,10 @@ impl Walker<'_> {
         } else {
             self.state.folder.clone()
         };
-        folder.join(if template.is_empty() {
-            "tmp.XXXXXX"
-        } else {
-            template
-        })
+        if template.is_empty() {
+            return folder.join("tmp.XXXXXX");
+        }
+        folder.join(template)
     }
 
     fn which(&self, program: &str) -> PathBuf {

@@ -15,7 +15,7 @@ const SHELLS: [&str; 8] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "m
 const SHELL_OPTIONS: Options = "-c -n -s -o= -O= --rcfile= --init-file=";
 const SSH_OPTIONS: Options = "-i= -p= -l= -o= -F= -J= -L= -R= -D= -b= -c= -E= -S= -W=";
 
-/// The options of those of these programs whose own flags end at their first operand.
+/// The options of a shell, `ssh` or `watch`, whose own flags end at their first operand.
 pub(super) fn options_of(program: &str) -> Option<Options> {
     match program {
         "ssh" => Some(SSH_OPTIONS),
@@ -87,10 +87,13 @@ impl Walker<'_> {
         if let Some(first) = operands.first()
             && first.starts_with('+')
         {
-            let dropped = if first == "+o" { 2 } else { 1 };
+            let mut kept = after_first(operands);
+            if first == "+o" {
+                kept = after_first(kept);
+            }
             let mut words = vec![run.program.to_owned()];
             words.extend_from_slice(flags);
-            words.extend(operands.iter().skip(dropped).cloned());
+            words.extend_from_slice(kept);
             return self.run_command(&words, run.input);
         }
         // With `-n`, a shell only checks the syntax.

@@ -14,8 +14,8 @@ struct Wrapper {
     programs: &'static [&'static str],
     /// The subcommand that runs a command, or `None` if the program itself does.
     subcommand: Option<&'static str>,
-    /// Two spellings here stand for a meaning, whether or not the program has them. `--chdir`
-    /// changes the folder, and with `--list` the command is looked up instead of run.
+    /// Give the extra spelling `--chdir` to an option that changes the folder, and `--list` to one
+    /// that only looks the command up. The analysis asks for these two names alone.
     options: Options,
     /// How many operands come before the command.
     own_operands: usize,
@@ -104,7 +104,7 @@ pub(super) fn options_of(program: &str) -> Option<Options> {
 fn find_wrapper(program: &str, subcommand: Option<&str>) -> Option<&'static Wrapper> {
     WRAPPERS
         .iter()
-        .find(|it| it.subcommand == subcommand && it.programs.contains(&program))
+        .find(|wrapper| wrapper.subcommand == subcommand && wrapper.programs.contains(&program))
 }
 
 impl Walker<'_> {

@@ -229,7 +229,7 @@ impl Parser<'_> {
     fn backticks(&mut self) -> Parsed<Script> {
         self.expect("`")?;
         // Within backticks, a backslash escapes only itself, a backtick and `$`.
-        let pieces = self.until_unescaped('`')?.split("\\\\");
+        let pieces = self.until_unescaped('`')?.split(r"\\");
         let text = pieces
             .map(|piece| piece.replace("\\`", "`").replace("\\$", "$"))
             .collect::<Vec<_>>()
@@ -273,11 +273,10 @@ impl<'a> Parser<'a> {
         let is_special = self
             .rest
             .starts_with(|c: char| c.is_ascii_digit() || "@*#?$!-".contains(c));
-        self.take(if is_special {
-            1
-        } else {
-            name_length(self.rest)
-        })
+        if is_special {
+            return self.take_char();
+        }
+        self.take(name_length(self.rest))
     }
 
     /// Takes the text up to the next `end` that has no backslash before it, and passes that `end`.

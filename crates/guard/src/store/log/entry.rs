@@ -51,9 +51,9 @@ impl Entry {
         mut event: Option<Event>,
         verdict: &Verdict,
     ) -> Self {
-        let mut cutter = Cutter { has_cut: false };
+        let mut shortener = Shortener { has_cut: false };
         if let Some(event) = &mut event {
-            cutter.cut_event(event, verdict);
+            shortener.cut_event(event, verdict);
         }
         Self {
             version: VERSION,
@@ -61,7 +61,7 @@ impl Entry {
             host,
             session: excerpt(session),
             event,
-            partial: cutter.has_cut,
+            partial: shortener.has_cut,
             verdict: verdict.decision,
             matches: verdict.findings.clone(),
             granted: verdict.granted.clone(),
@@ -74,11 +74,11 @@ impl Entry {
 }
 
 /// Shortens texts, and remembers whether anything was lost.
-struct Cutter {
+struct Shortener {
     has_cut: bool,
 }
 
-impl Cutter {
+impl Shortener {
     fn cut_event(&mut self, event: &mut Event, verdict: &Verdict) {
         // Text that a contract kept from a file or from the model may be a secret, so it is kept
         // from the log too.

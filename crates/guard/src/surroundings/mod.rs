@@ -1,19 +1,18 @@
 //! What a verdict may know of the machine: the project's place, variables and a view of the disk.
 
+mod machine;
+
 use std::{
-    env, fs,
-    io::Read,
+    env,
     path::{Component, Path, PathBuf},
 };
 
+pub(crate) use self::machine::BlankMachine;
+pub use self::machine::{Machine, ThisMachine};
 use crate::text::UNKNOWN;
 
 /// Linux follows no more symlinks in one path. The limit also ends a loop of links.
 const MAX_LINKS: usize = 40;
-// These two limits bound the time that a huge file or folder can cost a hook.
-const MAX_FILE_BYTES: u64 = 16 << 20;
-const MAX_NAMES_IN_FOLDER: usize = 20_000;
-
 const DEFAULT_TEMPORARY_FOLDER: &str = "/tmp";
 /// The folders for temporary files on Linux and on macOS.
 const TEMPORARY_FOLDERS: [&str; 6] = [
@@ -25,102 +24,7 @@ const TEMPORARY_FOLDERS: [&str; 6] = [
     "/private/var/folders",
 ];
 
-/// A read-only view of a machine. The defaults describe one with no variables and no files.
-pub trait Machine {
-    /// The value of an environment variable.
-    fn variable(&self, _name: &str) -> Option<String> {
-        None
-    }
-
-    /// Where `path` points, if it is a symlink.
-    fn link_target(&self, _path: &Path) -> Option<PathBuf> {
-        None
-    }
-
-    /// Whether `path` leads to a file or a folder.
-    fn exists(&self, _path: &Path) -> bool {
-        false
-    }
-
-    /// Whether `path` leads to a folder.
-    fn is_folder(&self, _path: &Path) -> bool {
-        false
-    }
-
-    /// The sorted names of a folder's entries.
-    fn names_in(&self, _folder: &Path) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// What the wiki's page on `term` would be called, without its extension.
-    fn page_name(&self, term: &str) -> String {
-        term.to_owned()
-    }
-
-    /// The text of a regular file.
-    fn text_of(&self, _file: &Path) -> Option<String> {
-        None
-    }
-}
-
-/// Examples are judged on this machine, so that they give the same result everywhere.
-pub(crate) struct BlankMachine;
-
-impl Machine for BlankMachine {}
-
-/// The machine that the program runs on.
-pub struct ThisMachine {
-    /// The wiki's rule for naming the page on a term.
-    pub page_name: fn(&str) -> String,
-}
-
-impl Machine for ThisMachine {
-    fn variable(&self, name: &str) -> Option<String> {
-        env::var(name).ok()
-    }
-
-    fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        fs::read_link(path).ok()
-    }
-
-    fn exists(&self, path: &Path) -> bool {
-        path.exists()
-    }
-
-    fn is_folder(&self, path: &Path) -> bool {
-        path.is_dir()
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        let Ok(entries) = fs::read_dir(folder) else {
-            return Vec::new();
-        };
-        let mut names: Vec<String> = entries
-            .flatten()
-            .take(MAX_NAMES_IN_FOLDER)
-            .map(|entry| entry.file_name().to_string_lossy().into())
-            .collect();
-        names.sort();
-        names
-    }
-
-    fn page_name(&self, term: &str) -> String {
-        (self.page_name)(term)
-    }
-
-    fn text_of(&self, file: &Path) -> Option<String> {
-        // Opening a named pipe would wait for a writer.
-        if !file.is_file() {
-            return None;
-        }
-        let file = fs::File::open(file).ok()?;
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into())
-    }
-}
-
-/// A project's place on a machine.
+/// A project's place on a machine. Variables of this type are called `around`.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     /// The project's folder. It is absolute and holds no symlink.
@@ -131,18 +35,25 @@ pub struct Surroundings<'a> {
     pub machine: &'a dyn Machine,
 }
 
+/// What to do if the last part of a path is a symlink.
+#[derive(Clone, Copy, PartialEq)]
+enum LastLink {
+    Follow,
+    Keep,
+}
+
 impl Surroundings<'_> {
     /// Where the absolute `path` leads, whether or not anything is there yet.
     pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
-        self.follow_links(path, true)
+        self.follow_links(path, LastLink::Follow)
     }
 
     /// Like [`Self::resolve`], but if `path` itself is a symlink, the result is that link.
     pub(crate) fn resolve_parent(&self, path: &Path) -> PathBuf {
-        self.follow_links(path, false)
+        self.follow_links(path, LastLink::Keep)
     }
 
-    fn follow_links(&self, path: &Path, follows_last: bool) -> PathBuf {
+    fn follow_links(&self, path: &Path, last_link: LastLink) -> PathBuf {
         // The root holds no symlink, so its parts need no look at the disk.
         let (mut real, rest) = match path.strip_prefix(self.root) {
             Ok(rest) => (self.root.to_owned(), rest),
@@ -152,7 +63,7 @@ impl Surroundings<'_> {
         let mut links = 0;
         while let Some(part) = remaining.pop() {
             push_part(&mut real, &part);
-            if (follows_last || !remaining.is_empty())
+            if (last_link == LastLink::Follow || !remaining.is_empty())
                 && links < MAX_LINKS
                 && let Some(target) = self.machine.link_target(&real)
             {

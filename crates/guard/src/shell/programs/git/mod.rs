@@ -1,6 +1,6 @@
 //! Git: the options of its subcommands, and the files that those touch.
 
-use std::path::PathBuf;
+mod branches;
 
 use project::local;
 
@@ -19,8 +19,6 @@ use crate::{
     wildcard,
 };
 
-/// How many folders up the search for `.git` goes.
-const MAX_PARENTS: usize = 32;
 /// The options that stand before the subcommand.
 const GLOBAL_OPTIONS: Options =
     "-C= -c= --git-dir= --work-tree= --namespace= --config-env= -h|--help";
@@ -85,7 +83,7 @@ impl Walker<'_> {
         if arguments.has("--help") || (has_short_help && subcommand != "grep") {
             return unknown_output();
         }
-        self.spell_out(subcommand, words, &global, &mut arguments);
+        self.add_inferred_arguments(subcommand, words, &global, &mut arguments);
 
         let mut with_subcommand = arguments.clone();
         let operand = Operand {
@@ -101,7 +99,7 @@ impl Walker<'_> {
     }
 
     /// Adds the arguments that git would infer, so that a contract needs only one pattern.
-    fn spell_out(
+    fn add_inferred_arguments(
         &self,
         subcommand: &str,
         words: &[String],
@@ -118,7 +116,8 @@ impl Walker<'_> {
             }
             "clean" => {
                 let mut settings = global.values("-c");
-                if settings.any(|it| it.eq_ignore_ascii_case("clean.requireForce=false")) {
+                if settings.any(|setting| setting.eq_ignore_ascii_case("clean.requireForce=false"))
+                {
                     arguments.add_flag("-f", None);
                     arguments.add_flag("--force", None);
                 }
@@ -132,47 +131,6 @@ impl Walker<'_> {
             }
             _ => {}
         }
-    }
-
-    /// The nearest `.git`, or for a linked worktree the folder that it names.
-    fn git_folder(&self) -> Option<PathBuf> {
-        let machine = self.around.machine;
-        let folders = self.state.folder.ancestors().take(MAX_PARENTS);
-        let dot_git = folders
-            .map(|folder| folder.join(".git"))
-            .find(|it| machine.exists(it))?;
-        let text = machine.text_of(&dot_git).unwrap_or_default();
-        match text.trim().strip_prefix("gitdir: ") {
-            Some(linked) => Some(dot_git.with_file_name(linked)),
-            None => Some(dot_git),
-        }
-    }
-
-    fn current_branch(&self) -> Option<String> {
-        let head = self
-            .around
-            .machine
-            .text_of(&self.git_folder()?.join("HEAD"))?;
-        head.trim()
-            .strip_prefix("ref: refs/heads/")
-            .map(str::to_owned)
-    }
-
-    fn is_branch(&self, name: &str) -> bool {
-        let Some(git_folder) = self.git_folder() else {
-            return false;
-        };
-        let machine = self.around.machine;
-        // A linked worktree shares the branches of the folder that its `commondir` names.
-        let way_to_common = machine
-            .text_of(&git_folder.join("commondir"))
-            .unwrap_or_default();
-        let common = git_folder.join(way_to_common.trim());
-        let reference = format!("refs/heads/{name}");
-        let packed = machine
-            .text_of(&common.join("packed-refs"))
-            .unwrap_or_default();
-        machine.exists(&common.join(&reference)) || packed.contains(&format!(" {reference}\n"))
     }
 
     /// `git checkout X` switches to a branch or overwrites files, and only the disk can tell which.
@@ -279,10 +237,13 @@ impl Walker<'_> {
                 let (_, command) = Arguments::parse_leading("", &words[at + 1..]);
                 self.run_line_or_words(command)
             }
-            "rebase" => arguments
-                .values("-x")
-                .map(|line| self.walk_text(line, ""))
-                .collect(),
+            "rebase" => {
+                let mut output = String::new();
+                for line in arguments.values("-x") {
+                    output += &self.walk_text(line, "")?;
+                }
+                Ok(output)
+            }
             "rev-parse" if arguments.has("--show-toplevel") => {
                 Ok(format!("{}\n", self.around.root.display()))
             }
