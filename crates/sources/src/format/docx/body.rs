@@ -1,190 +1,350 @@
-//! Turns the XML of a document's body and notes into blocks.
-//!
-//! Word's elements have short names. A paragraph `p` holds runs `r`, whose text is in `t`. A table
-//! `tbl` holds rows `tr` of cells `tc`.
+//! Turns the paragraphs (`p`) of a document's body and notes into blocks.
 
-use evidence::{Block, Place, Style, Unit};
-use quick_xml::events::BytesStart;
+use std::{collections::BTreeSet, mem};
 
-use super::styles::{Role, Styles};
-use crate::format::{
-    collector::{Collector, Kind, MAX_LIST_DEPTH},
-    office::{Node, attribute},
+use evidence::{Place, length_in_words};
+
+use super::{
+    fields::Fields,
+    numbering::{Marker, Numbering},
+    places::Places,
+    runs::{Contents, RunReader, shows_placeholder},
+    styles::{Role, Style, Styles},
+};
+use crate::{
+    format::{
+        collector::{Collector, Kind, MAX_LIST_DEPTH},
+        office::{Element, Inline, Relationships},
+    },
+    vocabulary::{self, lists::CONTENTS_HEADINGS},
 };
 
-/// These elements hold a second copy for older programs, the old place of moved text, and a
-/// paragraph's formatting before a tracked change.
-const IGNORED_ELEMENTS: &[&str] = &["Fallback", "moveFrom", "pPrChange"];
+/// Contracts give heading styles and outline levels to whole clauses, which must stay quotable. A
+/// paragraph is taken for a clause if it ends like one and has at least this many words.
+const MIN_CLAUSE_WORDS: usize = 6;
 
-/// A stretch of text with one formatting.
-#[derive(Default)]
-struct Run {
-    text: String,
-    is_struck: bool,
-    is_raised: bool,
-    is_hidden: bool,
-}
+/// A paragraph with an outline level and more words than this is a clause however it ends.
+const MAX_OUTLINED_WORDS: usize = 25;
 
+/// The first paragraph of a box is its title only if it has at most this many words.
+const MAX_BOX_TITLE_WORDS: usize = 8;
+
+/// What lasts from one part of a document to the next.
 #[derive(Default)]
-pub(super) struct BodyReader {
-    styles: Styles,
-    blocks: Collector,
-    /// The number of the open paragraph, counted from 1.
-    paragraph: u32,
-    /// The role of the open paragraph, unless it is ordinary text.
-    role: Option<Role>,
-    /// The runs of the open paragraph.
-    runs: Vec<Run>,
-    in_run: bool,
-    in_text: bool,
-    /// How many of the `IGNORED_ELEMENTS` are open.
-    open_ignored: usize,
-    /// Only the outermost table has rows and cells. An inner one is text in its cell.
-    open_tables: usize,
+pub(super) struct Progress {
+    pub(super) blocks: Collector,
+    pub(super) numbering: Numbering,
+    /// How many paragraphs the parts so far have.
+    pub(super) paragraphs: u32,
     /// Whether a picture was met, which tells a scan from an empty document.
     pub(super) has_pictures: bool,
+    /// The index of each block that is a heading only by its outline level or a derived style.
+    pub(super) outlined_headings: Vec<usize>,
+    /// The element name and the id of each visible reference to a note.
+    pub(super) note_references: BTreeSet<(String, String)>,
 }
 
-impl BodyReader {
-    pub(super) fn new(styles: Styles) -> Self {
+/// Reads the body, the footnotes or the endnotes.
+pub(super) struct PartReader<'a> {
+    styles: &'a Styles,
+    relationships: &'a Relationships,
+    pub(super) progress: &'a mut Progress,
+    pub(super) places: Places,
+    fields: Fields,
+    /// How many tables are open.
+    pub(super) open_tables: usize,
+    /// Whether the next paragraph may be the title of a box, and whether one was.
+    box_title: BoxTitle,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BoxTitle {
+    NotExpected,
+    Expected,
+    Found,
+}
+
+impl<'a> PartReader<'a> {
+    pub(super) fn new(
+        root: Element<'_>,
+        styles: &'a Styles,
+        relationships: &'a Relationships,
+        progress: &'a mut Progress,
+    ) -> Self {
+        let places = Places::new(root, progress.paragraphs);
+        progress.paragraphs = places.total();
         Self {
             styles,
-            ..Self::default()
+            relationships,
+            progress,
+            places,
+            fields: Fields::default(),
+            open_tables: 0,
+            box_title: BoxTitle::NotExpected,
         }
     }
 
-    pub(super) fn handle(&mut self, node: Node<'_>) {
-        match node {
-            Node::Open(name, _) if IGNORED_ELEMENTS.contains(&name) => self.open_ignored += 1,
-            Node::Close(name) if IGNORED_ELEMENTS.contains(&name) => self.open_ignored -= 1,
-            _ if self.open_ignored > 0 => {}
-            Node::Open(name, tag) => self.open(name, tag),
-            Node::Close(name) => self.close(name),
-            Node::Text(text) if self.in_text => self.push(text),
-            Node::Text(_) => {}
+    /// Reads the body, a note or a text box. No field reaches from one of these into another.
+    pub(super) fn read_story(&mut self, story: Element<'a>) {
+        let outer_fields = mem::take(&mut self.fields);
+        self.read_blocks(story);
+        if self.fields.hide_text() {
+            self.warn("the text after a field that never ends");
         }
+        self.fields = outer_fields;
     }
 
-    pub(super) fn finish(self) -> Vec<Block> {
-        self.blocks.finish()
-    }
-
-    fn open(&mut self, name: &str, tag: &BytesStart<'_>) {
-        match name {
-            "p" => self.begin_paragraph(),
-            "pStyle" => self.role = attribute(tag, "val").and_then(|id| self.styles.role(&id)),
-            "ilvl" => self.set_list_level(tag),
-            "t" => self.in_text = true,
-            "r" => {
-                self.in_run = true;
-                self.runs.push(Run::default());
-            }
-            "strike" | "dstrike" | "vanish" | "vertAlign" if self.in_run => {
-                self.format_run(name, attribute(tag, "val").as_deref());
-            }
-            "tab" => self.push(" "),
-            "br" | "cr" => self.push("\n"),
-            "noBreakHyphen" => self.push("-"),
-            "drawing" | "pict" => self.has_pictures = true,
-            "tbl" => {
-                self.open_tables += 1;
-                self.blocks.open_table(self.paragraph + 1);
-            }
-            "tr" if self.open_tables == 1 => self.blocks.begin_row(),
-            "tc" if self.open_tables == 1 => self.blocks.begin_cell(),
-            _ => {}
-        }
-    }
-
-    fn close(&mut self, name: &str) {
-        match name {
-            "t" => self.in_text = false,
-            "r" => self.in_run = false,
-            "p" => self.end_paragraph(),
-            "tbl" => {
-                self.open_tables -= 1;
-                if self.open_tables == 0 {
-                    self.blocks.close_table(self.paragraph);
+    pub(super) fn read_blocks(&mut self, parent: Element<'a>) {
+        let mut blocks = Vec::new();
+        find_blocks(parent, &mut blocks);
+        let mut contents = Contents::default();
+        let mut first_number = None;
+        for (index, &block) in blocks.iter().enumerate() {
+            let place = self.places.of(block);
+            self.progress.blocks.place = Some(place);
+            match block.name() {
+                "tbl" => self.read_table(block),
+                "altChunk" => self.warn("an embedded document"),
+                _ => {
+                    let style = self.styles.of_paragraph(block);
+                    self.read_runs(block, &style, &mut contents);
+                    let is_followed = blocks.get(index + 1).is_some_and(|next| next.name() == "p");
+                    if is_followed && runs_on(block) {
+                        if !contents.text.is_empty() {
+                            first_number.get_or_insert(place.first);
+                        }
+                        continue;
+                    }
+                    let first = first_number.take().unwrap_or(place.first);
+                    self.progress.blocks.place = Some(Place { first, ..place });
+                    self.add_paragraph(block, &style, mem::take(&mut contents));
                 }
             }
-            _ => {}
         }
     }
 
-    fn begin_paragraph(&mut self) {
-        self.end_paragraph();
-        self.paragraph += 1;
-        self.blocks.place = Some(Place {
-            unit: Unit::Paragraph,
-            first: self.paragraph,
-            last: self.paragraph,
-        });
-    }
-
-    /// Makes the open paragraph a list item. A numbered heading has a list level too, but stays a
-    /// heading.
-    fn set_list_level(&mut self, tag: &BytesStart<'_>) {
-        if matches!(self.role, Some(Role::Text(Kind::Heading(_)))) {
-            return;
+    /// Reads a text box, or a table that only frames its text, with `read`. If the first of its
+    /// paragraphs is a title, that labels the others.
+    pub(super) fn read_box(&mut self, frame: Element<'a>, read: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.box_title, BoxTitle::NotExpected);
+        if self.open_tables == 0 && self.has_title(frame) {
+            self.box_title = BoxTitle::Expected;
         }
-        let level: Option<u8> = attribute(tag, "val").and_then(|level| level.parse().ok());
-        let depth = level.unwrap_or(0).min(MAX_LIST_DEPTH);
-        self.role = Some(Role::Text(Kind::Item {
-            depth,
-            number: None,
-        }));
-    }
-
-    fn push(&mut self, text: &str) {
-        if let Some(run) = self.runs.last_mut() {
-            run.text.push_str(text);
+        read(self);
+        if self.box_title == BoxTitle::Found {
+            self.progress.blocks.close_box();
         }
+        self.box_title = outer;
     }
 
-    fn format_run(&mut self, property: &str, value: Option<&str>) {
-        let Some(run) = self.runs.last_mut() else {
-            return;
+    /// Whether a box starts with a few words that are no sentence, and has sentences or a list
+    /// after them. A box of short lines alone is an address or part of a drawing.
+    pub(super) fn has_title(&self, frame: Element<'a>) -> bool {
+        let mut paragraphs = frame
+            .descendants()
+            .filter(|element| element.name() == "p")
+            .map(|paragraph| (paragraph, self.preview(paragraph)))
+            .filter(|(_, text)| !text.is_empty());
+        let Some((first, title)) = paragraphs.next() else {
+            return false;
         };
-        let is_on = !matches!(value, Some("0" | "false" | "off"));
-        match property {
-            "vertAlign" => run.is_raised = value == Some("superscript"),
-            "vanish" => run.is_hidden = is_on,
-            "strike" | "dstrike" => run.is_struck |= is_on,
-            _ => {}
+        let format = self.styles.of_paragraph(first).paragraph;
+        let is_list_item = |list: Option<u32>| list.is_some_and(|id| id != 0);
+        matches!(format.role, None | Some(Role::Body))
+            && !is_list_item(format.list)
+            && length_in_words(&title) <= MAX_BOX_TITLE_WORDS
+            && !title.ends_with(['.', ',', ';', '。'])
+            && paragraphs.any(|(paragraph, text)| {
+                evidence::ends_sentence(&text)
+                    || is_list_item(self.styles.of_paragraph(paragraph).paragraph.list)
+            })
+    }
+
+    /// The plain text of a paragraph, which is not counted as read.
+    fn preview(&self, paragraph: Element<'a>) -> String {
+        let mut contents = Contents::default();
+        let mut reader = RunReader {
+            styles: self.styles,
+            paragraph_style: &self.styles.of_paragraph(paragraph),
+            relationships: &Relationships::default(),
+            fields: &mut Fields::default(),
+            contents: &mut contents,
+        };
+        reader.read(paragraph, None);
+        contents.text.to_text().plain().to_owned()
+    }
+
+    fn read_runs(&mut self, paragraph: Element<'a>, style: &Style, contents: &mut Contents<'a>) {
+        let mut reader = RunReader {
+            styles: self.styles,
+            paragraph_style: style,
+            relationships: self.relationships,
+            fields: &mut self.fields,
+            contents,
+        };
+        reader.read(paragraph, None);
+        self.fields.link = None;
+    }
+
+    fn add_paragraph(&mut self, paragraph: Element<'a>, style: &Style, contents: Contents<'a>) {
+        let is_gone = contents.text.is_empty() && self.has_unseen_mark(paragraph, style);
+        if !is_gone {
+            let item = self.count_item(paragraph, style);
+            self.add_text(
+                style.paragraph.role.unwrap_or(Role::Body),
+                item,
+                &contents.text,
+            );
+        }
+        for what in contents.text.unread.iter().chain(&contents.unread_objects) {
+            self.warn(what);
+        }
+        self.progress.has_pictures |= contents.has_pictures;
+        for (name, id) in contents.note_references {
+            self.progress.note_references.insert((name.to_owned(), id));
+        }
+        // A text box follows its paragraph, so that it splits no sentence.
+        for text_box in contents.text_boxes {
+            self.read_box(text_box, |reader| reader.read_story(text_box));
         }
     }
 
-    fn end_paragraph(&mut self) {
-        // A text box puts paragraphs inside a run, so a fresh run takes the text that follows them.
-        let mut runs = std::mem::replace(&mut self.runs, vec![Run::default()]);
-        runs.retain(|run| !run.is_hidden && !run.text.is_empty());
-        match self.role.take() {
-            Some(Role::Code) => {
-                let code: String = runs.into_iter().map(|run| run.text).collect();
-                self.blocks.add_code("", &code, 1, 1);
-            }
-            Some(Role::Text(kind)) => self.add_text(kind, &runs),
-            None => self.add_text(Kind::Paragraph, &runs),
+    /// Whether an empty paragraph takes up no line, and so gets no number.
+    fn has_unseen_mark(&self, paragraph: Element<'a>, style: &Style) -> bool {
+        let mark = self.styles.of_run(paragraph.at(&["pPr", "rPr"]), style);
+        mark.hidden == Some(true)
+            || has_deleted_mark(paragraph)
+            || paragraph.at(&["pPr", "sectPr"]).is_some()
+    }
+
+    /// Counts a paragraph that belongs to a list.
+    fn count_item(&mut self, paragraph: Element<'a>, style: &Style) -> Option<Item> {
+        let list = style.paragraph.list.filter(|id| *id != 0)?;
+        let numbering = &mut self.progress.numbering;
+        let own_level = paragraph
+            .at(&["pPr", "numPr"])
+            .and_then(|own| own.number_property("ilvl"));
+        let style_id = paragraph
+            .child("pPr")
+            .and_then(|own| own.property("pStyle"));
+        let level = own_level
+            .or_else(|| numbering.level_of_style(list, &style_id?))
+            .or(style.paragraph.list_level)
+            .unwrap_or(0);
+        Some(Item {
+            depth: level.min(MAX_LIST_DEPTH.into()) as u8,
+            marker: numbering.count(list, level),
+        })
+    }
+
+    fn add_text(&mut self, role: Role, item: Option<Item>, inline: &Inline) {
+        let text = inline.to_text();
+        let label = item.as_ref().and_then(|item| item.marker.label());
+        // In a cell, a gap or a row's number says something on its own.
+        let is_in_table = self.open_tables > 0;
+        if !is_in_table && !Inline::says_something(&text) {
+            return;
+        }
+        if role == Role::ContentsTitle && vocabulary::is_one_of(text.plain(), &CONTENTS_HEADINGS) {
+            return;
+        }
+        if let Some(Item {
+            marker: Marker::Unknown,
+            ..
+        }) = item
+        {
+            self.warn("the number of the paragraph");
+        }
+        let blocks = &mut self.progress.blocks;
+        if self.box_title == BoxTitle::Expected {
+            self.box_title = BoxTitle::Found;
+            blocks.open_box(text);
+            return;
+        }
+        if role == Role::Code {
+            blocks.begin(Kind::Paragraph);
+            blocks.add_code("", &inline.to_code(), 1, 1);
+            return;
+        }
+        let kind = kind_of(role, item.as_ref(), text.plain());
+        blocks.begin(kind);
+        let shows_number = !is_in_table
+            && matches!(
+                kind,
+                Kind::Item {
+                    number: Some(_),
+                    ..
+                }
+            );
+        if let Some(label) = label
+            && !shows_number
+        {
+            blocks.text.push(&format!("{label} "), 1);
+        }
+        inline.write_to(&mut blocks.text);
+        let index = blocks.reading.blocks.len();
+        blocks.begin(Kind::Paragraph);
+        if matches!(role, Role::Outlined(_)) && index < blocks.reading.blocks.len() {
+            self.progress.outlined_headings.push(index);
         }
     }
 
-    fn add_text(&mut self, kind: Kind, runs: &[Run]) {
-        self.blocks.begin(kind);
-        let text = &mut self.blocks.text;
-        // Lines are counted within the paragraph, so that header fields can be told apart.
-        let mut line = 1;
-        for run in runs {
-            if run.is_struck {
-                text.open(Style::Struck);
-            } else {
-                text.close(&Style::Struck);
-            }
-            if run.is_raised {
-                text.raise();
-            }
-            text.push(&run.text, line);
-            line += run.text.matches('\n').count() as u32;
-        }
-        self.blocks.begin(Kind::Paragraph);
+    fn warn(&mut self, what: &str) {
+        self.progress.blocks.warn_of_unread_text(what, 1);
     }
+}
+
+/// A paragraph's place in a list.
+struct Item {
+    depth: u8,
+    marker: Marker,
+}
+
+fn kind_of(role: Role, item: Option<&Item>, text: &str) -> Kind {
+    let words = length_in_words(text);
+    let is_clause = words >= MIN_CLAUSE_WORDS && text.ends_with(['.', ';', ':', ',', '。']);
+    let is_numbered = item.is_some_and(|item| item.marker.label().is_some());
+    match (role, item) {
+        (Role::Heading(level), _) if !(is_clause && is_numbered) => Kind::Heading(level),
+        (Role::Outlined(level), _) if !is_clause && words <= MAX_OUTLINED_WORDS => {
+            Kind::Heading(level)
+        }
+        (_, Some(item)) => Kind::Item {
+            depth: item.depth,
+            number: match item.marker {
+                Marker::Number { number, .. } => Some(number),
+                _ => None,
+            },
+        },
+        (Role::Item, None) => Kind::Item {
+            depth: 0,
+            number: None,
+        },
+        _ => Kind::Paragraph,
+    }
+}
+
+/// Collects the paragraphs, tables and embedded documents in `parent`, whatever wraps them.
+fn find_blocks<'a>(parent: Element<'a>, found: &mut Vec<Element<'a>>) {
+    for child in parent.children().map(Element::first_alternative) {
+        match child.name() {
+            "p" | "tbl" | "altChunk" => found.push(child),
+            "del" | "moveFrom" => {}
+            "sdt" if shows_placeholder(child) => {}
+            _ => find_blocks(child, found),
+        }
+    }
+}
+
+/// Whether a paragraph's text goes on in the next one. That is so if the mark at its end is
+/// deleted, and for a large initial letter, which Word stores as a paragraph of its own.
+fn runs_on(paragraph: Element<'_>) -> bool {
+    let frame = paragraph.at(&["pPr", "framePr"]);
+    let initial = frame.and_then(|frame| frame.attribute("dropCap"));
+    has_deleted_mark(paragraph) || initial.is_some_and(|kind| kind != "none")
+}
+
+fn has_deleted_mark(paragraph: Element<'_>) -> bool {
+    let mark = paragraph.at(&["pPr", "rPr"]);
+    mark.is_some_and(|mark| mark.child("del").or(mark.child("moveFrom")).is_some())
 }

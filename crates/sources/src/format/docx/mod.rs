@@ -1,14 +1,30 @@
-//! Reads DOCX: paragraphs, headings, lists, tables and notes.
+//! Reads DOCX: paragraphs, headings, lists, tables, text boxes and notes.
 //!
-//! A DOCX has neither lines nor fixed pages, so its blocks are placed by paragraph number.
+//! The text is read as Word shows it with all tracked changes accepted. A DOCX has neither lines
+//! nor fixed pages, so its blocks are placed by paragraph number.
 
 mod body;
+mod fields;
+mod numbering;
+mod places;
+mod runs;
 mod styles;
+mod tables;
+#[cfg(test)]
+mod tests;
 
 use diagnostic::Result;
+use evidence::{Block, Content};
 
-use self::{body::BodyReader, styles::Styles};
-use super::{DEFAULT_MAX_BYTES, Format, Reading, image_only, office::Package};
+use self::{
+    body::{PartReader, Progress},
+    numbering::Numbering,
+    styles::Styles,
+};
+use super::{
+    DEFAULT_MAX_BYTES, Format, Reading, image_only,
+    office::{Package, Relationships},
+};
 
 pub(super) const FORMAT: Format = Format {
     name: "DOCX",
@@ -17,108 +33,80 @@ pub(super) const FORMAT: Format = Format {
     read: |input| read(input.bytes),
 };
 
+/// The kind of each part with notes, and the element that refers to one of its notes.
+const NOTES: &[(&str, &str)] = &[
+    ("footnotes", "footnoteReference"),
+    ("endnotes", "endnoteReference"),
+];
+
 fn read(bytes: &[u8]) -> Result<Reading> {
-    let mut package = Package::open(bytes, FORMAT, "doc")?;
-    let mut reader = BodyReader::new(Styles::read(&mut package)?);
-    package.walk_required("word/document.xml", |node| reader.handle(node))?;
-    for notes in ["word/footnotes.xml", "word/endnotes.xml"] {
-        package.walk_optional(notes, |node| reader.handle(node))?;
+    let mut package = Package::open(bytes, FORMAT.name, "doc", FORMAT.max_bytes)?;
+    let (document, relationships) = package.main_part("word/document.xml", "document")?;
+    let styles = match package.related_part(&relationships, "styles")? {
+        Some(part) => Styles::read(part.root()),
+        None => Styles::default(),
+    };
+    let mut progress = Progress::default();
+    if let Some(part) = package.related_part(&relationships, "numbering")? {
+        progress.numbering = Numbering::read(part.root(), &styles);
     }
-    let has_pictures = reader.has_pictures;
-    let blocks = reader.finish();
-    if blocks.is_empty() && has_pictures {
+    let body = document.root();
+    PartReader::new(body, &styles, &relationships, &mut progress).read_story(body);
+    read_notes(&mut package, &relationships, &styles, &mut progress)?;
+
+    let mut reading = progress.blocks.into_reading();
+    keep_empty_sections(&mut reading.blocks, &progress.outlined_headings);
+    if reading.blocks.is_empty() && reading.warnings.is_empty() && progress.has_pictures {
         return Err(image_only(FORMAT.name));
     }
-    Ok(Reading {
-        blocks,
-        ..Reading::default()
-    })
+    Ok(reading)
 }
 
-#[cfg(test)]
-mod tests {
-    use std::io::{Cursor, Write};
-
-    use super::*;
-    use crate::format::outline;
-
-    fn docx(parts: &[(&str, &str)]) -> Vec<u8> {
-        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, xml) in parts {
-            archive
-                .start_file(
-                    format!("word/{name}.xml"),
-                    zip::write::SimpleFileOptions::default(),
-                )
-                .unwrap();
-            archive.write_all(xml.as_bytes()).unwrap();
-        }
-        archive.finish().unwrap().into_inner()
-    }
-
-    #[test]
-    fn reads_styles_lists_tables_and_notes() {
-        let body = "<w:body><w:p><w:pStyle w:val='berschrift1'/><w:t>Titel</w:t></w:p>\
-            <w:p><w:t>A &amp; B</w:t><w:del><w:delText>gone</w:delText></w:del></w:p>\
-            <w:p><w:ilvl w:val='1'/><w:t>Punkt</w:t></w:p>\
-            <w:tbl><w:tr><w:tc><w:p><w:t>a</w:t></w:p></w:tc>\
-            <w:tc><w:p><w:t>b</w:t></w:p></w:tc></w:tr></w:tbl></w:body>";
-        let file = docx(&[
-            ("document", body),
-            (
-                "styles",
-                "<w:style w:styleId='berschrift1'><w:name w:val='heading 1'/></w:style>",
-            ),
-            ("footnotes", "<w:p><w:t>Note.</w:t></w:p>"),
-        ]);
-        assert_eq!(
-            outline(&read(&file).unwrap()),
-            [
-                "¶1 h1 Titel",
-                "¶2 p A & B",
-                "¶3 li1 Punkt",
-                "¶4-5 table a | b",
-                "¶6 p Note."
-            ]
-        );
-    }
-
-    #[test]
-    fn formatting_that_changes_the_meaning_is_kept() {
-        let run =
-            |look: &str, text: &str| format!("<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>");
-        let runs = [
-            run("<w:strike/>", "50"),
-            run("", " 10"),
-            run("<w:vertAlign w:val='superscript'/>", "3"),
-            run("<w:vanish/>", "x"),
-        ];
-        let reading = read(&docx(&[(
-            "document",
-            &format!("<w:p>{}</w:p>", runs.concat()),
-        )]))
-        .unwrap();
-        let text = reading.blocks[0].prose().unwrap();
-        assert_eq!(text.plain(), "50 10^3");
-        let struck = evidence::Mark {
-            range: 0..2,
-            style: evidence::Style::Struck,
+/// A heading with nothing under it appears on no page. Where only an outline level made it one, it
+/// is more likely a line of text, and becomes a paragraph. The first block may be the title.
+fn keep_empty_sections(blocks: &mut [Block], outlined_headings: &[usize]) {
+    for &index in outlined_headings.iter().rev() {
+        let Some((level, text)) = blocks[index].heading() else {
+            continue;
         };
-        assert_eq!(text.marks(), [struck]);
+        let is_empty = match blocks.get(index + 1) {
+            Some(next) => next
+                .heading()
+                .is_some_and(|(next_level, _)| next_level <= level),
+            None => true,
+        };
+        if is_empty && index > 0 {
+            blocks[index].content = Content::Paragraph(text.clone());
+        }
     }
+}
 
-    #[test]
-    fn each_fault_has_its_cause() {
-        let cause = |bytes: &[u8]| read(bytes).unwrap_err().code;
-        assert_eq!(cause(b"\xD0\xCF\x11\xE0 old container"), "encrypted");
-        assert_eq!(cause(b"no archive"), "corrupt");
-        assert_eq!(
-            cause(&docx(&[("document", "<w:body><w:p><w:t>cut")])),
-            "corrupt"
-        );
-        assert_eq!(
-            cause(&docx(&[("document", "<w:p><w:drawing/></w:p>")])),
-            "image-only"
-        );
+/// Reads the notes that the text refers to. One whose reference is hidden or deleted is so too.
+fn read_notes(
+    package: &mut Package<'_>,
+    of_document: &Relationships,
+    styles: &Styles,
+    progress: &mut Progress,
+) -> Result<()> {
+    for (kind, reference) in NOTES {
+        let Some(name) = of_document.part_of_kind(kind) else {
+            continue;
+        };
+        let Some(part) = package.part(name)? else {
+            continue;
+        };
+        let relationships = package.relationships(name)?;
+        let mut reader = PartReader::new(part.root(), styles, &relationships, progress);
+        for note in part.root().children() {
+            let id = note.attribute("id").unwrap_or_default().into_owned();
+            if reader
+                .progress
+                .note_references
+                .contains(&(reference.to_string(), id))
+            {
+                reader.read_story(note);
+            }
+        }
     }
+    Ok(())
 }
