@@ -71,6 +71,7 @@ fn is_unread(element: Node<'_>, properties: &Properties) -> bool {
         // The heading of a collapsible section may consist of a button.
         "button" => !element.parent().is_some_and(is_heading_of_one_button),
         "dialog" => true,
+        "a" if is_permalink(element) => true,
         name => {
             UNREAD_ELEMENTS.contains(name)
                 || has_class(element, &MARK_CLASSES)
@@ -78,6 +79,11 @@ fn is_unread(element: Node<'_>, properties: &Properties) -> bool {
                 || is_google_docs_comment(element)
         }
     }
+}
+
+fn is_permalink(link: Node<'_>) -> bool {
+    let target = link.attribute("href").unwrap_or_default();
+    target.starts_with('#') && matches!(link.short_text().as_str(), "¶" | "§" | "#" | "🔗")
 }
 
 fn is_heading_of_one_button(element: Node<'_>) -> bool {

@@ -98,6 +98,8 @@ pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
         Some(style) if tag.starts_with("</") => text.close(&style),
         Some(style) => text.open(style),
         None if tag.starts_with("<sup") => text.raise(),
+        // Writers use the names of these blocks for placeholders, as in "drop <table>".
+        None if matches!(name, "dialog" | "menu" | "search" | "table") => text.push(tag, line),
         None if name == "br" || is_block(name) => text.space(),
         None if is_formatting(name) || tag.starts_with("<!--") => {}
         None => text.push(tag, line),

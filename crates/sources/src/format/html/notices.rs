@@ -31,6 +31,9 @@ static PART_WORDS: Words = word_set!("body container content icon inner text wra
 /// An aside that starts with one of these words forbids something.
 static FORBIDDING_WORDS: Words = word_set!("avoid beware do don never nie niemals");
 
+/// The words of a summary that only invites a click, such as "Click here to expand".
+static TOGGLE_WORDS: Words = word_set!("click collapse description expand here more read show to");
+
 /// A longer first line is the box's text and not its title.
 const MAX_TITLE_BYTES: usize = 200;
 
@@ -95,6 +98,15 @@ fn is_aside_with_notice(element: Node<'_>) -> bool {
                 .child_elements()
                 .next()
                 .is_some_and(|child| child.name() == "p" && is_title_paragraph(child)))
+}
+
+/// Whether the summary of a `<details>` box says nothing about what is in it.
+pub(super) fn is_mere_toggle(summary: Node<'_>) -> bool {
+    let words = words_of(&summary.short_text());
+    words.len() > 1
+        && words
+            .iter()
+            .all(|word| TOGGLE_WORDS.contains(word.as_str()))
 }
 
 fn starts_with(element: Node<'_>, list: &Words) -> bool {

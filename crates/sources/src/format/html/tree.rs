@@ -18,6 +18,9 @@ pub(super) const ROOT: NodeId = 0;
 /// [`Node::short_text`] stops after this many bytes, which is more than any title or name has.
 const SHORT_TEXT_BYTES: usize = 400;
 
+/// Further classes of an element are ignored, so that matching a style rule takes a bounded time.
+const MAX_LIST_ENTRIES: usize = 64;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NodeKind {
     Element,
@@ -191,7 +194,7 @@ impl<'a> Node<'a> {
     /// The entries of an attribute that is a list with spaces, such as `class` or `role`.
     pub(super) fn list(self, attribute: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let value = self.attribute(attribute).unwrap_or_default();
-        value.split_ascii_whitespace()
+        value.split_ascii_whitespace().take(MAX_LIST_ENTRIES)
     }
 
     /// Whether the list in an attribute has the entry `wanted`.

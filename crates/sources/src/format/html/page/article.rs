@@ -3,12 +3,12 @@
 use super::{
     measures::Measures,
     metadata::Origin,
-    purpose::{Suspicion, is_article, is_main, is_named_content, suspicion},
+    purpose::{Suspicion, is_article, is_main, suspicion},
 };
 use crate::format::html::{
     elements::{is_block, is_container},
     notices,
-    tree::{Node, NodeId, ROOT, Tree},
+    tree::{Node, NodeId, Tree},
 };
 
 /// Prose counts this much inside an element that is named or declared as part of the site.
@@ -26,6 +26,13 @@ const MIN_CONTINUATION_SHARE: f32 = 0.4;
 
 /// A part with more of its text in links does not continue the article.
 const MAX_CONTINUATION_DENSITY: f32 = 0.25;
+
+/// A part that is built like the one with the core may have this much of its text in links.
+const MAX_PEER_DENSITY: f32 = 0.5;
+
+/// One stray paragraph, such as a legal notice, does not make an element a running text. Its own
+/// paragraphs must have this share of its prose.
+const MIN_RUNNING_TEXT_SHARE: f32 = 0.1;
 
 /// The nodes that surely belong to the article.
 #[derive(Clone, Copy)]
@@ -49,13 +56,22 @@ impl Landmarks {
 
 /// The element whose paragraphs have the most prose. Comments and notices can be longer than the
 /// article, so prose counts for less where the names around it raise suspicion.
-pub(super) fn find_core(tree: &Tree, measures: &Measures) -> NodeId {
+pub(super) fn find_core(tree: &Tree, measures: &Measures, origin: Origin) -> NodeId {
+    // Publishers put `<main>` around the wrong part often enough that it only adds weight.
+    let is_trusted = |node: &Node<'_>| {
+        origin != Origin::Publisher && is_main(*node) && measures.get(*node).text > 0
+    };
+    let scope = tree
+        .root()
+        .elements()
+        .find(is_trusted)
+        .unwrap_or(tree.root());
     let mut search = CoreSearch {
         measures,
-        best: ROOT,
+        best: scope.id,
         best_score: 0.0,
     };
-    search.score(tree.root(), 1.0, false);
+    search.score(scope, 1.0, false);
     search.best
 }
 
@@ -84,7 +100,7 @@ impl CoreSearch<'_> {
         };
         match suspicion(element) {
             Suspicion::Declared => weight *= DECLARED_WEIGHT,
-            Suspicion::Named if !is_wrapper() => weight *= NAMED_WEIGHT,
+            Suspicion::Named | Suspicion::Likely if !is_wrapper() => weight *= NAMED_WEIGHT,
             _ => {}
         }
         // Short texts count a little, so that a page without any prose has a core too.
@@ -127,24 +143,33 @@ pub(super) fn surroundings(
     let main = path.iter().find(|node| is_main(**node));
 
     let mut outside = Vec::new();
+    let mut is_in_content = false;
     for pair in path.windows(2) {
         let (parent, inner) = (pair[0], pair[1]);
         let is_around_main = main.is_some_and(|main| inner.id <= main.id);
         if !is_around_main && holds_running_text(parent, measures, landmarks) {
             break;
         }
+        is_in_content |= is_main(parent) || is_article(parent);
         let level = Level {
             measures,
             landmarks,
             inner,
-            is_inner_named: is_article(inner) || is_named_content(inner),
+            is_in_content,
         };
         for sibling in parent.children().filter(|child| child.id != inner.id) {
             if landmarks.is_title_in(sibling) {
                 if is_around_main || origin == Origin::Publisher {
                     add_all_before_title(sibling, landmarks, &mut outside);
                 }
-            } else if is_around_main || !level.belongs_to_article(sibling, origin) {
+                continue;
+            }
+            let is_outside = match origin {
+                _ if is_around_main => true,
+                Origin::Publisher => !level.continues_article(sibling),
+                Origin::Documentation | Origin::Unknown => level.is_menu(sibling),
+            };
+            if is_outside {
                 outside.push(sibling.id);
             }
         }
@@ -154,8 +179,6 @@ pub(super) fn surroundings(
 
 /// Whether an element has paragraphs of its own, so that all inside it is one text.
 fn holds_running_text(element: Node<'_>, measures: &Measures, landmarks: Landmarks) -> bool {
-    /// One stray paragraph, such as a legal notice, does not make a text.
-    const MIN_SHARE: f32 = 0.1;
     let paragraphs = element.children().filter(|child| {
         matches!(child.name(), "blockquote" | "dl" | "p" | "pre") && !child.contains(landmarks.core)
     });
@@ -164,7 +187,7 @@ fn holds_running_text(element: Node<'_>, measures: &Measures, landmarks: Landmar
         + paragraphs
             .map(|child| measures.get(child).prose)
             .sum::<u32>();
-    prose as f32 > MIN_SHARE * measure.prose as f32
+    prose as f32 > MIN_RUNNING_TEXT_SHARE * measure.prose as f32
 }
 
 fn add_all_before_title(element: Node<'_>, landmarks: Landmarks, outside: &mut Vec<NodeId>) {
@@ -186,51 +209,54 @@ struct Level<'a> {
     landmarks: Landmarks,
     /// The element on the path, whose siblings are judged.
     inner: Node<'a>,
-    /// Whether the page calls `inner` an article or its content.
-    is_inner_named: bool,
+    /// Whether `inner` and its siblings stand in `<main>` or in an `<article>`.
+    is_in_content: bool,
 }
 
 impl Level<'_> {
-    fn belongs_to_article(&self, sibling: Node<'_>, origin: Origin) -> bool {
+    /// On a page that is not a publisher's, only a block of links beside the content is the site's.
+    fn is_menu(&self, sibling: Node<'_>) -> bool {
         let measure = self.measures.get(sibling);
-        let is_text = measure.link_density() <= MAX_CONTINUATION_DENSITY;
-        let is_after_title = self.landmarks.heading.is_none_or(|id| id < sibling.id);
-        if origin != Origin::Publisher {
-            // Only a list of links beside the marked content is sure to be the site's.
-            let is_menu = measure.prose == 0
-                && !is_text
-                && self.is_inner_named
-                && self.landmarks.is_title_in(self.inner);
-            return !is_menu;
-        }
-        if !is_after_title && self.landmarks.heading < Some(self.inner.id + 1) {
-            return false;
-        }
-        // The article is complete in an element that has both its title and its core.
-        let is_complete = self.landmarks.is_title_in(self.inner);
-        if is_complete && is_article(self.inner) {
-            return false;
-        }
-        let share = measure.share_of(self.measures.get(self.inner));
-        let is_lead =
-            !is_complete && sibling.id < self.inner.id && self.landmarks.heading.is_some();
-        let is_beside_text = !is_complete && !groups_blocks(sibling) && is_block(sibling.name());
-        (self.is_like_inner(sibling) && measure.link_density() < 2.0 * MAX_CONTINUATION_DENSITY)
-            || (is_text
-                && measure.prose > 0
-                && (is_lead || share >= MIN_CONTINUATION_SHARE && !is_complete))
-            || (is_beside_text && is_text)
-            || (!is_complete && has_exhibit(sibling))
+        !self.is_in_content
+            && (groups_blocks(sibling) || self.precedes_title(sibling))
+            && sibling.name() != "section"
+            && measure.prose == 0
+            && measure.link_density() > MAX_PEER_DENSITY
     }
 
-    /// Whether a sibling is built like the part with the core, as the sections of one text are.
-    fn is_like_inner(&self, sibling: Node<'_>) -> bool {
-        let first_class = self.inner.list("class").next();
-        sibling.name() == self.inner.name()
-            && sibling.list("class").next() == first_class
-            && (first_class.is_some()
-                || sibling.name() != "div"
-                || !self.landmarks.is_title_in(self.inner))
+    fn precedes_title(&self, sibling: Node<'_>) -> bool {
+        // A heading that only follows the core is no boundary.
+        let title = self.landmarks.heading;
+        title.is_some_and(|id| sibling.id < id && (id < self.inner.id || self.inner.contains(id)))
+    }
+
+    /// Whether a sibling on a publisher's page is part of the article.
+    fn continues_article(&self, sibling: Node<'_>) -> bool {
+        if self.precedes_title(sibling) {
+            return false;
+        }
+        let measure = self.measures.get(sibling);
+        let is_peer =
+            sibling.name() == self.inner.name() && measure.link_density() < MAX_PEER_DENSITY;
+        if self.landmarks.is_title_in(self.inner) {
+            // The title and the core are together, so only further sections can follow.
+            let class = sibling.attribute("class");
+            let is_section = sibling.name() == "section" && self.is_in_content;
+            let has_same_class = class.is_some() && class == self.inner.attribute("class");
+            return is_peer && !is_article(self.inner) && (is_section || has_same_class);
+        }
+        let has_same_class = sibling.list("class").next() == self.inner.list("class").next();
+        if (is_peer && has_same_class) || has_exhibit(sibling) {
+            return true;
+        }
+        if measure.link_density() > MAX_CONTINUATION_DENSITY {
+            return false;
+        }
+        let is_text_block = is_block(sibling.name()) && !groups_blocks(sibling);
+        let is_lead = sibling.id < self.inner.id && self.landmarks.heading.is_some();
+        let is_large = measure.share_of(self.measures.get(self.inner)) >= MIN_CONTINUATION_SHARE;
+        let has_text = measure.prose > 0 || sibling.elements().any(Node::is_heading);
+        is_text_block || is_large || (has_text && (is_lead || self.is_in_content))
     }
 }
 

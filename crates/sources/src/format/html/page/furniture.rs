@@ -16,7 +16,10 @@ use crate::format::html::{
 /// An element with more of its text in links is a list of links.
 const MIN_LINK_LIST_DENSITY: f32 = 0.5;
 
-/// A name is enough to convict an element with this much of its text in links.
+/// An element with this much prose, about two paragraphs, is kept despite a slight suspicion.
+const MIN_TEXT_BYTES: u32 = 600;
+
+/// An element with a suspicious name needs only this much of its text in links to be furniture.
 const MIN_SUSPECT_DENSITY: f32 = 0.3;
 
 struct Finder<'a> {
@@ -89,45 +92,65 @@ impl Finder<'_> {
     }
 
     fn is_furniture(&self, element: Node<'_>, is_in_content: bool) -> bool {
-        let name = element.name();
-        if element.is_heading() || is_attribution(element) {
+        if element.is_heading() || is_attribution(element) || self.is_part_of_sentence(element) {
             return false;
         }
-        let measure = self.measures.get(element);
-        let is_publisher = self.origin == Origin::Publisher;
-        let is_part_of_sentence = !is_block(name)
-            && element.parent().is_some_and(|parent| {
-                self.measures.get(parent).own_prose > 0 || !is_container(parent.name())
-            });
+        let suspicion = suspicion(element);
+        if self.origin == Origin::Publisher {
+            return self.is_publishers_furniture(element, suspicion);
+        }
+        let name = element.name();
         let is_layout = is_container(name) || matches!(name, "ol" | "ul" | "table" | "td");
-        match suspicion(element) {
-            Suspicion::Declared => !is_part_of_sentence,
-            Suspicion::Named if is_publisher => !is_part_of_sentence,
+        let has_many_links = self.measures.get(element).link_density() > MIN_SUSPECT_DENSITY;
+        match suspicion {
+            Suspicion::Declared => true,
             // Documentation has classes such as "comment" and "sidebar" for parts of its text.
             Suspicion::Named if self.origin == Origin::Documentation && is_in_content => {
-                is_layout && (name == "footer" || measure.link_density() > MIN_SUSPECT_DENSITY)
+                name == "footer" || (is_layout && has_many_links)
             }
             Suspicion::Named => is_layout,
-            Suspicion::Slight if is_publisher && !is_part_of_sentence => {
-                !self.is_like_core(element)
+            Suspicion::Likely => is_layout && has_many_links,
+            Suspicion::Slight | Suspicion::None => false,
+        }
+    }
+
+    fn is_publishers_furniture(&self, element: Node<'_>, suspicion: Suspicion) -> bool {
+        let measure = self.measures.get(element);
+        match suspicion {
+            Suspicion::Declared | Suspicion::Named => true,
+            _ if element.elements().any(|inner| inner.name() == "pre") => false,
+            Suspicion::Likely => true,
+            Suspicion::Slight => {
+                measure.prose < MIN_TEXT_BYTES || measure.link_density() > MIN_SUSPECT_DENSITY
             }
-            Suspicion::Slight => element.has("class", "page-metadata"),
             Suspicion::None => {
-                is_publisher
-                    && is_container(name)
+                let is_link_list = is_container(element.name())
                     && measure.prose == 0
-                    && measure.link_density() > MIN_LINK_LIST_DENSITY
+                    && measure.link_density() > MIN_LINK_LIST_DENSITY;
+                is_link_list || (measure.prose < MIN_TEXT_BYTES && is_teaser(element))
             }
         }
     }
 
-    /// Whether an element has so much prose that a slight suspicion is not enough.
-    fn is_like_core(&self, element: Node<'_>) -> bool {
-        /// This is about two paragraphs.
-        const MIN_PROSE_BYTES: u32 = 600;
-        let measure = self.measures.get(element);
-        measure.prose >= MIN_PROSE_BYTES && measure.link_density() < MIN_SUSPECT_DENSITY
+    /// Whether taking this element out would leave a gap in a line of text.
+    fn is_part_of_sentence(&self, element: Node<'_>) -> bool {
+        let has_text = |parent: Node<'_>| {
+            self.measures.get(parent).own_prose > 0
+                || !(is_container(parent.name()) || parent.name() == "body")
+        };
+        !is_block(element.name()) && element.parent().is_some_and(has_text)
     }
+}
+
+/// Whether this is the start of another article, whose heading links to the rest.
+fn is_teaser(element: Node<'_>) -> bool {
+    let leads_away = |link: Node<'_>| link.attribute("href").is_some_and(|to| !to.contains('#'));
+    let is_linked = |heading: Node<'_>| heading.elements().chain(heading.parent()).any(leads_away);
+    element.name() == "article"
+        && element
+            .elements()
+            .find(|inner| inner.is_heading())
+            .is_some_and(is_linked)
 }
 
 /// Whether nothing inside this element is furniture, whatever its classes are.

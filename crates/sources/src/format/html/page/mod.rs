@@ -25,7 +25,7 @@ pub(super) struct Header {
 /// Removes everything but the article from `tree`, in which nothing hidden is left.
 pub(super) fn keep_article(tree: &mut Tree, mut metadata: Metadata) -> Header {
     let measures = Measures::of(tree);
-    let core = article::find_core(tree, &measures);
+    let core = article::find_core(tree, &measures, metadata.origin);
     let title = title::find(tree, &metadata, core);
     log::debug!(
         "the page's origin is {:?}, and most of its text is in the element on line {}",
@@ -39,21 +39,28 @@ pub(super) fn keep_article(tree: &mut Tree, mut metadata: Metadata) -> Header {
     byline::complete(&mut metadata, tree, landmarks);
 
     let furniture = furniture::find(tree, &measures, metadata.origin, landmarks);
-    let is_plain = metadata.origin == Origin::Unknown && furniture.is_empty();
+    let is_plain = metadata.origin == Origin::Unknown
+        && furniture.is_empty()
+        && !tree.root().elements().any(purpose::is_main);
     tree.remove(furniture);
-    let measures = Measures::of(tree);
-    tree.remove(article::surroundings(
-        tree,
-        &measures,
-        metadata.origin,
-        landmarks,
-    ));
+    if !is_plain {
+        let measures = Measures::of(tree);
+        tree.remove(article::surroundings(
+            tree,
+            &measures,
+            metadata.origin,
+            landmarks,
+        ));
+    }
     if title.replaces_heading {
         tree.remove(title.heading);
     }
 
     // The headings of a plain page give its title by the same rules as in every other format.
     let stated_title = if is_plain { None } else { title.stated };
+    if metadata.modified == metadata.published {
+        metadata.modified = None;
+    }
     let named_values = [
         ("title", stated_title),
         ("date", metadata.published),

@@ -16,19 +16,29 @@ static SITE_ROLES: Words = word_set!(
 
 /// Whole classes and ids that generators give to navigation.
 static NAVIGATION_NAMES: Words = word_set!(
-    "breadcrumb breadcrumbs catlinks navbar navbox navfooter navheader printfooter sitesub \
-     sphinxsidebar toc"
+    "breadcrumb breadcrumbs catlinks navbar navbox navfooter navheader page-metadata \
+     printfooter sitesub sphinxsidebar toc"
 );
 
 /// Words in the names of the parts of a site.
 static SITE_WORDS: Words = word_set!(
-    "ad ads adsense advert advertisement advertising banner breadcrumb breadcrumbs byline \
-     commentlist comments consent cookie cookies copyright cta disqus feedback footer gdpr \
-     masthead menu modal nav navbar navigation newsletter outbrain overlay pager pagination \
-     paywall popular popup promo recirc recommendations recommended related replies respond share \
-     sharedaddy sharing sidebar signup skip social sponsor sponsored subscribe subscription \
-     taboola toolbar trending comment"
+    "ad ads advert advertisement advertising banner breadcrumb breadcrumbs byline comment \
+     commentlist comments consent cookie cookies cta disqus footer gdpr masthead navbar \
+     newsletter outbrain pager pagination paywall promo recirc related share sharing sidebar \
+     signup social sponsored subscribe taboola trending"
 );
+
+/// Words that name a part of a site, unless a plain page uses them for its subject.
+static AMBIGUOUS_WORDS: Words = word_set!(
+    "carousel copyright feedback gallery menu modal nav navigation overlay popular popup \
+     recommendations recommended replies respond skip slideshow sponsor subscription toolbar"
+);
+
+/// The headings of a site's own sections, which stand under an article.
+static APPENDIX_WORDS: Words = word_set!("comments newsletter related share subscribe");
+
+/// An element is compared with this many of its parent's first children.
+const MAX_PEERS: usize = 20;
 
 /// Words that name a part of a site on a publisher's page, but often name content elsewhere.
 static PUBLISHER_WORDS: Words = word_set!(
@@ -40,18 +50,17 @@ static PUBLISHER_WORDS: Words = word_set!(
 /// `has-sidebar` and `tag-social`.
 static STATE_WORDS: Words = word_set!("category format has is no tag type with without");
 
-/// Words in the names of the element around an article's text.
-static CONTENT_WORDS: Words = word_set!("article content entry main page post story");
-
 static HEADER_NAMES: Words = word_set!("banner header logo masthead site-header site-title top");
 
 /// How sure it is that an element belongs to the site and not to the article.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Suspicion {
     None,
-    /// Its name suggests it on a publisher's page.
+    /// Its name suggests it, if it is a small part of a publisher's page.
     Slight,
-    /// Its name suggests it.
+    /// Its name suggests it, if it is on a publisher's page or is full of links.
+    Likely,
+    /// Its name suggests it on any page.
     Named,
     /// Its element, its role or a generator's class says so.
     Declared,
@@ -81,6 +90,8 @@ pub(super) fn suspicion(element: Node<'_>) -> Suspicion {
         }
         if any_in(&words, &SITE_WORDS) {
             suspicion = Suspicion::Named;
+        } else if any_in(&words, &AMBIGUOUS_WORDS) {
+            suspicion = suspicion.max(Suspicion::Likely);
         } else if any_in(&words, &PUBLISHER_WORDS) {
             suspicion = suspicion.max(Suspicion::Slight);
         }
@@ -88,23 +99,47 @@ pub(super) fn suspicion(element: Node<'_>) -> Suspicion {
     suspicion
 }
 
-/// The classes, the microdata properties and the id of an element. An id that only repeats the
-/// element's heading is left out, since a section about cookies is no cookie notice.
+/// The classes, the microdata properties and the id of an element.
 fn names(element: Node<'_>) -> impl Iterator<Item = &str> {
     let id = element
         .attribute("id")
-        .filter(|id| !repeats_heading(element, id));
+        .filter(|id| !names_subject(element, id));
     element
         .list("class")
         .chain(element.list("itemprop"))
         .chain(id)
 }
 
-fn repeats_heading(element: Node<'_>, id: &str) -> bool {
-    if element.name() != "section" && !element.has("class", "section") {
+/// Whether an id says what an element is about, and not what it is for. A section about cookies is
+/// no cookie notice.
+fn names_subject(element: Node<'_>, id: &str) -> bool {
+    if matches!(element.name(), "dd" | "dl" | "dt" | "li" | "tr") {
+        return true;
+    }
+    if !has_id_of_heading(element) {
         return false;
     }
-    let heading = element.child_elements().find(|child| child.is_heading());
+    // "Comments" is a chapter only where the chapters around it have ids of the same kind.
+    let Some(parent) = element.parent() else {
+        return true;
+    };
+    let is_chapter = |peer: Node<'_>| {
+        let id = peer.attribute("id").unwrap_or_default();
+        has_id_of_heading(peer) && !any_in(&words_of(id), &APPENDIX_WORDS)
+    };
+    !any_in(&words_of(id), &APPENDIX_WORDS)
+        || is_chapter(parent)
+        || parent.child_elements().take(MAX_PEERS).any(is_chapter)
+}
+
+fn has_id_of_heading(element: Node<'_>) -> bool {
+    let Some(id) = element.attribute("id") else {
+        return false;
+    };
+    let heading = element
+        .child_elements()
+        .take(MAX_PEERS)
+        .find(|child| child.is_heading());
     let without_number = letters(id.trim_end_matches(char::is_numeric));
     heading.is_some_and(|heading| letters(&heading.short_text()).contains(&without_number))
 }
@@ -116,7 +151,7 @@ fn is_footnote(element: Node<'_>) -> bool {
 
 /// Whether the page says that this element holds its main content.
 pub(super) fn is_main(element: Node<'_>) -> bool {
-    element.name() == "main" || element.has("role", "main")
+    element.name() == "main" || element.has("role", "main") || element.has("id", "main-content")
 }
 
 /// Whether the page says that this element holds an article.
@@ -124,11 +159,6 @@ pub(super) fn is_article(element: Node<'_>) -> bool {
     element.name() == "article"
         || element.has("role", "article")
         || element.has("itemprop", "articleBody")
-}
-
-/// Whether an element's name says that it holds the page's content.
-pub(super) fn is_named_content(element: Node<'_>) -> bool {
-    names(element).any(|name| any_in(&words_of(name), &CONTENT_WORDS))
 }
 
 /// Whether this is the header of the whole site, and not that of an article or a section.

@@ -66,8 +66,11 @@ pub(super) fn find(tree: &Tree, metadata: &Metadata, core: NodeId) -> Title {
     }
     let fallback = known_titles.first().map(|title| {
         let own = without_site_name(title, &site_names);
-        // A bar is hardly ever part of a title, and the site's name usually follows it.
-        own.split(" | ").next().unwrap_or(own).to_owned()
+        // A bar is hardly ever part of a title, and a short part after it is the site's name.
+        match own.rsplit_once(" | ") {
+            Some((start, end)) if start.len() >= end.len() => start.to_owned(),
+            _ => own.to_owned(),
+        }
     });
     let Some(best) = best else {
         return Title {
@@ -78,7 +81,12 @@ pub(super) fn find(tree: &Tree, metadata: &Metadata, core: NodeId) -> Title {
         };
     };
     let own = without_site_name(&best.text, &site_names);
-    let is_certain = best.is_confirmed || metadata.origin == Origin::Publisher;
+    // Only the heading's own block spells an exponent or a formula correctly.
+    let has_formula = best
+        .heading
+        .elements()
+        .any(|inner| matches!(inner.name(), "math" | "sub" | "sup"));
+    let is_certain = !has_formula && (best.is_confirmed || metadata.origin != Origin::Unknown);
     Title {
         heading: Some(best.heading.id),
         stated: is_certain.then(|| own.to_owned()),
@@ -98,7 +106,7 @@ fn candidates<'a>(tree: &'a Tree, known_titles: &[&str]) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for heading in tree.root().elements().filter(is_high).take(MAX_CANDIDATES) {
         let text = heading.short_text();
-        let text = text.trim_end_matches(['¶', '§', '🔗', ' ']).to_owned();
+
         let spelling = letters(&text);
         if !spelling.is_empty() {
             candidates.push(Candidate {

@@ -20,10 +20,10 @@ static RAISED_ENDINGS: Words =
     word_set!("st nd rd th e er re ère ème eme es ers o a os as º ª me lle tm sm");
 
 /// Words in the classes of a footnote's mark.
-static NOTE_WORDS: Words = word_set!("fn fnref footnote noteref");
+static NOTE_WORDS: Words = word_set!("fnref footnote noteref");
 
-/// A footnote's mark has at most this many characters.
-const MAX_MARK_CHARACTERS: usize = 4;
+/// A footnote's mark is one letter, or a number of at most this many digits.
+const MAX_MARK_DIGITS: usize = 3;
 
 /// A longer raised or lowered text is small print, and is written like any other text.
 const MAX_SCRIPT_BYTES: usize = 40;
@@ -117,7 +117,14 @@ impl<'a> Writer<'a> {
 
         let alignment = properties.get("vertical-align");
         let is_inline = !is_block(element.name());
-        if element.name() == "sup" || (is_inline && alignment == "super") {
+        let stands_apart = matches!(properties.get("display"), "block" | "flex" | "table-cell");
+        if stands_apart || (self.inline.follows_digit() && is_numerator(element)) {
+            self.space();
+        }
+        if is_picture_font(font) && is_inline && element.first_text().is_some() {
+            self.blocks
+                .warn_of_unread_text("text in a font of pictures", element.line());
+        } else if element.name() == "sup" || (is_inline && alignment == "super") {
             self.write_superscript(element);
         } else if element.name() == "sub" || (is_inline && alignment == "sub") {
             self.write_subscript(element);
@@ -127,6 +134,9 @@ impl<'a> Writer<'a> {
             self.write_element(element);
         }
 
+        if stands_apart {
+            self.space();
+        }
         self.inline.is_in_symbol_font = was_in_symbol_font;
         if starts_struck {
             self.inline.is_struck = false;
@@ -197,8 +207,8 @@ impl<'a> Writer<'a> {
     /// Writes a footnote's mark in brackets. It returns false if the text is not a bare mark.
     fn write_note_mark(&mut self, element: Node<'_>) -> bool {
         let mark = element.short_text();
-        let is_bare = (1..=MAX_MARK_CHARACTERS).contains(&mark.chars().count())
-            && mark.chars().all(char::is_alphanumeric);
+        let is_number = mark.len() <= MAX_MARK_DIGITS && mark.parse::<u32>().is_ok();
+        let is_bare = is_number || (mark.len() == 1 && mark.starts_with(char::is_alphabetic));
         if is_bare {
             self.push(&format!("[{mark}]"), element.line());
         }
@@ -286,15 +296,25 @@ fn is_note_link(link: Node<'_>) -> bool {
             .any(|start| target.starts_with(start))
 }
 
-/// Whether a superscript is the upper half of a fraction such as ¹⁄₂.
+/// Whether an element is the upper half of a fraction such as ¹⁄₂.
 fn is_numerator(element: Node<'_>) -> bool {
     let Some(slash) = element.next_sibling() else {
         return false;
     };
-    matches!(slash.as_text().map(str::trim), Some("/" | "⁄"))
-        && slash
-            .next_sibling()
-            .is_some_and(|next| next.name() == "sub")
+    let has_denominator = slash
+        .next_sibling()
+        .is_some_and(|next| next.name() == "sub");
+    match slash.as_text().map(str::trim) {
+        Some("/") => has_denominator,
+        Some(text) => text.starts_with('⁄'),
+        None => false,
+    }
+}
+
+/// Whether a font shows pictures, such as a tick for the letter "ü".
+fn is_picture_font(font: &str) -> bool {
+    let name = font.trim_start_matches(['"', '\'']).to_ascii_lowercase();
+    name.starts_with("wingdings") || name.starts_with("webdings")
 }
 
 fn in_symbol_font(written: char) -> char {

@@ -24,6 +24,9 @@ use crate::format::{
 /// A label shows no more of a title than this, so a longer one is also written as a paragraph.
 const MAX_LABEL_BYTES: usize = 300;
 
+/// A document's title stands above the headings of level 1.
+const TITLE_LEVEL: u8 = 0;
+
 /// What the HTML is in its file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extent {
@@ -100,7 +103,7 @@ impl<'a> Writer<'a> {
             self.space();
         } else if let Some(title) = notices::title_of(element) {
             self.write_notice(element, title);
-        } else if let Some(level) = heading_level(name) {
+        } else if let Some(level) = self.heading_level_of(element) {
             self.begin(Kind::Heading(level));
             self.write_children(element);
             self.end(element);
@@ -114,6 +117,19 @@ impl<'a> Writer<'a> {
                 "table" if is_data_table(element) => self.write_table(element),
                 _ => self.write_paragraphs(element),
             }
+        }
+    }
+
+    /// Word processors export a document's title as its first paragraph, with a class that says so.
+    fn heading_level_of(&self, element: Node<'_>) -> Option<u8> {
+        let is_title = element.name() == "p"
+            && self.extent == Extent::Page
+            && self.blocks.reading.blocks.is_empty()
+            && (element.has("class", "title") || element.has("class", "MsoTitle"));
+        if is_title {
+            Some(TITLE_LEVEL)
+        } else {
+            heading_level(element.name())
         }
     }
 
@@ -255,6 +271,11 @@ impl<'a> Writer<'a> {
             return;
         }
         match summary {
+            Some(summary) if notices::is_mere_toggle(summary) => {
+                self.used_titles.push(summary.id);
+                self.write_paragraphs(details);
+                self.used_titles.pop();
+            }
             Some(summary) => self.write_titled(details, summary),
             None => self.write_paragraphs(details),
         }
@@ -286,6 +307,9 @@ fn add_code(element: Node<'_>, code: &mut String) {
         } else if child.name() == "br" {
             code.push('\n');
         } else {
+            if is_block(child.name()) && !code.is_empty() && !code.ends_with('\n') {
+                code.push('\n');
+            }
             if child.name() == "sup" && code.ends_with(char::is_numeric) {
                 code.push('^');
             }
