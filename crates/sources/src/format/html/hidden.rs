@@ -40,19 +40,21 @@ const OFF_SCREEN: f32 = -999.0;
 pub(super) fn find(tree: &Tree, styles: &StyleSheet, tabs: &Tabs) -> Vec<NodeId> {
     let mut hidden = Vec::new();
     for element in tree.root().elements() {
-        if tabs.is_panel(element) || tabs.is_label(element) || is_tex(element) {
+        if tabs.is_label(element) || is_tex(element) {
             continue;
         }
         let properties = styles.properties(element);
-        if is_unread(element, &properties) || takes_no_room(element, &properties) {
-            if !is_formula_behind_picture(element) {
-                hidden.push(element.id);
-            }
+        if is_unread(element, &properties) {
+            hidden.push(element.id);
+        } else if tabs.is_panel(element) || is_formula_behind_picture(element) {
+            continue;
+        } else if takes_no_room(element, &properties) {
+            hidden.push(element.id);
         } else if is_invisible(element, &properties) {
             // An invisible cell still holds its place, so that its neighbours keep their columns.
             if is_cell(element.name()) {
                 hidden.extend(element.children().map(|child| child.id));
-            } else if !is_formula_behind_picture(element) {
+            } else {
                 hidden.push(element.id);
             }
         }

@@ -72,8 +72,8 @@ fn too_many_nodes() -> Diagnostic {
 /// Reads a block of HTML that stands in a file of another format, such as Markdown. No part of it
 /// is taken for the site around a page.
 ///
-/// A list, a heading or a `<details>` box that one fragment leaves open goes on until a later
-/// fragment has its end tag.
+/// A list or a heading that one fragment leaves open goes on until a later fragment has its end
+/// tag. A box ends with its fragment.
 pub(super) fn read_fragment(html: &str, first_line: u32, blocks: &mut Collector) {
     blocks.end_text();
     let Some(mut tree) = parser::parse(html, first_line) else {

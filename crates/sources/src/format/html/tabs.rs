@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     classes::{any_in, has_class, has_class_word, words_of},
+    elements::is_block,
     tree::{Node, NodeId, Tree},
 };
 use crate::vocabulary::{Words, word_set};
@@ -136,7 +137,7 @@ fn is_collapsible_text(element: Node<'_>) -> bool {
         || element.name() == "p"
         || has("p")
         || element.children().any(Node::is_visible_text);
-    is_text && !has("nav") && !has("form") && !has("h1")
+    is_text && is_block(element.name()) && !has("nav") && !has("form") && !has("h1")
 }
 
 fn next_element(element: Node<'_>) -> Option<Node<'_>> {

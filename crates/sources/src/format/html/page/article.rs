@@ -245,7 +245,7 @@ impl Level<'_> {
             let has_same_class = class.is_some() && class == self.inner.attribute("class");
             return is_peer && !is_article(self.inner) && (is_section || has_same_class);
         }
-        let has_same_class = sibling.list("class").next() == self.inner.list("class").next();
+        let has_same_class = sibling.attribute("class") == self.inner.attribute("class");
         if (is_peer && has_same_class) || has_exhibit(sibling) {
             return true;
         }

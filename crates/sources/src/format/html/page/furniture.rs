@@ -28,6 +28,8 @@ struct Finder<'a> {
     landmarks: Landmarks,
     /// Whether the page marks its content as `<main>` or `<article>`.
     marks_content: bool,
+    /// The `class` attribute of the article's core.
+    core_classes: Option<&'a str>,
     found: Vec<NodeId>,
     /// Headers and footers, which are furniture only if the page has other signs of a site.
     frames: Vec<NodeId>,
@@ -48,6 +50,7 @@ pub(super) fn find(
             .root()
             .elements()
             .any(|node| is_main(node) || is_article(node)),
+        core_classes: tree.node(landmarks.core).attribute("class"),
         found: Vec::new(),
         frames: Vec::new(),
     };
@@ -96,18 +99,22 @@ impl Finder<'_> {
             return false;
         }
         let suspicion = suspicion(element);
+        if suspicion < Suspicion::Declared && self.is_like_core(element) {
+            return false;
+        }
         if self.origin == Origin::Publisher {
             return self.is_publishers_furniture(element, suspicion);
         }
         let name = element.name();
         let is_layout = is_container(name) || matches!(name, "ol" | "ul" | "table" | "td");
         let has_many_links = self.measures.get(element).link_density() > MIN_SUSPECT_DENSITY;
+        // Documentation has asides, and classes such as "comment" and "sidebar", in its own text.
+        let is_in_manual =
+            self.origin == Origin::Documentation && (is_in_content || !self.marks_content);
         match suspicion {
+            Suspicion::Declared if is_in_manual && name == "aside" => has_many_links,
             Suspicion::Declared => true,
-            // Documentation has classes such as "comment" and "sidebar" for parts of its text.
-            Suspicion::Named if self.origin == Origin::Documentation && is_in_content => {
-                name == "footer" || (is_layout && has_many_links)
-            }
+            Suspicion::Named if is_in_manual => name == "footer" || (is_layout && has_many_links),
             Suspicion::Named => is_layout,
             Suspicion::Likely => is_layout && has_many_links,
             Suspicion::Slight | Suspicion::None => false,
@@ -130,6 +137,13 @@ impl Finder<'_> {
                 is_link_list || (measure.prose < MIN_TEXT_BYTES && is_teaser(element))
             }
         }
+    }
+
+    /// Whether an element has prose and the classes of the core, as a later part of its text does.
+    fn is_like_core(&self, element: Node<'_>) -> bool {
+        self.core_classes.is_some()
+            && element.attribute("class") == self.core_classes
+            && self.measures.get(element).prose > 0
     }
 
     /// Whether taking this element out would leave a gap in a line of text.

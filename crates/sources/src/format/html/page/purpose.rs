@@ -24,7 +24,7 @@ static NAVIGATION_NAMES: Words = word_set!(
 static SITE_WORDS: Words = word_set!(
     "ad ads advert advertisement advertising banner breadcrumb breadcrumbs byline comment \
      commentlist comments consent cookie cookies cta disqus footer gdpr masthead navbar \
-     newsletter outbrain pager pagination paywall promo recirc related share sharing sidebar \
+     newsletter outbrain pager pagination  promo recirc related share sharing sidebar \
      signup social sponsored subscribe taboola trending"
 );
 
@@ -46,7 +46,13 @@ static PUBLISHER_WORDS: Words = word_set!(
      rail rating search tags teaser timestamp tools widget"
 );
 
-/// A class with one of these words first describes the element's state or its subject, as in
+/// A name made of these words, such as `post-body`, outweighs the element's other names.
+static CONTENT_WORDS: Words = word_set!("article body content entry main post story text");
+
+/// So few letters can form a word by chance in a name that a program made up.
+const MAX_CODE_BYTES: usize = 2;
+
+/// What follows one of these words describes the element's state or its subject, as in
 /// `has-sidebar` and `tag-social`.
 static STATE_WORDS: Words = word_set!("category format has is no tag type with without");
 
@@ -79,15 +85,16 @@ pub(super) fn suspicion(element: Node<'_>) -> Suspicion {
         "form" => Suspicion::Slight,
         _ => Suspicion::None,
     };
+    let mut is_called_content = element.has("itemprop", "articleBody");
     for name in names(element) {
         if NAVIGATION_NAMES.contains(name.to_ascii_lowercase().as_str()) {
             return Suspicion::Declared;
         }
-        let words = words_of(name);
-        // Utility classes such as `md:menu-none` describe looks.
-        if name.contains([':', '[']) || any_in(&words[..words.len().min(1)], &STATE_WORDS) {
-            continue;
-        }
+        let words = telling_words(name);
+        is_called_content |= words.len() > 1
+            && words
+                .iter()
+                .all(|word| CONTENT_WORDS.contains(word.as_str()));
         if any_in(&words, &SITE_WORDS) {
             suspicion = Suspicion::Named;
         } else if any_in(&words, &AMBIGUOUS_WORDS) {
@@ -96,7 +103,37 @@ pub(super) fn suspicion(element: Node<'_>) -> Suspicion {
             suspicion = suspicion.max(Suspicion::Slight);
         }
     }
-    suspicion
+    if is_called_content {
+        suspicion.min(Suspicion::Slight)
+    } else {
+        suspicion
+    }
+}
+
+/// The words of a name that can say what its element is.
+fn telling_words(name: &str) -> Vec<String> {
+    // Utility classes such as `md:menu-none` describe looks.
+    if name.contains([':', '[']) {
+        return Vec::new();
+    }
+    let mut words: Vec<String> = name
+        .split(['-', '_'])
+        .filter(|part| !is_hash(part))
+        .flat_map(words_of)
+        .collect();
+    if let Some(state) = words
+        .iter()
+        .position(|word| STATE_WORDS.contains(word.as_str()))
+    {
+        words.truncate(state);
+    }
+    words
+}
+
+/// Whether part of a name is made by a program, so that the "ad" in `80ad` means nothing.
+fn is_hash(part: &str) -> bool {
+    let word = part.trim_end_matches(char::is_numeric);
+    word.contains(char::is_numeric) || (word != part && word.len() <= MAX_CODE_BYTES)
 }
 
 /// The classes, the microdata properties and the id of an element.
@@ -104,10 +141,13 @@ fn names(element: Node<'_>) -> impl Iterator<Item = &str> {
     let id = element
         .attribute("id")
         .filter(|id| !names_subject(element, id));
-    element
+    // Some style compilers name their classes "aa", "ab", "ac" and so on.
+    let is_short = |class: &&str| class.len() <= MAX_CODE_BYTES;
+    let is_compiled = element.list("class").filter(is_short).count() > 1;
+    let classes = element
         .list("class")
-        .chain(element.list("itemprop"))
-        .chain(id)
+        .filter(move |class| !(is_compiled && is_short(class)));
+    classes.chain(element.list("itemprop")).chain(id)
 }
 
 /// Whether an id says what an element is about, and not what it is for. A section about cookies is

@@ -86,7 +86,8 @@ pub(super) fn find(tree: &Tree, metadata: &Metadata, core: NodeId) -> Title {
         .heading
         .elements()
         .any(|inner| matches!(inner.name(), "math" | "sub" | "sup"));
-    let is_certain = !has_formula && (best.is_confirmed || metadata.origin != Origin::Unknown);
+    let is_sole_h1 = metadata.origin == Origin::Publisher && best.heading.name() == "h1";
+    let is_certain = !has_formula && (best.is_confirmed || is_sole_h1);
     Title {
         heading: Some(best.heading.id),
         stated: is_certain.then(|| own.to_owned()),
@@ -134,7 +135,17 @@ fn best_candidate<'a, 'b>(
     let first_in_article = candidates.iter().find(|other| is_in_article(other.heading));
     let has_site_header = candidates.iter().any(|other| other.is_in_site_header);
 
-    let mut best: Option<(&Candidate<'_>, [bool; 4])> = None;
+    // Among several headings of level 1, the first is as likely to be that of a section.
+    let has_peer = |heading: Node<'_>| {
+        candidates.iter().any(|other| {
+            other.heading.id != heading.id
+                && other.heading.name() == heading.name()
+                && !other.is_in_site_header
+                && is_in_article(other.heading) == is_in_article(heading)
+        })
+    };
+
+    let mut best: Option<(&Candidate<'_>, [bool; 5])> = None;
     for candidate in candidates {
         let heading = candidate.heading;
         let is_site_name = site_name == Some(letters(&candidate.text));
@@ -147,17 +158,19 @@ fn best_candidate<'a, 'b>(
             && article.is_some_and(|article| article.name() == "article")
             && first_in_article.is_some_and(|first| first.heading.id == heading.id);
         let is_top_level = heading.name() == "h1";
-        if is_site_name
-            || is_in_menu
-            || (follows_text && !is_in_article(heading) && !is_top_level)
-            || !(candidate.is_confirmed || is_top_level || opens_article)
-        {
+        let stands_out = (is_top_level || opens_article) && !has_peer(heading);
+        let is_too_late =
+            follows_text && !is_in_article(heading) && !(is_top_level && candidate.is_confirmed);
+        if is_site_name || is_in_menu || is_too_late || !(candidate.is_confirmed || stands_out) {
             continue;
         }
+        // The signs of a title, from the strongest to the weakest.
+        let is_own = candidate.is_confirmed && !candidate.is_in_site_header;
         let rank = [
-            candidate.is_confirmed && !candidate.is_in_site_header,
+            is_own && (is_top_level || is_in_article(heading)),
             is_in_article(heading),
-            candidate.is_confirmed || !candidate.is_in_site_header,
+            is_own,
+            !candidate.is_in_site_header,
             is_top_level,
         ];
         if best.is_none_or(|(_, best_rank)| rank > best_rank) {

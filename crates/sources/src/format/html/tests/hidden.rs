@@ -18,6 +18,7 @@ fn hidden_text_is_never_read() {
         "<span class='x sr-only'>Old.</span>",
         "<template><p>Old.</p></template>",
         "<noscript>Old.</noscript>",
+        "<button aria-controls=a>Open</button><template id=a>Old.</template>",
         "<style>/* } */ p, .a { display: none }</style><span class=a>Old.</span>",
         "<span id=a>Old.</span><style><!-- span#a{visibility:hidden} --></style>",
         "<a class=msocomanchor href=#_msocom_1>[A1]</a>",

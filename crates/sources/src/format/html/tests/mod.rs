@@ -92,15 +92,13 @@ fn a_fragment_keeps_its_furniture_and_loses_what_is_hidden() {
 }
 
 #[test]
-fn details_and_lists_go_on_across_fragments() {
+fn lists_go_on_across_fragments_and_boxes_do_not() {
     let mut blocks = Collector::default();
     read_fragment(
-        "<details>\n<summary>Never do this</summary>",
+        "<details>\n<summary>Never do this</summary>\n\nBoard now.",
         1,
         &mut blocks,
     );
-    blocks.text.push("Board now.", 4);
-    read_fragment("</details>", 6, &mut blocks);
     read_fragment("<ul><li>One", 8, &mut blocks);
     read_fragment("<ul><li>Inner</li></ul></li></ul>After.", 10, &mut blocks);
     assert_eq!(
@@ -132,7 +130,8 @@ const PIECES: &str = "<p>|</p>|<div>|</div>|<table>|</table>|<tr>|<td rowspan=0>
     <th colspan=999>|<ol start=-9223372036854775808 reversed>|<li>|</ol>|<dl>|<dt>|<dd>|<h1>|</h2>|\
     <details>|<summary>|</details>|<a href=#fn1>|</a>|<sup>|</sup>|<sub>|<s>|<pre>|</pre>|<main>|\
     <aside class=note>|<b role=tab>|<div role=tabpanel>|<math><mfrac>|<mn>|<style>.a{|}</style>|\
-    <meta property=og:title content=ä>|<!--|-->|<|&#10;|\n|ä|12|A sentence that counts as some prose.";
+    <meta property=og:title content=ä>|<!--|-->|<|&#10;|\n|ä|12|\
+    A sentence that counts as some prose.";
 
 proptest! {
     #![proptest_config(Config {

@@ -122,11 +122,49 @@ fn documentation_keeps_sections_whose_subject_sounds_like_furniture() {
          <section id=cookies><h2>Cookies</h2><p>One.</section>\
          <div class=section id=related-work><h2>Related work</h2><p>Two.</div>\
          <pre><span class=comment>// Three.</span></pre>\
-         <aside class='footnote brackets' role=doc-footnote><p>Four.</aside></div>\
+         <aside class='footnote brackets' role=doc-footnote><p>Four.</aside>\
+         <aside><p>Five.</aside><div class=sidebar><p>Six.</div></div>\
          <div class=sphinxsidebar>Search</div>"
     );
     assert_eq!(
         text(&page),
-        format!("Ramp / {STORY_TEXT} / Cookies / One. / Related work / Two. / // Three. / Four.")
+        format!(
+            "Ramp / {STORY_TEXT} / Cookies / One. / Related work / Two. / // Three. / Four. / \
+             Five. / Six."
+        )
+    );
+}
+
+#[test]
+fn a_name_that_only_happens_to_hold_a_site_word_drops_nothing() {
+    for attribute in [
+        "id=36fc5e6f-95bd-80ad-ad12-deb582dd5cd0",
+        "class='ac ad ae'",
+        "class=text-with-sidebar",
+        "class=menu",
+    ] {
+        let page = format!("<nav>Home</nav><div>{STORY}{STORY}</div><div {attribute}>Soup.</div>");
+        assert!(text(&page).ends_with("May. / Soup."), "{attribute}");
+    }
+}
+
+#[test]
+fn an_exported_document_is_titled_by_its_title_paragraph_and_not_by_a_section() {
+    let sections = format!("<h1>Purpose</h1>{STORY}<h1>Costs</h1><p>None yet, we hope.");
+    let head = "<meta name=Generator content='Microsoft Word 15'>";
+    let titled = summary(&format!("{head}<p class=MsoTitle>Ramp</p>{sections}"));
+    assert!(titled.starts_with("Ramp / The harbour"), "{titled}");
+    let named = summary(&format!("{head}<title>Ramp</title><p>Draft</p>{sections}"));
+    assert!(named.starts_with("Ramp / Draft / "), "{named}");
+}
+
+#[test]
+fn a_section_of_comments_is_a_chapter_only_among_chapters() {
+    let comments = "<section id=comments><h2>Comments</h2><p>Start with a hash.</section>";
+    let chapter = format!("<section id=syntax><h2>Syntax</h2>{STORY}</section>");
+    assert!(text(&format!("{chapter}{comments}")).ends_with("hash."));
+    assert_eq!(
+        text(&format!("<article>{STORY}</article>{comments}")),
+        STORY_TEXT
     );
 }

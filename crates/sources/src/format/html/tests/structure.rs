@@ -99,6 +99,11 @@ fn no_mark_changes_a_number() {
         ("10<sup>–3</sup> or 10<sup>-3</sup>", "10^–3 or 10^-3"),
         ("101<sub>2</sub> in H<sub>2</sub>O", "101_2 in H2O"),
         ("1<sup>1</sup>&frasl;<sub>2</sub> cups", "1 1⁄2 cups"),
+        (
+            "1<span class=sr-only>+</span><span>1</span>⁄<span>2</span>",
+            "1 1⁄2",
+        ),
+        ("<a class=fn href=#fn.new>new</a>", "new"),
         ("costs 5<sup><a href=#fn1>1</a></sup>", "costs 5[1]"),
         ("costs 5<a href=#n><sup>1</sup></a>", "costs 5[1]"),
         ("costs 5<a class=footnote-ref href=#n>1</a>", "costs 5[1]"),

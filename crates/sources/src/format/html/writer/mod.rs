@@ -2,6 +2,7 @@
 
 mod inline;
 mod lists;
+mod scripts;
 mod tables;
 
 use std::mem;
@@ -174,7 +175,6 @@ impl<'a> Writer<'a> {
             return;
         }
         match name {
-            "details" => self.blocks.close_box(),
             "menu" | "ol" | "ul" => self.blocks.close_list(),
             _ if name == "li" || heading_level(name).is_some() => self.begin(Kind::Paragraph),
             _ => self.end_text(),
@@ -243,11 +243,6 @@ impl<'a> Writer<'a> {
     }
 
     fn write_notice(&mut self, element: Node<'a>, title: Title<'a>) {
-        if self.continues(element) {
-            // The end of a `<div>` in a later fragment cannot be told from that of any other.
-            self.write_paragraphs(element);
-            return;
-        }
         match title {
             Title::Element(title) if !self.used_titles.contains(&title.id) => {
                 self.write_titled(element, title);
@@ -263,13 +258,7 @@ impl<'a> Writer<'a> {
 
     fn write_details(&mut self, details: Node<'a>) {
         let summary = details.children().find(|child| child.name() == "summary");
-        if self.continues(details) {
-            let title = self.text_of(summary.as_slice());
-            self.blocks.open_box(title);
-            self.used_titles.extend(summary.map(|summary| summary.id));
-            self.write_children(details);
-            return;
-        }
+
         match summary {
             Some(summary) if notices::is_mere_toggle(summary) => {
                 self.used_titles.push(summary.id);

@@ -14,6 +14,9 @@ use crate::format::{
 /// A cell with more text than this, in a table without headings, is a column of the page.
 const MAX_DATA_CELL_BYTES: usize = 1500;
 
+/// A table with this many rows of several values holds data, even if a cell holds much else.
+const MIN_GRID_ROWS: usize = 3;
+
 /// A cell may consist of an icon such as a tick. A longer description is that of a picture.
 const MAX_ICON_DESCRIPTION_BYTES: usize = 20;
 
@@ -99,14 +102,15 @@ pub(in crate::format::html) fn is_data_table(table: Node<'_>) -> bool {
         .rows()
         .filter(|row| row.iter().filter(has_text).count() > 1)
         .count();
+    let is_grid = full_rows >= MIN_GRID_ROWS;
     let is_page_part = |cell: Node<'_>| {
         let texts = cell.descendants().filter_map(Node::as_text);
-        texts.map(|text| text.trim().len()).sum::<usize>() > MAX_DATA_CELL_BYTES
+        let is_long = texts.map(|text| text.trim().len()).sum::<usize>() > MAX_DATA_CELL_BYTES;
+        (is_long && !is_grid)
             || cell.elements().any(|inner| match inner.name() {
                 "h1" => true,
                 "pre" | "ul" | "ol" => full_rows == 0,
-                // A grid with several full rows stays one, whatever a cell holds.
-                name => (name == "table" || inner.is_heading()) && full_rows < 3,
+                name => (name == "table" || inner.is_heading()) && !is_grid,
             })
     };
     !parts.cells().any(is_page_part)
