@@ -6,7 +6,9 @@
 mod docx;
 mod html;
 pub mod markdown;
+mod notebook;
 pub mod pdf;
+mod quarto;
 mod rst;
 mod text;
 
@@ -49,6 +51,8 @@ const FORMATS: &[Format] = &[
     html::FORMAT,
     PDF,
     docx::FORMAT,
+    notebook::FORMAT,
+    quarto::FORMAT,
 ];
 
 const PDF: Format = Format {

@@ -1,18 +1,28 @@
-//! Reads Markdown: CommonMark with tables, footnotes, wiki links and frontmatter.
+//! Reads Markdown: CommonMark, and the dialects of the common documentation tools.
+//!
+//! Files do not say which dialect they use, and many mix several. So [`scan`] rewrites the markup
+//! of all dialects into CommonMark, and [`events`] turns the result into blocks. Markup that could
+//! also be prose counts only where [`dialect`] finds other signs of its dialect.
 
-mod admonitions;
+mod attributes;
+mod box_kinds;
+mod dialect;
+mod events;
+mod paths;
+mod rewritten;
+mod scan;
+#[cfg(test)]
+mod tests;
 
-use diagnostic::text::decode;
-use evidence::{Block, Content, Style, Text};
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use diagnostic::{Result, text::decode};
+use evidence::Block;
+use project::RelPath;
 
+pub(super) use self::scan::{HIDING_TAGS, shown_cell_code};
+use self::{dialect::Dialect, paths::NoFiles, rewritten::Rewritten};
 use super::{
-    DEFAULT_MAX_BYTES, Format, Reading,
-    code::language_name,
-    collector::{Collector, Kind},
+    DEFAULT_MAX_BYTES, Format, Includes, Input, Reading, collector::Collector,
     frontmatter_fields::split_fields,
-    html,
-    line_index::LineIndex,
 };
 use crate::frontmatter;
 
@@ -20,195 +30,77 @@ pub(super) const FORMAT: Format = Format {
     name: "Markdown",
     extensions: &["md", "markdown", "mdx"],
     max_bytes: DEFAULT_MAX_BYTES,
-    read: |input| Ok(read(&decode(input.bytes)?)),
+    read: read_input,
 };
 
-/// A heading inside a block quote titles an aside. Its level is below that of every real section,
-/// so that it ends none of them.
-const ASIDE_LEVEL: u8 = 7;
-
-const PARSER_OPTIONS: Options = Options::ENABLE_TABLES
-    .union(Options::ENABLE_FOOTNOTES)
-    .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_GFM)
-    .union(Options::ENABLE_WIKILINKS);
-
-/// Reads the text of a Markdown file.
-pub fn read(file: &str) -> Reading {
-    let (fields, body) = split_fields(file);
-    let lines_before = frontmatter::lines_before(body, file);
-    let body = admonitions::to_commonmark(body);
-    let lines = LineIndex::new(&body);
-    let mut reader = MarkdownReader::default();
-    for (event, range) in Parser::new_ext(&body, PARSER_OPTIONS).into_offset_iter() {
-        // A block's range includes the blank lines after it, which a citation should not.
-        let last_byte = range.start + body[range.clone()].trim_end().len().saturating_sub(1);
-        let first_line = lines_before + lines.line_at(range.start);
-        let last_line = lines_before + lines.line_at(last_byte);
-        reader.handle(event, first_line, last_line);
-    }
-    Reading {
-        fields,
-        blocks: reader.blocks.finish(),
-        ..Reading::default()
-    }
+/// What is known about the source that some Markdown belongs to.
+struct Context<'a> {
+    path: &'a RelPath,
+    includes: &'a Includes<'a>,
+    dialect: Dialect,
+    /// The values that the frontmatter gives to variables, by their dotted names.
+    variables: Vec<(String, String)>,
 }
 
-/// A piece of Markdown without its markup. Each block starts a new line.
+/// Reads a file of any format that is Markdown throughout.
+pub(super) fn read_input(input: &Input<'_>) -> Result<Reading> {
+    let file = decode(input.bytes)?;
+    Ok(read_file(&file, RelPath::new(input.path), input.includes))
+}
+
+/// Reads the text of a Markdown file that belongs to no project.
+pub fn read(file: &str) -> Reading {
+    let path = RelPath::new("text.md");
+    read_file(file, path, &Includes::new(path, &NoFiles))
+}
+
+/// Reads Markdown that beleg wrote itself. It has no dialect, so signs such as `%%` are text.
+pub fn read_commonmark(markdown: &str) -> Reading {
+    let mut blocks = Collector::default();
+    events::read(&Rewritten::unchanged(markdown), None, &mut blocks);
+    blocks.into_reading()
+}
+
+/// A piece of CommonMark without its markup. Each block starts a new line.
 pub fn markdown_as_plain(markdown: &str) -> String {
-    let blocks = read(markdown).blocks;
+    let blocks = read_commonmark(markdown).blocks;
     let texts: Vec<_> = blocks.iter().map(Block::plain).collect();
     texts.join("\n")
 }
 
-#[derive(Default)]
-struct MarkdownReader {
-    blocks: Collector,
-    /// The text of the open code block or HTML block.
-    verbatim: Option<String>,
-    /// The language of the open code block.
-    language: String,
-    open_images: usize,
-    open_quotes: usize,
-    /// Whether the open block quote has a heading.
-    in_aside: bool,
+/// Reads Markdown that is one part of the file `input`, such as a cell of a notebook.
+pub(super) fn read_part(markdown: &str, input: &Input<'_>, blocks: &mut Collector) {
+    let path = RelPath::new(input.path);
+    let context = Context {
+        path,
+        includes: input.includes,
+        dialect: Dialect::of(path, "", markdown),
+        variables: Vec::new(),
+    };
+    read_body(markdown, 1, &context, blocks);
 }
 
-impl MarkdownReader {
-    fn handle(&mut self, event: Event<'_>, first_line: u32, last_line: u32) {
-        match event {
-            Event::Start(tag) => self.start(tag, first_line),
-            Event::End(tag) => self.end(tag, first_line, last_line),
-            // An image's alternative text is not part of the sentence around it.
-            _ if self.open_images > 0 => {}
-            Event::Text(text) | Event::Html(text) => match &mut self.verbatim {
-                Some(verbatim) => verbatim.push_str(&text),
-                None => self.blocks.text.push(&text.replace('\n', " "), first_line),
-            },
-            Event::Code(code) => {
-                self.blocks.text.open(Style::Code);
-                self.blocks.text.push(&code, first_line);
-                self.blocks.text.close(&Style::Code);
-                self.blocks.text.reach(last_line);
-            }
-            Event::InlineHtml(tag) => html::read_inline(&tag, first_line, &mut self.blocks.text),
-            Event::SoftBreak | Event::HardBreak => self.blocks.text.space(),
-            _ => {}
-        }
-    }
-
-    fn start(&mut self, tag: Tag<'_>, line: u32) {
-        match tag {
-            Tag::Paragraph => self.blocks.end_text(),
-            Tag::Heading { .. } if self.open_quotes > 0 => {
-                self.in_aside = true;
-                self.blocks.begin(Kind::Heading(ASIDE_LEVEL));
-            }
-            Tag::Heading { level, .. } => self.blocks.begin(Kind::Heading(level as u8)),
-            Tag::BlockQuote(_) => self.open_quotes += 1,
-            Tag::CodeBlock(kind) => {
-                self.language = match kind {
-                    CodeBlockKind::Fenced(info) => language_name(&info).to_owned(),
-                    CodeBlockKind::Indented => String::new(),
-                };
-                self.verbatim = Some(String::new());
-            }
-            Tag::HtmlBlock => self.verbatim = Some(String::new()),
-            Tag::List(first_number) => {
-                let first_number = first_number.and_then(|number| number.try_into().ok());
-                self.blocks.open_list(first_number);
-            }
-            Tag::Item => self.blocks.begin_item(),
-            Tag::Table(_) => self.blocks.open_table(line),
-            Tag::TableHead | Tag::TableRow => self.blocks.begin_row(),
-            Tag::TableCell => self.blocks.begin_cell(),
-            Tag::Strikethrough => self.blocks.text.open(Style::Struck),
-            Tag::Link { dest_url, .. } => {
-                self.blocks.text.open(Style::Link(dest_url.into_string()))
-            }
-            Tag::Image { .. } => self.open_images += 1,
-            _ => {}
-        }
-    }
-
-    fn end(&mut self, tag: TagEnd, first_line: u32, last_line: u32) {
-        match tag {
-            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item => {
-                self.blocks.begin(Kind::Paragraph)
-            }
-            TagEnd::BlockQuote(_) => self.end_quote(last_line),
-            TagEnd::CodeBlock => {
-                let code = self.verbatim.take().unwrap_or_default();
-                self.blocks
-                    .add_code(&self.language, &code, first_line, last_line);
-            }
-            TagEnd::HtmlBlock => {
-                let fragment = self.verbatim.take().unwrap_or_default();
-                html::read_fragment(&fragment, first_line, &mut self.blocks);
-            }
-            TagEnd::List(_) => self.blocks.close_list(),
-            TagEnd::Table => self.blocks.close_table(last_line),
-            TagEnd::Strikethrough => self.blocks.text.close(&Style::Struck),
-            TagEnd::Link => self.blocks.text.close(&Style::Link(String::new())),
-            TagEnd::Image => self.open_images -= 1,
-            _ => {}
-        }
-    }
-
-    fn end_quote(&mut self, line: u32) {
-        self.open_quotes -= 1;
-        if self.open_quotes == 0 && self.in_aside {
-            self.in_aside = false;
-            // An empty heading ends the aside, so that later text belongs to the section again.
-            let heading = Content::Heading {
-                level: ASIDE_LEVEL,
-                text: Text::default(),
-            };
-            self.blocks.add(heading, line, line);
-        }
-    }
+fn read_file(file: &str, path: &RelPath, includes: &Includes<'_>) -> Reading {
+    let (fields, body) = split_fields(file);
+    let header = &file[..file.len() - body.len()];
+    let context = Context {
+        path,
+        includes,
+        dialect: Dialect::of(path, header, body),
+        variables: scan::variables(header, &fields),
+    };
+    log::debug!("{path} shows signs of {:?}", context.dialect);
+    let mut blocks = Collector::default();
+    blocks.reading.fields = fields;
+    let first_line = frontmatter::lines_before(body, file) + 1;
+    read_body(body, first_line, &context, &mut blocks);
+    let mut reading = blocks.into_reading();
+    // The scanner finds some images before the parser finds the others.
+    reading.images.sort_by_key(|image| image.place);
+    reading
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::format::outline;
-
-    #[test]
-    fn blocks_know_their_lines() {
-        let file = "---\ntitle: A: b\ntags: [x, y]\n---\n# One {#id}\n\nA *wrapped*\nline `of\n\
-            code`\n\n- first\n  - inner\n\n\
-                    `ls -l`\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```rust,ignore\nlet x;\n```\n";
-        let reading = read(file);
-        assert_eq!(
-            reading.fields,
-            [
-                ("title".into(), "A: b".into()),
-                ("tags".into(), "x, y".into())
-            ]
-        );
-        assert_eq!(
-            outline(&reading),
-            [
-                "L5 h1 One",
-                "L7-9 p A wrapped line of code",
-                "L11 li0 first",
-                "L12 li1 inner",
-                "L14 code ls -l",
-                "L16-18 table a | b\n1 | 2",
-                "L20-22 code let x;",
-            ]
-        );
-    }
-
-    #[test]
-    fn formatting_tags_go_and_other_angle_brackets_stay() {
-        let reading = read(
-            "A <span class=\"x\">Vec<T></span> and <script>.<!-- no -->\n\n<div>\nBoxed.\n</div>\n",
-        );
-        assert_eq!(
-            outline(&reading),
-            ["L1 p A Vec<T> and <script>.", "L4 p Boxed."]
-        );
-    }
+fn read_body(body: &str, first_line: u32, context: &Context<'_>, blocks: &mut Collector) {
+    let rewritten = scan::rewrite(body, first_line, context, blocks);
+    events::read(&rewritten, Some(context), blocks);
 }

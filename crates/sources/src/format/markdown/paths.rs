@@ -1,0 +1,90 @@
+//! Finds the files that links and includes name.
+//!
+//! Many paths start at the root of a site or a vault, which only the generator's configuration
+//! names. That root is one of the folders above the source, so each of them is tried.
+
+use diagnostic::{Diagnostic, Result};
+use project::{RelPath, RelPathBuf, link};
+
+use super::Context;
+use crate::format::{ANCHOR_PREFIX, ProjectFiles};
+
+/// What a site's generator leaves off the path of a page.
+const PAGE_ENDINGS: &[&str] = &["", ".md", ".mdx", "/index.md", "/index.mdx", "/_index.md"];
+
+/// The files of a text that belongs to no project.
+pub(super) struct NoFiles;
+
+impl ProjectFiles for NoFiles {
+    fn exists(&self, _path: &RelPath) -> bool {
+        false
+    }
+
+    fn read(&self, _path: &RelPath, _max_bytes: u64) -> Result<Vec<u8>> {
+        Err(Diagnostic::error("missing-source", "there is no such file"))
+    }
+
+    fn find_by_name(&self, _name: &str) -> Option<RelPathBuf> {
+        None
+    }
+}
+
+impl Context<'_> {
+    /// Looks for `path` in `folder` and in each folder above it, with each of `endings`.
+    pub(super) fn find_upwards(
+        &self,
+        mut folder: &RelPath,
+        path: &str,
+        endings: &[&str],
+    ) -> Option<RelPathBuf> {
+        let path = path.trim_end_matches('/');
+        loop {
+            for ending in endings {
+                let candidate = folder.join(&format!("{path}{ending}"));
+                if self.includes.files.exists(&candidate) {
+                    return Some(candidate);
+                }
+            }
+            if folder.is_empty() {
+                return None;
+            }
+            folder = folder.folder();
+        }
+    }
+
+    /// The target of a link to the project's file at `path`.
+    pub(super) fn target_for(&self, path: &RelPath) -> String {
+        link::from_path(&path.relative_to(self.path.folder()))
+    }
+
+    /// The target of a link to a page that is named by a path from some root, or by its name alone.
+    pub(super) fn page_target(&self, page: &str) -> String {
+        let path = link::to_path(page);
+        if path.trim_matches('/').is_empty() || link::is_url(page) {
+            return page.to_owned();
+        }
+        let published = path.strip_suffix(".html").unwrap_or(&path);
+        match self.find_upwards(self.path.folder(), published, PAGE_ENDINGS) {
+            Some(found) => self.target_for(&found),
+            None => link::percent_encode(page, "-._~/+,=@#?&%"),
+        }
+    }
+
+    /// The target of an ordinary link, as seen from the source.
+    pub(super) fn link_target(&self, written: &str) -> String {
+        let mut target = written;
+        if self.dialect.myst {
+            target = target.strip_prefix("project:").unwrap_or(target);
+            target = target.strip_prefix("path:").unwrap_or(target);
+        }
+        if let Some(label) = target.strip_prefix('#')
+            && self.dialect.myst
+        {
+            return format!("{ANCHOR_PREFIX}{}", label.to_lowercase());
+        }
+        if target.starts_with('/') && !target.starts_with("//") {
+            return self.page_target(target);
+        }
+        target.to_owned()
+    }
+}

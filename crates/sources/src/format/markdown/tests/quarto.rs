@@ -1,0 +1,31 @@
+use super::*;
+
+#[test]
+fn chunks_lose_their_options_and_hidden_ones_are_left_out() {
+    let file = "```{r setup, include=FALSE}\nsecret()\n```\n\n```{python}\n#| echo: false\nsecret()\n```\n\n\
+        ```{r}\n#| label: fig-a\nplot(a)\n```\n\n```{=latex}\n\\clearpage\n```";
+    assert_eq!(blocks("a.Rmd", file), ["code plot(a)"]);
+    let silent =
+        "---\nexecute:\n  echo: false\n---\n```{r}\nsecret()\n```\n```{r echo=TRUE}\na\n```";
+    assert_eq!(blocks("a.qmd", silent), ["code a"]);
+}
+
+#[test]
+fn divisions_are_boxes_or_layout() {
+    let file = "::: {.callout-warning}\n## Ramp\nWait.\n:::\n\n::: panel-tabset\n## R\nOne.\n:::\n\n\
+        :::: {.columns}\n::: {.column width=\"40%\"}\n## Left {.unnumbered}\n:::\n::::";
+    assert_eq!(
+        blocks("a.qmd", file),
+        ["p [Warning › Ramp] Wait.", "p [R] One.", "h2 Left"]
+    );
+}
+
+#[test]
+fn spans_references_and_results_are_read() {
+    let file =
+        "As @fig-map and \\@ref(tab:fares) [show]{.smallcaps}, `r n` sail [see @knuth84, p. 3].";
+    assert_eq!(
+        prose("a.qmd", file),
+        "As Figure `map` and `fares` show, […] sail (see knuth84, p. 3)."
+    );
+}
