@@ -6,7 +6,7 @@
 
 use super::{
     line::Line,
-    markers::{ListMarker, is_equation_number, lone_marker},
+    markers::{ListMarker, caption, is_equation_number, lone_marker},
     span::Span,
 };
 
@@ -118,11 +118,7 @@ fn is_space(before: &Piece, after: &Piece, pieces: &[Piece]) -> bool {
     let gap = (after.line.left - before.line.right) / size;
     let is_consecutive = before.number + 1 == after.number;
     if gap < MIN_GUTTER {
-        // A caption or a note in the margin may all but touch the text beside it.
-        let are_two_texts = before.line.is_prose()
-            && after.line.is_prose()
-            && !before.line.has_size(after.line.size);
-        return is_consecutive || !are_two_texts;
+        return is_consecutive || !are_two_texts(&before.line, &after.line, pieces);
     }
     if gap < MAX_MARKER_GAP && is_consecutive && starts_item(&before.line, &after.line) {
         return true;
@@ -138,12 +134,21 @@ fn is_space(before: &Piece, after: &Piece, pieces: &[Piece]) -> bool {
     lines_sharing_gap(&before.line, &after.line, pieces) < needed
 }
 
+/// A caption, a note in the margin or an overlong line may all but touch the text beside it.
+fn are_two_texts(before: &Line, after: &Line, pieces: &[Piece]) -> bool {
+    after.is_prose()
+        && (caption(&after.text).is_some()
+            || (before.is_prose() && !before.has_size(after.size))
+            || lines_sharing_gap(before, after, pieces) >= 3)
+}
+
 /// Justification stretches all spaces of a line alike, so that each word is a piece, and it
 /// stretches those after punctuation most. The cells of a table seldom start in lower case.
 fn is_stretched_space(before: &Line, after: &Line) -> bool {
     let are_words = !before.text.contains(' ') && !after.text.contains(' ');
     before.text.ends_with(['.', ':', '?', '!'])
-        || (are_words && (before.starts_in_lower_case() || after.starts_in_lower_case()))
+        || after.starts_in_lower_case()
+        || (are_words && before.starts_in_lower_case())
 }
 
 /// Whether `before` is only the bullet or the number of the list item `after`.
@@ -169,7 +174,9 @@ fn lines_sharing_gap(before: &Line, after: &Line, pieces: &[Piece]) -> usize {
     let clear = above.iter().take_while(is_clear);
     let clear = clear.chain(below.iter().take_while(is_clear));
     let is_aligned = |a: f64, b: f64| (a - b).abs() < MAX_MISALIGNMENT;
+    // A title may have a space just above the gutter of the smaller text beneath it.
     clear
+        .filter(|line| line.size > 0.8 * before.size.min(after.size))
         .filter(|line| is_aligned(line.left, after.left) || is_aligned(line.right, before.right))
         .count()
 }

@@ -53,7 +53,10 @@ pub(super) fn continues(open: &Paragraph, row: &Row, body: &Body) -> bool {
             || is_hanging
             || last.size > MIN_TITLE_RATIO * body.size
             || (is_centered && shift.abs() > 0.1);
-        return section_depth(&next.text).is_none() && (wraps || next.starts_in_lower_case());
+        let is_capitals = |line: &Line| !line.text.contains(char::is_lowercase);
+        let is_subheading = section_depth(&next.text).is_some()
+            || (last.words > 1 && is_capitals(last) && !is_capitals(next) && !is_full);
+        return !is_subheading && (wraps || next.starts_in_lower_case());
     }
     if last.style.is_bold != next.style.is_bold {
         return !last.is_finished()

@@ -14,6 +14,9 @@ use crate::format::pdf::page::Rect;
 /// Left edges within this many points of each other are those of one column.
 const EDGE_TOLERANCE: f64 = 1.0;
 
+/// Lines whose tops are within this many points of each other are in one row.
+const ROW_TOLERANCE: f64 = 3.0;
+
 /// The widest step between two lines that flow into each other, in font sizes.
 const MAX_STEP: f64 = 2.5;
 
@@ -93,8 +96,7 @@ fn best_gutter(elements: &[Element]) -> Option<Gutter> {
     let mut best: Option<Gutter> = None;
     for aligned in edges.chunk_by(|a, b| b - a < EDGE_TOLERANCE / 2.0) {
         let x = aligned[0] - EDGE_TOLERANCE;
-        let crosses = |element: &Element| element.bounds().x0 < x && element.bounds().x1 > x;
-        for stretch in elements.split(crosses) {
+        for stretch in free_stretches(elements, x) {
             let stretch = without_other_bands(stretch, x);
             let starts_here = |element: &Element| (x..x + 3.0).contains(&element.bounds().x0);
             if !stretch.iter().any(starts_here) {
@@ -114,6 +116,24 @@ fn best_gutter(elements: &[Element]) -> Option<Gutter> {
         }
     }
     best
+}
+
+/// The runs of elements that leave the strip at `x` free. A line that crosses it ends a run, and
+/// takes the other lines of its row with it.
+fn free_stretches(elements: &[Element], x: f64) -> impl Iterator<Item = &[Element]> {
+    let crosses = |element: &&Element| element.bounds().x0 < x && element.bounds().x1 > x;
+    let crossing_rows: Vec<f64> = elements
+        .iter()
+        .filter(crosses)
+        .map(|element| element.bounds().y0)
+        .collect();
+    elements.split(move |element| {
+        let top = element.bounds().y0;
+        let next = crossing_rows.partition_point(|row| *row < top - ROW_TOLERANCE);
+        crossing_rows
+            .get(next)
+            .is_some_and(|row| *row < top + ROW_TOLERANCE)
+    })
 }
 
 /// Trims what only happens to leave the gutter free, such as a list of authors or a wide table

@@ -138,6 +138,10 @@ fn carries_on(first_half: &Paragraph, rest: &Paragraph) -> bool {
     {
         return false;
     }
+    // A lone row that breaks off as well may be a piece of anything.
+    if rest.rows.len() == 1 && !start.is_finished() && !start.text.ends_with(':') {
+        return false;
+    }
     if start.starts_in_lower_case() {
         return true;
     }

@@ -1,6 +1,6 @@
 //! Deals with pieces of text that stand in a row of a paragraph without being part of its line.
 
-use super::{formulas::ordinary_words, line::Line};
+use super::{formulas::ordinary_words, line::Line, markers::caption};
 use crate::format::pdf::page::TANGLED;
 
 /// A fragment within this many font sizes of a line's baseline belongs to that line.
@@ -86,13 +86,17 @@ pub(super) fn split_off_strangers(row: &[Line]) -> (Vec<Line>, Vec<Line>) {
         .max_by_key(|index| row[*index].text.len())
         .unwrap_or(0);
     let main = &row[longest];
+    let starts_caption =
+        |line: &Line| line.is_prose() && line.left > row[0].left && caption(&line.text).is_some();
     let is_stranger = |line: &Line, gap: f64| {
         let min_gap = if line.has_size(main.size) {
             MIN_GAP_TO_SAME_SIZE
         } else {
             MIN_GAP_TO_OTHER_SIZE
         };
-        main.is_prose() && gap > min_gap * main.size && line.text.chars().count() > 1
+        let is_apart = gap > min_gap * main.size && line.text.chars().count() > 1;
+        main.is_prose()
+            && (is_apart || (line.is_prose() && (starts_caption(line) || starts_caption(main))))
     };
     let mut start = longest;
     while start > 0 && !is_stranger(&row[start - 1], row[start].left - row[start - 1].right) {

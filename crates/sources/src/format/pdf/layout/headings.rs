@@ -1,6 +1,6 @@
 //! Decides which paragraphs are the title and the headings, and at which levels.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::{
     markers::{ListMarker, list_marker, section_depth},
@@ -16,6 +16,9 @@ const MAX_LEVEL: usize = 6;
 
 /// Text that is this many times the size of the body stands out by its size alone.
 const MIN_SIZE_RATIO: f64 = 1.09;
+
+/// Text that is this many times the size of the body is a title wherever it stands.
+const MIN_HUGE_RATIO: f64 = 1.5;
 
 /// A paragraph of this many words is the text itself. Names and addresses are shorter.
 const MIN_OPENING_WORDS: usize = 40;
@@ -54,6 +57,7 @@ pub(super) fn mark(items: &mut [Item], body: &Body) {
     if let Some(title) = title {
         remove_front_matter(&mut candidates, items, title);
     }
+    rank_unnumbered(&mut candidates, items);
     let candidates = with_content(candidates, items);
 
     let mut looks: Vec<Look> = candidates.iter().map(|candidate| candidate.look).collect();
@@ -78,35 +82,42 @@ fn paragraph_at(items: &[Item], index: usize) -> Option<&Paragraph> {
     }
 }
 
-/// The title is the largest text before the opening paragraph of the first page, if no later
-/// heading looks the same.
+/// The title is the largest text on the first page. Unless it is huge or stands on a cover, it must
+/// also come before the opening paragraph and look like no later heading.
 fn find_title(items: &[Item], body: &Body) -> Option<usize> {
-    let paragraphs =
-        || (0..items.len()).filter_map(|index| Some((index, paragraph_at(items, index)?)));
-    let first_page = paragraphs().next()?.1.first().page;
-    let is_opening = |paragraph: &Paragraph| {
-        paragraph.words() >= MIN_OPENING_WORDS && paragraph.first().line.size > 0.95 * body.size
+    let paragraphs: Vec<(usize, &Paragraph)> = (0..items.len())
+        .filter_map(|index| Some((index, paragraph_at(items, index)?)))
+        .collect();
+    let page = paragraphs.first()?.1.first().page;
+    let first_page =
+        &paragraphs[..paragraphs.partition_point(|(_, other)| other.first().page == page)];
+    let could_be_title = |paragraph: &Paragraph| {
+        let letters = paragraph.first().text.matches(char::is_alphabetic).count();
+        paragraph.words() <= MAX_TITLE_WORDS && letters > 2 && stands_out(paragraph, body)
     };
-    let (index, title) = paragraphs()
-        .filter(|(_, paragraph)| paragraph.first().page == first_page)
-        .filter(|(_, paragraph)| {
-            let letters = paragraph.first().text.matches(char::is_alphabetic).count();
-            paragraph.words() <= MAX_TITLE_WORDS && letters > 2 && stands_out(paragraph, body)
-        })
+    let &(index, title) = first_page
+        .iter()
+        .filter(|(_, paragraph)| could_be_title(paragraph))
         .min_by_key(|(_, paragraph)| look_of(paragraph).size)?;
-
-    let text = &title.first().text;
-    let is_section = title.rows.len() == 1 && is_generic(text);
-    let is_peer = |(other, paragraph): &(usize, &Paragraph)| {
-        *other > index && look_of(paragraph) == look_of(title) && is_heading_like(paragraph, body)
-    };
-    let is_late = paragraphs().any(|(other, paragraph)| other < index && is_opening(paragraph));
-    let is_huge = title.first().line.size > 1.5 * body.size;
-    if is_section
-        || (is_late && !is_huge)
-        || (paragraphs().any(|found| is_peer(&found)) && !is_huge)
-    {
+    if title.rows.len() == 1 && is_generic(&title.first().text) {
         return None;
+    }
+
+    let words_on_page: usize = first_page
+        .iter()
+        .map(|(_, paragraph)| paragraph.words())
+        .sum();
+    let is_cover = words_on_page < MIN_OPENING_WORDS && first_page.len() < paragraphs.len();
+    if is_cover || title.first().line.size > MIN_HUGE_RATIO * body.size {
+        return Some(index);
+    }
+    for &(other, paragraph) in &paragraphs {
+        let is_opening = paragraph.words() >= MIN_OPENING_WORDS
+            && paragraph.first().line.size > 0.95 * body.size;
+        let is_peer = look_of(paragraph) == look_of(title) && is_heading_like(paragraph, body);
+        if (other < index && is_opening) || (other > index && is_peer) {
+            return None;
+        }
     }
     Some(index)
 }
@@ -186,6 +197,32 @@ fn look_of(paragraph: &Paragraph) -> Look {
         depth: section_depth(&rows[0].text).unwrap_or(1),
         is_light: !line.style.is_bold,
         is_italic: line.style.is_italic,
+    }
+}
+
+/// Ranks a heading without a number below the numbered subsections that look like it. One that
+/// looks like a numbered section, as "References" does, stays a section.
+fn rank_unnumbered(candidates: &mut [Candidate], items: &[Item]) {
+    let is_numbered = |candidate: &Candidate| {
+        paragraph_at(items, candidate.index)
+            .is_some_and(|heading| section_depth(&heading.first().text).is_some())
+    };
+    let numbered: BTreeSet<Look> = candidates
+        .iter()
+        .filter(|candidate| is_numbered(candidate))
+        .map(|candidate| candidate.look)
+        .collect();
+    for candidate in candidates
+        .iter_mut()
+        .filter(|candidate| !is_numbered(candidate))
+    {
+        let as_subsection = Look {
+            depth: 2,
+            ..candidate.look
+        };
+        if numbered.contains(&as_subsection) && !numbered.contains(&candidate.look) {
+            candidate.look.depth = MAX_LEVEL;
+        }
     }
 }
 

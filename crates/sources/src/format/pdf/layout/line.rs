@@ -124,6 +124,18 @@ fn main_span(spans: &[Span]) -> &Span {
     let has_letters = |span: &&Span| span.text.contains(char::is_alphanumeric);
     let lettered = spans.iter().filter(has_letters);
     let largest = lettered.clone().map(|span| span.size).fold(0.0, f64::max);
+    // A heading in large type may run into the first line of its paragraph.
+    if let [first, .., before, last] = spans {
+        let is_text = |span: &Span| {
+            span.follows_space
+                && span.size < first.size
+                && span.text.starts_with(char::is_lowercase)
+                && (span.baseline - first.baseline).abs() < 0.05 * span.size
+        };
+        if is_text(before) && is_text(last) {
+            return last;
+        }
+    }
     lettered
         .filter(|span| span.size > MAX_SCRIPT_RATIO * largest)
         .max_by_key(|span| span.text.len())

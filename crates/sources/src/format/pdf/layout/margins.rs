@@ -24,7 +24,7 @@ const MAX_DRIFT: f64 = 4.0;
 
 /// How many pages before and after a page are searched for the same header. Books alternate
 /// between two headers, and change them with each chapter.
-const PAGES_COMPARED: usize = 4;
+const PAGES_COMPARED: usize = 6;
 
 /// Words that stand beside a page number.
 const PAGE_WORDS: &[&str] = &[

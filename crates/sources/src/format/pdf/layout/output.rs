@@ -53,6 +53,8 @@ pub(super) fn write(items: Vec<Item>, vocabulary: &Vocabulary, content: &mut Con
                 write_whole(PartKind::Code, paragraph.listing(), &paragraph, content)
             }
             (Role::Heading(level), _) => {
+                // These signs point to a footnote.
+                let text = text.trim_end_matches(['∗', '†', '‡']).to_owned();
                 write_whole(PartKind::Heading(*level), text, &paragraph, content);
             }
             (Role::Item, Some((marker, text))) => {

@@ -105,7 +105,11 @@ impl PageReader<'_> {
                 let next_goes_on = joined
                     .get(index + 1)
                     .is_some_and(Line::starts_in_lower_case);
-                if !others.is_empty() && (own.starts_in_lower_case() || next_goes_on) {
+                let has_caption = parts[index][1..]
+                    .iter()
+                    .any(|line| caption(&line.text).is_some());
+                if !others.is_empty() && (own.starts_in_lower_case() || next_goes_on || has_caption)
+                {
                     strangers.extend(others);
                     let margins = Margins {
                         left: own.left,

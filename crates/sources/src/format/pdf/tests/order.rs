@@ -187,3 +187,35 @@ fn a_sentence_goes_on_past_a_box_and_not_into_it() {
     ]);
     assert_eq!(pdf.texts(), [NORTH.join(" "), SOUTH[1..].join(" ")]);
 }
+
+#[test]
+fn an_overlong_line_does_not_run_into_the_next_column() {
+    let overlong = "The north ferry leaves the harbour at eighty-one";
+    let pdf = Pdf::of_page(&[
+        text(50, 100, overlong),
+        lines(50, 112, &NORTH[1..]),
+        lines(243, 100, SOUTH),
+    ]);
+    assert_eq!(
+        pdf.texts(),
+        [
+            format!("{overlong} {}", NORTH[1..].join(" ")),
+            SOUTH.join(" ")
+        ]
+    );
+}
+
+#[test]
+fn a_line_across_the_columns_keeps_its_far_end() {
+    let pdf = Pdf::of_page(&[
+        text(
+            50,
+            70,
+            "Figure 8: The routes of the two ferries in a usual summer:",
+        ),
+        text(320, 70, "north and south."),
+        lines(50, 100, NORTH),
+        lines(250, 100, SOUTH),
+    ]);
+    assert!(pdf.texts()[0].ends_with("summer: north and south."));
+}

@@ -155,3 +155,17 @@ fn a_sentence_with_a_stacked_formula_is_left_out() {
     assert_eq!(pdf.texts(), ["Weigh each car.", "Note it down."]);
     assert!(pdf.warnings()[0].starts_with("formula: "));
 }
+
+#[test]
+fn a_heading_that_runs_into_its_paragraph_stays_in_it() {
+    let first = "/I 13 Tf (Winter crossings.) Tj /R 10 Tf ( They are rare and) Tj";
+    let pdf = Pdf::of_page(&[
+        operators(50, 100, first),
+        lines(50, 112, &["seldom full."]),
+        lines(50, 150, NORTH),
+    ]);
+    assert_eq!(
+        pdf.outline()[0],
+        "p. 1 p Winter crossings. They are rare and seldom full."
+    );
+}
