@@ -17,6 +17,7 @@ use crate::format::pdf::page::{Style, UNKNOWN};
 // are the names of TeX's fonts and of the URW fonts that stand in for the standard ones.
 const BOLD_NAMES: &[&str] = &[
     "bold", "black", "heavy", "demi", "-medi", "cmbx", "cmb10", "cmssbx", "sfbx", "sfsx", "-bd",
+    ".b",
 ];
 const ITALIC_NAMES: &[&str] = &["ital", "obli", "-it", "cmti", "cmsl", "cmbxti", "sfti"];
 const MONOSPACE_NAMES: &[&str] = &[

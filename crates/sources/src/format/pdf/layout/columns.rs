@@ -23,6 +23,18 @@ const MAX_STEP: f64 = 2.5;
 /// White space of this many points across all columns may separate them from what is above.
 const MIN_BAND_GAP: f64 = 10.0;
 
+/// One side of a gutter is at most this many times as wide as the other, as when it holds two of
+/// three columns.
+const MAX_WIDTH_RATIO: f64 = 2.5;
+
+/// A side with less than this share of the other's width is no column.
+const MIN_WIDTH_SHARE: f64 = 0.2;
+
+/// Two sides are a table if more than this share of their paragraphs start level with each other.
+/// The second share holds where they otherwise look like columns.
+const MIN_PAIRED_SHARE: f64 = 0.5;
+const MIN_PAIRED_SHARE_IN_COLUMNS: f64 = 0.8;
+
 /// The cells of a table seldom have this many words in a line.
 const MIN_LONG_LINE_WORDS: usize = 7;
 
@@ -187,7 +199,7 @@ fn score(stretch: &[Element], x: f64) -> usize {
     }
     let flowing = left.flowing + right.flowing;
     let widths = [left_bounds.width(), right_bounds.width()];
-    let is_balanced = widths[0] < 2.5 * widths[1] && widths[1] < 2.5 * widths[0];
+    let is_balanced = widths[0].max(widths[1]) < MAX_WIDTH_RATIO * widths[0].min(widths[1]);
     if is_balanced && left.is_running_text() && right.is_running_text() {
         return flowing.max(1);
     }
@@ -199,11 +211,15 @@ fn score(stretch: &[Element], x: f64) -> usize {
     let partners = left.starts.iter().filter(has_partner).count();
     // Two columns of short paragraphs on one grid of baselines have many partners by chance.
     let could_be_columns = is_balanced && left.flowing > 0 && right.flowing > 0;
-    let needed_share = if could_be_columns { 0.8 } else { 0.5 };
+    let needed_share = if could_be_columns {
+        MIN_PAIRED_SHARE_IN_COLUMNS
+    } else {
+        MIN_PAIRED_SHARE
+    };
     let is_paired =
         partners as f64 > needed_share * left.starts.len().max(right.starts.len()) as f64;
     // The numbers of equations, or bullets, are too narrow to be a column.
-    let is_narrow = widths[0].min(widths[1]) < 0.2 * widths[0].max(widths[1]);
+    let is_narrow = widths[0].min(widths[1]) < MIN_WIDTH_SHARE * widths[0].max(widths[1]);
     let narrow_side = if widths[0] < widths[1] { &left } else { &right };
     if is_paired || (is_narrow && narrow_side.flowing == 0 && !narrow_side.is_unrelated) {
         return 0;

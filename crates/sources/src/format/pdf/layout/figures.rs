@@ -1,7 +1,7 @@
 //! Removes the labels inside figures. They are scattered words that form no sentence.
 //!
-//! Only a drawing with a caption counts as a figure. Without one, it may as well be a decorated
-//! box, a letterhead or a page's background, whose text must stay.
+//! Only a page with a figure's caption is searched. Without one, a drawing may as well be a
+//! decorated box, a letterhead or a page's background, whose text must stay.
 
 use super::{
     line::{Line, horizontal_overlap, vertical_overlap},

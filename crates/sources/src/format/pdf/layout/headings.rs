@@ -95,10 +95,20 @@ fn find_title(items: &[Item], body: &Body) -> Option<usize> {
         let letters = paragraph.first().text.matches(char::is_alphabetic).count();
         paragraph.words() <= MAX_TITLE_WORDS && letters > 2 && stands_out(paragraph, body)
     };
-    let &(index, title) = first_page
+    let &(mut index, mut title) = first_page
         .iter()
         .filter(|(_, paragraph)| could_be_title(paragraph))
         .min_by_key(|(_, paragraph)| look_of(paragraph).size)?;
+    // A journal may print the kind of article, in a few words, as large as the title beneath it.
+    if let Some(next) = paragraph_at(items, index + 1)
+        && could_be_title(next)
+        && look_of(next).size == look_of(title).size
+        && next.words() > 2 * title.words()
+        && title.words() <= 3
+    {
+        index += 1;
+        title = next;
+    }
     if title.rows.len() == 1 && is_generic(&title.first().text) {
         return None;
     }

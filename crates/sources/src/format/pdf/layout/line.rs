@@ -11,6 +11,12 @@ const SIZE_TOLERANCE: f64 = 0.06;
 /// Scripts and small capitals are at most this share of their line's size.
 const MAX_SCRIPT_RATIO: f64 = 0.83;
 
+/// Text off the baseline is a script if it is smaller than this share of its line's size, and is
+/// raised or lowered by this many font sizes.
+const MAX_SHIFTED_RATIO: f64 = 0.92;
+const MIN_RISE: f64 = 0.18;
+const MIN_DROP: f64 = 0.08;
+
 /// A line of running text has at least this many words, and is this many font sizes wide.
 const MIN_PROSE_WORDS: usize = 3;
 const MIN_PROSE_WIDTH: f64 = 7.0;
@@ -111,11 +117,13 @@ impl Line {
     }
 
     pub(super) fn is_raised(&self, span: &Span) -> bool {
-        span.size < 0.92 * self.size && span.baseline < self.baseline - 0.18 * self.size
+        span.size < MAX_SHIFTED_RATIO * self.size
+            && span.baseline < self.baseline - MIN_RISE * self.size
     }
 
     pub(super) fn is_lowered(&self, span: &Span) -> bool {
-        span.size < 0.92 * self.size && span.baseline > self.baseline + 0.08 * self.size
+        span.size < MAX_SHIFTED_RATIO * self.size
+            && span.baseline > self.baseline + MIN_DROP * self.size
     }
 }
 
@@ -149,6 +157,7 @@ fn shared_style(spans: &[Span]) -> Style {
         characters.filter(|c| c.is_alphanumeric()).count()
     };
     let all = count(|_| true);
+    // Bold and italic lines may hold a symbol or two from another font.
     let is_shared = |has_trait: fn(Style) -> bool| count(has_trait) * 10 > all * 9;
     Style {
         is_bold: is_shared(|style| style.is_bold || style.is_math) && count(|s| s.is_bold) > 0,

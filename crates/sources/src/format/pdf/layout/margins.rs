@@ -13,6 +13,9 @@ const MARGIN_SHARE: f64 = 0.2;
 /// On an upright page, only a header stands within this share of the height from the top.
 const HEADER_SHARE: f64 = 0.06;
 
+/// A row of this many times the body's size is a heading.
+const MIN_HEADING_RATIO: f64 = 1.25;
+
 /// The most rows that a header or a footer has.
 const MAX_ROWS: usize = 3;
 
@@ -47,7 +50,7 @@ pub(super) fn remove(sheets: &mut [Sheet], body: &Body) {
         let is_landscape = sheet.bounds.width() > sheet.bounds.height();
         for row in &edges[index] {
             // A heading may well repeat, as it does on slides.
-            let is_heading = row.line.size > 1.25 * body.size
+            let is_heading = row.line.size > MIN_HEADING_RATIO * body.size
                 && (row.line.baseline > HEADER_SHARE * sheet.bounds.height() || is_landscape);
             let is_number = row.is_outermost && is_page_number(&row.line.text, edges.len());
             if !is_heading && (is_number || recurs(&row.line, index, &edges)) {

@@ -47,6 +47,12 @@ const MIN_TURNED_GLYPHS: usize = 80;
 /// A page without text is taken for a scan if images cover this share of it.
 const MIN_SCAN_COVER: f64 = 0.5;
 
+/// A page without text but with this many drawings may have had its letters turned into outlines.
+const MIN_OUTLINES: usize = 200;
+
+/// A scan may have a page number stamped on it.
+const MAX_GLYPHS_ON_SCAN: usize = 4;
+
 /// Reads a document. `report` is told the number of each page when work on it starts, which is
 /// twice: for its lines, and for its paragraphs.
 pub(super) fn read(pages: impl Iterator<Item = Page>, mut report: impl FnMut(u32)) -> Content {
@@ -90,9 +96,15 @@ fn omissions(page: &Page) -> Vec<Omission> {
         .iter()
         .filter(|shape| shape.kind == ShapeKind::Image);
     let image_area: f64 = images.map(|image| image.bounds.area()).sum();
+    let drawings = page
+        .shapes
+        .iter()
+        .filter(|shape| shape.kind == ShapeKind::Drawing);
+    let is_picture =
+        image_area > MIN_SCAN_COVER * page.bounds.area() || drawings.count() >= MIN_OUTLINES;
     if page.is_damaged {
         omissions.push(Omission::Damaged);
-    } else if page.glyphs.is_empty() && image_area > MIN_SCAN_COVER * page.bounds.area() {
+    } else if page.glyphs.len() <= MAX_GLYPHS_ON_SCAN && is_picture {
         omissions.push(Omission::Scan);
     }
     let inner = page

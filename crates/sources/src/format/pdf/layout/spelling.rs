@@ -81,8 +81,10 @@ impl Spelling {
             match run.height {
                 Height::Baseline => text.push_str(&run.text),
                 Height::Raised => {
+                    // After a space, as in ¹H, it belongs to what follows.
+                    let is_prefix = text.ends_with(' ');
                     self.push_raised(&mut text, &run.text);
-                    follows_script = is_last_script;
+                    follows_script = is_last_script && !is_prefix;
                 }
                 // Chemistry is written H2O and CO2 in plain text, too.
                 Height::Lowered if text.ends_with(char::is_uppercase) && is_number(&run.text) => {

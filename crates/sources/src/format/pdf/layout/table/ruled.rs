@@ -22,7 +22,7 @@ const MIN_CELL_GAP: f64 = 0.75;
 const MAX_OUTER_ROW_GAP: f64 = 1.0;
 
 /// Removes the lines of each ruled table from `lines`, and returns the tables.
-pub(in super::super) fn take_ruled_tables(lines: &mut Vec<Line>, rules: &Rules) -> Vec<Table> {
+pub(crate) fn take_ruled_tables(lines: &mut Vec<Line>, rules: &Rules) -> Vec<Table> {
     let mut tables = Vec::new();
     for stack in rules.stacks(MIN_TABLE_WIDTH) {
         let bands = stack.windows(2).map(|pair| {

@@ -5,12 +5,13 @@ use crate::format::pdf::page::{Rect, Shape, ShapeKind};
 /// Lines within this many points of each other touch.
 pub(super) const TOUCH: f64 = 2.0;
 
-/// A line along one axis. A horizontal one lies at the height `at`, and runs `from` left `to` right.
+/// A line along one axis, which runs `from` one position `to` another. `at` is its position on the
+/// other axis, such as the height of a horizontal line.
 #[derive(Clone, Copy, Debug)]
-pub(in super::super) struct Rule {
-    pub(in super::super) at: f64,
-    pub(in super::super) from: f64,
-    pub(in super::super) to: f64,
+pub(crate) struct Rule {
+    pub(crate) at: f64,
+    pub(crate) from: f64,
+    pub(crate) to: f64,
 }
 
 impl Rule {
@@ -21,13 +22,13 @@ impl Rule {
 
 /// Both lists are sorted by `at`.
 #[derive(Default)]
-pub(in super::super) struct Rules {
-    pub(in super::super) horizontal: Vec<Rule>,
+pub(crate) struct Rules {
+    pub(crate) horizontal: Vec<Rule>,
     pub(super) vertical: Vec<Rule>,
 }
 
 impl Rules {
-    pub(in super::super) fn of(shapes: &[Shape]) -> Self {
+    pub(crate) fn of(shapes: &[Shape]) -> Self {
         let mut rules = Self::default();
         for shape in shapes.iter().filter(|shape| shape.kind == ShapeKind::Rule) {
             let Rect { x0, y0, x1, y1 } = shape.bounds;
@@ -53,7 +54,7 @@ impl Rules {
     }
 
     /// Groups the long rules that have the same ends, the widest group first.
-    pub(in super::super) fn stacks(&self, min_length: f64) -> Vec<Vec<Rule>> {
+    pub(crate) fn stacks(&self, min_length: f64) -> Vec<Vec<Rule>> {
         let mut stacks: Vec<Vec<Rule>> = Vec::new();
         for rule in &self.horizontal {
             if rule.to - rule.from < min_length {
@@ -82,12 +83,7 @@ impl Rules {
     }
 
     /// Where vertical rules cross the height `y` between `left` and `right`, from left to right.
-    pub(in super::super) fn walls(
-        &self,
-        y: f64,
-        left: f64,
-        right: f64,
-    ) -> impl Iterator<Item = f64> {
+    pub(crate) fn walls(&self, y: f64, left: f64, right: f64) -> impl Iterator<Item = f64> {
         let start = self.vertical.partition_point(|rule| rule.at < left);
         let rules = self.vertical[start..].iter();
         rules

@@ -1,18 +1,22 @@
 //! Runs the operators of a content stream (ISO 32000-1, sections 8 and 9) against a canvas.
 
+mod marked;
+mod text;
+
 use std::rc::Rc;
 
-use hayro_font::kurbo::{Affine, Vec2};
+use hayro_font::kurbo::Affine;
 use hayro_syntax::{
     content::UntypedIter,
-    object::{self, Dict, Name, Object, Stream},
+    object::{Dict, Name, Object, Stream},
     page::Resources,
 };
 
+use self::marked::MarkedSection;
 use super::{
-    canvas::{Canvas, DrawnGlyph, Ink},
+    canvas::Canvas,
     color::{self, Color},
-    font::{self, Font, Fonts},
+    font::{Font, Fonts},
     layers::Layers,
     path::Path,
 };
@@ -23,10 +27,6 @@ const MAX_FORM_DEPTH: usize = 16;
 
 /// Paint that is more transparent than this cannot be seen.
 const MIN_OPACITY: f64 = 0.05;
-
-/// The most glyphs, and characters, of a replacement text. That is enough for a ligature or a
-/// syllable; a longer one could say something else than the page shows.
-const MAX_REPLACEMENT_LENGTH: usize = 6;
 
 const UNIT_SQUARE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 
@@ -66,16 +66,6 @@ struct State<'a> {
     leading: f64,
     rise: f64,
     render_mode: u8,
-}
-
-/// Marked content, from `BMC` or `BDC` to `EMC`.
-#[derive(Default)]
-struct MarkedSection {
-    /// Whether it lies on a hidden layer, or is tagged as a header, a footer or a watermark.
-    is_skipped: bool,
-    /// What its glyphs stand for, if the file says so.
-    replacement: Option<String>,
-    first_glyph: usize,
 }
 
 impl<'run, 'a> Interpreter<'run, 'a> {
@@ -248,105 +238,6 @@ impl<'run, 'a> Interpreter<'run, 'a> {
         }
     }
 
-    fn draw_text(&mut self, operator: &[u8], numbers: &[f64], shown: Option<&Object<'_>>) {
-        match (operator, numbers) {
-            (b"BT", _) => self.start_line(Affine::IDENTITY),
-            (b"Tm", &[a, b, c, d, e, f]) => self.start_line(Affine::new([a, b, c, d, e, f])),
-            (b"Td" | b"TD", &[x, y]) => self.start_line(self.line_matrix * translation(x, y)),
-            (b"T*" | b"'" | b"\"", _) => {
-                self.start_line(self.line_matrix * translation(0.0, -self.state.leading));
-            }
-            _ => {}
-        }
-        match (operator, shown) {
-            (b"Tj" | b"'" | b"\"", Some(Object::String(string))) => self.show(string),
-            (b"TJ", Some(Object::Array(parts))) => {
-                for part in parts.iter::<Object<'_>>() {
-                    match part {
-                        Object::String(string) => self.show(&string),
-                        Object::Number(thousandths) => {
-                            self.advance(-thousandths.as_f64() / 1000.0 * self.state.font_size);
-                        }
-                        _ => {}
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn start_line(&mut self, matrix: Affine) {
-        self.line_matrix = matrix;
-        self.text_matrix = matrix;
-    }
-
-    fn advance(&mut self, distance: f64) {
-        if self.state.font.as_deref().is_some_and(Font::is_vertical) {
-            self.text_matrix *= translation(0.0, distance);
-        } else {
-            self.text_matrix *= translation(distance * self.state.horizontal_scale, 0.0);
-        }
-    }
-
-    fn show(&mut self, bytes: &[u8]) {
-        let font = match &self.state.font {
-            Some(font) => font.clone(),
-            None => self.fonts.load(&Dict::empty()),
-        };
-        let (along, across) = if font.is_vertical() {
-            (Vec2::new(0.0, -1.0), Vec2::new(1.0, 0.0))
-        } else {
-            (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0))
-        };
-        let size = self.state.font_size;
-        let width = size * self.state.horizontal_scale;
-        let glyph_space = Affine::new([width, 0.0, 0.0, size, 0.0, self.state.rise]);
-        for character in font.decode(bytes) {
-            let to_page = self.state.transform * self.text_matrix * glyph_space;
-            let start = to_page * Point::ZERO;
-            let direction = (to_page * along.to_point() - start).normalize();
-            let height = direction.cross(to_page * across.to_point() - start).abs();
-            let glyph = DrawnGlyph {
-                text: character.text,
-                start,
-                end: to_page * character.advance.to_point(),
-                direction,
-                size: height * font.scale,
-                style: font.style,
-                ink: self.ink(),
-                fills_below: self.canvas.fills.len(),
-            };
-            self.add_glyph(glyph);
-
-            let mut distance = (character.advance.x + character.advance.y) * size;
-            distance += self.state.character_spacing;
-            if character.takes_word_spacing {
-                distance += self.state.word_spacing;
-            }
-            self.advance(distance);
-        }
-    }
-
-    fn add_glyph(&mut self, mut glyph: DrawnGlyph) {
-        // Word processors embolden a font that has no bold face by also stroking its outline.
-        glyph.style.is_bold |= self.state.render_mode == 2;
-        // The clip starts as the page, so this also drops text that lies off the page.
-        if self.state.clip.contains(glyph.center()) && !self.is_skipping() {
-            self.canvas.glyphs.push(glyph);
-        }
-    }
-
-    fn ink(&self) -> Ink {
-        let state = &self.state;
-        match (state.render_mode, state.fill_color) {
-            (3 | 7, _) => Ink::Invisible,
-            (1 | 5, _) => Ink::Other,
-            _ if state.opacity * state.form_opacity < MIN_OPACITY => Ink::Invisible,
-            (0 | 4, Some(color)) => Ink::Plain(color),
-            _ => Ink::Other,
-        }
-    }
-
     /// Runs an operator whose first operand is a name.
     fn use_name(
         &mut self,
@@ -427,48 +318,4 @@ impl<'run, 'a> Interpreter<'run, 'a> {
         form.form_depth = self.form_depth + 1;
         form.run(&content, own_resources.as_ref().unwrap_or(outer_resources));
     }
-
-    fn begin_section(&mut self, tag: &Name<'_>, properties: &Dict<'_>, is_hidden: bool) {
-        let is_pagination = tag.as_str() == "Artifact"
-            && properties.get::<Name<'_>>("Type").as_deref() == Some(b"Pagination");
-        let replacement = properties.get::<object::String<'_>>("ActualText");
-        self.sections.push(MarkedSection {
-            is_skipped: is_hidden || is_pagination || self.is_skipping(),
-            replacement: replacement.and_then(|text| decode_text_string(&text)),
-            first_glyph: self.canvas.glyphs.len(),
-        });
-    }
-
-    fn end_section(&mut self) {
-        let section = self.sections.pop().unwrap_or_default();
-        let Some(text) = section.replacement else {
-            return;
-        };
-        let glyphs = &mut self.canvas.glyphs;
-        let is_short = |length: usize| (1..=MAX_REPLACEMENT_LENGTH).contains(&length);
-        if is_short(glyphs.len() - section.first_glyph) && is_short(text.chars().count()) {
-            let end = glyphs[glyphs.len() - 1].end;
-            glyphs.truncate(section.first_glyph + 1);
-            glyphs[section.first_glyph].end = end;
-            glyphs[section.first_glyph].text = font::normalize(text.chars());
-        }
-    }
-
-    fn is_skipping(&self) -> bool {
-        let innermost = self.sections.last();
-        innermost.is_some_and(|section| section.is_skipped)
-    }
-}
-
-fn translation(x: f64, y: f64) -> Affine {
-    Affine::translate((x, y))
-}
-
-/// Decodes a string that is UTF-16 with a byte order mark, or ASCII.
-fn decode_text_string(bytes: &[u8]) -> Option<String> {
-    if let Some(utf16) = bytes.strip_prefix(b"\xFE\xFF") {
-        let units = utf16.as_chunks().0.iter().copied().map(u16::from_be_bytes);
-        return char::decode_utf16(units).collect::<Result<_, _>>().ok();
-    }
-    String::from_utf8(bytes.to_vec()).ok()
 }
