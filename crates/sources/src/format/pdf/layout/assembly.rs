@@ -117,8 +117,11 @@ fn is_space(before: &Piece, after: &Piece, pieces: &[Piece]) -> bool {
     let size = before.line.size.max(after.line.size);
     let gap = (after.line.left - before.line.right) / size;
     let is_consecutive = before.number + 1 == after.number;
+    if !is_consecutive && are_two_texts(&before.line, &after.line, pieces) {
+        return false;
+    }
     if gap < MIN_GUTTER {
-        return is_consecutive || !are_two_texts(&before.line, &after.line, pieces);
+        return true;
     }
     if gap < MAX_MARKER_GAP && is_consecutive && starts_item(&before.line, &after.line) {
         return true;
@@ -139,7 +142,7 @@ fn are_two_texts(before: &Line, after: &Line, pieces: &[Piece]) -> bool {
     after.is_prose()
         && (caption(&after.text).is_some()
             || (before.is_prose() && !before.has_size(after.size))
-            || lines_sharing_gap(before, after, pieces) >= 3)
+            || lines_sharing_gap(before, after, pieces) > 0)
 }
 
 /// Justification stretches all spaces of a line alike, so that each word is a piece, and it
