@@ -34,6 +34,9 @@ const MAX_PEER_DENSITY: f32 = 0.5;
 /// paragraphs must have this share of its prose.
 const MIN_RUNNING_TEXT_SHARE: f32 = 0.1;
 
+/// Fewer links are a reference and not a menu.
+const MIN_MENU_LINKS: usize = 3;
+
 /// The nodes that surely belong to the article.
 #[derive(Clone, Copy)]
 pub(super) struct Landmarks {
@@ -222,6 +225,11 @@ impl Level<'_> {
             && sibling.name() != "section"
             && measure.prose == 0
             && measure.link_density() > MAX_PEER_DENSITY
+            && sibling
+                .elements()
+                .filter(|inner| inner.attribute("href").is_some())
+                .count()
+                >= MIN_MENU_LINKS
     }
 
     fn precedes_title(&self, sibling: Node<'_>) -> bool {

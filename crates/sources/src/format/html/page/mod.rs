@@ -52,7 +52,7 @@ pub(super) fn keep_article(tree: &mut Tree, mut metadata: Metadata) -> Header {
             landmarks,
         ));
     }
-    if title.replaces_heading {
+    if title.replaces_heading && !is_plain {
         tree.remove(title.heading);
     }
 

@@ -53,7 +53,10 @@ pub(super) fn find(tree: &Tree, metadata: &Metadata, core: NodeId) -> Title {
     let mut known_titles: Vec<&str> = metadata.headlines.iter().map(String::as_str).collect();
     known_titles.extend(metadata.window_title.as_deref());
     known_titles.retain(|title| title.len() <= MAX_TITLE_BYTES);
-    let candidates = candidates(tree, &known_titles);
+    let mut candidates = candidates(tree, &known_titles);
+    if let Some(window_title) = &metadata.window_title {
+        mark_site_name(&mut candidates, window_title, tree.node(core));
+    }
     let best = best_candidate(&candidates, metadata, tree.node(core));
 
     let mut site_names: Vec<String> = metadata.site_name.iter().cloned().collect();
@@ -107,7 +110,6 @@ fn candidates<'a>(tree: &'a Tree, known_titles: &[&str]) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for heading in tree.root().elements().filter(is_high).take(MAX_CANDIDATES) {
         let text = heading.short_text();
-
         let spelling = letters(&text);
         if !spelling.is_empty() {
             candidates.push(Candidate {
@@ -119,6 +121,28 @@ fn candidates<'a>(tree: &'a Tree, known_titles: &[&str]) -> Vec<Candidate<'a>> {
         }
     }
     candidates
+}
+
+/// In "Article | Site", the second part is the site's name if its heading stands above the other's.
+fn mark_site_name(candidates: &mut [Candidate<'_>], window_title: &str, core: Node<'_>) {
+    let Some((own, site)) = SEPARATORS
+        .iter()
+        .find_map(|separator| window_title.rsplit_once(separator))
+    else {
+        return;
+    };
+    let position_of = |part: &str| {
+        let spelling = letters(part);
+        candidates
+            .iter()
+            .position(|candidate| letters(&candidate.text) == spelling)
+    };
+    if let (Some(site), Some(own)) = (position_of(site), position_of(own))
+        && site < own
+    {
+        let heading = candidates[own].heading.id;
+        candidates[site].is_in_site_header |= heading < core.id || core.contains(heading);
+    }
 }
 
 fn best_candidate<'a, 'b>(

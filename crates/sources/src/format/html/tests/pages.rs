@@ -168,3 +168,23 @@ fn a_section_of_comments_is_a_chapter_only_among_chapters() {
         STORY_TEXT
     );
 }
+
+#[test]
+fn the_sites_name_is_known_without_a_header_element() {
+    let page = format!(
+        "<title>Ramp | Harbour News</title><div><h1>Harbour News</h1></div><nav>Sport</nav>\
+         <div><h2>Ramp</h2>{STORY}</div>"
+    );
+    assert_eq!(summary(&page), format!("Ramp / {STORY_TEXT}"));
+}
+
+#[test]
+fn a_reference_that_is_mostly_a_link_is_no_menu() {
+    let page = format!(
+        "<nav>Home</nav><div>{STORY}</div><div>See <a href=//a>the summer timetable</a>.</div>"
+    );
+    assert_eq!(
+        text(&page),
+        format!("{STORY_TEXT} / See the summer timetable.")
+    );
+}
