@@ -3,6 +3,7 @@
 //! Each folder here is one format, and declares a [`Format`] that `FORMATS` lists. The files beside
 //! the folders hold what the readers share.
 
+mod asciidoc;
 mod docx;
 mod html;
 pub mod markdown;
@@ -48,6 +49,7 @@ const FORMATS: &[Format] = &[
     markdown::FORMAT,
     text::FORMAT,
     rst::FORMAT,
+    asciidoc::FORMAT,
     html::FORMAT,
     PDF,
     docx::FORMAT,

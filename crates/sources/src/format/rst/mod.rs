@@ -29,7 +29,7 @@ mod writer;
 use diagnostic::text::decode;
 use project::RelPath;
 
-pub(super) use self::{detect::is_restructured_text, header::header_fields};
+pub(super) use self::{detect::is_restructured_text, header::header_fields, tables::csv};
 use self::{
     lines::expand_tabs,
     parser::Parser,

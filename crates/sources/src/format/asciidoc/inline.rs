@@ -1,0 +1,468 @@
+//! Writes the text of a paragraph without its inline markup. The macros have their own module.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use evidence::{Style, TextBuilder};
+
+use super::{
+    attributes::{self, Attributes},
+    delimited::join_as_numbered,
+    paths::Paths,
+    syntax::{Line, is_word_character},
+};
+use crate::format::{collector::Collector, markdown_as_plain};
+
+/// Markup that is nested deeper is kept as it is written. This bounds the recursion.
+const MAX_DEPTH: usize = 8;
+
+/// The longest name of a character in HTML, with its `&` and `;`, has about this length.
+const MAX_ENTITY_BYTES: usize = 34;
+
+/// Longer text in brackets is no list of roles.
+const MAX_ROLE_BYTES: usize = 60;
+
+/// What a pair of signs does to the text between them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    /// Emphasis and the like, which beleg does not keep.
+    None,
+    Code,
+    /// No markup is read inside.
+    Literal,
+    LiteralCode,
+    Html,
+    Quoted(&'static str, &'static str),
+    Superscript,
+    Subscript,
+    Hidden,
+}
+
+struct Pair {
+    opening: &'static str,
+    closing: &'static str,
+    /// A constrained pair works only around whole words.
+    is_constrained: bool,
+    effect: Effect,
+}
+
+const fn pair(opening: &'static str, closing: &'static str, effect: Effect) -> Pair {
+    let is_constrained =
+        opening.len() == 1 && !matches!(effect, Effect::Superscript | Effect::Subscript);
+    Pair {
+        opening,
+        closing,
+        is_constrained,
+        effect,
+    }
+}
+
+/// A pair whose opening starts with that of another comes first.
+const PAIRS: &[Pair] = &[
+    pair("+++", "+++", Effect::Html),
+    pair("++", "++", Effect::Literal),
+    pair("$$", "$$", Effect::Literal),
+    pair("+", "+", Effect::Literal),
+    pair("`+++", "+++`", Effect::LiteralCode),
+    pair("`++", "++`", Effect::LiteralCode),
+    pair("`+", "+`", Effect::LiteralCode),
+    pair("\"`", "`\"", Effect::Quoted("“", "”")),
+    pair("'`", "`'", Effect::Quoted("‘", "’")),
+    pair("``", "``", Effect::Code),
+    pair("`", "`", Effect::Code),
+    pair("**", "**", Effect::None),
+    pair("*", "*", Effect::None),
+    pair("__", "__", Effect::None),
+    pair("_", "_", Effect::None),
+    pair("##", "##", Effect::None),
+    pair("#", "#", Effect::None),
+    pair("^", "^", Effect::Superscript),
+    pair("~", "~", Effect::Subscript),
+    pair("(((", ")))", Effect::Hidden),
+    pair("((", "))", Effect::None),
+];
+
+/// A stretch of markup, and how far it has been read.
+pub(super) struct Cursor<'t> {
+    text: &'t str,
+    at: usize,
+    /// The source line at `at`.
+    pub(super) line: u32,
+    /// The closing signs that were sought in vain. Seeking them again would take quadratic time.
+    absent: BTreeSet<&'static str>,
+}
+
+impl<'t> Cursor<'t> {
+    pub(super) fn rest(&self) -> &'t str {
+        &self.text[self.at..]
+    }
+
+    pub(super) fn previous(&self) -> Option<char> {
+        self.text[..self.at].chars().next_back()
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.line += self.rest()[..length].matches('\n').count() as u32;
+        self.at += length;
+    }
+
+    /// The text from `skip` bytes ahead to the first `closing` that no backslash escapes.
+    pub(super) fn until(&mut self, skip: usize, closing: &'static str) -> Option<&'t str> {
+        self.until_accepted(skip, closing, |content, _| !content.ends_with('\\'))
+    }
+
+    /// Like `until`, but `accepts` decides by the text before and after each `closing`.
+    fn until_accepted(
+        &mut self,
+        skip: usize,
+        closing: &'static str,
+        accepts: impl Fn(&str, &str) -> bool,
+    ) -> Option<&'t str> {
+        if self.absent.contains(closing) {
+            return None;
+        }
+        let text = &self.rest()[skip..];
+        for (offset, _) in text.match_indices(closing) {
+            if accepts(&text[..offset], &text[offset + closing.len()..]) {
+                return Some(&text[..offset]);
+            }
+        }
+        self.absent.insert(closing);
+        None
+    }
+}
+
+pub(super) struct InlineWriter<'a> {
+    pub(super) paths: &'a Paths<'a>,
+    pub(super) attributes: Attributes,
+    pub(super) anchors: Vec<String>,
+    pub(super) images: Vec<(Line, String)>,
+    /// The title of the section that each id names.
+    pub(super) section_titles: BTreeMap<String, String>,
+    /// The footnotes that are still to be written, each with its number before it.
+    pub(super) footnotes: Vec<Line>,
+    pub(super) footnote_count: usize,
+    pub(super) footnote_numbers: BTreeMap<String, usize>,
+    /// The attributes whose value is unknown, each with the line of its first use.
+    unknown_attributes: BTreeMap<String, u32>,
+    depth: usize,
+    pub(super) is_in_code: bool,
+}
+
+impl<'a> InlineWriter<'a> {
+    pub(super) fn new(paths: &'a Paths<'a>, attributes: Attributes) -> Self {
+        Self {
+            paths,
+            attributes,
+            anchors: Vec::new(),
+            images: Vec::new(),
+            section_titles: BTreeMap::new(),
+            footnotes: Vec::new(),
+            footnote_count: 0,
+            footnote_numbers: BTreeMap::new(),
+            unknown_attributes: BTreeMap::new(),
+            depth: 0,
+            is_in_code: false,
+        }
+    }
+
+    /// Hands over the anchors and the images, and warns of values that are missing from the text.
+    pub(super) fn finish(self, collector: &mut Collector) {
+        collector.reading.anchors.extend(self.anchors);
+        for (target, description) in &self.images {
+            collector.add_image(&target.text, description, target.number);
+        }
+        for (name, line) in &self.unknown_attributes {
+            collector.warn_of_unread_text(&format!("the value of `{{{name}}}`"), *line);
+        }
+    }
+
+    /// Writes `lines` as one text, without the comments among them.
+    pub(super) fn write(&mut self, lines: &[Line], out: &mut TextBuilder) {
+        let mut shown = Vec::new();
+        for line in lines.iter().filter(|line| !line.is_comment()) {
+            // A plus sign at the end asks for a line break.
+            shown.push(line.with_text(line.text.strip_suffix(" +").unwrap_or(&line.text)));
+        }
+        if let Some(first) = shown.first() {
+            self.write_markup(&join_as_numbered(&shown), first.number, out);
+        }
+    }
+
+    pub(super) fn write_markup(&mut self, text: &str, line: u32, out: &mut TextBuilder) {
+        if self.depth >= MAX_DEPTH {
+            out.push(text, line);
+            return;
+        }
+        self.depth += 1;
+        let mut cursor = Cursor {
+            text,
+            at: 0,
+            line,
+            absent: BTreeSet::new(),
+        };
+        while !cursor.rest().is_empty() {
+            let length = self.write_next(&mut cursor, out).unwrap_or_else(|| {
+                let plain = plain_start(cursor.rest());
+                out.push(plain, cursor.line);
+                plain.len()
+            });
+            cursor.advance(length);
+        }
+        self.depth -= 1;
+    }
+
+    /// Writes the markup at the cursor, if there is any, and returns its length.
+    fn write_next(&mut self, cursor: &mut Cursor<'_>, out: &mut TextBuilder) -> Option<usize> {
+        match cursor.rest().as_bytes() {
+            [b'\\', ..] => write_escaped(cursor, out),
+            [b'{', ..] => self.write_attribute(cursor, out),
+            [b'&', ..] => write_entity(cursor, out),
+            [b'[', b'[', ..] => self.write_anchor(cursor, out),
+            [b'[', ..] => self.write_with_roles(cursor, out),
+            [b'<', b'<', ..] => self.write_cross_reference(cursor, out),
+            [b'`', b'\'', ..] if cursor.previous().is_some_and(is_word_character) => {
+                out.push("’", cursor.line);
+                Some(2)
+            }
+            [first, ..] if first.is_ascii_alphabetic() => self.write_macro(cursor, out),
+            _ => self.write_pair(cursor, 0, out),
+        }
+    }
+
+    /// Writes text between a pair of signs, the first of which stands `skip` bytes ahead.
+    fn write_pair(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        skip: usize,
+        out: &mut TextBuilder,
+    ) -> Option<usize> {
+        let rest = &cursor.rest()[skip..];
+        for pair in PAIRS.iter().filter(|pair| rest.starts_with(pair.opening)) {
+            // In code, signs such as those of `__init__` are nearly always meant as they stand.
+            let is_passthrough = pair.opening.starts_with('+');
+            if (!self.is_in_code || is_passthrough)
+                && let Some(content) = enclosed(cursor, skip, pair)
+            {
+                self.write_effect(pair.effect, content, cursor.line, out);
+                return Some(skip + pair.opening.len() + content.len() + pair.closing.len());
+            }
+        }
+        None
+    }
+
+    fn write_effect(&mut self, effect: Effect, content: &str, line: u32, out: &mut TextBuilder) {
+        match effect {
+            Effect::None | Effect::Subscript => self.write_markup(content, line, out),
+            Effect::Superscript => {
+                out.raise();
+                self.write_markup(content, line, out);
+            }
+            Effect::Code => {
+                out.open(Style::Code);
+                self.is_in_code = true;
+                self.write_markup(without_emphasis(content), line, out);
+                self.is_in_code = false;
+                out.close(&Style::Code);
+            }
+            Effect::Literal => out.push(content, line),
+            Effect::LiteralCode => self.write_code(content, line, out),
+            Effect::Html => self.write_html(content, line, out),
+            Effect::Quoted(opening, closing) => {
+                out.push(opening, line);
+                self.write_markup(content, line, out);
+                out.push(closing, line + content.matches('\n').count() as u32);
+            }
+            Effect::Hidden => {}
+        }
+    }
+
+    pub(super) fn write_code(&self, code: &str, line: u32, out: &mut TextBuilder) {
+        out.open(Style::Code);
+        out.push(code, line);
+        if !self.is_in_code {
+            out.close(&Style::Code);
+        }
+    }
+
+    /// Writes text that Asciidoctor passes to the web page as it is, without its tags and comments.
+    pub(super) fn write_html(&self, html: &str, line: u32, out: &mut TextBuilder) {
+        if self.is_in_code || !html.contains(['<', '&']) {
+            out.push(html, line);
+            return;
+        }
+        let mut fragment = Collector::default();
+        crate::format::html::read_fragment(html, line, &mut fragment);
+        let texts: Vec<_> = fragment
+            .finish()
+            .iter()
+            .map(|it| it.plain().into_owned())
+            .collect();
+        if html.starts_with("<br") {
+            out.space();
+        }
+        out.push(&texts.join(" ").replace('\n', " "), line);
+    }
+
+    /// Writes text such as `[.line-through]#old#`.
+    fn write_with_roles(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        out: &mut TextBuilder,
+    ) -> Option<usize> {
+        let rest = cursor.rest();
+        let end = rest
+            .bytes()
+            .take(MAX_ROLE_BYTES)
+            .position(|byte| byte == b']')?;
+        let roles = &rest[1..end];
+        if roles.contains(['[', '\n']) || !rest[end + 1..].starts_with(['#', '*', '_', '`', '+']) {
+            return None;
+        }
+        if roles.contains("line-through") || roles.contains("strike") {
+            out.open(Style::Struck);
+            let length = self.write_pair(cursor, end + 1, out);
+            out.close(&Style::Struck);
+            return length;
+        }
+        self.write_pair(cursor, end + 1, out)
+    }
+
+    fn write_attribute(&mut self, cursor: &mut Cursor<'_>, out: &mut TextBuilder) -> Option<usize> {
+        let line = cursor.line;
+        let inner = attributes::braced_at(cursor.rest())?;
+        let length = inner.len() + 2;
+        if let Some((keyword @ ("counter" | "counter2" | "set"), rest)) = inner.split_once(':') {
+            let (name, first) = rest.split_once(':').unwrap_or((rest, "1"));
+            if keyword == "set" {
+                self.attributes.set(name, first);
+            } else if let (value, "counter") = (self.attributes.count(name, first), keyword) {
+                out.push(&value, line);
+            }
+            return Some(length);
+        }
+        let name = attributes::reference_at(cursor.rest())?;
+        if let Some(character) = attributes::character(name) {
+            out.push(character, line);
+            return Some(length);
+        }
+        if let Some(length) = self.write_link_from_attribute(cursor, out) {
+            return Some(length);
+        }
+        let reference = &cursor.rest()[..length];
+        let value = self.attributes.expand(reference);
+        if value != reference {
+            self.write_markup(&value, line, out);
+            return Some(length);
+        }
+        // As code, the name reads as the placeholder that it is, and the sentence keeps its sense.
+        self.write_code(reference, line, out);
+        // Code such as `/users/{id}` mostly has no attribute in mind.
+        if !self.is_in_code {
+            self.unknown_attributes
+                .entry(name.to_owned())
+                .or_insert(line);
+        }
+        Some(length)
+    }
+}
+
+/// The text that `pair` encloses, if its opening `skip` bytes ahead of the cursor is markup.
+fn enclosed<'t>(cursor: &mut Cursor<'t>, skip: usize, pair: &Pair) -> Option<&'t str> {
+    let start = skip + pair.opening.len();
+    let after_opening = &cursor.rest()[start..];
+    let follows_word = cursor.previous().is_some_and(is_word_character);
+    if matches!(pair.effect, Effect::Superscript | Effect::Subscript) {
+        let end = after_opening.find(|c: char| c.is_whitespace() || pair.closing.contains(c))?;
+        let is_closed = end > 0 && after_opening[end..].starts_with(pair.closing);
+        return is_closed.then_some(&after_opening[..end]);
+    }
+    // Asciidoctor takes the signs in "C++ and C++" for a pair, which drops them from the text.
+    let is_sign_of_name = follows_word && pair.opening == "++";
+    let starts_with_space = after_opening.starts_with(|c: char| c.is_whitespace() || c == ',');
+    if pair.is_constrained && (follows_word || after_opening.starts_with(char::is_whitespace))
+        || (is_sign_of_name || pair.effect == Effect::LiteralCode) && starts_with_space
+        || pair.effect == Effect::LiteralCode && after_opening.starts_with('`')
+    {
+        return None;
+    }
+    cursor.until_accepted(start, pair.closing, |content, after| {
+        let ends_word =
+            !content.ends_with(char::is_whitespace) && !after.starts_with(is_word_character);
+        !content.is_empty() && (ends_word || !pair.is_constrained)
+    })
+}
+
+/// Code that is bold or italic as a whole, without those signs.
+fn without_emphasis(code: &str) -> &str {
+    for sign in ['*', '_'] {
+        if let Some(inner) = code
+            .strip_prefix(sign)
+            .and_then(|rest| rest.strip_suffix(sign))
+            && !inner.contains(sign)
+            && inner.contains(char::is_alphanumeric)
+        {
+            return inner;
+        }
+    }
+    code
+}
+
+/// The start of `text` in which no markup can begin: a word, or else one character.
+fn plain_start(text: &str) -> &str {
+    let mut characters = text.char_indices();
+    let is_word = characters
+        .next()
+        .is_some_and(|(_, first)| first.is_alphanumeric());
+    // Accents must stay with their letter, so that the two are composed.
+    let next = characters.find(|(_, c)| c.is_ascii() && !(is_word && c.is_alphanumeric()));
+    &text[..next.map_or(text.len(), |(offset, _)| offset)]
+}
+
+/// A backslash keeps the markup after it from being read. Elsewhere it stands for itself.
+fn write_escaped(cursor: &Cursor<'_>, out: &mut TextBuilder) -> Option<usize> {
+    let rest = &cursor.rest()[1..];
+    let escaped = if let Some(name) = attributes::reference_at(rest) {
+        &rest[..name.len() + 2]
+    } else if let Some(name) = super::macros::name_at(rest) {
+        &rest[..=name.len()]
+    } else if let Some(sign) = ["<<", "[[", "((", "--", "...", "->", "=>", "]", "(C)", "(R)"]
+        .into_iter()
+        .find(|sign| rest.starts_with(sign))
+    {
+        sign
+    } else {
+        // Only a sign that has a partner would be markup, and so needs the backslash.
+        let sign = rest
+            .chars()
+            .next()
+            .filter(|sign| "*_`#^~+".contains(*sign))?;
+        let after = rest.trim_start_matches(sign);
+        let nearby = &after[..after.floor_char_boundary(MAX_ESCAPED_BYTES)];
+        if !nearby.contains(sign) {
+            return None;
+        }
+        &rest[..rest.len() - after.len()]
+    };
+    out.push(escaped, cursor.line);
+    Some(1 + escaped.len())
+}
+
+/// The partner of an escaped sign is looked for this far.
+const MAX_ESCAPED_BYTES: usize = 200;
+
+fn write_entity(cursor: &Cursor<'_>, out: &mut TextBuilder) -> Option<usize> {
+    let rest = cursor.rest();
+    let end = rest
+        .bytes()
+        .take(MAX_ENTITY_BYTES)
+        .position(|byte| byte == b';')?;
+    if !rest[1..end]
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'#')
+    {
+        return None;
+    }
+    let character = markdown_as_plain(&format!("a{}a", &rest[..=end]));
+    out.push(character.get(1..character.len() - 1)?, cursor.line);
+    Some(end + 1)
+}
