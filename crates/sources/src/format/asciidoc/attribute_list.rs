@@ -16,7 +16,7 @@ impl AttributeList {
         let mut list = Self::default();
         while !text.trim_start().is_empty() {
             let entry = text.trim_start();
-            let name_end = entry.find(['=', ',']).unwrap_or(0);
+            let name_end = entry.find(['=', ',', '"', '\'']).unwrap_or(0);
             let name = entry[..name_end].trim_end();
             if entry[name_end..].starts_with('=') && is_name(name) {
                 let (value, rest) = split_value(entry[name_end + 1..].trim_start());

@@ -220,7 +220,11 @@ impl<'a> InlineWriter<'a> {
             [b'[', b'[', ..] => self.write_anchor(cursor, out),
             [b'[', ..] => self.write_with_roles(cursor, out),
             [b'<', b'<', ..] => self.write_cross_reference(cursor, out),
-            [b'`', b'\'', ..] if cursor.previous().is_some_and(is_word_character) => {
+            [b'`', b'\'', ..]
+                if cursor
+                    .previous()
+                    .is_some_and(|c| c == '`' || is_word_character(c)) =>
+            {
                 out.push("’", cursor.line);
                 Some(2)
             }
@@ -409,6 +413,13 @@ fn without_emphasis(code: &str) -> &str {
 
 /// The start of `text` in which no markup can begin: a word, or else one character.
 fn plain_start(text: &str) -> &str {
+    // The text builder drops a terminal's colour code only if it gets it whole.
+    if text.starts_with("\x1B[") {
+        let parameters = text[2..]
+            .bytes()
+            .take_while(|byte| b"0123456789;m".contains(byte));
+        return &text[..2 + parameters.count()];
+    }
     let mut characters = text.char_indices();
     let is_word = characters
         .next()

@@ -135,6 +135,12 @@ impl InlineWriter<'_> {
         let target = target_at(after_name, SPACED_TARGETS.contains(&name));
         let length = name.len() + 1 + target.len();
         let is_web_address = URL_SCHEMES.contains(&name) && target.starts_with("//");
+        let is_own_macro = !is_web_address && !MACROS.contains(&name);
+        if is_own_macro
+            && (self.is_in_code || cursor.previous().is_some_and(|c| ":.-/".contains(c)))
+        {
+            return None;
+        }
         let line = cursor.line;
         let Some(content) = brackets(cursor, length) else {
             if !is_web_address {
@@ -148,10 +154,8 @@ impl InlineWriter<'_> {
         let target = self.attributes.expand(target.trim_matches('+'));
         if is_web_address {
             self.write_link(&format!("{name}:{target}"), content, line, out);
-        } else if MACROS.contains(&name) {
+        } else if !is_own_macro {
             self.write_built_in(name, &target, content, line, out);
-        } else if self.is_in_code || cursor.previous().is_some_and(|c| ":.-/".contains(c)) {
-            return None;
         } else {
             // A project's own macro, such as `javadoc:Ferry[]`, shows its text or else its target.
             let shown = link_text(content);
@@ -205,11 +209,17 @@ impl InlineWriter<'_> {
         out: &mut TextBuilder,
     ) -> Option<usize> {
         let written = target_at(cursor.rest(), false);
-        let content = brackets(cursor, written.len())?;
+        if !cursor.rest()[written.len()..].starts_with('[') {
+            return None;
+        }
         let address = self.attributes.expand(written);
+        if self.is_in_code && address.starts_with('{') {
+            return None;
+        }
+        let content = brackets(cursor, written.len())?;
         if !address.starts_with('{') {
             self.write_markup(&format!("{address}[{content}]"), cursor.line, out);
-        } else if self.is_in_code || content.is_empty() {
+        } else if content.is_empty() {
             return None;
         } else {
             self.write_markup(&link_text(content), cursor.line, out);
@@ -336,7 +346,8 @@ impl InlineWriter<'_> {
     pub(super) fn add_image(&mut self, target: &str, attributes: &str, line: u32) {
         let attributes = AttributeList::parse(attributes);
         let description = attributes.named("alt").unwrap_or(attributes.positional(0));
-        let text = self.paths.image(target, self.attributes.get("imagesdir"));
+        let folder = self.attributes.expand("{imagesdir}");
+        let text = self.paths.image(target, &folder);
         self.images
             .push((Line { number: line, text }, description.to_owned()));
     }

@@ -55,15 +55,15 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// The target of an image. `folder` is the value of the attribute `imagesdir`.
-    pub(super) fn image(&self, target: &str, folder: Option<&str>) -> String {
-        match folder {
-            _ if self.module.is_some() => self.link(target, "image"),
-            Some(folder) if !folder.is_empty() && !is_url(target) && !target.starts_with('/') => {
-                format!("{}/{target}", folder.trim_end_matches('/'))
-            }
-            _ => target.to_owned(),
+    /// The target of an image. `folder` is the attribute `imagesdir`, still in braces if it is unset.
+    pub(super) fn image(&self, target: &str, folder: &str) -> String {
+        if self.module.is_some() {
+            return self.link(target, "image");
         }
+        if folder.is_empty() || folder.contains('{') || is_url(target) || target.starts_with('/') {
+            return target.to_owned();
+        }
+        format!("{}/{target}", folder.trim_end_matches('/'))
     }
 
     /// The path of an Antora resource, if the source is in a module and the resource is in the same

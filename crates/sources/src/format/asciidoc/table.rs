@@ -4,12 +4,16 @@
 use super::{
     attribute_list::AttributeList,
     reader::{Metadata, Reader},
-    syntax::Line,
+    syntax::{Delimited, Line},
 };
 use crate::format::{rst::csv, table::Span};
 
-/// Counts of columns and of repeated cells are cut to this, so that a few bytes make no huge table.
-const MAX_COLUMNS: usize = 100;
+/// A wider table is shown as a listing.
+const MAX_COLUMNS: usize = 1000;
+
+/// Spans and repeats may fill this many positions for each cell that is written. A table with more
+/// is shown as a listing, so that a few bytes make no huge table.
+const MAX_POSITIONS_PER_CELL: usize = 16;
 
 /// The letters that give a cell or a column its style.
 const STYLES: [char; 7] = ['a', 'd', 'e', 'h', 'l', 'm', 's'];
@@ -49,7 +53,25 @@ impl Reader<'_> {
         if styles.is_empty() {
             let first_line = cells.iter().take_while(|cell| cell.start == cells[0].start);
             let widths = first_line.map(|cell| cell.spec.span.columns * cell.spec.repeats);
-            styles = vec![None; widths.sum::<usize>().max(1)];
+            styles = vec![
+                None;
+                widths
+                    .fold(0, usize::saturating_add)
+                    .clamp(1, MAX_COLUMNS + 1)
+            ];
+        }
+        let sizes = cells
+            .iter()
+            .map(|cell| cell.spec.span.columns * cell.spec.span.rows * cell.spec.repeats);
+        let positions = sizes.fold(0, usize::saturating_add);
+        if styles.len() > MAX_COLUMNS || positions > cells.len() * MAX_POSITIONS_PER_CELL {
+            let shown: Vec<_> = content
+                .iter()
+                .filter(|line| !line.is_comment())
+                .cloned()
+                .collect();
+            self.verbatim(Delimited::Listing, &shown, "", metadata);
+            return;
         }
         if self.is_in_table {
             for cell in &cells {
@@ -125,11 +147,14 @@ fn cells_of(opening: &Line, content: &[Line], attributes: &AttributeList) -> Vec
     let texts: Vec<_> = lines.map(|line| line.text.as_str()).collect();
     let mut records = csv::records(&texts.join("\n"), dialect);
     // Lines have lost the tabs at their ends, and with them their last empty cells.
-    let width = records.first().map_or(0, Vec::len).min(MAX_COLUMNS);
+    let width = records.first().map_or(0, Vec::len);
     let mut cells = Vec::new();
     for (start, record) in records.iter_mut().enumerate() {
         if dialect.delimiter == '\t' && record.len() < width {
-            record.resize(width, String::new());
+            record.resize(
+                width.min(record.len() * MAX_POSITIONS_PER_CELL),
+                String::new(),
+            );
         }
         for value in record {
             let lines = value.lines().map(|text| opening.with_text(text)).collect();
@@ -224,7 +249,7 @@ fn parse_spec(word: &str) -> Option<CellSpec> {
         let (columns, rows) = counts.split_once('.').unwrap_or((counts, ""));
         let count = |digits: &str| match digits {
             "" => Some(1),
-            _ => Some(digits.parse::<usize>().ok()?.clamp(1, MAX_COLUMNS)),
+            _ => Some(usize::from(digits.parse::<u16>().ok()?.max(1))),
         };
         if !counts.contains(|c: char| c.is_ascii_digit()) {
             return None;
@@ -248,10 +273,10 @@ fn column_styles(cols: &str) -> Vec<Option<char>> {
         return Vec::new();
     }
     if let Ok(count) = cols.trim().parse::<usize>() {
-        return vec![None; count.min(MAX_COLUMNS)];
+        return vec![None; count.min(MAX_COLUMNS + 1)];
     }
     let mut styles = Vec::new();
-    for column in cols.split([',', ';']).map(str::trim) {
+    for column in cols.split([',', ';']).map(str::trim).take(MAX_COLUMNS + 1) {
         let count = column
             .split_once('*')
             .and_then(|(count, _)| count.parse().ok());

@@ -240,7 +240,7 @@ fn growth_and_depth_are_limited() {
         read(&nested).warnings[0].message,
         "text that is nested more than 32 deep is left out"
     );
-    let doubling = format!(":a: x\n{}\n{{a}}", ":a: {a}{a}\n".repeat(64));
+    let doubling = format!(":a: x\n{}\nIt is {{a}}", ":a: {a}{a}\n".repeat(64));
     assert!(sentence(&doubling).len() < 20 << 20);
 }
 

@@ -6,7 +6,7 @@ use super::{
     directives::{DirectiveKind, holds_on_the_web, kind_of},
     lines::{self, Line, block_after_marker, count_filled, dedent},
     markers,
-    parser::Parser,
+    parser::{MAX_NAME_BYTES, Parser},
     roles::{label_name, split_title},
     tree::{Node, Snippet, Title},
 };
@@ -62,12 +62,17 @@ impl<'a> Directive<'a> {
             used += value.len();
             options.push((key, Snippet::of(&value)));
         }
+        // Where text starts directly below the first line, what is indented further stays so.
+        let mut content = block[1 + used..].to_vec();
+        if argument.len() == 1 {
+            content = dedent(&content);
+        }
         Some(Self {
             name: name.to_lowercase(),
             line: block[0].number,
             argument,
             options,
-            content: dedent(&block[1 + used..]),
+            content,
         })
     }
 
@@ -214,6 +219,9 @@ impl Parser<'_> {
     /// Applies a directive that shows nothing, but changes how later text is read.
     fn setting(&mut self, directive: &Directive<'_>) {
         let argument = directive.argument[0].text;
+        if argument.len() > MAX_NAME_BYTES {
+            return;
+        }
         match directive.name.as_str() {
             "highlight" => self.language = language_name(argument).to_owned(),
             "default-role" if !argument.is_empty() => {
@@ -238,8 +246,9 @@ impl Parser<'_> {
         }
         let name = capitalize(&directive.name.replace(['-', '_'], " "));
         let argument = directive.argument_text();
-        let is_text = argument.split(' ').count() >= MIN_SENTENCE_WORDS
-            && length_in_words(&argument) >= MIN_SENTENCE_WORDS;
+        // Words are counted in both ways, because a path has many words and few spaces.
+        let is_text = length_in_words(&argument) >= MIN_SENTENCE_WORDS
+            && (argument.split(' ').count() >= MIN_SENTENCE_WORDS || !argument.is_ascii());
         if is_text || directive.argument[0].is_blank() {
             let body = directive.argument_and_content();
             if !lines::trim(&body).is_empty() {

@@ -6,7 +6,7 @@ use super::{
     directives::{DirectiveKind, kind_of},
     lines::{self, Line, count_indented, dedent},
     markers,
-    parser::Parser,
+    parser::{MAX_NAME_BYTES, Parser},
     roles::label_name,
     tree::{Node, Snippet, Title},
 };
@@ -28,9 +28,6 @@ const GLOBAL_ENTRIES: &[&str] = &[
     "describe",
     "object",
 ];
-
-/// A longer name is no anchor. The entries inside a class or a module would each repeat it.
-const MAX_NAME_BYTES: usize = 200;
 
 impl Parser<'_> {
     pub(super) fn entry(&mut self, directive: &Directive<'_>, out: &mut Vec<Node>) {

@@ -6,7 +6,7 @@ use super::{
     inline::{self, Token},
     lines::{self, Line, block_after_marker},
     markers,
-    parser::Parser,
+    parser::{MAX_NAME_BYTES, Parser},
     roles::{label_name, unescape},
     tree::{Node, Snippet, Target},
 };
@@ -81,6 +81,9 @@ impl Parser<'_> {
             Some(quoted) => quoted.split_once("`:")?,
             None => split_at_closing_colon(definition)?,
         };
+        if name.len() > MAX_NAME_BYTES {
+            return None;
+        }
         let address = address.trim();
         if name == "_" {
             self.definitions.anonymous_targets.push(target_of(address));

@@ -20,6 +20,9 @@ use crate::{format::collector::Collector, slug::slug};
 /// Blocks that are nested deeper are left out with a warning. This bounds the recursion.
 const MAX_DEPTH: usize = 32;
 
+/// A longer name or title is not remembered, because everything that refers to it would copy it.
+pub(super) const MAX_NAME_BYTES: usize = 300;
+
 /// A shorter line of signs is a transition or an underline only if it is as long as its title.
 const MIN_RULE_LENGTH: usize = 4;
 
@@ -131,7 +134,7 @@ impl<'a> Parser<'a> {
         if title.is_blank() || underline.text.len() < needed {
             return None;
         }
-        // A table of one column or an empty item can look like a title.
+        // An item above an empty one, or two rules, can look like a title.
         let is_item = matches!(
             markers::item(title.text),
             Some((markers::ItemMarker::Bullet(_), _))
@@ -146,10 +149,12 @@ impl<'a> Parser<'a> {
             self.title_styles.push(style);
         }
         let text = self.prose(&dedent(&[title]));
-        for label in labels {
-            self.definitions
-                .section_titles
-                .insert(label, text.text.clone());
+        if text.text.len() <= MAX_NAME_BYTES {
+            for label in labels {
+                self.definitions
+                    .section_titles
+                    .insert(label, text.text.clone());
+            }
         }
         let name = label_name(&text.text.replace(['`', '*'], ""));
         let address = Target::Address(format!("#{}", slug(&name)));

@@ -44,7 +44,11 @@ impl<'a> Site<'a> {
     /// The folders around the source, from the innermost to the project's root.
     fn folders(&self) -> impl Iterator<Item = &RelPath> {
         std::iter::successors(Some(self.source.folder()), |folder| {
-            (!folder.is_empty() && folder.folder() != *folder).then(|| folder.folder())
+            if folder.is_empty() {
+                None
+            } else {
+                Some(folder.folder())
+            }
         })
     }
 

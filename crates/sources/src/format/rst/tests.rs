@@ -265,6 +265,14 @@ fn listings_keep_their_text() {
 }
 
 #[test]
+fn a_listing_in_a_box_stays_a_listing() {
+    assert_eq!(
+        blocks(".. note::\n   Run::\n\n      a *b*"),
+        ["L1-2 p [Note] Run:", "L4 code [Note] a *b*"]
+    );
+}
+
+#[test]
 fn each_value_stays_under_its_heading() {
     let grid = "\
 +------+-----+-----+

@@ -24,6 +24,9 @@ const FUNCTION_FIELDS: &[(&str, &str)] = &[
     ("Return type", "rtype"),
 ];
 
+/// The collector cuts a longer label, so such a title is also written whole inside its box.
+const MAX_LABEL_BYTES: usize = 300;
+
 pub(super) struct Writer<'a> {
     prose: ProseWriter<'a>,
     pub(super) collector: &'a mut Collector,
@@ -173,7 +176,17 @@ impl<'a> Writer<'a> {
             self.write(body);
             return;
         }
-        self.collector.open_box(label.finish());
+        let label = label.finish();
+        self.collector.open_box(label.clone());
+        if label.plain().len() > MAX_LABEL_BYTES {
+            match title {
+                Title::Prose(text) => self.collector.text.push(label.plain(), text.first),
+                Title::Code(text) => self
+                    .collector
+                    .add_code("", &text.text, text.first, text.last),
+            }
+            self.collector.end_text();
+        }
         self.write(body);
         self.collector.close_box();
     }
