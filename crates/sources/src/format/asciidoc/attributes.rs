@@ -1,4 +1,4 @@
-//! Keeps the attributes of a document, and puts their values in place of references such as `{name}`.
+//! Keeps a document's attributes, and puts their values in place of references such as `{name}`.
 
 use std::collections::BTreeMap;
 

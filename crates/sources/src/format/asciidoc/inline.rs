@@ -1,12 +1,14 @@
 //! Writes the text of a paragraph without its inline markup. The macros have their own module.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use evidence::{Style, TextBuilder};
 
 use super::{
     attributes::{self, Attributes},
+    cursor::Cursor,
     delimited::join_as_numbered,
+    pairs::{Effect, PAIRS, enclosed},
     paths::Paths,
     syntax::{Line, is_word_character},
 };
@@ -18,118 +20,11 @@ const MAX_DEPTH: usize = 8;
 /// The longest name of a character in HTML, with its `&` and `;`, has about this length.
 const MAX_ENTITY_BYTES: usize = 34;
 
+/// The partner of an escaped sign is looked for this far.
+const MAX_ESCAPED_BYTES: usize = 200;
+
 /// Longer text in brackets is no list of roles.
 const MAX_ROLE_BYTES: usize = 60;
-
-/// What a pair of signs does to the text between them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
-    /// Emphasis and the like, which beleg does not keep.
-    None,
-    Code,
-    /// No markup is read inside.
-    Literal,
-    LiteralCode,
-    Html,
-    Quoted(&'static str, &'static str),
-    Superscript,
-    Subscript,
-    Hidden,
-}
-
-struct Pair {
-    opening: &'static str,
-    closing: &'static str,
-    /// A constrained pair works only around whole words.
-    is_constrained: bool,
-    effect: Effect,
-}
-
-const fn pair(opening: &'static str, closing: &'static str, effect: Effect) -> Pair {
-    let is_constrained =
-        opening.len() == 1 && !matches!(effect, Effect::Superscript | Effect::Subscript);
-    Pair {
-        opening,
-        closing,
-        is_constrained,
-        effect,
-    }
-}
-
-/// A pair whose opening starts with that of another comes first.
-const PAIRS: &[Pair] = &[
-    pair("+++", "+++", Effect::Html),
-    pair("++", "++", Effect::Literal),
-    pair("$$", "$$", Effect::Literal),
-    pair("+", "+", Effect::Literal),
-    pair("`+++", "+++`", Effect::LiteralCode),
-    pair("`++", "++`", Effect::LiteralCode),
-    pair("`+", "+`", Effect::LiteralCode),
-    pair("\"`", "`\"", Effect::Quoted("“", "”")),
-    pair("'`", "`'", Effect::Quoted("‘", "’")),
-    pair("``", "``", Effect::Code),
-    pair("`", "`", Effect::Code),
-    pair("**", "**", Effect::None),
-    pair("*", "*", Effect::None),
-    pair("__", "__", Effect::None),
-    pair("_", "_", Effect::None),
-    pair("##", "##", Effect::None),
-    pair("#", "#", Effect::None),
-    pair("^", "^", Effect::Superscript),
-    pair("~", "~", Effect::Subscript),
-    pair("(((", ")))", Effect::Hidden),
-    pair("((", "))", Effect::None),
-];
-
-/// A stretch of markup, and how far it has been read.
-pub(super) struct Cursor<'t> {
-    text: &'t str,
-    at: usize,
-    /// The source line at `at`.
-    pub(super) line: u32,
-    /// The closing signs that were sought in vain. Seeking them again would take quadratic time.
-    absent: BTreeSet<&'static str>,
-}
-
-impl<'t> Cursor<'t> {
-    pub(super) fn rest(&self) -> &'t str {
-        &self.text[self.at..]
-    }
-
-    pub(super) fn previous(&self) -> Option<char> {
-        self.text[..self.at].chars().next_back()
-    }
-
-    fn advance(&mut self, length: usize) {
-        self.line += self.rest()[..length].matches('\n').count() as u32;
-        self.at += length;
-    }
-
-    /// The text from `skip` bytes ahead to the first `closing` that no backslash escapes.
-    pub(super) fn until(&mut self, skip: usize, closing: &'static str) -> Option<&'t str> {
-        self.until_accepted(skip, closing, |content, _| !content.ends_with('\\'))
-    }
-
-    /// Like `until`, but `accepts` decides by the text before and after each `closing`.
-    fn until_accepted(
-        &mut self,
-        skip: usize,
-        closing: &'static str,
-        accepts: impl Fn(&str, &str) -> bool,
-    ) -> Option<&'t str> {
-        if self.absent.contains(closing) {
-            return None;
-        }
-        let text = &self.rest()[skip..];
-        for (offset, _) in text.match_indices(closing) {
-            if accepts(&text[..offset], &text[offset + closing.len()..]) {
-                return Some(&text[..offset]);
-            }
-        }
-        self.absent.insert(closing);
-        None
-    }
-}
 
 pub(super) struct InlineWriter<'a> {
     pub(super) paths: &'a Paths<'a>,
@@ -194,12 +89,7 @@ impl<'a> InlineWriter<'a> {
             return;
         }
         self.depth += 1;
-        let mut cursor = Cursor {
-            text,
-            at: 0,
-            line,
-            absent: BTreeSet::new(),
-        };
+        let mut cursor = Cursor::new(text, line);
         while !cursor.rest().is_empty() {
             let length = self.write_next(&mut cursor, out).unwrap_or_else(|| {
                 let plain = plain_start(cursor.rest());
@@ -370,32 +260,6 @@ impl<'a> InlineWriter<'a> {
     }
 }
 
-/// The text that `pair` encloses, if its opening `skip` bytes ahead of the cursor is markup.
-fn enclosed<'t>(cursor: &mut Cursor<'t>, skip: usize, pair: &Pair) -> Option<&'t str> {
-    let start = skip + pair.opening.len();
-    let after_opening = &cursor.rest()[start..];
-    let follows_word = cursor.previous().is_some_and(is_word_character);
-    if matches!(pair.effect, Effect::Superscript | Effect::Subscript) {
-        let end = after_opening.find(|c: char| c.is_whitespace() || pair.closing.contains(c))?;
-        let is_closed = end > 0 && after_opening[end..].starts_with(pair.closing);
-        return is_closed.then_some(&after_opening[..end]);
-    }
-    // Asciidoctor takes the signs in "C++ and C++" for a pair, which drops them from the text.
-    let is_sign_of_name = follows_word && pair.opening == "++";
-    let starts_with_space = after_opening.starts_with(|c: char| c.is_whitespace() || c == ',');
-    if pair.is_constrained && (follows_word || after_opening.starts_with(char::is_whitespace))
-        || (is_sign_of_name || pair.effect == Effect::LiteralCode) && starts_with_space
-        || pair.effect == Effect::LiteralCode && after_opening.starts_with('`')
-    {
-        return None;
-    }
-    cursor.until_accepted(start, pair.closing, |content, after| {
-        let ends_word =
-            !content.ends_with(char::is_whitespace) && !after.starts_with(is_word_character);
-        !content.is_empty() && (ends_word || !pair.is_constrained)
-    })
-}
-
 /// Code that is bold or italic as a whole, without those signs.
 fn without_emphasis(code: &str) -> &str {
     for sign in ['*', '_'] {
@@ -414,8 +278,8 @@ fn without_emphasis(code: &str) -> &str {
 /// The start of `text` in which no markup can begin: a word, or else one character.
 fn plain_start(text: &str) -> &str {
     // The text builder drops a terminal's colour code only if it gets it whole.
-    if text.starts_with("\x1B[") {
-        let parameters = text[2..]
+    if let Some(code) = text.strip_prefix("\x1B[") {
+        let parameters = code
             .bytes()
             .take_while(|byte| b"0123456789;m".contains(byte));
         return &text[..2 + parameters.count()];
@@ -457,9 +321,6 @@ fn write_escaped(cursor: &Cursor<'_>, out: &mut TextBuilder) -> Option<usize> {
     out.push(escaped, cursor.line);
     Some(1 + escaped.len())
 }
-
-/// The partner of an escaped sign is looked for this far.
-const MAX_ESCAPED_BYTES: usize = 200;
 
 fn write_entity(cursor: &Cursor<'_>, out: &mut TextBuilder) -> Option<usize> {
     let rest = cursor.rest();

@@ -6,14 +6,17 @@
 mod attribute_list;
 mod attributes;
 mod conditions;
+mod cursor;
 mod delimited;
 mod header;
 mod inline;
 mod lists;
 mod macros;
+mod pairs;
 mod paths;
 mod preprocessor;
 mod reader;
+mod references;
 mod selection;
 mod syntax;
 mod table;

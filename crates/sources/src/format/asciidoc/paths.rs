@@ -55,7 +55,7 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// The target of an image. `folder` is the attribute `imagesdir`, still in braces if it is unset.
+    /// The target of an image. `folder` is the attribute `imagesdir`, in braces if it is unset.
     pub(super) fn image(&self, target: &str, folder: &str) -> String {
         if self.module.is_some() {
             return self.link(target, "image");

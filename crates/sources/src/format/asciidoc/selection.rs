@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use super::attribute_list::AttributeList;
 
+/// The end of a region is looked for among this many of the innermost open ones.
+const MAX_OVERLAPPING_REGIONS: usize = 32;
+
 /// The lines that the attributes of an include ask for, or `None` if the file lacks a named tag.
 pub(super) fn select<'t>(text: &'t str, attributes: &AttributeList) -> Option<Vec<&'t str>> {
     if let Some(ranges) = attributes.named("lines") {
@@ -80,9 +83,6 @@ fn tagged<'t>(text: &'t str, tags: &str) -> Option<Vec<&'t str>> {
     }
     missing.is_empty().then_some(selected)
 }
-
-/// The end of a region is looked for among this many of the innermost open ones.
-const MAX_OVERLAPPING_REGIONS: usize = 32;
 
 /// The name in a line such as `// tag::setup[]`.
 fn tag_in<'t>(line: &'t str, keyword: &str) -> Option<&'t str> {

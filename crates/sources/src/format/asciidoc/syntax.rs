@@ -1,4 +1,4 @@
-//! Recognises the lines that have a meaning of their own: delimiters, headings, metadata and macros.
+//! Recognises the lines with a meaning of their own: delimiters, headings, metadata and macros.
 
 /// A delimiter repeats its sign at least this often.
 const MIN_DELIMITER_LENGTH: usize = 4;
@@ -99,7 +99,7 @@ pub(super) fn heading(lines: &[Line]) -> Option<Heading<'_>> {
     })
 }
 
-/// The level of the heading that two lines make, if the second is an underline as long as the first.
+/// The level of the heading that two lines make, if the second underlines all of the first.
 pub(super) fn underlined_level(title: &str, underline: &str) -> Option<u8> {
     let sign = underline.chars().next()?;
     let index = UNDERLINES.find(sign)?;

@@ -245,7 +245,8 @@ fn growth_and_depth_are_limited() {
 }
 
 /// Pieces of markup, parted by `¦`.
-const PIECES: &str = "\n¦\n\n¦ ¦----\n¦====\n¦|===\n¦|¦2+¦.2+¦a¦::¦`¦*¦_¦+¦[¦]¦[[¦<<¦>>¦{¦}¦\\¦. ¦é¦&¦;¦\
+const PIECES: &str = "\n¦\n\n¦ ¦----\n¦====\n¦|===\n¦|¦2+¦.2+¦a¦::¦`¦*¦_¦+¦[¦]¦[[¦\
+    <<¦>>¦{¦}¦\\¦. ¦é¦&¦;¦\
     link:¦footnote:[¦ifdef::a[]\n¦> ¦^¦((¦\"¦//";
 
 proptest! {

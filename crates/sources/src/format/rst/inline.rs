@@ -73,7 +73,7 @@ pub(super) fn tokens(text: &str) -> Vec<(usize, Token<'_>)> {
 
 struct Scanner<'a> {
     text: &'a str,
-    /// The kinds of markup whose end was sought in vain. Seeking it again would take quadratic time.
+    /// The kinds of markup whose end was sought in vain. Seeking it again takes quadratic time.
     is_unclosed: [bool; ENCLOSURE_COUNT],
 }
 

@@ -205,7 +205,8 @@ fn an_entry_keeps_its_name() {
     let reading = read(
         ".. module:: ferry\n\n.. py:data:: TIMEOUT\n   :value: 30\n\n   Seconds to wait.\n\n   \
          .. versionchanged:: 2.0 It was\n      minutes.\n\n.. class:: Boat(size)\n\n   \
-         .. method:: dock()\n\n      :param port: Where.\n\n.. glossary::\n\n   Ramp\n   Gangway\n      \
+         .. method:: dock()\n\n      :param port: Where.\n\n\
+         .. glossary::\n\n   Ramp\n   Gangway\n      \
          A bridge.\n",
     );
     assert_eq!(
@@ -319,7 +320,8 @@ fn a_table_whose_lines_do_not_fit_is_a_listing() {
 fn includes_take_the_part_that_they_name() {
     let reading = read_among(
         ".. include:: ../part.inc\n   :start-after: START\n   :end-before: END\n\n\
-         .. literalinclude:: /a.py\n   :pyobject: B.f\n\n.. literalinclude:: /a.py\n   :lines: 1\n\n\
+         .. literalinclude:: /a.py\n   :pyobject: B.f\n\n\
+         .. literalinclude:: /a.py\n   :lines: 1\n\n\
          .. literalinclude:: /a.py\n   :start-after: absent\n\n.. include:: page.rst\n",
         &[
             ("docs/part.inc", "No.\nSTART\nYes,\n*this*.\nEND\nNo."),
@@ -394,7 +396,8 @@ fn growth_and_depth_are_limited() {
 }
 
 /// Pieces of markup, parted by `¦`.
-const PIECES: &str = "\n¦\n\n¦   ¦\t¦.. ¦::¦`¦``¦*¦|¦_¦__ ¦:a:¦[#]¦\\¦- ¦1. ¦+--+¦| a|¦== ==¦--¦é¦東¦\
+const PIECES: &str = "\n¦\n\n¦   ¦\t¦.. ¦::¦`¦``¦*¦|¦_¦__ ¦:a:¦[#]¦\\¦- ¦1. ¦\
+    +--+¦| a|¦== ==¦--¦é¦東¦\
     \u{301}¦<b>¦note:: ¦csv-table::¦list-table::¦glossary::¦class:: ¦\"";
 
 proptest! {
