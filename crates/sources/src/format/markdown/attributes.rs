@@ -122,7 +122,7 @@ pub(super) fn braces_length(text: &str) -> Option<usize> {
 
 /// Whether `text` could be the name of a class, a key or a label.
 pub(super) fn is_name(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric)
+    text.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && text
             .chars()
             .all(|c| c.is_alphanumeric() || "-_:.".contains(c))

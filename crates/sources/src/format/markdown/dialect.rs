@@ -16,6 +16,8 @@ pub(super) struct Dialect {
     pub(super) myst: bool,
     /// A word after `#` is a tag.
     pub(super) obsidian: bool,
+    /// The file has Hugo's shortcodes, so other text between `{{` and `}}` is shown as it is.
+    pub(super) hugo: bool,
     /// A site generator fills in what stands between `{{` and `}}`.
     pub(super) templates: bool,
 }
@@ -30,6 +32,7 @@ impl Dialect {
             quarto: extension == "qmd" || extension == "rmd",
             myst: MYST_KEYS.iter().any(has_key),
             obsidian: false,
+            hugo: header.trim_start().starts_with("+++"),
             // Jekyll and its like treat exactly the files with frontmatter as templates.
             templates: !header.is_empty(),
         };
@@ -50,6 +53,7 @@ impl Dialect {
             }
         }
         dialect.myst &= !dialect.quarto;
+        dialect.obsidian &= !(dialect.hugo || dialect.mdx || dialect.myst || dialect.quarto);
         dialect.templates |= dialect.myst;
         dialect
     }
@@ -63,7 +67,9 @@ impl Dialect {
         for prose in line.split('`').step_by(2) {
             self.myst |= prose.ends_with("{ref}") || prose.ends_with("{doc}");
             self.obsidian |= prose.contains("[[") && prose.contains("]]");
-            self.templates |= prose.contains("{%") && prose.contains("%}");
+            self.hugo |= prose.contains("{{<") || prose.contains("{{%");
+            // A sentence may mention one tag, but it rarely starts with one or has an end tag.
+            self.templates |= line.starts_with("{%") || prose.contains("{% end");
         }
     }
 }

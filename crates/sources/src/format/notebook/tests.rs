@@ -15,13 +15,14 @@ fn sample() -> String {
         {"cell_type": "code", "source": "#| label: a\nfare(2)", "outputs": [{"text": "99"}]},
         {"cell_type": "code", "source": "secret()", "metadata": {"tags": ["remove-input"]}},
         {"cell_type": "code", "source": "#| echo: false\nsecret()"},
-        {"cell_type": "markdown", "source": "Old.", "metadata": {"jupyter": {"source_hidden": true}}},
-        {"cell_type": "markdown", "source": "<div class=\"alert alert-danger\">\nNo **dogs**."},
+        {"cell_type": "markdown", "source": "Old.",
+            "metadata": {"jupyter": {"source_hidden": true}}},
+        {"cell_type": "markdown", "source": "<div class='alert-danger'>\nNo **dogs**.</div>"},
         {"cell_type": "markdown", "source": "```{warning}\nMind the ramp."},
         {"cell_type": "markdown", "source": "Bye.\n\n![[missing]]"},
     ]);
     let notebook = json!({"nbformat": 4, "cells": cells, "metadata": {}});
-    notebook.to_string().replace("**dogs**.", "**dogs**.</div>")
+    notebook.to_string()
 }
 
 #[test]

@@ -42,6 +42,16 @@ pub(super) struct Container<'a> {
     pub(super) endings: Vec<Marker>,
 }
 
+impl<'a> Container<'a> {
+    /// Its name, if it is an element of HTML, a component or a shortcode.
+    pub(super) fn element_name(&self) -> Option<&'a str> {
+        match self.shape {
+            Shape::Element { name } => Some(name),
+            _ => None,
+        }
+    }
+}
+
 impl Shape<'_> {
     /// Moves past what continues this container on `line`, and says whether it is there.
     fn continues(&self, line: &mut Cursor<'_>) -> bool {
@@ -158,8 +168,8 @@ impl<'a> Scanner<'a> {
 
     /// Whether indentation is only layout here, so that it makes no code.
     pub(super) fn indents_freely(&self) -> bool {
-        let is_component = |container: &Container<'_>| matches!(container.shape, Shape::Element { name } if name != "details");
-        self.context.dialect.mdx || self.in_html || self.containers.iter().any(is_component)
+        let mut open_elements = self.containers.iter().filter_map(Container::element_name);
+        self.context.dialect.mdx || self.in_html || open_elements.any(|name| name != "details")
     }
 
     /// Whether another container can be opened.

@@ -1,20 +1,12 @@
 //! Reads components and shortcodes, which sites define for themselves. Their names and arguments
 //! follow common habits, and these decide what each of them shows.
 
-use std::collections::BTreeSet;
-
 use super::{Found, Scanner, containers::Shape, output::Title};
 use crate::format::markdown::{
     attributes::Attributes,
     box_kinds::{is_generic, kind_of},
-    rewritten::{code, escaped, link},
+    rewritten::{Marker, code, escaped, link},
 };
-
-/// What stands directly before the name in an end tag of JSX, Hugo, Liquid or Markdoc.
-const END_TAG_OPENINGS: &[&str] = &[
-    "</", "{{< /", "{{</", "{{</ ", "{{% / ", "{{%/ ", "{{% /", "{{%/", "{% /", "{% end",
-    "{%- end", "{%end", "{%-end",
-];
 
 /// The arguments that hold the title of a box, a tab or a card.
 const TITLE_KEYS: &[&str] = &["title", "label", "header", "heading", "summary", "tabName"];
@@ -107,33 +99,12 @@ impl<'a> StartTag<'a> {
     }
 }
 
-/// The names of all end tags in `text`. A tag without one is text, as the `<T>` of `Vec<T>` is, or
-/// has no content.
-pub(super) fn paired_names(text: &str) -> BTreeSet<&str> {
-    let mut names = BTreeSet::new();
-    for opening in END_TAG_OPENINGS {
-        for (start, _) in text.match_indices(opening) {
-            names.insert(name_at(&text[start + opening.len()..]));
-        }
-    }
-    names
-}
-
-/// The name of an element at the start of `text`.
-pub(super) fn name_at(text: &str) -> &str {
-    let mut end = 0;
-    for (offset, character) in text.char_indices() {
-        if character.is_ascii_alphanumeric() || character == '_' {
-            end = offset + 1;
-        } else if !".-/".contains(character) || offset > end {
-            break;
-        }
-    }
-    &text[..end]
-}
-
 impl<'a> Scanner<'a> {
     pub(super) fn start_element(&mut self, tag: &StartTag<'a>) {
+        if tag.name == "tabpane" {
+            self.in_code_pane = tag.attributes.get("text") != Some("true")
+                && tag.attributes.get("code") != Some("false");
+        }
         if !tag.has_content {
             self.empty_element(tag);
         } else if HIDDEN_ELEMENTS.contains(&tag.name) || tag.attributes.hide() {
@@ -238,7 +209,8 @@ impl<'a> Scanner<'a> {
     fn code_element(&mut self, tag: &StartTag<'a>) -> Found {
         // A component called `Highlight` or `Code` may as well be a marker pen or a wrapper.
         let is_component = tag.name.starts_with(char::is_uppercase);
-        if !tag.is_one_of(CODE_ELEMENTS) || (is_component && tag.name != "CodeBlock") {
+        let is_code = tag.is_one_of(CODE_ELEMENTS) || self.is_code_tab(tag);
+        if !is_code || (is_component && tag.name != "CodeBlock") {
             return None;
         }
         let content = self.content_of(tag.name, tag.length)?;
@@ -249,6 +221,10 @@ impl<'a> Scanner<'a> {
         let is_block = !self.line_has_text && self.line_ends_after(content.end);
         let first_line = self.line();
         let end = self.at + content.end;
+        let title = if is_block { tag.title() } else { None };
+        if let Some(title) = title {
+            self.start_box(title);
+        }
         let text = self.take_lines(tag.length, content.length);
         self.go_to(end);
         // JSX passes code as a string in braces, and any other expression stands for unknown code.
@@ -280,76 +256,32 @@ impl<'a> Scanner<'a> {
         } else {
             self.write(&code(text.trim()));
         }
-        Some(())
-    }
-
-    /// Leaves out an element with all its content, if it has an end.
-    pub(super) fn skip_element(&mut self, name: &str, tag_length: usize) -> Found {
-        let content = self.content_of(name, tag_length)?;
-        self.skip(content.end);
-        Some(())
-    }
-
-    /// Finds the end tag for the start tag that is read next, and that has `tag_length` bytes.
-    pub(super) fn content_of(&self, name: &str, tag_length: usize) -> Option<ElementContent> {
-        let rest = self.rest();
-        let is_html = rest.starts_with('<');
-        let mut depth = 0_usize;
-        let mut searched = tag_length;
-        loop {
-            let name_start = searched + self.find(&rest[searched..], name)?;
-            searched = name_start + name.len().max(1);
-            let before = &rest[tag_length..name_start];
-            if name_at(&rest[name_start..]) != name {
-                continue;
-            }
-            let mut openings = END_TAG_OPENINGS
-                .iter()
-                .filter(|sign| sign.starts_with('<') == is_html);
-            if let Some(opening) = openings.find(|sign| before.ends_with(*sign)) {
-                if depth == 0 {
-                    let tag_end = self.find(&rest[searched..], if is_html { ">" } else { "}" })?;
-                    let end = searched + tag_end + 1;
-                    let has_second_brace =
-                        opening.starts_with("{{") && rest[end..].starts_with('}');
-                    return Some(ElementContent {
-                        length: before.len() - opening.len(),
-                        end: end + usize::from(has_second_brace),
-                    });
-                }
-                depth -= 1;
-            } else if starts_tag(before, is_html) {
-                let tag_end = self.find(&rest[searched..], if is_html { ">" } else { "}" })?;
-                let arguments = rest[searched..][..tag_end].trim_end_matches(['>', '%', ' ']);
-                depth += usize::from(!arguments.ends_with('/'));
-            }
+        if title.is_some() {
+            self.write_marker(Marker::CloseBox);
         }
+        Some(())
+    }
+
+    /// Whether this is a tab whose content Hugo's themes show as code.
+    fn is_code_tab(&self, tag: &StartTag<'_>) -> bool {
+        let attributes = &tag.attributes;
+        let in_code_pane = self.in_code_pane && !attributes.has("text");
+        tag.name == "tab"
+            && self.rest().starts_with("{{<")
+            && (in_code_pane || attributes.has("codelang"))
     }
 
     /// Writes the value of a variable, or a gap if it has none, in place of `length` bytes.
     pub(super) fn write_variable(&mut self, value: Option<&str>, length: usize) {
         match value {
-            Some(value) => self.replace(length, &escaped(value)),
+            Some(value) => {
+                // This keeps a long value that is used very often from filling the memory.
+                self.count_search(value.len());
+                self.replace(length, &escaped(value));
+            }
             None => self.leave_gap(length),
         }
     }
-}
-
-/// Whether a name that follows `before` is that of a start tag.
-fn starts_tag(before: &str, is_html: bool) -> bool {
-    if is_html {
-        return before.ends_with('<');
-    }
-    let before = before.trim_end_matches([' ', '-']);
-    before.ends_with("{%") || before.ends_with("{{<")
-}
-
-/// Where the content of an element ends.
-pub(super) struct ElementContent {
-    /// The length of the content, without the tags.
-    pub(super) length: usize,
-    /// The length of the whole element.
-    pub(super) end: usize,
 }
 
 /// An element that is open inside a paragraph.

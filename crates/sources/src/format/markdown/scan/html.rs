@@ -1,10 +1,11 @@
-//! Reads the tags in angle brackets. Most HTML is copied for the HTML reader, but that reader cannot
-//! see the Markdown inside an element or follow an element across blank lines.
+//! Reads the tags in angle brackets. Most HTML is copied for the HTML reader, but that reader
+//! cannot see the Markdown inside an element or follow an element across blank lines.
 
 use super::{
     Found, Scanner,
-    containers::Shape,
-    elements::{StartTag, name_at},
+    containers::{Container, Shape},
+    elements::StartTag,
+    end_tags::name_at,
     output::Title,
 };
 use crate::format::{
@@ -221,10 +222,8 @@ impl<'a> Scanner<'a> {
     /// Whether the content of a wrapper is Markdown even without blank lines around it.
     fn holds_markdown(&self, tag: &StartTag<'_>) -> bool {
         // Inside an element that is followed here, each end tag must meet its own start tag.
-        let is_element = |container: &super::Container<'_>| matches!(container.shape, Shape::Element { name } if is_html(name));
-        self.context.dialect.mdx
-            || tag.attributes.has("markdown")
-            || self.containers.iter().any(is_element)
+        let mut open_elements = self.containers.iter().filter_map(Container::element_name);
+        self.context.dialect.mdx || tag.attributes.has("markdown") || open_elements.any(is_html)
     }
 
     fn table_holds_markdown(&self, tag: &StartTag<'_>) -> bool {

@@ -98,7 +98,9 @@ impl<'a> Scanner<'a> {
             b'^' => self
                 .wrapper()
                 .or_else(|| self.inline_footnote())
-                .or_else(|| self.block_id()),
+                .or_else(|| self.block_id())
+                .or_else(|| self.raised_or_lowered("^", "sup")),
+            b'~' => self.raised_or_lowered("~", "sub"),
             b'+' => self.keys(),
             b':' => self.rest_of_address().or_else(|| self.symbol()),
             b'#' => self.hashtag(),
@@ -266,6 +268,24 @@ impl<'a> Scanner<'a> {
             output: wrapper.after,
         });
         self.replace(wrapper.opening.len(), wrapper.before);
+        Some(())
+    }
+
+    /// Reads the digits in `2^10^` or `H~2~O` as the HTML element `name`.
+    fn raised_or_lowered(&mut self, sign: &str, name: &str) -> Found {
+        if !self.previous().is_alphanumeric() {
+            return None;
+        }
+        let line = self.rest_of_line();
+        let number = self.between(line, sign, sign)?;
+        let length = number.len() + 2 * sign.len();
+        // A further digit makes it a range such as `1~2~3`, or a power of a power.
+        if number.parse::<i32>().is_err()
+            || line[length..].starts_with(|c: char| c.is_ascii_digit())
+        {
+            return None;
+        }
+        self.replace(length, &format!("<{name}>{number}</{name}>"));
         Some(())
     }
 

@@ -1,10 +1,7 @@
 //! Reads the tags of Liquid, which Jinja, Nunjucks, GitBook and Markdoc write alike.
 
 use super::{
-    Found, Scanner,
-    containers::Shape,
-    elements::{StartTag, name_at},
-    output::Title,
+    Found, Scanner, containers::Shape, elements::StartTag, end_tags::name_at, output::Title,
 };
 use crate::format::markdown::{
     attributes::Attributes,
@@ -36,6 +33,11 @@ impl<'a> Scanner<'a> {
         let length = inner.len() + "{%%}".len();
         let call = inner.trim_matches('-').trim();
         let name = name_at(call.trim_start_matches('/'));
+        // A tag that lacks its end tag is not at work, but mentioned in a sentence.
+        let needs_end = ["if", "unless", "for", "raw", "comment"].contains(&name);
+        if needs_end && !self.paired_names.contains(name) && !self.stands_alone(length) {
+            return None;
+        }
         if name == "endraw" || name == "raw" {
             self.in_raw = name == "raw";
             self.skip(length);

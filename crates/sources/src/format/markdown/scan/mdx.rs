@@ -73,10 +73,10 @@ impl<'a> Scanner<'a> {
 
     /// The length of an import up to the end of its module's name. Notes an imported partial.
     fn import_length(&mut self) -> Option<usize> {
-        let rest = self.rest().strip_prefix("import ")?;
+        let rest = self.rest_of_paragraph().strip_prefix("import ")?;
         let is_in_names =
             |c: char| c.is_alphanumeric() || c.is_whitespace() || "{},*_$".contains(c);
-        let names = &rest[..rest.find(|c| !is_in_names(c))?];
+        let names = &rest[..rest.find(|c| !is_in_names(c)).unwrap_or(rest.len())];
         self.count_search(names.len());
         if !names.is_empty() && !names.trim_end().ends_with("from") {
             return None;

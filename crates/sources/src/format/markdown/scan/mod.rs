@@ -7,7 +7,9 @@ mod boxes;
 mod comments;
 mod containers;
 mod cursor;
+mod directives;
 mod elements;
+mod end_tags;
 mod fences;
 mod html;
 mod include;
@@ -29,7 +31,7 @@ use project::RelPath;
 
 pub(super) use self::templates::variables;
 use self::{containers::Container, elements::InlineElement, inline::Closer};
-pub(in crate::format) use self::{fences::shown_cell_code, myst::HIDING_TAGS};
+pub(in crate::format) use self::{directives::HIDING_TAGS, fences::shown_cell_code};
 use super::{Context, rewritten::Rewritten};
 use crate::format::{collector::Collector, line_index::LineIndex};
 
@@ -138,6 +140,8 @@ struct Scanner<'a> {
     in_raw: bool,
     /// The ends of the inline markup that is open, the innermost last.
     closers: Vec<Closer>,
+    /// Whether the latest set of tabs is one of the Docsy theme that holds code.
+    in_code_pane: bool,
     /// Whether the text comes from a substitution of MyST.
     in_substitution: bool,
     /// The elements that are open inside the paragraph, the innermost last.
@@ -179,9 +183,10 @@ impl<'a> Scanner<'a> {
             in_html: false,
             in_raw: false,
             closers: Vec::new(),
+            in_code_pane: false,
             in_substitution: false,
             inline_elements: Vec::new(),
-            paired_names: elements::paired_names(text),
+            paired_names: end_tags::paired_names(text),
             partials: Vec::new(),
         }
     }

@@ -111,7 +111,12 @@ impl Scanner<'_> {
     /// Leaves out the next `length` bytes, whose text only the site's generator knows. Inside a
     /// sentence, a sign shows that something is missing.
     pub(super) fn leave_gap(&mut self, length: usize) {
-        let written = self.findings.rewritten.text.trim_end();
+        let output = &self.findings.rewritten.text;
+        let written = if self.in_paragraph || self.line_has_text {
+            output.trim_end()
+        } else {
+            ""
+        };
         let continues_sentence = self.in_paragraph
             && !self.in_html
             && written.ends_with(|c: char| c.is_alphanumeric() || c == ',');

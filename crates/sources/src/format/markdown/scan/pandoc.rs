@@ -183,7 +183,7 @@ impl<'a> Scanner<'a> {
             .strip_prefix('`')
             .and_then(|inner| inner.strip_suffix('`'));
         let formula = quoted.unwrap_or(formula);
-        // Pandoc's rule keeps prices apart from maths. The other signs are those of shell variables.
+        // Pandoc's rule keeps prices apart from maths. The other signs mark shell variables.
         if formula.starts_with(|c: char| c.is_whitespace() || ",.)\"'/".contains(c))
             || formula.ends_with(|c: char| c.is_whitespace() || "\\(/:\"[".contains(c))
             || formula.contains('`')

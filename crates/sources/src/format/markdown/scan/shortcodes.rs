@@ -1,9 +1,6 @@
 //! Reads the shortcodes of Hugo and Quarto.
 
-use super::{
-    Found, Scanner,
-    elements::{StartTag, name_at},
-};
+use super::{Found, Scanner, elements::StartTag, end_tags::name_at};
 use crate::format::markdown::{
     attributes::Attributes,
     rewritten::{escaped, link},

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The names by which templates reach the frontmatter.
-const PAGE_OBJECTS: &[&str] = &["page.meta.", "page.", "$frontmatter.", ".Params.", ""];
+const PAGE_OBJECTS: &[&str] = &["page.meta.", "page.", "$frontmatter.", ".Params."];
 
 /// The keys under which MyST's frontmatter defines substitutions.
 const SUBSTITUTION_KEYS: &[&str] = &["myst.substitutions.", "substitutions."];
@@ -93,8 +93,9 @@ impl<'a> Scanner<'a> {
         let name = inner.trim_matches(['-', ' ', '\n']);
         let is_of_site = SITE_OBJECTS.iter().any(|object| name.starts_with(object));
         let is_call = name.ends_with(')') && name.split('(').next().is_some_and(is_name);
-        let is_template =
-            self.context.dialect.templates || is_of_site || (is_call && self.stands_alone(length));
+        let dialect = self.context.dialect;
+        let has_variables = dialect.templates && !dialect.hugo && !dialect.obsidian;
+        let is_template = has_variables || is_of_site || (is_call && self.stands_alone(length));
         if !is_template || name.is_empty() {
             return None;
         }
@@ -106,6 +107,7 @@ impl<'a> Scanner<'a> {
             // A substitution within a substitution could multiply the text without bound.
             Some(_) if self.in_substitution => self.leave_gap(length),
             Some(markdown) => {
+                self.count_search(markdown.len());
                 self.in_substitution = true;
                 if self.stands_alone(length) && !self.in_paragraph {
                     self.scan_in_place(markdown, self.file);
@@ -151,6 +153,7 @@ impl<'a> Scanner<'a> {
             } else if let Some(value) = self.value_of(first.trim())
                 && !filters.contains("append")
             {
+                self.count_search(value.len());
                 target.push_str(&value.replace(' ', "%20"));
             }
             rest = &rest[end + closing.len()..];
@@ -170,7 +173,8 @@ impl<'a> Scanner<'a> {
 
     /// Code without what only keeps a site's generator from running it, if it has any of that.
     pub(super) fn unescape_templates(&self, text: &str) -> Option<String> {
-        if self.in_raw || !self.context.dialect.templates || !text.contains('{') {
+        let dialect = self.context.dialect;
+        if self.in_raw || !(dialect.templates || dialect.hugo) || !text.contains('{') {
             return None;
         }
         let mut shown = text.to_owned();

@@ -56,6 +56,7 @@ fn prose_that_looks_like_markup_stays() {
         "It left at 10:30:15 from a::x::b.",
         "import duties come from \"the state\" and others.",
         "export controls apply.",
+        "Write {% if x %} or {% raw %} before {{ name }}, and 2^3^4.",
         "Read m[row][column] and [1][2] with x ^2",
         "Open https://example.org/a%%b==c==d%%e now.",
         "!!! Mind the ramp !!!",

@@ -77,7 +77,8 @@ fn partials_are_included_and_links_are_kept() {
 
 #[test]
 fn html_with_javascript_is_read() {
-    let file = "<div style={{ margin: 0 }}>\nA <span style={{ color: 'red' }}>**red**</span> flag.\n\
+    let file = "<div style={{ margin: 0 }}>\n\
+        A <span style={{ color: 'red' }}>**red**</span> flag.\n\
         </div>\n\n<p style={{ display: 'none' }}>Secret.</p>";
     assert_eq!(blocks("a.mdx", file), ["p A red flag."]);
 }

@@ -12,7 +12,8 @@ fn a_box_may_stand_in_a_list_item() {
 #[test]
 fn a_box_holds_prose_and_code_stays_code() {
     let file = "???+ danger \"Never `rm`\"\n\tNever run it.\n\n    === \"On Linux\"\n\n\
-        \x20       ```\n        !!! x\n        ```\n\n/// tab | Mac\n    select: true\nRest.\n///\nEnd.";
+        \x20       ```\n        !!! x\n        ```\n\n/// tab | Mac\n    select: true\nRest.\n\
+        ///\nEnd.";
     assert_eq!(
         outline(&read_files(&[("a.md", file)])),
         [
@@ -34,8 +35,10 @@ fn a_box_with_only_a_title_keeps_it() {
 
 #[test]
 fn attributes_keys_and_icons_go() {
-    let file = "# Keys { #keys }\n\n:material-ferry:{ .lg } Press ++ctrl+c++ or [stop](a.md){ .button }\n\
-        and ==wait== for [`Ferry`][ferry.Ferry] {--not--}.\n{: .lead }\n\n*[HTML]: A language\n\n[TOC]";
+    let file = "# Keys { #keys }\n\n\
+        :material-ferry:{ .lg } Press ++ctrl+c++ or [stop](a.md){ .button }\n\
+        and ==wait== for [`Ferry`][ferry.Ferry] {--not--}.\n{: .lead }\n\n*[HTML]: A language\n\n\
+        [TOC]";
     assert_eq!(blocks("a.md", file)[0], "h1 Keys");
     assert_eq!(
         prose("a.md", file),
@@ -63,7 +66,8 @@ fn wrappers_hold_markdown_and_mkdocstrings_shows_nothing() {
 
 #[test]
 fn a_definition_keeps_its_term() {
-    let file = "`timeout`\n\n:   In seconds.\n\n    At most 9.\n\nRetries\n: Three.\n: Or four.\nPort\n: 80\n\nEnd.";
+    let file = "`timeout`\n\n:   In seconds.\n\n    At most 9.\n\nRetries\n: Three.\n: Or four.\n\
+        Port\n: 80\n\nEnd.";
     assert_eq!(
         blocks("a.md", file),
         [

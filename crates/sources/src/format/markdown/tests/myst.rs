@@ -21,7 +21,8 @@ fn roles_and_targets_become_links_and_anchors() {
 
 #[test]
 fn directives_hold_prose_or_code() {
-    let file = "````{warning} Never\n:class: red\nboard.\n```{code-block} sh\n---\nlinenos: true\n---\n\
+    let file = "````{warning} Never\n:class: red\nboard.\n```{code-block} sh\n---\nlinenos: true\n\
+        ---\n\
         ls\n```\n````\n\n::::{tab-set}\n:::{tab-item} Linux\n:sync: a\n\nRun.\n:::\n::::\n\n\
         ```{versionadded} 2.0\nCars.\n```\n\n```{todo}\nSecret.\n```\n\n\
         ```{code-cell} python\n:tags: [remove-cell]\nsecret()\n```\n\n\
@@ -40,7 +41,8 @@ fn directives_hold_prose_or_code() {
 
 #[test]
 fn tables_glossaries_and_restructured_text_are_read() {
-    let file = "```{list-table} Fares\n:header-rows: 1\n\n* - Route\n  - Car\n  - Dog\n* - North\n  -\n  - 2\n```\n\n\
+    let file = "```{list-table} Fares\n:header-rows: 1\n\n* - Route\n  - Car\n  - Dog\n\
+        * - North\n  -\n  - 2\n```\n\n\
         ```{glossary}\nRamp\n  The way in.\n\nDeck\n  The floor.\n```\n\n\
         ```{eval-rst}\n.. note:: Use ``rst``.\n```";
     assert_eq!(
@@ -56,8 +58,10 @@ fn tables_glossaries_and_restructured_text_are_read() {
 
 #[test]
 fn contents_includes_and_substitutions_are_resolved() {
-    let page = "---\nmyst:\n  substitutions:\n    ship: the **ferry**\n---\nTake {{ ship }} at {{ hour }}.\n\n\
-        ```{toctree}\n:hidden:\nFares <fares>\nb\n```\n\n```{include} b.md\n:start-after: <!-- go -->\n```\n\n\
+    let page = "---\nmyst:\n  substitutions:\n    ship: the **ferry**\n---\n\
+        Take {{ ship }} at {{ hour }}.\n\n\
+        ```{toctree}\n:hidden:\nFares <fares>\nb\n```\n\n```{include} b.md\n\
+        :start-after: <!-- go -->\n```\n\n\
         ```{literalinclude} c.py\n:lines: 2\n```";
     let reading = read_files(&[
         ("a.md", page),

@@ -16,7 +16,8 @@ fn callouts_nest_and_end_with_their_quote() {
 
 #[test]
 fn links_tags_and_identifiers_lose_their_markup() {
-    let file = "#sea #route/north\n\nSee [[Fares#Cars]] or [[Fares#^a1|this]] on #travel. ^b2c3d4\n\n\
+    let file = "#sea #route/north\n\n\
+        See [[Fares#Cars]] or [[Fares#^a1|this]] on #travel. ^b2c3d4\n\n\
         It is ==late==^[as ever]. #todo";
     let reading = read_files(&[("a.md", file)]);
     assert_eq!(

@@ -2,7 +2,8 @@ use super::*;
 
 #[test]
 fn chunks_lose_their_options_and_hidden_ones_are_left_out() {
-    let file = "```{r setup, include=FALSE}\nsecret()\n```\n\n```{python}\n#| echo: false\nsecret()\n```\n\n\
+    let file = "```{r setup, include=FALSE}\nsecret()\n```\n\n```{python}\n#| echo: false\n\
+        secret()\n```\n\n\
         ```{r}\n#| label: fig-a\nplot(a)\n```\n\n```{=latex}\n\\clearpage\n```";
     assert_eq!(blocks("a.Rmd", file), ["code plot(a)"]);
     let silent =
@@ -12,7 +13,8 @@ fn chunks_lose_their_options_and_hidden_ones_are_left_out() {
 
 #[test]
 fn divisions_are_boxes_or_layout() {
-    let file = "::: {.callout-warning}\n## Ramp\nWait.\n:::\n\n::: panel-tabset\n## R\nOne.\n:::\n\n\
+    let file = "::: {.callout-warning}\n## Ramp\nWait.\n:::\n\n::: panel-tabset\n## R\nOne.\n\
+        :::\n\n\
         :::: {.columns}\n::: {.column width=\"40%\"}\n## Left {.unnumbered}\n:::\n::::";
     assert_eq!(
         blocks("a.qmd", file),
@@ -28,4 +30,9 @@ fn spans_references_and_results_are_read() {
         prose("a.qmd", file),
         "As Figure `map` and `fares` show, […] sail (see knuth84, p. 3)."
     );
+}
+
+#[test]
+fn numbers_may_be_raised_or_lowered() {
+    assert_eq!(prose("a.md", "2^10^ litres of H~2~O"), "2^10 litres of H2O");
 }

@@ -5,8 +5,10 @@ use super::*;
 /// Pieces of every dialect's markup, separated by `¦`.
 const PIECES: &str = "\n¦\n¦\n¦\n\n¦ ¦    ¦\t¦> ¦- ¦1. ¦# ¦: ¦ä¦word¦```¦~~~¦`¦:::¦///¦{note}¦\
     {list-table}¦{glossary}¦{eval-rst}¦{include} b.md¦:a: b¦---¦!!! note¦=== \"a\"¦\"¦'¦{¦}¦{{¦}}¦\
-    {{< ¦ >}}¦{% ¦ %}¦if¦else¦endif¦raw¦endraw¦highlight¦/highlight¦<¦>¦<A>¦</A>¦<A ¦/>¦title=¦<div>¦\
-    </div>¦<details>¦</details>¦<summary>¦</summary>¦<table>¦<td>¦</table>¦<pre>¦</pre>¦<!--¦-->¦%%¦%¦\
+    {{< ¦ >}}¦{% ¦ %}¦if¦else¦endif¦raw¦endraw¦highlight¦/highlight¦<¦>¦<A>¦</A>¦<A ¦/>¦title=¦\
+    <div>¦\
+    </div>¦<details>¦</details>¦<summary>¦</summary>¦<table>¦<td>¦</table>¦<pre>¦</pre>¦<!--¦-->¦\
+    %%¦%¦\
     [¦]¦(¦)¦[[¦]]¦![[b]]¦[!a]¦[^a]:¦^[¦$¦$$¦==¦++¦|¦\\¦\\begin{a}¦\\end{a}¦{.a}¦#a¦@a¦://¦import ¦\
     export const ¦--8<--¦{{#include b.md}}";
 

@@ -106,3 +106,23 @@ fn conditions_and_hints_label_their_text() {
         ]
     );
 }
+
+#[test]
+fn a_tab_of_a_code_pane_holds_code() {
+    let file = "{{< tabpane >}}\n{{< tab header=\"C\" >}}\n#include <a.h>\n{{< /tab >}}\n\
+        {{% tab header=\"Why\" %}}\nIt is *fast*.\n{{% /tab %}}\n{{< /tabpane >}}";
+    assert_eq!(
+        blocks("a.md", file),
+        ["code [C] #include <a.h>", "p [Why] It is fast."]
+    );
+}
+
+#[test]
+fn hugo_and_obsidian_have_no_variables() {
+    for file in [
+        "+++\na = 1\n+++\nUse {{title}} in Templates.",
+        "---\ntitle: A\n---\nUse {{title}} in [[Templates]].",
+    ] {
+        assert_eq!(prose("a.md", file), "Use {{title}} in Templates.");
+    }
+}
