@@ -20,7 +20,6 @@ pub(crate) struct Workspace {
     /// The folder from which paths on the command line start.
     start: PathBuf,
     pub(crate) project: Project,
-    pub(crate) protection: Protection,
     /// What each model costs, from `beleg.yaml`.
     pub(crate) prices: BTreeMap<String, model::Price>,
 }
@@ -33,18 +32,19 @@ impl Workspace {
         let config = Config::read(&root)?;
         let program = Program::current()?;
         let protection = Protection::new(&start);
-        let contracts = protection.clone();
         let project = Project::new(
             root,
             config.compile.unwrap_or_default(),
             pdf_worker::reader(program.path),
             program.build,
-            Box::new(move |path| contracts.forbids(Use::Read, path)),
+            Box::new(move |path| {
+                protection.check()?;
+                Ok(protection.forbids(Use::Read, path))
+            }),
         )?;
         Ok(Self {
             start,
             project,
-            protection,
             prices: config.prices.unwrap_or_default(),
         })
     }

@@ -45,7 +45,8 @@ impl Default for Settings {
 }
 
 /// Tells whether a contract forbids reading a file, which is given by its absolute path.
-pub type IsProtected = Box<dyn Fn(&Path) -> bool + Send + Sync>;
+/// It fails if the contracts cannot be loaded.
+pub type IsProtected = Box<dyn Fn(&Path) -> Result<bool> + Send + Sync>;
 
 /// A project as this crate sees it: its root, its checked settings and its means to read sources.
 pub struct Project {
@@ -89,6 +90,12 @@ impl Project {
         })
     }
 
+    /// The same project with its wiki in another folder, which starts at the root.
+    pub fn with_output(mut self, folder: &str) -> Self {
+        self.settings.output = folder.to_owned();
+        self
+    }
+
     /// The project's root, as an absolute path.
     pub fn root(&self) -> &Path {
         &self.root
@@ -109,14 +116,19 @@ impl Project {
         relative_to(&self.root, path).into()
     }
 
-    /// Whether a contract forbids reading `file`, which starts at the root.
+    /// Whether a contract forbids reading `file`, which starts at the root. If the contracts cannot
+    /// be loaded, every file counts as protected.
     pub(crate) fn is_protected(&self, file: &str) -> bool {
+        let is_protected = |path: &Path| (self.is_protected)(path).unwrap_or(true);
         let named = self.root.join(file);
         // A symbolic link must not get around a contract on the file that it leads to.
-        (self.is_protected)(&named)
-            || named
-                .canonicalize()
-                .is_ok_and(|real| (self.is_protected)(&real))
+        is_protected(&named) || named.canonicalize().is_ok_and(|real| is_protected(&real))
+    }
+
+    /// Fails with the reason if the contracts cannot be loaded.
+    pub fn check_contracts(&self) -> Result<()> {
+        (self.is_protected)(&self.root)?;
+        Ok(())
     }
 
     /// The wiki's folder, from the project's root.

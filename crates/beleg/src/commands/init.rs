@@ -93,27 +93,33 @@ pub(super) fn init(
 }
 
 fn write_config(root: &Path, output: &mut InitOutput) -> Result<()> {
+    let mut exclude = Vec::new();
     let mut wiki_folder = DEFAULT_WIKI_FOLDER;
     // A wiki that was compiled already remembers its sources.
     if !root::has_default_wiki(root) {
-        let project = Workspace::open(Some(root))?.project;
-        let found = wiki::compile::find_documents(&project);
-        output.sources = found.sources;
-        output.left_out = found.left_out;
         if root.join(DEFAULT_WIKI_FOLDER).exists() {
             wiki_folder = SPARE_WIKI_FOLDER;
         }
+        let project = Workspace::open(Some(root))?.project;
+        let found = wiki::compile::find_documents(&project.with_output(wiki_folder));
+        output.sources = found.sources;
+        exclude = found.exclude;
+        output.left_out = found.left_out;
+    }
+    let mut sources = yaml_list(&output.sources);
+    if !exclude.is_empty() {
+        sources += &format!("\n  exclude:{}", yaml_list(&exclude));
     }
     let text = CONFIG_TEMPLATE
         .replace("OUTPUT", wiki_folder)
-        .replace(" SOURCES", &yaml_list(&output.sources));
+        .replace(" SOURCES", &sources);
     fs::write(root.join(CONFIG_FILE), text)
         .map_err(|cause| Diagnostic::io("write", CONFIG_FILE, &cause))?;
     output.created = true;
     Ok(())
 }
 
-/// The value of `compile.sources`, with the space or the line break before it.
+/// A list as the value of a key under `compile`, with the space or the line break before it.
 fn yaml_list(sources: &[String]) -> String {
     // A JSON string is also a YAML string, whatever characters the path has.
     let as_json = |source: &String| serde_json::Value::from(source.as_str()).to_string();
@@ -171,7 +177,7 @@ fn describe(output: &InitOutput) -> Vec<String> {
         {
             lines.push(format!(
                 "  Left out {path} ({}): {reason}.",
-                count(*files, "document")
+                count(*files, "file")
             ));
         }
     } else {

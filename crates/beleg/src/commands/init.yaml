@@ -6,7 +6,8 @@ compile:
   sources: SOURCES
   output: OUTPUT
 
-# Built-in contracts: `safety` (lost work, rewritten history), `secrets` (.env, keys), `socratic` (cite a source).
+# Built-in contracts: `safety` (lost work, rewritten history), `secrets` (.env, keys),
+# `socratic` (cite a source).
 profiles: [safety, secrets]
 
 # Your own. `beleg guard test` checks them.

@@ -294,3 +294,32 @@ fn a_long_call_reports_progress_and_stops_when_it_is_cancelled() {
         "cart total",
     );
 }
+
+#[test]
+fn a_page_is_withheld_once_a_contract_protects_a_file_that_its_source_includes() {
+    let project = Project::with(&[("crew.rst", "Crew\n====\n\n.. include:: ../pay.md\n")]);
+    project.write("pay.md", "The captain earns a swordfish a day.\n");
+    project.compile();
+    assert_holds(&project.read("wiki/crew.md"), "swordfish");
+    project.write("beleg.yaml", PROTECTS_PAY);
+
+    let mut client = Client::start(&project, ".");
+    client.is_refused("wiki_read", json!({"page": "crew"}), "protects");
+    assert!(
+        !client
+            .call("wiki_search", json!({"query": "captain"}))
+            .contains("swordfish")
+    );
+}
+
+#[test]
+fn a_citation_cannot_bring_out_a_file_that_is_no_source() {
+    let project = Project::compiled();
+    project.write("private/diary.md", "The captain earns a swordfish a day.\n");
+    project.write(
+        "wiki/note.md",
+        "# Note\n\nSee this.[^a] [L1](../private/diary.md#L1)\n",
+    );
+    let mut client = Client::start(&project, ".");
+    client.is_refused("wiki_why", json!({"page": "note"}), "protects");
+}

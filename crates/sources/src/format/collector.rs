@@ -276,11 +276,6 @@ impl Collector {
         }
     }
 
-    /// Forgets everything that was collected so far.
-    pub(super) fn restart(&mut self) {
-        *self = Self::default();
-    }
-
     /// Ends the open block, and returns all blocks.
     pub(super) fn finish(self) -> Vec<Block> {
         self.into_reading().blocks

@@ -35,9 +35,9 @@ const CREDENTIAL_WORDS: &[&str] = &[
 
 /// An absolute HTTP or HTTPS address without a fragment.
 #[derive(Clone, Debug)]
-pub(super) struct Address(Uri);
+pub(super) struct WebAddress(Uri);
 
-impl Address {
+impl WebAddress {
     /// The error never repeats the text, which may hold a password.
     pub(super) fn parse(text: &str) -> Result<Self> {
         let without_fragment = text.trim().split('#').next().unwrap_or_default();
@@ -160,12 +160,12 @@ mod tests {
             "",
         ] {
             assert_eq!(
-                Address::parse(text).unwrap_err().code,
+                WebAddress::parse(text).unwrap_err().code,
                 "invalid-url",
                 "{text}"
             );
         }
-        let address = Address::parse(" https://a.example/Fähre 2#top ").unwrap();
+        let address = WebAddress::parse(" https://a.example/Fähre 2#top ").unwrap();
         assert_eq!(
             address.without_credentials(),
             "https://a.example/F%C3%A4hre%202"
@@ -177,14 +177,14 @@ mod tests {
         let text = "https://ada:pw@a.example:8443/a;jsessionid=1?id=4&access_token=t&api-key=k\
                     &X-Amz-Signature=s&author=x&keyword=ramp";
         assert_eq!(
-            Address::parse(text).unwrap().without_credentials(),
+            WebAddress::parse(text).unwrap().without_credentials(),
             "https://a.example:8443/a?id=4&author=x&keyword=ramp"
         );
     }
 
     #[test]
     fn a_redirect_is_resolved_against_the_address() {
-        let address = Address::parse("https://ada:pw@a.example/docs/v1/page?x=1").unwrap();
+        let address = WebAddress::parse("https://ada:pw@a.example/docs/v1/page?x=1").unwrap();
         for (location, target) in [
             ("http://b.example/p", "http://b.example/p"),
             ("//b.example/p", "https://b.example/p"),

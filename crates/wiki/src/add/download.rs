@@ -1,7 +1,9 @@
 //! Gets one document over HTTP, within limits on size, time and redirects.
 
 use std::{
-    net::{IpAddr, SocketAddr, ToSocketAddrs},
+    net::{SocketAddr, ToSocketAddrs},
+    sync::mpsc,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -18,7 +20,7 @@ use ureq::{
     },
 };
 
-use super::{address::Address, network::Route};
+use super::{address::WebAddress, network::Route};
 
 const MAX_BYTES: u64 = 50 << 20;
 const MAX_REDIRECTS: usize = 5;
@@ -59,13 +61,25 @@ impl Download {
 }
 
 /// Follows redirects by itself, to check each host before it connects to it.
-pub(super) fn get(start: &Address, timeout: Duration) -> Result<Download> {
+pub(super) fn get(start: &WebAddress, timeout: Duration) -> Result<Download> {
     let started = Instant::now();
     let mut route = Route::default();
     let mut address = start.clone();
+    let mut host = (String::new(), 0);
+    let mut sockets = Vec::new();
     for _ in 0..=MAX_REDIRECTS {
         let remaining = timeout.saturating_sub(started.elapsed());
-        let agent = agent_for(&address, &mut route, remaining)?;
+        // A redirect within one host keeps the addresses that were checked for it.
+        if host != (address.host().to_owned(), address.port()) {
+            host = (address.host().to_owned(), address.port());
+            sockets = look_up(host.clone(), remaining)?;
+            route.go_to(&Vec::from_iter(sockets.iter().map(SocketAddr::ip)))?;
+        }
+        let agent = agent_for(
+            &address,
+            &sockets,
+            timeout.saturating_sub(started.elapsed()),
+        );
         log::debug!("getting {}", address.without_credentials());
         let response = agent.get(address.uri()).call().map_err(failed)?;
         match response.headers().get(header::LOCATION) {
@@ -79,17 +93,21 @@ pub(super) fn get(start: &Address, timeout: Duration) -> Result<Download> {
     Err(Diagnostic::error("download", message))
 }
 
-/// A client that can reach `address`, if the route allows its host.
-fn agent_for(address: &Address, route: &mut Route, timeout: Duration) -> Result<Agent> {
-    let sockets: Vec<SocketAddr> = match (address.host(), address.port()).to_socket_addrs() {
-        Ok(sockets) => sockets.take(MAX_ADDRESSES).collect(),
-        // Behind a proxy, this machine may be unable to look up any outside name.
-        Err(_) => Vec::new(),
-    };
-    let ips: Vec<IpAddr> = sockets.iter().map(SocketAddr::ip).collect();
-    route.go_to(&ips)?;
+/// The addresses of a host. Behind a proxy, this machine may be unable to find any.
+fn look_up(host_and_port: (String, u16), timeout: Duration) -> Result<Vec<SocketAddr>> {
+    // The system's resolver takes no timeout, so another thread waits for it.
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(host_and_port.to_socket_addrs()));
+    match receiver.recv_timeout(timeout) {
+        Ok(Ok(sockets)) => Ok(sockets.take(MAX_ADDRESSES).collect()),
+        Ok(Err(_)) => Ok(Vec::new()),
+        Err(_) => Err(too_slow()),
+    }
+}
 
-    let is_this_machine = ips.iter().any(IpAddr::is_loopback);
+/// A client that reaches `address` through the user's proxy, or else at one of `sockets`.
+fn agent_for(address: &WebAddress, sockets: &[SocketAddr], timeout: Duration) -> Agent {
+    let is_this_machine = sockets.iter().any(|socket| socket.ip().is_loopback());
     let proxy =
         Proxy::try_from_env().filter(|proxy| !is_this_machine && !proxy.is_no_proxy(address.uri()));
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
@@ -102,13 +120,13 @@ fn agent_for(address: &Address, route: &mut Route, timeout: Duration) -> Result<
         .proxy(proxy.clone())
         .build();
     if proxy.is_some() {
-        return Ok(Agent::new_with_config(config));
+        return Agent::new_with_config(config);
     }
-    Ok(Agent::with_parts(
+    Agent::with_parts(
         config,
         DefaultConnector::default(),
-        CheckedAddresses(sockets),
-    ))
+        CheckedAddresses(sockets.to_vec()),
+    )
 }
 
 /// Connects only to the addresses that were checked. A second look-up could give others.
@@ -172,10 +190,14 @@ fn read(response: Response<Body>) -> Result<Download> {
 fn failed(cause: ureq::Error) -> Diagnostic {
     match cause {
         ureq::Error::BodyExceedsLimit(_) => too_large(),
-        ureq::Error::Timeout(_) => Diagnostic::error("timeout", "the download took too long")
-            .with_hint("`--timeout SECONDS` allows more time"),
+        ureq::Error::Timeout(_) => too_slow(),
         cause => Diagnostic::error("download", format!("the download failed: {cause}")),
     }
+}
+
+fn too_slow() -> Diagnostic {
+    Diagnostic::error("timeout", "the download took too long")
+        .with_hint("`--timeout SECONDS` allows more time")
 }
 
 fn too_large() -> Diagnostic {

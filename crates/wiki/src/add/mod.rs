@@ -15,10 +15,10 @@ use sources::{
     slug::slug,
 };
 
-use self::{address::Address, download::Download};
+use self::{address::WebAddress, download::Download};
 use crate::{
     compile::{self, source_folder},
-    corpus::origin::{self, Origin},
+    corpus::origin::{self, DownloadRecord},
     settings::Project,
 };
 
@@ -78,7 +78,7 @@ pub struct Added {
 
 /// Downloads a document and saves it.
 pub fn add(project: &Project, request: &Request<'_>) -> Result<Added> {
-    let address = Address::parse(request.url)?;
+    let address = WebAddress::parse(request.url)?;
     let named = request.file.as_deref().map(RelPathBuf::from);
     // Whatever is wrong with a named file is said before the download.
     if let Some(file) = &named {
@@ -90,23 +90,22 @@ pub fn add(project: &Project, request: &Request<'_>) -> Result<Added> {
         Some(file) => file,
         None => {
             let name = file_name(&address, &download).map_err(|error| error.in_file(&url))?;
-            let (folder, _) = source_folder(project)?;
-            RelPath::new(&folder).join(&name)
+            source_folder(project)?.path.join(&name)
         }
     };
     check_destination(project, &file, request.overwrite)?;
 
     let bytes = download.into_file_content();
-    let origin = Origin {
+    let origin = DownloadRecord {
         url,
         retrieved: request.now.strftime("%Y-%m-%d").to_string(),
     };
+    save(project, &file, &bytes)?;
     save(
         project,
         &origin::file_of(&file),
         origin.to_yaml().as_bytes(),
     )?;
-    save(project, &file, &bytes)?;
     Ok(Added {
         is_source: compile::would_read(project, &file),
         file: file.into(),
@@ -134,8 +133,10 @@ fn check_destination(project: &Project, file: &RelPath, may_overwrite: bool) -> 
 
 /// A name from the last part of the address's path, or else from its host. The server has no say
 /// in it, apart from the extension.
-fn file_name(address: &Address, download: &Download) -> Result<String> {
-    let path = link::to_path(address.path().trim_end_matches('/'));
+fn file_name(address: &WebAddress, download: &Download) -> Result<String> {
+    // What follows a semicolon is a parameter, which may be a session's id.
+    let path = address.path().split(';').next().unwrap_or_default();
+    let path = link::to_path(path.trim_end_matches('/'));
     let own_extension = path.extension().map(str::to_ascii_lowercase);
     let own_extension = own_extension.filter(|extension| Format::of_kind(extension).is_some());
     let stated = EXTENSIONS
@@ -207,6 +208,11 @@ mod tests {
                 "text/html",
                 "fares.html",
             ),
+            (
+                "https://a.example/page.html;jsessionid=7",
+                "text/html",
+                "page.html",
+            ),
             ("https://a.example/", "text/html", "a-example.html"),
             (
                 "https://a.example/..%2F..%2Fpasswd",
@@ -219,7 +225,7 @@ mod tests {
                 ..Download::default()
             };
             assert_eq!(
-                file_name(&Address::parse(url).unwrap(), &download).unwrap(),
+                file_name(&WebAddress::parse(url).unwrap(), &download).unwrap(),
                 name
             );
         }

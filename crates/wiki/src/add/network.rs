@@ -7,6 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use diagnostic::{Diagnostic, Result};
 
+const HINT: &str = "if you trust the target, give its own address to `beleg add`";
+
 /// The hosts of one download, from the first to the last redirect.
 #[derive(Default)]
 pub(super) struct Route {
@@ -15,16 +17,20 @@ pub(super) struct Route {
 
 impl Route {
     /// Takes the next host, given by all its addresses, unless the rule forbids it. A host without
-    /// addresses is one that only a proxy can find, and counts as public.
+    /// addresses is one that only a proxy can find. It may be public or private, so it must be the
+    /// first host.
     pub(super) fn go_to(&mut self, addresses: &[IpAddr]) -> Result<()> {
+        if self.has_been_public && addresses.is_empty() {
+            let message = "it redirects to a host whose address beleg cannot look up";
+            return Err(Diagnostic::error("private-redirect", message).with_hint(HINT));
+        }
         let public = addresses
             .iter()
             .filter(|address| is_public(**address))
             .count();
         if self.has_been_public && public < addresses.len() {
             let message = "it redirects from a public address to a private one";
-            return Err(Diagnostic::error("private-redirect", message)
-                .with_hint("if you trust that target, give its address to `beleg add` yourself"));
+            return Err(Diagnostic::error("private-redirect", message).with_hint(HINT));
         }
         self.has_been_public |= public > 0 || addresses.is_empty();
         Ok(())
@@ -106,7 +112,8 @@ mod tests {
     }
 
     #[test]
-    fn other_routes_are_allowed() {
+    fn other_routes_are_allowed_if_each_host_is_known() {
+        assert!(!is_allowed(&[PUBLIC, ""]));
         assert!(is_allowed(&[
             "127.0.0.1",
             "10.0.0.1",

@@ -85,12 +85,18 @@ const SKIPPED_STEMS: &[&str] = &[
 /// Documents that lie among code are listed one by one, which is bearable up to this many.
 const MAX_SINGLE_FILES: usize = 40;
 
+/// A folder with more documents than this for each other file is there for its documents. Code with
+/// a README beside it stays far below that.
+const DOCUMENTS_FOR_EACH_OTHER_FILE: usize = 2;
+
 /// What `init` makes the sources of a new wiki.
 #[derive(Debug, Default)]
 pub struct FoundDocuments {
     /// Folders and files, from the project's root.
     pub sources: Vec<String>,
-    /// The documents that are not among them.
+    /// Patterns for `compile.exclude`, which keep files within those folders out.
+    pub exclude: Vec<String>,
+    /// The documents that are not among the sources.
     pub left_out: Vec<LeftOut>,
 }
 
@@ -120,16 +126,22 @@ fn choose(files: &[RelPathBuf], is_protected: &dyn Fn(&str) -> bool) -> FoundDoc
         .single_files
         .sort_by_key(|file| file.matches('/').count());
     let mut sources = search.folders;
+    let mut exclude = Vec::new();
+    for file in files.iter().filter(|file| Format::of(file).is_some()) {
+        if sources.iter().any(|folder| file.is_within(folder)) && is_protected(file) {
+            search.left_out.insert((file, "protected by a contract"), 1);
+            exclude.push(pattern_for(file));
+        }
+    }
     for (index, file) in search.single_files.into_iter().enumerate() {
         if is_protected(file) {
             search.left_out.insert((file, "protected by a contract"), 1);
         } else if index < MAX_SINGLE_FILES || file.folder().is_empty() {
             sources.push(file);
         } else {
-            let top = RelPath::new(file.split('/').next().unwrap_or_default());
             *search
                 .left_out
-                .entry((top, "scattered among code"))
+                .entry((top_entry(file), "scattered among code"))
                 .or_default() += 1;
         }
     }
@@ -144,8 +156,21 @@ fn choose(files: &[RelPathBuf], is_protected: &dyn Fn(&str) -> bool) -> FoundDoc
         });
     FoundDocuments {
         sources: sources.into_iter().map(ToString::to_string).collect(),
+        exclude,
         left_out: left_out.collect(),
     }
+}
+
+/// A pattern in the syntax of `.gitignore` that matches only `file`.
+fn pattern_for(file: &RelPath) -> String {
+    let mut pattern = String::from("/");
+    for character in file.chars() {
+        if "*?[]{}\\".contains(character) {
+            pattern.push('\\');
+        }
+        pattern.push(character);
+    }
+    pattern
 }
 
 #[derive(Default)]
@@ -183,6 +208,12 @@ impl<'a> Search<'a> {
         let has_usual_name = is_one_of(file.stem(), USUAL_NAMES) && Format::of(file).is_some();
         let is_usual_at_top = has_usual_name && file.folder().is_empty();
         if !is_document(file) && !is_usual_at_top {
+            if Format::of(file).is_some() {
+                *self
+                    .left_out
+                    .entry((top_entry(file), "web pages, text or data among code"))
+                    .or_default() += 1;
+            }
             return;
         }
         let first_word = file.stem().split(['-', '.']).next().unwrap_or_default();
@@ -210,6 +241,10 @@ fn entry_in<'a>(folder: &RelPath, file: &'a RelPath) -> &'a RelPath {
     RelPath::new(&file[..end])
 }
 
+fn top_entry(file: &RelPath) -> &RelPath {
+    entry_in(RelPath::new(""), file)
+}
+
 /// Whether a folder is taken whole: by its name, or because it holds mostly documents.
 fn holds_documents(folder: &RelPath, files: &[RelPathBuf], documents: usize) -> bool {
     if is_one_of(folder.file_name(), USUAL_NAMES) {
@@ -221,7 +256,7 @@ fn holds_documents(folder: &RelPath, files: &[RelPathBuf], documents: usize) -> 
         .iter()
         .filter(|file| !is_document(file) && !corpus::is_image(file))
         .count();
-    documents > 1 && documents > 2 * others
+    documents > 1 && documents > DOCUMENTS_FOR_EACH_OTHER_FILE * others
 }
 
 fn is_document(file: &RelPath) -> bool {
@@ -239,7 +274,7 @@ mod tests {
     fn found_among(files: &[&str]) -> FoundDocuments {
         let mut files: Vec<RelPathBuf> = files.iter().map(|file| (*file).into()).collect();
         files.sort();
-        choose(&files, &|file| file == "salaries.md")
+        choose(&files, &|file| file.ends_with("salaries.md"))
     }
 
     #[test]
@@ -253,6 +288,7 @@ mod tests {
             "records/0001-a.md",
             "records/0002-b.md",
             "records/a.png",
+            "records/salaries.md",
             "records/b.png",
             "src/a.py",
             "src/b.py",
@@ -272,6 +308,7 @@ mod tests {
                 "src/parser/README.md"
             ]
         );
+        assert_eq!(found.exclude, ["/records/salaries.md"]);
         let left_out: Vec<_> = found
             .left_out
             .iter()
@@ -279,7 +316,14 @@ mod tests {
             .collect();
         assert_eq!(
             left_out,
-            [("LICENSE.md", 1), ("salaries.md", 1), ("tests", 2)]
+            [
+                ("LICENSE.md", 1),
+                ("records/salaries.md", 1),
+                ("requirements.txt", 1),
+                ("salaries.md", 1),
+                ("src", 1),
+                ("tests", 2)
+            ]
         );
     }
 

@@ -33,7 +33,7 @@ pub use self::report::{PageChange, Report, SkippedKind};
 pub(crate) use self::roots::would_read;
 pub use self::{
     documents::{FoundDocuments, LeftOut, find_documents},
-    roots::source_folder,
+    roots::{SourceFolder, source_folder},
 };
 pub use crate::bundle::log::Operation;
 

@@ -1,26 +1,28 @@
 //! Finds the pages that get a new name, so that people's edits can move with them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use project::RelPath;
 
 use super::previous::PreviousWiki;
 use crate::{bundle::lock::Record, plan::Plan};
 
-/// For each page that takes over all sources of a page which loses its name, that old page.
-/// If several pages join into one, only the first is listed.
-pub(super) fn find<'a>(
-    previous: &'a PreviousWiki,
-    plan: &'a Plan<'_>,
-) -> BTreeMap<&'a RelPath, &'a RelPath> {
-    let mut old_by_new = BTreeMap::new();
+/// A page that loses its name, and the page that takes over all its sources.
+pub(super) struct Move<'a> {
+    pub(super) old: &'a RelPath,
+    pub(super) new: &'a RelPath,
+}
+
+/// All moves of a run. Several can lead to one page.
+pub(super) fn find<'a>(previous: &'a PreviousWiki, plan: &'a Plan<'_>) -> Vec<Move<'a>> {
+    let mut moves = Vec::new();
     for (old, record) in &previous.records {
         let is_given_up = !record.rendering.orphan && !record.adopted && plan.page(old).is_none();
         if is_given_up && let Some(new) = new_home(record, plan) {
-            old_by_new.entry(new).or_insert(&**old);
+            moves.push(Move { old, new });
         }
     }
-    old_by_new
+    moves
 }
 
 /// The page that now cites all the record's own sources, if there is one.

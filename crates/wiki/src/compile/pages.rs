@@ -7,7 +7,8 @@ use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 
 use super::{
-    Operation, moves,
+    Operation,
+    moves::{self, Move},
     previous::PreviousWiki,
     update::{Outcome, PageUpdate, dated},
 };
@@ -64,8 +65,11 @@ impl PageUpdater<'_> {
         paths.extend(self.plan.pages.iter().map(|page| &*page.path));
         progress.start("Writing pages", paths.len());
         let mut all = Vec::new();
-        for (new, old) in moves::find(self.previous, self.plan) {
-            if let Some(moved) = self.move_edits(old, new)? {
+        for Move { old, new } in moves::find(self.previous, self.plan) {
+            // A page takes the edits of only one other.
+            if paths.contains(new)
+                && let Some(moved) = self.move_edits(old, new)?
+            {
                 paths.remove(old);
                 paths.remove(new);
                 all.extend(moved);

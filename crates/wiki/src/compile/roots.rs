@@ -8,7 +8,7 @@ use sources::format::{self, Format};
 
 use super::Request;
 use crate::{
-    bundle::lock::Manifest,
+    bundle::lock::{Manifest, RECORDS_FOLDER},
     corpus::{self, Kinds, SourceFiles},
     settings::{DEFAULT_SOURCES, Project},
 };
@@ -34,7 +34,8 @@ impl Roots {
     ) -> Result<Self> {
         let is_first_run = stored_manifest.is_none();
         let mut manifest = stored_manifest.clone().unwrap_or_default();
-        if is_first_run {
+        // A wiki that has only lost its manifest is no new one.
+        if is_first_run && !project.wiki_folder().join(RECORDS_FOLDER).exists() {
             manifest.formats = Kinds::for_new_wiki();
         }
         let kinds = Kinds::of(project, &manifest)?;
@@ -133,9 +134,16 @@ pub(crate) fn would_read(project: &Project, file: &RelPath) -> bool {
     find().is_ok_and(|found| found.files.iter().any(|source| *source == file))
 }
 
-/// The folder for new sources, and whether the next compile reads it without being told to. The
-/// folder is `raw`, unless the wiki reads other folders only.
-pub fn source_folder(project: &Project) -> Result<(String, bool)> {
+/// Where new sources go.
+pub struct SourceFolder {
+    /// The folder, from the project's root.
+    pub path: RelPathBuf,
+    /// Whether the next compile reads it without being told to.
+    pub is_read: bool,
+}
+
+/// The folder for new sources. It is `raw`, unless the wiki reads other folders only.
+pub fn source_folder(project: &Project) -> Result<SourceFolder> {
     let mut roots: Vec<_> = project.configured_sources().collect();
     if let Ok(folder) = project.existing_wiki()
         && let Some(manifest) = folder.read_manifest()?
@@ -143,12 +151,21 @@ pub fn source_folder(project: &Project) -> Result<(String, bool)> {
         roots.extend(manifest.paths);
     }
     if roots.is_empty() || roots.iter().any(|root| *root == DEFAULT_SOURCES) {
-        return Ok((DEFAULT_SOURCES.to_string(), true));
+        return Ok(SourceFolder {
+            path: DEFAULT_SOURCES.to_owned(),
+            is_read: true,
+        });
     }
     let is_usable = |root: &RelPathBuf| !root.leads_up() && project.root.join(root).is_dir();
     match roots.into_iter().find(is_usable) {
-        Some(folder) => Ok((folder.into(), true)),
-        None => Ok((DEFAULT_SOURCES.to_string(), false)),
+        Some(path) => Ok(SourceFolder {
+            path,
+            is_read: true,
+        }),
+        None => Ok(SourceFolder {
+            path: DEFAULT_SOURCES.to_owned(),
+            is_read: false,
+        }),
     }
 }
 
@@ -191,6 +208,9 @@ fn check(project: &Project, path: &RelPath, is_remembered: bool) -> Result<()> {
     let hint = match closest(path.file_name(), siblings.iter().map(String::as_str)) {
         _ if is_remembered => {
             format!("restore it, or give it up with `beleg compile --forget {path}`")
+        }
+        None if project.configured_sources().any(|source| source == path) => {
+            "restore it, or remove it from `compile.sources` in beleg.yaml".to_owned()
         }
         Some(similar) => format!("did you mean `{}`?", parent.join(similar)),
         None => "name the folder that holds your documents: `beleg compile PATH`".to_owned(),

@@ -70,6 +70,10 @@ impl Run<'_> {
         let previous = PreviousWiki::read(folder, snapshot)?;
         let resolutions = previous.resolutions(request, wiki)?;
         let mut corpus = Corpus::read(project, found, cache, progress);
+        // Broken contracts make every include and image unusable, which must not reach the pages.
+        if corpus.dependencies.has_any() {
+            project.check_contracts()?;
+        }
         let repeat = Repeat {
             refused: request.retry,
             pages: previous.find_all(&request.reword, wiki)?,

@@ -1,7 +1,12 @@
 //! Finds the files of a document's images.
 
+use std::mem;
+
+use diagnostic::Diagnostic;
 use project::{RelPath, RelPathBuf, link};
 use sources::{document::Document, format::ProjectFiles};
+
+use super::usable_files::UsableFiles;
 
 /// The kinds of image that browsers and Markdown viewers show.
 const EXTENSIONS: &[&str] = &["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"];
@@ -10,22 +15,36 @@ const EXTENSIONS: &[&str] = &["avif", "gif", "jpeg", "jpg", "png", "svg", "webp"
 const PUBLISHED_FOLDERS: &[&str] = &["", "static", "public"];
 
 /// Makes each image's target the path of its file from the project's root, and drops the images
-/// that have no usable file. So a page never loads anything from another server.
-pub(super) fn resolve(document: &mut Document, source: &RelPath, files: &dyn ProjectFiles) {
+/// that have no usable file. So a page never loads anything from another server. Returns a warning
+/// for each image whose file is there but may not be used.
+pub(super) fn resolve(
+    document: &mut Document,
+    source: &RelPath,
+    files: &UsableFiles<'_>,
+) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     for section in &mut document.sections {
-        section
-            .images
-            .retain_mut(|image| match find(&image.target, source, files) {
-                Some(file) => {
-                    image.target = file.into();
-                    true
-                }
-                None => false,
-            });
+        for mut image in mem::take(&mut section.images) {
+            let path = link::to_path(&image.target);
+            if link::is_url(&image.target) || image.target.starts_with("//") || !is_image(&path) {
+                continue;
+            }
+            if let Some(file) = find(&path, source, files) {
+                image.target = file.into();
+                section.images.push(image);
+            } else if let Some(reason) = files.reason_to_refuse(&source.folder().join(&path)) {
+                let message = format!(
+                    "the image `{path}` at {} is not shown: {reason}",
+                    image.place
+                );
+                warnings.push(Diagnostic::warning("image", message).in_file(source));
+            }
+        }
     }
     document
         .sections
         .retain(|section| !section.passages.is_empty() || !section.images.is_empty());
+    warnings
 }
 
 pub(crate) fn is_image(file: &RelPath) -> bool {
@@ -35,24 +54,15 @@ pub(crate) fn is_image(file: &RelPath) -> bool {
         .any(|known| known.eq_ignore_ascii_case(extension))
 }
 
-fn find(target: &str, source: &RelPath, files: &dyn ProjectFiles) -> Option<RelPathBuf> {
-    if link::is_url(target) || target.starts_with("//") {
-        return None;
-    }
-    let path = link::to_path(target);
-    if !is_image(&path) {
-        return None;
-    }
+fn find(path: &RelPath, source: &RelPath, files: &dyn ProjectFiles) -> Option<RelPathBuf> {
     if path.starts_with('/') {
-        return find_published(&path, source, files);
+        return find_published(path, source, files);
     }
-    let beside_source = source.folder().join(&path);
+    let beside_source = source.folder().join(path);
     if files.exists(&beside_source) {
         Some(beside_source)
-    } else if path.contains('/') {
-        None
     } else {
-        files.find_by_name(&path)
+        None
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use self::{
     usable_files::Dependencies,
     walk::{SourceFiles, all_files, find},
 };
-use self::{origin::Origin, usable_files::UsableFiles};
+use self::{origin::DownloadRecord, usable_files::UsableFiles};
 
 /// A source file that has been read.
 #[derive(Debug)]
@@ -79,7 +79,7 @@ impl Corpus {
         for (path, result) in found.files.iter().zip(results) {
             match result {
                 Err(error) => corpus.diagnostics.push(error),
-                Ok((document, warnings)) if document.sections.is_empty() => {
+                Ok((document, warnings)) if document.passages().next().is_none() => {
                     corpus.diagnostics.extend(warnings);
                     corpus.diagnostics.push(nothing_to_cite(path));
                 }
@@ -124,6 +124,15 @@ impl<'a> SourceReader<'a> {
     }
 }
 
+/// Whether a source includes a file that a contract protects. Its page may still show that file's
+/// text, if the contract is newer than the last compile.
+pub(crate) fn includes_protected_file(project: &Project, source: &RelPath) -> bool {
+    let reader = SourceReader::new(project);
+    // Whether or not the source can be read to its end, the reader has noted what it asked for.
+    let _ = reader.read(source);
+    reader.files.has_refused_protected_include()
+}
+
 /// Reads one source with its includes, images and origin. The warnings say what was left out.
 fn read_source(
     project: &Project,
@@ -134,8 +143,8 @@ fn read_source(
     let file = project.root.join(path);
     let (mut document, mut warnings) =
         read_document(&file, path, &project.pdf, Some(cache), files)?;
-    images::resolve(&mut document, path, files);
-    match Origin::read(&project.root, path) {
+    warnings.extend(images::resolve(&mut document, path, files));
+    match DownloadRecord::read(project, path) {
         Ok(Some(origin)) => document.facts.extend(origin.facts()),
         Ok(None) => {}
         Err(error) => warnings.push(error.tolerated()),

@@ -1,7 +1,7 @@
 //! The address and date of a source that `beleg add` saved. They stand in a small file beside the
 //! source, so that the source itself stays as the server sent it.
 
-use std::{fs, io, path::Path};
+use std::fs;
 
 use diagnostic::{Diagnostic, Result, text::decode, yaml};
 use evidence::{Style, Text, TextBuilder};
@@ -9,13 +9,15 @@ use project::{RelPath, RelPathBuf};
 use serde::Deserialize;
 use sources::{document::Fact, frontmatter::scalar};
 
+use crate::settings::Project;
+
 /// The file is named like its source, with this after the source's extension.
 pub(super) const SUFFIX: &str = ".origin";
 
 /// Where and when a source was downloaded.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Origin {
+pub(crate) struct DownloadRecord {
     pub(crate) url: String,
     pub(crate) retrieved: String,
 }
@@ -25,26 +27,20 @@ pub(crate) fn file_of(source: &RelPath) -> RelPathBuf {
     format!("{source}{SUFFIX}").into()
 }
 
-impl Origin {
-    /// The origin of `source`, if it has one.
-    pub(super) fn read(root: &Path, source: &RelPath) -> Result<Option<Self>> {
+impl DownloadRecord {
+    /// The record of `source`, if it has one. A symbolic link is none, since it could lead anywhere.
+    pub(super) fn read(project: &Project, source: &RelPath) -> Result<Option<Self>> {
         let file = file_of(source);
-        match fs::read(root.join(&file)) {
-            Ok(bytes) => decode(&bytes)
-                .and_then(|text| yaml::parse(&text))
-                .map(Some)
-                .map_err(|error| error.in_file(&file)),
-            // A source with a name of the greatest length cannot have such a file.
-            Err(cause)
-                if matches!(
-                    cause.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename
-                ) =>
-            {
-                Ok(None)
-            }
-            Err(cause) => Err(Diagnostic::io("read", &file, &cause)),
+        let path = project.root.join(&file);
+        if !path
+            .symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_file())
+        {
+            return Ok(None);
         }
+        let bytes = fs::read(path).map_err(|cause| Diagnostic::io("read", &file, &cause))?;
+        let record = decode(&bytes).and_then(|text| yaml::parse(&text));
+        record.map(Some).map_err(|error| error.in_file(&file))
     }
 
     pub(crate) fn to_yaml(&self) -> String {

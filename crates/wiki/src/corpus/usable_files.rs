@@ -20,6 +20,8 @@ use sources::format::ProjectFiles;
 use super::walk;
 use crate::settings::Project;
 
+const PROTECTED: &str = "a contract protects it";
+
 /// Something that a source has asked about the project's other files.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Question {
@@ -33,6 +35,10 @@ enum Question {
 pub(crate) struct Dependencies(BTreeMap<Question, Digest>);
 
 impl Dependencies {
+    pub(crate) fn has_any(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// Whether every question still gets the same answer.
     pub(crate) fn are_unchanged(&self, project: &Project) -> bool {
         let files = UsableFiles::new(project);
@@ -76,6 +82,18 @@ impl<'a> UsableFiles<'a> {
             .unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether a file that a source has tried to include is there, and is protected.
+    pub(super) fn has_refused_protected_include(&self) -> bool {
+        let dependencies = self
+            .dependencies
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        dependencies.0.keys().any(|question| match question {
+            Question::Content { path, .. } => self.check(path) == Err(PROTECTED),
+            _ => false,
+        })
+    }
+
     fn remember(&self, question: Question, answer: impl AsRef<[u8]>) {
         let digest = Digest::of(answer);
         let mut dependencies = self
@@ -85,13 +103,25 @@ impl<'a> UsableFiles<'a> {
         dependencies.0.insert(question, digest);
     }
 
+    /// Why a file that exists in the project may not be used.
+    pub(super) fn reason_to_refuse(&self, path: &RelPath) -> Option<&'static str> {
+        if path.leads_up() || !self.project.root.join(path).exists() {
+            return None;
+        }
+        self.check(path).err()
+    }
+
     /// Fails with the reason if the file may not be used.
     fn check(&self, path: &RelPath) -> Result<(), &'static str> {
         let path = path.normalized();
         if path.leads_up() || path.contains('\\') {
             return Err("it lies outside the project");
         }
-        if path.split('/').any(|name| name.starts_with('.')) {
+        // GitBook keeps a book's images in a hidden folder of its own.
+        if path
+            .split('/')
+            .any(|name| name.starts_with('.') && name != ".gitbook")
+        {
             return Err("it is hidden");
         }
         if path.is_within(self.project.wiki_path()) {
@@ -108,7 +138,7 @@ impl<'a> UsableFiles<'a> {
             return Err("`.gitignore` or `compile.exclude` names it");
         }
         if self.project.is_protected(&path) {
-            return Err("a contract protects it");
+            return Err(PROTECTED);
         }
         Ok(())
     }

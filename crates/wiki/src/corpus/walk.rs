@@ -27,7 +27,7 @@ pub(crate) struct SourceFiles {
     pub(crate) files: Vec<RelPathBuf>,
     /// The files that say where a source was downloaded from.
     pub(super) origin_files: Vec<RelPathBuf>,
-    /// How many files of each kind were passed over. Files without an extension have the empty kind.
+    /// How many files of each kind were passed over. No extension is the empty kind.
     pub(crate) skipped: BTreeMap<String, usize>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -65,7 +65,7 @@ pub(crate) fn find(
     Ok(found)
 }
 
-/// Every regular file of the project that is not hidden, ignored or part of a wiki, sorted bytewise.
+/// Every regular file of the project that is not hidden, ignored or part of a wiki, sorted.
 pub(crate) fn all_files(project: &Project) -> Vec<RelPathBuf> {
     let mut files = Vec::new();
     if let Ok(excluded) = exclusions(project) {

@@ -9,9 +9,10 @@ use diagnostic::{Diagnostic, Result, text::decode};
 use project::{RelPath, RelPathBuf, link};
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::{page_sources::page_sources, search::Hit, why::Explanation};
+use super::{page_sources::page_sources, search::Hit, view::Wiki, why::Explanation};
 use crate::{
-    bundle::page::{self, INDEX_FILE},
+    bundle::page::{self, INDEX_FILE, Page},
+    corpus,
     settings::Project,
 };
 
@@ -38,17 +39,22 @@ impl<'a> ProtectedWiki<'a> {
         if self.project.is_protected(&page) || !is_list && self.withholds_page(&page) {
             return Err(protected());
         }
-        let mut shown = String::new();
-        for line in text.lines() {
+        // A formatter may have wrapped an entry, so all lines of a block share its fate.
+        let mut lines: Vec<&str> = text.lines().collect();
+        for block in Page::parse(&text).body {
             // The log outlives pages, and nothing tells what a deleted page drew on.
-            let is_withheld = linked_files(line, &page).iter().any(|target| {
+            let is_withheld = linked_files(&block.text, &page).iter().any(|target| {
                 let exists = self.project.root().join(target).exists();
                 self.is_page(target) && (exists || is_list) && self.withholds_page(target)
             });
-            shown.push_str(if is_withheld { WITHHELD_LINE } else { line });
-            shown.push('\n');
+            if is_withheld {
+                let of_block = lines.iter_mut().skip(block.line as usize - 1);
+                for line in of_block.take(block.text.lines().count()) {
+                    *line = WITHHELD_LINE;
+                }
+            }
         }
-        Ok(shown)
+        Ok(lines.join("\n"))
     }
 
     /// Removes the hits that would show something of a protected file.
@@ -65,7 +71,17 @@ impl<'a> ProtectedWiki<'a> {
 
     /// Fails if the explanation would show something of a protected file.
     pub fn check_explanation(&self, explanation: &Explanation) -> Result<()> {
-        if self.withholds_page(&explanation.page) {
+        // A page can be a link, and a citation can name any file. Neither may lead out of the project.
+        self.read_text(RelPath::new(&explanation.page))?;
+        let mut cited = explanation
+            .claims
+            .iter()
+            .filter_map(|claim| claim.source.as_deref());
+        let sources = Wiki::open(self.project)?.source_files()?;
+        let is_source = |file: &str| {
+            sources.binary_search(&file.into()).is_ok() || !self.project.root.join(file).exists()
+        };
+        if self.withholds_page(&explanation.page) || !cited.all(is_source) {
             return Err(protected());
         }
         Ok(())
@@ -89,10 +105,11 @@ impl<'a> ProtectedWiki<'a> {
         let Ok(sources) = page_sources(self.project, page) else {
             return true;
         };
-        self.project.is_protected(page)
-            || sources
-                .iter()
-                .any(|source| self.project.is_protected(source))
+        let shows_protected_text = |source: &String| {
+            self.project.is_protected(source)
+                || (corpus::includes_protected_file(self.project, RelPath::new(source)))
+        };
+        self.project.is_protected(page) || sources.iter().any(shows_protected_text)
     }
 
     fn is_page(&self, file: &RelPath) -> bool {
@@ -129,11 +146,11 @@ impl<'a> ProtectedWiki<'a> {
     }
 }
 
-/// The files that the links on a line of `page` lead to.
-fn linked_files(line: &str, page: &RelPath) -> Vec<RelPathBuf> {
+/// The files that the links in a block of `page` lead to.
+fn linked_files(markdown: &str, page: &RelPath) -> Vec<RelPathBuf> {
     let mut files = Vec::new();
-    // On its own, an indented line would read as code.
-    for event in Parser::new(line.trim_start()) {
+    // On its own, an indented block would read as code.
+    for event in Parser::new(markdown.trim_start()) {
         if let Event::Start(Tag::Link { dest_url, .. }) = event
             && !link::is_url(&dest_url)
         {

@@ -7,7 +7,7 @@ use case::{
     view::{CaseView, ExportView, ImportView, WrittenView},
 };
 use diagnostic::Result;
-use project::RelPath;
+use wiki::compile::SourceFolder;
 
 use crate::{Outcome, case_context::CaseContext, terminal::Terminal};
 
@@ -76,8 +76,11 @@ pub(super) fn file(
 ) -> Result<Outcome> {
     let record = Record::of(folder)?;
     let project = &context.workspace.project;
-    let (sources, is_compiled_already) = wiki::compile::source_folder(project)?;
-    let filed = case::file_report(&record, project.root(), RelPath::new(&sources), force)?;
+    let SourceFolder {
+        path: sources,
+        is_read: is_compiled_already,
+    } = wiki::compile::source_folder(project)?;
+    let filed = case::file_report(&record, project.root(), &sources, force)?;
     terminal.report(filed.warning.as_slice());
 
     let view = WrittenView {

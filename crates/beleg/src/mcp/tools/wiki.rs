@@ -100,7 +100,10 @@ impl Server {
             0 => input.page,
             line => format!("{}:{line}", input.page),
         };
-        let explanation: Explanation = self.run(&["why"], &[&place], "").await?;
+        let explained = self.run::<Explanation>(&["why"], &[&place], "").await;
+        // An error's hint may suggest the name of a page that is withheld.
+        let explanation =
+            explained.map_err(|error| error.lines().next().unwrap_or_default().to_owned())?;
         let workspace = self.open_workspace()?;
         let wiki = ProtectedWiki::new(&workspace.project);
         wiki.check_explanation(&explanation).map_err(error_text)?;
@@ -144,7 +147,7 @@ impl Server {
     /// If they cannot be read, nothing is shown.
     fn open_workspace(&self) -> Result<Workspace, String> {
         let workspace = Workspace::open(Some(&self.folder)).map_err(error_text)?;
-        workspace.protection.check().map_err(error_text)?;
+        workspace.project.check_contracts().map_err(error_text)?;
         Ok(workspace)
     }
 }

@@ -164,7 +164,10 @@ fn a_page_shows_the_images_and_diagrams_that_lie_in_the_project() {
         ("secret.png", ""),
     ]);
     project.write(".gitignore", "secret.png\n");
-    project.compile();
+    project
+        .run(&["compile"])
+        .exits(0)
+        .says("the image `secret.png` at L9 is not shown");
 
     let page = project.read("wiki/harbour.md");
     assert_in_order(
@@ -179,9 +182,9 @@ fn a_page_shows_the_images_and_diagrams_that_lie_in_the_project() {
         .exits(0)
         .says("0 errors, 0 warnings");
 
-    project.write("assets/later.png", "");
+    project.write("raw/later.png", "");
     project.compile();
-    assert_holds(&project.read("wiki/harbour.md"), "![](../assets/later.png)");
+    assert_holds(&project.read("wiki/harbour.md"), "![](../raw/later.png)");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use diagnostic::{Diagnostic, Result};
 use sources::frontmatter;
 
-use super::{HELD, Operation, Outcome, PageUpdate, REVIEW_EDIT, Stamped, peoples_text};
+use super::{HELD, Operation, Outcome, PageUpdate, REVIEW_EDIT, Stamped, listing_of, peoples_text};
 use crate::{
     bundle::{
         lock::{Rendered, Rendering},
@@ -38,6 +38,9 @@ impl Outcome {
             verification::remove(&mut merged);
         }
         self.peoples_text = Some(peoples_text(&ours, &merged));
+        if let Some(listing) = &mut self.listing {
+            *listing = listing_of(&listing.page, &merged, Some(&record.rendering));
+        }
         self.text = Some(merged.to_markdown());
         true
     }

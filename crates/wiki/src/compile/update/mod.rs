@@ -6,7 +6,7 @@ mod edits;
 mod record;
 
 use diagnostic::{Diagnostic, Result};
-use project::RelPathBuf;
+use project::{RelPath, RelPathBuf};
 use sources::frontmatter::find;
 
 pub(super) use self::record::dated;
@@ -218,17 +218,22 @@ impl PageUpdate<'_> {
     }
 
     fn listing(&self, page: &Page, rendering: Option<&Rendering>) -> Listing {
-        let group = if page.is_deprecated() {
-            Group::Deprecated
-        } else {
-            group(rendering)
-        };
-        Listing {
-            page: self.location.page.to_owned(),
-            title: page.title(self.location.page),
-            description: page.field("description"),
-            group,
-        }
+        listing_of(self.location.page, page, rendering)
+    }
+}
+
+/// What the index shows of a page that people may have edited.
+fn listing_of(path: &RelPath, page: &Page, rendering: Option<&Rendering>) -> Listing {
+    let group = if page.is_deprecated() {
+        Group::Deprecated
+    } else {
+        group(rendering)
+    };
+    Listing {
+        page: path.to_owned(),
+        title: page.title(path),
+        description: page.field("description"),
+        group,
     }
 }
 

@@ -200,12 +200,17 @@ impl<'a> Wiki<'a> {
         Ok(DEFAULT_NAME.to_owned())
     }
 
+    /// The files that a compile would read, sorted.
+    pub(crate) fn source_files(&self) -> Result<Vec<RelPathBuf>> {
+        let mut roots = self.source_roots.clone();
+        roots.retain(|root| self.project.root.join(root).exists());
+        Ok(corpus::find(self.project, &roots, &self.kinds)?.files)
+    }
+
     /// Reads the cited sources. It reads only what a compile would, so that a citation cannot
     /// publish a private or excluded file.
     fn read_evidence(&self, pages: &[StoredPage], progress: &dyn Progress) -> Result<Evidence> {
-        let mut roots = self.source_roots.clone();
-        roots.retain(|root| self.project.root.join(root).exists());
-        let allowed = corpus::find(self.project, &roots, &self.kinds)?.files;
+        let allowed = self.source_files()?;
         let reader = SourceReader::new(self.project);
         let cited: BTreeSet<_> = pages
             .iter()
