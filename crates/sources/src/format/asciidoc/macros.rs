@@ -93,7 +93,8 @@ impl InlineWriter<'_> {
         let rest = cursor.rest();
         let name = any_name_at(rest)?;
         let after_name = &rest[name.len() + 1..];
-        if after_name.starts_with([' ', ':']) {
+        // Asciidoctor also takes a cross reference that has two colons by mistake.
+        if after_name.starts_with(' ') || (after_name.starts_with(':') && name != "xref") {
             return None;
         }
         let target = target_at(after_name, SPACED_TARGETS.contains(&name));
@@ -143,7 +144,14 @@ impl InlineWriter<'_> {
         match name {
             "link" => self.write_link(target, content, line, out),
             "mailto" => self.write_link(&format!("mailto:{target}"), content, line, out),
-            "xref" => self.write_reference(target, &link_text(content), line, out),
+            "xref" => {
+                self.write_reference(
+                    target.trim_start_matches(':'),
+                    &link_text(content),
+                    line,
+                    out,
+                );
+            }
             "image" => self.add_image(target, content, line),
             // An icon in a sentence or a cell stands for a word.
             "icon" => out.push(&format!("[{target}]"), line),

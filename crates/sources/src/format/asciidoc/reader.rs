@@ -129,8 +129,9 @@ impl<'a> Reader<'a> {
             self.heading(&heading, &lines[0], metadata);
             return heading.line_count;
         }
-        let block_macro = syntax::block_macro(&lines[0].text);
-        if let Some(block_macro) = block_macro {
+        if let Some(block_macro) = syntax::block_macro(&lines[0].text)
+            && block_macro.name != "xref"
+        {
             self.block_macro(&block_macro, &lines[0], metadata);
             return 1;
         }
@@ -230,6 +231,11 @@ impl<'a> Reader<'a> {
 
     /// Reads an image with its caption. Other macros, such as `toc` and `video`, show no text.
     fn block_macro(&mut self, block_macro: &BlockMacro<'_>, line: &Line, metadata: &Metadata) {
+        // A project's own macro, such as `include-code`, brings in text that beleg cannot find.
+        if block_macro.name.contains("include") {
+            let what = format!("the text that `{}` includes", block_macro.name);
+            self.collector.warn_of_unread_text(&what, line.number);
+        }
         if block_macro.name == "image" {
             let target = self.inline.attributes.expand(block_macro.target);
             self.inline

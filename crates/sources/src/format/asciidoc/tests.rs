@@ -129,6 +129,17 @@ fn an_unknown_attribute_is_named_in_a_warning() {
 }
 
 #[test]
+fn a_macro_that_includes_text_is_named_in_a_warning() {
+    let reading = read("include-code::./Ferry[]\n\nxref::ports.adoc[Ports]");
+    assert_eq!(outline(&reading), ["L3 p Ports"]);
+    assert_eq!(links(&reading), ["ports.adoc"]);
+    assert_eq!(
+        reading.warnings[0].message,
+        "the text that `include-code` includes is left out"
+    );
+}
+
+#[test]
 fn hidden_text_is_never_read() {
     let text = ":a:\n\n////\nSecret.\n////\n\n[comment]\nSecret.\n\n[comment]\n--\nSecret.\n--\n\n\
         ifdef::staff[]\nifdef::a[]\nSecret.\nendif::[]\nSecret.\nendif::[]\nifndef::staff[One]\n\

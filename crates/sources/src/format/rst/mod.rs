@@ -95,7 +95,6 @@ pub(super) fn read(file: &str, input: &Input<'_>) -> Reading {
 
 /// Reads reStructuredText that stands in a file of another format, as in MyST's `eval-rst`.
 /// `source` is the path of that file.
-#[allow(dead_code, reason = "the Markdown reader is about to use it")]
 pub(super) fn read_fragment(
     text: &str,
     first_line: u32,
