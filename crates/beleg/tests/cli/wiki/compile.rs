@@ -292,7 +292,7 @@ fn a_lock_from_a_newer_beleg_is_refused() {
     project.replace(
         "wiki/.lock/pages/tides.json",
         "\"version\": 1",
-        "\"version\": 2",
+        "\"version\": 99",
     );
     project.run(&["compile"]).exits(2).says("upgrade beleg");
 }

@@ -203,8 +203,8 @@ fn the_links_of_each_dialect_become_links_between_pages() {
             "Booking\n=======\n\n.. py:function:: ferry.book()\n\n   Books a seat.\n",
         ),
         (
-            "a/note.md",
-            "# Note\n\nTake the [[Nordfähre]] from [the quays](/quays/) today.\n",
+            "a/trip.md",
+            "# Trip\n\nTake the [[Nordfähre]] from [the quays](/quays/) today.\n",
         ),
         (
             "north.md",
@@ -218,7 +218,7 @@ fn the_links_of_each_dialect_become_links_between_pages() {
         "- [Booking](booking.md)\n- [Ramps](ramps.md)",
     );
     assert_holds(
-        &project.read("wiki/note.md"),
+        &project.read("wiki/trip.md"),
         "- [North](north.md)\n- [Quays](quays.md)",
     );
     for word in ["Nordfähre", "timetable"] {

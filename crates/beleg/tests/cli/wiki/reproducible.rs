@@ -227,11 +227,13 @@ proptest! {
             let file = format!("wiki/{}", page.get(&names));
             let note = format!("Remark number {} by me.", notes.len());
             insert_paragraph(&project, &file, place, &note);
-            notes.push((file, note));
+            notes.push(note);
         }
         project.compile();
-        for (file, note) in notes {
-            prop_assert_eq!(project.read(&file).matches(&note).count(), 1);
+        // A note moves to another file when its page gets a new name.
+        let all_pages: String = project.wiki().into_values().collect();
+        for note in notes {
+            prop_assert_eq!(all_pages.matches(&note).count(), 1);
         }
     }
 }
