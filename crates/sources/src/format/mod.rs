@@ -4,20 +4,24 @@
 //! the folders hold what the readers share.
 
 mod asciidoc;
+mod csv;
 mod docx;
 mod html;
 pub mod markdown;
 mod notebook;
 pub mod pdf;
+mod pptx;
 mod quarto;
 mod rst;
 mod text;
+mod xlsx;
 
 mod boxes;
 mod code;
 mod collector;
 mod errors;
 mod frontmatter_fields;
+mod grid;
 mod includes;
 mod line_index;
 mod office;
@@ -55,6 +59,9 @@ const FORMATS: &[Format] = &[
     docx::FORMAT,
     notebook::FORMAT,
     quarto::FORMAT,
+    pptx::FORMAT,
+    xlsx::FORMAT,
+    csv::FORMAT,
 ];
 
 const PDF: Format = Format {

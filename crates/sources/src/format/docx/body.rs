@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, mem};
 use evidence::{Place, length_in_words};
 
 use super::{
+    boxes::BoxTitle,
     fields::Fields,
     numbering::{Marker, Numbering},
     places::Places,
@@ -26,9 +27,6 @@ const MIN_CLAUSE_WORDS: usize = 6;
 /// A paragraph with an outline level and more words than this is a clause however it ends.
 const MAX_OUTLINED_WORDS: usize = 25;
 
-/// The first paragraph of a box is its title only if it has at most this many words.
-const MAX_BOX_TITLE_WORDS: usize = 8;
-
 /// What lasts from one part of a document to the next.
 #[derive(Default)]
 pub(super) struct Progress {
@@ -46,22 +44,14 @@ pub(super) struct Progress {
 
 /// Reads the body, the footnotes or the endnotes.
 pub(super) struct PartReader<'a> {
-    styles: &'a Styles,
+    pub(super) styles: &'a Styles,
     relationships: &'a Relationships,
     pub(super) progress: &'a mut Progress,
     pub(super) places: Places,
     fields: Fields,
     /// How many tables are open.
     pub(super) open_tables: usize,
-    /// Whether the next paragraph may be the title of a box, and whether one was.
-    box_title: BoxTitle,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum BoxTitle {
-    NotExpected,
-    Expected,
-    Found,
+    pub(super) box_title: BoxTitle,
 }
 
 impl<'a> PartReader<'a> {
@@ -80,7 +70,7 @@ impl<'a> PartReader<'a> {
             places,
             fields: Fields::default(),
             open_tables: 0,
-            box_title: BoxTitle::NotExpected,
+            box_title: BoxTitle::None,
         }
     }
 
@@ -123,57 +113,6 @@ impl<'a> PartReader<'a> {
         }
     }
 
-    /// Reads a text box, or a table that only frames its text, with `read`. If the first of its
-    /// paragraphs is a title, that labels the others.
-    pub(super) fn read_box(&mut self, frame: Element<'a>, read: impl FnOnce(&mut Self)) {
-        let outer = mem::replace(&mut self.box_title, BoxTitle::NotExpected);
-        if self.open_tables == 0 && self.has_title(frame) {
-            self.box_title = BoxTitle::Expected;
-        }
-        read(self);
-        if self.box_title == BoxTitle::Found {
-            self.progress.blocks.close_box();
-        }
-        self.box_title = outer;
-    }
-
-    /// Whether a box starts with a few words that are no sentence, and has sentences or a list
-    /// after them. A box of short lines alone is an address or part of a drawing.
-    pub(super) fn has_title(&self, frame: Element<'a>) -> bool {
-        let mut paragraphs = frame
-            .descendants()
-            .filter(|element| element.name() == "p")
-            .map(|paragraph| (paragraph, self.preview(paragraph)))
-            .filter(|(_, text)| !text.is_empty());
-        let Some((first, title)) = paragraphs.next() else {
-            return false;
-        };
-        let format = self.styles.of_paragraph(first).paragraph;
-        let is_list_item = |list: Option<u32>| list.is_some_and(|id| id != 0);
-        matches!(format.role, None | Some(Role::Body))
-            && !is_list_item(format.list)
-            && length_in_words(&title) <= MAX_BOX_TITLE_WORDS
-            && !title.ends_with(['.', ',', ';', '。'])
-            && paragraphs.any(|(paragraph, text)| {
-                evidence::ends_sentence(&text)
-                    || is_list_item(self.styles.of_paragraph(paragraph).paragraph.list)
-            })
-    }
-
-    /// The plain text of a paragraph, which is not counted as read.
-    fn preview(&self, paragraph: Element<'a>) -> String {
-        let mut contents = Contents::default();
-        let mut reader = RunReader {
-            styles: self.styles,
-            paragraph_style: &self.styles.of_paragraph(paragraph),
-            relationships: &Relationships::default(),
-            fields: &mut Fields::default(),
-            contents: &mut contents,
-        };
-        reader.read(paragraph, None);
-        contents.text.to_text().plain().to_owned()
-    }
-
     fn read_runs(&mut self, paragraph: Element<'a>, style: &Style, contents: &mut Contents<'a>) {
         let mut reader = RunReader {
             styles: self.styles,
@@ -188,7 +127,10 @@ impl<'a> PartReader<'a> {
 
     fn add_paragraph(&mut self, paragraph: Element<'a>, style: &Style, contents: Contents<'a>) {
         let is_gone = contents.text.is_empty() && self.has_unseen_mark(paragraph, style);
-        if !is_gone {
+        if self.box_title == BoxTitle::Awaited(paragraph.index) {
+            self.box_title = BoxTitle::Open;
+            self.progress.blocks.open_box(contents.text.to_text());
+        } else if !is_gone {
             let item = self.count_item(paragraph, style);
             self.add_text(
                 style.paragraph.role.unwrap_or(Role::Body),
@@ -205,7 +147,7 @@ impl<'a> PartReader<'a> {
         }
         // A text box follows its paragraph, so that it splits no sentence.
         for text_box in contents.text_boxes {
-            self.read_box(text_box, |reader| reader.read_story(text_box));
+            self.read_box(&[text_box]);
         }
     }
 
@@ -256,11 +198,6 @@ impl<'a> PartReader<'a> {
             self.warn("the number of the paragraph");
         }
         let blocks = &mut self.progress.blocks;
-        if self.box_title == BoxTitle::Expected {
-            self.box_title = BoxTitle::Found;
-            blocks.open_box(text);
-            return;
-        }
         if role == Role::Code {
             blocks.begin(Kind::Paragraph);
             blocks.add_code("", &inline.to_code(), 1, 1);
@@ -325,7 +262,7 @@ fn kind_of(role: Role, item: Option<&Item>, text: &str) -> Kind {
 }
 
 /// Collects the paragraphs, tables and embedded documents in `parent`, whatever wraps them.
-fn find_blocks<'a>(parent: Element<'a>, found: &mut Vec<Element<'a>>) {
+pub(super) fn find_blocks<'a>(parent: Element<'a>, found: &mut Vec<Element<'a>>) {
     for child in parent.children().map(Element::first_alternative) {
         match child.name() {
             "p" | "tbl" | "altChunk" => found.push(child),

@@ -5,10 +5,7 @@
 
 use std::rc::Rc;
 
-use crate::format::office::{Element, Inline, Look, SymbolFont};
-
-/// Each stretch of a link's text copies its address, so a longer address makes no link.
-const MAX_ADDRESS_BYTES: usize = 2048;
+use crate::format::office::{Element, Inline, Look, MAX_ADDRESS_BYTES, SymbolFont};
 
 #[derive(Default)]
 struct Field {

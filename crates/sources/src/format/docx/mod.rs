@@ -4,6 +4,7 @@
 //! nor fixed pages, so its blocks are placed by paragraph number.
 
 mod body;
+mod boxes;
 mod fields;
 mod numbering;
 mod places;

@@ -1,6 +1,6 @@
 //! Reads a table (`tbl`), which holds rows (`tr`) of cells (`tc`).
 
-use super::{body::PartReader, runs::shows_placeholder};
+use super::{body::PartReader, boxes::BoxTitle, runs::shows_placeholder};
 use crate::format::{office::Element, table::Span};
 
 /// Word allows no more columns.
@@ -23,14 +23,12 @@ impl<'a> PartReader<'a> {
             self.read_inner_table(&rows);
             return;
         }
-        let is_frame = rows.len() <= MAX_BOX_ROWS && rows.iter().all(|row| row.len() == 1);
-        if is_frame && (table.descendant("tbl").is_some() || self.has_title(table)) {
-            self.read_box(table, |reader| {
-                for content in rows.iter().flatten().filter_map(|cell| cell.content) {
-                    reader.read_blocks(content);
-                }
-            });
-            return;
+        if rows.len() <= MAX_BOX_ROWS && rows.iter().all(|row| row.len() == 1) {
+            let contents: Vec<_> = rows.iter().filter_map(|row| row[0].content).collect();
+            if table.descendant("tbl").is_some() || self.title_of(&contents) != BoxTitle::None {
+                self.read_box(&contents);
+                return;
+            }
         }
         let place = self.places.of(table);
         self.open_tables += 1;

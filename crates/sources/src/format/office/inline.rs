@@ -179,7 +179,7 @@ impl Inline {
             let sentence = whole.slice(range);
             let is_unread = sentence.plain().contains(UNREAD);
             if !is_unread {
-                append(builder, &sentence);
+                append(builder, &sentence, 1);
             } else if !follows_gap {
                 builder.push(GAP, 1);
             }
@@ -279,7 +279,7 @@ fn write_raised(builder: &mut TextBuilder, before: &str, raised: &str, line: u32
 }
 
 /// Appends a finished text with its marks.
-fn append(builder: &mut TextBuilder, text: &Text) {
+pub(in crate::format) fn append(builder: &mut TextBuilder, text: &Text, line: u32) {
     let mut borders = Vec::new();
     for mark in text.marks() {
         borders.push((mark.range.start, true, &mark.style));
@@ -288,7 +288,7 @@ fn append(builder: &mut TextBuilder, text: &Text) {
     borders.sort_by_key(|(offset, opens, _)| (*offset, *opens));
     let mut written = 0;
     for (offset, opens, style) in borders {
-        builder.push(&text.plain()[written..offset], 1);
+        builder.push(&text.plain()[written..offset], line);
         written = offset;
         if opens {
             builder.open(style.clone());
@@ -296,5 +296,5 @@ fn append(builder: &mut TextBuilder, text: &Text) {
             builder.close(style);
         }
     }
-    builder.push(&text.plain()[written..], 1);
+    builder.push(&text.plain()[written..], line);
 }

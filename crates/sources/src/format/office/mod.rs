@@ -10,9 +10,9 @@ pub(super) mod testing;
 mod xml;
 
 pub(super) use self::{
-    inline::{Inline, Look, Position},
+    inline::{Inline, Look, Position, append},
     numerals::Numerals,
-    package::{Package, Relationships},
+    package::{MAX_ADDRESS_BYTES, Package, Relationships},
     symbols::SymbolFont,
     xml::{Element, Tree},
 };

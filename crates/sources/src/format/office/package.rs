@@ -30,6 +30,14 @@ const PARTS_NAMED_BY_KIND: &[&str] = &[
     "sharedStrings",
 ];
 
+/// Every relationship repeats the folder of its part, so names and relationships are limited. No
+/// program comes near either limit.
+const MAX_NAME_BYTES: usize = 255;
+const MAX_RELATIONSHIPS: usize = 100_000;
+
+/// Each stretch of a link's text copies its address, so a longer address makes no link.
+pub(in crate::format) const MAX_ADDRESS_BYTES: usize = 2048;
+
 /// An open Office file.
 pub(in crate::format) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
@@ -60,7 +68,9 @@ impl<'a> Package<'a> {
             ZipArchive::new(Cursor::new(bytes)).map_err(|cause| corrupt(format, cause))?;
         let mut indexes = BTreeMap::new();
         for index in 0..archive.len() {
-            if let Some(Ok(name)) = archive.name_for_index(index) {
+            if let Some(Ok(name)) = archive.name_for_index(index)
+                && name.len() <= MAX_NAME_BYTES
+            {
                 indexes.insert(name.replace('\\', "/").to_lowercase(), index);
             }
         }
@@ -153,7 +163,7 @@ impl<'a> Package<'a> {
         let name = format!("{folder}/_rels/{file}.rels");
         let mut relationships = Relationships::default();
         if let Some(tree) = self.part(name.trim_start_matches('/'))? {
-            for relationship in tree.root().children() {
+            for relationship in tree.root().children().take(MAX_RELATIONSHIPS) {
                 relationships.add(relationship, folder);
             }
         }
@@ -180,6 +190,9 @@ impl Relationships {
         let attribute = |name| relationship.attribute(name).unwrap_or_default();
         let id = attribute("Id").into_owned();
         let target = attribute("Target").replace('\\', "/");
+        if target.len() > MAX_ADDRESS_BYTES {
+            return;
+        }
         if attribute("TargetMode") == "External" {
             *self.link_bytes_left.get_mut() += target.len() * MAX_LINK_GROWTH;
             self.links_by_id.insert(id, target.into());

@@ -135,6 +135,12 @@ impl<'a> Element<'a> {
         self.node().subtree_end
     }
 
+    /// About how many bytes of XML the element and all that is inside it take.
+    pub(in crate::format) fn size(self) -> usize {
+        let last = self.tree.element(self.end_index() - 1);
+        (last.node().text_end - self.node().name_start) as usize
+    }
+
     pub(in crate::format) fn children(self) -> impl Iterator<Item = Element<'a>> {
         let mut next = self.index + 1;
         iter::from_fn(move || {

@@ -87,16 +87,16 @@ fn each_value_stays_under_its_heading() {
 fn a_table_in_a_table_keeps_its_columns() {
     let inner = table(&[
         &[cell("", "a"), cell("", "b")],
-        &[cell("", ""), cell("", "2")],
+        &[cell("", ""), cell("", "Two.")],
     ]);
     let holder = format!("<w:tc>{inner}</w:tc>");
     assert_eq!(
         blocks(&table(&[&[cell("", "x"), holder.clone()]]), &[]),
-        ["¶1-5 table x | [ a ; b ] [ ; 2 ]"]
+        ["¶1-5 table x | [ a ; b ] [ ; Two. ]"]
     );
     assert_eq!(
         blocks(&table(&[&[holder]]), &[]),
-        ["¶1-4 table a | b\n | 2"]
+        ["¶1-4 table a | b\n | Two."]
     );
 }
 
