@@ -63,6 +63,7 @@ impl Dialect {
         let is_directive =
             line.starts_with(":::") && starts_with_name_in_braces(line.trim_start_matches(':'));
         self.myst |= is_target || is_directive;
+        self.templates |= line.starts_with("{{ ") && line.ends_with(" }}");
         // Every second piece between backticks is code.
         for prose in line.split('`').step_by(2) {
             self.myst |= prose.ends_with("{ref}") || prose.ends_with("{doc}");

@@ -12,6 +12,8 @@ use crate::format::{ANCHOR_PREFIX, ProjectFiles};
 /// What a site's generator leaves off the path of a page.
 const PAGE_ENDINGS: &[&str] = &["", ".md", ".mdx", "/index.md", "/index.mdx", "/_index.md"];
 
+const SPHINX_EXTENSIONS: &[&str] = &["md", "rst", "ipynb"];
+
 /// The files of a text that belongs to no project.
 pub(super) struct NoFiles;
 
@@ -70,6 +72,15 @@ impl Context<'_> {
         }
     }
 
+    /// Whether the source's folder has a page that Sphinx calls `name`.
+    fn is_page_beside(&self, name: &str) -> bool {
+        let stem = link::to_path(name);
+        SPHINX_EXTENSIONS.iter().any(|extension| {
+            let path = self.path.folder().join(&format!("{stem}.{extension}"));
+            self.includes.files.exists(&path)
+        })
+    }
+
     /// The target of an ordinary link, as seen from the source.
     pub(super) fn link_target(&self, written: &str) -> String {
         let mut target = written;
@@ -81,6 +92,11 @@ impl Context<'_> {
             && self.dialect.myst
         {
             return format!("{ANCHOR_PREFIX}{}", label.to_lowercase());
+        }
+        // MyST looks a bare name up among the pages and then among the labels.
+        let is_bare_name = !target.contains(['/', '.']) && !target.starts_with(ANCHOR_PREFIX);
+        if self.dialect.myst && is_bare_name && !self.is_page_beside(target) {
+            return format!("{ANCHOR_PREFIX}{}", target.to_lowercase());
         }
         if target.starts_with('/') && !target.starts_with("//") {
             return self.page_target(target);

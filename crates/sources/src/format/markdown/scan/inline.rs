@@ -71,7 +71,10 @@ impl<'a> Scanner<'a> {
 
     fn inline_markup(&mut self) -> Found {
         match self.rest().as_bytes().first()? {
-            b'\\' => self.latex_markup().or_else(|| self.escape()),
+            b'\\' => self
+                .latex_markup()
+                .or_else(|| self.print_command())
+                .or_else(|| self.escape()),
             b'`' => self.code_span(),
             b'<' => self
                 .html_comment()

@@ -28,6 +28,16 @@ const REFERENCE_WORDS: &[(&str, &str)] = &[
 /// Inline code that starts with one of these is run, and its result is shown in its place.
 const COMPUTED_PREFIXES: &[&str] = &["r ", "{r} ", "{python} ", "{julia} "];
 
+/// The commands of LaTeX that only a printed book needs. A book's own variants start alike.
+const PRINT_COMMANDS: &[&str] = &[
+    "index",
+    "label",
+    "vspace",
+    "hspace",
+    "setlength",
+    "pagestyle",
+];
+
 /// An attribute list directly after one of these belongs to the link, image or code before it.
 const ATTRIBUTE_BEARERS: [char; 8] = [')', ']', '}', '`', '*', '_', ':', '>'];
 
@@ -245,6 +255,20 @@ impl<'a> Scanner<'a> {
             return None;
         }
         self.display_math(opening, closing)
+    }
+
+    /// Leaves out `\index{word}` and its like.
+    pub(super) fn print_command(&mut self) -> Found {
+        let rest = &self.rest_of_paragraph()[1..];
+        if !self.context.dialect.quarto || !PRINT_COMMANDS.iter().any(|name| rest.starts_with(name))
+        {
+            return None;
+        }
+        let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '*');
+        let argument = after_name.strip_prefix('{')?;
+        let length = self.balanced_length(argument, b'{', b'}')?;
+        self.skip(1 + rest.len() - argument.len() + length + 1);
+        Some(())
     }
 
     /// Keeps the lines from `\begin{name}` to `\end{name}` as code.

@@ -94,7 +94,8 @@ impl<'a> Scanner<'a> {
         let is_of_site = SITE_OBJECTS.iter().any(|object| name.starts_with(object));
         let is_call = name.ends_with(')') && name.split('(').next().is_some_and(is_name);
         let dialect = self.context.dialect;
-        let has_variables = dialect.templates && !dialect.hugo && !dialect.obsidian;
+        let has_variables =
+            dialect.templates && !(dialect.hugo || dialect.obsidian || dialect.quarto);
         let is_template = has_variables || is_of_site || (is_call && self.stands_alone(length));
         if !is_template || name.is_empty() {
             return None;

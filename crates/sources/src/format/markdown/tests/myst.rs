@@ -3,8 +3,8 @@ use super::*;
 #[test]
 fn roles_and_targets_become_links_and_anchors() {
     let file = "(Ferry-Guide)=\n# Guide\n\nCall {py:func}`~ferry.book`, as {ref}`the\n\
-        fares <fares>`, {doc}`b` and [](#cars) say.\n%Old.";
-    let reading = read_files(&[("a.md", file)]);
+        fares <fares>`, {doc}`b` and [](#cars) [say](how:to).\n%Old.";
+    let reading = read_files(&[("a.md", file), ("b.md", "")]);
     assert_eq!(
         outline(&reading),
         [
@@ -14,7 +14,13 @@ fn roles_and_targets_become_links_and_anchors() {
     );
     assert_eq!(
         links(&reading),
-        ["anchor:ferry.book", "anchor:fares", "b", "anchor:cars"]
+        [
+            "anchor:ferry.book",
+            "anchor:fares",
+            "b",
+            "anchor:cars",
+            "anchor:how:to"
+        ]
     );
     assert_eq!(reading.anchors, ["ferry-guide"]);
 }

@@ -36,3 +36,11 @@ fn spans_references_and_results_are_read() {
 fn numbers_may_be_raised_or_lowered() {
     assert_eq!(prose("a.md", "2^10^ litres of H~2~O"), "2^10 litres of H2O");
 }
+
+#[test]
+fn entries_for_a_printed_index_are_left_out() {
+    assert_eq!(
+        prose("a.Rmd", "\\index{a|see {b}}\nFerries\\indexc{%>%} sail."),
+        "Ferries sail."
+    );
+}

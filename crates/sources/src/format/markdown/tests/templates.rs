@@ -126,3 +126,11 @@ fn hugo_and_obsidian_have_no_variables() {
         assert_eq!(prose("a.md", file), "Use {{title}} in Templates.");
     }
 }
+
+#[test]
+fn a_variable_alone_on_its_line_shows_that_the_file_is_a_template() {
+    assert_eq!(
+        prose("a.md", "{{ table }}\n\nUse {{ version }} here."),
+        "Use […] here."
+    );
+}
