@@ -18,7 +18,7 @@ use super::{
 /// This many blank rows part two tables, even if nothing else tells them apart.
 const WIDE_GAP: u32 = 2;
 
-/// A header of this many columns shows that shorter rows above it are fields such as "Date | 1 May".
+/// Above a header of this many columns, rows of two cells are fields such as "Date | 1 May".
 const MIN_COLUMNS_UNDER_FIELDS: usize = 4;
 
 /// Such fields are looked for in this many rows.

@@ -258,7 +258,7 @@ fn write_raised(builder: &mut TextBuilder, before: &str, raised: &str, line: u32
     let is_digit = |c: char| c.is_ascii_digit();
     let follows_term = before.ends_with(|c: char| c.is_alphanumeric() || c == ')');
     // A hyphen between digits is no minus, but gives a range of cited works.
-    let inner = exponent.trim_matches(['+', '-', '−']);
+    let inner = exponent.trim_matches(['+', '-', '−', '*']);
     let has_operator = inner.contains(['+', '−', '/', '*'])
         || (inner.contains('-') && inner.contains(char::is_alphabetic));
     let is_power = if exponent.starts_with(char::is_alphabetic) {

@@ -46,7 +46,8 @@ const WINGDINGS: Signs = &[
 const WINGDINGS_2: Signs = &[
     (0x4F, "✗✓☒☑☒☒"),
     (0x69, "⓪①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿"),
-    (0xA3, "☐"),
+    (0x95, "••●●○○○"),
+    (0xA0, "▪■■☐"),
 ];
 
 /// The symbol fonts, by their names in lower case. No sign of the last ones is known.

@@ -167,7 +167,8 @@ fn exponents_symbols_and_equations_keep_their_meaning() {
         <a14:m><m:oMath><m:f><m:num><m:r><m:t>𝑥</m:t></m:r></m:num>\
         <m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath></a14:m></p>";
     let shape = format!(
-        "<mc:AlternateContent><mc:Choice>{}</mc:Choice><mc:Fallback>{}</mc:Fallback></mc:AlternateContent>",
+        "<mc:AlternateContent><mc:Choice>{}</mc:Choice>\
+         <mc:Fallback>{}</mc:Fallback></mc:AlternateContent>",
         placeholder("subTitle", runs),
         placeholder("subTitle", &line("", "Copy")),
     );

@@ -53,6 +53,10 @@ fn read(bytes: &[u8]) -> Result<Reading> {
         {
             continue;
         }
+        // A module of macros is listed like a sheet, but has no part.
+        if entry.relationship_id().is_some_and(|id| id.is_empty()) {
+            continue;
+        }
         let Some(part) = entry
             .relationship_id()
             .and_then(|id| relationships.part(&id))

@@ -17,7 +17,8 @@ const STRINGS: &str = "<sst><si><r><t>10</t></r><r><rPr><vertAlign val='superscr
 /// A workbook with a hidden sheet, and then the sheet "Fares".
 fn xlsx(properties: &str, sheet: &str) -> Vec<u8> {
     let workbook = format!(
-        "<workbook><workbookPr {properties}/><sheets><sheet name='Old' state='hidden' r:id='a.xml'/>\
+        "<workbook><workbookPr {properties}/><sheets>\
+         <sheet name='Old' state='hidden' r:id='a.xml'/>\
          <sheet name='Fares' r:id='b.xml'/></sheets></workbook>"
     );
     let sheets = relationships(&[("worksheet", "a.xml"), ("worksheet", "b.xml")]);
@@ -43,7 +44,8 @@ fn rows(rows: &[(u32, &str)]) -> String {
             let style = if cell.starts_with('*') { 3 } else { 0 };
             let text = cell.trim_start_matches('*');
             xml += &format!(
-                "<c r='{column}{number}' s='{style}' t='inlineStr'><is><t>{text}</t></is></c>"
+                "<c r='{column}{number}' s='{style}' t='inlineStr'>\
+                 <is><t>{text}</t></is></c>"
             );
         }
         xml += "</row>";
@@ -58,7 +60,8 @@ fn blocks(sheet: &str) -> Vec<String> {
     blocks.split_off(2)
 }
 
-const VALUES: &str = "<sheetData><row><c s='1'><v>45352</v></c><c s='2'><f>1/4</f><v>0.25</v></c>\
+const VALUES: &str = "<sheetData><row>\
+    <c s='1'><v>45352</v></c><c s='2'><f>1/4</f><v>0.25</v></c>\
     <c t='b'><v>1</v></c><c t='e'><v>#DIV/0!</v></c><c t='s'><v>0</v></c><c s='4'><v>7</v></c>\
     <c t='str'><v>a_x000D_b</v></c><c t='d' s='1'><v>2024-03-02T00:00:00</v></c><c><f>A1</f><v/></c>\
     </row></sheetData>";

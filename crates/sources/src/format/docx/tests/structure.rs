@@ -77,9 +77,8 @@ pub(super) fn fares() -> String {
 fn each_value_stays_under_its_heading() {
     assert_eq!(
         blocks(&fares(), &[]),
-        [
-            "¶1-13 table Route | Adult | Child\nNorth |  | 4\nNorth | 9 | 5\nTrip | Trip | 2\n |  | 1"
-        ]
+        ["¶1-13 table Route | Adult | Child\nNorth |  | 4\n\
+             North | 9 | 5\nTrip | Trip | 2\n |  | 1"]
     );
 }
 
@@ -109,7 +108,8 @@ fn a_text_box_is_read_once_after_its_paragraph() {
     );
     let body = format!(
         "<w:p>{}<w:r><mc:AlternateContent><mc:Choice><w:drawing>{content}</w:drawing></mc:Choice>\
-         <mc:Fallback><w:pict>{content}</w:pict></mc:Fallback></mc:AlternateContent></w:r>{}</w:p>{}",
+         <mc:Fallback><w:pict>{content}</w:pict></mc:Fallback></mc:AlternateContent>\
+         </w:r>{}</w:p>{}",
         run("", "Wait for "),
         run("", "the signal."),
         paragraph("", "Go."),
