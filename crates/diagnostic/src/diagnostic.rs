@@ -52,7 +52,7 @@ impl Diagnostic {
 
     /// A warning with no place and no hint.
     pub fn warning(code: &str, message: impl Into<String>) -> Self {
-        Self::error(code, message).tolerated()
+        Self::error(code, message).into_warning()
     }
 
     /// A failure to do something with a file. `verb` says what, such as "read" or "write".
@@ -68,7 +68,7 @@ impl Diagnostic {
     }
 
     /// Turns an error into a warning.
-    pub fn tolerated(self) -> Self {
+    pub fn into_warning(self) -> Self {
         Self {
             severity: Severity::Warning,
             ..self

@@ -21,7 +21,7 @@ mod words;
 pub use block::{Block, Content};
 pub use digest::Digest;
 pub use language::Language;
-pub use passage::{PASSAGE_CHARS, Passage};
+pub use passage::{MAX_PASSAGE_CHARS, Passage};
 pub use place::{Place, Unit};
 pub use quote::Quote;
 pub use sentences::{ends_sentence, introduces, sentences};

@@ -5,7 +5,7 @@
 //!
 //! Instead, every border between two blocks has a strength, which is drawn from the text after it.
 //! A border is cut if the stretch in which it is the strongest is too long for one passage. That is
-//! decided within [`PASSAGE_CHARS`] on either side, so an edit cannot move a border further away.
+//! decided within [`MAX_PASSAGE_CHARS`] on either side, so an edit cannot move a border further away.
 
 use std::{mem, ops::Range};
 
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The most prose that a passage holds, in characters.
-pub const PASSAGE_CHARS: usize = 2000;
+pub const MAX_PASSAGE_CHARS: usize = 2000;
 
 /// Code and tables are never cut. They count as no longer than this, so that they can share a
 /// passage with the text that introduces them.
@@ -184,7 +184,7 @@ fn push_pieces(block: Block, pieces: &mut Vec<Piece>) {
     } else {
         Border::BeforeParagraph
     };
-    if size <= PASSAGE_CHARS {
+    if size <= MAX_PASSAGE_CHARS {
         pieces.push(Piece {
             block,
             size,
@@ -234,7 +234,7 @@ fn split_to_fit(text: &Text, sentence: Range<usize>) -> Vec<Text> {
 
 /// How many bytes from the start of `text` go into one passage.
 fn length_that_fits(text: &str) -> usize {
-    let Some((limit, _)) = text.char_indices().nth(PASSAGE_CHARS) else {
+    let Some((limit, _)) = text.char_indices().nth(MAX_PASSAGE_CHARS) else {
         return text.len();
     };
     match text[..limit].rfind(' ') {
@@ -266,7 +266,8 @@ fn cuts_for_length(pieces: &[Piece]) -> Vec<usize> {
     for (index, piece) in pieces.iter().enumerate() {
         size_before.push(size_before[index] + piece.size);
     }
-    let is_too_long = |from: usize, to: usize| size_before[to] - size_before[from] > PASSAGE_CHARS;
+    let is_too_long =
+        |from: usize, to: usize| size_before[to] - size_before[from] > MAX_PASSAGE_CHARS;
     if !is_too_long(0, end) {
         return Vec::new();
     }
@@ -359,7 +360,7 @@ mod tests {
                 .map(|passage| normalize::without_whitespace(&passage.plain()))
                 .collect();
             prop_assert_eq!(texts.concat(), normalize::without_whitespace(&paragraphs.concat()));
-            prop_assert!(texts.iter().all(|text| text.len() <= PASSAGE_CHARS));
+            prop_assert!(texts.iter().all(|text| text.len() <= MAX_PASSAGE_CHARS));
         }
 
         #[test]
@@ -375,7 +376,7 @@ mod tests {
                 .filter(|passage| !before.contains(&passage.digest))
                 .map(|passage| passage.plain().len())
                 .sum();
-            prop_assert!(changed_chars <= 3 * PASSAGE_CHARS);
+            prop_assert!(changed_chars <= 3 * MAX_PASSAGE_CHARS);
         }
     }
 }

@@ -84,7 +84,7 @@ impl TextBuilder {
     }
 
     /// Says that a superscript follows, so that 10³ becomes `10^3` and not 103.
-    pub fn raise(&mut self) {
+    pub fn start_superscript(&mut self) {
         self.superscript_pending = true;
     }
 

@@ -28,7 +28,7 @@ impl Message {
     /// Makes one message with instructions and one with data.
     ///
     /// The data is sent as JSON, so that no text in it can pass for the end of the data.
-    pub fn instruct(instructions: &str, data: &impl Serialize) -> Vec<Self> {
+    pub fn instructions_and_data(instructions: &str, data: &impl Serialize) -> Vec<Self> {
         let data =
             serde_json::to_string(data).expect("a request's data is strings, lists and structs");
         vec![
@@ -113,7 +113,7 @@ impl Prompt {
     pub(crate) fn example() -> Self {
         Self {
             phase: "claims",
-            messages: Message::instruct("Reword this.", &["a passage"]),
+            messages: Message::instructions_and_data("Reword this.", &["a passage"]),
             schema: serde_json::json!({"type": "object"}),
             max_output_tokens: 100,
             will_grow: false,

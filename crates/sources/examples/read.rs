@@ -50,7 +50,7 @@ fn print_document(document: &Document) {
     for (name, values) in [
         ("keywords", &document.keywords),
         ("anchors", &document.anchors),
-        ("contents", &document.listed),
+        ("contents", &document.contents_links),
     ] {
         if !values.is_empty() {
             println!("{name}: {}", values.join(", "));

@@ -80,7 +80,7 @@ pub(super) fn init(
         let report = wiki::compile::compile(&project, &request, terminal)?;
         output.pages = Some(report.pages);
         // A source that cannot be read does not undo the setting up.
-        let warnings = report.diagnostics.into_iter().map(Diagnostic::tolerated);
+        let warnings = report.diagnostics.into_iter().map(Diagnostic::into_warning);
         output.diagnostics.extend(warnings);
     }
     terminal.report(&output.diagnostics);

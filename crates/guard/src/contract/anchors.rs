@@ -361,6 +361,6 @@ fn warn_of_other_keys(keys: &KeyPlaces, known: &[&str], warnings: &mut Vec<Diagn
 fn no_effect<T>(place: &Spanned<T>, what: &str, cause: &str) -> Diagnostic {
     Diagnostic {
         code: "no-effect".to_owned(),
-        ..mistake(place, format!("{what} has no effect: {cause}")).tolerated()
+        ..mistake(place, format!("{what} has no effect: {cause}")).into_warning()
     }
 }

@@ -177,7 +177,7 @@ pub(super) fn unknown_tool_warning<T>(name: &str, place: &Spanned<T>) -> Option<
     let message = format!("no host is known to have a tool `{name}`");
     let hint = "that is right for a tool of a plugin or an MCP server; the portable names are \
                 shell, read, write and edit";
-    Some(mistake(place, message).tolerated().with_hint(hint))
+    Some(mistake(place, message).into_warning().with_hint(hint))
 }
 
 fn check_command(written: &written::Trigger) -> Result<Trigger> {

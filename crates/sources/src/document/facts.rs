@@ -57,7 +57,7 @@ impl Fact {
     }
 
     /// Whether it says when or whether the document holds, which matters wherever it is quoted.
-    pub fn is_about_standing(&self) -> bool {
+    pub fn is_about_status(&self) -> bool {
         self.key.is_empty() || field_line::is_status_key(&self.key)
     }
 }

@@ -30,7 +30,7 @@ pub struct Document {
     /// The sections that have passages or images, in order. The first one has passages.
     pub sections: Vec<Section>,
     /// The link targets in tables of contents. These tables are not quoted, but their links count.
-    pub listed: Vec<String>,
+    pub contents_links: Vec<String>,
     /// The language of the prose.
     pub language: Language,
 }
@@ -54,7 +54,7 @@ impl Document {
             window_title,
             mut blocks,
             images,
-            contents_links: mut listed,
+            mut contents_links,
             anchors,
             ..
         } = reading;
@@ -69,7 +69,7 @@ impl Document {
         let mut parts = parts::split_at_headings(blocks);
         let facts = facts::take(&fields, &mut parts);
         for part in &mut parts {
-            listed.extend(filler::remove(part));
+            contents_links.extend(filler::remove(part));
         }
         parts::add_images(&mut parts, images);
         let prose = parts
@@ -93,7 +93,7 @@ impl Document {
             keywords: keywords(&fields),
             anchors,
             sections,
-            listed,
+            contents_links,
             language,
         }
     }
@@ -108,7 +108,7 @@ impl Document {
         let facts: Vec<_> = self
             .facts
             .iter()
-            .filter(|fact| fact.is_about_standing())
+            .filter(|fact| fact.is_about_status())
             .map(|fact| format!("{}: {}", fact.label(), fact.value.plain()))
             .collect();
         facts.join("; ")

@@ -264,7 +264,7 @@ fn has_clock_time(line: &str) -> bool {
     if !looks_like_time(line) {
         return false;
     }
-    let reading = sources::format::markdown::read(line);
+    let reading = sources::format::markdown::read_commonmark(line);
     reading
         .blocks
         .iter()

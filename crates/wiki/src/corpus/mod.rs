@@ -147,7 +147,7 @@ fn read_source(
     match DownloadRecord::read(project, path) {
         Ok(Some(origin)) => document.facts.extend(origin.facts()),
         Ok(None) => {}
-        Err(error) => warnings.push(error.tolerated()),
+        Err(error) => warnings.push(error.into_warning()),
     }
     Ok((document, warnings))
 }

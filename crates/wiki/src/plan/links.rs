@@ -158,7 +158,7 @@ impl<'a> Directory<'a> {
         let document = &source.document;
         let prose = document.passages().flat_map(|(_, passage)| passage.texts());
         let mut found: BTreeSet<_> = document
-            .listed
+            .contents_links
             .iter()
             .filter_map(|target| self.resolve(&source.path, target))
             .collect();

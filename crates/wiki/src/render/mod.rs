@@ -268,7 +268,7 @@ impl PageWriter<'_> {
                 .document
                 .facts
                 .iter()
-                .filter(|fact| fact.is_about_standing()),
+                .filter(|fact| fact.is_about_status()),
             &mut out,
         );
         let mut open_headings: &[Text] = &[];

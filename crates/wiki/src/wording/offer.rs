@@ -213,7 +213,7 @@ impl Offer {
                 text: &offered.text,
             });
         }
-        Message::instruct(instructions, &request)
+        Message::instructions_and_data(instructions, &request)
     }
 
     /// The files that the passages come from.

@@ -91,7 +91,7 @@ impl Task for TermsTask<'_> {
             known: &self.known,
             problems: faults.iter().map(Fault::to_string).collect(),
         };
-        Message::instruct(include_str!("prompts/terms.txt"), &request)
+        Message::instructions_and_data(include_str!("prompts/terms.txt"), &request)
     }
 
     fn output_tokens(&self) -> u64 {

@@ -105,8 +105,8 @@ fn check_wiki(context: &CaseContext, terminal: &Terminal) -> Result<String> {
 fn check_sandbox(context: &CaseContext) -> Result<String> {
     let sandbox = context.sandbox(&LocalChoices::default(), false);
     // A machine without a sandbox can still do everything but run a repro.
-    sandbox.check().map_err(Diagnostic::tolerated)?;
-    sandbox.prove()?;
+    sandbox.check().map_err(Diagnostic::into_warning)?;
+    sandbox.self_test()?;
     Ok("the sandbox runs a command, and stops its write outside".to_owned())
 }
 

@@ -107,7 +107,7 @@ impl Sandbox {
 
     /// Tests the sandbox with a command that must be able to write inside its copy, but not outside
     /// it.
-    pub fn prove(&self) -> Result<()> {
+    pub fn self_test(&self) -> Result<()> {
         let outside = tempfile::tempdir()
             .map_err(|cause| Diagnostic::io("write", "a temporary folder", &cause))?;
         let repository = Repository::open(outside.path(), Box::new(|_| false))?;

@@ -144,7 +144,7 @@ fn find_gaps(place: &HookPlace<'_>) -> Vec<Diagnostic> {
         let gap = hook_skipped("this folder is not trusted yet, and no hook runs before it is");
         found.push(
             gap.with_hint("start `claude` here, and trust the folder")
-                .tolerated(),
+                .into_warning(),
         );
     }
     if place.scope == Scope::Shared {

@@ -50,7 +50,7 @@ pub(crate) fn aliases_with_flag(
             warnings.push(
                 hook_skipped(reason)
                     .with_hint("remove that flag")
-                    .tolerated(),
+                    .into_warning(),
             );
         }
     }
@@ -66,5 +66,5 @@ pub(crate) fn overlooked_in_subfolders(host: &HostSpec) -> Diagnostic {
     );
     hook_skipped("started in a subfolder, it overlooks this file")
         .with_hint(hint)
-        .tolerated()
+        .into_warning()
 }

@@ -148,7 +148,7 @@ impl<'a> InlineWriter<'a> {
         match effect {
             Effect::None | Effect::Subscript => self.write_markup(content, line, out),
             Effect::Superscript => {
-                out.raise();
+                out.start_superscript();
                 self.write_markup(content, line, out);
             }
             Effect::Code => {

@@ -273,7 +273,7 @@ fn write_raised(builder: &mut TextBuilder, before: &str, raised: &str, line: u32
     } else if is_power {
         builder.push(&format!("^{raised}"), line);
     } else {
-        builder.raise();
+        builder.start_superscript();
         builder.push(raised, line);
     }
 }

@@ -274,7 +274,7 @@ impl<'a> ProseWriter<'a> {
 
 fn write_shown(role: &Role, line: u32, out: &mut TextBuilder) {
     if role.is_raised {
-        out.raise();
+        out.start_superscript();
     }
     if role.is_code {
         write_code(&role.text, line, out);

@@ -9,7 +9,7 @@ pub(in crate::format) struct Role {
     /// The text. It is empty if the role shows nothing.
     pub(in crate::format) text: String,
     pub(in crate::format) is_code: bool,
-    /// Whether the text is a superscript, which needs `TextBuilder::raise` before it.
+    /// Whether the text is a superscript, which needs `TextBuilder::start_superscript` before it.
     pub(in crate::format) is_raised: bool,
     /// Whether the text is struck through.
     pub(in crate::format) is_struck: bool,

@@ -168,7 +168,7 @@ impl Bundle {
             };
             if is_orphan {
                 fault = fault
-                    .tolerated()
+                    .into_warning()
                     .with_hint("the page is deprecated; delete it when nobody needs it");
             }
             found.push(fault.at_line(claim.block.line));

@@ -109,7 +109,7 @@ impl Task for VerifyTask {
 
     fn messages(&self, faults: &[Fault]) -> Vec<Message> {
         let problems: Vec<_> = faults.iter().map(Fault::to_string).collect();
-        Message::instruct(
+        Message::instructions_and_data(
             include_str!("../prompts/verify.txt"),
             &serde_json::json!({"claims": self.claims, "problems": problems}),
         )

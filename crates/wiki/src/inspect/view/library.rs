@@ -156,7 +156,7 @@ impl<'a> Wiki<'a> {
         for result in results {
             match result {
                 Ok(page) => pages.push(page),
-                Err(cause) => warnings.push(cause.tolerated()),
+                Err(cause) => warnings.push(cause.into_warning()),
             }
         }
         Ok(pages)
