@@ -74,10 +74,12 @@ impl Passage {
 
     /// `blocks` must not be empty.
     fn new(blocks: Vec<Block>) -> Self {
-        let place = Place {
-            last: blocks[blocks.len() - 1].place.last,
-            ..blocks[0].place
-        };
+        // Blocks need not be in the order of their places, as with tables that stand side by side.
+        let mut place = blocks[0].place;
+        for block in &blocks {
+            place.first = place.first.min(block.place.first);
+            place.last = place.last.max(block.place.last);
+        }
         let unspaced = normalize::without_whitespace(&plain_text(&blocks));
         Self {
             blocks: blocks.into(),
@@ -331,6 +333,21 @@ mod tests {
             },
         };
         Passage::cut(paragraphs.iter().zip(1..).map(block).collect())
+    }
+
+    #[test]
+    fn a_passage_covers_all_its_blocks_in_any_order() {
+        let block = |first, last| Block {
+            content: Content::Paragraph(Text::from_plain("Text.")),
+            place: Place {
+                unit: Unit::Row { sheet: 1 },
+                first,
+                last,
+            },
+            label: None,
+        };
+        let passages = Passage::cut(vec![block(2, 5), block(1, 3)]);
+        assert_eq!(passages[0].place.fragment(), "sheet=1&row=1-5");
     }
 
     #[test]

@@ -63,8 +63,8 @@ fn blocks(sheet: &str) -> Vec<String> {
 const VALUES: &str = "<sheetData><row>\
     <c s='1'><v>45352</v></c><c s='2'><f>1/4</f><v>0.25</v></c>\
     <c t='b'><v>1</v></c><c t='e'><v>#DIV/0!</v></c><c t='s'><v>0</v></c><c s='4'><v>7</v></c>\
-    <c t='str'><v>a_x000D_b</v></c><c t='d' s='1'><v>2024-03-02T00:00:00</v></c><c><f>A1</f><v/></c>\
-    </row></sheetData>";
+    <c t='str'><v>a_x000D_b</v></c><c t='d' s='1'><v>2024-03-02T00:00:00</v></c>\
+    <c><f>A1</f><v/></c></row></sheetData>";
 
 #[test]
 fn values_are_shown_as_people_see_them() {
