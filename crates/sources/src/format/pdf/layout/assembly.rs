@@ -33,6 +33,27 @@ const GUTTER_REACH: f64 = 6.5;
 /// Edges within this many points of each other are aligned.
 const MAX_MISALIGNMENT: f64 = 0.4;
 
+/// A gap in a monospaced font is a space up to this many font sizes.
+const MAX_MONOSPACE_GAP: f64 = 0.9;
+
+/// Text below this share of its line's size is a superscript or a subscript.
+const MAX_SCRIPT_RATIO: f64 = 0.9;
+
+/// The baseline may move by this many font sizes within a line.
+const MAX_SHIFT: f64 = 0.55;
+
+/// For a script or a mathematical sign, the baseline may move this far.
+const MAX_SCRIPT_SHIFT: f64 = 0.95;
+
+/// Kerning and accents may step back by this many font sizes.
+const MAX_STEP_BACK: f64 = 0.7;
+
+/// A script may step back this far, beneath what was drawn before it.
+const MAX_SCRIPT_STEP_BACK: f64 = 3.0;
+
+/// A line below this share of another's size says nothing about a gutter in that one.
+const MIN_NEIGHBOUR_RATIO: f64 = 0.8;
+
 /// Spans that are drawn one after the other with no wide gap.
 struct Piece {
     line: Line,
@@ -90,14 +111,26 @@ fn continues_piece(piece: &[Span], span: &Span) -> bool {
     let right = recent.iter().map(|own| own.right).fold(f64::MIN, f64::max);
     // A space in a monospaced font is as wide as a letter.
     let is_monospace = last.style.is_monospace || span.style.is_monospace;
-    let max_gap = if is_monospace { 0.9 } else { MIN_GUTTER };
+    let max_gap = if is_monospace {
+        MAX_MONOSPACE_GAP
+    } else {
+        MIN_GUTTER
+    };
     // Roots and large operators hang from a point that is far above the baseline. A subscript or a
     // denominator steps back beneath what was drawn before it.
     let is_symbol = |span: &Span| span.style.is_math && !span.text.contains(char::is_alphanumeric);
-    let is_script = last.size.max(span.size) < 0.9 * size;
+    let is_script = last.size.max(span.size) < MAX_SCRIPT_RATIO * size;
     let is_displaced = is_script || is_symbol(last) || is_symbol(span);
-    let max_shift = if is_displaced { 0.95 } else { 0.55 };
-    let max_step_back = if is_script { 3.0 } else { 0.7 };
+    let max_shift = if is_displaced {
+        MAX_SCRIPT_SHIFT
+    } else {
+        MAX_SHIFT
+    };
+    let max_step_back = if is_script {
+        MAX_SCRIPT_STEP_BACK
+    } else {
+        MAX_STEP_BACK
+    };
     (-max_step_back..max_gap).contains(&((span.left - right) / size))
         && (span.baseline - last.baseline).abs() < max_shift * size
 }
@@ -179,7 +212,7 @@ fn lines_sharing_gap(before: &Line, after: &Line, pieces: &[Piece]) -> usize {
     let is_aligned = |a: f64, b: f64| (a - b).abs() < MAX_MISALIGNMENT;
     // A title may have a space just above the gutter of the smaller text beneath it.
     clear
-        .filter(|line| line.size > 0.8 * before.size.min(after.size))
+        .filter(|line| line.size > MIN_NEIGHBOUR_RATIO * before.size.min(after.size))
         .filter(|line| is_aligned(line.left, after.left) || is_aligned(line.right, before.right))
         .count()
 }

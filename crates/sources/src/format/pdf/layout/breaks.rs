@@ -21,6 +21,18 @@ const MAX_SENTENCE_LEADING: f64 = 2.1;
 /// Text of this many times the body's size is a title, which may be broken into lines anywhere.
 const MIN_TITLE_RATIO: f64 = 1.35;
 
+/// Text of this many times the body's size is visibly larger, as a heading is.
+const MIN_LARGER_RATIO: f64 = 1.1;
+
+/// Centred lines of different lengths start at least this far apart.
+const MIN_CENTERED_SHIFT: f64 = 0.1;
+
+/// A tighter body counts as having this leading, since its other text may be set more loosely.
+const MIN_USUAL_LEADING: f64 = 1.15;
+
+/// A step may be this many times the paragraph's last step, which allows for rounding.
+const OWN_LEADING_RATIO: f64 = 1.05;
+
 /// Whether `row` is the next line of the paragraph that stands above it.
 pub(super) fn continues(open: &Paragraph, row: &Row, body: &Body) -> bool {
     let (last, next) = (&open.last().line, &row.line);
@@ -45,14 +57,15 @@ pub(super) fn continues(open: &Paragraph, row: &Row, body: &Body) -> bool {
     if starts_item || (caption(&row.text).is_some() && !is_mid_sentence) {
         return false;
     }
-    let is_emphasised = last.size > 1.1 * body.size || (last.style.is_bold && !body.is_bold);
+    let is_emphasised =
+        last.size > MIN_LARGER_RATIO * body.size || (last.style.is_bold && !body.is_bold);
     if is_emphasised && last.style.is_bold == next.style.is_bold {
         let is_centered = (last.bounds().center().x - next.bounds().center().x).abs() < last.size;
         let is_hanging = shift > MIN_INDENT && section_depth(&open.first().text).is_some();
         let wraps = is_full
             || is_hanging
             || last.size > MIN_TITLE_RATIO * body.size
-            || (is_centered && shift.abs() > 0.1);
+            || (is_centered && shift.abs() > MIN_CENTERED_SHIFT);
         let is_capitals = |line: &Line| !line.text.contains(char::is_lowercase);
         let is_subheading = section_depth(&next.text).is_some()
             || (last.words > 1 && is_capitals(last) && !is_capitals(next) && !is_full);
@@ -75,10 +88,10 @@ pub(super) fn continues(open: &Paragraph, row: &Row, body: &Body) -> bool {
 fn is_next_line(open: &Paragraph, next: &Line, body: &Body) -> bool {
     let last = &open.last().line;
     let step = (next.baseline - last.baseline) / last.size;
-    let mut max_step = MAX_LEADING_RATIO * body.leading.max(1.15);
+    let mut max_step = MAX_LEADING_RATIO * body.leading.max(MIN_USUAL_LEADING);
     if let [.., before, _] = &open.rows[..] {
         let own_leading = (last.baseline - before.line.baseline) / last.size;
-        max_step = max_step.max(1.05 * own_leading);
+        max_step = max_step.max(OWN_LEADING_RATIO * own_leading);
     }
     // A sentence that plainly goes on may do so after a tall symbol, or in a style of its own.
     let goes_on = !last.is_finished()
@@ -87,7 +100,7 @@ fn is_next_line(open: &Paragraph, next: &Line, body: &Body) -> bool {
         && last.is_full(next, open.last().margins.right);
     if goes_on {
         max_step = max_step.max(MAX_SENTENCE_LEADING);
-    } else if last.size > 1.1 * body.size {
+    } else if last.size > MIN_LARGER_RATIO * body.size {
         max_step = max_step.max(MAX_TITLE_LEADING);
     }
     last.has_size(next.size)

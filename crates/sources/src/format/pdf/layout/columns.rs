@@ -38,6 +38,9 @@ const MIN_PAIRED_SHARE_IN_COLUMNS: f64 = 0.8;
 /// The cells of a table seldom have this many words in a line.
 const MIN_LONG_LINE_WORDS: usize = 7;
 
+/// Lines on the two sides of a gap are level if their baselines are within this many points.
+const BASELINE_TOLERANCE: f64 = 1.5;
+
 /// Something that has one place in the reading order.
 pub(super) enum Element {
     Line(Line),
@@ -207,7 +210,12 @@ fn score(stretch: &[Element], x: f64) -> usize {
         return 0;
     }
     // In a table or a list, whatever starts on one side has its partner starting on the other.
-    let has_partner = |y: &&f64| right.starts.iter().any(|other| (*y - other).abs() < 1.5);
+    let has_partner = |y: &&f64| {
+        right
+            .starts
+            .iter()
+            .any(|other| (*y - other).abs() < BASELINE_TOLERANCE)
+    };
     let partners = left.starts.iter().filter(has_partner).count();
     // Two columns of short paragraphs on one grid of baselines have many partners by chance.
     let could_be_columns = is_balanced && left.flowing > 0 && right.flowing > 0;
@@ -258,7 +266,10 @@ fn sides(stretch: &[Element], x: f64) -> (Side, Side) {
 fn is_unrelated(lines: &[&Line], other: &Side) -> bool {
     let is_note = |line: &&&Line| {
         line.text.chars().filter(|c| c.is_alphabetic()).count() > 3
-            && other.starts.iter().all(|y| (y - line.baseline).abs() > 1.5)
+            && other
+                .starts
+                .iter()
+                .all(|y| (y - line.baseline).abs() > BASELINE_TOLERANCE)
     };
     lines.iter().filter(is_note).count() * 2 >= lines.len()
 }

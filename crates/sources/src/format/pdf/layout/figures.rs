@@ -31,6 +31,12 @@ const MIN_TICKS: usize = 12;
 /// A line of the body's size with this many words is text, even inside a figure.
 const MIN_SENTENCE_WORDS: usize = 6;
 
+/// Text beside a picture is its label if it is smaller than this share of the body's size.
+const MAX_LABEL_SIZE_RATIO: f64 = 0.9;
+
+/// The parts of a figure stand at most this many font sizes apart sideways.
+const MAX_SIDE_GAP: f64 = 0.8;
+
 /// Removes the labels and the shapes of each figure. Returns whether there were any labels.
 pub(super) fn remove_labels(sheet: &mut Sheet, body: &Body) -> bool {
     let mut figures: Vec<Rect> = Vec::new();
@@ -99,7 +105,8 @@ fn remove_small_labels(lines: &mut Vec<Line>, sheet: &Sheet, body: &Body) {
     while let Some(anchor) = anchors.pop() {
         let near = anchor.inflate(reach, reach);
         lines.retain(|line| {
-            let is_small = line.size < 0.9 * body.size || line.text.chars().count() <= 2;
+            let is_small =
+                line.size < MAX_LABEL_SIZE_RATIO * body.size || line.text.chars().count() <= 2;
             let is_label = is_small && near.overlaps(line.bounds());
             if is_label {
                 anchors.push(line.bounds());
@@ -161,7 +168,7 @@ fn figure_above(caption: &Line, sheet: &Sheet, body: &Body) -> Option<Rect> {
         shapes.retain(|shape| {
             // Beyond the caption's ends, only a narrower gap than a gutter is crossed.
             let is_near = vertical_overlap(shape.bounds, area) > -MAX_PART_GAP * body.size
-                && horizontal_overlap(shape.bounds, area.union(below)) > -0.8 * body.size;
+                && horizontal_overlap(shape.bounds, area.union(below)) > -MAX_SIDE_GAP * body.size;
             if is_near {
                 area = area.union(shape.bounds);
                 has_picture |= shape.kind != ShapeKind::Rule;

@@ -22,6 +22,15 @@ const MIN_EQUATION_MATH_SHARE: f64 = 0.1;
 /// Numerators and the limits of sums lie within this many font sizes of the next row of a formula.
 const MAX_PART_STEP: f64 = 1.4;
 
+/// A wrapped line follows within this many times the body's leading. A formula has more room.
+const MAX_WRAP_RATIO: f64 = 1.12;
+
+/// A wrapped line is indented by at most this many font sizes.
+const MAX_WRAP_INDENT: f64 = 2.5;
+
+/// An equation's number stands at least this many font sizes apart from it.
+const MIN_NUMBER_GAP: f64 = 0.9;
+
 /// For each of the rows of a column, whether it belongs to a displayed formula.
 pub(super) fn find(rows: &[Row], body: &Body) -> Vec<bool> {
     let mut found: Vec<bool> = Vec::new();
@@ -48,8 +57,8 @@ pub(super) fn find(rows: &[Row], body: &Body) -> Vec<bool> {
 fn wraps_into(row: &Row, next: &Row, body: &Body) -> bool {
     ordinary_words(&row.line) > 0
         && row.line.is_full(&next.line, row.margins.right)
-        && next.line.baseline - row.line.baseline < 1.12 * body.leading * row.line.size
-        && next.line.left - row.line.left < 2.5 * row.line.size
+        && next.line.baseline - row.line.baseline < MAX_WRAP_RATIO * body.leading * row.line.size
+        && next.line.left - row.line.left < MAX_WRAP_INDENT * row.line.size
 }
 
 fn is_numbered_formula(line: &Line) -> bool {
@@ -59,8 +68,8 @@ fn is_numbered_formula(line: &Line) -> bool {
         .rposition(|span| span.follows_space)
         .unwrap_or(0);
     let last_word: String = line.spans[start..].iter().map(|span| &*span.text).collect();
-    let is_apart =
-        start > 0 && line.spans[start].left - line.spans[start - 1].right > 0.9 * line.size;
+    let is_apart = start > 0
+        && line.spans[start].left - line.spans[start - 1].right > MIN_NUMBER_GAP * line.size;
     is_equation_number(&last_word) && is_apart && math_share(line) > MIN_EQUATION_MATH_SHARE
 }
 

@@ -12,6 +12,9 @@ const MIN_GAP_TO_OTHER_SIZE: f64 = 1.0;
 /// Text in the same size is a stranger beyond this gap, which no justified line has.
 const MIN_GAP_TO_SAME_SIZE: f64 = 4.0;
 
+/// Neighbours in a row may overlap by this many font sizes, which is about one letter.
+const MAX_OVERLAP: f64 = 0.6;
+
 /// Moves the stacked parts of formulas within sentences, such as numerators, roots and the limits
 /// of sums, into their lines as a mark that the place cannot be written as text.
 pub(super) fn absorb(rows: &mut Vec<Vec<Line>>) {
@@ -51,7 +54,7 @@ fn untangle(row: &mut Vec<Line>) {
     for line in std::mem::take(row) {
         let overlaps = kept
             .last()
-            .is_some_and(|last| line.left < last.right - 0.6 * last.size);
+            .is_some_and(|last| line.left < last.right - MAX_OVERLAP * last.size);
         if overlaps {
             insert_mark(&mut kept, &line);
         }

@@ -20,6 +20,9 @@ const MAX_CAPTION_HEIGHT: f64 = 30.0;
 
 const MAX_TITLE_WORDS: usize = 8;
 
+/// The side of a frame lies within this many points of the ends of its top and bottom.
+const EDGE_REACH: f64 = 3.0;
+
 /// The page's boxes, the largest first.
 pub(super) fn find(sheet: &Sheet, rules: &Rules) -> Vec<Rect> {
     let filled = sheet
@@ -41,7 +44,8 @@ pub(super) fn find(sheet: &Sheet, rules: &Rules) -> Vec<Rect> {
                 band.height() < MAX_CAPTION_HEIGHT
                     && inside.any(|line| caption(&line.text).is_some())
             };
-            let mut left_edge = rules.walls(band.center().y, band.x0 - 3.0, band.x0 + 3.0);
+            let mut left_edge =
+                rules.walls(band.center().y, band.x0 - EDGE_REACH, band.x0 + EDGE_REACH);
             if left_edge.next().is_some() || (index > 0 && holds_caption(bands[index - 1])) {
                 frames.push(*band);
             }

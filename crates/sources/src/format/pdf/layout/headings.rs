@@ -23,6 +23,21 @@ const MIN_HUGE_RATIO: f64 = 1.5;
 /// A paragraph of this many words is the text itself. Names and addresses are shorter.
 const MIN_OPENING_WORDS: usize = 40;
 
+/// Text below this share of the body's size is a notice, which may stand above the title.
+const MIN_OPENING_RATIO: f64 = 0.95;
+
+/// Bold text below this share of the body's size is rather a caption or a table's heading.
+const MIN_BOLD_RATIO: f64 = 0.94;
+
+/// A heading that starts in lower case and has no number must be this many times the body's size.
+const MIN_LOWER_CASE_RATIO: f64 = 1.25;
+
+/// A heading in small capitals or italics may be as small as this share of the body's size.
+const MIN_MARKED_RATIO: f64 = 0.75;
+
+/// A centred line has more font sizes of room on its left than any indent gives.
+const MIN_CENTERED_INDENT: f64 = 4.0;
+
 /// How a heading looks. A look that sorts before another is of a higher level.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Look {
@@ -123,7 +138,7 @@ fn find_title(items: &[Item], body: &Body) -> Option<usize> {
     }
     for &(other, paragraph) in &paragraphs {
         let is_opening = paragraph.words() >= MIN_OPENING_WORDS
-            && paragraph.first().line.size > 0.95 * body.size;
+            && paragraph.first().line.size > MIN_OPENING_RATIO * body.size;
         let is_peer = look_of(paragraph) == look_of(title) && is_heading_like(paragraph, body);
         if (other < index && is_opening) || (other > index && is_peer) {
             return None;
@@ -135,7 +150,7 @@ fn find_title(items: &[Item], body: &Body) -> Option<usize> {
 fn stands_out(paragraph: &Paragraph, body: &Body) -> bool {
     let line = &paragraph.first().line;
     let is_bold = paragraph.rows.iter().all(|row| row.line.style.is_bold) && !body.is_bold;
-    line.size > MIN_SIZE_RATIO * body.size || (is_bold && line.size > 0.94 * body.size)
+    line.size > MIN_SIZE_RATIO * body.size || (is_bold && line.size > MIN_BOLD_RATIO * body.size)
 }
 
 fn is_heading_like(paragraph: &Paragraph, body: &Body) -> bool {
@@ -161,7 +176,7 @@ fn is_heading_like(paragraph: &Paragraph, body: &Body) -> bool {
         && !first.line.style.is_math
         && (is_numbered
             || !first.line.starts_in_lower_case()
-            || first.line.size > 1.25 * body.size)
+            || first.line.size > MIN_LOWER_CASE_RATIO * body.size)
         && !text.contains(['@', '='])
         && !states_something(paragraph, is_numbered);
     if !is_name {
@@ -177,12 +192,14 @@ fn is_heading_like(paragraph: &Paragraph, body: &Body) -> bool {
         .take(2)
         .all(|span| span.style.is_bold);
     let room_right = (first.margins.right - first.line.right) / first.line.size;
-    let is_centered = first.indent() > 4.0 && (first.indent() - room_right).abs() < 1.0;
+    let is_centered =
+        first.indent() > MIN_CENTERED_INDENT && (first.indent() - room_right).abs() < 1.0;
     let is_marked = (is_capitals || first.line.style.is_italic || starts_bold || is_centered)
         && !words.contains(". ")
         && !paragraph.last().line.is_finished();
     let is_announced = is_numbered || (paragraph.rows.len() == 1 && is_generic(text));
-    stands_out(paragraph, body) || (is_marked && is_announced && first.line.size > 0.75 * body.size)
+    stands_out(paragraph, body)
+        || (is_marked && is_announced && first.line.size > MIN_MARKED_RATIO * body.size)
 }
 
 /// Whether it is a sentence or a value, such as "Total due: 5,738 euros", that is only emphasised.

@@ -21,6 +21,15 @@ const MIN_DROP: f64 = 0.08;
 const MIN_PROSE_WORDS: usize = 3;
 const MIN_PROSE_WIDTH: f64 = 7.0;
 
+/// Tall letters reach about this many font sizes above the baseline.
+const ASCENT: f64 = 0.7;
+
+/// A line's box reaches this many font sizes below the baseline.
+const DESCENT: f64 = 0.15;
+
+/// Two lines stand side by side if their baselines differ by less than this many font sizes.
+const LEVEL_TOLERANCE: f64 = 0.5;
+
 /// Spans on one baseline, from left to right, with no gap as wide as that between two columns.
 #[derive(Clone, Debug)]
 pub(super) struct Line {
@@ -73,8 +82,13 @@ impl Line {
 
     /// The box from the top of the tall letters to just below the baseline.
     pub(super) fn bounds(&self) -> Rect {
-        let top = self.baseline - 0.7 * self.size;
-        Rect::new(self.left, top, self.right, self.baseline + 0.15 * self.size)
+        let top = self.baseline - ASCENT * self.size;
+        Rect::new(
+            self.left,
+            top,
+            self.right,
+            self.baseline + DESCENT * self.size,
+        )
     }
 
     pub(super) fn width(&self) -> f64 {
@@ -86,7 +100,7 @@ impl Line {
     }
 
     pub(super) fn is_level_with(&self, other: &Line) -> bool {
-        (self.baseline - other.baseline).abs() < 0.5 * self.size.max(other.size)
+        (self.baseline - other.baseline).abs() < LEVEL_TOLERANCE * self.size.max(other.size)
     }
 
     /// Whether it could be a line from the middle of a paragraph.

@@ -37,6 +37,9 @@ const PAGE_WORDS: &[&str] = &[
 /// A margin holds line numbers if at least this many count up in it.
 const MIN_LINE_NUMBERS: usize = 10;
 
+/// A page number stands this many font sizes apart from its row, which is more than a space.
+const MIN_NUMBER_GAP: f64 = 0.9;
+
 /// A row near the top or bottom edge that is set apart from the text.
 struct EdgeRow {
     line: Line,
@@ -170,12 +173,12 @@ fn has_next_number(row: &Line, other: &Line, distance: i64) -> bool {
 fn detached_ends(row: &Line) -> Vec<&str> {
     let mut ends = Vec::new();
     if let [first, second, ..] = &row.spans[..]
-        && second.left - first.right > 0.9 * row.size
+        && second.left - first.right > MIN_NUMBER_GAP * row.size
     {
         ends.push(first.text.as_str());
     }
     if let [.., before, last] = &row.spans[..]
-        && last.left - before.right > 0.9 * row.size
+        && last.left - before.right > MIN_NUMBER_GAP * row.size
     {
         ends.push(last.text.as_str());
     }

@@ -9,6 +9,7 @@ use super::{
     markers::{ListMarker, list_marker},
     paragraph::{Item, MIN_INDENT, Paragraph, Role, WrittenTable},
 };
+use crate::format::collector::MAX_LIST_DEPTH;
 use crate::format::pdf::{
     content::{Content, Omission, Part, PartKind},
     page::{TANGLED, UNKNOWN},
@@ -19,6 +20,9 @@ const MAX_UNKNOWN_SHARE: f64 = 0.1;
 
 /// Text is scrambled if a third of it is punctuation of at least this many kinds.
 const MIN_SCRAMBLED_SIGNS: usize = 8;
+
+/// No list indents an item by more font sizes than this.
+const MAX_LIST_INDENT: f64 = 8.0;
 
 /// The characters that stand for something that cannot be quoted.
 const GAPS: &[char] = &[UNKNOWN, TANGLED];
@@ -84,13 +88,13 @@ fn list_depth(indents: &mut Vec<f64>, item: &Paragraph) -> u8 {
     // An item that starts further right than any indent would is in the next column.
     if indents
         .last()
-        .is_some_and(|last| row.line.left - last > 8.0 * row.line.size)
+        .is_some_and(|last| row.line.left - last > MAX_LIST_INDENT * row.line.size)
     {
         indents.clear();
     }
     indents.retain(|indent| *indent < row.line.left - tolerance);
     indents.push(row.line.left);
-    (indents.len() - 1).min(8) as u8
+    (indents.len() - 1).min(MAX_LIST_DEPTH.into()) as u8
 }
 
 fn add(kind: PartKind, text: String, paragraph: &Paragraph, content: &mut Content) {

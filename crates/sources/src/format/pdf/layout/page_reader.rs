@@ -17,6 +17,9 @@ use crate::format::pdf::page::Rect;
 /// How many rows above and below a row show where its margins are.
 const MARGIN_REACH: usize = 6;
 
+/// Justified lines end within this many font sizes of each other.
+const JUSTIFIED_TOLERANCE: f64 = 0.1;
+
 /// What is known about the whole document while one page is read.
 pub(super) struct Context<'a> {
     pub(super) body: &'a Body,
@@ -212,7 +215,8 @@ fn margins(index: usize, lines: &[Line]) -> Margins {
         around.retain(|line| line.has_size(own.size));
     }
     // A margin at which three justified lines end holds even if a longer line stands nearby.
-    let ends_with_own = |line: &&&Line| (line.right - own.right).abs() < 0.1 * own.size;
+    let ends_with_own =
+        |line: &&&Line| (line.right - own.right).abs() < JUSTIFIED_TOLERANCE * own.size;
     let is_justified = own.is_prose() && around.iter().filter(ends_with_own).count() >= 3;
     let right = around
         .iter()

@@ -11,6 +11,18 @@ const USUAL_LEADING: f64 = 1.2;
 /// Double spacing is the widest that the lines of one paragraph have.
 const MAX_LEADING: f64 = 2.5;
 
+/// Running text counts this many times as much as other text when the body's look is chosen.
+const RUNNING_TEXT_WEIGHT: usize = 10;
+
+/// A footnote is no larger than the body, apart from rounding.
+const MAX_FOOTNOTE_RATIO: f64 = 1.02;
+
+/// A shorter step, in font sizes, leads to a script and not to the next line.
+const MIN_LEADING: f64 = 0.8;
+
+/// Two lines of one paragraph start at most this many font sizes apart.
+const MAX_INDENT: f64 = 4.0;
+
 /// A page whose glyphs are joined into lines.
 pub(super) struct Sheet {
     /// Counted from 1.
@@ -46,7 +58,7 @@ impl Body {
         // Running text decides, so that a long table or listing in small type does not.
         let weight = |line: &Line| {
             let is_running = line.is_prose() && !line.style.is_monospace;
-            line.text.len() * if is_running { 10 } else { 1 }
+            line.text.len() * if is_running { RUNNING_TEXT_WEIGHT } else { 1 }
         };
         let mut weights: BTreeMap<u32, usize> = BTreeMap::new();
         for line in lines() {
@@ -67,7 +79,7 @@ impl Body {
     }
 
     pub(super) fn starts_footnote(&self, line: &Line) -> bool {
-        footnote_mark(line).is_some() && line.size < 1.02 * self.size
+        footnote_mark(line).is_some() && line.size < MAX_FOOTNOTE_RATIO * self.size
     }
 
     /// Whether `line` is running text in the ordinary size.
@@ -91,7 +103,9 @@ fn leading(sheets: &[Sheet], size: f64) -> f64 {
             let below = lines[index + 1..]
                 .iter()
                 .take_while(|next| step_to(next) < MAX_LEADING)
-                .find(|next| step_to(next) > 0.8 && (next.left - line.left).abs() < 4.0 * size);
+                .find(|next| {
+                    step_to(next) > MIN_LEADING && (next.left - line.left).abs() < MAX_INDENT * size
+                });
             if let Some(next) = below
                 && !next.text.starts_with(char::is_uppercase)
             {

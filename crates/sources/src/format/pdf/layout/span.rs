@@ -21,6 +21,21 @@ const MAX_TRACKING: f64 = 0.5;
 /// An initial that is this many times as large as the next letter spans several lines.
 const MIN_DROP_CAP_RATIO: f64 = 1.8;
 
+/// Text that steps back by more font sizes than this starts a span of its own.
+const MAX_OVERLAP: f64 = 0.5;
+
+/// Sizes that differ by less than this share are the same but for rounding.
+const SAME_SIZE_TOLERANCE: f64 = 0.02;
+
+/// Glyphs stand on one baseline if theirs differ by less than this many font sizes.
+const BASELINE_TOLERANCE: f64 = 0.1;
+
+/// An accent's baseline is within this many font sizes of its letter's.
+const MAX_ACCENT_SHIFT: f64 = 0.6;
+
+/// A drop cap reaches at least this many font sizes below its line.
+const MIN_DROP: f64 = 0.8;
+
 const CIRCLE: char = '\u{20DD}';
 
 /// Accents that are drawn as glyphs of their own, and the combining marks that they stand for.
@@ -90,7 +105,7 @@ pub(super) fn spans(page: &Page) -> Vec<Span> {
             } else if gap > MIN_SPACE {
                 span.follows_space = gap > MIN_SPACE + tracking_around(&glyphs, index);
             }
-            if !span.follows_space && gap > -0.5 && has_same_look(last, &span) {
+            if !span.follows_space && gap > -MAX_OVERLAP && has_same_look(last, &span) {
                 last.text.push_str(&span.text);
                 last.right = last.right.max(span.right);
                 continue;
@@ -103,8 +118,8 @@ pub(super) fn spans(page: &Page) -> Vec<Span> {
 
 fn has_same_look(one: &Span, other: &Span) -> bool {
     one.style == other.style
-        && (one.size - other.size).abs() < 0.02 * one.size
-        && (one.baseline - other.baseline).abs() < 0.1 * one.size
+        && (one.size - other.size).abs() < SAME_SIZE_TOLERANCE * one.size
+        && (one.baseline - other.baseline).abs() < BASELINE_TOLERANCE * one.size
 }
 
 /// The spacing that all letters near `index` keep from each other, which is usually none.
@@ -114,7 +129,7 @@ fn tracking_around(glyphs: &[Glyph], index: usize) -> f64 {
     let is_letter_of_line = |other: &Glyph| {
         other.text.starts_with(char::is_alphabetic)
             && !other.style.is_math
-            && (other.baseline - glyph.baseline).abs() < 0.1 * glyph.size
+            && (other.baseline - glyph.baseline).abs() < BASELINE_TOLERANCE * glyph.size
     };
     let gaps: Vec<f64> = nearby
         .windows(2)
@@ -183,7 +198,7 @@ fn mark_over(accent: &Glyph, base: &Glyph) -> Option<char> {
     // A mark without width is anchored at the very edge of its base.
     let center = accent.left.midpoint(accent.right);
     let is_over = (base.left - 0.01..base.right).contains(&center)
-        && (accent.baseline - base.baseline).abs() < 0.6 * base.size;
+        && (accent.baseline - base.baseline).abs() < MAX_ACCENT_SHIFT * base.size;
     if !is_over || base.text.trim().is_empty() {
         return None;
     }
@@ -211,7 +226,7 @@ fn shrink_drop_caps(glyphs: &mut [Glyph]) {
         if initial.size > MIN_DROP_CAP_RATIO * next.size
             && initial.text.starts_with(char::is_uppercase)
             && next.text.starts_with(char::is_alphabetic)
-            && (0.8 * next.size..initial.size).contains(&rise)
+            && (MIN_DROP * next.size..initial.size).contains(&rise)
             && (next.left - initial.right).abs() < next.size
         {
             glyphs[index - 1] = Glyph {

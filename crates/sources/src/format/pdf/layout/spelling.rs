@@ -12,6 +12,9 @@ const PLAIN_WHEN_RAISED: &[&str] = &[
 /// A raised number after a word this short may be a power, as in m², even beside a footnote.
 const MAX_UNIT_LENGTH: usize = 2;
 
+/// A number in full size is raised if it stands this many font sizes above the baseline.
+const MIN_LIFT: f64 = 0.25;
+
 /// What the rest of a page says about the raised text in its lines.
 #[derive(Default)]
 pub(super) struct Spelling {
@@ -167,7 +170,7 @@ fn runs(line: &Line) -> Vec<Run> {
 
 fn height_of(span: &Span, line: &Line) -> Height {
     // Some programs raise a number without making it smaller.
-    let is_lifted = span.baseline < line.baseline - 0.25 * line.size && is_number(&span.text);
+    let is_lifted = span.baseline < line.baseline - MIN_LIFT * line.size && is_number(&span.text);
     if line.is_raised(span) || is_lifted {
         Height::Raised
     } else if line.is_lowered(span) {

@@ -22,6 +22,9 @@ const MAX_WRAP_STEP: f64 = 1.45;
 /// Two rows are at least this many font sizes apart.
 const MIN_ROW_STEP: f64 = 0.85;
 
+/// A rule that covers this share of a table's width runs across all of it.
+const MIN_FULL_RULE_SHARE: f64 = 0.95;
+
 /// A printed row: one line of text across the table.
 struct PrintedRow {
     cells: Vec<Cell>,
@@ -120,7 +123,7 @@ fn count_header_rows(rows: &[Vec<Line>], bounds: Rect, rules: &Rules) -> usize {
             pair[1][0].baseline,
         );
         let mut rules = rules.across(gap);
-        if rules.any(|rule| rule.to - rule.from > 0.95 * bounds.width()) {
+        if rules.any(|rule| rule.to - rule.from > MIN_FULL_RULE_SHARE * bounds.width()) {
             let is_group_row = index == 0 && rows.len() > 2 && heads_groups(&pair[0], &pair[1]);
             if !is_group_row {
                 return index + 1;

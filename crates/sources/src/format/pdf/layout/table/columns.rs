@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::{super::line::Line, rules::Rules};
 
+/// Text is centred over some columns if it is within this many font sizes of their middle.
+const CENTER_TOLERANCE: f64 = 0.8;
+
 /// The horizontal extent of the text in a column.
 #[derive(Clone, Copy)]
 pub(super) struct Column {
@@ -207,7 +210,7 @@ pub(super) fn centered_group(
     for first in free.start..=own.start {
         for last in own.end - 1..free.end {
             let center = columns[first].left.midpoint(columns[last].right);
-            let is_centered = (center - extent(line).center()).abs() < 0.8 * line.size;
+            let is_centered = (center - extent(line).center()).abs() < CENTER_TOLERANCE * line.size;
             if is_centered && last + 1 - first > best.len() {
                 best = first..last + 1;
             }

@@ -24,6 +24,9 @@ const MIN_ALIGNED_ROWS: usize = 3;
 /// Justification stretches a space to at most this many font sizes.
 const MAX_STRETCH: f64 = 2.0;
 
+/// A cell's text wraps onto a line at most this many font sizes below.
+const MAX_WRAP_STEP: f64 = 1.5;
+
 /// The lines of one cell, from top to bottom.
 pub(super) type Cell = Vec<Line>;
 
@@ -48,7 +51,7 @@ pub(super) fn aligned_table(rows: &[Vec<Line>], rules: &Rules) -> Option<(Table,
             length = index + 1;
         } else if row.len() > 1 || !fits_one_column(&row[0], &rows[..length]) {
             break;
-        } else if length == index && step < 1.5 && row[0].left > rows[0][0].right {
+        } else if length == index && step < MAX_WRAP_STEP && row[0].left > rows[0][0].right {
             // The last row's text may wrap. A line at the left edge may be a new paragraph.
             length = index + 1;
         }

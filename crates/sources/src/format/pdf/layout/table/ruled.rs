@@ -21,6 +21,15 @@ const MIN_CELL_GAP: f64 = 0.75;
 /// The widest gap, in font sizes, between a table and a row of it that lies outside its rules.
 const MAX_OUTER_ROW_GAP: f64 = 1.0;
 
+/// A line without cells that fills this share of a band's width is running text.
+const MIN_WIDE_TEXT_SHARE: f64 = 0.85;
+
+/// A band of a table has at most this many font sizes of height for each row.
+const MAX_ROW_HEIGHT: f64 = 3.0;
+
+/// A band with only a title in it is at most this many font sizes high.
+const MAX_TITLE_HEIGHT: f64 = 2.5;
+
 /// Removes the lines of each ruled table from `lines`, and returns the tables.
 pub(crate) fn take_ruled_tables(lines: &mut Vec<Line>, rules: &Rules) -> Vec<Table> {
     let mut tables = Vec::new();
@@ -134,10 +143,11 @@ fn is_table_band(band: Rect, lines: &[Line], rules: &Rules) -> bool {
             .collect(),
     );
     let is_wide_text = |row: &Vec<Line>| {
-        !has_cells(row) && row[row.len() - 1].right - row[0].left > 0.85 * band.width()
+        !has_cells(row)
+            && row[row.len() - 1].right - row[0].left > MIN_WIDE_TEXT_SHARE * band.width()
     };
-    let is_snug = band.height() < 3.0 * rows[0][0].size * rows.len() as f64;
-    let is_one_title = rows.len() == 1 && band.height() < 2.5 * rows[0][0].size;
+    let is_snug = band.height() < MAX_ROW_HEIGHT * rows[0][0].size * rows.len() as f64;
+    let is_one_title = rows.len() == 1 && band.height() < MAX_TITLE_HEIGHT * rows[0][0].size;
     is_one_title
         || (is_snug && rows.iter().any(|row| has_cells(row)) && !rows.iter().any(is_wide_text))
 }
