@@ -3,9 +3,12 @@
 use evidence::{Block, ends_sentence};
 
 use super::parts::Part;
-use crate::vocabulary::{
-    self,
-    lists::{CONTENTS_HEADINGS, NOTHING_QUALIFIERS, NOTHING_WORDS},
+use crate::{
+    format::LABEL_SEPARATOR,
+    vocabulary::{
+        self,
+        lists::{CONTENTS_HEADINGS, NOTHING_QUALIFIERS, NOTHING_WORDS},
+    },
 };
 
 /// This many bare links in a row are a table of contents. Fewer are a pointer worth quoting.
@@ -24,6 +27,7 @@ pub(super) fn remove(part: &mut Part) -> Vec<String> {
     let targets = remove_link_lists(&mut part.blocks);
     if !part.headings.is_empty()
         && let [only] = part.blocks.as_slice()
+        && !has_telling_label(only)
         && says_nothing(only)
     {
         part.blocks.clear();
@@ -71,11 +75,14 @@ fn ends_in_page_number(line: &str) -> bool {
 }
 
 /// How many links to the project's own files or headings a block has. It is 0 if the block also
-/// has other words or a link to the web.
+/// has other words, in its text or in its label, or a link to the web.
 fn count_bare_links(block: &Block) -> usize {
     let Some(text) = block.prose() else {
         return 0;
     };
+    if has_telling_label(block) {
+        return 0;
+    }
     let mut count = 0;
     let mut position = 0;
     for (link, target) in text.links() {
@@ -90,6 +97,16 @@ fn count_bare_links(block: &Block) -> usize {
     } else {
         count
     }
+}
+
+/// Whether a block has a label that says something about it, such as "Deprecated". A label such as
+/// "Contents" does not.
+fn has_telling_label(block: &Block) -> bool {
+    let Some(label) = &block.label else {
+        return false;
+    };
+    let mut titles = label.plain().split(LABEL_SEPARATOR);
+    !titles.any(|title| vocabulary::is_one_of(title, &CONTENTS_HEADINGS))
 }
 
 fn has_letters(text: &str) -> bool {
@@ -125,11 +142,25 @@ mod tests {
     fn contents_and_empty_sections_go_and_all_else_stays() {
         let markdown = "# T\n\n1. [A](#a)\n2. [B](#b)\n3. [C](c.md)\n\n## A\n\nNone so far.\n\n\
             ## B\n\nNone of these work.\n\n\
-                        - [x](https://a.example)\n- [y](https://b.example)\n\
-                        - [z](https://c.example)\n";
+            - [x](https://a.example)\n- [y](https://b.example)\n\
+            - [z](https://c.example)\n";
         assert_eq!(
             Document::from_markdown("file", markdown).text(),
             "None of these work.\nx\ny\nz"
         );
+    }
+
+    #[test]
+    fn a_label_keeps_its_links_and_its_placeholder_unless_it_names_the_contents() {
+        let text_of_box = |title: &str, content: &str| {
+            let markdown = format!(
+                "# T\n\n## A\n\n<details>\n<summary>{title}</summary>\n\n{content}\n\n</details>\n"
+            );
+            Document::from_markdown("file", &markdown).text()
+        };
+        let links = "- [A](a.md)\n- [B](b.md)\n- [C](c.md)";
+        assert_eq!(text_of_box("Withdrawn", links), "Withdrawn:\nA\nB\nC");
+        assert_eq!(text_of_box("Table of Contents", links), "");
+        assert_eq!(text_of_box("Fees", "None."), "Fees:\nNone.");
     }
 }

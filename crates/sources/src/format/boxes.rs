@@ -3,13 +3,19 @@
 
 use std::sync::Arc;
 
-use evidence::{Style, Text, TextBuilder};
+use evidence::{Text, TextBuilder};
+
+use super::marks::push_with_marks;
 
 /// A label names at most this many boxes, the innermost ones, so that it stays short.
 const MAX_TITLES: usize = 4;
 
-/// A longer title is cut, because every passage in its box repeats it.
-const MAX_TITLE_BYTES: usize = 300;
+/// A longer title is cut in the label, because every passage in its box repeats it. A reader can
+/// write such a title whole inside the box.
+pub(super) const MAX_TITLE_BYTES: usize = 300;
+
+/// What stands between the titles in the label of a box within a box.
+pub(crate) const LABEL_SEPARATOR: &str = " › ";
 
 #[derive(Default)]
 pub(super) struct OpenBoxes {
@@ -78,14 +84,17 @@ impl OpenBoxes {
             .iter()
             .flat_map(|open| [&open.title, &open.heading])
         {
-            let title = shortened(title);
-            if title.is_empty() {
+            let shown = shortened(title);
+            if shown.is_empty() {
                 continue;
             }
             if !label.is_empty() {
-                label.push(" › ", 1);
+                label.push(LABEL_SEPARATOR, 1);
             }
-            push_with_code(&title, &mut label);
+            push_with_marks(&shown, 1, &mut label);
+            if title.plain().len() > MAX_TITLE_BYTES {
+                label.push(" …", 1);
+            }
         }
         let label = label.finish();
         self.label = if label.is_empty() {
@@ -99,31 +108,21 @@ impl OpenBoxes {
 /// A title within the size limit, and without a colon at its end, which pages add themselves.
 fn shortened(title: &Text) -> Text {
     let plain = title.plain();
-    let start = &plain[..plain.floor_char_boundary(MAX_TITLE_BYTES)];
-    title.slice(0..start.trim_end_matches([':', '：']).len())
-}
-
-fn push_with_code(title: &Text, label: &mut TextBuilder) {
-    let plain = title.plain();
-    let mut pushed = 0;
-    for code in title.code() {
-        if code.start < pushed {
-            continue;
-        }
-        label.push(&plain[pushed..code.start], 1);
-        label.open(Style::Code);
-        label.push(&plain[code.clone()], 1);
-        label.close(&Style::Code);
-        pushed = code.end;
+    let mut start = &plain[..plain.floor_char_boundary(MAX_TITLE_BYTES)];
+    // A cut inside a word could turn 500 into 50.
+    if start.len() < plain.len()
+        && let Some((whole_words, _)) = start.rsplit_once(' ')
+    {
+        start = whole_words;
     }
-    label.push(&plain[pushed..], 1);
+    title.slice(0..start.trim_end_matches([':', '：']).len())
 }
 
 #[cfg(test)]
 mod tests {
     use crate::format::{
         collector::{Collector, Kind},
-        outline,
+        markdown, outline,
     };
 
     #[test]
@@ -146,6 +145,28 @@ mod tests {
                 "L3-5 p [Never do this › Linux › As root] Pull the plug.",
                 "L7 p Wait for the signal.",
             ]
+        );
+    }
+
+    #[test]
+    fn a_label_keeps_its_links_and_what_is_struck() {
+        let reading =
+            markdown::read("!!! note \"~~Free~~ [`paid`](fares.md) seats\"\n\n    Book.\n");
+        let label = reading.blocks[0].label.as_ref().unwrap();
+        assert!(label.with_backticks().ends_with("~~Free~~ `paid` seats"));
+        let targets: Vec<_> = label.links().map(|(_, target)| target).collect();
+        assert_eq!(targets, ["fares.md"]);
+    }
+
+    #[test]
+    fn a_long_title_is_cut_between_words_and_shows_it() {
+        let start = "x".repeat(super::MAX_TITLE_BYTES - 3);
+        let mut blocks = Collector::default();
+        blocks.open_titled_box(&format!("{start} 500 mg"), 1);
+        blocks.text.push("Text.", 2);
+        assert_eq!(
+            outline(&blocks.into_reading()),
+            [format!("L1-2 p [{start} …] Text.")]
         );
     }
 }

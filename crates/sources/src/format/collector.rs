@@ -10,6 +10,7 @@ use super::{
     Image, Reading,
     boxes::OpenBoxes,
     code,
+    marks::push_with_marks,
     table::{Layout, Span, TableBuilder},
 };
 
@@ -131,7 +132,8 @@ impl Collector {
             return;
         }
         if let Some((line, _)) = title.line_span() {
-            self.text.push(&format!("{}: ", title.plain()), line);
+            push_with_marks(&title, line, &mut self.text);
+            self.text.push(": ", line);
         }
         self.boxes.open(Text::default());
     }
@@ -274,11 +276,6 @@ impl Collector {
                 }
             }
         }
-    }
-
-    /// Ends the open block, and returns all blocks.
-    pub(super) fn finish(self) -> Vec<Block> {
-        self.into_reading().blocks
     }
 
     /// Ends the open block, and returns all that was found.

@@ -22,11 +22,15 @@ mod collector;
 mod errors;
 mod frontmatter_fields;
 mod grid;
+mod header_fields;
 mod includes;
+mod inline_csv;
 mod line_index;
+mod marks;
 mod office;
 mod plain;
 mod reader;
+mod scripts;
 mod table;
 #[cfg(test)]
 mod testing;
@@ -37,6 +41,7 @@ use self::errors::{corrupt, encrypted, image_only};
 #[cfg(test)]
 use self::testing::outline;
 pub(crate) use self::{
+    boxes::LABEL_SEPARATOR,
     errors::too_large,
     includes::Includes,
     reader::{DEFAULT_MAX_BYTES, Input},

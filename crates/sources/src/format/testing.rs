@@ -1,6 +1,6 @@
 //! What the readers' tests share.
 
-use evidence::{Block, Content};
+use evidence::{Block, Content, Text};
 
 use diagnostic::{Diagnostic, Result};
 use project::{RelPath, RelPathBuf};
@@ -25,6 +25,24 @@ pub(super) fn read_first(files: &[(&str, &[u8])]) -> Result<Reading> {
         includes: &super::Includes::new(RelPath::new(path), &files),
     };
     (format.read)(&input)
+}
+
+/// Like [`read_first`], for files of text that can be read.
+pub(super) fn read_texts(files: &[(&str, &str)]) -> Reading {
+    let files: Vec<_> = files
+        .iter()
+        .map(|(path, text)| (*path, text.as_bytes()))
+        .collect();
+    read_first(&files).unwrap()
+}
+
+/// The target of each link in the paragraphs and list items.
+pub(super) fn links(reading: &Reading) -> Vec<&str> {
+    let texts = reading.blocks.iter().filter_map(Block::prose);
+    texts
+        .flat_map(Text::links)
+        .map(|(_, target)| target)
+        .collect()
 }
 
 pub(super) struct FilesInMemory<'a>(pub(super) &'a [(&'a str, &'a [u8])]);

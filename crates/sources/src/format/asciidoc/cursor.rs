@@ -27,7 +27,12 @@ impl<'t> Cursor<'t> {
     }
 
     pub(super) fn previous(&self) -> Option<char> {
-        self.text[..self.at].chars().next_back()
+        self.passed().chars().next_back()
+    }
+
+    /// The text before the cursor.
+    pub(super) fn passed(&self) -> &str {
+        &self.text[..self.at]
     }
 
     pub(super) fn advance(&mut self, length: usize) {

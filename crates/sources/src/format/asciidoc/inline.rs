@@ -12,7 +12,7 @@ use super::{
     paths::Paths,
     syntax::{Line, is_word_character},
 };
-use crate::format::{collector::Collector, markdown_as_plain};
+use crate::format::{collector::Collector, markdown_as_plain, scripts::base_at_end};
 
 /// Markup that is nested deeper is kept as it is written. This bounds the recursion.
 const MAX_DEPTH: usize = 8;
@@ -137,19 +137,27 @@ impl<'a> InlineWriter<'a> {
             if (!self.is_in_code || is_passthrough)
                 && let Some(content) = enclosed(cursor, skip, pair)
             {
-                self.write_effect(pair.effect, content, cursor.line, out);
+                self.write_effect(pair.effect, content, cursor, out);
                 return Some(skip + pair.opening.len() + content.len() + pair.closing.len());
             }
         }
         None
     }
 
-    fn write_effect(&mut self, effect: Effect, content: &str, line: u32, out: &mut TextBuilder) {
+    fn write_effect(
+        &mut self,
+        effect: Effect,
+        content: &str,
+        cursor: &Cursor<'_>,
+        out: &mut TextBuilder,
+    ) {
+        let line = cursor.line;
         match effect {
-            Effect::None | Effect::Subscript => self.write_markup(content, line, out),
-            Effect::Superscript => {
-                out.start_superscript();
+            Effect::None => self.write_markup(content, line, out),
+            Effect::Script(script) => {
+                let end = script.start(base_at_end(cursor.passed()), content, line, out);
                 self.write_markup(content, line, out);
+                out.push(end, line);
             }
             Effect::Code => {
                 out.open(Style::Code);
@@ -187,7 +195,8 @@ impl<'a> InlineWriter<'a> {
         let mut fragment = Collector::default();
         crate::format::html::read_fragment(html, line, &mut fragment);
         let texts: Vec<_> = fragment
-            .finish()
+            .into_reading()
+            .blocks
             .iter()
             .map(|it| it.plain().into_owned())
             .collect();

@@ -1,6 +1,7 @@
 //! The pairs of signs that format inline text, such as `*bold*`, and the rules for where they work.
 
 use super::{cursor::Cursor, syntax::is_word_character};
+use crate::format::scripts::Script;
 
 /// What a pair of signs does to the text between them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,8 +14,7 @@ pub(super) enum Effect {
     LiteralCode,
     Html,
     Quoted(&'static str, &'static str),
-    Superscript,
-    Subscript,
+    Script(Script),
     Hidden,
 }
 
@@ -27,8 +27,7 @@ pub(super) struct Pair {
 }
 
 const fn pair(opening: &'static str, closing: &'static str, effect: Effect) -> Pair {
-    let is_constrained =
-        opening.len() == 1 && !matches!(effect, Effect::Superscript | Effect::Subscript);
+    let is_constrained = opening.len() == 1 && !matches!(effect, Effect::Script(_));
     Pair {
         opening,
         closing,
@@ -56,8 +55,8 @@ pub(super) const PAIRS: &[Pair] = &[
     pair("_", "_", Effect::None),
     pair("##", "##", Effect::None),
     pair("#", "#", Effect::None),
-    pair("^", "^", Effect::Superscript),
-    pair("~", "~", Effect::Subscript),
+    pair("^", "^", Effect::Script(Script::Raised)),
+    pair("~", "~", Effect::Script(Script::Lowered)),
     pair("(((", ")))", Effect::Hidden),
     pair("((", "))", Effect::None),
 ];
@@ -67,7 +66,7 @@ pub(super) fn enclosed<'t>(cursor: &mut Cursor<'t>, skip: usize, pair: &Pair) ->
     let start = skip + pair.opening.len();
     let after_opening = &cursor.rest()[start..];
     let follows_word = cursor.previous().is_some_and(is_word_character);
-    if matches!(pair.effect, Effect::Superscript | Effect::Subscript) {
+    if matches!(pair.effect, Effect::Script(_)) {
         let end = after_opening.find(|c: char| c.is_whitespace() || pair.closing.contains(c))?;
         let is_closed = end > 0 && after_opening[end..].starts_with(pair.closing);
         return is_closed.then_some(&after_opening[..end]);

@@ -6,7 +6,7 @@ use super::{
     reader::{Metadata, Reader},
     syntax::{Delimited, Line},
 };
-use crate::format::{rst::csv, table::Span};
+use crate::format::{inline_csv, table::Span};
 
 /// A wider table is shown as a listing.
 const MAX_COLUMNS: usize = 1000;
@@ -139,13 +139,13 @@ fn cells_of(opening: &Line, content: &[Line], attributes: &AttributeList) -> Vec
         (Some("dsv"), _) | (None, ':') => ':',
         _ => return separated_cells(content, separator.unwrap_or(sign)),
     };
-    let dialect = csv::Dialect {
+    let dialect = inline_csv::Dialect {
         delimiter: separator.unwrap_or(default_delimiter),
-        ..csv::COMMAS
+        ..inline_csv::COMMAS
     };
     let lines = content.iter().filter(|line| !line.is_comment());
     let texts: Vec<_> = lines.map(|line| line.text.as_str()).collect();
-    let mut records = csv::records(&texts.join("\n"), dialect);
+    let mut records = inline_csv::records(&texts.join("\n"), dialect);
     // Lines have lost the tabs at their ends, and with them their last empty cells.
     let width = records.first().map_or(0, Vec::len);
     let mut cells = Vec::new();

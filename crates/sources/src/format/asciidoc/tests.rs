@@ -1,19 +1,14 @@
 //! Tests of whole documents in AsciiDoc.
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
-use crate::format::{Reading, outline, testing::read_first};
-
-fn read_among(files: &[(&str, &str)]) -> Reading {
-    let files: Vec<_> = files
-        .iter()
-        .map(|(path, text)| (*path, text.as_bytes()))
-        .collect();
-    read_first(&files).unwrap()
-}
+use crate::format::{
+    Reading, outline,
+    testing::{links, read_texts},
+};
 
 fn read(text: &str) -> Reading {
-    read_among(&[("guide.adoc", text)])
+    read_texts(&[("guide.adoc", text)])
 }
 
 fn blocks(text: &str) -> Vec<String> {
@@ -28,14 +23,6 @@ fn sentence(text: &str) -> String {
         .find_map(|block| block.prose())
         .unwrap()
         .with_backticks()
-}
-
-fn links(reading: &Reading) -> Vec<&str> {
-    let texts = reading.blocks.iter().filter_map(|block| block.prose());
-    texts
-        .flat_map(|text| text.links())
-        .map(|(_, target)| target)
-        .collect()
 }
 
 const GUIDE: &str = "\
@@ -195,7 +182,7 @@ fn each_value_stays_under_its_heading() {
 #[test]
 fn includes_take_the_part_that_they_name() {
     let part = "No.\n// tag::a[]\n= Part\n\nYes.\n// tag::b[]\nNo.\n// end::b[]\n// end::a[]";
-    let reading = read_among(&[
+    let reading = read_texts(&[
         (
             "a.adoc",
             ":f: part\n\ninclude::{f}.adoc[tags=a;!b,leveloffset=+1]\n\n== Next\n\n\
@@ -217,7 +204,7 @@ fn includes_take_the_part_that_they_name() {
 
 #[test]
 fn antora_names_files_by_module_and_family() {
-    let reading = read_among(&[
+    let reading = read_texts(&[
         (
             "modules/ROOT/pages/a/b.adoc",
             "include::partial$c.adoc[]\n\nxref:d.adoc[D] xref:admin:e.adoc#f[E] image:g.png[]",
@@ -261,11 +248,7 @@ const PIECES: &str = "\n¦\n\n¦ ¦----\n¦====\n¦|===\n¦|¦2+¦.2+¦a¦::¦`�
     link:¦footnote:[¦ifdef::a[]\n¦> ¦^¦((¦\"¦//";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(11),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn mangled_input_is_cited_within_the_file(

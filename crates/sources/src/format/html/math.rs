@@ -1,6 +1,7 @@
 //! Writes MathML on one line, so that a half is `1/2` and never `12`.
 
 use super::tree::Node;
+use crate::format::scripts::grouped;
 
 /// The formula in a `<math>` element. It is `None` if it has a construct that one line would
 /// misstate.
@@ -67,22 +68,4 @@ fn row(parts: &[String]) -> String {
         follows_script = part.contains(['^', '_']);
     }
     row
-}
-
-/// A part in parentheses, unless it is one number, one name or one sign.
-pub(super) fn grouped(part: &str) -> String {
-    let part = part.trim();
-    let unsigned = part.trim_start_matches(['-', '−', '–', '+']);
-    let is_enclosed = part
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'))
-        .is_some_and(|inner| !inner.contains(['(', ')']));
-    let is_single = part.chars().nth(1).is_none()
-        || unsigned.chars().all(|c| c.is_numeric() || c == '.')
-        || unsigned.chars().all(char::is_alphabetic);
-    if is_single || is_enclosed {
-        part.to_owned()
-    } else {
-        format!("({part})")
-    }
 }

@@ -97,7 +97,6 @@ pub(super) fn read_inline(tag: &str, line: u32, text: &mut TextBuilder) {
     match inline_style(name) {
         Some(style) if tag.starts_with("</") => text.close(&style),
         Some(style) => text.open(style),
-        None if tag.starts_with("<sup") => text.start_superscript(),
         // Writers use the names of these blocks for placeholders, as in "drop <table>".
         None if matches!(name, "dialog" | "menu" | "search" | "table") => text.push(tag, line),
         None if name == "br" || is_block(name) => text.space(),

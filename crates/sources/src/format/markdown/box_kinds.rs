@@ -1,5 +1,7 @@
 //! The kinds of box that the dialects share, and the titles that they have by default.
 
+use crate::names::capitalize;
+
 /// A class, component or shortcode of one of these names is a box, and not mere layout.
 const KINDS: &[&str] = &[
     "attention",
@@ -56,13 +58,5 @@ pub(super) fn default_title(kind: &str) -> String {
     if let Some((_, title)) = TITLES.iter().find(|(known, _)| *known == kind) {
         return (*title).to_owned();
     }
-    capitalized(&kind)
-}
-
-pub(super) fn capitalized(word: &str) -> String {
-    let mut characters = word.chars();
-    match characters.next() {
-        Some(first) => first.to_uppercase().chain(characters).collect(),
-        None => String::new(),
-    }
+    capitalize(&kind)
 }

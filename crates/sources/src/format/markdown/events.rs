@@ -14,7 +14,10 @@ use crate::format::{
     ANCHOR_PREFIX,
     code::language_name,
     collector::{Collector, Kind},
-    html, rst,
+    html,
+    marks::push_with_marks,
+    rst,
+    scripts::{MAX_SCRIPT_BYTES, Script, base_at_end},
 };
 
 /// A heading inside a block quote titles an aside. Its level is below that of every real section,
@@ -49,6 +52,7 @@ pub(super) fn read(rewritten: &Rewritten, context: Option<&Context<'_>>, blocks:
         boxes: Vec::new(),
         open_tables: 0,
         list_table_depth: None,
+        script_end: "",
     };
     let text = &rewritten.text;
     let resolve = |link: BrokenLink<'_>| {
@@ -107,6 +111,8 @@ struct EventReader<'a> {
     open_tables: usize,
     /// How many lists are open inside a table that is written as a list.
     list_table_depth: Option<usize>,
+    /// What to write at the end of the open superscript or subscript.
+    script_end: &'static str,
 }
 
 impl<'a> EventReader<'a> {
@@ -144,7 +150,7 @@ impl<'a> EventReader<'a> {
                 self.blocks.text.close(&Style::Code);
                 self.blocks.text.reach(last_line);
             }
-            Event::InlineHtml(tag) => self.inline_html(&tag, first_line),
+            Event::InlineHtml(tag) => self.inline_html(&tag, range, first_line),
             Event::TaskListMarker(is_done) => {
                 let checkbox = if is_done { "☑ " } else { "☐ " };
                 self.blocks.text.push(checkbox, first_line);
@@ -237,7 +243,7 @@ impl<'a> EventReader<'a> {
         self.blocks.text.open(Style::Link(target));
     }
 
-    fn inline_html(&mut self, tag: &str, line: u32) {
+    fn inline_html(&mut self, tag: &str, range: Range<usize>, line: u32) {
         let inner = tag.trim_start_matches(['<', '/']).trim_end_matches('>');
         let (name, arguments) = inner.split_once(char::is_whitespace).unwrap_or((inner, ""));
         if tag == "</a>" {
@@ -246,11 +252,32 @@ impl<'a> EventReader<'a> {
             if let Some(target) = Attributes::parse(arguments).get("href") {
                 self.open_link(&target.replace("&amp;", "&"));
             }
+        } else if matches!(name, "sub" | "sup") && tag.starts_with("</") {
+            self.blocks.text.push(mem::take(&mut self.script_end), line);
+        } else if name == "sub" {
+            self.start_script(Script::Lowered, range, line);
+        } else if name == "sup" {
+            self.start_script(Script::Raised, range, line);
         } else if WORD_SEPARATING_TAGS.contains(&name) {
             self.blocks.text.space();
         } else {
             html::read_inline(tag, line, &mut self.blocks.text);
         }
+    }
+
+    /// Starts the superscript or subscript whose start tag stands at `tag`.
+    fn start_script(&mut self, script: Script, tag: Range<usize>, line: u32) {
+        let markup = &self.rewritten.text;
+        let after = &markup[tag.end..];
+        let mut near = after.bytes().take(MAX_SCRIPT_BYTES + 1);
+        let content = match near.position(|byte| matches!(byte, b'<' | b'\n')) {
+            Some(end) if after[end..].starts_with("</su") => &after[..end],
+            _ => "",
+        };
+        // The scanner escapes the signs in a role of MyST.
+        let content = content.replace('\\', "");
+        let base = base_at_end(&markup[..tag.start]);
+        self.script_end = script.start(base, &content, line, &mut self.blocks.text);
     }
 
     fn end_html(&mut self, first_line: u32, last_line: u32) {
@@ -259,9 +286,12 @@ impl<'a> EventReader<'a> {
             // The HTML reader would end the open table, so it fills a collector of its own.
             let mut inner = Collector::default();
             html::read_fragment(&fragment, first_line, &mut inner);
-            for block in inner.finish() {
+            for block in inner.into_reading().blocks {
                 self.blocks.text.space();
-                self.blocks.text.push(&block.plain(), first_line);
+                match block.prose() {
+                    Some(text) => push_with_marks(text, first_line, &mut self.blocks.text),
+                    None => self.blocks.text.push(&block.plain(), first_line),
+                }
             }
             return;
         }

@@ -29,7 +29,7 @@ mod writer;
 use diagnostic::text::decode;
 use project::RelPath;
 
-pub(super) use self::{detect::is_restructured_text, header::header_fields, tables::csv};
+pub(super) use self::detect::is_restructured_text;
 use self::{
     lines::expand_tabs,
     parser::Parser,
@@ -42,6 +42,7 @@ use super::{
     Format, Includes, Input, Reading,
     collector::{Collector, Kind},
     frontmatter_fields::split_fields,
+    header_fields::header_fields,
 };
 use crate::frontmatter;
 

@@ -12,7 +12,7 @@ use super::{
     site::Site,
     tree::{Definitions, Snippet, Target},
 };
-use crate::format::{ANCHOR_PREFIX, markdown_as_plain};
+use crate::format::{ANCHOR_PREFIX, markdown_as_plain, scripts::base_at_end};
 
 /// How deeply substitutions may nest, and how many aliases a reference may go through.
 const MAX_INDIRECTIONS: usize = 8;
@@ -36,6 +36,8 @@ pub(super) struct ProseWriter<'a> {
     /// The numbers that the next references and footnotes labelled `#` get.
     unnamed_references: VecDeque<u32>,
     unnamed_footnotes: VecDeque<u32>,
+    /// The character directly before the token that is being written. A script is attached to it.
+    base: Option<char>,
     bytes_left: usize,
     depth: usize,
 }
@@ -62,6 +64,7 @@ impl<'a> ProseWriter<'a> {
             named_footnotes,
             unnamed_references: unnamed.clone(),
             unnamed_footnotes: unnamed,
+            base: None,
             bytes_left: MAX_COPIED_BYTES,
             depth: 0,
         }
@@ -78,6 +81,7 @@ impl<'a> ProseWriter<'a> {
     /// The text of a listing with inline markup. It keeps its spaces and its lines.
     pub(super) fn listing(&mut self, snippet: &Snippet) -> String {
         let mut listing = String::new();
+        self.base = None;
         for (_, token) in inline::tokens(&snippet.text) {
             if let Token::Text(text) = token {
                 listing.push_str(&unescape(&text.replace("\\\n", "\\\\\n")));
@@ -111,6 +115,9 @@ impl<'a> ProseWriter<'a> {
         for (offset, token) in inline::tokens(markup) {
             line += markup[counted..offset].matches('\n').count() as u32;
             counted = offset;
+            // An escaped space is how a role is joined to the word before it.
+            let before = markup[..offset].strip_suffix("\\ ");
+            self.base = base_at_end(before.unwrap_or(&markup[..offset]));
             self.write_token(token, line, out);
         }
     }
@@ -254,7 +261,7 @@ impl<'a> ProseWriter<'a> {
         let section_title = definitions.section_titles.get(&label_name(content));
         with_style(link, out, |out| match section_title {
             Some(title) if name.ends_with("ref") && self.write_copy(title, line, out) => {}
-            _ => write_shown(&role, line, out),
+            _ => write_shown(&role, self.base, line, out),
         });
     }
 
@@ -272,11 +279,12 @@ impl<'a> ProseWriter<'a> {
     }
 }
 
-fn write_shown(role: &Role, line: u32, out: &mut TextBuilder) {
-    if role.is_raised {
-        out.start_superscript();
-    }
-    if role.is_code {
+fn write_shown(role: &Role, base: Option<char>, line: u32, out: &mut TextBuilder) {
+    if let Some(script) = role.script {
+        let end = script.start(base, &role.text, line, out);
+        out.push(&role.text, line);
+        out.push(end, line);
+    } else if role.is_code {
         write_code(&role.text, line, out);
     } else {
         let style = role.is_struck.then_some(Style::Struck);

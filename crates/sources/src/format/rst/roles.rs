@@ -1,7 +1,7 @@
 //! What the roles of docutils and Sphinx show, such as `` :func:`~ferry.book` ``. MyST has the same
 //! roles.
 
-use crate::format::ANCHOR_PREFIX;
+use crate::format::{ANCHOR_PREFIX, scripts::Script};
 
 /// What a role shows in a sentence.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -9,8 +9,8 @@ pub(in crate::format) struct Role {
     /// The text. It is empty if the role shows nothing.
     pub(in crate::format) text: String,
     pub(in crate::format) is_code: bool,
-    /// Whether the text is a superscript, which needs `TextBuilder::start_superscript` before it.
-    pub(in crate::format) is_raised: bool,
+    /// Whether the text is raised or lowered.
+    pub(in crate::format) script: Option<Script>,
     /// Whether the text is struck through.
     pub(in crate::format) is_struck: bool,
     /// The link's target. A path that starts with `/` starts at the folder of Sphinx's `conf.py`.
@@ -27,7 +27,7 @@ enum RoleKind {
     Sample,
     /// The name of a button or a menu, where `&` marks the key that selects it.
     Interface,
-    Superscript,
+    Script(Script),
     Struck,
     Hidden,
     /// A link to a file.
@@ -48,7 +48,7 @@ enum RoleKind {
 const ROLES: &[(RoleKind, &str)] = &[
     (
         RoleKind::Words,
-        "abbr abbreviation ab acronym ac dfn emphasis strong sub subscript title-reference title t \
+        "abbr abbreviation ab acronym ac dfn emphasis strong title-reference title t \
          mailheader mimetype newsgroup manpage program bold italic underline small",
     ),
     (RoleKind::Verbatim, "code math m regexp"),
@@ -58,7 +58,8 @@ const ROLES: &[(RoleKind, &str)] = &[
     ),
     (RoleKind::Sample, "samp file"),
     (RoleKind::Interface, "guilabel menuselection"),
-    (RoleKind::Superscript, "sup superscript"),
+    (RoleKind::Script(Script::Raised), "sup superscript"),
+    (RoleKind::Script(Script::Lowered), "sub subscript"),
     (RoleKind::Struck, "strike del strikethrough"),
     (
         RoleKind::Hidden,
@@ -96,8 +97,8 @@ pub(in crate::format) fn render(role: &str, content: &str) -> Role {
         Some(RoleKind::Code) => code(unescape(content)),
         Some(RoleKind::Sample) => code(unescape(content).replace("{{", "{").replace("}}", "}")),
         Some(RoleKind::Interface) => words(interface_text(content)),
-        Some(RoleKind::Superscript) => Role {
-            is_raised: true,
+        Some(RoleKind::Script(script)) => Role {
+            script: Some(script),
             ..words(unescape(content))
         },
         Some(RoleKind::Struck) => Role {

@@ -1,7 +1,7 @@
 //! Tests of whole documents in reStructuredText.
 
 use evidence::Text;
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use crate::format::{Reading, outline, testing::read_first};
 
@@ -401,11 +401,7 @@ const PIECES: &str = "\n¦\n\n¦   ¦\t¦.. ¦::¦`¦``¦*¦|¦_¦__ ¦:a:¦[#]�
     \u{301}¦<b>¦note:: ¦csv-table::¦list-table::¦glossary::¦class:: ¦\"";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(11),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn mangled_input_is_cited_within_the_file(

@@ -7,8 +7,10 @@ use super::{
     tree::{Cell, Field, Node, Snippet, Title},
 };
 use crate::format::{
+    boxes::MAX_TITLE_BYTES,
     collector::{Collector, Kind},
     html, markdown,
+    marks::push_with_marks,
 };
 
 /// The words that introduce Sphinx's fields about a function, and the names of those fields.
@@ -23,9 +25,6 @@ const FUNCTION_FIELDS: &[(&str, &str)] = &[
     ("Returns", "returns return"),
     ("Return type", "rtype"),
 ];
-
-/// The collector cuts a longer label, so such a title is also written whole inside its box.
-const MAX_LABEL_BYTES: usize = 300;
 
 pub(super) struct Writer<'a> {
     prose: ProseWriter<'a>,
@@ -178,9 +177,9 @@ impl<'a> Writer<'a> {
         }
         let label = label.finish();
         self.collector.open_box(label.clone());
-        if label.plain().len() > MAX_LABEL_BYTES {
+        if label.plain().len() > MAX_TITLE_BYTES {
             match title {
-                Title::Prose(text) => self.collector.text.push(label.plain(), text.first),
+                Title::Prose(text) => push_with_marks(&label, text.first, &mut self.collector.text),
                 Title::Code(text) => self
                     .collector
                     .add_code("", &text.text, text.first, text.last),

@@ -7,6 +7,7 @@ use super::{
     DEFAULT_MAX_BYTES, Format, Input, Reading,
     collector::{Collector, Kind},
     frontmatter_fields::split_fields,
+    header_fields::header_fields,
     plain::bullet,
     rst,
 };
@@ -57,7 +58,7 @@ fn read(file: &str) -> Reading {
             text: text.trim_end(),
         })
         .collect();
-    let header = rst::header_fields(body);
+    let header = header_fields(body);
     for field in header.iter().filter(|field| field.is_brief()) {
         fields.push((field.key.to_owned(), field.value.clone()));
         for line in &mut lines[field.start..][..field.line_count] {
@@ -90,8 +91,7 @@ fn read(file: &str) -> Reading {
     reader.end_listing();
     Reading {
         fields,
-        blocks: reader.blocks.finish(),
-        ..Reading::default()
+        ..reader.blocks.into_reading()
     }
 }
 

@@ -4,12 +4,7 @@ mod hidden;
 mod pages;
 mod structure;
 
-use proptest::{
-    collection::vec,
-    prelude::*,
-    sample::select,
-    test_runner::{Config, RngSeed},
-};
+use proptest::{collection::vec, prelude::*, sample::select};
 
 use super::read_fragment;
 use crate::format::{
@@ -134,12 +129,7 @@ const PIECES: &str = "<p>|</p>|<div>|</div>|<table>|</table>|<tr>|<td rowspan=0>
     A sentence that counts as some prose.";
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(11),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::testing::seeded(200))]
 
     #[test]
     fn mangled_pages_are_cited_within_their_lines(
@@ -149,7 +139,7 @@ proptest! {
         let mut fragment = Collector::default();
         read_fragment(&page, 1, &mut fragment);
         let line_count = page.matches('\n').count() as u32 + 1;
-        for block in read(&page).blocks.iter().chain(&fragment.finish()) {
+        for block in read(&page).blocks.iter().chain(&fragment.into_reading().blocks) {
             prop_assert!(block.place.first <= block.place.last);
             prop_assert!(block.place.last <= line_count);
         }

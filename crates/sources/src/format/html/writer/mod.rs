@@ -18,12 +18,10 @@ use super::{
     tree::{Node, NodeId, Tree},
 };
 use crate::format::{
+    boxes::MAX_TITLE_BYTES,
     code::language_name,
     collector::{Collector, Kind},
 };
-
-/// A label shows no more of a title than this, so a longer one is also written as a paragraph.
-const MAX_LABEL_BYTES: usize = 300;
 
 /// A document's title stands above the headings of level 1.
 const TITLE_LEVEL: u8 = 0;
@@ -215,7 +213,7 @@ impl<'a> Writer<'a> {
         }
         self.begin(Kind::Paragraph);
         let block_count = self.blocks.reading.blocks.len();
-        let is_long = title.plain().len() > MAX_LABEL_BYTES;
+        let is_long = title.plain().len() > MAX_TITLE_BYTES;
         if is_long {
             self.add_paragraph(title.clone());
         }

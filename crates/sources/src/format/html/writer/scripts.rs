@@ -2,22 +2,18 @@
 
 use super::Writer;
 use crate::{
-    format::html::{classes::has_class_word, math, tree::Node},
+    format::{
+        html::{classes::has_class_word, tree::Node},
+        scripts::{MAX_SCRIPT_BYTES, RAISED_ENDINGS, grouped},
+    },
     vocabulary::{Words, word_set},
 };
-
-/// Raised endings that are part of their word, as in "1st", "2ème" and "Mme".
-static RAISED_ENDINGS: Words =
-    word_set!("st nd rd th e er re ère ème eme es ers o a os as º ª me lle tm sm");
 
 /// Words in the classes of a footnote's mark.
 static NOTE_WORDS: Words = word_set!("fnref footnote noteref");
 
 /// A footnote's mark is one letter, or a number of at most this many digits.
 const MAX_MARK_DIGITS: usize = 3;
-
-/// A longer raised or lowered text is small print, and is written like any other text.
-const MAX_SCRIPT_BYTES: usize = 40;
 
 impl<'a> Writer<'a> {
     /// Writes a footnote's mark in brackets. It returns false if the text is not a bare mark.
@@ -81,7 +77,7 @@ impl<'a> Writer<'a> {
 
     /// Writes an exponent or an index after its sign, in parentheses if it has several parts.
     fn write_script(&mut self, element: Node<'a>, sign: &str, text: &str) {
-        let is_compound = math::grouped(text) != text;
+        let is_compound = grouped(text) != text;
         self.push(sign, element.line());
         if is_compound {
             self.push("(", element.line());

@@ -7,6 +7,7 @@ use crate::format::{
         rewritten::{code, escaped, link},
     },
     rst::{roles, site::Site},
+    scripts::Script,
 };
 
 /// The roles that show the result of running code.
@@ -42,8 +43,10 @@ impl<'a> Scanner<'a> {
         } else {
             escaped(&role.text)
         };
-        if role.is_raised {
+        if role.script == Some(Script::Raised) {
             output = format!("<sup>{output}</sup>");
+        } else if role.script == Some(Script::Lowered) {
+            output = format!("<sub>{output}</sub>");
         } else if role.is_struck {
             output = format!("<del>{output}</del>");
         }

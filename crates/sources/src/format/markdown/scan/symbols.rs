@@ -1,9 +1,9 @@
 //! Reads icons, emoji and keys, as MkDocs and GitHub write them.
 
 use super::{Found, Scanner};
-use crate::format::markdown::{
-    box_kinds::capitalized,
-    rewritten::{NOTHING, code},
+use crate::{
+    format::markdown::rewritten::{NOTHING, code},
+    names::capitalize,
 };
 
 /// The name of an icon starts with the name of its set.
@@ -85,7 +85,7 @@ impl Scanner<'_> {
             let is_word = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '-');
             match key.strip_prefix('"') {
                 Some(quoted) => names.push(quoted.strip_suffix('"')?.to_owned()),
-                None if is_word => names.push(capitalized(key)),
+                None if is_word => names.push(capitalize(key)),
                 None => return None,
             }
         }

@@ -195,7 +195,7 @@ fn a_link_from_the_root_of_a_site_finds_its_page() {
         "site/docs/a/b.md",
         "See [fares](/fares/#cars) and <a href=\"c.md\">more</a>.",
     );
-    let reading = read_files(&[page, ("site/docs/fares/index.md", "")]);
+    let reading = read_texts(&[page, ("site/docs/fares/index.md", "")]);
     assert_eq!(links(&reading), ["../fares/index.md", "c.md"]);
 }
 

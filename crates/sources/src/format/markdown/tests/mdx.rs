@@ -28,7 +28,7 @@ export const a = {
 <Video id="x" />
 "#;
     assert_eq!(
-        outline(&read_files(&[("a.mdx", file)])),
+        outline(&read_texts(&[("a.mdx", file)])),
         [
             "L11-13 li0 [Linux] Install it.",
             "L14 li1 [Linux] Then run it.",
@@ -43,7 +43,7 @@ export const a = {
 fn an_expression_is_its_value_or_a_gap() {
     let file =
         "---\ntitle: Ferry\n---\nThe {frontMatter.title}{' '}costs {price * 2} or <Fare /> euros.";
-    let reading = read_files(&[("a.mdx", file)]);
+    let reading = read_texts(&[("a.mdx", file)]);
     assert_eq!(
         outline(&reading),
         ["L4 p The Ferry costs […] or […] euros."]
@@ -70,7 +70,7 @@ fn colon_boxes_nest_and_have_titles() {
 #[test]
 fn partials_are_included_and_links_are_kept() {
     let page = "import Part from './_part.mdx'\n\n<Part />\n\nSee <Link to=\"b.md\">fares</Link>.";
-    let reading = read_files(&[("a.mdx", page), ("_part.mdx", "Shared text.")]);
+    let reading = read_texts(&[("a.mdx", page), ("_part.mdx", "Shared text.")]);
     assert_eq!(outline(&reading), ["L3 p Shared text.", "L5 p See fares."]);
     assert_eq!(links(&reading), ["b.md"]);
 }

@@ -4,7 +4,7 @@ use super::*;
 fn a_box_may_stand_in_a_list_item() {
     let file = "1.  Step\n\n    !!! tip\n\n        Go slowly.\n\n2.  Next";
     assert_eq!(
-        outline(&read_files(&[("a.md", file)])),
+        outline(&read_texts(&[("a.md", file)])),
         ["L1 li0 Step", "L3-5 p [Tip] Go slowly.", "L7 li0 Next"]
     );
 }
@@ -15,7 +15,7 @@ fn a_box_holds_prose_and_code_stays_code() {
         \x20       ```\n        !!! x\n        ```\n\n/// tab | Mac\n    select: true\nRest.\n\
         ///\nEnd.";
     assert_eq!(
-        outline(&read_files(&[("a.md", file)])),
+        outline(&read_texts(&[("a.md", file)])),
         [
             "L1-2 p [Never rm] Never run it.",
             "L4-8 code [Never rm › On Linux] !!! x",
@@ -86,7 +86,7 @@ fn snippets_and_the_includes_of_mdbook_stand_on_their_line() {
     let page = "--8<-- \"note.md\"\n\n```rust title=\"Main\"\n{{#include ../a.rs:body}}\n```\n\n\
         ```\n--8<-- \"a.rs:1:1\"\n```\n\n{{#include gone.md}}\n";
     let code = "use a;\n// ANCHOR: body\nrun();\n// ANCHOR_END: body\n";
-    let reading = read_files(&[
+    let reading = read_texts(&[
         ("docs/a.md", page),
         ("note.md", "!!! tip\n\n    Go.\n\nOn."),
         ("a.rs", code),

@@ -4,7 +4,7 @@ use super::*;
 fn roles_and_targets_become_links_and_anchors() {
     let file = "(Ferry-Guide)=\n# Guide\n\nCall {py:func}`~ferry.book`, as {ref}`the\n\
         fares <fares>`, {doc}`b` and [](#cars) [say](how:to).\n%Old.";
-    let reading = read_files(&[("a.md", file), ("b.md", "")]);
+    let reading = read_texts(&[("a.md", file), ("b.md", "")]);
     assert_eq!(
         outline(&reading),
         [
@@ -52,7 +52,7 @@ fn tables_glossaries_and_restructured_text_are_read() {
         ```{glossary}\nRamp\n  The way in.\n\nDeck\n  The floor.\n```\n\n\
         ```{eval-rst}\n.. note:: Use ``rst``.\n```";
     assert_eq!(
-        outline(&read_files(&[("a.md", file)])),
+        outline(&read_texts(&[("a.md", file)])),
         [
             "L1-10 table [Fares] Route | Car | Dog\nNorth |  | 2",
             "L13-14 p [Ramp] The way in.",
@@ -69,7 +69,7 @@ fn contents_includes_and_substitutions_are_resolved() {
         ```{toctree}\n:hidden:\nFares <fares>\nb\n```\n\n```{include} b.md\n\
         :start-after: <!-- go -->\n```\n\n\
         ```{literalinclude} c.py\n:lines: 2\n```";
-    let reading = read_files(&[
+    let reading = read_texts(&[
         ("a.md", page),
         ("b.md", "No.\n<!-- go -->\nYes."),
         ("c.py", "a\nb\n"),

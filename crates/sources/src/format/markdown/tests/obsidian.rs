@@ -19,7 +19,7 @@ fn links_tags_and_identifiers_lose_their_markup() {
     let file = "#sea #route/north\n\n\
         See [[Fares#Cars]] or [[Fares#^a1|this]] on #travel. ^b2c3d4\n\n\
         It is ==late==^[as ever]. #todo";
-    let reading = read_files(&[("a.md", file)]);
+    let reading = read_texts(&[("a.md", file)]);
     assert_eq!(
         prose("a.md", file),
         "See Fares > Cars or this on travel.\nIt is late (as ever)."
@@ -44,7 +44,7 @@ fn embeds_show_images_and_parts_of_notes() {
     let note = "---\ntags: x\n---\n# Cars\nFive.\n# Dogs\nTwo. %% Old. %%\n\nOn deck. ^where\n";
     let page =
         "![[map.png|300]]\n\n![[Fares#Cars]]\n\n![[Fares#^where]]\n\n![[Fares#Cats]]\n\n![[a]]";
-    let reading = read_files(&[("a.md", page), ("n/Fares.md", note), ("files/map.png", "")]);
+    let reading = read_texts(&[("a.md", page), ("n/Fares.md", note), ("files/map.png", "")]);
     assert_eq!(
         outline(&reading),
         ["L3 p [Fares › Cars] Five.", "L5 p [Fares] On deck."]

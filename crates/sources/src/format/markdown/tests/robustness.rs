@@ -24,7 +24,7 @@ proptest! {
     fn any_mix_of_markup_is_cited_within_the_file(file in mangled(), other in mangled()) {
         let line_count = file.split('\n').count() as u32;
         for path in ["a.md", "a.mdx", "a.qmd"] {
-            for block in read_files(&[(path, &file), ("b.md", &other)]).blocks {
+            for block in read_texts(&[(path, &file), ("b.md", &other)]).blocks {
                 let place = block.place;
                 prop_assert!(1 <= place.first && place.first <= place.last, "{path} {place}");
                 prop_assert!(place.last <= line_count, "{path} {place}");
@@ -43,7 +43,7 @@ fn deep_nesting_is_harmless() {
 
 #[test]
 fn a_flood_of_unclosed_markup_is_given_up_with_a_warning() {
-    let reading = read_files(&[("a.md", &"{% ".repeat(20_000))]);
+    let reading = read_texts(&[("a.md", &"{% ".repeat(20_000))]);
     assert!(
         reading.warnings[0]
             .message

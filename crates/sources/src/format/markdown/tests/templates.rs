@@ -16,7 +16,7 @@ a := *b*
 
 {{< youtube abc >}}
 "#;
-    let reading = read_files(&[("content/blog/a.md", page), ("content/docs/fares.md", "")]);
+    let reading = read_texts(&[("content/blog/a.md", page), ("content/docs/fares.md", "")]);
     assert_eq!(
         outline(&reading),
         [
@@ -39,7 +39,7 @@ fn a_sentence_shows_where_unknown_text_is_missing() {
         "{% include limit.html %}",
         "{% if a %}five{% else %}six{% endif %}",
     ] {
-        let reading = read_files(&[("a.md", &format!("Take at most {unknown} bags."))]);
+        let reading = read_texts(&[("a.md", &format!("Take at most {unknown} bags."))]);
         assert_eq!(
             reading.blocks[0].plain(),
             "Take at most […] bags.",
@@ -71,7 +71,7 @@ Write {% raw %}{{ name }}{% endraw %} there.
 
 {% include part.md %}
 "#;
-    let reading = read_files(&[
+    let reading = read_texts(&[
         ("a.md", page),
         ("_docs/fares.md", ""),
         ("_includes/part.md", "Shared."),

@@ -1,9 +1,6 @@
 //! The reader survives content that no program would write.
 
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
 
 use super::builder::*;
 use crate::format::pdf::page::{TANGLED, UNKNOWN};
@@ -51,12 +48,7 @@ fn operation() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 100,
-        rng_seed: RngSeed::Fixed(11),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::testing::seeded(100))]
 
     #[test]
     fn any_content_gives_text_without_gaps_or_a_named_error(

@@ -1,18 +1,18 @@
 //! Parses the four ways to write a table: as a grid, as simple columns, as a list and as CSV.
 
 mod columns;
-pub(in crate::format) mod csv;
 mod grid;
 mod simple;
 
 use super::{
     directive::Directive,
     directives::DirectiveKind,
+    explicit,
     lines::{self, Line},
     parser::Parser,
     tree::{Cell, Node, Snippet, Title},
 };
-use crate::format::table::Span;
+use crate::format::{inline_csv, table::Span};
 
 /// A cell of a table that is drawn with signs.
 struct DrawnCell<'a> {
@@ -91,19 +91,22 @@ impl Parser<'_> {
     }
 
     fn csv_rows(&mut self, directive: &Directive<'_>) -> Vec<Vec<Cell>> {
-        let dialect = csv::Dialect::of(directive);
+        let dialect = csv_dialect(directive);
         let header = directive.option("header").unwrap_or_default();
         // Before version 0.21, docutils parted the header at commas whatever the table's dialect.
         let header_dialect = if header.contains(dialect.delimiter) {
             dialect
         } else {
-            csv::COMMAS
+            inline_csv::COMMAS
         };
-        let mut records = csv::records(header, header_dialect);
-        records.extend(csv::records(&lines::join(&directive.content), dialect));
+        let mut records = inline_csv::records(header, header_dialect);
+        records.extend(inline_csv::records(
+            &lines::join(&directive.content),
+            dialect,
+        ));
         if let Some(name) = directive.option("file") {
             self.with_file(name, directive.line, |_, text| {
-                records.extend(csv::records(text, dialect));
+                records.extend(inline_csv::records(text, dialect));
             });
         } else if directive.option("url").is_some() {
             self.collector
@@ -167,5 +170,19 @@ fn flat_table_span(body: &[Node]) -> Span {
         columns: 1 + usize::from(further(":cspan:`").unwrap_or(0)),
         rows: 1 + usize::from(further(":rspan:`").unwrap_or(0)),
         ..Span::SINGLE
+    }
+}
+
+/// The signs that the options of a `csv-table` choose.
+fn csv_dialect(directive: &Directive<'_>) -> inline_csv::Dialect {
+    let character = |key: &str| match directive.option(key)? {
+        "tab" => Some('\t'),
+        "space" => Some(' '),
+        text => explicit::characters(text).chars().next(),
+    };
+    inline_csv::Dialect {
+        delimiter: character("delim").unwrap_or(inline_csv::COMMAS.delimiter),
+        quote: character("quote").unwrap_or(inline_csv::COMMAS.quote),
+        escape: character("escape"),
     }
 }

@@ -1,38 +1,25 @@
-//! Splits the values of a `csv-table`. Unlike in a CSV file, spaces may stand before a quote.
+//! Splits a table that reStructuredText or AsciiDoc writes as CSV.
+//!
+//! The reader of CSV files has a parser of its own, because a file with an unclosed quote is
+//! refused. Here the document around the table must still be read, and it chooses the signs.
 
-use super::super::directive::Directive;
-
+/// The signs that part and enclose values.
 #[derive(Clone, Copy)]
-pub(in crate::format) struct Dialect {
-    pub(in crate::format) delimiter: char,
-    pub(in crate::format) quote: char,
+pub(super) struct Dialect {
+    pub(super) delimiter: char,
+    pub(super) quote: char,
     /// Makes the next character an ordinary one.
-    pub(in crate::format) escape: Option<char>,
+    pub(super) escape: Option<char>,
 }
 
-pub(in crate::format) const COMMAS: Dialect = Dialect {
+pub(super) const COMMAS: Dialect = Dialect {
     delimiter: ',',
     quote: '"',
     escape: None,
 };
 
-impl Dialect {
-    pub(super) fn of(directive: &Directive<'_>) -> Self {
-        let character = |key: &str| match directive.option(key)? {
-            "tab" => Some('\t'),
-            "space" => Some(' '),
-            text => super::super::explicit::characters(text).chars().next(),
-        };
-        Self {
-            delimiter: character("delim").unwrap_or(COMMAS.delimiter),
-            quote: character("quote").unwrap_or(COMMAS.quote),
-            escape: character("escape"),
-        }
-    }
-}
-
 /// The values of each record. Blank lines are no records.
-pub(in crate::format) fn records(text: &str, dialect: Dialect) -> Vec<Vec<String>> {
+pub(super) fn records(text: &str, dialect: Dialect) -> Vec<Vec<String>> {
     let mut records = Vec::new();
     let mut record = Vec::new();
     let mut value = String::new();
