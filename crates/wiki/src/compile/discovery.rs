@@ -65,12 +65,17 @@ impl Discovery {
             let discovered = &self.manifest.discovered;
             proposed = wording::propose_terms(session, sources, &titles, &self.terms, discovered);
         }
-        if by_rule {
-            for term in topics::discover(sources, &titles) {
-                proposed.push(Term::new(&term));
+        let mut known = self.known_phrases(sources);
+        let mut new = Vec::new();
+        for mut term in proposed {
+            if known.insert(&term.term) {
+                term.aliases.retain(|alias| known.insert(alias));
+                new.push(term);
             }
         }
-        let new = self.without_known(proposed, sources);
+        if by_rule {
+            new.extend(self.discover_by_rule(sources, &titles, &mut known));
+        }
         log::debug!("discovered {} new terms", new.len());
         if new.is_empty() {
             return;
@@ -85,8 +90,35 @@ impl Discovery {
         }
     }
 
-    /// Drops the terms and aliases that are listed, ignored, deleted or proposed twice.
-    fn without_known(&self, proposed: Vec<Term>, sources: &[Source]) -> Vec<Term> {
+    /// The best new terms that the wiki has room for, in alphabetical order.
+    ///
+    /// Every term that was ever discovered takes up room. So neither a release with other rules nor
+    /// deleting terms brings a second set of them.
+    fn discover_by_rule(
+        &self,
+        sources: &[Source],
+        titles: &[String],
+        known: &mut PhraseSet,
+    ) -> Vec<Term> {
+        let limit = topics::max_discovered(sources.len());
+        let room = limit.saturating_sub(self.manifest.discovered.len());
+        log::debug!("the wiki has room for {room} of {limit} discovered terms");
+        if room == 0 {
+            return Vec::new();
+        }
+        let mut new = topics::discover(sources, titles);
+        // A subject that is known by one of its names must not get a second page under another.
+        new.retain(|term| {
+            let new_names = term.spellings().filter(|name| known.insert(name)).count();
+            new_names == term.spellings().count()
+        });
+        new.truncate(room);
+        new.sort_by_key(|term| term.term.to_lowercase());
+        new
+    }
+
+    /// The terms and aliases that are listed, ignored or deleted.
+    fn known_phrases(&self, sources: &[Source]) -> PhraseSet {
         let mut known = PhraseSet {
             languages: corpus::languages(sources),
             keys: BTreeSet::new(),
@@ -97,14 +129,7 @@ impl Discovery {
         for unwanted in self.terms.ignore.iter().chain(&self.manifest.discovered) {
             known.insert(unwanted);
         }
-        let mut new = Vec::new();
-        for mut term in proposed {
-            if known.insert(&term.term) {
-                term.aliases.retain(|alias| known.insert(alias));
-                new.push(term);
-            }
-        }
-        new
+        known
     }
 
     pub(super) fn stage(&self, transaction: &Transaction<'_>) -> Result<Option<Change>> {

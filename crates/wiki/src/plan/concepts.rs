@@ -432,6 +432,7 @@ mod tests {
         let terms = [Term {
             term: "Kubernetes".into(),
             aliases: vec!["k8s".into()],
+            ..Term::default()
         }];
         assert_eq!(
             pages(&[("a.md", "# K8s"), ("b.md", "# Kubernetes")], &terms, &[]),

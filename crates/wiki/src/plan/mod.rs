@@ -19,7 +19,7 @@ use sources::slug::slug;
 use self::{
     concepts::{Address, Addresses, Concept, PersonsPage},
     links::Directory,
-    topics::{Gathered, Term, phrase_key},
+    topics::{Gathered, Term, Topic, phrase_key},
 };
 use crate::corpus::Source;
 
@@ -71,7 +71,10 @@ impl<'a> Plan<'a> {
         );
         let wanted: Vec<_> = topics
             .iter()
-            .map(|(path, spellings)| (spellings.clone(), pages[path].sources.as_slice()))
+            .map(|(path, terms)| Topic {
+                terms,
+                own: &pages[path].sources,
+            })
             .collect();
         let mut gathered: BTreeMap<_, _> = topics
             .keys()
@@ -90,7 +93,8 @@ impl<'a> Plan<'a> {
                 .get(&path)
                 .into_iter()
                 .flatten()
-                .map(|spelling| (*spelling).to_owned())
+                .flat_map(|term| term.spellings())
+                .map(str::to_owned)
                 .collect();
             if own.is_empty() && gathered.picks.is_empty() {
                 unmentioned.extend(topic.into_iter().next());
@@ -132,13 +136,13 @@ impl<'a> Plan<'a> {
 }
 
 /// Gives each term a page: that of the same term, singular or plural, or else a new one.
-/// Returns the spellings to gather for each such page.
+/// Returns the terms of each such page.
 fn place_topics<'t>(
     terms: impl Iterator<Item = &'t Term>,
     sources: &[Source],
     addresses: &Addresses<'_>,
     pages: &mut BTreeMap<RelPathBuf, Concept>,
-) -> BTreeMap<RelPathBuf, Vec<&'t str>> {
+) -> BTreeMap<RelPathBuf, Vec<&'t Term>> {
     // Later insertions win: the first page over the next, and a person's page over all.
     let mut by_key = BTreeMap::new();
     for (path, concept) in pages.iter().rev() {
@@ -178,10 +182,7 @@ fn place_topics<'t>(
             title: address.title,
             sources: Vec::new(),
         });
-        topics
-            .entry(address.path)
-            .or_default()
-            .extend(term.spellings());
+        topics.entry(address.path).or_default().push(term);
     }
     topics
 }

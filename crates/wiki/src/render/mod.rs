@@ -97,7 +97,7 @@ pub(crate) fn render(
             Kind::Topic
         },
         title: page.title.clone(),
-        description: own_description.or_else(|| page.gathered.description.clone()),
+        description: page.gathered.description.clone().or(own_description),
         orphan: false,
         opening,
         related: writer.related(page),

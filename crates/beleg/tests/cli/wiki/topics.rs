@@ -65,6 +65,36 @@ fn a_term_that_was_deleted_is_not_proposed_again() {
 }
 
 #[test]
+fn a_wiki_that_has_had_its_share_of_terms_gets_no_more() {
+    let project = four_ports();
+    project.compile();
+    // An earlier release discovered other terms, as many as five sources get.
+    let earlier = r#""crane", "dock", "ferry", "pier", "quay", "tug""#;
+    project.replace("wiki/.lock/wiki.json", r#""lock gate""#, earlier);
+    project.replace("wiki/terms.yaml", "term: lock gate", "term: trade");
+    add_port(&project, "Cork");
+    let report = project.compile();
+    assert_eq!(report["discovered"], json!([]));
+    assert_eq!(report["topics"], 1);
+}
+
+#[test]
+fn a_term_can_have_a_description_and_exceptions() {
+    let project = four_ports();
+    project.write("raw/gate.md", "# Gate\n\nThe gate is shut at night.\n");
+    project.write("raw/yard.md", "# Yard\n\nTrucks enter by the gate.\n");
+    project.write(
+        "wiki/terms.yaml",
+        "terms:\n  - term: gate\n    description: Where trucks enter.\n    except: [lock gate]\n",
+    );
+    project.compile();
+    let page = project.read("wiki/gate.md");
+    assert_holds(&page, "description: Where trucks enter.");
+    assert_holds(&page, "Trucks enter by the gate.");
+    assert!(!page.contains("Port of"), "{page}");
+}
+
+#[test]
 fn a_term_takes_the_page_of_its_plural() {
     let project = four_ports();
     project.write(

@@ -1,13 +1,18 @@
 //! Topics: terms whose pages gather passages from many sources.
 
+mod definition;
+mod describe;
 mod discover;
+mod fit;
 mod gather;
+mod mentions;
 mod phrases;
 mod terms;
 
 pub(crate) use self::{
-    discover::discover,
-    gather::{Gathered, Pick, gather, sources_using},
+    discover::{discover, max_discovered},
+    gather::{Gathered, Pick, Topic, gather},
+    mentions::sources_using,
     phrases::phrase_key,
     terms::{Term, Terms},
 };

@@ -1,6 +1,6 @@
 //! Finds phrases in text, in the singular or the plural.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 use evidence::{Language, Word, normalize, words};
 use foldhash::HashMap;
@@ -16,17 +16,20 @@ pub(crate) fn phrase_key(phrase: &str, language: Language) -> Vec<String> {
 pub(super) struct Tokens<'a> {
     pub(super) text: &'a str,
     pub(super) words: Vec<Word<'a>>,
-    pub(super) lowercase: Vec<String>,
-    pub(super) keys: Vec<String>,
+    pub(super) lowercase: Vec<Cow<'a, str>>,
+    pub(super) keys: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str, language: Language) -> Self {
         let words: Vec<_> = words(text).collect();
-        let lowercase: Vec<_> = words.iter().map(|word| word.text.to_lowercase()).collect();
+        let lowercase: Vec<_> = words.iter().map(lowercase).collect();
         let keys = lowercase
             .iter()
-            .map(|word| language.noun_key(word).into_owned())
+            .map(|word| match word {
+                Cow::Borrowed(word) => language.noun_key(word),
+                Cow::Owned(word) => language.noun_key(word).into_owned().into(),
+            })
             .collect();
         Self {
             text,
@@ -48,8 +51,41 @@ impl<'a> Tokens<'a> {
         &self.text[start..end]
     }
 
+    /// The bytes of the text that a range of words covers.
     pub(super) fn bytes_of(&self, phrase: &Range<usize>) -> Range<usize> {
         self.words[phrase.start].start..self.words[phrase.end - 1].end()
+    }
+
+    /// A range of words as it is written.
+    pub(super) fn text_of(&self, phrase: &Range<usize>) -> &'a str {
+        &self.text[self.bytes_of(phrase)]
+    }
+
+    /// The word before `index` in lower case, unless punctuation stands between them.
+    pub(super) fn word_before(&self, index: usize) -> Option<&str> {
+        if index == 0 || !matches!(self.gap_before(index), "" | " ") {
+            return None;
+        }
+        Some(&self.lowercase[index - 1])
+    }
+
+    /// The word at `index` in lower case, unless punctuation stands before it.
+    pub(super) fn continuation(&self, index: usize) -> Option<&str> {
+        let word = self.lowercase.get(index)?;
+        if !matches!(self.gap_before(index), "" | " ") {
+            return None;
+        }
+        Some(word)
+    }
+}
+
+/// A word in lower case. Most words are so already, and are not copied.
+fn lowercase<'a>(word: &Word<'a>) -> Cow<'a, str> {
+    let is_unchanged = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    if word.is_single_sign || word.text.bytes().all(is_unchanged) {
+        Cow::Borrowed(word.text)
+    } else {
+        Cow::Owned(word.text.to_lowercase())
     }
 }
 
@@ -93,7 +129,7 @@ impl Phrases {
                 if index > start && gap.len() > 1 && gap.contains(' ') {
                     break;
                 }
-                let Some(next) = node.next.get(key) else {
+                let Some(next) = node.next.get(key.as_ref()) else {
                     break;
                 };
                 found.extend(next.ids.iter().map(|id| (*id, start..index + 1)));

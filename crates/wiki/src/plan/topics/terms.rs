@@ -19,13 +19,17 @@ terms: []
 pub(crate) struct Term {
     pub(crate) term: String,
     pub(crate) aliases: Vec<String>,
+    /// What a person wants the page's description to be.
+    pub(crate) description: Option<String>,
+    /// Longer phrases within which the term means something else.
+    pub(crate) except: Vec<String>,
 }
 
 impl Term {
     pub(crate) fn new(term: &str) -> Self {
         Self {
-            term: Text::from_plain(term).plain().to_owned(),
-            aliases: Vec::new(),
+            term: one_line(term),
+            ..Self::default()
         }
     }
 
@@ -37,7 +41,7 @@ impl Term {
     }
 }
 
-/// Reads `{term, aliases}` and also a bare term, which is how people type a list.
+/// Reads an entry with its keys, and also a bare term, which is how people type a list.
 impl<'de> Deserialize<'de> for Term {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
@@ -46,6 +50,10 @@ impl<'de> Deserialize<'de> for Term {
             term: String,
             #[serde(default)]
             aliases: Option<Vec<String>>,
+            #[serde(default)]
+            description: Option<String>,
+            #[serde(default)]
+            except: Option<Vec<String>>,
         }
         struct Visitor;
         impl<'de> serde::de::Visitor<'de> for Visitor {
@@ -64,21 +72,29 @@ impl<'de> Deserialize<'de> for Term {
             }
 
             fn visit_map<M: serde::de::MapAccess<'de>>(self, map: M) -> Result<Term, M::Error> {
-                let Fields { term, aliases } =
+                let fields =
                     Fields::deserialize(serde::de::value::MapAccessDeserializer::new(map))?;
-                let aliases = aliases
-                    .iter()
-                    .flatten()
-                    .map(|alias| Term::new(alias).term)
-                    .filter(|alias| !alias.is_empty());
+                let description = fields.description.as_deref().map(one_line);
                 Ok(Term {
-                    aliases: aliases.collect(),
-                    ..self.visit_str(&term)?
+                    aliases: phrases(fields.aliases),
+                    description: description.filter(|text| !text.is_empty()),
+                    except: phrases(fields.except),
+                    ..self.visit_str(&fields.term)?
                 })
             }
         }
         deserializer.deserialize_any(Visitor)
     }
+}
+
+fn one_line(text: &str) -> String {
+    Text::from_plain(text).plain().to_owned()
+}
+
+/// The phrases of a list that may be left out, without the blank ones.
+fn phrases(list: Option<Vec<String>>) -> Vec<String> {
+    let lines = list.iter().flatten().map(|phrase| one_line(phrase));
+    lines.filter(|phrase| !phrase.is_empty()).collect()
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -148,12 +164,17 @@ impl Terms {
 
 /// A term's keys as YAML, with `separator` between them.
 fn fields(term: &Term, separator: &str) -> String {
-    let name = format!("term: {}", scalar(&term.term));
-    if term.aliases.is_empty() {
-        return name;
+    let mut fields = vec![format!("term: {}", scalar(&term.term))];
+    for (key, phrases) in [("aliases", &term.aliases), ("except", &term.except)] {
+        if !phrases.is_empty() {
+            let phrases: Vec<_> = phrases.iter().map(|phrase| scalar(phrase)).collect();
+            fields.push(format!("{key}: [{}]", phrases.join(", ")));
+        }
     }
-    let aliases: Vec<_> = term.aliases.iter().map(|alias| scalar(alias)).collect();
-    format!("{name}{separator}aliases: [{}]", aliases.join(", "))
+    if let Some(description) = &term.description {
+        fields.push(format!("description: {}", scalar(description)));
+    }
+    fields.join(separator)
 }
 
 fn block_items(indent: &str, terms: &[Term]) -> String {
@@ -228,6 +249,21 @@ mod tests {
                     .text,
                 after
             );
+        }
+    }
+
+    #[test]
+    fn every_key_of_a_term_is_appended_and_read_back() {
+        let term = Term {
+            term: "code".into(),
+            aliases: vec!["status code".into()],
+            description: Some("Three digits, such as: 404".into()),
+            except: vec!["Code of Conduct".into(), "code, sample".into()],
+        };
+        for before in ["terms:\n  - a # why\n", "terms: [a]\n"] {
+            let terms = Terms::parse(before.into()).unwrap();
+            let after = terms.with_appended(std::slice::from_ref(&term)).unwrap();
+            assert_eq!(after.terms, [Term::new("a"), term.clone()]);
         }
     }
 
