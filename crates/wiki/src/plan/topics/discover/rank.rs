@@ -53,8 +53,8 @@ impl Phrase<'_> {
         let own_score = self.score_alone(all_sources)?;
         // Under the heading "Routing", the prose speaks of routes.
         let by_noun = self.plain_noun(all).and_then(|noun| {
-            let usage = noun.usage;
-            Self { usage, ..*self }.score_alone(all_sources)
+            let usage = &self.usage.together_with(noun.usage);
+            Phrase { usage, ..*self }.score_alone(all_sources)
         });
         Some(own_score.max(by_noun.unwrap_or_default()))
     }

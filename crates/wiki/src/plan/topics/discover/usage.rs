@@ -101,6 +101,18 @@ impl Usage {
         self.share(self.after_determiner)
     }
 
+    /// The usage of this phrase and another, as if they were one.
+    pub(super) fn together_with(&self, other: &Self) -> Self {
+        let mut by_source: BTreeMap<_, _> = self.by_source.iter().copied().collect();
+        for (source, mentions) in &other.by_source {
+            *by_source.entry(*source).or_default() += mentions;
+        }
+        let mut both = self.clone();
+        both.add_counts(other.clone());
+        both.by_source = by_source.into_iter().collect();
+        both
+    }
+
     fn share(&self, part: u32) -> f64 {
         f64::from(part) / f64::from(self.mentions.max(1))
     }
@@ -109,6 +121,10 @@ impl Usage {
         if usage.mentions > 0 {
             self.by_source.push((source, usage.mentions));
         }
+        self.add_counts(usage);
+    }
+
+    fn add_counts(&mut self, usage: Self) {
         self.mentions += usage.mentions;
         self.as_code += usage.as_code;
         self.as_start += usage.as_start;
