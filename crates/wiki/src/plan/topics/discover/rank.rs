@@ -134,7 +134,7 @@ impl Phrase<'_> {
     }
 
     /// Whether this is an activity that the authors give a heading of its own.
-    fn is_headed_activity(&self) -> bool {
+    pub(super) fn is_headed_activity(&self) -> bool {
         self.candidate.strongest_signal() >= Signal::Heading
             && self.candidate.grammar.is_activity(&self.candidate.key[0])
     }

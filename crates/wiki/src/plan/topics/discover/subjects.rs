@@ -72,6 +72,10 @@ fn project_name<'a>(all: &[Phrase<'a>], all_sources: usize) -> Option<&'a str> {
 /// Whether a longer topic accounts for a phrase, as "lock gate" may for "gate". It does if it has
 /// many of the phrase's mentions, or if titles have the phrase only as the end of the longer one.
 fn is_fragment(part: &Phrase<'_>, ranked: &[Phrase<'_>]) -> bool {
+    // "Routing" is what readers look up, even if the prose mostly says "routing system".
+    if part.is_headed_activity() {
+        return false;
+    }
     let mut wholes = ranked
         .iter()
         .filter(|whole| whole.candidate.contains(part.candidate));
