@@ -123,6 +123,7 @@ mod tests {
     use crate::format::{
         collector::{Collector, Kind},
         markdown, outline,
+        testing::read_texts,
     };
 
     #[test]
@@ -156,6 +157,18 @@ mod tests {
         assert!(label.with_backticks().ends_with("~~Free~~ `paid` seats"));
         let targets: Vec<_> = label.links().map(|(_, target)| target).collect();
         assert_eq!(targets, ["fares.md"]);
+    }
+
+    #[test]
+    fn the_end_of_a_long_title_is_not_lost() {
+        let title = format!("{}never", "word ".repeat(super::MAX_TITLE_BYTES));
+        let markdown = format!("!!! note \"{title}\"\n\n    Book.\n");
+        let asciidoc = format!(".{title}\nBook.\n");
+        for file in [("a.md", markdown.as_str()), ("a.adoc", asciidoc.as_str())] {
+            let blocks = read_texts(&[file]).blocks;
+            assert!(blocks[0].plain().ends_with("never"), "in {}", file.0);
+            assert_eq!(blocks[1].plain(), "Book.");
+        }
     }
 
     #[test]

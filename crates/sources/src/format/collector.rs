@@ -8,7 +8,7 @@ use evidence::{Block, Content, Place, Text, TextBuilder, Unit};
 
 use super::{
     Image, Reading,
-    boxes::OpenBoxes,
+    boxes::{MAX_TITLE_BYTES, OpenBoxes},
     code,
     marks::push_with_marks,
     table::{Layout, Span, TableBuilder},
@@ -136,6 +136,18 @@ impl Collector {
             self.text.push(": ", line);
         }
         self.boxes.open(Text::default());
+    }
+
+    /// Like [`Collector::open_box`], but a title that is too long for a label also becomes the
+    /// box's first paragraph, so that none of it is lost.
+    pub(super) fn open_box_keeping_title(&mut self, title: Text) {
+        self.open_box(title.clone());
+        if title.plain().len() > MAX_TITLE_BYTES
+            && self.table.is_none()
+            && let Some((first, last)) = title.line_span()
+        {
+            self.add(Content::Paragraph(title), first, last);
+        }
     }
 
     /// Like [`Collector::open_box`], for a title without markup that stands on `line`.

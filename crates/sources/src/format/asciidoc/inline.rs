@@ -12,7 +12,9 @@ use super::{
     paths::Paths,
     syntax::{Line, is_word_character},
 };
-use crate::format::{collector::Collector, markdown_as_plain, scripts::base_at_end};
+use crate::format::{
+    collector::Collector, markdown_as_plain, marks::push_blocks, scripts::base_at_end,
+};
 
 /// Markup that is nested deeper is kept as it is written. This bounds the recursion.
 const MAX_DEPTH: usize = 8;
@@ -194,16 +196,10 @@ impl<'a> InlineWriter<'a> {
         }
         let mut fragment = Collector::default();
         crate::format::html::read_fragment(html, line, &mut fragment);
-        let texts: Vec<_> = fragment
-            .into_reading()
-            .blocks
-            .iter()
-            .map(|it| it.plain().into_owned())
-            .collect();
         if html.starts_with("<br") {
             out.space();
         }
-        out.push(&texts.join(" ").replace('\n', " "), line);
+        push_blocks(&fragment.into_reading().blocks, line, out);
     }
 
     /// Writes text such as `[.line-through]#old#`.

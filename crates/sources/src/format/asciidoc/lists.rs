@@ -7,6 +7,7 @@ use super::{
     reader::{Metadata, Reader, admonition_prefix},
     syntax::{self, Line},
 };
+use crate::format::marks::push_with_marks;
 
 /// The signs that end a term, with the longest first.
 const TERM_ENDS: &[&str] = &["::::", ":::", "::", ";;"];
@@ -193,7 +194,7 @@ impl Reader<'_> {
         }
         let title = title.finish();
         let block_count = self.collector.reading.blocks.len();
-        self.collector.open_box(title.clone());
+        self.collector.open_box_keeping_title(title.clone());
         self.blocks(&description);
         // A block directly below a bare term is its description, as in a set of tabs.
         if description.is_empty()
@@ -207,7 +208,7 @@ impl Reader<'_> {
         self.collector.close_box();
         // A title labels only the blocks below it, so without any it would be lost.
         if !self.is_in_table && self.collector.reading.blocks.len() == block_count {
-            self.collector.text.push(title.plain(), lines[0].number);
+            push_with_marks(&title, lines[0].number, &mut self.collector.text);
             self.collector.end_text();
         }
         used

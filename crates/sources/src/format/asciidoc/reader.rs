@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         if title.is_empty() {
             return self.untitled_block(lines, metadata);
         }
-        self.collector.open_box(title.finish());
+        self.collector.open_box_keeping_title(title.finish());
         let used = self.untitled_block(lines, metadata);
         self.collector.close_box();
         used

@@ -15,7 +15,7 @@ use crate::format::{
     code::language_name,
     collector::{Collector, Kind},
     html,
-    marks::push_with_marks,
+    marks::push_blocks,
     rst,
     scripts::{MAX_SCRIPT_BYTES, Script, base_at_end},
 };
@@ -286,13 +286,12 @@ impl<'a> EventReader<'a> {
             // The HTML reader would end the open table, so it fills a collector of its own.
             let mut inner = Collector::default();
             html::read_fragment(&fragment, first_line, &mut inner);
-            for block in inner.into_reading().blocks {
-                self.blocks.text.space();
-                match block.prose() {
-                    Some(text) => push_with_marks(text, first_line, &mut self.blocks.text),
-                    None => self.blocks.text.push(&block.plain(), first_line),
-                }
-            }
+            self.blocks.text.space();
+            push_blocks(
+                &inner.into_reading().blocks,
+                first_line,
+                &mut self.blocks.text,
+            );
             return;
         }
         let blocks_before = self.blocks.reading.blocks.len();

@@ -143,7 +143,9 @@ impl<'a> Writer<'a> {
         self.collector.begin(Kind::Paragraph);
         for block in markdown::read(&markup.text).blocks {
             if let Some(label) = &block.label {
-                self.collector.open_titled_box(label.plain(), markup.first);
+                let mut title = TextBuilder::default();
+                push_with_marks(label, markup.first, &mut title);
+                self.collector.open_box(title.finish());
             }
             self.collector.add(block.content, markup.first, markup.last);
             if block.label.is_some() {

@@ -1,13 +1,13 @@
 //! Writes the scanner's output, and keeps each line inside the lists and quotes that it belongs to.
 
 use super::{Scanner, containers::Shape};
-use crate::format::markdown::{
-    box_kinds::default_title,
-    rewritten::{GAP, Marker, NOTHING, escaped},
+use crate::format::{
+    boxes::MAX_TITLE_BYTES,
+    markdown::{
+        box_kinds::default_title,
+        rewritten::{GAP, Marker, NOTHING, escaped},
+    },
 };
-
-/// A title of this length is more than a label shows, so it is also read as text.
-const MAX_TITLE_BYTES: usize = 300;
 
 /// The title of a box.
 #[derive(Clone, Copy)]
@@ -233,6 +233,7 @@ impl Scanner<'_> {
         // This keeps a `#` at the end of the title, as in "C #", from closing the heading.
         self.write(" #");
         self.end_line();
+        // A label shows only the start of a long title, so such a title is also read as text.
         if title_is_statement && markdown.len() > MAX_TITLE_BYTES {
             self.write_paragraph(&markdown);
         }
