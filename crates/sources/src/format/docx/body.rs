@@ -36,6 +36,8 @@ pub(super) struct Progress {
     pub(super) paragraphs: u32,
     /// Whether a picture was met, which tells a scan from an empty document.
     pub(super) has_pictures: bool,
+    /// Whether the page and the open tables are certain to be white behind the text.
+    pub(super) is_on_white: bool,
     /// The index of each block that is a heading only by its outline level or a derived style.
     pub(super) outlined_headings: Vec<usize>,
     /// The element name and the id of each visible reference to a note.
@@ -87,6 +89,11 @@ impl<'a> PartReader<'a> {
     pub(super) fn read_blocks(&mut self, parent: Element<'a>) {
         let mut blocks = Vec::new();
         find_blocks(parent, &mut blocks);
+        self.read_with_frames(&blocks);
+    }
+
+    /// Reads blocks that follow each other.
+    pub(super) fn read_sequence(&mut self, blocks: &[Element<'a>]) {
         let mut contents = Contents::default();
         let mut first_number = None;
         for (index, &block) in blocks.iter().enumerate() {
@@ -118,6 +125,7 @@ impl<'a> PartReader<'a> {
             styles: self.styles,
             paragraph_style: style,
             relationships: self.relationships,
+            is_on_white: self.progress.is_on_white,
             fields: &mut self.fields,
             contents,
         };

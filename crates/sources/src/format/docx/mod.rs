@@ -3,6 +3,7 @@
 //! The text is read as Word shows it with all tracked changes accepted. A DOCX has neither lines
 //! nor fixed pages, so its blocks are placed by paragraph number.
 
+mod backdrop;
 mod body;
 mod boxes;
 mod fields;
@@ -52,6 +53,7 @@ fn read(bytes: &[u8]) -> Result<Reading> {
         progress.numbering = Numbering::read(part.root(), &styles);
     }
     let body = document.root();
+    progress.is_on_white = backdrop::has_white_pages(body, &mut package, &relationships);
     PartReader::new(body, &styles, &relationships, &mut progress).read_story(body);
     read_notes(&mut package, &relationships, &styles, &mut progress)?;
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use super::{
     fields::Fields,
-    styles::{Style, Styles},
+    styles::{RunFormat, Style, Styles},
 };
 use crate::format::office::{Element, Inline, Look, Position, Relationships, SymbolFont};
 
@@ -14,6 +14,14 @@ const UNSEEN: &[&str] = &["del", "moveFrom", "rt", "pPr", "sdtPr", "sdtEndPr"];
 
 /// What a drawing can hold besides pictures and text boxes, and what a warning calls it.
 const UNREAD_DRAWINGS: &[(&str, &str)] = &[("chart", "a chart"), ("relIds", "a SmartArt diagram")];
+
+/// The size of a font, in half points, where no style gives one.
+const DEFAULT_SIZE: u16 = 20;
+
+/// Text that is moved by this share of the line's font size is an exponent or an index. Smaller
+/// text needs less. Slighter shifts only align one font with another.
+const MIN_SHIFT: f64 = 0.25;
+const MIN_SHIFT_OF_SMALLER: f64 = 0.08;
 
 /// What one paragraph holds.
 #[derive(Default)]
@@ -26,6 +34,10 @@ pub(super) struct Contents<'a> {
     pub(super) has_pictures: bool,
     /// The element name and the id of each reference to a footnote or an endnote.
     pub(super) note_references: Vec<(&'a str, String)>,
+    /// Whether any of its text is not bold.
+    pub(super) has_regular_text: bool,
+    /// The format of the last text on the baseline.
+    baseline: Option<RunFormat>,
 }
 
 /// Reads the runs of one paragraph.
@@ -33,6 +45,8 @@ pub(super) struct RunReader<'a, 'r> {
     pub(super) styles: &'r Styles,
     pub(super) paragraph_style: &'r Style,
     pub(super) relationships: &'r Relationships,
+    /// Whether the page and the table behind the paragraph are certain to be white.
+    pub(super) is_on_white: bool,
     pub(super) fields: &'r mut Fields,
     pub(super) contents: &'r mut Contents<'a>,
 }
@@ -66,8 +80,22 @@ impl<'a> RunReader<'a, '_> {
     fn read_run(&mut self, run: Element<'a>, link: Option<&Rc<str>>) {
         let format = self.styles.of_run(run.child("rPr"), self.paragraph_style);
         let is_hidden = format.hidden == Some(true);
+        let blends_in = self.is_on_white && format.white == Some(true) && !format.has_contrast;
+        let position = match format.position.unwrap_or_default() {
+            Position::Baseline => position_by_shift(format, self.contents.baseline),
+            position => position,
+        };
+        let has_text = run
+            .children_named("t")
+            .any(|text| !text.text().trim().is_empty());
+        if has_text && !is_hidden && !blends_in {
+            self.contents.has_regular_text |= format.bold != Some(true);
+            if position == Position::Baseline {
+                self.contents.baseline = Some(format);
+            }
+        }
         let mut look = Look {
-            position: format.position.unwrap_or_default(),
+            position,
             is_struck: format.struck == Some(true) || format.struck_twice == Some(true),
             link: link.or(self.fields.link.as_ref()).cloned(),
         };
@@ -84,6 +112,10 @@ impl<'a> RunReader<'a, '_> {
                 },
                 "instrText" => self.fields.push_code(child.text()),
                 _ if is_hidden || self.fields.hide_text() => {}
+                // White letters still take up room, and so keep their neighbours apart.
+                "t" | "sym" | "symEx" | "noBreakHyphen" if blends_in => {
+                    self.contents.text.push(" ", None, &Look::default());
+                }
                 name @ ("footnoteReference" | "endnoteReference") => {
                     let id = child.attribute("id").unwrap_or_default().into_owned();
                     self.contents.note_references.push((name, id));
@@ -145,6 +177,28 @@ impl<'a> RunReader<'a, '_> {
                 self.read_drawing(child);
             }
         }
+    }
+}
+
+/// Where a run stands that is moved up or down by hand, as seen from the text before it.
+fn position_by_shift(run: RunFormat, baseline: Option<RunFormat>) -> Position {
+    let Some(baseline) = baseline else {
+        return Position::Baseline;
+    };
+    let size = |format: RunFormat| f64::from(format.size.unwrap_or(DEFAULT_SIZE));
+    let shift = |format: RunFormat| f64::from(format.shift.unwrap_or(0));
+    let least = if size(run) < size(baseline) {
+        MIN_SHIFT_OF_SMALLER
+    } else {
+        MIN_SHIFT
+    };
+    let rise = (shift(run) - shift(baseline)) / size(baseline);
+    if shift(run) > 0.0 && rise >= least {
+        Position::Raised
+    } else if shift(run) < 0.0 && rise <= -least {
+        Position::Lowered
+    } else {
+        Position::Baseline
     }
 }
 

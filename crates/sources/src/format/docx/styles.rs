@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::backdrop::{has_shading, is_white};
 use crate::format::office::{Element, Position, SymbolFont};
 
 /// The style "Title" stands above "Heading 1".
@@ -23,6 +24,18 @@ const ROLES: &[(&str, Role)] = &[
     ("sourcecode", Role::Code),
     ("htmlpreformatted", Role::Code),
     ("preformattedtext", Role::Code),
+];
+
+/// These properties of a run make white letters visible.
+const EFFECTS: &[&str] = &[
+    "highlight",
+    "outline",
+    "shadow",
+    "emboss",
+    "imprint",
+    "glow",
+    "textOutline",
+    "textFill",
 ];
 
 const NOTE_MARK_STYLES: &[&str] = &["footnotereference", "endnotereference"];
@@ -48,6 +61,8 @@ pub(super) struct ParagraphFormat {
     /// The id of its list. The id 0 takes it out of an inherited list.
     pub(super) list: Option<u32>,
     pub(super) list_level: Option<usize>,
+    /// Whether it has a border at its side, as a box has and a mere dividing line has not.
+    pub(super) framed: Option<bool>,
 }
 
 impl ParagraphFormat {
@@ -63,6 +78,10 @@ impl ParagraphFormat {
             role,
             list: numbering.and_then(|numbering| numbering.number_property("numId")),
             list_level: numbering.and_then(|numbering| numbering.number_property("ilvl")),
+            framed: properties.child("pBdr").map(|borders| {
+                let side = borders.property("left").or(borders.property("start"));
+                side.is_some_and(|line| !matches!(&*line, "none" | "nil"))
+            }),
         }
     }
 
@@ -71,6 +90,7 @@ impl ParagraphFormat {
             role: self.role.or(inherited.role),
             list: self.list.or(inherited.list),
             list_level: self.list_level.or(inherited.list_level),
+            framed: self.framed.or(inherited.framed),
         }
     }
 }
@@ -81,7 +101,15 @@ pub(super) struct RunFormat {
     pub(super) hidden: Option<bool>,
     pub(super) struck: Option<bool>,
     pub(super) struck_twice: Option<bool>,
+    pub(super) bold: Option<bool>,
+    pub(super) white: Option<bool>,
+    /// Whether shading or an effect, at any level of its styles, may make white letters visible.
+    pub(super) has_contrast: bool,
     pub(super) position: Option<Position>,
+    /// How far it is moved above the baseline, in half points.
+    pub(super) shift: Option<i16>,
+    /// The size of its font in half points.
+    pub(super) size: Option<u16>,
     /// The inner `None` is an ordinary font.
     pub(super) font: Option<Option<SymbolFont>>,
     pub(super) is_note_mark: bool,
@@ -104,7 +132,15 @@ impl RunFormat {
             hidden: properties.switch("vanish"),
             struck: properties.switch("strike"),
             struck_twice: properties.switch("dstrike"),
+            bold: properties.switch("b"),
+            white: properties.property("color").map(|color| is_white(&color)),
+            has_contrast: has_shading(properties)
+                || properties
+                    .children()
+                    .any(|child| EFFECTS.contains(&child.name())),
             position,
+            shift: properties.number_property("position"),
+            size: properties.number_property("sz"),
             font,
             is_note_mark: false,
         }
@@ -115,7 +151,12 @@ impl RunFormat {
             hidden: self.hidden.or(inherited.hidden),
             struck: self.struck.or(inherited.struck),
             struck_twice: self.struck_twice.or(inherited.struck_twice),
+            bold: self.bold.or(inherited.bold),
+            white: self.white.or(inherited.white),
+            has_contrast: self.has_contrast || inherited.has_contrast,
             position: self.position.or(inherited.position),
+            shift: self.shift.or(inherited.shift),
+            size: self.size.or(inherited.size),
             font: self.font.or(inherited.font),
             is_note_mark: self.is_note_mark || inherited.is_note_mark,
         }
@@ -130,6 +171,7 @@ impl RunFormat {
         };
         Self {
             hidden: toggle(self.hidden, paragraph.hidden),
+            bold: toggle(self.bold, paragraph.bold),
             struck: toggle(self.struck, paragraph.struck),
             ..self.or(paragraph)
         }
@@ -155,6 +197,7 @@ impl Style {
         let named_role = role_of_name(&name).or_else(|| role_of_name(&simplified(id)));
         paragraph.role = named_role.or(paragraph.role);
         run.is_note_mark = NOTE_MARK_STYLES.contains(&name.as_str());
+        run.has_contrast |= has_shading(style);
         Self { paragraph, run }
     }
 
@@ -205,10 +248,12 @@ impl Styles {
         }
         let default_paragraph = default_id.and_then(|id| by_id.get(&*id).copied());
         let default_run = root.at(&["docDefaults", "rPrDefault", "rPr"]);
+        let mut default_run = default_run.map(RunFormat::read).unwrap_or_default();
+        default_run.has_contrast |= root.child("docDefaults").is_some_and(has_shading);
         Self {
             by_id,
             default_paragraph: default_paragraph.unwrap_or_default(),
-            default_run: default_run.map(RunFormat::read).unwrap_or_default(),
+            default_run,
         }
     }
 
@@ -237,6 +282,7 @@ impl Styles {
             own.role = None;
         }
         style.paragraph = own.or(style.paragraph);
+        style.run.has_contrast |= has_shading(properties);
         style
     }
 

@@ -1,6 +1,6 @@
 //! Reads a table (`tbl`), which holds rows (`tr`) of cells (`tc`).
 
-use super::{body::PartReader, boxes::BoxTitle, runs::shows_placeholder};
+use super::{backdrop::has_shading, body::PartReader, boxes::BoxTitle, runs::shows_placeholder};
 use crate::format::{office::Element, table::Span};
 
 /// Word allows no more columns.
@@ -18,6 +18,18 @@ struct Cell<'a> {
 
 impl<'a> PartReader<'a> {
     pub(super) fn read_table(&mut self, table: Element<'a>) {
+        let style = table
+            .child("tblPr")
+            .and_then(|properties| properties.property("tblStyle"));
+        let is_shaded =
+            has_shading(table) || style.is_some_and(|id| self.styles.get(&id).run.has_contrast);
+        let was_on_white = self.progress.is_on_white;
+        self.progress.is_on_white &= !is_shaded;
+        self.read_rows(table);
+        self.progress.is_on_white = was_on_white;
+    }
+
+    fn read_rows(&mut self, table: Element<'a>) {
         let rows = rows(table);
         if self.open_tables > 0 {
             self.read_inner_table(&rows);

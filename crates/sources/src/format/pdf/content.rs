@@ -6,10 +6,11 @@ use std::{
 };
 
 use diagnostic::{Diagnostic, Result};
-use evidence::{Block, Place, Text, Unit};
+use evidence::{Block, Place, Style, Text, TextBuilder, Unit};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::page::STRIKE;
 use crate::format::{Reading, corrupt, image_only};
 
 /// A warning names at most this many ranges of pages.
@@ -88,7 +89,7 @@ impl Content {
 
 impl Part {
     fn into_block(self) -> Block {
-        let text = Text::from_plain(&self.text);
+        let text = with_strikes(&self.text);
         let content = match self.kind {
             PartKind::Heading(level) => evidence::Content::Heading { level, text },
             PartKind::Paragraph => evidence::Content::Paragraph(text),
@@ -99,11 +100,16 @@ impl Part {
             },
             PartKind::Code => evidence::Content::Code {
                 language: "".into(),
-                text: self.text.trim_end().nfc().collect::<String>().into(),
+                text: self
+                    .text
+                    .replace(STRIKE, "")
+                    .trim_end()
+                    .nfc()
+                    .collect::<String>()
+                    .into(),
             },
             PartKind::Table(rows) => {
-                let cells =
-                    |row: &Vec<String>| row.iter().map(|cell| Text::from_plain(cell)).collect();
+                let cells = |row: &Vec<String>| row.iter().map(|cell| with_strikes(cell)).collect();
                 evidence::Content::Table(rows.iter().map(cells).collect())
             }
         };
@@ -112,13 +118,29 @@ impl Part {
             first: self.first_page,
             last: self.last_page,
         };
-        let label = self.label.map(|label| Arc::new(Text::from_plain(&label)));
+        let label = self.label.map(|label| Arc::new(with_strikes(&label)));
         Block {
             content,
             place,
             label,
         }
     }
+}
+
+/// Marks the text between each pair of [`STRIKE`] as struck. Neighbouring words share one mark.
+fn with_strikes(written: &str) -> Text {
+    let written = written
+        .replace(&format!("{STRIKE} {STRIKE}"), " ")
+        .replace(&format!("{STRIKE}{STRIKE}"), "");
+    let mut text = TextBuilder::default();
+    for (index, piece) in written.split(STRIKE).enumerate() {
+        if index % 2 == 1 {
+            text.open(Style::Struck);
+        }
+        text.push(piece, 1);
+        text.close(&Style::Struck);
+    }
+    text.finish()
 }
 
 impl Omission {

@@ -8,6 +8,10 @@ pub(super) const UNKNOWN: char = char::REPLACEMENT_CHARACTER;
 /// Stands for a part of a formula that no text can spell, because it is stacked or is a picture.
 pub(super) const TANGLED: char = '\u{FFFC}';
 
+/// Stands on both sides of struck text while it is a plain string. Unicode reserves this code for
+/// a program's own use.
+pub(super) const STRIKE: char = '\u{FDD0}';
+
 /// A page, turned so that most of its text is upright.
 #[derive(Debug, Default)]
 pub(super) struct Page {
@@ -36,13 +40,14 @@ pub(super) struct Glyph {
     pub(super) style: Style,
 }
 
-/// What a font's name and description say about its look.
+/// How a glyph looks, which is mostly what its font's name and description say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Style {
     pub(super) is_bold: bool,
     pub(super) is_italic: bool,
     pub(super) is_monospace: bool,
     pub(super) is_math: bool,
+    pub(super) is_struck: bool,
 }
 
 /// The extent of something drawn that is not text.

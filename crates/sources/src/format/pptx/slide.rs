@@ -122,12 +122,27 @@ impl SlideReader<'_, '_> {
                         self.blocks.close_box();
                         shapes = &rest[1..];
                     } else {
-                        self.add_paragraphs(title);
+                        self.add_shape_text(title);
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// Adds the text of one shape, in which a bold title labels the lines up to the next one.
+    fn add_shape_text(&mut self, paragraphs: &[Paragraph]) {
+        for section in paragraphs.chunk_by(|_, next| !(next.is_bold && can_be_title(next))) {
+            let (title, body) = section.split_at(1);
+            if title[0].is_bold && is_title_of(title, body) && !body[0].is_bold {
+                let title = self.joined(title);
+                self.blocks.open_box(title);
+                self.add_paragraphs(body);
+                self.blocks.close_box();
+            } else {
+                self.add_paragraphs(section);
+            }
+        }
     }
 
     fn add_graphic(&mut self, graphic: Element<'_>) -> Result<()> {
@@ -214,12 +229,19 @@ impl SlideReader<'_, '_> {
 /// Whether `title` is a few words that are no sentence, and `body` has a list or a sentence.
 fn is_title_of(title: &[Paragraph], body: &[Paragraph]) -> bool {
     let [title] = title else { return false };
-    let is_item = |paragraph: &Paragraph| matches!(paragraph.kind, Kind::Item { .. });
-    let words = title.text.to_text();
-    !is_item(title)
-        && length_in_words(words.plain()) <= MAX_BOX_TITLE_WORDS
-        && !words.plain().ends_with(['.', '。'])
+    can_be_title(title)
         && body
             .iter()
             .any(|line| is_item(line) || ends_sentence(line.text.to_text().plain()))
+}
+
+fn can_be_title(paragraph: &Paragraph) -> bool {
+    let words = paragraph.text.to_text();
+    !is_item(paragraph)
+        && length_in_words(words.plain()) <= MAX_BOX_TITLE_WORDS
+        && !words.plain().ends_with(['.', '。'])
+}
+
+fn is_item(paragraph: &Paragraph) -> bool {
+    matches!(paragraph.kind, Kind::Item { .. })
 }

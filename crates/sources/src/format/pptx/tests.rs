@@ -89,6 +89,22 @@ fn first_slide(shapes: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_bold_first_line_labels_the_rest_of_its_text_box() {
+    let label = |bold: u8| {
+        let title = format!("<p><r><rPr b='{bold}'/><t>Never do this</t></r></p>");
+        let shape = format!("<sp><txBody>{title}{}</txBody></sp>", line("", "Jump off."));
+        let blocks = read(&pptx(&shape, "")).unwrap().blocks;
+        let block = blocks
+            .iter()
+            .find(|block| block.plain() == "Jump off.")
+            .unwrap();
+        block.label.as_ref().map(|label| label.plain().to_owned())
+    };
+    assert_eq!(label(1).as_deref(), Some("Never do this"));
+    assert_eq!(label(0), None);
+}
+
+#[test]
 fn slides_come_in_order_with_their_notes_and_without_what_is_hidden() {
     let shapes = [
         placeholder(

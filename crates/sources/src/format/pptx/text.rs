@@ -85,6 +85,7 @@ pub(super) struct Paragraph {
     /// The number as it is shown, such as "3." or "(c)".
     pub(super) label: Option<String>,
     pub(super) text: Inline,
+    pub(super) is_bold: bool,
 }
 
 /// The paragraphs of a text body that hold anything.
@@ -129,9 +130,26 @@ pub(super) fn paragraphs(
                 Kind::Item { depth, number }
             }
         };
-        paragraphs.push(Paragraph { kind, label, text });
+        paragraphs.push(Paragraph {
+            kind,
+            label,
+            text,
+            is_bold: is_bold(element),
+        });
     }
     paragraphs
+}
+
+/// Whether all words of a paragraph are set in bold.
+fn is_bold(paragraph: Element<'_>) -> bool {
+    let has_words = |run: &Element<'_>| {
+        run.child("t")
+            .is_some_and(|text| !text.text().trim().is_empty())
+    };
+    let mut runs = paragraph.children_named("r").filter(has_words).peekable();
+    runs.peek().is_some()
+        && runs
+            .all(|run| run.child("rPr").and_then(|properties| properties.flag("b")) == Some(true))
 }
 
 fn read_runs(parent: Element<'_>, relationships: &Relationships, text: &mut Inline) {

@@ -224,3 +224,49 @@ fn notes_follow_the_text_and_their_marks_join_no_number() {
         ["¶1 p Pay 5 6 or 10 [2]", "¶3 p One.", "¶5 p Two."]
     );
 }
+
+#[test]
+fn text_that_is_moved_by_hand_is_an_exponent_or_an_index() {
+    let moved = |shift: i32, size: u32| {
+        let format = format!("<w:position w:val='{shift}'/><w:sz w:val='{size}'/>");
+        blocks(
+            &format!("<w:p>{}{}</w:p>", run("", "Give 10"), run(&format, "3")),
+            &[],
+        )
+    };
+    assert_eq!(moved(8, 14), ["¶1 p Give 10^3"]);
+    assert_eq!(moved(-4, 14), ["¶1 p Give 10_3"]);
+    assert_eq!(moved(1, 20), ["¶1 p Give 103"]);
+}
+
+#[test]
+fn white_text_is_left_out_only_where_nothing_can_lie_behind_it() {
+    let shading = "<w:shd w:val='clear' w:fill='000080'/>";
+    let white = |of_paragraph: &str, of_run: &str| {
+        let run = run(&format!("<w:color w:val='FFFFFF'/>{of_run}"), "White.");
+        format!("<w:p><w:pPr>{of_paragraph}</w:pPr>{run}</w:p>")
+    };
+    let is_read = |body: String| {
+        let styles = style(
+            "Dark",
+            &format!("<w:tblStylePr><w:tcPr>{shading}</w:tcPr></w:tblStylePr>"),
+        );
+        blocks(&(body + &paragraph("", "Plain.")), &[("styles", &styles)])
+            .concat()
+            .contains("White")
+    };
+    let table = |of_table: &str, of_cell: &str| {
+        let cell = format!("<w:tc><w:tcPr>{of_cell}</w:tcPr>{}</w:tc>", white("", ""));
+        format!("<w:tbl><w:tblPr>{of_table}</w:tblPr><w:tr>{cell}</w:tr></w:tbl>")
+    };
+    assert!(!is_read(white("", "")));
+    assert!(!is_read(table("", "")));
+    assert!(is_read(white(shading, "")));
+    assert!(is_read(white("", shading)));
+    assert!(is_read(white("", "<w:highlight w:val='black'/>")));
+    assert!(is_read(table("", shading)));
+    assert!(is_read(table("<w:tblStyle w:val='Dark'/>", "")));
+    assert!(is_read(
+        white("", "") + "<w:p><w:r><w:drawing><wp:anchor/></w:drawing></w:r></w:p>"
+    ));
+}

@@ -147,3 +147,24 @@ fn what_is_embedded_gets_a_warning() {
         ]
     );
 }
+
+#[test]
+fn a_bold_line_labels_the_bordered_paragraphs_below_it() {
+    let framed = |format: &str, text: &str| {
+        let border = "<w:pBdr><w:left w:val='single'/></w:pBdr>";
+        format!("<w:p><w:pPr>{border}</w:pPr>{}</w:p>", run(format, text))
+    };
+    let body = [
+        framed("<w:b/>", "Never do this"),
+        framed("", "Jump off."),
+        framed("<w:b/>", "Do this"),
+        framed("", "Wait."),
+        paragraph("", "Go."),
+    ];
+    let blocks = read(&docx(&body.concat(), &[])).unwrap().blocks;
+    let labels: Vec<_> = blocks
+        .iter()
+        .map(|block| block.label.as_deref().map(evidence::Text::plain))
+        .collect();
+    assert_eq!(labels, [Some("Never do this"), Some("Do this"), None]);
+}

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use hayro_font::kurbo::{Affine, Vec2};
 
-use super::{color::Color, path::Path, visibility};
+use super::{color::Color, path::Path, strikes, visibility};
 use crate::format::pdf::page::{Glyph, Page, Point, Rect, Shape, ShapeKind, Style, TANGLED};
 
 /// A filled box that is thinner than this many points is a line.
@@ -54,6 +54,10 @@ pub(super) struct Fill {
 }
 
 impl DrawnGlyph {
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
     /// A point in the middle of a lower-case letter.
     pub(super) fn center(&self) -> Point {
         let up = Vec2::new(self.direction.y, -self.direction.x);
@@ -204,6 +208,7 @@ impl Canvas {
                 style: glyph.style,
             });
         }
+        strikes::mark_struck_glyphs(&mut page);
         page
     }
 }

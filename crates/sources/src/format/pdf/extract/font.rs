@@ -211,6 +211,7 @@ fn style_of(font: &Dict<'_>) -> Style {
     let flags: u32 = descriptor.get("Flags").unwrap_or(0);
     let weight: f64 = descriptor.get("FontWeight").unwrap_or(400.0);
     Style {
+        is_struck: false,
         is_bold: is_named(BOLD_NAMES) || flags & FORCE_BOLD_FLAG != 0 || weight >= 600.0,
         is_italic: is_named(ITALIC_NAMES) || flags & ITALIC_FLAG != 0,
         is_monospace: is_named(MONOSPACE_NAMES) && !name.contains("monotype"),

@@ -7,6 +7,8 @@ mod font;
 mod interpreter;
 mod layers;
 mod path;
+mod redactions;
+mod strikes;
 mod visibility;
 
 use diagnostic::Result;

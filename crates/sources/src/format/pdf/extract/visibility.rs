@@ -1,8 +1,11 @@
 //! Decides which of the drawn glyphs a person can see.
 
+use std::mem;
+
 use super::{
     canvas::{Canvas, DrawnGlyph, Fill, Ink},
     color::Color,
+    redactions,
 };
 use crate::format::pdf::page::{Rect, ShapeKind};
 
@@ -34,16 +37,22 @@ pub(super) fn remove_hidden_glyphs(canvas: &mut Canvas) -> bool {
 
     let fills = &canvas.fills;
     canvas.glyphs.retain(|glyph| {
-        let (below, above) = fills.split_at(glyph.fills_below);
-        if glyph.size < MIN_SIZE || is_painted_over(glyph, above) {
-            return false;
-        }
-        match glyph.ink {
+        let is_shown = match glyph.ink {
             Ink::Invisible => is_scan && is_on_image(glyph),
-            Ink::Plain(color) => !blends_in(glyph, color, below),
-            Ink::Other => true,
-        }
+            Ink::Plain(color) if color.looks_like(Color::WHITE) => {
+                !blends_in(glyph, color, &fills[..glyph.fills_below])
+            }
+            _ => true,
+        };
+        is_shown && glyph.size >= MIN_SIZE
     });
+    // A reader sees that something is missing under a box, or in a box of the text's own colour.
+    canvas.glyphs = redactions::replace_covered(mem::take(&mut canvas.glyphs), |glyph| {
+        let (below, above) = fills.split_at(glyph.fills_below);
+        is_painted_over(glyph, above)
+            || matches!(glyph.ink, Ink::Plain(color) if blends_in(glyph, color, below))
+    });
+    redactions::mark_bars(&mut canvas.glyphs, fills);
     is_scan
 }
 

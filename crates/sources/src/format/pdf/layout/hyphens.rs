@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::sheet::Sheet;
+use crate::format::pdf::page::STRIKE;
 
 const HYPHENS: &[char] = &['-', '‐'];
 const SOFT_HYPHEN: char = '\u{AD}';
@@ -40,10 +41,12 @@ impl Vocabulary {
                 && before.ends_with(|c: char| !c.is_whitespace())
             {
                 let head = before
+                    .trim_end_matches(STRIKE)
                     .rsplit(|c| !is_word_character(c))
                     .next()
                     .unwrap_or_default();
                 let tail = line
+                    .trim_start_matches(STRIKE)
                     .split(|c| !is_word_character(c))
                     .next()
                     .unwrap_or_default();

@@ -179,6 +179,7 @@ fn shared_style(spans: &[Span]) -> Style {
         is_monospace: is_shared(|style| style.is_monospace)
             || spans.iter().all(|span| span.style.is_monospace),
         is_math: is_shared(|style| style.is_math),
+        is_struck: is_shared(|style| style.is_struck),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes a line as plain text in which exponents, indices and footnote marks keep their meaning.
 
 use super::{line::Line, span::Span, table::Rule};
-use crate::format::pdf::page::Rect;
+use crate::format::pdf::page::{Rect, STRIKE};
 
 /// Raised text that reads the same on the baseline: the endings of ordinals, and signs.
 const PLAIN_WHEN_RAISED: &[&str] = &[
@@ -151,13 +151,13 @@ fn runs(line: &Line) -> Vec<Run> {
                 if span.follows_space {
                     run.text.push(' ');
                 }
-                run.text.push_str(&span.text);
+                run.text.push_str(&written(span));
                 run.bounds = run.bounds.union(bounds);
             }
             last => {
                 let is_stacked = last.is_some_and(|last| span.left < last.bounds.x1 - 1.0);
                 runs.push(Run {
-                    text: span.text.clone(),
+                    text: written(span),
                     height,
                     bounds,
                     follows_space: span.follows_space && !is_stacked,
@@ -166,6 +166,17 @@ fn runs(line: &Line) -> Vec<Run> {
         }
     }
     runs
+}
+
+/// A span's text with its strike. A last hyphen stays outside, since it may only break a word.
+fn written(span: &Span) -> String {
+    if !span.style.is_struck {
+        return span.text.clone();
+    }
+    match span.text.strip_suffix('-') {
+        Some(head) if !head.is_empty() => format!("{STRIKE}{head}{STRIKE}-"),
+        _ => format!("{STRIKE}{}{STRIKE}", span.text),
+    }
 }
 
 fn height_of(span: &Span, line: &Line) -> Height {

@@ -82,3 +82,49 @@ fn a_filled_form_field_is_reported() {
     };
     assert!(pdf.warnings()[0].starts_with("form-fields: "));
 }
+
+#[test]
+fn a_blacked_out_word_leaves_a_mark() {
+    let around = |word: &str| text(50, 100, "Dogs are") + word + &text(106, 100, "allowed here.");
+    let word = text(89, 100, "not");
+    let bar = "88 697 15 12 re f\n";
+    for page in [
+        around(&word) + bar,
+        bar.to_owned() + &around(&word),
+        around("") + bar,
+    ] {
+        assert_eq!(
+            Pdf::of_page(&[page]).texts(),
+            ["Dogs are […] allowed here."]
+        );
+    }
+}
+
+#[test]
+fn a_word_that_is_covered_and_written_anew_leaves_no_mark() {
+    let pdf = Pdf::of_page(&[
+        text(50, 100, "Dogs are not"),
+        "q 1 g 87 697 20 12 re f Q\n".to_owned(),
+        text(89, 100, "now allowed here."),
+    ]);
+    assert_eq!(pdf.texts(), ["Dogs are now allowed here."]);
+}
+
+#[test]
+fn only_a_line_through_the_middle_of_words_strikes_them() {
+    let struck = |from, to| {
+        let pdf = Pdf::of_page(&[text(50, 100, "Dogs are not allowed here."), rule(from, to)]);
+        let blocks = pdf.read().unwrap().blocks;
+        let evidence::Content::Paragraph(text) = &blocks[0].content else {
+            panic!("expected a paragraph");
+        };
+        assert_eq!(text.plain(), "Dogs are not allowed here.");
+        let marks = text.marks().iter();
+        marks
+            .map(|mark| text.plain()[mark.range.clone()].to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(struck((73, 97), (101, 97)), ["are not"]);
+    assert!(struck((73, 101), (101, 101)).is_empty());
+    assert!(struck((20, 97), (400, 97)).is_empty());
+}

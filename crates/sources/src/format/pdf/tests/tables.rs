@@ -119,3 +119,18 @@ fn a_small_tight_table_keeps_its_empty_cells() {
     let pdf = Pdf::of_page(&[rows(&[60, 96, 130], 200, &table)]);
     assert_eq!(pdf.texts(), ["Name | Debit | Credit\nAnn |  | 5"]);
 }
+
+#[test]
+fn a_cell_that_is_centred_over_two_rows_is_repeated_in_both() {
+    let mut page = vec![text(60, 239, "Car"), rule((150, 236), (350, 236))];
+    let printed = ["Item|Adult|Child", "Bike|2|1", "|5|3", "|6|4", "Bus|9|8"];
+    for (row, y) in printed.into_iter().zip((194..).step_by(18)) {
+        page.push(rows(&[60, 160, 260], y, &[row]));
+    }
+    page.extend([182, 200, 218, 254, 272].map(|y| rule((50, y), (350, y))));
+    page.extend([50, 150, 250, 350].map(|x| rule((x, 182), (x, 272))));
+    assert_eq!(
+        Pdf::of_page(&page).texts(),
+        ["Item | Adult | Child\nBike | 2 | 1\nCar | 5 | 3\nCar | 6 | 4\nBus | 9 | 8"]
+    );
+}

@@ -73,7 +73,10 @@ pub(super) fn table(rows: &[Vec<Line>], rules: &Rules) -> Option<Table> {
             }
         }
         let baseline = row[0].baseline;
-        let above = rows[index.saturating_sub(1)][0].baseline;
+        // A cell that is centred over two rows stands level with the rule between them, so the
+        // search starts at the middle of the row above and not at its baseline.
+        let above = &rows[index.saturating_sub(1)][0];
+        let above = above.baseline - 0.5 * above.size;
         let is_ruled_off = |column: &Column| {
             let gap = Rect::new(
                 column.left,
