@@ -2,6 +2,7 @@
 
 mod facts;
 mod filler;
+mod labels;
 mod parts;
 mod title;
 
@@ -56,6 +57,7 @@ impl Document {
             images,
             mut contents_links,
             anchors,
+            bold_titles,
             ..
         } = reading;
         facts::take_titled_header(&mut blocks, &mut fields);
@@ -69,6 +71,7 @@ impl Document {
         let mut parts = parts::split_at_headings(blocks);
         let facts = facts::take(&fields, &mut parts);
         for part in &mut parts {
+            labels::apply_bold_titles(&mut part.blocks, &bold_titles);
             contents_links.extend(filler::remove(part));
         }
         parts::add_images(&mut parts, images);
@@ -82,7 +85,7 @@ impl Document {
             .filter(|part| !part.blocks.is_empty() || !part.images.is_empty())
             .map(|part| Section {
                 headings: part.headings,
-                passages: Passage::cut(part.blocks),
+                passages: labels::cut_keeping_lead_ins(part.blocks),
                 images: part.images,
             })
             .collect();

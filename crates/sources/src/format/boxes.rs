@@ -84,17 +84,7 @@ impl OpenBoxes {
             .iter()
             .flat_map(|open| [&open.title, &open.heading])
         {
-            let shown = shortened(title);
-            if shown.is_empty() {
-                continue;
-            }
-            if !label.is_empty() {
-                label.push(LABEL_SEPARATOR, 1);
-            }
-            push_with_marks(&shown, 1, &mut label);
-            if title.plain().len() > MAX_TITLE_BYTES {
-                label.push(" …", 1);
-            }
+            push_title(title, &mut label);
         }
         let label = label.finish();
         self.label = if label.is_empty() {
@@ -102,6 +92,30 @@ impl OpenBoxes {
         } else {
             Some(Arc::new(label))
         };
+    }
+}
+
+/// The label of what stands under `title`, inside the boxes whose label is `outer`.
+pub(crate) fn label_within(outer: Option<&Text>, title: &Text) -> Arc<Text> {
+    let mut label = TextBuilder::default();
+    if let Some(outer) = outer {
+        push_with_marks(outer, 1, &mut label);
+    }
+    push_title(title, &mut label);
+    Arc::new(label.finish())
+}
+
+fn push_title(title: &Text, label: &mut TextBuilder) {
+    let shown = shortened(title);
+    if shown.is_empty() {
+        return;
+    }
+    if !label.is_empty() {
+        label.push(LABEL_SEPARATOR, 1);
+    }
+    push_with_marks(&shown, 1, label);
+    if title.plain().len() > MAX_TITLE_BYTES {
+        label.push(" …", 1);
     }
 }
 

@@ -17,6 +17,9 @@ use super::{
 /// Items that are nested deeper get this depth, so that no page is indented without bound.
 pub(super) const MAX_LIST_DEPTH: u8 = 8;
 
+/// An icon such as a tick stands for a word. A longer description is that of a picture.
+pub(super) const MAX_ICON_DESCRIPTION_BYTES: usize = 20;
+
 /// The code of the warning for text that is left out because it cannot be read with confidence.
 pub(super) const UNREAD_TEXT: &str = "unread-text";
 

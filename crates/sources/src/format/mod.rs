@@ -41,7 +41,7 @@ use self::errors::{corrupt, encrypted, image_only};
 #[cfg(test)]
 use self::testing::outline;
 pub(crate) use self::{
-    boxes::LABEL_SEPARATOR,
+    boxes::{LABEL_SEPARATOR, label_within},
     errors::too_large,
     includes::Includes,
     reader::{DEFAULT_MAX_BYTES, Input},

@@ -1,5 +1,7 @@
 //! What a format declares, what its reader is given, and what the reader returns.
 
+use std::collections::BTreeMap;
+
 use diagnostic::{Diagnostic, Result};
 use evidence::{Block, Place};
 use project::Cache;
@@ -55,6 +57,9 @@ pub struct Reading {
     pub anchors: Vec<String>,
     /// What could not be read, and where.
     pub warnings: Vec<Diagnostic>,
+    /// The paragraphs in bold type that title the blocks after them, by their place and their
+    /// text, with the number of those blocks.
+    pub(crate) bold_titles: BTreeMap<(Place, String), usize>,
 }
 
 /// Starts the target of a link that names an anchor instead of a file.

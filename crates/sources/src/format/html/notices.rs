@@ -22,6 +22,9 @@ static BOX_WORDS: Words = word_set!("admonition admonitionblock callout");
 /// Words that make a class the name of a box if a kind stands beside them.
 static FRAME_WORDS: Words = word_set!("alert aside block box macro message notecard notice panel");
 
+/// Words that make a class the name of a box if the element starts with a title.
+static TITLED_FRAME_WORDS: Words = word_set!("alert box card notice panel");
+
 /// Words in the classes of a box's title.
 static TITLE_WORDS: Words = word_set!("header heading label title");
 
@@ -49,6 +52,10 @@ pub(super) enum Title<'a> {
 
 /// The title of `element`, if it is a box around a note or a warning.
 pub(super) fn title_of(element: Node<'_>) -> Option<Title<'_>> {
+    if element.name() == "fieldset" {
+        let legend = element.children().find(|child| child.name() == "legend");
+        return legend.filter(|_| !has_heading(element)).map(Title::Element);
+    }
     if !matches!(
         element.name(),
         "aside" | "blockquote" | "div" | "figure" | "p" | "section"
@@ -58,6 +65,7 @@ pub(super) fn title_of(element: Node<'_>) -> Option<Title<'_>> {
     let mut is_box = ["note", "doc-notice", "doc-tip"]
         .iter()
         .any(|role| element.has("role", role));
+    let mut is_frame = element.name() == "blockquote";
     let mut kind = None;
     for class in element.list("class") {
         let words = words_of(class);
@@ -65,6 +73,7 @@ pub(super) fn title_of(element: Node<'_>) -> Option<Title<'_>> {
             continue;
         }
         is_box |= any_in(&words, &BOX_WORDS);
+        is_frame |= any_in(&words, &TITLED_FRAME_WORDS);
         let names_box = words.len() == 1
             || element.name() == "aside"
             || any_in(&words, &BOX_WORDS)
@@ -76,7 +85,10 @@ pub(super) fn title_of(element: Node<'_>) -> Option<Title<'_>> {
         }
     }
     if !is_box && kind.is_none() && !is_aside_with_notice(element) {
-        return None;
+        if !is_frame || has_heading(element) {
+            return None;
+        }
+        return title_element(element).map(Title::Element);
     }
     if let Some(title) = title_element(element) {
         return Some(Title::Element(title));
@@ -85,6 +97,11 @@ pub(super) fn title_of(element: Node<'_>) -> Option<Title<'_>> {
         Some(kind) if !starts_with(element, &KINDS) => Title::Kind(capitalize(&kind)),
         _ => Title::None,
     })
+}
+
+/// A frame with headings may lay out a whole page, whose sections must not become labels.
+fn has_heading(frame: Node<'_>) -> bool {
+    frame.elements().any(Node::is_heading)
 }
 
 /// Whether this is an aside that starts like a notice, or that has a title such as Sphinx's.

@@ -8,6 +8,8 @@ use pulldown_cmark::{BrokenLink, CodeBlockKind, Event, LinkType, Options, Parser
 use super::{
     Context,
     attributes::Attributes,
+    bold_titles::BoldTitles,
+    is_icon_in_sentence,
     rewritten::{Marker, Rewritten},
 };
 use crate::format::{
@@ -63,9 +65,12 @@ pub(super) fn read(rewritten: &Rewritten, context: Option<&Context<'_>>, blocks:
         Some((format!("{ANCHOR_PREFIX}{name}").into(), "".into()))
     };
     let parser = Parser::new_with_broken_link_callback(text, options, Some(resolve));
+    let mut bold_titles = BoldTitles::default();
     for (event, range) in parser.into_offset_iter() {
-        reader.handle(event, range);
+        reader.handle(event.clone(), range.clone());
+        bold_titles.watch(&event, range, text, &mut reader.blocks.reading);
     }
+    bold_titles.close(&mut reader.blocks.reading);
     while !reader.boxes.is_empty() {
         reader.close_box();
     }
@@ -131,8 +136,9 @@ impl<'a> EventReader<'a> {
                 }
             }
             Event::Start(tag) => self.start(tag, first_line),
+            Event::End(TagEnd::Image) => self.end_image(range.end, first_line),
             Event::End(tag) => self.end(tag, first_line, last_line),
-            // An image's alternative text is not part of the sentence around it.
+            // Only the image's end shows whether its description is part of the sentence.
             Event::Text(text) | Event::Code(text) if !self.open_images.is_empty() => {
                 self.image_description.push_str(&text)
             }
@@ -226,13 +232,20 @@ impl<'a> EventReader<'a> {
             TagEnd::Table => self.close_table(last_line),
             TagEnd::Strikethrough => self.blocks.text.close(&Style::Struck),
             TagEnd::Link => self.blocks.text.close(&Style::Link(String::new())),
-            TagEnd::Image => {
-                let target = self.open_images.pop().unwrap_or_default();
-                let description = mem::take(&mut self.image_description);
-                self.blocks.add_image(&target, &description, first_line);
-            }
             _ => {}
         }
+    }
+
+    /// Ends the image whose markup stops at the offset `end`.
+    fn end_image(&mut self, end: usize, line: u32) {
+        let target = self.open_images.pop().unwrap_or_default();
+        let description = mem::take(&mut self.image_description);
+        if !self.blocks.text.is_empty()
+            && is_icon_in_sentence(&description, &self.rewritten.text[end..])
+        {
+            self.blocks.text.push(&format!(" {description} "), line);
+        }
+        self.blocks.add_image(&target, &description, line);
     }
 
     fn open_link(&mut self, written: &str) {

@@ -5,6 +5,7 @@
 //! also be prose counts only where [`dialect`] finds other signs of its dialect.
 
 mod attributes;
+mod bold_titles;
 mod box_kinds;
 mod dialect;
 mod events;
@@ -21,7 +22,8 @@ use project::RelPath;
 pub(super) use self::scan::{HIDING_TAGS, shown_cell_code};
 use self::{dialect::Dialect, paths::NoFiles, rewritten::Rewritten};
 use super::{
-    DEFAULT_MAX_BYTES, Format, Includes, Input, Reading, collector::Collector,
+    DEFAULT_MAX_BYTES, Format, Includes, Input, Reading,
+    collector::{Collector, MAX_ICON_DESCRIPTION_BYTES},
     frontmatter_fields::split_fields,
 };
 use crate::frontmatter;
@@ -103,4 +105,13 @@ fn read_file(file: &str, path: &RelPath, includes: &Includes<'_>) -> Reading {
 fn read_body(body: &str, first_line: u32, context: &Context<'_>, blocks: &mut Collector) {
     let rewritten = scan::rewrite(body, first_line, context, blocks);
     events::read(&rewritten, Some(context), blocks);
+}
+
+/// Whether an image that follows text is an icon that stands for a word of the sentence, such as
+/// "not". `after` is the markup after it. An image at either end of a line is mostly a badge.
+fn is_icon_in_sentence(description: &str, after: &str) -> bool {
+    (1..=MAX_ICON_DESCRIPTION_BYTES).contains(&description.len())
+        && after
+            .trim_start_matches(' ')
+            .starts_with(char::is_alphanumeric)
 }

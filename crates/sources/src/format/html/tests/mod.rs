@@ -81,7 +81,7 @@ fn a_fragment_keeps_its_furniture_and_loses_what_is_hidden() {
                 <footer><img src=map.png alt=Map>Also kept.</footer>";
     read_fragment(html, 10, &mut blocks);
     let reading = blocks.into_reading();
-    assert_eq!(outline(&reading), ["L10 p Kept.", "L11 p Also kept."]);
+    assert_eq!(outline(&reading), ["L10 p Kept.", "L11 p Map Also kept."]);
     assert_eq!(reading.images[0].target, "map.png");
     assert_eq!(reading.images[0].description, "Map");
 }

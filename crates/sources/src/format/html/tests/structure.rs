@@ -154,3 +154,28 @@ fn struck_text_stays_struck() {
         .collect();
     assert_eq!(struck, [true, true, true, false]);
 }
+
+#[test]
+fn the_title_of_a_panel_a_card_or_a_fieldset_labels_its_text() {
+    for html in [
+        "<div class=panel><div class=panelHeader><b>Never</b></div>\
+         <div class=panelContent><p>Jump.</p></div></div>",
+        "<div class=card><div class=card-header>Never</div><div class=card-body>Jump.</div></div>",
+        "<fieldset><legend>Never</legend><p>Jump.</p></fieldset>",
+        "<blockquote><p><b>Never</b></p><p>Jump.</p></blockquote>",
+    ] {
+        assert_eq!(blocks(html), ["p [Never] Jump."], "in {html}");
+    }
+    assert_eq!(
+        blocks("<div class=panel><div class=title>Guide</div><h2>Fares</h2><p>Pay.</p></div>"),
+        ["p Guide", "h2 Fares", "p Pay."]
+    );
+}
+
+#[test]
+fn an_icon_in_a_sentence_is_read_as_its_description() {
+    assert_eq!(
+        text("<p>Dogs are <img alt=not> allowed <img alt=here>.</p><p><img alt=Dog></p>"),
+        "Dogs are not allowed here."
+    );
+}

@@ -6,12 +6,15 @@ use super::{
     Writer,
     scripts::{is_note_link, is_numerator},
 };
-use crate::format::html::{
-    elements::{inline_style, is_block},
-    hidden::is_tex,
-    math,
-    styles::Properties,
-    tree::Node,
+use crate::format::{
+    collector::MAX_ICON_DESCRIPTION_BYTES,
+    html::{
+        elements::{inline_style, is_block},
+        hidden::is_tex,
+        math,
+        styles::Properties,
+        tree::Node,
+    },
 };
 
 /// The characters that the font Symbol shows in place of others, as pairs.
@@ -133,7 +136,10 @@ impl<'a> Writer<'a> {
     pub(super) fn write_inline(&mut self, element: Node<'a>) {
         match element.name() {
             "br" => self.space(),
-            "img" => self.add_image(element),
+            "img" => {
+                self.write_icon(element);
+                self.add_image(element);
+            }
             "a" => self.write_link(element),
             "math" | "m:math" | "mml:math" => self.write_formula(element),
             _ if is_tex(element) => self.write_marked(element, Style::Code),
@@ -159,6 +165,27 @@ impl<'a> Writer<'a> {
             return;
         }
         self.write_marked(link, Style::Link(target.trim().to_owned()));
+    }
+
+    /// Writes the description of an icon that stands in a line of text, since it may say "not".
+    fn write_icon(&mut self, image: Node<'_>) {
+        let description = image.attribute("alt").unwrap_or_default().trim();
+        let precedes_text = image.next_sibling().is_some_and(Node::is_visible_text);
+        // An image in a heading is a logo or a badge, and text flows around one that is aligned.
+        let is_apart = image.ancestors().any(Node::is_heading)
+            || image.has("align", "left")
+            || image.has("align", "right");
+        if (1..=MAX_ICON_DESCRIPTION_BYTES).contains(&description.len())
+            && (precedes_text || !self.blocks.text.is_empty())
+            && !is_apart
+        {
+            self.space();
+            self.push(description, image.line());
+            let next_text = image.next_sibling().and_then(Node::as_text);
+            if next_text.is_none_or(|text| text.starts_with(char::is_alphanumeric)) {
+                self.space();
+            }
+        }
     }
 
     fn add_image(&mut self, image: Node<'_>) {

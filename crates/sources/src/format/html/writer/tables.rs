@@ -4,6 +4,7 @@ use std::mem;
 
 use super::Writer;
 use crate::format::{
+    collector::MAX_ICON_DESCRIPTION_BYTES,
     html::{
         elements::{is_cell, is_row_group},
         tree::Node,
@@ -16,9 +17,6 @@ const MAX_DATA_CELL_BYTES: usize = 1500;
 
 /// A table with this many rows of several values holds data, even if a cell holds much else.
 const MIN_GRID_ROWS: usize = 3;
-
-/// A cell may consist of an icon such as a tick. A longer description is that of a picture.
-const MAX_ICON_DESCRIPTION_BYTES: usize = 20;
 
 /// The parts of a table, without those of the tables inside it.
 #[derive(Default)]

@@ -21,6 +21,10 @@ const TAB_SIGNS: &[&str] = &["===", "===+", "===!"];
 /// The headings in this division of Quarto name its tabs. A box keeps them from starting sections.
 const TAB_SET: &str = "panel-tabset";
 
+/// This division of Quarto holds what the speaker says, which the slide does not show.
+const NOTES: &str = "notes";
+const NOTES_LABEL: &str = "Speaker notes";
+
 /// What follows these names in a `///` block configures it, and is no title.
 const UNTITLED_BLOCKS: &[&str] = &[
     "html",
@@ -124,6 +128,7 @@ impl<'a> Scanner<'a> {
         match kind_of(name) {
             Some(kind) => self.open_box(Title::or_kind(title, kind)),
             None if !title.is_empty() => self.open_box(Title::Statement(title)),
+            None if self.holds_notes(name) => self.open_box(Title::Name(NOTES_LABEL)),
             None if name == TAB_SET => self.open_box(Title::Name("")),
             None => {}
         }
@@ -131,6 +136,10 @@ impl<'a> Scanner<'a> {
         if fence.info.ends_with(":::") && title.contains(' ') {
             self.close_containers(self.containers.len() - 1);
         }
+    }
+
+    fn holds_notes(&self, class: &str) -> bool {
+        self.context.dialect.quarto && class == NOTES
     }
 
     /// Whether `::: name` asks mkdocstrings for the documentation of an object in the code.
@@ -165,6 +174,9 @@ impl<'a> Scanner<'a> {
         match attributes.classes().find_map(kind_of) {
             Some(kind) => self.open_box(Title::or_kind(title, kind)),
             None if !title.is_empty() => self.open_box(Title::Name(title)),
+            None if attributes.classes().any(|class| self.holds_notes(class)) => {
+                self.open_box(Title::Name(NOTES_LABEL))
+            }
             None if attributes.classes().any(|class| class == TAB_SET) => {
                 self.open_box(Title::Name(""))
             }

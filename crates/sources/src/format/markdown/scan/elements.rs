@@ -184,15 +184,22 @@ impl<'a> Scanner<'a> {
             }
         } else if let Some(text) = text {
             let is_alone = self.stands_alone(tag.length) && !self.in_paragraph;
-            match attributes.first_of(TARGET_KEYS) {
+            let target = attributes.first_of(TARGET_KEYS);
+            let description = attributes.get("description").filter(|_| is_alone);
+            if let (None, Some(description)) = (target, description) {
+                self.start_box(Title::Name(text));
+                self.write_paragraph(description);
+                self.write_marker(Marker::CloseBox);
+                self.skip(tag.length);
+                return;
+            }
+            match target {
                 Some(target) => self.write_phrase(&link(text, &self.expand_target(target))),
                 // By itself, such an element is a widget, and its text is no statement.
                 None if is_alone && attributes.first_of(&["text", "content"]).is_none() => {}
                 None => self.write_phrase(text),
             }
-            if let Some(description) = attributes.get("description")
-                && is_alone
-            {
+            if let Some(description) = description {
                 self.write(": ");
                 self.write_phrase(description);
             }

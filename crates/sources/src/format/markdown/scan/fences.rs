@@ -104,6 +104,11 @@ impl<'a> Scanner<'a> {
 
     /// Moves to the end of the line that closes `fence`, and returns the lines in between.
     pub(super) fn take_fenced_text(&mut self, fence: Fence<'_>) -> String {
+        self.take_fenced_block(fence).0
+    }
+
+    /// Like [`Scanner::take_fenced_text`], but also tells whether a line closes the fence.
+    fn take_fenced_block(&mut self, fence: Fence<'_>) -> (String, bool) {
         let indent_limit = if self.indents_freely() {
             fence.indent + CODE_INDENT
         } else {
@@ -115,12 +120,12 @@ impl<'a> Scanner<'a> {
             self.go_to(line.end);
             let closes = Fence::of(line).is_some_and(|other| fence.is_closed_by(other));
             if closes && line.indent() < indent_limit {
-                break;
+                return (text, true);
             }
             line.skip_columns(fence.indent);
             line.append_to(&mut text);
         }
-        text
+        (text, false)
     }
 
     fn code_block(&mut self, fence: Fence<'a>) {
@@ -135,7 +140,7 @@ impl<'a> Scanner<'a> {
         if let Some(title) = title {
             self.start_box(Title::Name(title));
         }
-        let text = self.take_fenced_text(fence);
+        let (text, is_closed) = self.take_fenced_block(fence);
         let shown = if is_chunk {
             shown_code(&text, &attributes, self.context)
         } else {
@@ -151,6 +156,9 @@ impl<'a> Scanner<'a> {
                 code,
                 first_line,
             );
+        } else if !is_closed {
+            let what = "the text after a hidden block of code that is never closed";
+            self.blocks.warn_of_unread_text(what, first_line);
         }
         if title.is_some() {
             self.write_marker(Marker::CloseBox);

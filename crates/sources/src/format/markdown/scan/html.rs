@@ -12,7 +12,8 @@ use crate::format::{
     markdown::{
         attributes::Attributes,
         box_kinds::kind_of,
-        rewritten::{Marker, NOTHING},
+        is_icon_in_sentence,
+        rewritten::{Marker, NOTHING, escaped},
     },
     table::Span,
 };
@@ -177,8 +178,15 @@ impl<'a> Scanner<'a> {
         match name {
             _ if is_empty && !attributes.named.is_empty() => self.skip(tag.length),
             "img" => {
+                let description = attributes.get("alt").unwrap_or_default();
                 if let Some(source) = attributes.get("src") {
-                    self.add_image(source, attributes.get("alt").unwrap_or_default());
+                    self.add_image(source, description);
+                }
+                let follows_word = self.text[..self.at]
+                    .trim_end_matches(' ')
+                    .ends_with(char::is_alphanumeric);
+                if follows_word && is_icon_in_sentence(description, &self.rest()[tag.length..]) {
+                    self.write(&format!(" {} ", escaped(description)));
                 }
                 self.skip_picture(tag.length);
             }

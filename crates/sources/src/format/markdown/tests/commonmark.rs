@@ -184,7 +184,7 @@ fn tasks_footnotes_and_maths_lose_their_markup() {
 #[test]
 fn images_are_noted_and_not_quoted() {
     let reading = read("A <img src=\"a.png\" alt=\"Ramp\"> b\n\n![The `deck`](b.png){ width=9 }");
-    assert_eq!(outline(&reading), ["L1 p A b"]);
+    assert_eq!(outline(&reading), ["L1 p A Ramp b"]);
     assert_eq!(images(&reading), ["a.png", "b.png"]);
     assert_eq!(reading.images[1].description, "The deck");
 }
@@ -205,4 +205,14 @@ fn text_that_beleg_wrote_has_no_dialect() {
         markdown_as_plain("% a %% b %% $c$ {% d %}"),
         "% a %% b %% $c$ {% d %}"
     );
+}
+
+#[test]
+fn an_icon_between_words_is_read_as_its_description() {
+    for icon in ["![not](x.png)", "<img src=\"x.png\" alt=\"not\">"] {
+        assert_eq!(
+            prose("a.md", &format!("{icon} Dogs are {icon} allowed. {icon}\n")),
+            "Dogs are not allowed."
+        );
+    }
 }

@@ -82,3 +82,14 @@ fn html_with_javascript_is_read() {
         </div>\n\n<p style={{ display: 'none' }}>Secret.</p>";
     assert_eq!(blocks("a.mdx", file), ["p A red flag."]);
 }
+
+#[test]
+fn the_title_of_a_card_labels_its_description() {
+    assert_eq!(
+        blocks(
+            "a.mdx",
+            "<Card title=\"Never\" description=\"Jump.\" />\n\nSit.\n"
+        ),
+        ["p [Never] Jump.", "p Sit."]
+    );
+}

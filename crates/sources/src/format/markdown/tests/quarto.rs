@@ -44,3 +44,20 @@ fn entries_for_a_printed_index_are_left_out() {
         "Ferries sail."
     );
 }
+
+#[test]
+fn speaker_notes_are_labelled() {
+    for opening in ["notes", "{.notes}"] {
+        assert_eq!(
+            blocks("a.qmd", &format!("::: {opening}\nSmile.\n:::\n")),
+            ["p [Speaker notes] Smile."]
+        );
+    }
+}
+
+#[test]
+fn a_hidden_chunk_that_is_never_closed_gives_a_warning() {
+    let warnings = |text| read_texts(&[("a.rmd", text)]).warnings.len();
+    assert_eq!(warnings("```{r echo=FALSE}\nx\n\nText.\n"), 1);
+    assert_eq!(warnings("```{r echo=FALSE}\nx\n```\n"), 0);
+}
