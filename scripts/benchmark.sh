@@ -39,6 +39,8 @@ bench() {
 bench compile "$data/tldr"
 bench ranking "$data/scifact"
 bench pages "$data"/{rfcs,rustbook-de,adrs,tldr}
+[ ! -e "$data/readability" ] || [[ $wanted != "  " && $wanted != *" articles "* ]] ||
+    cargo bench --offline --quiet --workspace --bench articles -- "$data/readability" m-z
 bench wording "$data/rfcs"
 PEER="LLMWIKI_PROVIDER=openai '$node' '$modules/.bin/llmwiki' compile" bench wording "$data/tldr"
 PEER="$node $modules/cc-safety-net/dist/bin/cc-safety-net.js hook --coding-cli" bench hook
