@@ -3,6 +3,7 @@
 use std::{
     env,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use case::{Cases, Hint, LocalChoices, Repository, Sandbox, Supervisor, WikiHit};
@@ -35,7 +36,10 @@ impl CaseContext {
         let protection = Protection::new(&setup.start);
         protection.check()?;
         let workspace = Workspace::open(Some(&root))?;
-        let repository = Repository::open(&root, forbidding(&protection, Use::Read, &root))?
+        let is_forbidden = forbidding(&protection, Use::Read, &root);
+        let is_withheld = withheld_wiki_files(&root)?;
+        let is_protected = Box::new(move |path: &str| is_forbidden(path) || is_withheld(path));
+        let repository = Repository::open(&root, is_protected)?
             .with_read_only(forbidding(&protection, Use::Write, &root))
             .with_generated(|folder| wiki::is_wiki(folder) || site::is_site(folder));
         Ok(Self {
@@ -97,4 +101,28 @@ fn forbidding(protection: &Protection, kind: Use, root: &Path) -> case::Protecti
     let protection = protection.clone();
     let root = root.to_owned();
     Box::new(move |path| protection.forbids(kind, &root.join(path)))
+}
+
+/// Tells which of the wiki's files repeat protected text, for paths that start at `root`. A case's
+/// tools and its `repro` command read whole files, so a file with one such line is withheld.
+fn withheld_wiki_files(root: &Path) -> Result<case::Protection> {
+    let project = Workspace::open(Some(root))?.project;
+    let folder = project.wiki_folder();
+    let root = root.to_owned();
+    let withholds_any_page = OnceLock::new();
+    Ok(Box::new(move |path| {
+        let file = root.join(path);
+        if !file.starts_with(&folder) || file.is_dir() || !wiki::is_wiki(&folder) {
+            return false;
+        }
+        // A copy for the sandbox asks about every file, and this saves reading each page twice.
+        if withholds_any_page.get() == Some(&false) {
+            return false;
+        }
+        let wiki = ProtectedWiki::new(&project);
+        match wiki.shows_whole_page(&project.relative(&file)) {
+            Some(is_whole) => !is_whole,
+            None => *withholds_any_page.get_or_init(|| wiki.withholds_any_page()),
+        }
+    }))
 }

@@ -82,15 +82,27 @@ impl Block {
             | Content::Paragraph(text)
             | Content::Item { text, .. } => Cow::Borrowed(text.plain()),
             Content::Code { text, .. } => Cow::Borrowed(text),
-            Content::Table(rows) => {
-                let lines: Vec<String> = rows.iter().map(|row| plain_row(row)).collect();
-                Cow::Owned(lines.join("\n"))
-            }
+            Content::Table(rows) => Cow::Owned(join_table(rows, |cell| cell.plain().to_owned())),
+        }
+    }
+
+    /// Like [`Self::plain`], but as [`Text::with_strikes`] writes it.
+    pub fn with_strikes(&self) -> String {
+        match &self.content {
+            Content::Heading { text, .. }
+            | Content::Paragraph(text)
+            | Content::Item { text, .. } => text.with_strikes(),
+            Content::Code { text, .. } => text.to_string(),
+            Content::Table(rows) => join_table(rows, Text::with_strikes),
         }
     }
 }
 
-fn plain_row(cells: &[Text]) -> String {
-    let cells: Vec<&str> = cells.iter().map(Text::plain).collect();
-    cells.join(" | ")
+fn join_table(rows: &[Vec<Text>], write_cell: impl Fn(&Text) -> String) -> String {
+    let mut lines = Vec::new();
+    for row in rows {
+        let cells: Vec<String> = row.iter().map(&write_cell).collect();
+        lines.push(cells.join(" | "));
+    }
+    lines.join("\n")
 }

@@ -26,6 +26,6 @@ pub use place::{Place, Unit};
 pub use quote::Quote;
 pub use sentences::{ends_sentence, introduces, sentences};
 pub use statement::{Grounds, Objection, Statement, with_code_spans};
-pub use text::{Mark, Style, Text};
+pub use text::{AROUND_STRUCK, Mark, Style, Text};
 pub use text_builder::TextBuilder;
 pub use words::{Word, estimate_tokens, is_word_character, length_in_words, words};

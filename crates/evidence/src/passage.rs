@@ -98,6 +98,16 @@ impl Passage {
         plain_text(&self.blocks)
     }
 
+    /// Like [`Self::plain`], but as [`Text::with_strikes`] writes it.
+    pub fn with_strikes(&self) -> String {
+        let mut lines = Vec::new();
+        if let Some(label) = self.label() {
+            lines.push(format!("{}:", label.with_strikes()));
+        }
+        lines.extend(self.blocks.iter().map(Block::with_strikes));
+        lines.join("\n")
+    }
+
     /// The texts of the paragraphs and the list items.
     pub fn prose(&self) -> impl Iterator<Item = &Text> {
         self.blocks.iter().filter_map(Block::prose)

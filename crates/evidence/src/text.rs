@@ -6,6 +6,9 @@ use std::{cmp::Reverse, ops::Range};
 /// make it quadratic to cut a huge paragraph into sentences.
 const MARKS_TO_LOOK_BACK: usize = 16;
 
+/// What stands on both sides of struck words where no style can be shown.
+pub const AROUND_STRUCK: &str = "~~";
+
 /// The formatting that changes what a text means. Emphasis does not, and is dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -101,11 +104,21 @@ impl Text {
 
     /// The text as a model reads it, with backticks around code and `~~` around what is struck.
     pub fn with_backticks(&self) -> String {
+        self.with_delimiters("`")
+    }
+
+    /// The text for a place that cannot show styles. What is struck keeps `~~` around it, since
+    /// the bare words would say what the author took back.
+    pub fn with_strikes(&self) -> String {
+        self.with_delimiters("")
+    }
+
+    fn with_delimiters(&self, around_code: &str) -> String {
         let mut delimiters = Vec::new();
         for mark in &self.marks {
             let delimiter = match mark.style {
-                Style::Code => "`",
-                Style::Struck => "~~",
+                Style::Code => around_code,
+                Style::Struck => AROUND_STRUCK,
                 Style::Link(_) => continue,
             };
             delimiters.push((mark.range.start, delimiter));

@@ -9,10 +9,10 @@ mod request_text;
 mod server;
 mod tools;
 
-use std::{fmt::Display, path::Path};
+use std::{error::Error, fmt::Display, io, path::Path};
 
 use diagnostic::{Diagnostic, Result};
-use rmcp::ServiceExt;
+use rmcp::{ServiceExt, service::ServerInitializeError};
 
 use self::server::Server;
 use crate::config;
@@ -30,13 +30,27 @@ pub(crate) fn serve(directory: Option<&Path>) -> Result<()> {
         .map_err(session_failed)?;
     let served = runtime.block_on(async {
         let transport = rmcp::transport::stdio();
-        let session = server.serve(transport).await.map_err(session_failed)?;
+        let session = match server.serve(transport).await {
+            Ok(session) => session,
+            Err(ServerInitializeError::TransportError { error, .. }) => {
+                return stdout_failed(&*error.error);
+            }
+            Err(other) => return Err(session_failed(other)),
+        };
         session.waiting().await.map_err(session_failed)?;
         Ok(())
     });
     // A read of stdin that is still waiting must not keep the process alive.
     runtime.shutdown_background();
     served
+}
+
+/// A client that has closed the pipe wants no more, which is no failure.
+fn stdout_failed(cause: &(dyn Error + 'static)) -> Result<()> {
+    match cause.downcast_ref::<io::Error>() {
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(session_failed(cause)),
+    }
 }
 
 fn session_failed(cause: impl Display) -> Diagnostic {

@@ -74,7 +74,7 @@ async fn report_progress_until_cancelled(context: &RequestContext<RoleServer>) {
     }
 }
 
-/// Tools split what is long into parts. This catches the rest, such as one claim on a huge table.
+/// Tools split what is long into parts. This catches the rest, such as a huge error.
 fn cut_to_size(mut response: CallToolResponse) -> CallToolResponse {
     if let CallToolResponse::Complete(result) = &mut response {
         for block in &mut result.content {

@@ -162,6 +162,8 @@ fn no_tool_shows_anything_of_a_protected_source() {
     client.is_refused("wiki_read", json!({"page": "wages"}), "protects");
     client.is_refused("wiki_why", json!({"page": "wages"}), "protects");
     client.is_refused("wording_next", json!({}), "protects");
+    let no_claims = json!({"answer": {"claims": []}});
+    client.is_refused("wording_answer", no_claims, "protects");
     for page in ["", "log", "tides"] {
         assert_holds(&project.read("wiki/index.md"), "swordfish");
         let text = client.call("wiki_read", json!({"page": page}));
@@ -170,6 +172,30 @@ fn no_tool_shows_anything_of_a_protected_source() {
             !text.contains("Wages") && !text.contains("swordfish"),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_case_cannot_read_protected_text_through_the_wiki() {
+    let project = with_protected_wages();
+    project.write(
+        "raw/ropes.md",
+        "# Ropes\n\nEvery rope is coiled after the last crossing.\n",
+    );
+    project.compile();
+    for (path, is_shown) in [
+        ("wiki/index.md", false),
+        ("wiki/wages.md", false),
+        ("wiki/.lock/pages/wages.json", false),
+        ("wiki/ropes.md", true),
+    ] {
+        let mut client = Client::start(&project, ".");
+        let opened = client.call_json("investigate", json!({"report": "The total is too high"}));
+        let read = json!({"next": {"kind": "read", "path": path, "line": 1}});
+        let answer = json!({"case": opened["case"], "answer": read});
+        let (Ok(news) | Err(news)) = client.try_call("case_answer", answer);
+        assert!(!news.contains("swordfish"), "{news}");
+        assert_holds(&news, if is_shown { "coiled" } else { "protects" });
     }
 }
 

@@ -58,6 +58,12 @@ impl Record {
     /// Writes the export to `path`. The only file that it replaces is an empty one or an export of
     /// the same case. Messages call the file `name`.
     pub fn write_export(&self, path: &Path, name: &str) -> Result<()> {
+        // The export takes the name's place, which would destroy a link, a pipe or a device.
+        if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+            return Err(Diagnostic::error("file-exists", "it is no regular file")
+                .in_file(name)
+                .with_hint("name another file, or `-` for stdout"));
+        }
         let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
         if has_content && !Self::read_export(path, name).is_ok_and(|other| other.id == self.id) {
             return Err(Diagnostic::error(

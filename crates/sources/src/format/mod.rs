@@ -48,7 +48,7 @@ pub(crate) use self::{
 };
 pub use self::{
     includes::ProjectFiles,
-    markdown::markdown_as_plain,
+    markdown::{markdown_as_plain, markdown_with_strikes},
     reader::{ANCHOR_PREFIX, Format, Image, Reading},
 };
 

@@ -28,6 +28,7 @@ const CREDENTIAL_WORDS: &[&str] = &[
     "jwt",
     "key",
     "pass",
+    "pw",
     "pwd",
     "sid",
     "sig",

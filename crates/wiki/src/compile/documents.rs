@@ -53,6 +53,7 @@ const SKIPPED_FOLDERS: &[&str] = &[
     "__fixtures__",
     "__snapshots__",
     "__tests__",
+    "_templates",
     "build",
     "dist",
     "fixtures",

@@ -203,7 +203,7 @@ impl PageUpdater<'_> {
             .filter(|section| !section.gathered)
         {
             for block in &section.blocks {
-                other_text.push(Block::new(block.text()).plain());
+                other_text.push(Block::new(block.text()).with_strikes());
             }
         }
         Ok(UpdatedPage {

@@ -57,6 +57,25 @@ impl<'a> ProtectedWiki<'a> {
         Ok(lines.join("\n"))
     }
 
+    /// Whether [`Self::read`] gives a page whole. `file` starts at the project's root. The answer
+    /// is `None` for the wiki's other files, such as the index and the lock, which draw on all pages.
+    pub fn shows_whole_page(&self, file: &str) -> Option<bool> {
+        let is_whole = |text: String| !text.contains(WITHHELD_LINE);
+        self.is_page(RelPath::new(file))
+            .then(|| self.read(file).is_ok_and(is_whole))
+    }
+
+    /// Whether at least one page is withheld. This reads every page and its sources.
+    pub fn withholds_any_page(&self) -> bool {
+        let Ok(files) = self.project.existing_wiki().and_then(|wiki| wiki.list()) else {
+            return true;
+        };
+        files.iter().any(|file| {
+            let file = self.project.wiki_path().join(file);
+            self.is_page(&file) && self.withholds_page(&file)
+        })
+    }
+
     /// Removes the hits that would show something of a protected file.
     pub fn filter_hits(&self, hits: &mut Vec<Hit>) {
         // The index can be older than the page, so the hit's own source counts too.

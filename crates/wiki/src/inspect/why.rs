@@ -78,7 +78,7 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
         ExplainedClaim {
             quotes: model_quotes(&claim, record.as_ref()),
             line: claim.block.line,
-            text: claim.block.plain(),
+            text: claim.block.with_strikes(),
             by: claim.author,
             standing: claim.standing,
             problem: claim.fault,

@@ -233,13 +233,13 @@ impl Entry<'_> {
             for (index, passage) in section.passages.iter().enumerate() {
                 let text = match section.headings.last() {
                     Some(heading) if index == 0 => {
-                        format!("{}\n{}", heading.plain(), passage.plain())
+                        format!("{}\n{}", heading.with_strikes(), passage.with_strikes())
                     }
-                    _ => passage.plain(),
+                    _ => passage.with_strikes(),
                 };
                 pieces.push(Piece {
                     place: Some(passage.place.fragment()),
-                    label: passage.label().map(|label| label.plain().to_owned()),
+                    label: passage.label().map(evidence::Text::with_strikes),
                     text,
                 });
             }

@@ -9,7 +9,7 @@ use super::{ToolResult, any_object, error_text, to_json};
 use crate::{
     commands::wiki::{
         search::SearchOutput,
-        wording::{AnswerOutput, NextOutput},
+        wording::{AnswerOutput, NextOutput, OpenRequest},
     },
     mcp::{
         Server,
@@ -108,23 +108,22 @@ impl Server {
         let wiki = ProtectedWiki::new(&workspace.project);
         wiki.check_explanation(&explanation).map_err(error_text)?;
         let text = to_json(&explanation);
-        if text.len() > MAX_PART_BYTES && explanation.claims.len() > 1 {
-            return Err("the page has too many claims; name the line of one".to_owned());
+        if text.len() <= MAX_PART_BYTES {
+            Ok(text)
+        } else if explanation.claims.len() > 1 {
+            Err("the page has too many claims; name the line of one".to_owned())
+        } else {
+            Err("the passage is too long to show; read it in its source".to_owned())
         }
-        Ok(text)
     }
 
     /// Get the next request for wording the wiki: passages that so far are only quoted, to be put
     /// into claims of your own.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn wording_next(&self, Parameters(input): Parameters<NextInput>) -> ToolResult {
-        let next: NextOutput = self.run(&["wording", "next"], &[], "").await?;
-        let Some(open) = next.request else {
+        let Some(open) = self.next_unprotected_request().await? else {
             return Ok("No request is left.".to_owned());
         };
-        let workspace = self.open_workspace()?;
-        let wiki = ProtectedWiki::new(&workspace.project);
-        wiki.check_request(&open.sources).map_err(error_text)?;
         parts::select(
             &request_text::whole(&open.request),
             input.part,
@@ -136,6 +135,8 @@ impl Server {
     /// updates the wiki.
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
     async fn wording_answer(&self, Parameters(input): Parameters<AnswerInput>) -> ToolResult {
+        // The feedback on an answer would confirm guesses about a protected passage.
+        self.next_unprotected_request().await?;
         let answer = request_text::of_answer(&input.answer);
         let result: AnswerOutput = self.run(&["wording", "answer"], &[], &answer).await?;
         Ok(to_json(&result))
@@ -143,6 +144,17 @@ impl Server {
 }
 
 impl Server {
+    /// The request for wording that waits, if any. It is an error if it shows a protected file.
+    async fn next_unprotected_request(&self) -> Result<Option<OpenRequest>, String> {
+        let next: NextOutput = self.run(&["wording", "next"], &[], "").await?;
+        if let Some(open) = &next.request {
+            let workspace = self.open_workspace()?;
+            let wiki = ProtectedWiki::new(&workspace.project);
+            wiki.check_request(&open.sources).map_err(error_text)?;
+        }
+        Ok(next.request)
+    }
+
     /// The contracts are read anew for each call, since the person may change them meanwhile.
     /// If they cannot be read, nothing is shown.
     fn open_workspace(&self) -> Result<Workspace, String> {

@@ -102,3 +102,20 @@ wiki/tides.md:20  quoted from the source
         .exits(1)
         .says("the passage at L9 has changed");
 }
+
+#[test]
+fn struck_words_stay_struck_wherever_a_sentence_is_shown() {
+    let sentence = "Dogs are ~~not~~ allowed on the upper deck.";
+    let project = Project::with(&[("dogs.md", &format!("# Dogs\n\n{sentence}\n"))]);
+    project.compile();
+    project.run(&["check"]).exits(0);
+
+    assert!(project.read("wiki/dogs.md").contains(sentence));
+    assert!(!project.read("wiki/dogs.md").contains("are not allowed"));
+    assert!(!project.read("wiki/index.md").contains("are not allowed"));
+    let found = project.run(&["search", "--json", "deck"]).exits(0).json();
+    assert_eq!(found["hits"][0]["snippet"], sentence);
+    let explained = project.run(&["why", "--json", "Dogs"]).exits(0).json();
+    assert_eq!(explained["claims"][0]["text"], sentence);
+    assert_eq!(explained["claims"][0]["passage"], sentence);
+}

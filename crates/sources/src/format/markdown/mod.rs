@@ -70,6 +70,13 @@ pub fn markdown_as_plain(markdown: &str) -> String {
     texts.join("\n")
 }
 
+/// Like [`markdown_as_plain`], but struck words keep `~~` around them.
+pub fn markdown_with_strikes(markdown: &str) -> String {
+    let blocks = read_commonmark(markdown).blocks;
+    let texts: Vec<_> = blocks.iter().map(Block::with_strikes).collect();
+    texts.join("\n")
+}
+
 /// Reads Markdown that is one part of the file `input`, such as a cell of a notebook.
 pub(super) fn read_part(markdown: &str, input: &Input<'_>, blocks: &mut Collector) {
     let path = RelPath::new(input.path);

@@ -88,6 +88,11 @@ impl Block {
         sources::format::markdown_as_plain(&self.text)
     }
 
+    /// Like [`Self::plain`], but struck words keep `~~` around them.
+    pub(crate) fn with_strikes(&self) -> String {
+        sources::format::markdown_with_strikes(&self.text)
+    }
+
     /// The passage's words that this block quotes, a line for each sentence or list item. A remark
     /// that a person put after the citation is left out.
     pub(crate) fn quoted_lines(&self) -> Vec<String> {

@@ -294,9 +294,14 @@ impl<'a> PageAudit<'a> {
 
 /// Whether all that a block marks as quoted is in the passage. A block that quotes nothing passes.
 fn quotes_are_in(block: &Block, passage: &str) -> bool {
-    !block.is_quotation()
-        || block
-            .quoted_lines()
-            .iter()
-            .all(|line| Quote::find(line, passage).is_some())
+    if !block.is_quotation() {
+        return true;
+    }
+    // The quoted lines have no marks around struck words, but tildes can also be a source's text.
+    let unmarked = |text: &str| text.replace(evidence::AROUND_STRUCK, "");
+    let unmarked_passage = unmarked(passage);
+    block.quoted_lines().iter().all(|line| {
+        Quote::find(line, passage).is_some()
+            || Quote::find(&unmarked(line), &unmarked_passage).is_some()
+    })
 }

@@ -43,7 +43,7 @@ impl Passages {
             .map(|(_, passage)| PassageText {
                 place: passage.place,
                 digest: passage.digest,
-                text: passage.plain(),
+                text: passage.with_strikes(),
             })
             .collect();
         all.sort_by_key(|passage| passage.place);

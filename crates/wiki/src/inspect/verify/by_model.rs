@@ -43,7 +43,7 @@ pub(super) fn model_doubts(
         {
             shown.push(ShownClaim {
                 id: format!("c{}", claim.block.line),
-                text: claim.block.plain(),
+                text: claim.block.with_strikes(),
                 evidence: passage.clone(),
                 context: claim.context.clone(),
                 line: claim.block.line,

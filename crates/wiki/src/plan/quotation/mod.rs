@@ -195,10 +195,10 @@ impl Quotation {
     /// The quotation as one plain line of bounded length.
     pub(crate) fn as_description(&self) -> String {
         let mut line = match &self.label {
-            Some(label) => format!("{}:", label.plain()),
+            Some(label) => format!("{}:", label.with_strikes()),
             None => String::new(),
         };
-        for text in self.texts().map(Text::plain) {
+        for text in self.texts() {
             if !line.is_empty() {
                 line.push_str(if line.ends_with(char::is_alphanumeric) {
                     "; "
@@ -206,8 +206,8 @@ impl Quotation {
                     " "
                 });
             }
-            line.push_str(text);
-            if ends_sentence(text) {
+            line.push_str(&text.with_strikes());
+            if ends_sentence(text.plain()) {
                 break;
             }
         }
