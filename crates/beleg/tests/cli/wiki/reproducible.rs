@@ -205,6 +205,8 @@ proptest! {
         let from_scratch = Project::empty();
         sources.write_to(&from_scratch);
         from_scratch.write("wiki/terms.yaml", incremental.read("wiki/terms.yaml"));
+        // The terms are an input. Discovery waits for a new source, so a first run could add more.
+        from_scratch.write("beleg.yaml", "compile: {discover: false}\n");
         from_scratch.compile();
         prop_assert_eq!(incremental.pages(), from_scratch.pages());
     }
