@@ -44,7 +44,7 @@ fn a_client_that_stops_listening_ends_the_server_quietly() {
             "clientInfo": {"name": "test", "version": "1"},
         },
     });
-    project.write("request.json", &format!("{request}\n"));
+    project.write("request.json", format!("{request}\n"));
     let input = std::fs::File::open(project.path("request.json")).unwrap();
     let run = Run::of(project.command(&["mcp"]).stdin(input).stdout(writer)).exits(0);
     assert_eq!(run.stderr, "");
