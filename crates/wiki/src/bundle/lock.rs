@@ -150,6 +150,8 @@ pub(crate) enum Kind {
     #[default]
     Concept,
     Topic,
+    /// The start page.
+    Overview,
 }
 
 /// A page as beleg would have it if nobody edited it.

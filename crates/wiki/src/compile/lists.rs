@@ -1,4 +1,4 @@
-//! Builds what draws on all pages at once: the index, the log and the search index.
+//! Builds what draws on all pages at once: the index and the log.
 
 use diagnostic::Result;
 use project::RelPath;
@@ -6,17 +6,16 @@ use project::RelPath;
 use super::pages::UpdatedPage;
 use crate::{
     bundle::{
-        Change, Folder, Transaction,
-        index::{self, Group},
+        Change, Folder, Transaction, index,
         lock::INDEX_RECORD_FILE,
         log::Log,
         page::{self, INDEX_FILE, LOG_FILE},
     },
     plan::Plan,
-    search_index,
 };
 
 pub(super) fn stage_index(
+    _plan: &Plan<'_>,
     updated: &[UpdatedPage],
     folder: &Folder,
     transaction: &Transaction<'_>,
@@ -63,41 +62,4 @@ pub(super) fn stage_log(
         log.add(date, entry.to_owned());
     }
     transaction.stage(LOG_FILE, Some(&log.to_markdown()), file.is_some())
-}
-
-pub(super) fn search_index(
-    plan: &Plan<'_>,
-    updated: &[UpdatedPage],
-    exists: impl Fn(&RelPath) -> bool,
-) -> search_index::Index {
-    let mut entries = Vec::new();
-    for page in updated.iter().filter(|page| exists(&page.path)) {
-        let Some(listing) = &page.listing else {
-            continue;
-        };
-        let mut entry = search_index::Entry {
-            page: &page.path,
-            title: &listing.title,
-            description: listing.description.as_deref(),
-            aliases: &[],
-            sources: Vec::new(),
-            other_text: None,
-        };
-        if !page.other_text.is_empty() {
-            entry.other_text = Some(&page.other_text);
-        }
-        if let Some(planned) = plan.page(&page.path) {
-            entry.aliases = &planned.topic;
-            entry.sources = planned
-                .own
-                .iter()
-                .map(|source| &plan.sources[*source])
-                .collect();
-        } else if listing.group == Group::Deprecated && entry.other_text.is_none() {
-            // The page's sources are gone, and nobody wrote on it.
-            continue;
-        }
-        entries.push(entry);
-    }
-    search_index::Index::build(&entries)
 }

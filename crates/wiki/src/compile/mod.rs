@@ -9,6 +9,7 @@ mod previous;
 mod report;
 mod roots;
 mod run;
+mod search_entries;
 mod update;
 
 use std::collections::BTreeSet;

@@ -11,6 +11,7 @@ use super::{
     pages::{PageUpdater, UpdatedPage},
     previous::PreviousWiki,
     roots::Roots,
+    search_entries,
 };
 use crate::{
     bundle::{
@@ -114,6 +115,7 @@ impl Run<'_> {
         };
         let mut updated = updater.update_all(progress)?;
         let groups = self.stage_rest(
+            &plan,
             &mut updated,
             &discovery,
             roots.stored_manifest,
@@ -126,7 +128,7 @@ impl Run<'_> {
         let exists = |page: &RelPath| !request.dry_run || snapshot.contains(page);
         let (committed, search_index) = rayon::join(
             || transaction.commit(&groups),
-            || builds_search_index.then(|| lists::search_index(&plan, &updated, exists)),
+            || builds_search_index.then(|| search_entries::search_index(&plan, &updated, exists)),
         );
         let changed_meanwhile = committed?;
         if changed_meanwhile.is_empty() {
@@ -167,6 +169,7 @@ impl Run<'_> {
     /// groups that must be made together.
     fn stage_rest(
         &self,
+        plan: &Plan<'_>,
         updated: &mut [UpdatedPage],
         discovery: &Discovery,
         stored_manifest: Option<Manifest>,
@@ -176,7 +179,7 @@ impl Run<'_> {
             .iter_mut()
             .map(|page| std::mem::take(&mut page.changes))
             .collect();
-        groups.push(lists::stage_index(updated, self.folder, transaction)?);
+        groups.push(lists::stage_index(plan, updated, self.folder, transaction)?);
         let log = lists::stage_log(updated, self.folder, transaction)?;
         let terms = discovery.stage(transaction)?;
         let manifest = transaction.stage_lock(

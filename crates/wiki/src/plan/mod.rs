@@ -8,20 +8,22 @@ pub(crate) mod links;
 pub(crate) mod naming;
 pub(crate) mod quotation;
 pub(crate) mod topics;
+pub(crate) mod validity;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use evidence::Language;
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
-use sources::slug::slug;
+use sources::{document::Section, slug::slug};
 
 use self::{
     concepts::{Address, Addresses, Concept, PersonsPage},
     links::Directory,
     topics::{Gathered, Term, Topic, phrase_key},
+    validity::Validity,
 };
-use crate::corpus::Source;
+use crate::{bundle::lock::Kind, corpus::Source};
 
 /// What one page will hold.
 #[derive(Debug)]
@@ -38,11 +40,23 @@ pub(crate) struct PagePlan<'a> {
     pub(crate) related: BTreeSet<usize>,
 }
 
+impl PagePlan<'_> {
+    pub(crate) fn kind(&self) -> Kind {
+        if self.topic.is_empty() {
+            Kind::Concept
+        } else {
+            Kind::Topic
+        }
+    }
+}
+
 /// The structure of the whole wiki.
 pub(crate) struct Plan<'a> {
     pub(crate) sources: &'a [Source],
     /// For each source, what it calls itself.
     pub(crate) source_titles: Vec<String>,
+    /// For each source, whether it still holds.
+    pub(crate) validities: Vec<Validity>,
     /// Sorted by path.
     pub(crate) pages: Vec<PagePlan<'a>>,
     /// For each source, the page that cites all of it.
@@ -62,6 +76,9 @@ impl<'a> Plan<'a> {
             crowded,
         } = concepts::assign(sources, &addresses);
 
+        let directory = Directory::new(sources, &source_titles);
+        let validities = validity::assess(sources, &source_titles, &directory);
+
         let crowded: Vec<_> = crowded.iter().map(|term| Term::new(term)).collect();
         let topics = place_topics(
             terms.iter().chain(&crowded),
@@ -78,7 +95,12 @@ impl<'a> Plan<'a> {
             .collect();
         let mut gathered: BTreeMap<_, _> = topics
             .keys()
-            .zip(topics::gather(sources, &source_titles, &wanted))
+            .zip(topics::gather(
+                sources,
+                &source_titles,
+                &validities,
+                &wanted,
+            ))
             .collect();
 
         let mut unmentioned = Vec::new();
@@ -115,16 +137,26 @@ impl<'a> Plan<'a> {
                 homes[*source] = index;
             }
         }
-        let directory = Directory::new(sources, &source_titles);
         link_pages(&mut planned, sources, &homes, &directory);
         Self {
             sources,
             source_titles,
+            validities,
             pages: planned,
             homes,
             directory,
             unmentioned,
         }
+    }
+
+    /// The sections of one of its own sources that `page` cites in full.
+    pub(crate) fn own_sections(&self, _page: &PagePlan<'_>, source: usize) -> &'a [Section] {
+        &self.sources[source].document.sections
+    }
+
+    /// The page that cites all of a section of the source at this index.
+    pub(crate) fn home_of(&self, source: usize, _section: &Section) -> usize {
+        self.homes[source]
     }
 
     pub(crate) fn page(&self, path: &RelPath) -> Option<&PagePlan<'a>> {

@@ -1,8 +1,11 @@
 //! Turns a planned page and its wording into Markdown. It is pure: even the time is an argument.
 
+mod guide;
 mod overview;
 mod passage;
+mod quotation;
 mod source_ids;
+pub(crate) mod validity;
 
 use evidence::Text;
 use project::{RelPath, RelPathBuf, link};
@@ -22,7 +25,7 @@ use crate::{
         },
     },
     corpus::Source,
-    plan::{PagePlan, Plan, quotation, topics::Pick},
+    plan::{PagePlan, Plan, quotation::describe, topics::Pick},
     wording::Table,
 };
 
@@ -75,6 +78,12 @@ pub(crate) fn render(
             &escape::plain(&page.title),
         )));
     }
+    opening.extend(
+        validity::notices(plan, page)
+            .into_iter()
+            .map(Rendered::Text),
+    );
+    opening.extend(guide::blocks(plan, page).into_iter().map(Rendered::Text));
     let is_worded = sections
         .iter()
         .flat_map(|section| &section.blocks)
@@ -89,13 +98,9 @@ pub(crate) fn render(
     let own_description = page
         .own
         .iter()
-        .find_map(|source| quotation::describe(&plan.sources[*source].document));
+        .find_map(|source| describe(&plan.sources[*source].document));
     Rendering {
-        kind: if page.topic.is_empty() {
-            Kind::Concept
-        } else {
-            Kind::Topic
-        },
+        kind: page.kind(),
         title: page.title.clone(),
         description: page.gathered.description.clone().or(own_description),
         orphan: false,
@@ -144,6 +149,7 @@ pub(crate) fn frontmatter(rendering: &Rendering, location: Location<'_>, at: &st
     let kind = match rendering.kind {
         Kind::Topic => "Topic",
         Kind::Concept => "Concept",
+        Kind::Overview => "Overview",
     };
     let mut entries = vec![
         Entry::new("type", kind),
@@ -199,7 +205,7 @@ impl PageWriter<'_> {
 
         let mut sections = Vec::new();
         for source in own {
-            sections.push(self.own_section(source, &ids[&sources[source].path]));
+            sections.push(self.own_section(page, source, &ids[&sources[source].path]));
         }
         for picks in gathered {
             sections.push(self.gathered_section(picks, &ids[&sources[picks[0].source].path]));
@@ -212,7 +218,7 @@ impl PageWriter<'_> {
     }
 
     /// A source in full, under its own headings.
-    fn own_section(&self, index: usize, id: &str) -> SourceSection {
+    fn own_section(&self, page: &PagePlan<'_>, index: usize, id: &str) -> SourceSection {
         let source = &self.plan.sources[index];
         let mut out = PassageWriter::new(id, self.location.path_to_source(&source.path));
         let opening = &OWN_SOURCE_HEADING[SECTION_HEADING.len()..];
@@ -220,7 +226,7 @@ impl PageWriter<'_> {
         out.text(escape::heading(2, &heading));
         self.facts_line(source, source.document.facts.iter(), &mut out);
         let mut open_headings: &[Text] = &[];
-        for section in &source.document.sections {
+        for section in self.plan.own_sections(page, index) {
             let shared = open_headings
                 .iter()
                 .zip(&section.headings)

@@ -3,12 +3,13 @@
 use evidence::{Block, Content, Passage, Text, ends_sentence, with_code_spans};
 use project::RelPathBuf;
 
+use super::quotation::{bold_label, excerpt, quoted};
 use crate::{
     bundle::{
         lock::{Rendered, Worded},
         page::{
             Citation, escape,
-            markers::{CODE_LABEL, CUT_MARK, TABLE_LABEL},
+            markers::{CODE_LABEL, TABLE_LABEL},
             target_of,
         },
     },
@@ -175,46 +176,6 @@ fn exhibit_name(block: &Block) -> &'static str {
     } else {
         CODE_LABEL
     }
-}
-
-fn bold_label(label: &Text) -> String {
-    format!("**{}:**", escape::styled(label))
-}
-
-fn excerpt(excerpt: &Excerpt) -> String {
-    escape::at_line_start(escape::styled(&excerpt.text))
-        + if excerpt.is_cut { CUT_MARK } else { "" }
-}
-
-fn quoted(quotation: &Quotation) -> String {
-    let mut lines: Vec<_> = quotation
-        .sentence
-        .iter()
-        .map(|sentence| format!("> {}", excerpt(sentence)))
-        .collect();
-    if !lines.is_empty() && !quotation.items.is_empty() {
-        lines.push(">".to_owned());
-    }
-    // The label has a paragraph of its own, since the sentence need not follow it in the source.
-    if let Some(label) = &quotation.label {
-        lines.insert(0, format!("> {}\n>", bold_label(label)));
-    }
-    let outermost = quotation.items.first().map_or(0, |item| item.depth);
-    // Markdown can nest an item only one level below the item before it.
-    let mut deepest_allowed = 0;
-    for item in &quotation.items {
-        let depth = item.depth.saturating_sub(outermost).min(deepest_allowed);
-        deepest_allowed = depth + 1;
-        let marker = item
-            .number
-            .map_or("-".to_owned(), |number| format!("{number}."));
-        lines.push(format!(
-            "> {}{marker} {}",
-            "    ".repeat(depth.into()),
-            excerpt(&item.text)
-        ));
-    }
-    lines.join("\n")
 }
 
 fn table(rows: &[Vec<Text>]) -> String {

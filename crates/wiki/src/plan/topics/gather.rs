@@ -18,7 +18,10 @@ use super::{
     fit::{self, Fit},
     mentions::{FOR_MENTION, Mention, TopicFinder, mentions_in},
 };
-use crate::{corpus::Source, plan::quotation::Quotation};
+use crate::{
+    corpus::Source,
+    plan::{quotation::Quotation, validity::Validity},
+};
 
 const MAX_PASSAGES: usize = 12;
 const MAX_PASSAGES_PER_SOURCE: usize = 2;
@@ -59,6 +62,16 @@ pub(crate) struct Pick<'a> {
     pub(crate) passage: &'a Passage,
     /// A sentence with the term in it, where the passage has a sound one.
     pub(crate) quotation: Option<Quotation>,
+    /// Whether it describes an idea that its source did not take up.
+    pub(crate) is_rejected_alternative: bool,
+}
+
+/// Words of one of a page's picks.
+#[derive(Debug)]
+pub(crate) struct Extract {
+    /// The index into [`Gathered::picks`].
+    pub(crate) pick: usize,
+    pub(crate) quotation: Quotation,
 }
 
 /// What a page has because it is a topic's.
@@ -66,6 +79,12 @@ pub(crate) struct Pick<'a> {
 pub(crate) struct Gathered<'a> {
     /// The passages, in the order of the sources and their text.
     pub(crate) picks: Vec<Pick<'a>>,
+    /// The sentence that says what the subject is, if a source has one.
+    pub(crate) definition: Option<Extract>,
+    /// The own summary of each source that is mainly about the subject.
+    pub(crate) summaries: Vec<Extract>,
+    /// What else a page without a model's article shows.
+    pub(crate) excerpts: Vec<Extract>,
     /// The page's description. Every topic has one.
     pub(crate) description: Option<String>,
 }
@@ -80,6 +99,7 @@ struct Shortlisted<'a> {
 pub(crate) fn gather<'a>(
     sources: &'a [Source],
     titles: &[String],
+    _validities: &[Validity],
     topics: &[Topic<'_>],
 ) -> Vec<Gathered<'a>> {
     if topics.is_empty() {
@@ -115,6 +135,7 @@ pub(crate) fn gather<'a>(
             Gathered {
                 picks: choose(shortlist(mentions, sources, &finder)),
                 description: Some(description),
+                ..Gathered::default()
             }
         })
         .collect()
@@ -171,6 +192,7 @@ fn with_quotation<'a>(
         section,
         passage,
         quotation,
+        is_rejected_alternative: false,
     };
     Shortlisted { mention, pick }
 }
@@ -223,7 +245,7 @@ mod tests {
             terms: &[term],
             own: &[],
         };
-        let found = gather(&sources, &titles, &[topic]).remove(0);
+        let found = gather(&sources, &titles, &[], &[topic]).remove(0);
         let picked = found.picks.iter().map(|pick| pick.source).collect();
         (picked, found.description.unwrap())
     }

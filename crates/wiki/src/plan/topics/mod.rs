@@ -11,7 +11,7 @@ mod terms;
 
 pub(crate) use self::{
     discover::{discover, max_discovered},
-    gather::{Gathered, Pick, Topic, gather},
+    gather::{Extract, Gathered, Pick, Topic, gather},
     mentions::sources_using,
     phrases::phrase_key,
     terms::{Term, Terms},
