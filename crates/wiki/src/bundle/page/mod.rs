@@ -3,6 +3,7 @@
 mod block;
 mod citation;
 pub(crate) mod escape;
+pub(crate) mod guide_headings;
 pub(crate) mod layers;
 pub(crate) mod markers;
 
