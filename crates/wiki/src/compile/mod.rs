@@ -190,8 +190,8 @@ pub(crate) fn rebuild_search_index(
     Ok(done.search_index.unwrap_or_default())
 }
 
-/// A digest of the settings and the sources. It covers contents and not file times, which a
-/// checkout or a quick second edit can get wrong.
+/// A digest of the settings, the sources and which of them are protected. It covers contents and
+/// not file times, which a checkout or a quick second edit can get wrong.
 fn inputs_digest(
     project: &Project,
     roots: &Roots,
@@ -199,8 +199,12 @@ fn inputs_digest(
     digests: &[(&RelPathBuf, Digest)],
 ) -> Digest {
     let settings = format!(
-        "{:?} {:?} {:?} {:?}",
-        project.settings, roots.manifest.paths, found.skipped, found.diagnostics
+        "{:?} {:?} {:?} {:?} {:?}",
+        project.settings,
+        roots.manifest.paths,
+        found.skipped,
+        found.diagnostics,
+        corpus::protected_files(project, found)
     );
     digest_of_files(
         Digest::of(settings),

@@ -139,6 +139,7 @@ impl PreviousWiki {
                 corpus.sources.push(Source {
                     path: path.clone(),
                     document,
+                    is_protected: false,
                 });
             }
         }

@@ -33,6 +33,8 @@ pub(crate) struct Source {
     /// The path from the project's root.
     pub(crate) path: RelPathBuf,
     pub(crate) document: Document,
+    /// Whether a contract forbids reading it. Its text then stays on its own page.
+    pub(crate) is_protected: bool,
 }
 
 #[cfg(test)]
@@ -41,6 +43,7 @@ impl Source {
         Self {
             path: path.into(),
             document: Document::from_markdown(RelPath::new(path).stem(), markdown),
+            is_protected: false,
         }
     }
 }
@@ -76,6 +79,7 @@ impl Corpus {
             diagnostics: found.diagnostics.clone(),
             dependencies: files.into_dependencies(),
         };
+        let protected = protected_files(project, found);
         for (path, result) in found.files.iter().zip(results) {
             match result {
                 Err(error) => corpus.diagnostics.push(error),
@@ -88,6 +92,7 @@ impl Corpus {
                     corpus.sources.push(Source {
                         path: path.clone(),
                         document,
+                        is_protected: protected.contains(path),
                     });
                 }
             }
@@ -164,6 +169,19 @@ pub(crate) fn digests<'a>(
     };
     let files = found.files.par_iter().chain(&found.origin_files);
     files.map(|path| (path, digest(path))).collect()
+}
+
+/// The sources that a contract forbids reading. If the contracts cannot be loaded there are none,
+/// since a mistake in one contract would otherwise empty every topic.
+pub(crate) fn protected_files<'a>(
+    project: &Project,
+    found: &'a SourceFiles,
+) -> BTreeSet<&'a RelPathBuf> {
+    if project.check_contracts().is_err() {
+        return BTreeSet::new();
+    }
+    let files = found.files.par_iter();
+    files.filter(|path| project.is_protected(path)).collect()
 }
 
 /// The files and folders that the errors among `diagnostics` are about.

@@ -65,7 +65,7 @@ impl<'a> Directory<'a> {
             by_keyword: Unique::new(),
             by_anchor: Unique::new(),
         };
-        for (index, Source { path, document }) in sources.iter().enumerate() {
+        for (index, Source { path, document, .. }) in sources.iter().enumerate() {
             directory
                 .by_path_without_extension
                 .insert(path.without_extension(), index);

@@ -300,7 +300,7 @@ impl PageWriter<'_> {
         gathered: bool,
         out: PassageWriter<'_>,
     ) -> SourceSection {
-        let Source { path, document } = &self.plan.sources[index];
+        let Source { path, document, .. } = &self.plan.sources[index];
         let title = self.plan.source_titles[index].clone();
         let titled = document
             .title

@@ -46,3 +46,19 @@ pub(super) fn quoted(quotation: &Quotation) -> String {
     }
     lines.join("\n")
 }
+
+/// The quotation without its label as one line, which can stand in a table's cell.
+pub(super) fn inline(quotation: &Quotation) -> String {
+    let mut line = String::new();
+    let items = quotation.items.iter().map(|item| &item.text);
+    for part in quotation.sentence.iter().chain(items) {
+        if line.ends_with(|last: char| last.is_alphanumeric() || last == '`') {
+            line.push(';');
+        }
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(&excerpt(part));
+    }
+    line.replace('|', "\\|")
+}

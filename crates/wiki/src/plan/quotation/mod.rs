@@ -185,6 +185,11 @@ impl Quotation {
         })
     }
 
+    /// The sentence that the quotation ends in, unless it ends in a list.
+    pub(crate) fn last_sentence(&self) -> Option<&Excerpt> {
+        self.sentence.as_ref().filter(|_| self.items.is_empty())
+    }
+
     pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
         self.sentence
             .iter()
