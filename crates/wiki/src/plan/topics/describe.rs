@@ -10,10 +10,11 @@ use sources::vocabulary::grammar::Grammar;
 
 use super::{
     definition,
-    mentions::{Mention, TopicFinder},
+    mentions::{Mention, Naming},
     phrases::Tokens,
+    subject::{Location, Subject},
 };
-use crate::{corpus::Source, plan::quotation::Quotation};
+use crate::plan::quotation::Quotation;
 
 /// A description names at most this many sources.
 const MAX_NAMED_SOURCES: usize = 2;
@@ -30,38 +31,42 @@ enum Prominence {
     Glossary,
 }
 
-/// What descriptions are made from.
-pub(super) struct Describer<'a> {
-    pub(super) sources: &'a [Source],
-    pub(super) titles: &'a [String],
-    pub(super) finder: &'a TopicFinder,
+/// A source's words that say what a topic is.
+pub(super) struct Definition {
+    pub(super) location: Location,
+    pub(super) quotation: Quotation,
 }
 
-impl Describer<'_> {
-    /// `mentions` are all of one topic's, and `own` are the sources that its page cites in full.
-    pub(super) fn describe(&self, mentions: &[Mention], own: &[usize]) -> String {
-        let definitions = mentions
-            .iter()
-            .filter(|mention| mention.may_define)
-            .filter_map(|mention| self.definition_in(mention, own));
-        let best =
-            definitions.min_by_key(|(prominence, text)| (Reverse(*prominence), text.clone()));
-        match best {
-            Some((_, definition)) => definition,
-            None => self.where_discussed(mentions, own),
-        }
+impl Subject<'_, '_> {
+    /// The best definition among the sources. One that has ceased to hold is the last resort.
+    pub(super) fn definition(&self) -> Option<Definition> {
+        let may_define = |mention: &&Mention| {
+            mention.may_define
+                && !self.sources[mention.source].is_protected
+                && self.role(mention.location()).is_authors_position()
+        };
+        let candidates = self.mentions.iter().filter(may_define);
+        let definitions = candidates.filter_map(|it| Some((it, self.definition_in(it)?)));
+        let (mention, (_, quotation)) =
+            definitions.min_by_key(|(mention, (prominence, quotation))| {
+                let is_void = self.validities[mention.source].is_void();
+                (is_void, Reverse(*prominence), quotation.as_description())
+            })?;
+        Some(Definition {
+            location: mention.location(),
+            quotation,
+        })
     }
 
-    fn definition_in(&self, mention: &Mention, own: &[usize]) -> Option<(Prominence, String)> {
+    fn definition_in(&self, mention: &Mention) -> Option<(Prominence, Quotation)> {
         let document = &self.sources[mention.source].document;
         let grammar = Grammar::of(document);
-        let (section, passage) = mention.locate(self.sources);
+        let (section, passage) = self.locate(mention.location());
         let is_glossary = grammar.is_glossary(&self.titles[mention.source]);
         if let Some(entry) = definition::glossary_term(section, passage, is_glossary, grammar)
             && self.is_name_of_topic(entry, mention)
         {
-            let first = Quotation::candidates(passage).next()?;
-            return Some((Prominence::Glossary, first.as_description()));
+            return Some((Prominence::Glossary, Quotation::candidates(passage).next()?));
         }
         let mut sentence = Quotation::candidates(passage).find(|quotation| {
             quotation.flaws <= Quotation::SOUND
@@ -72,16 +77,13 @@ impl Describer<'_> {
         })?;
         // A definition names its subject, so it needs no label such as "Note".
         sentence.label = None;
-        Some((prominence(mention, own), sentence.as_description()))
+        Some((prominence(mention, self.own), sentence))
     }
 
-    /// Whether all of `text`, apart from an aside in brackets, is a spelling of the topic.
     fn is_name_of_topic(&self, text: &Text, mention: &Mention) -> bool {
         let language = self.sources[mention.source].document.language;
-        let name = text.plain().split(['(', '（']).next().unwrap_or_default();
-        let tokens = Tokens::new(name, language);
-        let whole = (mention.topic, 0..tokens.words.len());
-        self.finder.find(&tokens, language).contains(&whole)
+        let namings = self.finder.namings_in(text.plain(), language);
+        namings.get(&mention.topic) == Some(&Naming::Wholly)
     }
 
     fn defines(&self, sentence: &Text, mention: &Mention, grammar: &Grammar) -> bool {
@@ -99,14 +101,15 @@ impl Describer<'_> {
         })
     }
 
-    fn where_discussed(&self, mentions: &[Mention], own: &[usize]) -> String {
+    /// The description of a topic that no source defines.
+    pub(super) fn where_discussed(&self) -> String {
         let mut ranked = BTreeSet::new();
-        for source in own {
+        for source in self.own {
             ranked.insert((Reverse(Prominence::Page), &self.titles[*source]));
         }
-        for mention in mentions {
+        for mention in self.mentions {
             let title = &self.titles[mention.source];
-            ranked.insert((Reverse(prominence(mention, own)), title));
+            ranked.insert((Reverse(prominence(mention, self.own)), title));
         }
         let mut named = Vec::new();
         for (Reverse(prominence), title) in &ranked {
@@ -131,9 +134,9 @@ impl Describer<'_> {
 fn prominence(mention: &Mention, own: &[usize]) -> Prominence {
     if own.contains(&mention.source) {
         Prominence::Page
-    } else if mention.is_in_title {
+    } else if mention.title > Naming::Not {
         Prominence::Title
-    } else if mention.is_in_heading {
+    } else if mention.heading > Naming::Not {
         Prominence::Heading
     } else {
         Prominence::Text

@@ -1,19 +1,9 @@
-//! Chooses the quotation from a passage that says most about a topic.
-//!
-//! The result decides which passages a page gathers, and paid overviews rest on those. So these
-//! word lists are apart from the ones that discovery and descriptions use, which are free to grow.
+//! Judges how much a sentence says about a topic.
 
-use evidence::{Language, Passage, Text, ends_sentence, words};
+use evidence::{Language, Text, words};
 use sources::vocabulary::{Words, word_set};
 
-use super::{
-    mentions::{Mention, TopicFinder},
-    phrases::Tokens,
-};
-use crate::plan::quotation::Quotation;
-
-/// A longer list is mostly about other things.
-const MAX_ITEMS: usize = 4;
+use super::{mentions::TopicFinder, phrases::Tokens};
 
 static INDEFINITE_ARTICLES: Words = word_set!("a an ein eine");
 static COPULAS: Words = word_set!("are is ist sind");
@@ -23,7 +13,7 @@ static EXPLAINING_VERBS: Words = word_set!(
      erlauben erlaubt ermöglichen ermöglicht"
 );
 
-/// How well a quotation speaks of a term, best first.
+/// How well a sentence speaks of a term, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
     /// It says what the term is.
@@ -32,64 +22,15 @@ pub(super) enum Fit {
     Explains,
     /// It has the term somewhere.
     Mentions,
-    /// It lacks the term, but speaks for a title that has it.
-    SpeaksForTitle,
-    /// It has the term, but cannot be understood alone.
-    Flawed,
-    /// It lacks the term.
-    Unrelated,
-}
-
-/// The best quotation from the passage of a mention, and its fit. A passage without prose has none.
-pub(super) fn best_quotation(
-    passage: &Passage,
-    mention: &Mention,
-    finder: &TopicFinder,
-    language: Language,
-) -> Option<(Fit, Quotation)> {
-    let fit_of = |quotation: &Quotation| quotation_fit(quotation, finder, mention.topic, language);
-    // The passage's usual quotation comes first, and so wins a tie.
-    let mut choices = Vec::new();
-    if let Some(usual) = Quotation::choose(passage) {
-        let fit = fit_of(&usual);
-        if fit == Fit::Unrelated && mention.speaks_for_title && usual.flaws <= Quotation::SOUND {
-            return Some((Fit::SpeaksForTitle, usual));
-        }
-        choices.push((fit, usual));
-    }
-    for other in Quotation::candidates(passage) {
-        let fit = fit_of(&other);
-        if fit < Fit::Flawed {
-            choices.push((fit, other));
-        }
-    }
-    choices
-        .into_iter()
-        .min_by_key(|(fit, quotation)| (*fit, quotation.flaws))
-}
-
-fn quotation_fit(
-    quotation: &Quotation,
-    finder: &TopicFinder,
-    topic: usize,
-    language: Language,
-) -> Fit {
-    let fits = quotation
-        .texts()
-        .filter_map(|text| text_fit(text, finder, topic, language));
-    let Some(best) = fits.min() else {
-        return Fit::Unrelated;
-    };
-    if quotation.flaws > Quotation::SOUND || quotation.items.len() > MAX_ITEMS {
-        return Fit::Flawed;
-    }
-    let is_one_sentence =
-        quotation.items.is_empty() && quotation.texts().all(|text| ends_sentence(text.plain()));
-    if is_one_sentence { best } else { Fit::Mentions }
 }
 
 /// The fit of a sentence, judging by its first mention of the topic, if it has one.
-fn text_fit(text: &Text, finder: &TopicFinder, topic: usize, language: Language) -> Option<Fit> {
+pub(super) fn of(
+    text: &Text,
+    finder: &TopicFinder,
+    topic: usize,
+    language: Language,
+) -> Option<Fit> {
     let tokens = Tokens::new(text.plain(), language);
     let (_, term) = finder
         .find(&tokens, language)

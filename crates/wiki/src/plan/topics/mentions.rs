@@ -1,48 +1,20 @@
-//! Finds the passages that mention each topic, and gives them points for how much they do.
+//! Finds the passages that mention each topic, and notes how they do.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
 };
 
-use evidence::{Digest, Language, Passage, Text};
+use evidence::{Language, Passage, Text};
 use rayon::prelude::*;
-use sources::{
-    document::Section,
-    vocabulary::{self, grammar::Grammar},
-};
+use sources::vocabulary::grammar::Grammar;
 
 use super::{
     Term, definition,
     phrases::{Phrases, Tokens, phrase_key},
+    roles::Position,
 };
 use crate::corpus::{self, Source};
-
-/// Points for each time that a passage has the term, up to [`MAX_COUNTED_MENTIONS`] times.
-pub(super) const FOR_MENTION: u32 = 2;
-const MAX_COUNTED_MENTIONS: u32 = 5;
-
-/// Points for the first passage under a heading with the term, and for each later one.
-const FOR_OPENING_HEADING: u32 = 6;
-const FOR_HEADING: u32 = 3;
-
-/// Points for the opening or the decision of a source with the term in its title, and for each of
-/// its other passages.
-const FOR_OPENING_TITLE: u32 = 12;
-const FOR_TITLE: u32 = 4;
-
-/// Headings of sections with ideas that were not taken up. Their passages get half the points.
-const ASIDE_HEADINGS: &[&str] = &[
-    "alternatives",
-    "alternatives considered",
-    "drawbacks",
-    "open questions",
-    "unresolved questions",
-    "alternativen",
-];
-
-/// Headings of the section in which a record states its decision.
-const DECISION_HEADINGS: &[&str] = &["decision", "decision outcome", "entscheidung"];
 
 /// Finds topics in text. A topic is known by its index.
 pub(super) struct TopicFinder {
@@ -92,37 +64,59 @@ impl TopicFinder {
         found
     }
 
-    pub(super) fn topics_in(&self, text: &str, language: Language) -> BTreeSet<usize> {
-        let found = self.find(&Tokens::new(text, language), language);
-        found.into_iter().map(|(topic, _)| topic).collect()
+    /// How a title or a heading names each topic that it has.
+    pub(super) fn namings_in(&self, name: &str, language: Language) -> BTreeMap<usize, Naming> {
+        let tokens = Tokens::new(name, language);
+        // An aside in brackets, a number and an article are no part of a name.
+        let end = name.find(['(', '（']).unwrap_or(name.len());
+        let is_part_of_name = |index: usize| {
+            let word = &tokens.lowercase[index];
+            tokens.words[index].start < end
+                && !word.bytes().all(|byte| byte.is_ascii_digit())
+                && !language.is_stop_word(word)
+        };
+        let mut namings = BTreeMap::new();
+        for (topic, words) in self.find(&tokens, language) {
+            let mut others = (0..words.start).chain(words.end..tokens.words.len());
+            let naming = if others.any(is_part_of_name) {
+                Naming::InPart
+            } else {
+                Naming::Wholly
+            };
+            keep_best(&mut namings, topic, naming);
+        }
+        namings
     }
 }
 
-/// A passage that has a topic in its text, its heading or its source's title.
+fn keep_best(namings: &mut BTreeMap<usize, Naming>, topic: usize, naming: Naming) {
+    let best = namings.entry(topic).or_default();
+    *best = naming.max(*best);
+}
+
+/// How far a title or a heading is the name of a topic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Naming {
+    #[default]
+    Not,
+    InPart,
+    Wholly,
+}
+
+/// A passage that has a topic in its text or its headings, or opens a source with it in its title.
 pub(super) struct Mention {
     pub(super) topic: usize,
-    pub(super) points: u32,
-    /// The passage's digest breaks ties, so that renaming a source changes no choice.
-    pub(super) digest: Digest,
     pub(super) source: usize,
-    /// The index of the section, and that of the passage within it.
-    pub(super) position: (usize, usize),
-    /// Whether the source's title has the topic.
-    pub(super) is_in_title: bool,
-    /// Whether the section's heading has the topic.
-    pub(super) is_in_heading: bool,
-    /// Whether it is the opening or the decision of a source with the topic in its title.
-    pub(super) speaks_for_title: bool,
+    pub(super) position: Position,
+    /// How often the passage's text has the topic.
+    pub(super) count: u32,
+    pub(super) title: Naming,
+    /// The best naming among the headings that the passage stands under.
+    pub(super) heading: Naming,
+    /// Whether the passage is an entry with the topic in its label.
+    pub(super) is_in_label: bool,
     /// Whether the passage may define the topic, by a sentence or as an entry of a glossary.
     pub(super) may_define: bool,
-}
-
-impl Mention {
-    pub(super) fn locate<'a>(&self, sources: &'a [Source]) -> (&'a Section, &'a Passage) {
-        let (section, passage) = self.position;
-        let section = &sources[self.source].document.sections[section];
-        (section, &section.passages[passage])
-    }
 }
 
 /// What the text of one passage has of one topic.
@@ -132,7 +126,7 @@ struct Uses {
     has_definition: bool,
 }
 
-/// For each spelling, how many sources have it.
+/// For each spelling, how many sources have it. Protected sources do not count.
 pub(crate) fn sources_using(sources: &[Source], spellings: &[&str]) -> Vec<usize> {
     let mut finder = TopicFinder::new(sources);
     for (index, spelling) in spellings.iter().enumerate() {
@@ -140,6 +134,7 @@ pub(crate) fn sources_using(sources: &[Source], spellings: &[&str]) -> Vec<usize
     }
     let used_by_source: Vec<BTreeSet<_>> = sources
         .par_iter()
+        .filter(|source| !source.is_protected)
         .map(|source| {
             let mentions = mentions_in(0, source, "", &finder);
             mentions.iter().map(|mention| mention.topic).collect()
@@ -162,48 +157,40 @@ pub(super) fn mentions_in(
     let language = source.document.language;
     let grammar = Grammar::of(&source.document);
     let is_glossary = grammar.is_glossary(title);
-    let in_title = finder.topics_in(title, language);
+    let in_title = finder.namings_in(title, language);
     let mut mentions = Vec::new();
     for (section_index, section) in source.document.sections.iter().enumerate() {
-        let heading = section.headings.last().map_or("", Text::plain);
-        let in_heading = finder.topics_in(heading, language);
-        let is_decision = vocabulary::is_one_of(heading, DECISION_HEADINGS);
-        let is_aside = section
-            .headings
-            .iter()
-            .any(|heading| vocabulary::is_one_of(heading.plain(), ASIDE_HEADINGS));
-
+        let mut in_headings = BTreeMap::new();
+        for heading in &section.headings {
+            for (topic, naming) in finder.namings_in(heading.plain(), language) {
+                keep_best(&mut in_headings, topic, naming);
+            }
+        }
         for (passage_index, passage) in section.passages.iter().enumerate() {
-            let opens_section = passage_index == 0;
-            let opens_source = opens_section && (section_index == 0 || is_decision);
+            let position = (section_index, passage_index);
             let mut uses = uses_in(passage, finder, language, grammar);
-            // An opening passage speaks of its heading and its title without repeating them.
-            if opens_section {
-                for topic in &in_heading {
-                    uses.entry(*topic).or_default();
-                }
+            // A passage speaks of its headings and its title without repeating them.
+            let of_title = in_title.keys().filter(|_| position == (0, 0));
+            for topic in in_headings.keys().chain(of_title) {
+                uses.entry(*topic).or_default();
             }
-            if opens_source {
-                for topic in &in_title {
-                    uses.entry(*topic).or_default();
-                }
+            if uses.is_empty() {
+                continue;
             }
-            let is_entry = !uses.is_empty()
-                && definition::glossary_term(section, passage, is_glossary, grammar).is_some();
+            let is_entry =
+                definition::glossary_term(section, passage, is_glossary, grammar).is_some();
+            let in_label = finder.namings_in(passage.label().map_or("", Text::plain), language);
             for (topic, uses) in uses {
-                let mut mention = Mention {
+                mentions.push(Mention {
                     topic,
-                    points: 0,
-                    digest: passage.digest,
                     source: index,
-                    position: (section_index, passage_index),
-                    is_in_title: in_title.contains(&topic),
-                    is_in_heading: in_heading.contains(&topic),
-                    speaks_for_title: opens_source && in_title.contains(&topic),
-                    may_define: !is_aside && (uses.has_definition || is_entry),
-                };
-                mention.points = points(&mention, uses.count, is_aside);
-                mentions.push(mention);
+                    position,
+                    count: uses.count,
+                    title: in_title.get(&topic).copied().unwrap_or_default(),
+                    heading: in_headings.get(&topic).copied().unwrap_or_default(),
+                    is_in_label: in_label.contains_key(&topic),
+                    may_define: uses.has_definition || is_entry,
+                });
             }
         }
     }
@@ -226,20 +213,4 @@ fn uses_in(
         }
     }
     by_topic
-}
-
-fn points(mention: &Mention, count: u32, is_aside: bool) -> u32 {
-    let (_, passage_index) = mention.position;
-    let mut points = FOR_MENTION * count.min(MAX_COUNTED_MENTIONS);
-    if mention.is_in_heading && passage_index == 0 {
-        points += FOR_OPENING_HEADING;
-    } else if mention.is_in_heading {
-        points += FOR_HEADING;
-    }
-    if mention.speaks_for_title {
-        points += FOR_OPENING_TITLE;
-    } else if mention.is_in_title {
-        points += FOR_TITLE;
-    }
-    if is_aside { points.div_ceil(2) } else { points }
 }

@@ -3,11 +3,18 @@
 mod definition;
 mod describe;
 mod discover;
+mod extracts;
 mod fit;
 mod gather;
 mod mentions;
+mod offers;
 mod phrases;
+mod roles;
+mod share;
+mod subject;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::{
     discover::{discover, max_discovered},

@@ -34,10 +34,16 @@ pub(crate) fn max_discovered(sources: usize) -> usize {
     TOPICS_PER_ROOT * sources.isqrt()
 }
 
-/// The terms worth a topic page, best first. `titles` has the title of each source.
+/// The terms worth a topic page, best first. `titles` has the title of each source. Protected
+/// sources do not count, since a term would show their words to everyone.
 pub(crate) fn discover(sources: &[Source], titles: &[String]) -> Vec<Term> {
-    let candidates = signals::candidates(sources, titles);
-    let usages = usage::usages(sources, &candidates);
+    let (sources, titles): (Vec<_>, Vec<_>) = sources
+        .iter()
+        .zip(titles.iter().map(String::as_str))
+        .filter(|(source, _)| !source.is_protected)
+        .unzip();
+    let candidates = signals::candidates(&sources, &titles);
+    let usages = usage::usages(&sources, &candidates);
     let mut phrases = Vec::new();
     for (candidate, usage) in candidates.iter().zip(&usages) {
         if let Some(spelling) = usage.spelling() {

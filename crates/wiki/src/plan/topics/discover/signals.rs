@@ -118,7 +118,7 @@ impl Candidate {
 }
 
 /// The candidates of all sources, sorted by language and key.
-pub(super) fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate> {
+pub(super) fn candidates(sources: &[&Source], titles: &[&str]) -> Vec<Candidate> {
     let templates = TemplateHeadings::new(sources);
     let mut found: BTreeMap<(Language, Vec<String>), Candidate> = BTreeMap::new();
     for first in (0..sources.len()).step_by(SOURCES_PER_BATCH) {
@@ -126,7 +126,7 @@ pub(super) fn candidates(sources: &[Source], titles: &[String]) -> Vec<Candidate
         let collected: Vec<_> = batch
             .clone()
             .into_par_iter()
-            .map(|index| SourceSignals::collect(&sources[index], &titles[index], &templates))
+            .map(|index| SourceSignals::collect(sources[index], titles[index], &templates))
             .collect();
         for (index, mut of_source) in batch.zip(collected) {
             let grammar = of_source.grammar;
@@ -158,7 +158,7 @@ struct TemplateHeadings<'a> {
 }
 
 impl<'a> TemplateHeadings<'a> {
-    fn new(sources: &'a [Source]) -> Self {
+    fn new(sources: &[&'a Source]) -> Self {
         let mut sources_with = HashMap::default();
         for source in sources {
             let mut headings = Vec::new();

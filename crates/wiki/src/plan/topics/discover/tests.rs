@@ -92,3 +92,15 @@ fn chinese_and_japanese_need_no_dictionary() {
     let titled = format!("# コンテナ\n\n{japanese}");
     assert_eq!(names(&[&titled, japanese, japanese]), ["コンテナ"]);
 }
+
+#[test]
+fn a_protected_source_points_out_nothing() {
+    let mention = "It is tied to a bollard.";
+    let glossary = "# Glossary\n\n## Bollard\n\nA post on a quay.";
+    let texts = [glossary, mention, mention, mention];
+    let mut sources = texts.map(|text| Source::from_markdown("a.md", text));
+    let titles = ["Glossary", "", "", ""].map(String::from);
+    assert_eq!(discover(&sources, &titles).len(), 1);
+    sources[0].is_protected = true;
+    assert!(discover(&sources, &titles).is_empty());
+}

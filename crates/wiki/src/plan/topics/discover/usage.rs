@@ -165,7 +165,7 @@ impl Usage {
 }
 
 /// The usage of each candidate.
-pub(super) fn usages(sources: &[Source], candidates: &[Candidate]) -> Vec<Usage> {
+pub(super) fn usages(sources: &[&Source], candidates: &[Candidate]) -> Vec<Usage> {
     let mut phrases = Phrases::default();
     for (id, candidate) in candidates.iter().enumerate() {
         phrases.insert(candidate.grammar.language, candidate.key.clone(), id);

@@ -1,0 +1,254 @@
+//! Judges how much each source is about a topic, and lists what it has to give, best first.
+//!
+//! A passage's points depend on that passage and its headings alone, and a source's weight moves in
+//! a few coarse steps. So an edit seldom changes what is gathered from anywhere else.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use evidence::Digest;
+
+use super::{
+    mentions::{Mention, Naming},
+    roles::Role,
+    subject::{Location, Subject},
+};
+
+/// The most sources that count as mainly about a topic, that give the sections named after it, and
+/// that give one passage.
+const MAX_MAIN_SOURCES: usize = 12;
+const MAX_SOURCES_WITH_SECTIONS: usize = 6;
+const MAX_OTHER_SOURCES: usize = 16;
+
+/// A topic that is only ever mentioned in passing gets this many passages, so that it has a page.
+const MAX_PASSING_MENTIONS: usize = 4;
+
+/// A source uses a term densely if it has it this often, and once in this many bytes of prose.
+const MIN_DENSE_MENTIONS: u32 = 5;
+const BYTES_PER_DENSE_MENTION: usize = 400;
+
+/// The weights of sources, by which they share a topic's room.
+const OF_NAMESAKE: usize = 24;
+const OF_TITLE_AND_DENSE_USE: usize = 8;
+const OF_TITLE_OR_DENSE_USE: usize = 4;
+const OF_NAMESAKE_SECTION: usize = 8;
+const OF_SECTION: usize = 2;
+
+/// The single passages of all other sources together weigh this fraction of the rest.
+const OTHERS_DIVISOR: usize = 4;
+
+/// Points for each time that a passage has the term, up to [`MAX_COUNTED_MENTIONS`] times.
+const FOR_MENTION: u32 = 2;
+const MAX_COUNTED_MENTIONS: u32 = 4;
+/// Points for standing under a heading or a label with the term.
+const FOR_NAME: u32 = 4;
+const FOR_DEFINITION: u32 = 6;
+/// Points for a source's summary, which mentions nothing in passing.
+const FOR_SUMMARY: u32 = 4;
+/// Points for the first passage of a section, which the later ones build on.
+const FOR_OPENING: u32 = 1;
+
+/// A passage with fewer points mentions the term only in passing.
+const MIN_POINTS_OF_DISCUSSION: u32 = 2 * FOR_MENTION;
+
+/// After its summary, a main source gives the first passage with each of these roles.
+const CORE_ROLES: [Role; 6] = [
+    Role::Decision,
+    Role::Design,
+    Role::Reasons,
+    Role::Updates,
+    Role::OpenQuestions,
+    Role::Alternatives,
+];
+
+/// Passages that wait for room, best first.
+pub(super) struct Offer {
+    /// The source of them all, if it is mainly about the topic.
+    pub(super) main_source: Option<usize>,
+    pub(super) weight: usize,
+    pub(super) passages: Vec<Location>,
+}
+
+/// How much one source is about a topic.
+struct Standing<'m> {
+    source: usize,
+    mentions: &'m [Mention],
+    is_main: bool,
+    /// Whether even its passages without the term are about the topic.
+    is_wholly_about: bool,
+    /// It is zero for a source that gives one passage at most.
+    weight: usize,
+    points: u32,
+}
+
+impl Subject<'_, '_> {
+    /// What the sources have to give, with the main sources first.
+    pub(super) fn offers(&self) -> Vec<Offer> {
+        let mut offers = Vec::new();
+        let mut others = Vec::new();
+        let (mut main_sources, mut with_sections) = (0, 0);
+        for standing in self.standings() {
+            let mut offer = Offer {
+                main_source: None,
+                weight: standing.weight,
+                passages: Vec::new(),
+            };
+            if standing.is_main && main_sources < MAX_MAIN_SOURCES {
+                main_sources += 1;
+                offer.main_source = Some(standing.source);
+                offer.passages = self.passages_of_main(&standing);
+            } else if standing.weight > 0 && with_sections < MAX_SOURCES_WITH_SECTIONS {
+                offer.passages = self.named_passages(&standing);
+                with_sections += usize::from(!offer.passages.is_empty());
+            }
+            if offer.passages.is_empty() {
+                others.extend(
+                    standing
+                        .mentions
+                        .iter()
+                        .min_by_key(|it| self.best_first(it)),
+                );
+            } else {
+                offers.push(offer);
+            }
+        }
+
+        others.sort_by_cached_key(|mention| self.best_first(mention));
+        let discussing = others.partition_point(|it| self.points(it) >= MIN_POINTS_OF_DISCUSSION);
+        others.truncate(if offers.is_empty() && discussing == 0 {
+            MAX_PASSING_MENTIONS
+        } else {
+            discussing.min(MAX_OTHER_SOURCES)
+        });
+        let total_weight: usize = offers.iter().map(|offer| offer.weight).sum();
+        offers.push(Offer {
+            main_source: None,
+            weight: (total_weight / OTHERS_DIVISOR).max(1),
+            passages: others.into_iter().map(Mention::location).collect(),
+        });
+        offers
+    }
+
+    /// The standing of each source that has the topic or owns its page, best first.
+    fn standings(&self) -> Vec<Standing<'_>> {
+        let mut standings: Vec<_> = (self.mentions.chunk_by(|a, b| a.source == b.source))
+            .map(|mentions| self.standing(mentions[0].source, mentions))
+            .collect();
+        let mentioning: BTreeSet<_> = standings.iter().map(|it| it.source).collect();
+        let silent = self.own.iter().filter(|it| !mentioning.contains(it));
+        standings.extend(silent.map(|source| self.standing(*source, &[])));
+        standings.sort_by_cached_key(|it| {
+            let rank = (
+                it.is_main,
+                self.own.contains(&it.source),
+                it.weight,
+                it.points,
+            );
+            (Reverse(rank), self.tie_breaker(it.source))
+        });
+        standings
+    }
+
+    /// What tells sources of equal rank apart. It is no path, so that renaming changes no choice.
+    pub(super) fn tie_breaker(&self, source: usize) -> Option<Digest> {
+        let (_, opening) = self.sources[source].document.passages().next()?;
+        Some(opening.digest)
+    }
+
+    fn standing<'m>(&self, source: usize, mentions: &'m [Mention]) -> Standing<'m> {
+        let count: u32 = mentions.iter().map(|mention| mention.count).sum();
+        let is_dense = count >= MIN_DENSE_MENTIONS
+            && count as usize * BYTES_PER_DENSE_MENTION >= self.outlines[source].prose_bytes;
+        let title = mentions.first().map_or(Naming::Not, |it| it.title);
+        let is_namesake = title == Naming::Wholly || self.own.contains(&source);
+        let as_whole = match (title > Naming::Not, is_dense) {
+            _ if is_namesake => OF_NAMESAKE,
+            (true, true) => OF_TITLE_AND_DENSE_USE,
+            (true, false) | (false, true) => OF_TITLE_OR_DENSE_USE,
+            (false, false) => 0,
+        };
+        let by_section = |mention: &Mention| match mention.heading {
+            _ if !self.role(mention.location()).is_authors_position() => 0,
+            Naming::Wholly => OF_NAMESAKE_SECTION,
+            Naming::InPart => OF_SECTION,
+            Naming::Not if mention.is_in_label => OF_SECTION,
+            Naming::Not => 0,
+        };
+        let mut weight = mentions.iter().map(by_section).fold(as_whole, usize::max);
+        if self.validities[source].is_void() {
+            weight = weight.div_ceil(2);
+        }
+        Standing {
+            source,
+            mentions,
+            is_main: as_whole > 0,
+            is_wholly_about: as_whole >= OF_TITLE_AND_DENSE_USE,
+            weight,
+            points: mentions.iter().map(|mention| self.points(mention)).sum(),
+        }
+    }
+
+    /// A main source's summary and core, and then its substance.
+    fn passages_of_main(&self, standing: &Standing<'_>) -> Vec<Location> {
+        let all: Vec<_> = self.locations_in(standing.source).collect();
+        let mut core = Vec::from_iter(self.summary_of(standing.source));
+        for role in CORE_ROLES {
+            core.extend(all.iter().find(|it| self.role(**it) == role));
+        }
+
+        let mut substance = Vec::new();
+        for location in all {
+            let role = self.role(location);
+            let points = self.mention_at(location).map_or(0, |it| self.points(it));
+            let is_wanted = match role {
+                Role::BackMatter => false,
+                Role::Alternatives | Role::Aside => points >= MIN_POINTS_OF_DISCUSSION,
+                _ => points > 0 || standing.is_wholly_about,
+            };
+            if is_wanted {
+                let opening = FOR_OPENING * u32::from(location.position.1 == 0);
+                let is_beside = matches!(role, Role::Alternatives | Role::Aside);
+                substance.push((is_beside, Reverse(points + opening), location));
+            }
+        }
+        substance.sort();
+        let substance = substance.into_iter().map(|(_, _, location)| location);
+        let mut seen = BTreeSet::new();
+        let passages = core.into_iter().chain(substance);
+        passages.filter(|it| seen.insert(*it)).collect()
+    }
+
+    /// The sections and the entries of a source that are named after the topic.
+    fn named_passages(&self, standing: &Standing<'_>) -> Vec<Location> {
+        let mut named: Vec<_> = (standing.mentions.iter())
+            .filter(|it| it.heading > Naming::Not || it.is_in_label)
+            .filter(|it| self.role(it.location()).is_authors_position())
+            .collect();
+        // Within a section, the author's order leads from the basics to the details.
+        named.sort_by_key(|it| (Reverse(it.heading), it.position));
+        named.into_iter().map(Mention::location).collect()
+    }
+
+    fn best_first(&self, mention: &Mention) -> impl Ord + use<> {
+        let (_, passage) = self.locate(mention.location());
+        (Reverse(self.points(mention)), passage.digest)
+    }
+
+    /// How much a passage says about the topic.
+    pub(super) fn points(&self, mention: &Mention) -> u32 {
+        let mut points = FOR_MENTION * mention.count.min(MAX_COUNTED_MENTIONS);
+        if mention.heading > Naming::Not || mention.is_in_label {
+            points += FOR_NAME;
+        }
+        if mention.may_define && mention.count > 0 {
+            points += FOR_DEFINITION;
+        }
+        if self.summary_of(mention.source) == Some(mention.location()) {
+            points += FOR_SUMMARY;
+        }
+        match self.role(mention.location()) {
+            Role::BackMatter => 0,
+            Role::Alternatives | Role::Aside => points / 2,
+            _ => points,
+        }
+    }
+}

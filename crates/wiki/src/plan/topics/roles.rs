@@ -1,0 +1,217 @@
+//! Tells from its headings what a section does for its document.
+
+use std::sync::LazyLock;
+
+use evidence::Text;
+use foldhash::HashMap;
+use sources::document::{Document, Section};
+
+/// A document's summary is looked for in this many sections, since notices may precede it.
+const OPENING_SECTIONS: usize = 4;
+
+/// What a section does for its document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Summary,
+    Reasons,
+    Decision,
+    Design,
+    /// What happened to a proposal after it was written.
+    Updates,
+    OpenQuestions,
+    /// Ideas that were not taken up.
+    Alternatives,
+    /// What stands beside the subject, such as drawbacks, other people's work and hopes.
+    Aside,
+    /// References, thanks and legal notes.
+    BackMatter,
+    /// The headings are the author's own.
+    Body,
+}
+
+/// The headings of each role in lower case, with commas between them.
+const HEADINGS: [(Role, &str); 9] = [
+    (
+        Role::Summary,
+        "abstract, executive summary, summary, tl;dr, tldr, kurzfassung, zusammenfassung, 摘要, \
+         概要, 要約",
+    ),
+    (
+        Role::Reasons,
+        "background, context, context and problem statement, goals, motivation, problem, \
+         problem statement, rationale, rationale and goals, begründung, hintergrund, kontext, \
+         problemstellung, ziele, 背景, 动机, 動機",
+    ),
+    (
+        Role::Decision,
+        "decision, decision outcome, decisions, beschluss, entscheidung, 决定, 决策, 決定",
+    ),
+    (
+        Role::Design,
+        "design, design details, detailed design, guide-level explanation, proposal, \
+         proposed solution, reference-level explanation, solution, specification, entwurf, \
+         lösung, spezifikation, vorschlag, 设计, 設計",
+    ),
+    (
+        Role::Updates,
+        "amendment, amendments, errata, rejection notice, resolution, updates, \
+         updates since being accepted, nachtrag, nachträge",
+    ),
+    (
+        Role::OpenQuestions,
+        "open issues, open questions, unresolved issues, unresolved questions, offene fragen, \
+         offene punkte",
+    ),
+    (
+        Role::Alternatives,
+        "alternate proposals, alternative approaches, alternative designs, alternative proposals, \
+         alternative solutions, alternatives, alternatives considered, considered alternatives, \
+         rationale and alternatives, rejected alternatives, rejected approaches, rejected ideas, \
+         rejected options, rejected proposals, alternativen, betrachtete alternativen, \
+         verworfene alternativen, 替代方案, 代替案",
+    ),
+    // A list of options has the chosen one too, so it must not pass for rejected.
+    (
+        Role::Aside,
+        "considered options, deferred ideas, downsides, drawbacks, future possibilities, \
+         future work, non-goals, prior art, pros and cons of the options, related work, ausblick, \
+         betrachtete optionen, nachteile",
+    ),
+    (
+        Role::BackMatter,
+        "acknowledgements, acknowledgments, copyright, footnotes, further reading, references, \
+         references and footnotes, see also, danksagung, literatur, quellen, siehe auch, 参考文献",
+    ),
+];
+
+static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
+    let entries = |(role, list): (Role, &'static str)| list.split(", ").map(move |it| (it, role));
+    HEADINGS.into_iter().flat_map(entries).collect()
+});
+
+impl Role {
+    fn of_heading(heading: &Text) -> Self {
+        let bare = heading.plain().trim_matches(|it: char| !it.is_alphabetic());
+        let role = ROLES.get(bare.to_lowercase().as_str());
+        role.copied().unwrap_or(Self::Body)
+    }
+
+    /// The outermost role holds, so the "Design" of an alternative is still an alternative. But
+    /// what does not state the document's own position is that at any depth.
+    fn of_section(section: &Section) -> Self {
+        let mut role = Self::Body;
+        for (depth, heading) in section.headings.iter().enumerate() {
+            let inner = match Self::of_heading(heading) {
+                // Deeper down, "References" may as well be a subject.
+                Self::BackMatter if depth > 0 => Self::Body,
+                inner => inner,
+            };
+            if role == Self::Body || (role.is_authors_position() && !inner.is_authors_position()) {
+                role = inner;
+            }
+        }
+        role
+    }
+
+    /// Whether such a section says what its author holds to be so.
+    pub(super) fn is_authors_position(self) -> bool {
+        !matches!(
+            self,
+            Self::OpenQuestions | Self::Alternatives | Self::Aside | Self::BackMatter
+        )
+    }
+}
+
+/// The index of a section, and that of a passage within it.
+pub(super) type Position = (usize, usize);
+
+/// How one document is built.
+pub(super) struct Outline {
+    /// The role of each section.
+    pub(super) roles: Vec<Role>,
+    /// The passage that speaks for the whole: its summary, or else its decision or its opening.
+    pub(super) summary: Option<Position>,
+    /// The length of all its prose.
+    pub(super) prose_bytes: usize,
+}
+
+impl Outline {
+    pub(super) fn of(document: &Document) -> Self {
+        let mut roles: Vec<_> = document.sections.iter().map(Role::of_section).collect();
+        // Only what proposes something rejects alternatives. A manual recommends them.
+        let proposes = |role: &Role| {
+            use Role::{Decision, Design, Reasons, Summary};
+            matches!(role, Summary | Reasons | Decision | Design)
+        };
+        if !roles.iter().any(proposes) {
+            for role in roles.iter_mut().filter(|role| **role == Role::Alternatives) {
+                *role = Role::Aside;
+            }
+        }
+
+        let first_prose = |is_wanted: &dyn Fn(usize) -> bool| {
+            (0..roles.len()).filter(|it| is_wanted(*it)).find_map(|it| {
+                let mut passages = document.sections[it].passages.iter();
+                Some((it, passages.position(|it| it.prose().next().is_some())?))
+            })
+        };
+        let summary = first_prose(&|it| it < OPENING_SECTIONS && roles[it] == Role::Summary)
+            .or_else(|| first_prose(&|it| roles[it] == Role::Decision))
+            .or_else(|| first_prose(&|_| true));
+        let prose = document.passages().flat_map(|(_, passage)| passage.prose());
+        Self {
+            summary,
+            prose_bytes: prose.map(|text| text.plain().len()).sum(),
+            roles,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(headings: &[&str]) -> Outline {
+        let sections: Vec<_> = headings
+            .iter()
+            .map(|heading| format!("{heading}\n\nSome words stand here.\n"))
+            .collect();
+        let markdown = format!("# Buoys\n\n{}", sections.join("\n"));
+        Outline::of(&Document::from_markdown("file", &markdown))
+    }
+
+    #[test]
+    fn a_role_reaches_into_subsections() {
+        use Role::{Alternatives, Design};
+        let headings = [
+            "## 2. Detailed Design",
+            "### References",
+            "### Alternatives",
+            "## Rejected ideas",
+            "### Design",
+        ];
+        assert_eq!(
+            outline(&headings).roles,
+            [Design, Design, Alternatives, Alternatives, Alternatives]
+        );
+    }
+
+    #[test]
+    fn the_alternatives_in_a_manual_are_not_rejected() {
+        let roles = outline(&["## Usage", "## Alternatives"]).roles;
+        assert_eq!(roles, [Role::Body, Role::Aside]);
+    }
+
+    #[test]
+    fn a_record_without_a_summary_is_summed_up_by_its_decision() {
+        assert_eq!(
+            outline(&["## Kontext", "## Entscheidung"]).summary,
+            Some((1, 0))
+        );
+        assert_eq!(
+            outline(&["## Decision", "## Abstract"]).summary,
+            Some((1, 0))
+        );
+        assert_eq!(outline(&["## Setup", "## Usage"]).summary, Some((0, 0)));
+    }
+}
