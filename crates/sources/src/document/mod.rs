@@ -3,13 +3,17 @@
 mod facts;
 mod filler;
 mod labels;
+mod navigation;
 mod parts;
 mod title;
 
 use evidence::{Block, Digest, Language, Passage, Text};
 
-pub use self::facts::Fact;
 use self::parts::MAX_HEADING_BYTES;
+pub use self::{
+    facts::Fact,
+    navigation::{Navigation, Toctree},
+};
 use crate::{
     format::{Image, Reading, markdown},
     vocabulary::lists,
@@ -32,6 +36,8 @@ pub struct Document {
     pub sections: Vec<Section>,
     /// The link targets in tables of contents. These tables are not quoted, but their links count.
     pub contents_links: Vec<String>,
+    /// Where the document stands in its site's navigation.
+    pub navigation: Navigation,
     /// The language of the prose.
     pub language: Language,
 }
@@ -56,6 +62,7 @@ impl Document {
             mut blocks,
             images,
             mut contents_links,
+            toctrees,
             anchors,
             bold_titles,
             ..
@@ -67,6 +74,7 @@ impl Document {
             .as_deref()
             .and_then(one_line)
             .filter(|title| fits_heading(title));
+        let navigation = Navigation::new(&fields, toctrees, &blocks);
 
         let mut parts = parts::split_at_headings(blocks);
         let facts = facts::take(&fields, &mut parts);
@@ -97,6 +105,7 @@ impl Document {
             anchors,
             sections,
             contents_links,
+            navigation,
             language,
         }
     }

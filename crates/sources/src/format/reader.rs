@@ -7,6 +7,7 @@ use evidence::{Block, Place};
 use project::Cache;
 
 use super::{includes::Includes, pdf::PdfReader};
+use crate::document::Toctree;
 
 /// The size limit of a format that has no reason for another.
 pub(crate) const DEFAULT_MAX_BYTES: u64 = 128 << 20;
@@ -52,6 +53,8 @@ pub struct Reading {
     pub images: Vec<Image>,
     /// The link targets of a table of contents that is markup and not text, in the authors' order.
     pub contents_links: Vec<String>,
+    /// The toctrees of Sphinx, in order. Their documents are among the `contents_links` too.
+    pub toctrees: Vec<Toctree>,
     /// The names by which other documents can link to this one wherever it lies, such as Sphinx's
     /// labels. A link to one has [`ANCHOR_PREFIX`] and that name as its target.
     pub anchors: Vec<String>,

@@ -7,6 +7,8 @@ pub(crate) type List = LazyLock<Vec<&'static str>>;
 
 pub(crate) static CONTENTS_HEADINGS: List =
     LazyLock::new(|| entries(include_str!("contents_headings.txt")).collect());
+pub(crate) static DECISION_HEADINGS: List =
+    LazyLock::new(|| entries(include_str!("decision_headings.txt")).collect());
 pub(crate) static DESCRIPTION_KEYS: List =
     LazyLock::new(|| entries(include_str!("description_keys.txt")).collect());
 pub(crate) static DOCUMENT_SERIES: List =

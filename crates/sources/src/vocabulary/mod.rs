@@ -47,6 +47,23 @@ pub(crate) fn is_section_heading(text: &str) -> bool {
     SECTION_HEADINGS.contains(normalize(text).as_str())
 }
 
+/// Whether `text` heads the section in which a record says what was decided.
+pub fn is_decision_heading(text: &str) -> bool {
+    is_one_of(text, &lists::DECISION_HEADINGS)
+}
+
+/// Whether `text` is the heading or the key under which a document gives its status.
+pub fn is_status_heading(text: &str) -> bool {
+    is_one_of(text, &lists::STATUS_HEADINGS)
+}
+
+/// Whether `word` names a series of numbered documents, as "RFC" and "adrs" do.
+pub fn is_document_series(word: &str) -> bool {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    let mut series = lists::DOCUMENT_SERIES.iter();
+    series.any(|name| name.eq_ignore_ascii_case(singular))
+}
+
 /// Whether `text` names no subject: it is a section heading, or a title such as "Overview".
 pub fn is_generic(text: &str) -> bool {
     let normal = normalize(text);

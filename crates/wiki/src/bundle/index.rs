@@ -1,16 +1,14 @@
-//! Writes `index.md`, which lists topics first and then the other pages by their sources' folder.
-
-use std::collections::BTreeMap;
+//! Writes `index.md`, and keeps what people wrote into it.
 
 use project::RelPathBuf;
-use sources::frontmatter::Entry;
+use sources::frontmatter;
 
 use crate::bundle::{
     merge::{self, OnConflict},
     page::{Block, Page, escape, without_conflict_markers},
 };
 
-/// The heading under which a page is listed. The index has them in this order.
+/// The heading under which a page is listed, unless the reading order gives it a place.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Group {
     Topics,
@@ -29,22 +27,32 @@ pub(crate) struct Listing {
     pub(crate) group: Group,
 }
 
-/// The index's blocks for `listings`, which are sorted by page.
-pub(crate) fn render<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<String> {
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for listing in listings {
-        groups.entry(&listing.group).or_default().push(listing);
-    }
+/// A heading of the index with the pages below it.
+pub(crate) struct Section<'a> {
+    pub(crate) heading: String,
+    pub(crate) entries: Vec<Entry<'a>>,
+}
+
+/// A line of the index.
+pub(crate) struct Entry<'a> {
+    pub(crate) listing: &'a Listing,
+    /// Inline Markdown that says that the page no longer holds.
+    pub(crate) mark: Option<String>,
+}
+
+/// The index's blocks.
+pub(crate) fn render(sections: &[Section<'_>]) -> Vec<String> {
     let mut blocks = Vec::new();
-    for (group, listings) in groups {
-        blocks.push(escape::heading(1, &escape::plain(&group.heading())));
-        blocks.extend(listings.into_iter().map(Listing::to_markdown));
+    for section in sections {
+        blocks.push(escape::heading(1, &escape::plain(&section.heading)));
+        blocks.extend(section.entries.iter().map(Entry::to_markdown));
     }
     blocks
 }
 
 impl Group {
-    fn heading(&self) -> String {
+    /// What the index calls the group.
+    pub(crate) fn heading(&self) -> String {
         match self {
             Self::Topics => "Topics".to_owned(),
             Self::Folder(folder) if folder.is_empty() => "From ./".to_owned(),
@@ -55,12 +63,17 @@ impl Group {
     }
 }
 
-impl Listing {
+impl Entry<'_> {
+    /// All that follows the link stands after one dash, which is where the site divides an entry.
     fn to_markdown(&self) -> String {
-        let link = escape::link(&self.title, &self.page);
-        match &self.description {
-            Some(description) => format!("* {link} - {}", escape::plain(description.trim())),
-            None => format!("* {link}"),
+        let link = escape::link(&self.listing.title, &self.listing.page);
+        let description = self.listing.description.as_deref();
+        let description = description.map(|text| escape::plain(text.trim()));
+        let details: Vec<_> = self.mark.iter().cloned().chain(description).collect();
+        if details.is_empty() {
+            format!("* {link}")
+        } else {
+            format!("* {link} - {}", details.join(" · "))
         }
     }
 }
@@ -111,7 +124,7 @@ pub(crate) fn update(
 
 fn as_page(blocks: &[String]) -> Page {
     Page {
-        front: vec![Entry::new("okf_version", "\"0.2\"")],
+        front: vec![frontmatter::Entry::new("okf_version", "\"0.2\"")],
         body: blocks.iter().map(Block::new).collect(),
     }
 }

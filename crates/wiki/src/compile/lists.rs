@@ -3,7 +3,7 @@
 use diagnostic::Result;
 use project::RelPath;
 
-use super::pages::UpdatedPage;
+use super::{contents, pages::UpdatedPage};
 use crate::{
     bundle::{
         Change, Folder, Transaction, index,
@@ -15,12 +15,13 @@ use crate::{
 };
 
 pub(super) fn stage_index(
-    _plan: &Plan<'_>,
+    plan: &Plan<'_>,
     updated: &[UpdatedPage],
     folder: &Folder,
     transaction: &Transaction<'_>,
 ) -> Result<Vec<Change>> {
-    let blocks = index::render(updated.iter().filter_map(|page| page.listing.as_ref()));
+    let listings = updated.iter().filter_map(|page| page.listing.as_ref());
+    let blocks = index::render(&contents::arrange(plan, listings));
     let record = folder.read_text(INDEX_RECORD_FILE)?;
     let file = folder
         .read_text(INDEX_FILE)?

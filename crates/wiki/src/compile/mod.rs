@@ -1,5 +1,6 @@
 //! Runs the compiler: finds and reads the sources, plans, updates each page, and publishes.
 
+mod contents;
 mod discovery;
 mod documents;
 mod lists;

@@ -23,6 +23,8 @@ pub struct Report {
     pub pages: usize,
     /// Pages that gather passages about a term.
     pub topics: usize,
+    /// The page to read first, by its path within the wiki. It is not among `pages`.
+    pub start_page: Option<String>,
     /// Passages in all sources.
     pub passages: usize,
     /// About what a model would read and write to word the passages that have no wording yet.

@@ -89,7 +89,12 @@ impl Run<'_> {
         let by_model = request.discover.then_some(&mut session);
         discovery.extend(&corpus.sources, by_rule, by_model);
         previous.add_placeholders(&mut corpus);
-        let plan = Plan::new(&corpus.sources, &discovery.terms.terms, &previous.written);
+        let plan = Plan::with_navigation(
+            &corpus.sources,
+            &corpus.navigation,
+            &discovery.terms.terms,
+            &previous.written,
+        );
         log::debug!(
             "planned {} pages from {} sources",
             plan.pages.len(),
@@ -154,7 +159,7 @@ impl Run<'_> {
         report
             .diagnostics
             .extend(self.warnings(&plan, discovery.warning, &changed_meanwhile));
-        add_pages(&mut report, updated);
+        add_pages(&mut report, &plan, updated);
         self.add_wording(&mut report, session);
         Ok(RunResult {
             report,
@@ -268,9 +273,14 @@ fn skipped_kinds(found: &SourceFiles) -> Vec<SkippedKind> {
     found.skipped.iter().map(describe).collect()
 }
 
-fn add_pages(report: &mut Report, updated: Vec<UpdatedPage>) {
+fn add_pages(report: &mut Report, plan: &Plan<'_>, updated: Vec<UpdatedPage>) {
+    let start_page = plan.start_page();
+    report.start_page = start_page.map(|page| page.path.to_string());
     for page in updated {
+        let start_page = start_page.filter(|start| start.path == page.path);
         match page.listing.map(|listing| listing.group) {
+            // The start page counts only as the page of a source that has joined it.
+            _ if let Some(start) = start_page => report.pages += usize::from(!start.own.is_empty()),
             Some(Group::Topics) => {
                 report.pages += 1;
                 report.topics += 1;

@@ -2,6 +2,7 @@
 
 mod images;
 mod kinds;
+pub(crate) mod navigation;
 pub(crate) mod origin;
 mod usable_files;
 mod walk;
@@ -25,7 +26,7 @@ pub(crate) use self::{
     usable_files::Dependencies,
     walk::{SourceFiles, all_files, find},
 };
-use self::{origin::DownloadRecord, usable_files::UsableFiles};
+use self::{navigation::Navigation, origin::DownloadRecord, usable_files::UsableFiles};
 
 /// A source file that has been read.
 #[derive(Debug)]
@@ -55,7 +56,9 @@ pub(crate) struct Corpus {
     pub(crate) sources: Vec<Source>,
     /// An error here means that its file, or all in its folder, could not be read.
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The other files that the sources include or show.
+    /// The order that the authors give their documents.
+    pub(crate) navigation: Navigation,
+    /// The other files that the sources include or show, and those that hold the navigation.
     pub(crate) dependencies: Dependencies,
 }
 
@@ -74,18 +77,29 @@ impl Corpus {
             result
         };
         let results: Vec<_> = found.files.par_iter().map(read).collect();
+        let protected = protected_files(project, found);
+        let documents = found
+            .files
+            .iter()
+            .zip(&results)
+            .filter(|(path, _)| !protected.contains(path))
+            .filter_map(|(path, result)| Some((&**path, &result.as_ref().ok()?.0)));
+        let (navigation, warnings) =
+            Navigation::find(&documents.collect(), |folder| files.navigation_in(folder));
         let mut corpus = Self {
             sources: Vec::new(),
-            diagnostics: found.diagnostics.clone(),
+            diagnostics: [found.diagnostics.clone(), warnings].concat(),
+            navigation,
             dependencies: files.into_dependencies(),
         };
-        let protected = protected_files(project, found);
         for (path, result) in found.files.iter().zip(results) {
             match result {
                 Err(error) => corpus.diagnostics.push(error),
                 Ok((document, warnings)) if document.passages().next().is_none() => {
                     corpus.diagnostics.extend(warnings);
-                    corpus.diagnostics.push(nothing_to_cite(path));
+                    if !corpus.navigation.menu_files.contains(path) {
+                        corpus.diagnostics.push(nothing_to_cite(path));
+                    }
                 }
                 Ok((document, warnings)) => {
                     corpus.diagnostics.extend(warnings);

@@ -17,7 +17,7 @@ use project::{RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
 use sources::format::ProjectFiles;
 
-use super::walk;
+use super::{navigation, walk};
 use crate::settings::Project;
 
 const PROTECTED: &str = "a contract protects it";
@@ -26,8 +26,13 @@ const PROTECTED: &str = "a contract protects it";
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Question {
     Exists(RelPathBuf),
-    Content { path: RelPathBuf, max_bytes: u64 },
+    Content {
+        path: RelPathBuf,
+        max_bytes: u64,
+    },
     Name(String),
+    /// Which files of navigation a folder has.
+    Navigation(RelPathBuf),
 }
 
 /// All that the sources of one run have asked, each with a digest of its answer.
@@ -35,8 +40,13 @@ enum Question {
 pub(crate) struct Dependencies(BTreeMap<Question, Digest>);
 
 impl Dependencies {
+    /// Whether any answer depends on the contracts. Every folder is asked for its navigation, and
+    /// most have none.
     pub(crate) fn has_any(&self) -> bool {
-        !self.0.is_empty()
+        let no_files = Digest::of("");
+        self.0.iter().any(|(question, answer)| {
+            !matches!(question, Question::Navigation(_)) || *answer != no_files
+        })
     }
 
     /// Whether every question still gets the same answer.
@@ -47,6 +57,7 @@ impl Dependencies {
                 Question::Exists(path) => _ = files.exists(path),
                 Question::Content { path, max_bytes } => _ = files.read(path, *max_bytes),
                 Question::Name(name) => _ = files.find_by_name(name),
+                Question::Navigation(folder) => _ = files.navigation_in(folder),
             }
         }
         files.into_dependencies().0 == self.0
@@ -92,6 +103,37 @@ impl<'a> UsableFiles<'a> {
             Question::Content { path, .. } => self.check(path) == Err(PROTECTED),
             _ => false,
         })
+    }
+
+    /// The path and the content of each usable file of navigation in `folder`.
+    pub(super) fn navigation_in(&self, folder: &RelPath) -> Vec<(RelPathBuf, Result<Vec<u8>>)> {
+        let mut files = Vec::new();
+        let mut answer = String::new();
+        for name in navigation::FILE_NAMES {
+            let path = folder.join(name);
+            if !self.has_file_spelled(&path) {
+                continue;
+            }
+            let content = self.read_checked(&path, navigation::MAX_FILE_BYTES);
+            answer.push_str(&format!("{name} {:?}\n", content.as_ref().map(Digest::of)));
+            if self.check(&path).is_ok() {
+                let unreadable = |reason| Diagnostic::error("io", reason);
+                files.push((path, content.map_err(unreadable)));
+            }
+        }
+        self.remember(Question::Navigation(folder.to_owned()), answer);
+        files
+    }
+
+    /// Whether there is a file with just this name. Some file systems would also find a
+    /// `summary.md` as `SUMMARY.md`, and the wiki must be the same on all.
+    fn has_file_spelled(&self, path: &RelPath) -> bool {
+        let root = &self.project.root;
+        root.join(path).is_file()
+            && fs::read_dir(root.join(path.folder())).is_ok_and(|entries| {
+                let mut entries = entries.flatten();
+                entries.any(|entry| entry.file_name() == path.file_name())
+            })
     }
 
     fn remember(&self, question: Question, answer: impl AsRef<[u8]>) {

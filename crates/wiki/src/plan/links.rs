@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use project::{RelPath, link};
 use sources::{
+    document::Section,
     format::{ANCHOR_PREFIX, Format},
     names::split_serial,
     references::numbered_references,
@@ -155,14 +156,25 @@ impl<'a> Directory<'a> {
 
     /// All sources that `source` refers to.
     pub(crate) fn referenced_by(&self, source: &Source) -> BTreeSet<usize> {
+        self.referenced_in(source, &source.document.sections)
+    }
+
+    /// The sources that some `sections` of `source` refer to. Its header and its tables of contents
+    /// count as a part of the first section.
+    pub(crate) fn referenced_in(&self, source: &Source, sections: &[Section]) -> BTreeSet<usize> {
         let document = &source.document;
-        let prose = document.passages().flat_map(|(_, passage)| passage.texts());
-        let mut found: BTreeSet<_> = document
-            .contents_links
+        let (contents_links, facts) = if sections.as_ptr() == document.sections.as_ptr() {
+            (&document.contents_links[..], &document.facts[..])
+        } else {
+            Default::default()
+        };
+        let passages = sections.iter().flat_map(|section| &section.passages);
+        let prose = passages.flat_map(|passage| passage.texts());
+        let mut found: BTreeSet<_> = contents_links
             .iter()
             .filter_map(|target| self.resolve(&source.path, target))
             .collect();
-        for text in prose.chain(document.facts.iter().map(|fact| &fact.value)) {
+        for text in prose.chain(facts.iter().map(|fact| &fact.value)) {
             found.extend(
                 text.links()
                     .filter_map(|(_, target)| self.resolve(&source.path, target)),

@@ -1,12 +1,16 @@
 //! Decides the wiki's structure: which pages exist, what each cites and what it links to.
 //!
-//! The plan is a pure function of the sources, the terms and the pages that people wrote. It names
-//! sources and pages by their index.
+//! The plan is a pure function of the sources, their navigation, the terms and the pages that
+//! people wrote. It names sources and pages by their index.
 
 pub(crate) mod concepts;
 pub(crate) mod links;
 pub(crate) mod naming;
+pub(crate) mod order;
+mod part_pages;
 pub(crate) mod quotation;
+pub(crate) mod split;
+pub(crate) mod start;
 pub(crate) mod topics;
 pub(crate) mod validity;
 
@@ -20,10 +24,16 @@ use sources::{document::Section, slug::slug};
 use self::{
     concepts::{Address, Addresses, Concept, PersonsPage},
     links::Directory,
+    order::ReadingOrder,
+    split::Part,
+    start::Guide,
     topics::{Gathered, Term, Topic, phrase_key},
     validity::Validity,
 };
-use crate::{bundle::lock::Kind, corpus::Source};
+use crate::{
+    bundle::lock::Kind,
+    corpus::{Source, navigation::Navigation},
+};
 
 /// What one page will hold.
 #[derive(Debug)]
@@ -38,11 +48,38 @@ pub(crate) struct PagePlan<'a> {
     pub(crate) gathered: Gathered<'a>,
     /// The pages that this one links to.
     pub(crate) related: BTreeSet<usize>,
+    pub(crate) role: Role<'a>,
 }
 
-impl PagePlan<'_> {
+/// What a page is there for.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Role<'a> {
+    /// It is about a concept or a topic.
+    Subject,
+    /// It is the start page.
+    Start,
+    /// It holds a part of its one source, which is too long for one page.
+    Part(Part<'a>),
+}
+
+impl<'a> PagePlan<'a> {
+    /// The part of a long source that the page holds, unless it is that source's main page.
+    pub(crate) fn part(&self) -> Option<&Part<'a>> {
+        match &self.role {
+            Role::Part(part) => Some(part),
+            _ => None,
+        }
+    }
+
+    /// The index of the first section that the page has of its own sources.
+    fn first_section(&self) -> usize {
+        self.part().map_or(0, |part| part.sections.start)
+    }
+
     pub(crate) fn kind(&self) -> Kind {
-        if self.topic.is_empty() {
+        if self.role == Role::Start {
+            Kind::Overview
+        } else if self.topic.is_empty() {
             Kind::Concept
         } else {
             Kind::Topic
@@ -59,16 +96,32 @@ pub(crate) struct Plan<'a> {
     pub(crate) validities: Vec<Validity>,
     /// Sorted by path.
     pub(crate) pages: Vec<PagePlan<'a>>,
-    /// For each source, the page that cites all of it.
+    /// For each source, the page that cites all of it, or that lists its parts.
     pub(crate) homes: Vec<usize>,
+    /// For each source that is split, the pages of its parts in the source's order.
+    parts: BTreeMap<usize, Vec<usize>>,
+    pub(crate) order: ReadingOrder,
+    /// What the start page leads to.
+    pub(crate) guide: Guide,
     pub(crate) directory: Directory<'a>,
     /// Terms that got no page, because no source mentions them.
     pub(crate) unmentioned: Vec<String>,
 }
 
 impl<'a> Plan<'a> {
-    /// `sources` must be sorted by path.
+    /// The plan of sources that have no menu.
+    #[cfg(test)]
     pub(crate) fn new(sources: &'a [Source], terms: &[Term], written: &[PersonsPage]) -> Self {
+        Self::with_navigation(sources, &Navigation::default(), terms, written)
+    }
+
+    /// `sources` must be sorted by path.
+    pub(crate) fn with_navigation(
+        sources: &'a [Source],
+        navigation: &Navigation,
+        terms: &[Term],
+        written: &[PersonsPage],
+    ) -> Self {
         let addresses = Addresses::new(terms, written);
         let concepts::Concepts {
             mut pages,
@@ -103,6 +156,26 @@ impl<'a> Plan<'a> {
             ))
             .collect();
 
+        let order = ReadingOrder::new(sources, navigation);
+        let references: Vec<_> = sources
+            .par_iter()
+            .map(|source| directory.referenced_by(source))
+            .collect();
+        let start = addresses.page_for(start::TITLE);
+        let start_page = pages.entry(start.path.clone()).or_insert(Concept {
+            title: start.title,
+            sources: Vec::new(),
+        });
+        let (guide, introduction) = start::Planner {
+            sources,
+            validities: &validities,
+            order: &order,
+            references: &references,
+            own: &start_page.sources,
+        }
+        .plan();
+        gathered.insert(&start.path, introduction);
+
         let mut unmentioned = Vec::new();
         let mut planned = Vec::new();
         for (path, concept) in pages {
@@ -122,6 +195,11 @@ impl<'a> Plan<'a> {
                 unmentioned.extend(topic.into_iter().next());
             } else {
                 planned.push(PagePlan {
+                    role: if path == start.path {
+                        Role::Start
+                    } else {
+                        Role::Subject
+                    },
                     path,
                     title,
                     topic,
@@ -131,32 +209,61 @@ impl<'a> Plan<'a> {
                 });
             }
         }
-        let mut homes = vec![0; sources.len()];
-        for (index, page) in planned.iter().enumerate() {
-            for source in &page.own {
-                homes[*source] = index;
-            }
-        }
-        link_pages(&mut planned, sources, &homes, &directory);
-        Self {
+        planned.extend(part_pages::plan(&planned, sources, &addresses));
+        planned.sort_by(|a, b| a.path.cmp(&b.path));
+        let (homes, parts) = find_homes(&planned, sources.len());
+        let mut plan = Self {
             sources,
             source_titles,
             validities,
             pages: planned,
             homes,
+            parts,
+            order,
+            guide,
             directory,
             unmentioned,
-        }
+        };
+        plan.link_pages(&references);
+        plan.guide.topics = start::main_topics(&plan.pages, sources);
+        plan
+    }
+
+    /// The page that a newcomer reads first. Only a wiki without a source to show has none.
+    pub(crate) fn start_page(&self) -> Option<&PagePlan<'a>> {
+        self.pages.iter().find(|page| page.role == Role::Start)
+    }
+
+    /// The parts of the source at this index with their pages, in the source's order.
+    pub(crate) fn parts_of(
+        &self,
+        source: usize,
+    ) -> impl Iterator<Item = (&PagePlan<'a>, &Part<'a>)> {
+        let pages = self.parts.get(&source).into_iter().flatten();
+        pages.filter_map(|page| Some((&self.pages[*page], self.pages[*page].part()?)))
     }
 
     /// The sections of one of its own sources that `page` cites in full.
-    pub(crate) fn own_sections(&self, _page: &PagePlan<'_>, source: usize) -> &'a [Section] {
-        &self.sources[source].document.sections
+    pub(crate) fn own_sections(&self, page: &PagePlan<'_>, source: usize) -> &'a [Section] {
+        let sections = &self.sources[source].document.sections;
+        match (page.part(), self.parts_of(source).next()) {
+            (Some(part), _) => &sections[part.sections.clone()],
+            (None, Some((_, first))) => &sections[..first.sections.start],
+            (None, None) => sections,
+        }
     }
 
     /// The page that cites all of a section of the source at this index.
-    pub(crate) fn home_of(&self, source: usize, _section: &Section) -> usize {
-        self.homes[source]
+    pub(crate) fn home_of(&self, source: usize, section: &Section) -> usize {
+        let position = self.sources[source]
+            .document
+            .sections
+            .element_offset(section);
+        let (Some(pages), Some(position)) = (self.parts.get(&source), position) else {
+            return self.homes[source];
+        };
+        let begun = pages.partition_point(|page| self.pages[*page].first_section() <= position);
+        pages[..begun].last().copied().unwrap_or(self.homes[source])
     }
 
     pub(crate) fn page(&self, path: &RelPath) -> Option<&PagePlan<'a>> {
@@ -164,6 +271,36 @@ impl<'a> Plan<'a> {
             .binary_search_by(|page| page.path.as_str().cmp(path.as_str()))
             .ok()
             .map(|index| &self.pages[index])
+    }
+
+    /// Links each page to those that its sections refer to, and to the topics that they feed.
+    /// `references` has those of each whole source.
+    fn link_pages(&mut self, references: &[BTreeSet<usize>]) {
+        let mut links = Vec::new();
+        for (index, page) in self.pages.iter().enumerate() {
+            for source in page.own.iter().copied() {
+                let targets = if self.parts.contains_key(&source) {
+                    let sections = self.own_sections(page, source);
+                    &self
+                        .directory
+                        .referenced_in(&self.sources[source], sections)
+                } else {
+                    &references[source]
+                };
+                let others = targets.iter().filter(|target| **target != source);
+                links.extend(others.map(|target| (index, self.homes[*target])));
+            }
+            // The start page draws on many pages, and says nothing more about any of them.
+            if page.role != Role::Start {
+                let picks = page.gathered.picks.iter();
+                links.extend(picks.map(|pick| (self.home_of(pick.source, pick.section), index)));
+            }
+        }
+        for (from, to) in links {
+            if from != to {
+                self.pages[from].related.insert(to);
+            }
+        }
     }
 }
 
@@ -225,31 +362,20 @@ fn title_key(title: &str, language: Language) -> (Language, Vec<String>) {
     (language, phrase_key(&slug(title), language))
 }
 
-/// Links each page to those that its sources refer to, and to the topics that they feed.
-fn link_pages(
-    pages: &mut [PagePlan<'_>],
-    sources: &[Source],
-    homes: &[usize],
-    directory: &Directory<'_>,
-) {
-    let references: Vec<_> = sources
-        .par_iter()
-        .map(|source| directory.referenced_by(source))
-        .collect();
-    let mut links = Vec::new();
-    for (source, targets) in references.iter().enumerate() {
-        for target in targets {
-            links.push((homes[source], homes[*target]));
+/// The main page of each source, and the pages of the parts of each that is split.
+fn find_homes(pages: &[PagePlan<'_>], sources: usize) -> (Vec<usize>, BTreeMap<usize, Vec<usize>>) {
+    let mut homes = vec![0; sources];
+    let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (index, page) in pages.iter().enumerate() {
+        for source in &page.own {
+            match page.role {
+                Role::Part(_) => parts.entry(*source).or_default().push(index),
+                _ => homes[*source] = index,
+            }
         }
     }
-    for (topic, page) in pages.iter().enumerate() {
-        for pick in &page.gathered.picks {
-            links.push((homes[pick.source], topic));
-        }
+    for of_source in parts.values_mut() {
+        of_source.sort_by_key(|page| pages[*page].first_section());
     }
-    for (from, to) in links {
-        if from != to {
-            pages[from].related.insert(to);
-        }
-    }
+    (homes, parts)
 }

@@ -247,7 +247,8 @@ fn next_step(report: &Report, is_dry_run: bool) -> String {
         "Next: beleg compile".to_owned()
     } else {
         let wiki = &report.wiki;
-        format!("Next: read {wiki}/index.md, or try `beleg search WORDS` and `beleg why PAGE`.")
+        let page = report.start_page.as_deref().unwrap_or("index.md");
+        format!("Next: read {wiki}/{page}, or try `beleg search WORDS` and `beleg why PAGE`.")
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     roles::{label_name, split_title},
     tree::{Node, Snippet, Title},
 };
-use crate::{format::code::language_name, names::capitalize};
+use crate::{document::Toctree, format::code::language_name, names::capitalize};
 
 /// A rubric's level is below that of every real section, so that it ends none of them.
 const RUBRIC_LEVEL: u8 = u8::MAX;
@@ -204,16 +204,22 @@ impl Parser<'_> {
     }
 
     fn toctree(&mut self, directive: &Directive<'_>) {
+        let mut toctree = Toctree::new(directive.line, |key| directive.option(key));
         for line in directive.argument_and_content() {
             let (_, target) = split_title(line.text.trim());
-            let is_document = !["", "self"].contains(&target.as_str())
-                && !target.contains(['*', '?', ':'])
+            let names_documents = !["", "self"].contains(&target.as_str())
+                && !target.contains(':')
                 && !target.starts_with(".. ");
-            if is_document {
-                let link = self.site.link_target(&target);
-                self.collector.reading.contents_links.push(link);
+            if !names_documents {
+                continue;
             }
+            let link = self.site.link_target(&target);
+            if !target.contains(['*', '?']) {
+                self.collector.reading.contents_links.push(link.clone());
+            }
+            toctree.entries.push(link);
         }
+        self.collector.reading.toctrees.push(toctree);
     }
 
     /// Applies a directive that shows nothing, but changes how later text is read.

@@ -1,6 +1,7 @@
 //! Reads the directives of Sphinx, which MyST writes as fences.
 
 use super::{Found, Scanner, cursor::Cursor, fences::Fence, output::Title};
+use crate::document::Toctree;
 use crate::format::{
     code::language_name,
     frontmatter_fields::split_fields,
@@ -291,12 +292,18 @@ impl<'a> Scanner<'a> {
     }
 
     fn toctree(&mut self, directive: &Directive<'a>) {
+        let mut toctree = Toctree::new(self.line(), |key| directive.option(key));
         for entry in self.take_body(directive).lines().map(str::trim) {
             let (_, target) = roles::split_title(entry);
-            if !target.is_empty() && target != "self" && !target.contains('*') {
-                let target = self.site().link_target(&target);
-                self.blocks.reading.contents_links.push(target);
+            if target.is_empty() || target == "self" {
+                continue;
             }
+            let link = self.site().link_target(&target);
+            if !target.contains('*') {
+                self.blocks.reading.contents_links.push(link.clone());
+            }
+            toctree.entries.push(link);
         }
+        self.blocks.reading.toctrees.push(toctree);
     }
 }
