@@ -52,11 +52,6 @@ pub fn is_decision_heading(text: &str) -> bool {
     is_one_of(text, &lists::DECISION_HEADINGS)
 }
 
-/// Whether `text` is the heading or the key under which a document gives its status.
-pub fn is_status_heading(text: &str) -> bool {
-    is_one_of(text, &lists::STATUS_HEADINGS)
-}
-
 /// Whether `word` names a series of numbered documents, as "RFC" and "adrs" do.
 pub fn is_document_series(word: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);

@@ -17,9 +17,11 @@ use crate::{
 struct Unlisted<'a> {
     plan: &'a Plan<'a>,
     listings: BTreeMap<&'a RelPath, &'a Listing>,
+    /// The topics that have been listed, but not yet in a group of the authors.
+    topics: BTreeMap<&'a RelPath, &'a Listing>,
 }
 
-/// The sections of the index, which have each of `listings` once.
+/// The sections of the index. Only a topic that the authors' navigation lists too stands in two.
 pub(super) fn arrange<'a>(
     plan: &'a Plan<'a>,
     listings: impl Iterator<Item = &'a Listing>,
@@ -27,6 +29,7 @@ pub(super) fn arrange<'a>(
     let mut unlisted = Unlisted {
         plan,
         listings: listings.map(|listing| (&*listing.page, listing)).collect(),
+        topics: BTreeMap::new(),
     };
     let start_page = plan.start_page().and_then(|page| unlisted.take(page));
     let mut sections = vec![Section {
@@ -34,6 +37,9 @@ pub(super) fn arrange<'a>(
         entries: Vec::from_iter(start_page),
     }];
     let topics = unlisted.take_groups(|group| *group == Group::Topics);
+    for Entry { listing, .. } in topics.iter().flat_map(|section| &section.entries) {
+        unlisted.topics.insert(&listing.page, listing);
+    }
     sections.extend(topics);
     sections.extend(unlisted.take_in_reading_order());
     sections.extend(unlisted.take_groups(|_| true));
@@ -50,13 +56,18 @@ impl<'a> Unlisted<'a> {
         let mut last_name = String::new();
         for place in &order.places {
             let home = &self.plan.pages[self.plan.homes[place.source]];
+            let group = &order.groups[place.group];
+            // A chapter that has become a topic's page must not leave a gap among the chapters.
+            if group.is_menu || matches!(group.name, GroupName::Given(_)) {
+                self.listings.extend(self.topics.remove_entry(&*home.path));
+            }
             let parts = self.plan.parts_of(place.source).map(|(page, _)| page);
             let pages = [home].into_iter().chain(parts);
             let entries: Vec<_> = pages.filter_map(|page| self.take(page)).collect();
             if entries.is_empty() {
                 continue;
             }
-            let name = match &order.groups[place.group].name {
+            let name = match &group.name {
                 GroupName::Folder(folder) => Group::Folder(folder.clone()).heading(),
                 given => given.to_string(),
             };

@@ -87,7 +87,7 @@ impl GuideWriter<'_> {
         blocks.extend(section(DECISIONS_HEADING, records));
         if guide.has_more_records {
             blocks.push(format!(
-                "These are the records that other documents refer to most. The {index} has all."
+                "These are the records most referred to, and the latest. The {index} has the others."
             ));
         }
         let topics = guide.topics.iter().map(|topic| {

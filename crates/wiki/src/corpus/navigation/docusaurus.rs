@@ -1,6 +1,6 @@
 //! Reads the categories and the sidebars of Docusaurus.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Bound};
 
 use diagnostic::{Diagnostic, Result, yaml};
 use jsonc_parser::{ParseOptions, parse_to_serde_value};
@@ -64,7 +64,9 @@ impl<'a> Site<'a> {
     fn new(docs: &RelPath, documents: &Documents<'a>) -> Self {
         let prefix = RelPathBuf::from(format!("{docs}/"));
         let mut by_id = BTreeMap::new();
-        for (path, document) in documents.range::<&RelPath, _>(&*prefix..) {
+        for (path, document) in
+            documents.range::<RelPath, _>((Bound::Included(&*prefix), Bound::Unbounded))
+        {
             let Some(inside) = path.without_extension().strip_prefix(prefix.as_str()) else {
                 break;
             };

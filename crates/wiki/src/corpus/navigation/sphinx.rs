@@ -35,10 +35,10 @@ pub(super) fn menus(documents: &Documents<'_>) -> Vec<Menu> {
             listed.insert(name_of(&path.folder().join(entry)).to_owned());
         }
     }
-    // A document that only a pattern lists is taken by the one above it before its own turn comes.
+    // The likeliest root goes first, and takes the others before their own turn comes.
     roots.sort_by_cached_key(|path| {
         let depth = path.matches('/').count();
-        (listed.contains(name_of(path)), depth, !is_folder_page(path))
+        (depth, listed.contains(name_of(path)), !is_folder_page(path))
     });
     let mut menus = Vec::new();
     for root in roots {

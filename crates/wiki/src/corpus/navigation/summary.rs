@@ -48,12 +48,17 @@ fn chapters(text: &Text, folder: &RelPath) -> Vec<Entry> {
     if opening.is_none_or(|start| text.plain()[..start].contains(char::is_alphabetic)) {
         return Vec::new();
     }
-    let chapter = |(label, target): (&std::ops::Range<usize>, &str)| Entry {
-        label: Some(text.plain()[label.clone()].to_owned()),
-        file: (!link::is_url(target)).then(|| folder.join(&link::to_path(target))),
-        children: Vec::new(),
-    };
-    text.links().map(chapter).collect()
+    let mut chapters = Vec::new();
+    for (label, target) in text.links() {
+        // A draft chapter has a link without a target.
+        let is_file = !target.is_empty() && !link::is_url(target);
+        chapters.push(Entry {
+            label: Some(text.plain()[label.clone()].to_owned()),
+            file: is_file.then(|| folder.join(&link::to_path(target))),
+            children: Vec::new(),
+        });
+    }
+    chapters
 }
 
 fn group(label: &Text) -> Entry {

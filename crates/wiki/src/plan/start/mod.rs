@@ -37,7 +37,7 @@ pub(crate) const TITLE: &str = "Start here";
 /// Each list fits on a screen. The index has the rest.
 const MAX_READINGS: usize = 7;
 const MAX_GROUPS: usize = 25;
-const MAX_RECORDS: usize = 20;
+const MAX_RECORDS: usize = 30;
 const MAX_TOPICS: usize = 15;
 
 /// This many pages can speak for the whole project: its README, a site's, and the site's home page.

@@ -3,7 +3,7 @@
 use evidence::{Passage, words};
 use sources::{
     document::{Document, Section},
-    vocabulary::{self, is_decision_heading, is_document_series},
+    vocabulary::{is_decision_heading, is_document_series},
 };
 
 use crate::corpus::Source;
@@ -19,7 +19,7 @@ pub(super) fn is_record(source: &Source) -> bool {
     // The chapters of a book have numbers too, but neither a status nor the name of a series.
     let names_series = |text: &str| words(text).any(|word| is_document_series(word.text));
     is_numbered
-        && (keys().any(vocabulary::is_status_heading)
+        && (keys().any(|key| key.eq_ignore_ascii_case("status"))
             || keys().any(names_series)
             || names_series(&source.path))
 }
