@@ -1,23 +1,135 @@
 //! Decides whether each source still holds, and what has taken its place if not.
+//!
+//! `testimony` finds where a source speaks of itself, `predicate` reads what it says there, and
+//! `mention` and `register` find the documents that it names. `chain` then joins all sources' words.
 
+mod chain;
+mod date;
+mod mention;
+mod predicate;
+mod register;
+mod testimony;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use rayon::prelude::*;
+
+use self::register::Register;
 use super::links::Directory;
 use crate::corpus::Source;
 
-/// What has become of a source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What has become of a source. If several of these are true, the latest in this order is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     /// No source says that it has ceased to hold.
     #[default]
     Current,
+    /// It holds, with changes that another document makes.
+    Amended,
+    /// Another document has taken the place of a part of it.
+    PartlySuperseded,
+    /// It should no longer be followed, and names no successor.
+    Deprecated,
+    /// Another document has taken its place.
+    Superseded,
+    /// Its authors took it back.
+    Withdrawn,
+    /// It was turned down.
+    Rejected,
+}
+
+impl Status {
+    /// Those that a source can state in one word. `words.txt` has a list for each.
+    const STATED: [Self; 5] = [
+        Self::Amended,
+        Self::Deprecated,
+        Self::Superseded,
+        Self::Withdrawn,
+        Self::Rejected,
+    ];
+
+    /// Whether nothing of a source with this status holds.
+    pub(crate) fn is_void(self) -> bool {
+        self >= Self::Deprecated
+    }
+
+    /// The status in lower case.
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Current => "current",
+            Self::Amended => "amended",
+            Self::PartlySuperseded => "partly superseded",
+            Self::Deprecated => "deprecated",
+            Self::Superseded => "superseded",
+            Self::Withdrawn => "withdrawn",
+            Self::Rejected => "rejected",
+        }
+    }
+}
+
+/// How far a source says that it has come on its way to being decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Draft,
+    Proposed,
+    Pending,
+    Deferred,
+    Provisional,
+    Accepted,
+    Active,
+    Final,
+    Implemented,
+}
+
+impl Stage {
+    /// `words.txt` has a list for each.
+    const ALL: [Self; 9] = [
+        Self::Draft,
+        Self::Proposed,
+        Self::Pending,
+        Self::Deferred,
+        Self::Provisional,
+        Self::Accepted,
+        Self::Active,
+        Self::Final,
+        Self::Implemented,
+    ];
+
+    /// Whether nobody has agreed to the source yet.
+    pub(crate) fn is_undecided(self) -> bool {
+        matches!(
+            self,
+            Self::Draft | Self::Proposed | Self::Pending | Self::Deferred
+        )
+    }
+
+    /// The stage in lower case.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Draft => "draft",
+            Self::Proposed => "proposed",
+            Self::Pending => "pending",
+            Self::Deferred => "deferred",
+            Self::Provisional => "provisional",
+            Self::Accepted => "accepted",
+            Self::Active => "active",
+            Self::Final => "final",
+            Self::Implemented => "implemented",
+        }
+    }
 }
 
 /// Whether a source still holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Validity {
     pub(crate) status: Status,
+    /// The stage that it states, which matters only while it holds.
+    pub(crate) stage: Option<Stage>,
     /// The sources that replace or amend it directly.
     pub(crate) replaced_by: Vec<usize>,
-    /// The sources at the ends of the chains of replacements.
+    /// The sources at the ends of the chains of replacements. None of them is void, so it is empty
+    /// if a chain ends in a withdrawn source or runs in a circle.
     pub(crate) holds_now: Vec<usize>,
     /// The date that it gives itself, as `2026-01-31`, `2026-01` or `2026`.
     pub(crate) date: Option<String>,
@@ -26,20 +138,47 @@ pub(crate) struct Validity {
 impl Validity {
     /// Whether all of the source has ceased to hold, or never did.
     pub(crate) fn is_void(&self) -> bool {
-        self.status != Status::Current
+        self.status.is_void()
+    }
+
+    /// Whether it is a proposal that nobody has agreed to or turned down yet.
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.status == Status::Current && self.stage.is_some_and(Stage::is_undecided)
+    }
+
+    /// Where to send a reader: to what holds now, or else to what replaced it.
+    pub(crate) fn successors(&self) -> &[usize] {
+        if self.holds_now.is_empty() {
+            &self.replaced_by
+        } else {
+            &self.holds_now
+        }
     }
 
     /// The status in a few plain words, for a reader or a model. It may be empty.
     pub(crate) fn label(&self) -> String {
-        String::new()
+        match self.status {
+            Status::Current => self.stage.map_or("", Stage::word).to_owned(),
+            status => status.words().to_owned(),
+        }
     }
 }
 
 /// The validity of each of `sources`, which have these `titles`.
 pub(super) fn assess(
     sources: &[Source],
-    _titles: &[String],
-    _directory: &Directory<'_>,
+    titles: &[String],
+    directory: &Directory<'_>,
 ) -> Vec<Validity> {
-    vec![Validity::default(); sources.len()]
+    let register = Register::new(sources, titles, directory);
+    let testimonies: Vec<_> = sources
+        .par_iter()
+        .enumerate()
+        .map(|(index, source)| testimony::hear(&source.document, index, &register))
+        .collect();
+    let mut validities = chain::join(&testimonies);
+    for (validity, source) in validities.iter_mut().zip(sources) {
+        validity.date = date::of(source);
+    }
+    validities
 }
