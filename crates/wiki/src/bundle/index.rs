@@ -1,5 +1,7 @@
 //! Writes `index.md`, and keeps what people wrote into it.
 
+use std::collections::BTreeMap;
+
 use project::RelPathBuf;
 use sources::frontmatter;
 
@@ -104,7 +106,7 @@ pub(crate) fn update(
     rendered: &[String],
     file: Option<&str>,
 ) -> String {
-    let ours = as_page(rendered);
+    let mut ours = as_page(rendered);
     let Some(file) = file else {
         return ours.to_markdown();
     };
@@ -114,11 +116,31 @@ pub(crate) fn update(
     }
     let theirs = Page::parse(&without_conflict_markers(file));
     let base = base.unwrap_or_else(|| shared_blocks(&ours, &theirs));
+    keep_edited_entries(&mut ours, &base, &theirs);
     let merged = merge::merge(&base, &ours, &theirs, OnConflict::KeepEdit);
     match merged.map(|page| page.to_markdown()) {
         Ok(merged) if merged != Page::parse(file).to_markdown() => merged,
         // A file whose blocks stay the same keeps its spacing too.
         _ => file.to_owned(),
+    }
+}
+
+/// Gives each entry that a person has edited its earlier text. The merge would not know an entry
+/// again that has both changed and moved, and would list its page twice.
+fn keep_edited_entries(ours: &mut Page, base: &Page, theirs: &Page) {
+    let mut edited = BTreeMap::new();
+    for origin in merge::origins(&base.body, &theirs.body) {
+        if !origin.is_unedited()
+            && let Some(old) = origin.base()
+            && let Some(link) = base.body[old].anchor()
+        {
+            edited.insert(link, &base.body[old]);
+        }
+    }
+    for block in &mut ours.body {
+        if let Some(earlier) = block.anchor().and_then(|link| edited.get(&link)) {
+            *block = (*earlier).clone();
+        }
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn blocks(plan: &Plan<'_>, page: &PagePlan<'_>) -> Vec<String> {
         from: &page.path,
     };
     match (&page.role, &page.own[..]) {
-        (Role::Start, _) => writer.start_page(),
+        (Role::Start, _) => writer.start_page(page),
         (Role::Part(_), [source]) => {
             let main = writer.link_to(&plan.pages[plan.homes[*source]]);
             let sentence = format!("This page is one part of {main}, which lists the others.");
@@ -68,7 +68,7 @@ struct GuideWriter<'a> {
 }
 
 impl GuideWriter<'_> {
-    fn start_page(&self) -> Vec<String> {
+    fn start_page(&self, page: &PagePlan<'_>) -> Vec<String> {
         let Plan { guide, order, .. } = self.plan;
         let index = self.link("index", INDEX_FILE);
         // Sources that share a page are one thing to read.
@@ -81,6 +81,11 @@ impl GuideWriter<'_> {
 
         let readings = readings.iter().map(|source| self.reading(*source));
         let mut blocks = section(READING_ORDER_HEADING, readings);
+        // A source that has joined this page is itself the first to read.
+        if blocks.is_empty() && guide.records.is_empty() && page.own.is_empty() {
+            blocks.push(READING_ORDER_HEADING.to_owned());
+            blocks.push("No document stands out as the first to read.".to_owned());
+        }
         let groups = guide.groups.iter().map(|it| self.group(&order.groups[*it]));
         blocks.extend(section(PARTS_HEADING, groups));
         let records = guide.records.iter().map(|source| self.record(*source));
@@ -151,8 +156,14 @@ impl GuideWriter<'_> {
         !self.plan.sources[source].is_protected && home.role != Role::Start
     }
 
+    /// A source's description, unless that only repeats its title, as many a site's frontmatter does.
     fn describe(&self, source: usize) -> Option<String> {
-        describe(&self.plan.sources[source].document)
+        let document = &self.plan.sources[source].document;
+        if document.description.is_none() || document.description != document.title {
+            return describe(document);
+        }
+        let (_, opening) = document.passages().next()?;
+        Some(Quotation::choose(opening)?.as_description())
     }
 
     fn link_to_home(&self, source: usize) -> String {

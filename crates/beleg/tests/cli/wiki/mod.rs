@@ -11,6 +11,7 @@ mod edits;
 mod formats;
 mod lookup;
 mod pdf;
+mod reading_order;
 mod reproducible;
 mod site;
 mod topics;

@@ -143,8 +143,9 @@ fn pages_of_just_the_docs_stand_below_their_parent() {
             "---\ntitle: B\nparent: Boats\nnav_order: 1\n---\nA.",
         ),
         ("boats.md", "---\ntitle: Boats\n---\nA."),
+        ("aa/boats.md", "---\ntitle: Boats\nparent: Home\n---\nA."),
         ("home.md", "---\ntitle: Home\nnav_order: 2\n---\nA."),
     ];
-    assert_eq!(menus(&files), ": home.md boats.md[b.md a.md]");
+    assert_eq!(menus(&files), ": home.md[aa/boats.md] boats.md[b.md a.md]");
     assert_eq!(menus(&[files[0], files[2]]), "");
 }

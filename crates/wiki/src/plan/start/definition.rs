@@ -16,34 +16,69 @@ use crate::plan::{
 /// A project's name has no more words than this.
 const MAX_NAME_WORDS: usize = 5;
 
+/// A longer first sentence is no tagline.
+const MAX_TAGLINE_WORDS: usize = 20;
+
 /// A front page says what the project is within this many sentences of a passage, if at all.
 const MAX_SENTENCES: usize = 6;
 
-/// The first sentence among the picks from the `front` pages that defines the project's name.
+/// The first sentence among the picks from the `front` pages that defines the project's name, or
+/// else the tagline that one of them opens with.
 pub(super) fn find(
     planner: &Planner<'_, '_>,
     front: &[usize],
     picks: &[Pick<'_>],
 ) -> Option<Extract> {
     let titles = titles(planner, front);
+    let mut tagline = None;
     for source in front {
-        let grammar = Grammar::of(&planner.sources[*source].document);
-        let own_picks = picks.iter().enumerate();
-        for (index, pick) in own_picks.filter(|(_, pick)| pick.source == *source) {
-            let mut candidates = Quotation::candidates(pick.passage).take(MAX_SENTENCES);
-            let found = candidates.find(|quotation| {
-                let sentence = quotation.sentence.as_ref();
-                sentence.is_some_and(|it| defines(it.text.plain(), &titles, grammar))
-            });
-            if let Some(quotation) = found {
-                return Some(Extract {
+        let document = &planner.sources[*source].document;
+        let grammar = Grammar::of(document);
+        let opening = document
+            .passages()
+            .next()
+            .map(|(_, passage)| passage.digest);
+        for (index, pick) in picks
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.source == *source)
+        {
+            let candidates = Quotation::candidates(pick.passage).take(MAX_SENTENCES);
+            for (position, quotation) in candidates.enumerate() {
+                let Some(sentence) = &quotation.sentence else {
+                    continue;
+                };
+                let sentence = sentence.text.plain().to_lowercase();
+                let extract = Extract {
                     pick: index,
                     quotation,
-                });
+                };
+                if defines(&sentence, &titles, grammar) {
+                    return Some(extract);
+                }
+                let is_first = position == 0 && opening == Some(pick.passage.digest);
+                if is_first && pick.section.headings.is_empty() && is_tagline(&sentence, grammar) {
+                    tagline.get_or_insert(extract);
+                }
             }
         }
     }
-    None
+    tagline
+}
+
+/// Whether a sentence in lower case is a bare noun phrase, such as "A planner for sea routes." One
+/// with a verb such as "is" states something else.
+fn is_tagline(sentence: &str, grammar: &Grammar) -> bool {
+    let mut words = words(sentence).map(|word| word.text);
+    let has_article = words
+        .next()
+        .is_some_and(|it| grammar.indefinite_articles.contains(&it));
+    let is_verb = |word: &str| {
+        let mut verbs = grammar.defining_verbs.iter();
+        verbs.any(|verb| verb.split(' ').next() == Some(word))
+    };
+    let mut main_clause = words.take_while(|word| !grammar.relative_pronouns.contains(word));
+    has_article && length_in_words(sentence) <= MAX_TAGLINE_WORDS && !main_clause.any(is_verb)
 }
 
 /// The titles in which the project's name is to be expected, in lower case.
@@ -59,11 +94,10 @@ fn titles(planner: &Planner<'_, '_>, front: &[usize]) -> Vec<String> {
     titles.iter().map(|title| title.to_lowercase()).collect()
 }
 
-/// Whether a sentence says what something is that one of `titles` names. A README whose title is a
-/// logo has none, and then any name of one word will do.
+/// Whether a sentence in lower case says what something is that one of `titles` names. A README
+/// whose title is a logo has none, and then any name of one word will do.
 fn defines(sentence: &str, titles: &[String], grammar: &Grammar) -> bool {
-    let sentence = sentence.to_lowercase();
-    let Some(name) = subject_of_definition(&sentence, grammar) else {
+    let Some(name) = subject_of_definition(sentence, grammar) else {
         return false;
     };
     let length = length_in_words(name);

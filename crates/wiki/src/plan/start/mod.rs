@@ -36,6 +36,7 @@ pub(crate) const TITLE: &str = "Start here";
 
 /// Each list fits on a screen. The index has the rest.
 const MAX_READINGS: usize = 7;
+const MAX_UNORDERED_READINGS: usize = 15;
 const MAX_GROUPS: usize = 25;
 const MAX_RECORDS: usize = 30;
 const MAX_TOPICS: usize = 15;
@@ -132,20 +133,23 @@ impl<'a> Planner<'_, 'a> {
     }
 
     /// The front pages, and then the first pages in the authors' order. Where the authors chose
-    /// none, the pages that others refer to most take their place. `places` has no records.
+    /// none, all pages follow if they are few, and else those that the others build on. `places`
+    /// has no records.
     fn readings(&self, front: &[usize], places: &[Place], referrers: &[usize]) -> Vec<usize> {
         let mut rest = places.to_vec();
         rest.retain(|it| !front.contains(&it.source) && !self.validities[it.source].is_void());
         let room = MAX_READINGS - front.len();
-        let is_referred_to = |place: &Place| referrers[place.source] >= MIN_REFERRERS;
         if rest.len() > room && rest.iter().any(|place| place.is_chosen) {
             rest.retain(|place| place.is_chosen);
-        } else if rest.len() > room && rest.iter().any(is_referred_to) {
-            rest.retain(is_referred_to);
+            rest.truncate(room);
+        } else if rest.len() > MAX_UNORDERED_READINGS {
+            // Among thousands of pages, a handful that refer to each other are no foundation.
+            let enough = MIN_REFERRERS.max(rest.len().isqrt() / 2);
+            rest.retain(|place| referrers[place.source] >= enough);
             rest = best_in_order(&rest, room, |it| Reverse(referrers[it.source]));
         }
-        let first = rest.iter().take(room).map(|place| place.source);
-        front.iter().copied().chain(first).collect()
+        let rest = rest.iter().map(|place| place.source);
+        front.iter().copied().chain(rest).collect()
     }
 
     /// As many whole levels of groups as fit. Plain folders count only if the authors named none.
@@ -176,8 +180,9 @@ impl<'a> Planner<'_, 'a> {
     /// The records that still hold, and of those the ones most referred to, and then the latest.
     fn main_records(&self, records: &[Place], referrers: &[usize]) -> Vec<usize> {
         let rank = |place: &Place| {
-            let is_void = self.validities[place.source].is_void();
-            (is_void, Reverse((referrers[place.source], place.source)))
+            let validity = &self.validities[place.source];
+            let weight = (referrers[place.source], &validity.date, place.source);
+            (validity.is_void(), Reverse(weight))
         };
         let chosen = best_in_order(records, MAX_RECORDS, rank);
         chosen.iter().map(|place| place.source).collect()

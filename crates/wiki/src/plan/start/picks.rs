@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evidence::{Passage, length_in_words};
+use evidence::{Digest, Passage, length_in_words};
 use sources::document::{Document, Section};
 
 use super::{Guide, Planner, definition, records};
@@ -18,6 +18,9 @@ const MAX_OPENINGS_BYTES: usize = MAX_BYTES * 5 / 8;
 
 /// A front page says within this many passages what the project is.
 const FRONT_PASSAGES: usize = 3;
+
+/// This many sources stand for a collection that has neither a front page nor parts.
+const MAX_SAMPLES: usize = 5;
 
 /// A longer passage is mostly a listing or a table.
 const MAX_PASSAGE_BYTES: usize = 4_000;
@@ -35,7 +38,7 @@ type Found<'a> = (&'a Section, &'a Passage);
 struct Picks<'a> {
     picks: Vec<Pick<'a>>,
     bytes: usize,
-    digests: BTreeSet<evidence::Digest>,
+    digests: BTreeSet<Digest>,
 }
 
 /// The openings of the `front` pages and of what the `guide` leads to, and the decisions.
@@ -72,15 +75,20 @@ pub(super) fn gather<'a>(
         taken.add(source, found, MAX_BYTES);
     }
 
-    // The page exists even if all its sources are bare listings, or have ceased to hold.
+    // Where no source stands out, the first few show what the others are like. They may be bare
+    // listings, or have ceased to hold.
     if taken.picks.is_empty() {
         let sources = planner.order.places.iter().map(|place| place.source);
-        let first = sources
-            .filter(|source| planner.is_usable(*source))
-            .find_map(|source| Some((source, document(source).passages().next()?)));
-        taken
-            .picks
-            .extend(first.map(|(source, it)| pick(source, it)));
+        let usable = sources.filter(|source| planner.is_usable(*source));
+        let firsts = usable.filter_map(|it| Some((it, document(it).passages().next()?)));
+        for (source, found) in firsts.take(MAX_SAMPLES) {
+            let limit = if taken.picks.is_empty() {
+                usize::MAX
+            } else {
+                MAX_BYTES
+            };
+            taken.add(source, Some(found), limit);
+        }
     }
 
     let mut picks = taken.picks;
@@ -114,17 +122,13 @@ impl<'a> Picks<'a> {
         let bytes = self.bytes + passage.plain().len();
         if bytes <= limit && self.digests.insert(passage.digest) {
             self.bytes = bytes;
-            self.picks.push(pick(source, (section, passage)));
+            self.picks.push(Pick {
+                source,
+                section,
+                passage,
+                quotation: None,
+                is_rejected_alternative: false,
+            });
         }
-    }
-}
-
-fn pick<'a>(source: usize, (section, passage): Found<'a>) -> Pick<'a> {
-    Pick {
-        source,
-        section,
-        passage,
-        quotation: None,
-        is_rejected_alternative: false,
     }
 }

@@ -34,6 +34,7 @@ fn only_a_sentence_about_the_projects_name_defines_it() {
         ("# Welcome to Ferry", "Ferry is a planner for sea routes."),
         ("# Sea Kit", "The Sea Kit (SK) is a planner for routes."),
         ("", "Ferry is a planner for sea routes."),
+        ("# Ferry", "A planner for the routes of ferries."),
         ("# 渡轮", "渡轮是一个用来规划海上航线的工具。"),
     ] {
         let readme = format!("{title}\n\n{sentence}");
@@ -44,6 +45,7 @@ fn only_a_sentence_about_the_projects_name_defines_it() {
         "# Ferry\n\nFerry is also able to plan sea routes.",
         "# Ferryman\n\nFerry is a word that we do not use.",
         "This is a list of ports and times.",
+        "# Ferry\n\nA new release is out for all of you.",
     ] {
         assert_eq!(definition(readme), None, "{readme}");
     }
@@ -110,7 +112,7 @@ fn a_large_wiki_gets_a_bounded_page() {
     let plan = Plan::new(&sources, &[], &[]);
     let guide = &plan.guide;
     let lengths = [&guide.readings, &guide.groups, &guide.records].map(Vec::len);
-    assert_eq!(lengths, [MAX_READINGS, MAX_GROUPS, MAX_RECORDS]);
+    assert_eq!(lengths, [0, MAX_GROUPS, MAX_RECORDS]);
     let picks = &plan.start_page().unwrap().gathered.picks;
     let bytes: usize = picks.iter().map(|it| it.passage.plain().len()).sum();
     assert!((24_000..=32_000).contains(&bytes), "{bytes}");
