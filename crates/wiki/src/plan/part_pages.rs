@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use project::RelPathBuf;
 use rayon::prelude::*;
-use sources::slug::slug;
+use sources::{document::Document, slug::slug};
 
 use super::{
     PagePlan, Role,
     concepts::Addresses,
+    quotation::Quotation,
     split::{self, Part},
     topics::Gathered,
 };
@@ -46,20 +47,43 @@ pub(super) fn plan<'a>(
                 number += 1;
                 path = format!("{name}-{number}.md");
             }
-            planned.push(page_of(part, path.into(), main));
+            planned.push(page_of(
+                part,
+                path.into(),
+                main,
+                &sources[main.own[0]].document,
+            ));
         }
     }
     planned
 }
 
-fn page_of<'a>(part: Part<'a>, path: RelPathBuf, main: &PagePlan<'a>) -> PagePlan<'a> {
+/// A part's headings or, if its title has them all, its first sentence.
+fn describe(part: &Part<'_>, main: &PagePlan<'_>, document: &Document) -> String {
+    let sections = document.sections[part.sections.clone()].iter();
+    if part.headings.len() <= 2
+        && let Some(opening) = sections.flat_map(|section| &section.passages).next()
+        && let Some(quotation) = Quotation::choose(opening)
+        && quotation.flaws <= Quotation::SOUND
+    {
+        return quotation.as_description();
+    }
     let named = &part.headings[..part.headings.len().min(MAX_NAMED_HEADINGS)];
     let end = if named.len() < part.headings.len() {
         " …"
     } else {
         "."
     };
-    let description = format!("A part of “{}”: {}{end}", main.title, named.join("; "));
+    format!("A part of “{}”: {}{end}", main.title, named.join("; "))
+}
+
+fn page_of<'a>(
+    part: Part<'a>,
+    path: RelPathBuf,
+    main: &PagePlan<'a>,
+    document: &Document,
+) -> PagePlan<'a> {
+    let description = describe(&part, main, document);
     PagePlan {
         path,
         title: format!("{}: {}", main.title, part.label()),

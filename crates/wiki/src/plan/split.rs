@@ -65,7 +65,10 @@ pub(super) fn parts(document: &Document) -> Vec<Part<'_>> {
         parts.reverse();
         parts
     } else {
-        join(rest.iter())
+        // A brief note above the first heading is not the whole opening.
+        let is_note = chapters[0].heading.is_none() && chapters[0].bytes < MIN_PART_BYTES;
+        let has_abstract = is_note && rest.first().is_some_and(|it| it.bytes < PART_BYTES);
+        join(rest.iter().skip(usize::from(has_abstract)))
     };
     if parts.len() < 2 || parts.iter().any(|part| part.headings.is_empty()) {
         return Vec::new();
@@ -199,6 +202,13 @@ mod tests {
             }
             assert_eq!(parts.last().unwrap().sections.end, document.sections.len());
         }
+    }
+
+    #[test]
+    fn the_first_section_stays_with_a_note_above_it() {
+        let steps = (0..130).map(|number| format!("## Step {number}"));
+        let manual = document(["Withdrawn.".to_owned()].into_iter().chain(steps));
+        assert_eq!(spans(&manual)[0], "Step 1-Step 30");
     }
 
     #[test]

@@ -75,7 +75,7 @@ fn take_level<'a>(
         let mut entry = Entry {
             label: documents[path].title.clone(),
             file: Some(path.to_owned()),
-            children: Vec::new(),
+            ..Entry::default()
         };
         if depth < MAX_DEPTH {
             entry.children = take_level(levels, Some(path), documents, depth + 1);

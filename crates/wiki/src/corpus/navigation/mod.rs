@@ -65,6 +65,8 @@ pub(crate) struct Entry {
     /// The path from the project's root. There may be no such source.
     pub(crate) file: Option<RelPathBuf>,
     pub(crate) children: Vec<Entry>,
+    /// A folder that the entry stands for. All in it is listed here, in the order of a sidebar.
+    pub(crate) folder: Option<RelPathBuf>,
 }
 
 /// A folder's name and position in a sidebar.

@@ -67,8 +67,8 @@ impl<'a> Unplaced<'a> {
                     None => children.extend(entries),
                     Some(name) => children.push(Entry {
                         label: Some(name.clone()),
-                        file: None,
                         children: entries.collect(),
+                        ..Entry::default()
                     }),
                 }
             }
@@ -77,6 +77,7 @@ impl<'a> Unplaced<'a> {
             label: document.title.clone(),
             file: Some(path.to_owned()),
             children,
+            folder: None,
         }
     }
 

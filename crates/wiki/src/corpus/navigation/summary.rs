@@ -55,7 +55,7 @@ fn chapters(text: &Text, folder: &RelPath) -> Vec<Entry> {
         chapters.push(Entry {
             label: Some(text.plain()[label.clone()].to_owned()),
             file: is_file.then(|| folder.join(&link::to_path(target))),
-            children: Vec::new(),
+            ..Entry::default()
         });
     }
     chapters

@@ -6,7 +6,7 @@ use project::RelPath;
 use sources::names::split_serial;
 
 use super::{Builder, GroupName};
-use crate::corpus::navigation::{Navigation, folders_of, is_folder_page};
+use crate::corpus::navigation::{folders_of, is_folder_page};
 
 /// A group's name has at most this many labels: its own, and those of the folders above it.
 const MAX_LABELS: usize = 2;
@@ -22,48 +22,63 @@ struct Item<'a> {
 /// The items of each folder, in order.
 struct Tree<'a> {
     items: BTreeMap<&'a RelPath, Vec<Item<'a>>>,
-    navigation: &'a Navigation,
-}
-
-/// Places all sources that have no place yet.
-pub(super) fn add_rest(builder: &mut Builder<'_>, navigation: &Navigation) {
-    let rest = (0..builder.sources.len()).filter(|source| !builder.is_placed[*source]);
-    add(builder, rest.collect(), navigation);
+    /// Whether a menu shows these folders. It then calls those without a label by their name.
+    is_in_menu: bool,
 }
 
 /// Places the sources with these indices.
-pub(super) fn add(builder: &mut Builder<'_>, indices: Vec<usize>, navigation: &Navigation) {
-    let sources = builder.sources;
-    let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for index in indices {
-        let source = &sources[index];
-        let mut item = Item {
-            path: &source.path,
-            source: Some(index),
-            position: source.document.navigation.position,
-        };
-        for folder in folders_of(&source.path) {
-            item.position = item.position.or_else(|| serial_number(item.path));
-            let siblings = items.entry(folder).or_default();
-            siblings.push(item);
-            if siblings.len() > 1 {
-                break;
-            }
-            item = Item {
-                path: folder,
-                source: None,
-                position: navigation.categories.get(folder).and_then(|it| it.position),
-            };
-        }
-    }
-    for siblings in items.values_mut() {
-        siblings.sort_by(Item::compare);
-    }
-    Tree { items, navigation }.add_folder(builder, RelPath::new(""), 0, &[]);
+pub(super) fn add(builder: &mut Builder<'_>, indices: Vec<usize>) {
+    Tree::new(builder, indices, false).add_folder(builder, RelPath::new(""), 0, &[]);
 }
 
-impl Tree<'_> {
-    /// Places all in a folder. `labels` are those of the named folders right above it.
+/// Places all in `folder` in a group of a menu, whose name is made of `labels`.
+pub(super) fn add_to_menu(
+    builder: &mut Builder<'_>,
+    folder: &RelPath,
+    group: usize,
+    labels: &[String],
+) {
+    let tree = Tree::new(builder, builder.unplaced_in(folder), true);
+    tree.add_items(builder, folder, group, labels);
+}
+
+impl<'a> Tree<'a> {
+    fn new(builder: &Builder<'a>, indices: Vec<usize>, is_in_menu: bool) -> Self {
+        let categories = &builder.navigation.categories;
+        let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for index in indices {
+            let source = &builder.sources[index];
+            let mut item = Item {
+                path: &source.path,
+                source: Some(index),
+                position: source.document.navigation.position,
+            };
+            for folder in folders_of(&source.path) {
+                item.position = item.position.or_else(|| serial_number(item.path));
+                let siblings = items.entry(folder).or_default();
+                siblings.push(item);
+                // A folder that had an item before is already among those of its own folder.
+                if siblings.len() > 1 {
+                    break;
+                }
+                item = Item {
+                    path: folder,
+                    source: None,
+                    position: categories.get(folder).and_then(|it| it.position),
+                };
+            }
+        }
+        for siblings in items.values_mut() {
+            siblings.sort_by(Item::compare);
+        }
+        Self { items, is_in_menu }
+    }
+
+    fn items_of(&self, folder: &RelPath) -> &[Item<'a>] {
+        self.items.get(folder).map_or(&[], Vec::as_slice)
+    }
+
+    /// Makes a group of a folder. `labels` are those of the named folders right above it.
     fn add_folder(
         &self,
         builder: &mut Builder<'_>,
@@ -71,20 +86,22 @@ impl Tree<'_> {
         depth: usize,
         labels: &[String],
     ) {
-        let Some(items) = self.items.get(folder) else {
-            return;
-        };
-        let category = self.navigation.categories.get(folder);
-        let label = category.and_then(|it| it.label.clone());
-        let (name, labels) = match label.filter(|label| !label.trim().is_empty()) {
+        let category = builder.navigation.categories.get(folder);
+        let stated = category.and_then(|it| it.label.as_deref());
+        let (_, bare_name) = split_serial(folder.file_name());
+        let label = stated
+            .filter(|it| !it.trim().is_empty())
+            .or(self.is_in_menu.then_some(bare_name));
+        let (name, labels) = match label {
             Some(label) => {
                 let outer = &labels[labels.len().saturating_sub(MAX_LABELS - 1)..];
-                let labels = [outer, &[label]].concat();
+                let labels = [outer, &[label.to_owned()]].concat();
                 (GroupName::Given(labels.clone()), labels)
             }
             None => (GroupName::Folder(folder.to_owned()), Vec::new()),
         };
         // A folder without a name that only holds others is no group.
+        let items = self.items_of(folder);
         if labels.is_empty() && items.iter().all(|item| item.source.is_none()) {
             for item in items {
                 self.add_folder(builder, item.path, depth, &[]);
@@ -92,18 +109,31 @@ impl Tree<'_> {
             return;
         }
         builder.add_group(name, depth, |builder, group| {
-            for item in items {
-                match item.source.or_else(|| self.only_page(item.path)) {
-                    Some(source) => builder.place(source, group, item.position.is_some()),
-                    None => self.add_folder(builder, item.path, depth + 1, &labels),
-                }
-            }
+            self.add_items(builder, folder, group, &labels);
         });
+    }
+
+    /// Places the files of a folder in `group`, and its folders in groups within that.
+    fn add_items(
+        &self,
+        builder: &mut Builder<'_>,
+        folder: &RelPath,
+        group: usize,
+        labels: &[String],
+    ) {
+        let depth = builder.order.groups[group].depth;
+        for item in self.items_of(folder) {
+            let is_chosen = self.is_in_menu || item.position.is_some();
+            match item.source.or_else(|| self.only_page(item.path)) {
+                Some(source) => builder.place(source, group, is_chosen),
+                None => self.add_folder(builder, item.path, depth + 1, labels),
+            }
+        }
     }
 
     /// The source of a folder that holds nothing but its index, which a site shows as one page.
     fn only_page(&self, folder: &RelPath) -> Option<usize> {
-        match self.items[folder].as_slice() {
+        match self.items_of(folder) {
             [only] if only.path.stem() == "index" => only.source,
             _ => None,
         }

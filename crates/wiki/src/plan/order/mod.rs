@@ -74,6 +74,7 @@ impl ReadingOrder {
     pub(crate) fn new(sources: &[Source], navigation: &Navigation) -> Self {
         let mut builder = Builder {
             sources,
+            navigation,
             order: Self::default(),
             is_placed: vec![false; sources.len()],
         };
@@ -84,7 +85,10 @@ impl ReadingOrder {
         for (index, menu) in menus.into_iter().enumerate() {
             builder.add_menu(menu, index == 0);
         }
-        folders::add_rest(&mut builder, navigation);
+        let rest = (0..sources.len())
+            .filter(|source| !builder.is_placed[*source])
+            .collect();
+        folders::add(&mut builder, rest);
         builder.order
     }
 
@@ -96,6 +100,7 @@ impl ReadingOrder {
 
 struct Builder<'a> {
     sources: &'a [Source],
+    navigation: &'a Navigation,
     order: ReadingOrder,
     is_placed: Vec<bool>,
 }
@@ -112,8 +117,20 @@ impl Builder<'_> {
         for entry in entries {
             listed.extend(self.unplaced_source(entry));
             listed.extend(self.listed(&entry.children));
+            listed.extend(entry.folder.iter().flat_map(|it| self.unplaced_in(it)));
         }
         listed
+    }
+
+    fn unplaced_in(&self, folder: &RelPath) -> Vec<usize> {
+        let prefix = format!("{folder}/");
+        let start = self
+            .sources
+            .partition_point(|it| it.path.as_str() < prefix.as_str());
+        (start..self.sources.len())
+            .take_while(|source| self.sources[*source].path.starts_with(&prefix))
+            .filter(|source| !self.is_placed[*source])
+            .collect()
     }
 
     fn unplaced_source(&self, entry: &Entry) -> Option<usize> {
@@ -165,7 +182,7 @@ impl Builder<'_> {
             .iter()
             .any(|source| is_folder_page(&self.sources[*source].path));
         if is_site_elsewhere && has_readme {
-            folders::add(self, at_root, &Navigation::default());
+            folders::add(self, at_root);
         }
     }
 
@@ -188,6 +205,9 @@ impl Builder<'_> {
     /// Places `entries` in `group`, or in groups of their own whose names start with `trail`.
     fn add_entries(&mut self, entries: &[Entry], group: usize, trail: &[String]) {
         for entry in entries {
+            if let Some(folder) = &entry.folder {
+                folders::add_to_menu(self, folder, group, trail);
+            }
             let depth = self.order.groups[group].depth;
             let source = self.unplaced_source(entry);
             let name = self.group_name(entry, source, group);

@@ -44,6 +44,8 @@ const MAX_TOPICS: usize = 15;
 /// This many pages can speak for the whole project: its README, a site's, and the site's home page.
 const MAX_FRONT_PAGES: usize = 3;
 
+const NEARLY_ALL_PERCENT: usize = 90;
+
 /// A source that fewer others refer to is not one that the rest builds on.
 const MIN_REFERRERS: usize = 2;
 
@@ -111,25 +113,45 @@ impl<'a> Planner<'_, 'a> {
         counts
     }
 
-    /// The pages that speak for the whole project: the README or index of a folder that holds most
-    /// of the sources, and the first page of the main menu.
+    /// The pages that speak for the whole project: the first page of the main menu, and the README
+    /// or index of each folder around it. Without a menu, the folder must hold the documentation.
     fn front_pages(&self, usable: &[Place]) -> Vec<usize> {
-        let mut sizes: BTreeMap<&RelPath, usize> = BTreeMap::new();
-        for folder in self.sources.iter().flat_map(|it| folders_of(&it.path)) {
-            *sizes.entry(folder).or_default() += 1;
-        }
         let main_menu = self.order.groups.iter().find(|group| group.is_menu);
         let home = main_menu.and_then(|menu| self.order.sources_of(menu).next());
+        let folders = match home {
+            Some(home) => folders_of(&self.sources[home].path).collect(),
+            None => self.documentation_folders(),
+        };
         let mut front: Vec<_> = usable.iter().map(|place| place.source).collect();
         front.retain(|source| {
             let path = &self.sources[*source].path;
-            let speaks_for_most =
-                is_folder_page(path) && 2 * sizes[path.folder()] > self.sources.len();
-            speaks_for_most || home == Some(*source)
+            home == Some(*source) || (is_folder_page(path) && folders.contains(&path.folder()))
         });
         front.sort_by_key(|source| self.sources[*source].path.matches('/').count());
         front.truncate(MAX_FRONT_PAGES);
         front
+    }
+
+    /// The project's root, a folder in it that holds most sources, and any deeper one that holds
+    /// nearly all. A deeper one that merely holds most is often a generated reference.
+    fn documentation_folders(&self) -> Vec<&'a RelPath> {
+        let mut sizes: BTreeMap<&RelPath, usize> = BTreeMap::new();
+        let mut below_root = 0;
+        for source in self.sources {
+            below_root += usize::from(!source.path.folder().is_empty());
+            for folder in folders_of(&source.path) {
+                *sizes.entry(folder).or_default() += 1;
+            }
+        }
+        sizes.retain(|folder, size| {
+            let percent = if folder.contains('/') {
+                NEARLY_ALL_PERCENT
+            } else {
+                50
+            };
+            100 * *size > percent * below_root
+        });
+        sizes.into_keys().collect()
     }
 
     /// The front pages, and then the first pages in the authors' order. Where the authors chose
