@@ -18,6 +18,7 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_OLD_FOOTNOTES);
 
 /// Renders pieces of one file of the wiki for one file of the site.
+#[derive(Clone)]
 pub(crate) struct Renderer<'a> {
     library: &'a Library,
     file: &'a RelPath,
@@ -30,6 +31,7 @@ pub(crate) struct Renderer<'a> {
 }
 
 /// A passage that a page shows. A link to a place within it leads to its element.
+#[derive(Clone)]
 pub(crate) struct ShownPassage {
     pub(crate) source: RelPathBuf,
     pub(crate) place: Place,

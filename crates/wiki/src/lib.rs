@@ -24,6 +24,6 @@ mod testing;
 pub mod wording;
 
 pub use bundle::is_wiki;
-pub use inspect::{ask, check, compare, protection, search, verify, view, why};
+pub use inspect::{ask, check, compare, conflicts, protection, search, verify, view, why};
 pub use progress::Progress;
 pub use settings::{IsProtected, Project, Settings};

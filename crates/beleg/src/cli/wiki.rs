@@ -32,7 +32,7 @@ pub(crate) struct CompileArgs {
     #[arg(long, value_name = "PAGE")]
     pub(crate) drop_edits: Vec<String>,
 
-    /// Have the model write a page's claims and overview anew
+    /// Have the model write a page's article, claims and overview anew
     #[arg(long, value_name = "PAGE")]
     pub(crate) reword: Vec<String>,
 
@@ -71,12 +71,27 @@ pub(crate) struct ExtraRequests {
     /// Ask again for the wording that was refused
     #[arg(long)]
     pub(crate) retry: bool,
+
+    /// Have the model word only this page; can be repeated
+    #[arg(long = "page", value_name = "PAGE")]
+    pub(crate) pages: Vec<String>,
+
+    /// Have the model write only the articles, and no claims or overviews
+    #[arg(long)]
+    pub(crate) articles_only: bool,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum WordingCommand {
     /// Print the next request as JSON, or {"done": true}
-    Next(ExtraRequests),
+    Next {
+        #[command(flatten)]
+        extra: ExtraRequests,
+
+        /// Keep the --page and --articles-only of the last request
+        #[arg(long, conflicts_with_all = ["pages", "articles_only"])]
+        same_scope: bool,
+    },
     /// Read the answer to that request on stdin, and update the wiki
     Answer(ExtraRequests),
 }
@@ -139,6 +154,10 @@ pub(crate) struct SiteArgs {
 pub(crate) struct CheckArgs {
     /// The bundle's folder [default: the project's wiki]
     pub(crate) wiki: Option<PathBuf>,
+
+    /// Also list the disagreements between sources that articles have recorded
+    #[arg(long)]
+    pub(crate) conflicts: bool,
 }
 
 #[derive(Args)]

@@ -39,6 +39,11 @@ impl Call {
         self.data["documents"][0].get("page").is_some()
     }
 
+    /// Only a request for an article has a subject.
+    pub(crate) fn is_article(&self) -> bool {
+        self.data.get("subject").is_some()
+    }
+
     /// The input tokens that the reply to this call claims to have used.
     pub(crate) fn input_tokens(&self) -> usize {
         self.prompt_bytes / 4
@@ -83,9 +88,23 @@ pub(crate) fn claims(claims: impl IntoIterator<Item = Value>) -> Response {
     Response::Text(json!({"claims": claims}).to_string())
 }
 
+/// An answer that consists of these sections of an article.
+pub(crate) fn article(sections: impl IntoIterator<Item = Value>) -> Response {
+    let sections: Vec<_> = sections.into_iter().collect();
+    Response::Text(json!({"sections": sections}).to_string())
+}
+
+/// A section with one paragraph.
+pub(crate) fn section(heading: &str, sentences: impl IntoIterator<Item = Value>) -> Value {
+    let sentences: Vec<_> = sentences.into_iter().collect();
+    json!({"heading": heading, "blocks": [{"kind": "paragraph", "sentences": sentences}]})
+}
+
 /// An answer that passes every check. Each claim starts with `style`, so tests can recognise it.
 pub(crate) fn honest(style: &str, call: &Call) -> Response {
-    if call.is_overview() {
+    if call.is_article() {
+        article(article_sections(style, call))
+    } else if call.is_overview() {
         claims(overviews(style, call))
     } else {
         claims(call.passages().iter().map(|it| reworded(style, it)))
@@ -100,6 +119,33 @@ fn reworded(style: &str, passage: &Value) -> Value {
         .collect();
     words.reverse();
     claim(passage, &format!("{style} {}.", words.join(" ")))
+}
+
+/// A lead and up to six sections, with a sentence on each passage. A revision spreads the passages
+/// that it is shown over the sections that it must revise.
+fn article_sections(style: &str, call: &Call) -> Vec<Value> {
+    let mut headings = vec![
+        "", "Basics", "Uses", "Details", "Limits", "History", "Outlook",
+    ];
+    if let Some(sections) = call.data["article"].as_array() {
+        let open = sections.iter().filter(|section| section["revise"] == true);
+        headings = open.map(|it| it["heading"].as_str().unwrap()).collect();
+    }
+    if headings.is_empty() {
+        headings.push("News");
+    }
+    let passages = call.passages();
+    let mut groups = passages.chunks(passages.len().div_ceil(headings.len()));
+    let mut sections = Vec::new();
+    for heading in headings {
+        let group = groups.next().unwrap_or_default();
+        let sentences = group
+            .iter()
+            .take(40)
+            .map(|it| reworded(&format!("{style} here"), it));
+        sections.push(section(heading, sentences));
+    }
+    sections
 }
 
 /// Up to three sentences for each page. The first is the lead, and the others get a heading.

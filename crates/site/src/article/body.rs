@@ -7,10 +7,10 @@ use maud::{Markup, PreEscaped, html};
 use project::RelPath;
 use serde::Serialize;
 use sources::slug::slug;
-use wiki::view::{Author, Block, Claim, Library, Page};
+use wiki::view::{Author, Block, BlockKey, Citation, Claim, Library, Page};
 
-use super::grounds::{Grounds, badge, fault};
-use crate::markdown::{Renderer, ShownPassage};
+use super::grounds::{Grounds, fault};
+use crate::markdown::Renderer;
 
 /// A stretch of a page's text, and the id of the element that shows it.
 #[derive(Serialize)]
@@ -29,7 +29,8 @@ pub(super) struct Body {
 enum Role {
     Heading,
     Claim,
-    Overview,
+    /// A part of the article or the excerpts that open the page.
+    Opening,
     /// A person's text with no citation.
     Note,
     /// Facts, code, tables and lead-ins, which beleg copied from a source without a citation.
@@ -38,42 +39,34 @@ enum Role {
 
 impl Body {
     pub(super) fn new(library: &Library, page: &Page, address: &RelPath) -> Self {
-        let grounds = Grounds::of_all(library, &page.claims);
         let mut renderer = Renderer::new(library, &page.path, address, &page.blocks);
-        for found in &grounds {
-            if !found.blocks.is_empty()
-                && let Some(place) = found.citation.place
-            {
-                renderer.passages.push(ShownPassage {
-                    source: found.citation.source.clone(),
-                    place,
-                    id: found.id.clone(),
-                });
+        let mut grounds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for found in Grounds::of_all(library, &page.claims) {
+            if !found.claim.is_in_opening && found.claim.citations.len() == 1 {
+                renderer.passages.extend(found.shown());
             }
+            grounds
+                .entry(found.claim.block.key())
+                .or_default()
+                .push(found);
         }
+        let claims = page.claims.iter();
         let rows = Rows {
             page,
             renderer,
-            claims: page
-                .claims
-                .iter()
-                .map(|claim| (claim.block.line(), claim))
-                .collect(),
-            grounds: grounds
-                .into_iter()
-                .map(|found| (found.claim.block.line(), found))
-                .collect(),
+            claims: claims.map(|claim| (claim.block.key(), claim)).collect(),
+            grounds,
         };
         rows.render()
     }
 }
 
-/// Renders one page's rows. Claims and their grounds are found by the line of their block.
+/// Renders one page's rows. Claims and their grounds are found by the key of their block.
 struct Rows<'a> {
     page: &'a Page,
     renderer: Renderer<'a>,
-    claims: BTreeMap<u32, &'a Claim>,
-    grounds: BTreeMap<u32, Grounds<'a>>,
+    claims: BTreeMap<BlockKey, &'a Claim>,
+    grounds: BTreeMap<BlockKey, Vec<Grounds<'a>>>,
 }
 
 impl Rows<'_> {
@@ -82,36 +75,42 @@ impl Rows<'_> {
             .shown_blocks()
             .into_iter()
             .partition(|block| block.defined_footnote().is_some());
-        let continues_row = |before: &&Block, block: &&Block| {
-            matches!(
-                (self.role(before), self.role(block)),
-                (Role::Claim | Role::Copied, Role::Copied) | (Role::Note, Role::Note)
-            )
-        };
+        let continues_row =
+            |before: &&Block, block: &&Block| match (self.role(before), self.role(block)) {
+                (Role::Claim | Role::Copied, Role::Copied) | (Role::Note, Role::Note) => true,
+                (Role::Opening, Role::Copied) => !block.is_table(),
+                (Role::Opening, _) | (_, Role::Opening) => block.continues(before),
+                _ => false,
+            };
         let mut html = String::new();
         let mut pieces = Vec::new();
         let mut ids = BTreeSet::new();
         let mut heading_id = String::new();
-        let mut is_gathered = false;
+        let mut is_source_list = false;
         for row in blocks.chunk_by(continues_row) {
             let first = row[0];
+            // The head of a table claims nothing, and its rows do.
+            let is_opening = row.iter().any(|block| self.role(block) == Role::Opening);
             let markup = match self.role(first) {
+                _ if is_opening => self.opening(row),
                 Role::Heading => {
                     heading_id = unique_id(&slug(&first.plain()), &mut ids);
                     self.heading(first, &heading_id)
                 }
                 Role::Claim => self.claim(row),
-                Role::Overview => self.overview(first),
                 Role::Note => self.note(row),
-                Role::Copied => html! { div.carried { (self.words(row)) } },
+                Role::Opening | Role::Copied => html! { div.carried { (self.words(row)) } },
             };
             html.push_str(&markup.0);
             if first.is_heading() && first.heading_level() == 2 {
-                is_gathered = first.opens_gathered_section() && self.page.is_compiled;
+                is_source_list = first.opens_source_list() && self.page.is_compiled;
             }
             // What a topic gathers is found on its source's own page, unless a person changed it.
-            let is_by_person = self.author(first) == Some(Author::Person);
-            if (!is_gathered || is_by_person)
+            let is_gathered = |block: &&Block| match self.author(block) {
+                Some(author) => author == Author::Source && is_opening,
+                None => is_source_list || is_opening,
+            };
+            if !row.iter().all(is_gathered)
                 && let Some(piece) = self.piece(row, &heading_id)
             {
                 pieces.push(piece);
@@ -121,7 +120,7 @@ impl Rows<'_> {
             (PreEscaped(html))
             @if !footnotes.is_empty() {
                 section.appendix {
-                    h2 lang="en" { "Sources" }
+                    h2 lang="en" { "Footnotes" }
                     ol.notes {
                         @for (footnote, number) in footnotes.iter().zip(1..) {
                             li id={ "note_" (number) } { (self.footnote(footnote)) }
@@ -134,21 +133,21 @@ impl Rows<'_> {
     }
 
     fn author(&self, block: &Block) -> Option<Author> {
-        Some(self.claims.get(&block.line())?.author)
+        Some(self.claims.get(&block.key())?.author)
     }
 
     fn words(&self, blocks: &[&Block]) -> Markup {
         self.renderer.blocks(&Block::join(blocks.iter().copied()))
     }
 
-    /// All blocks but those that the site shows in its own way: the title, the digest notice and
+    /// All blocks but those that the site shows in its own way: the title, the notice of whose words it has, and
     /// the related pages.
     fn shown_blocks(&self) -> Vec<&Block> {
         let page = self.page;
         let mut shown = Vec::new();
         for (index, block) in page.blocks.iter().enumerate() {
             let is_title = index == 0 && block.is_heading() && block.plain() == page.title;
-            if !is_title && !page.related_blocks.contains(&index) && !block.is_digest_notice() {
+            if !is_title && !page.related_blocks.contains(&index) && !block.is_authorship_notice() {
                 shown.push(block);
             }
         }
@@ -156,16 +155,16 @@ impl Rows<'_> {
     }
 
     fn role(&self, block: &Block) -> Role {
-        if self.grounds.contains_key(&block.line()) {
-            return Role::Claim;
-        }
         if block.is_heading() {
             return Role::Heading;
         }
-        match self.author(block) {
-            Some(Author::Model) => Role::Overview,
-            Some(_) => Role::Note,
+        match self.claims.get(&block.key()) {
             None => Role::Copied,
+            Some(claim) if claim.is_in_opening || claim.citations.len() > 1 => Role::Opening,
+            // A person can cite in a table too, and its rows must stay together.
+            Some(claim) if !claim.citations.is_empty() && block.is_table() => Role::Opening,
+            Some(claim) if !claim.citations.is_empty() => Role::Claim,
+            Some(_) => Role::Note,
         }
     }
 
@@ -182,7 +181,7 @@ impl Rows<'_> {
     }
 
     fn claim(&self, row: &[&Block]) -> Markup {
-        let grounds = &self.grounds[&row[0].line()];
+        let grounds = &self.grounds[&row[0].key()][0];
         let markdown = format!(
             "{}\n\n{}",
             row[0].markdown(),
@@ -196,28 +195,50 @@ impl Rows<'_> {
         }
     }
 
-    fn overview(&self, block: &Block) -> Markup {
-        let claim = self.claims[&block.line()];
-        let drawn_on = self.grounds.values().filter(|found| {
-            found
-                .claim
-                .passage
-                .is_some_and(|it| claim.draws_on.contains(&it))
-        });
+    /// A paragraph, list or table whose sentences have their own citations. Each leads to its
+    /// passage in the margin.
+    fn opening(&self, row: &[&Block]) -> Markup {
+        let cited = row
+            .iter()
+            .filter_map(|block| self.grounds.get(&block.key()));
+        let mut passages: Vec<(&Grounds<'_>, Vec<String>)> = Vec::new();
+        for found in cited.flatten() {
+            let Citation {
+                source,
+                place,
+                quotes,
+                ..
+            } = found.citation;
+            let is_same = |known: &Citation| known.source == *source && known.place == *place;
+            match passages
+                .iter_mut()
+                .find(|(known, _)| is_same(known.citation))
+            {
+                Some((_, known_quotes)) => known_quotes.extend_from_slice(quotes),
+                None => passages.push((found, quotes.clone())),
+            }
+        }
+        let mut renderer = self.renderer.clone();
+        let shown = passages.iter().filter_map(|(found, _)| found.shown());
+        renderer.passages.splice(..0, shown);
+        let claims: Vec<_> = row
+            .iter()
+            .filter_map(|it| self.claims.get(&it.key()))
+            .collect();
+        let has = |author| claims.iter().any(|claim| claim.author == author);
+        let how = match (has(Author::Model), has(Author::Person)) {
+            (true, true) => "Written by a model and a person, from",
+            (true, false) => "Written by a model, from",
+            (false, true) => "Written by a person, from",
+            (false, false) => "Quoted from",
+        };
         html! {
             div.row.overview {
-                div.words { (self.renderer.blocks(block.markdown())) }
-                aside.margin lang="en" {
-                    "A model's overview, drawn from"
-                    ul {
-                        @for found in drawn_on {
-                            li {
-                                a href={ "#" (found.id) } { (found.label()) }
-                                " " (badge(found.claim))
-                            }
-                        }
-                    }
-                    (fault(claim))
+                div.words { (renderer.blocks(&Block::join(row.iter().copied()))) }
+                aside.margin {
+                    span lang="en" { (how) }
+                    @for (found, quotes) in &passages { (found.render_folded(quotes)) }
+                    @for claim in &claims { (fault(claim)) }
                 }
             }
         }
@@ -233,7 +254,7 @@ impl Rows<'_> {
                 @if is_among_claims {
                     aside.margin lang="en" {
                         "A person's note, with no citation"
-                        @for block in row { (fault(self.claims[&block.line()])) }
+                        @for block in row { (fault(self.claims[&block.key()])) }
                     }
                 }
             }
@@ -244,8 +265,8 @@ impl Rows<'_> {
     fn footnote(&self, block: &Block) -> Markup {
         let name = self.renderer.inline(&block.markdown_with_citation());
         let id = block.defined_footnote();
-        let cites_it = |found: &&Grounds<'_>| Some(found.citation.footnote.as_str()) == id;
-        let Some(first) = self.grounds.values().find(cites_it) else {
+        let cites_it = |found: &&Grounds<'_>| found.citation.footnote.as_deref() == id;
+        let Some(first) = self.grounds.values().flatten().find(cites_it) else {
             return name;
         };
         let source = first.citation.source.as_str();
@@ -257,7 +278,7 @@ impl Rows<'_> {
 
     /// What a row adds to the search.
     fn piece(&self, row: &[&Block], heading_id: &str) -> Option<Piece> {
-        let Some(found) = self.grounds.get(&row[0].line()) else {
+        if self.role(row[0]) != Role::Claim {
             if row[0].opens_source_section() {
                 return None;
             }
@@ -266,7 +287,8 @@ impl Rows<'_> {
                 id: heading_id.to_owned(),
                 text: texts.join("\n"),
             });
-        };
+        }
+        let found = &self.grounds[&row[0].key()][0];
         let mut texts = Vec::new();
         let repeats_passage = found.claim.author == Author::Source && found.claim.has_evidence;
         if !repeats_passage {

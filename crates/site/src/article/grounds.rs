@@ -4,34 +4,44 @@ use evidence::Block;
 use maud::{Markup, html};
 use wiki::view::{Author, Citation, Claim, Library, Standing};
 
-use crate::passage;
+use crate::{markdown::ShownPassage, passage};
 
-/// A claim with a citation, and the passage that the citation leads to.
+/// One citation of a claim, and the passage that it leads to.
 pub(super) struct Grounds<'a> {
     pub(super) claim: &'a Claim,
     pub(super) citation: &'a Citation,
-    /// The id of the claim's element. It has an underscore, which no heading's id has.
+    /// The id of the element that shows it. It has an underscore, which no heading's id has.
     pub(super) id: String,
     /// The passage's blocks. There are none if it was not found.
     pub(super) blocks: Vec<&'a Block>,
 }
 
 impl<'a> Grounds<'a> {
-    /// The grounds of each of the claims that has a citation, in order.
+    /// The grounds of each citation of the claims, in order.
     pub(super) fn of_all(library: &'a Library, claims: &'a [Claim]) -> Vec<Self> {
         let mut all = Vec::new();
         for claim in claims {
-            if let Some(citation) = &claim.citation {
+            for citation in &claim.citations {
                 let id = format!("claim_{}", all.len() + 1);
                 all.push(Self {
                     claim,
                     citation,
                     id,
-                    blocks: cited_blocks(library, claim, citation),
+                    blocks: cited_blocks(library, citation),
                 });
             }
         }
         all
+    }
+
+    /// The passage as a place that links can lead to, if it was found.
+    pub(super) fn shown(&self) -> Option<ShownPassage> {
+        let place = self.citation.place.filter(|_| !self.blocks.is_empty())?;
+        Some(ShownPassage {
+            source: self.citation.source.clone(),
+            place,
+            id: self.id.clone(),
+        })
     }
 
     /// Where the passage is, as in "tides.md L9-14".
@@ -48,7 +58,7 @@ impl<'a> Grounds<'a> {
             Author::Source if !self.claim.block.is_quotation() => "carried over",
             Author::Source => "quoted",
             Author::Model => "reworded by a model",
-            Author::Person if self.claim.passage.is_some() => "reworded by a person",
+            Author::Person if self.citation.passage.is_some() => "reworded by a person",
             Author::Person => "cited by a person",
         };
         html! {
@@ -58,8 +68,19 @@ impl<'a> Grounds<'a> {
                 }
                 (fault(self.claim))
                 @if !self.blocks.is_empty() {
-                    blockquote { (passage::render(&self.blocks, &self.claim.quotes)) }
+                    blockquote { (passage::render(&self.blocks, &self.citation.quotes)) }
                 }
+            }
+        }
+    }
+
+    /// The passage folded up, for the margin of a paragraph that cites many. `quotes` are all that
+    /// the paragraph has from it.
+    pub(super) fn render_folded(&self, quotes: &[String]) -> Markup {
+        html! {
+            details.source {
+                summary lang="en" { (self.label()) " " (badge(self.claim)) }
+                blockquote id=(self.id) { (passage::render(&self.blocks, quotes)) }
             }
         }
     }
@@ -67,12 +88,12 @@ impl<'a> Grounds<'a> {
 
 /// The passage that a claim was compiled from, even if it has moved. If that is gone, it is
 /// whatever stands at the cited place.
-fn cited_blocks<'a>(library: &'a Library, claim: &Claim, citation: &Citation) -> Vec<&'a Block> {
+fn cited_blocks<'a>(library: &'a Library, citation: &Citation) -> Vec<&'a Block> {
     let Some(document) = library.documents.get(&citation.source) else {
         return Vec::new();
     };
     let passages = || document.passages().map(|(_, passage)| passage);
-    if let Some(passage) = passages().find(|passage| Some(passage.digest) == claim.passage) {
+    if let Some(passage) = passages().find(|passage| Some(passage.digest) == citation.passage) {
         return passage.blocks.iter().collect();
     }
     let Some(place) = citation.place else {

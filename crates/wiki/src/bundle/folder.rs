@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::bundle::{
     TERMS_FILE,
     lock::{self, LOCK_FOLDER, MANIFEST_FILE, Manifest, Record},
+    page::Location,
 };
 
 /// A wiki or any other bundle. Its files are named by their path within it.
@@ -42,6 +43,14 @@ impl Folder {
         self.name.join(file)
     }
 
+    /// Where one of its pages lies.
+    pub(crate) fn location<'a>(&'a self, page: &'a RelPath) -> Location<'a> {
+        Location {
+            wiki: &self.name,
+            page,
+        }
+    }
+
     /// A file's bytes, or `None` if it does not exist.
     pub(crate) fn read(&self, file: &RelPath) -> Result<Option<Vec<u8>>> {
         match fs::read(self.path.join(file)) {
@@ -66,7 +75,7 @@ impl Folder {
 
     /// The lock's record of a page, if it has one.
     pub(crate) fn read_record(&self, page: &RelPath) -> Result<Option<Record>> {
-        self.read_lock(&lock::record_file(page))
+        self.read_as(&lock::record_file(page), lock::decode_record)
     }
 
     fn read_as<T>(&self, file: &RelPath, decode: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {

@@ -132,13 +132,13 @@ fn keep_edited_entries(ours: &mut Page, base: &Page, theirs: &Page) {
     for origin in merge::origins(&base.body, &theirs.body) {
         if !origin.is_unedited()
             && let Some(old) = origin.base()
-            && let Some(link) = base.body[old].anchor()
+            && let Some(link) = base.body[old].item_link()
         {
             edited.insert(link, &base.body[old]);
         }
     }
     for block in &mut ours.body {
-        if let Some(earlier) = block.anchor().and_then(|link| edited.get(&link)) {
+        if let Some(earlier) = block.item_link().and_then(|link| edited.get(&link)) {
             *block = (*earlier).clone();
         }
     }

@@ -5,7 +5,10 @@ use evidence::Digest;
 use jiff::Timestamp;
 use sources::frontmatter::{self, Entry, scalar};
 
-use crate::bundle::{lock::Record, page::Page};
+use crate::bundle::{
+    lock::{Record, Signature},
+    page::Page,
+};
 
 /// The frontmatter key that lists the checks.
 pub(crate) const KEY: &str = "verified";
@@ -18,11 +21,11 @@ pub(crate) fn is_person(actor: &str) -> bool {
 }
 
 /// A digest of the words of every claim. It ignores where in the source they stand.
-fn claims_digest(page: &Page) -> Digest {
+pub(crate) fn claims_digest(page: &Page) -> Digest {
     let claims = page
         .body
         .iter()
-        .filter(|block| !block.footnotes().is_empty());
+        .filter(|block| block.is_cited() || !block.footnotes().is_empty());
     Digest::of_parts(claims.map(|block| block.plain().split_whitespace().collect::<String>()))
 }
 
@@ -32,10 +35,10 @@ fn claims_digest(page: &Page) -> Digest {
 /// about the claims beside it.
 fn signed_claims(file: &Page, record: Option<&Record>) -> Digest {
     if let Some(record) = record
-        && let Some(signed) = record.verified
-        && record.page().value(KEY) == file.value(KEY)
+        && let Some(signature) = &record.signature
+        && signature.entry().map(|entry| entry.value()) == Some(file.value(KEY))
     {
-        return signed;
+        return signature.claims;
     }
     claims_digest(file)
 }
@@ -66,9 +69,10 @@ pub(crate) fn sign(page: &mut Page, record: Option<&mut Record>, by: &str, now: 
     let entry = Entry::new(KEY, &checks);
     remove(page);
     if let Some(record) = record {
-        record.frontmatter.retain(|text| !text.starts_with(KEY));
-        record.frontmatter.push(entry.text.clone());
-        record.verified = Some(claims_digest(page));
+        record.signature = Some(Signature {
+            yaml: entry.text.clone(),
+            claims: claims_digest(page),
+        });
     }
     page.front.push(entry);
 }

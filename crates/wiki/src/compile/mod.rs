@@ -1,8 +1,10 @@
 //! Runs the compiler: finds and reads the sources, plans, updates each page, and publishes.
 
+mod changed_sources;
 mod contents;
 mod discovery;
 mod documents;
+mod first_layout;
 mod lists;
 mod moves;
 mod pages;
@@ -10,7 +12,9 @@ mod previous;
 mod report;
 mod roots;
 mod run;
+mod scope;
 mod search_entries;
+mod unreadable;
 mod update;
 
 use std::collections::BTreeSet;
@@ -33,6 +37,7 @@ use crate::{
 
 pub use self::report::{PageChange, Report, SkippedKind};
 pub(crate) use self::roots::would_read;
+pub use self::scope::Scope;
 pub use self::{
     documents::{FoundDocuments, LeftOut, find_documents},
     roots::{SourceFolder, source_folder},
@@ -68,7 +73,9 @@ pub struct Request<'a> {
     pub exchange: Option<&'a model::Exchange>,
     /// Whether to ask again for what was refused.
     pub retry: bool,
-    /// Pages whose claims and overview to ask for anew.
+    /// What of the wiki the model is to word.
+    pub scope: Scope,
+    /// Pages whose claims and article to ask for anew.
     pub reword: Vec<String>,
     /// Whether to ask the model for terms.
     pub discover: bool,
@@ -81,9 +88,11 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// Whether the report of an earlier run answers this request, given that no file has changed.
     fn is_satisfied_by(&self, report: &Report) -> bool {
-        let names_pages =
-            !self.keep_edits.is_empty() || !self.drop_edits.is_empty() || !self.reword.is_empty();
-        let lacks_wording = report.wording.quoted + report.wording.overviews_pending > 0;
+        let names_pages = !self.keep_edits.is_empty()
+            || !self.drop_edits.is_empty()
+            || !self.reword.is_empty()
+            || !self.scope.pages.is_empty();
+        let lacks_wording = report.wording.has_work_for_model();
         let has_work_for_model =
             self.retry || self.discover || (lacks_wording && self.exchange.is_some());
         !names_pages && !has_work_for_model

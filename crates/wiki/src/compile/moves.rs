@@ -28,15 +28,10 @@ pub(super) fn find<'a>(previous: &'a PreviousWiki, plan: &'a Plan<'_>) -> Vec<Mo
 /// The page that now cites all the record's own sources, if there is one.
 fn new_home<'a>(record: &Record, plan: &'a Plan<'_>) -> Option<&'a RelPath> {
     let mut homes = BTreeSet::new();
-    for section in record
-        .rendering
-        .sections
-        .iter()
-        .filter(|section| !section.gathered)
-    {
+    for cited in record.rendering.sources.iter().filter(|it| !it.gathered) {
         let found = plan
             .sources
-            .binary_search_by(|source| source.path.cmp(&section.source));
+            .binary_search_by(|source| source.path.cmp(&cited.path));
         homes.insert(plan.homes[found.ok()?]);
     }
     let home = homes.pop_first()?;

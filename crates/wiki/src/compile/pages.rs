@@ -10,20 +10,21 @@ use super::{
     Operation,
     moves::{self, Move},
     previous::PreviousWiki,
+    unreadable,
     update::{Outcome, PageUpdate, dated},
 };
 use crate::{
     bundle::{
         Change, Folder, Snapshot, Transaction,
         index::Listing,
-        lock::{self, Record, Rendered, Rendering, SourceSection},
-        merge::OnConflict,
+        lock::{self, Record},
+        merge::{OnConflict, origins},
         page::{Block, INDEX_FILE, LOG_FILE, Page},
     },
     corpus::Corpus,
     plan::{PagePlan, Plan},
     progress::Progress,
-    render::{Location, render},
+    render::Renderer,
     wording::Table,
 };
 
@@ -33,11 +34,14 @@ pub(super) struct PageUpdater<'a> {
     pub(super) folder: &'a Folder,
     pub(super) snapshot: &'a Snapshot,
     pub(super) plan: &'a Plan<'a>,
-    pub(super) wording: &'a Table,
+    pub(super) wording: &'a Table<'a>,
+    pub(super) renderer: Renderer<'a>,
     pub(super) corpus: &'a Corpus,
     /// The pages that people wrote.
     pub(super) adopted: BTreeSet<&'a RelPath>,
     pub(super) resolutions: BTreeMap<&'a RelPath, OnConflict>,
+    /// The sources that have changed since the last compile.
+    pub(super) changed_sources: BTreeSet<&'a RelPath>,
     pub(super) now: String,
     pub(super) commit: Option<String>,
     pub(super) transaction: &'a Transaction<'a>,
@@ -48,6 +52,10 @@ pub(super) struct UpdatedPage {
     pub(super) path: RelPathBuf,
     pub(super) changes: Vec<Change>,
     pub(super) operation: Option<Operation>,
+    /// The changed sources that are behind the operation.
+    pub(super) changed_sources: Vec<RelPathBuf>,
+    /// The pages whose articles record a conflict with one of this page's own sources.
+    pub(super) conflict_pages: Vec<RelPathBuf>,
     /// Entries for the log, each after its date.
     pub(super) history: Vec<String>,
     /// Why the page was left as it is.
@@ -94,15 +102,25 @@ impl PageUpdater<'_> {
         let Some(Ok(edited)) = self.read(old) else {
             return Ok(None);
         };
-        let rendered = self.previous.records[old].page();
+        let edited = Page::parse(&edited);
+        let base = self.previous.records[old].base(self.folder.location(old));
+        let origins = origins(&base.body, &edited.body);
+        let mut unedited = Page {
+            front: base.front.clone(),
+            body: Vec::new(),
+        };
+        for (origin, block) in origins.iter().zip(&edited.body) {
+            if origin.is_unedited() {
+                unedited.body.push(block.clone());
+            }
+        }
+        let has_edits = unedited != edited || edited.body.len() != base.body.len();
         let mut successor = self.outcome(new, self.read(new));
-        if edited == rendered.to_markdown()
-            || !successor.take_edits(&rendered, &Page::parse(&edited))
-        {
+        if !has_edits || !successor.take_edits(&base, &edited) {
             return Ok(None);
         }
         log::debug!("moving the edits of {old} to {new}");
-        let without_edits = self.outcome(old, Some(Ok(rendered.to_markdown())));
+        let without_edits = self.outcome(old, Some(Ok(unedited.to_markdown())));
         let mut successor = self.stage(new, successor)?;
         let mut deprecated = self.stage(old, without_edits)?;
         // As one group, the edits leave the old page only once the new page has them.
@@ -112,59 +130,67 @@ impl PageUpdater<'_> {
 
     /// The page's text, or why it cannot be read, or `None` if it has no file.
     fn read(&self, page: &RelPath) -> Option<Result<String>> {
-        if self.snapshot.contains(page) {
-            self.folder.read_text(page).transpose()
-        } else {
-            None
+        if !self.snapshot.contains(page) {
+            return None;
         }
-    }
-
-    /// What the page showed after the last run, unless it was deprecated.
-    fn live_rendering(&self, page: &RelPath) -> Option<&Rendering> {
-        let rendering = &self.previous.records.get(page)?.rendering;
-        if rendering.orphan {
-            None
-        } else {
-            Some(rendering)
+        let file = self.folder.read_text(page).transpose()?;
+        // A crash of the machine can leave a new file empty. It counts as missing.
+        let is_empty = file.as_ref().is_ok_and(|text| text.trim().is_empty());
+        if is_empty && self.previous.records.contains_key(page) {
+            return None;
         }
-    }
-
-    /// The sections of sources that cannot be read now. They stay as they were.
-    fn kept_sections(&self, page: &RelPath) -> Vec<&SourceSection> {
-        self.live_rendering(page)
-            .into_iter()
-            .flat_map(|rendering| &rendering.sections)
-            .filter(|section| self.corpus.is_unreadable(&section.source))
-            .collect()
+        Some(file)
     }
 
     /// Decides what becomes of a page whose file is `file`.
     fn outcome(&self, page: &RelPath, file: Option<Result<String>>) -> Outcome {
         let record = self.previous.records.get(page);
-        let kept = self.kept_sections(page);
-        let planned = self
-            .plan
-            .page(page)
-            .filter(|planned| self.has_passages(planned));
+        let is_adopted = self.adopted.contains(page);
+        let planned = self.plan.page(page).filter(|it| self.has_passages(it));
+        let mut rendering = planned.map(|planned| self.renderer.render(planned, is_adopted));
+        let mut unreadable = Vec::new();
+        if let Some(record) = record
+            && unreadable::is_cited_by(record, self.corpus)
+        {
+            let Some(Ok(text)) = &file else {
+                return Outcome {
+                    record: Some(record.clone()),
+                    ..Outcome::default()
+                };
+            };
+            let last = unreadable::keep_last(record, &Page::parse(text), rendering);
+            unreadable = unreadable::blocks(&last, self.corpus);
+            rendering = Some(last);
+        }
         let update = PageUpdate {
-            location: Location {
-                wiki: &self.folder.name,
-                page,
-            },
+            location: self.folder.location(page),
             file,
             record,
-            is_adopted: self.adopted.contains(page),
-            on_conflict: self.resolutions.get(page).copied().unwrap_or_default(),
+            is_adopted,
+            on_conflict: self.on_conflict(page),
+            changed_sources: &self.changed_sources,
             now: &self.now,
             commit: self.commit.as_deref(),
             is_rebuild: !self.snapshot.contains(INDEX_FILE),
         };
-        let mut outcome = update.apply(self.rendering(planned, self.live_rendering(page), &kept));
+        let mut outcome = update.apply(rendering);
         // Even a held page's record takes the new wording, or it would be paid for again.
         if let (Some(record), Some(planned)) = (&mut outcome.record, planned) {
-            self.store_wording(record, planned, &kept);
+            self.store_wording(record, planned, &unreadable);
         }
+        outcome.unreadable_text = unreadable.iter().map(Block::with_strikes).collect();
         outcome
+    }
+
+    /// How the page's conflicts are settled. A new layout is nobody's change, so it holds no page.
+    fn on_conflict(&self, page: &RelPath) -> OnConflict {
+        match (self.resolutions.get(page), self.previous.records.get(page)) {
+            (Some(resolution), _) => *resolution,
+            (None, Some(record)) if record.rendering.first_layout && !record.held => {
+                OnConflict::KeepEdit
+            }
+            (None, _) => OnConflict::Hold,
+        }
     }
 
     /// Stages the page's file and its record.
@@ -197,19 +223,19 @@ impl PageUpdater<'_> {
         }
 
         let mut other_text = Vec::from_iter(outcome.peoples_text);
-        for section in self
-            .kept_sections(page)
-            .iter()
-            .filter(|section| !section.gathered)
-        {
-            for block in &section.blocks {
-                other_text.push(Block::new(block.text()).with_strikes());
-            }
-        }
+        other_text.extend(outcome.unreadable_text);
+        let disputes = self.plan.page(page).map(|it| self.wording.disputes_of(it));
+        let conflict_pages: BTreeSet<_> = disputes
+            .into_iter()
+            .flatten()
+            .map(|dispute| self.plan.pages[dispute.page].path.clone())
+            .collect();
         Ok(UpdatedPage {
             path: page.to_owned(),
             changes,
             operation: outcome.operation,
+            changed_sources: outcome.changed_sources,
+            conflict_pages: Vec::from_iter(conflict_pages),
             history,
             hold: outcome.hold,
             notices: outcome.notices,
@@ -224,45 +250,14 @@ impl PageUpdater<'_> {
         planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty()
     }
 
-    /// Replaces a record's wording by this run's, except that of the `kept` sections.
-    fn store_wording(&self, record: &mut Record, planned: &PagePlan<'_>, kept: &[&SourceSection]) {
-        let kept_passages: BTreeSet<_> = kept
+    /// Replaces a record's wording by this run's, except that of the `unreadable` blocks.
+    fn store_wording(&self, record: &mut Record, planned: &PagePlan<'_>, unreadable: &[Block]) {
+        let kept: BTreeSet<_> = unreadable
             .iter()
-            .flat_map(|section| &section.blocks)
-            .filter_map(Rendered::passage)
+            .flat_map(|block| &block.imprint.passages)
             .collect();
-        record
-            .wording
-            .retain(|worded| kept_passages.contains(&worded.passage));
-        record
-            .wording
-            .extend(self.wording.kept_by(self.plan, planned));
-        if kept.is_empty() {
-            record.overview = self.wording.overview(&planned.path).cloned();
-        }
-    }
-
-    /// The page as the plan has it. If it has `kept` sections, the parts that may draw on them stay
-    /// as in the `previous` rendering.
-    fn rendering(
-        &self,
-        planned: Option<&PagePlan<'_>>,
-        previous: Option<&Rendering>,
-        kept: &[&SourceSection],
-    ) -> Option<Rendering> {
-        let previous = if kept.is_empty() { None } else { previous };
-        let Some(planned) = planned else {
-            return previous.cloned();
-        };
-        let is_adopted = self.adopted.contains(&*planned.path);
-        let kept = kept.iter().copied().cloned().collect();
-        let wiki = &self.folder.name;
-        let mut rendering = render(self.plan, self.wording, planned, wiki, kept, is_adopted);
-        if let Some(previous) = previous {
-            rendering.description = previous.description.clone();
-            rendering.opening = previous.opening.clone();
-            rendering.related = previous.related.clone();
-        }
-        Some(rendering)
+        record.wording.retain(|it| kept.contains(&it.passage));
+        record.wording.extend(self.wording.kept_by(planned));
+        record.article = self.wording.article(&planned.path).cloned();
     }
 }

@@ -7,7 +7,7 @@ use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use sources::document::Document;
 
-use super::Request;
+use super::{Request, first_layout};
 use crate::{
     bundle::{
         Folder, Snapshot,
@@ -53,7 +53,14 @@ impl PreviousWiki {
         let read: Vec<_> = pages
             .par_iter()
             .map(|path| {
-                let record = folder.read_record(path)?;
+                let mut record = folder.read_record(path)?;
+                if let Some(record) = &mut record
+                    && record.is_stored_in_first_format
+                    && !record.held
+                    && let Ok(Some(text)) = folder.read_text(path)
+                {
+                    first_layout::forget_replaced_sentences(record, &Page::parse(&text));
+                }
                 let written = persons_page(folder, path, record.as_ref());
                 Ok((path.clone(), record, written))
             })
@@ -75,9 +82,9 @@ impl PreviousWiki {
 
     fn add_record(&mut self, page: RelPathBuf, record: Record) {
         if !record.rendering.orphan {
-            for section in &record.rendering.sections {
-                let cited = self.sources.entry(section.source.clone()).or_default();
-                cited.title = section.titled.then(|| section.title.clone());
+            for source in &record.rendering.sources {
+                let cited = self.sources.entry(source.path.clone()).or_default();
+                cited.title = source.titled.then(|| source.title.clone());
                 cited.pages.push(page.clone());
             }
         }
@@ -86,13 +93,22 @@ impl PreviousWiki {
 
     /// All wording in the lock. That of a live page goes before that of a deprecated one.
     pub(super) fn wording(&self) -> StoredWording {
-        let mut records: Vec<_> = self.records.values().collect();
-        records.sort_by_key(|record| record.rendering.orphan);
+        let mut records: Vec<_> = self.records.iter().collect();
+        records.sort_by_key(|(_, record)| record.rendering.orphan);
         let mut stored = StoredWording::default();
-        for record in records {
-            stored.add(record.wording.clone(), record.overview.clone());
+        for (page, record) in records {
+            stored.add_claims(record.wording.clone());
+            if let Some(article) = &record.article {
+                stored.add_article(page.clone(), article.clone());
+            }
         }
         stored
+    }
+
+    /// Whether the first release wrote any of the records.
+    pub(super) fn needs_migration(&self) -> bool {
+        let mut records = self.records.values();
+        records.any(|record| record.is_stored_in_first_format)
     }
 
     /// Whether any of `sources` is new to the wiki.

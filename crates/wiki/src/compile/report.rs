@@ -31,6 +31,8 @@ pub struct Report {
     pub estimated_tokens: u64,
     /// Whether no file had to change.
     pub up_to_date: bool,
+    /// Whether the run rewrites a wiki of the first release in today's format.
+    pub migrates: bool,
     /// What happened to each page that changed.
     pub changes: Vec<PageChange>,
     /// Terms appended to `terms.yaml`.
@@ -72,6 +74,8 @@ pub struct PageChange {
     pub page: String,
     /// The kind of change.
     pub operation: Operation,
+    /// The sources whose change is behind it. A new page has none.
+    pub sources: Vec<String>,
 }
 
 impl Report {
@@ -87,6 +91,7 @@ impl Report {
         Self {
             parsed: 0,
             up_to_date: true,
+            migrates: false,
             changes: Vec::new(),
             discovered: Vec::new(),
             wording: wording::Summary {

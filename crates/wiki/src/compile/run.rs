@@ -1,11 +1,13 @@
 //! The steps of a run that has work to do.
 
+use std::collections::BTreeSet;
+
 use diagnostic::{Diagnostic, Result};
 use project::{Cache, RelPath, RelPathBuf};
 use sources::format::Format;
 
 use super::{
-    PageChange, Report, Request, SkippedKind,
+    PageChange, Report, Request, SkippedKind, changed_sources,
     discovery::Discovery,
     lists,
     pages::{PageUpdater, UpdatedPage},
@@ -18,13 +20,15 @@ use crate::{
         Change, Folder, Snapshot, TERMS_FILE, Transaction,
         index::Group,
         lock::{MANIFEST_FILE, Manifest},
+        page,
     },
     corpus::{Corpus, Dependencies, SourceFiles},
     plan::Plan,
     progress::Progress,
+    render::Renderer,
     search_index,
     settings::Project,
-    wording::{self, Journal, Repeat, Session},
+    wording::{self, Journal, Repeat, Selection, Session},
 };
 
 /// The codes of failures to read a source that may not happen again.
@@ -100,8 +104,13 @@ impl Run<'_> {
             plan.pages.len(),
             plan.sources.len()
         );
-        let frozen = previous.pages_citing_unreadable(&corpus);
-        let wording = session.word(&plan, previous.wording(), &frozen);
+        let selection = Selection {
+            pages: planned_pages(&request.scope.pages, &plan, wiki)?,
+            articles_only: request.scope.articles_only,
+            frozen: previous.pages_citing_unreadable(&corpus),
+        };
+        let wording = session.word(&plan, previous.wording(), &selection);
+        let changed_sources = changed_sources::find(&previous, &plan, &corpus);
 
         // Stage every file that changes.
         let transaction = Transaction::new(folder, snapshot, request.dry_run);
@@ -111,9 +120,11 @@ impl Run<'_> {
             previous: &previous,
             plan: &plan,
             wording: &wording,
+            renderer: Renderer::new(&plan, &wording, &discovery.terms.terms, wiki),
             corpus: &corpus,
             adopted: previous.written.iter().map(|page| &*page.path).collect(),
             resolutions,
+            changed_sources,
             now: sources::frontmatter::time(request.now),
             commit: request.baseline_commit.and_then(|find| find()),
             transaction: &transaction,
@@ -152,6 +163,7 @@ impl Run<'_> {
                 .map(|source| source.document.passages().count())
                 .sum(),
             up_to_date,
+            migrates: previous.needs_migration(),
             discovered: discovery.added,
             diagnostics: corpus.diagnostics.clone(),
             ..Report::default()
@@ -264,6 +276,20 @@ impl Run<'_> {
     }
 }
 
+/// The planned pages that a user means by `names`. They need not have been written yet.
+fn planned_pages<'a>(
+    names: &[String],
+    plan: &'a Plan<'_>,
+    wiki: &RelPath,
+) -> Result<BTreeSet<&'a RelPath>> {
+    let paths: Vec<_> = plan.pages.iter().map(|page| &*page.path).collect();
+    let find = |name: &String| match plan.pages.iter().find(|page| page.title == *name) {
+        Some(page) => Ok(&*page.path),
+        None => page::find(name, wiki, &paths),
+    };
+    names.iter().map(find).collect()
+}
+
 fn skipped_kinds(found: &SourceFiles) -> Vec<SkippedKind> {
     let describe = |(kind, files): (&String, &usize)| SkippedKind {
         extension: kind.clone(),
@@ -297,6 +323,7 @@ fn add_pages(report: &mut Report, plan: &Plan<'_>, updated: Vec<UpdatedPage>) {
             report.changes.push(PageChange {
                 page: page.path.into(),
                 operation,
+                sources: page.changed_sources.into_iter().map(Into::into).collect(),
             });
         }
     }

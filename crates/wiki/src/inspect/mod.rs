@@ -4,6 +4,7 @@ pub mod ask;
 mod audit;
 pub mod check;
 pub mod compare;
+pub mod conflicts;
 mod page_sources;
 pub mod protection;
 pub mod search;

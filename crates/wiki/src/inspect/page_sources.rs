@@ -40,8 +40,8 @@ pub(super) fn page_sources(project: &Project, page: &str) -> Result<BTreeSet<Str
         .map(|source| folder.name_of(source).into())
         .collect();
     if let Some(record) = folder.read_record(path)? {
-        for section in record.rendering.sections {
-            found.insert(section.source.into());
+        for source in record.rendering.sources {
+            found.insert(source.path.into());
         }
     }
     Ok(found)

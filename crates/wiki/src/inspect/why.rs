@@ -1,14 +1,13 @@
 //! Shows each claim of a page beside the passage that it rests on.
 
 use diagnostic::{Diagnostic, Result};
-use project::RelPathBuf;
+use project::{RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::audit::AuditedClaim;
 use crate::{
     bundle::{
         Folder,
-        lock::Record,
         page::{self, Page},
     },
     inspect::audit,
@@ -39,14 +38,57 @@ pub struct ExplainedClaim {
     pub standing: Standing,
     /// What is wrong with it, if anything is.
     pub problem: Option<String>,
-    /// The cited source's path from the project's root.
+    /// The first cited source's path from the project's root.
     pub source: Option<String>,
-    /// The cited place as a link's fragment: `L12-L18`, `page=3` or `paragraph=4-6`.
+    /// The first cited place as a link's fragment: `L12-L18`, `page=3` or `paragraph=4-6`.
     pub place: Option<String>,
-    /// The text at that place. For an overview, it is the claims that it draws on.
+    /// The text at all cited places.
     pub passage: Option<String>,
-    /// What a model quoted from the passage in support.
+    /// What a model quoted from there in support.
     pub quotes: Vec<String>,
+    /// Each citation on its own. A sentence of an article can have several.
+    pub citations: Vec<ExplainedCitation>,
+}
+
+/// A place that a claim cites.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ExplainedCitation {
+    /// The source's path from the project's root.
+    pub source: String,
+    /// The place as a link's fragment.
+    pub place: Option<String>,
+    /// What a model quoted from there.
+    pub quotes: Vec<String>,
+    /// The text at that place. JSON has it once, as a part of the claim's `passage`.
+    #[serde(skip)]
+    pub passage: Option<String>,
+}
+
+impl ExplainedClaim {
+    /// `path` is the page that has the claim.
+    pub(super) fn new(claim: AuditedClaim<'_>, folder: &Folder, path: &RelPath) -> Self {
+        let mut citations = Vec::new();
+        for ground in claim.grounds {
+            citations.push(ExplainedCitation {
+                source: folder.name_of(&ground.citation.source(path)).into(),
+                place: ground.citation.place().map(|place| place.fragment()),
+                quotes: ground.quotes,
+                passage: ground.text,
+            });
+        }
+        Self {
+            line: claim.block.line,
+            text: claim.block.with_strikes(),
+            by: claim.author,
+            standing: claim.standing,
+            problem: claim.fault,
+            source: citations.first().map(|first| first.source.clone()),
+            place: citations.first().and_then(|first| first.place.clone()),
+            passage: claim.passage,
+            quotes: citations.iter().flat_map(|it| it.quotes.clone()).collect(),
+            citations,
+        }
+    }
 }
 
 /// Explains the page that `name` means: all of it, or the claim that `line` belongs to.
@@ -57,7 +99,7 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
     let page = Page::parse(&text);
     let record = folder.read_record(&path)?;
     let sources = audit::read_sources(project, &folder, &path, &page);
-    let mut claims = audit::claims(&path, &page, record.as_ref(), &sources);
+    let mut claims = audit::claims(folder.location(&path), &page, record.as_ref(), &sources);
     if let Some(line) = line {
         match claim_at(line, &page, &claims) {
             Some(index) if line as usize <= text.lines().count() => {
@@ -73,22 +115,7 @@ pub fn why(project: &Project, name: &str, line: Option<u32>) -> Result<Explanati
             }
         }
     }
-    let explain = |claim: AuditedClaim<'_>| {
-        let citation = claim.block.citation.as_ref();
-        ExplainedClaim {
-            quotes: model_quotes(&claim, record.as_ref()),
-            line: claim.block.line,
-            text: claim.block.with_strikes(),
-            by: claim.author,
-            standing: claim.standing,
-            problem: claim.fault,
-            source: citation.map(|citation| folder.name_of(&citation.source(&path)).into()),
-            place: citation
-                .and_then(|citation| citation.place())
-                .map(|place| place.fragment()),
-            passage: claim.passage,
-        }
-    };
+    let explain = |claim| ExplainedClaim::new(claim, &folder, &path);
     Ok(Explanation {
         page: folder.name_of(&path).into(),
         claims: claims.into_iter().map(explain).collect(),
@@ -127,21 +154,4 @@ fn claim_at(line: u32, page: &Page, claims: &[AuditedClaim<'_>]) -> Option<usize
     claims
         .iter()
         .rposition(|claim| lines.contains(&claim.block.line))
-}
-
-fn model_quotes(claim: &AuditedClaim<'_>, record: Option<&Record>) -> Vec<String> {
-    if claim.author == Author::Model
-        && let Some(record) = record
-        && let Some(worded) = record
-            .wording
-            .iter()
-            .find(|it| Some(it.passage) == claim.digest)
-    {
-        return worded
-            .claims
-            .iter()
-            .flat_map(|claim| claim.quotes.clone())
-            .collect();
-    }
-    Vec::new()
 }

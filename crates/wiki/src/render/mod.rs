@@ -1,360 +1,236 @@
-//! Turns a planned page and its wording into Markdown. It is pure: even the time is an argument.
+//! Turns a planned page and its wording into Markdown. It is pure.
 
+mod article;
+mod digest;
 mod guide;
-mod overview;
+mod notices;
+mod own_section;
 mod passage;
 mod quotation;
 mod source_ids;
+mod source_list;
 pub(crate) mod validity;
 
-use evidence::Text;
-use project::{RelPath, RelPathBuf, link};
-use sources::{
-    document::Fact,
-    format::Image,
-    frontmatter::{Entry, scalar},
-};
+use std::{collections::BTreeMap, sync::OnceLock};
 
-use self::passage::PassageWriter;
+use evidence::Digest;
+use project::{RelPath, RelPathBuf};
+
 use crate::{
     bundle::{
-        lock::{Kind, Rendered, Rendering, SourceSection},
+        lock::{CitedSource, Form, Rendering},
         page::{
-            Block, escape,
-            markers::{DIGEST_NOTICE, OWN_SOURCE_HEADING, RELATED_HEADING, SECTION_HEADING},
+            Block, Citation, Location, Role, escape, markers::RELATED_HEADING, run_to_markdown,
         },
     },
     corpus::Source,
-    plan::{PagePlan, Plan, quotation::describe, topics::Pick},
-    wording::Table,
+    plan::{
+        PagePlan, Plan,
+        quotation::describe,
+        topics::{PageNames, Term},
+    },
+    wording::{Cited, Table},
 };
 
-/// The version of the pages' layout, which each page gives as `generated.by`. It is independent of
-/// the lock's version, because raising it rewrites every page.
-const LAYOUT_VERSION: u32 = 1;
-
-/// Where a page lies, to spell paths as seen from it.
-#[derive(Clone, Copy)]
-pub(crate) struct Location<'a> {
+/// Renders the pages of one plan.
+pub(crate) struct Renderer<'a> {
+    plan: &'a Plan<'a>,
+    wording: &'a Table<'a>,
+    terms: &'a [Term],
     /// The wiki's folder, from the project's root.
-    pub(crate) wiki: &'a RelPath,
-    pub(crate) page: &'a RelPath,
+    wiki: &'a RelPath,
+    /// Only articles link to pages by their names, so these are collected on first use.
+    page_names: OnceLock<PageNames>,
 }
 
-impl Location<'_> {
-    fn path_to_source(self, source: &RelPath) -> RelPathBuf {
-        source.relative_to(&self.wiki.join(self.page.folder()))
-    }
-
-    fn path_to_page(self, page: &RelPath) -> RelPathBuf {
-        page.relative_to(self.page.folder())
-    }
-}
-
-/// Renders a page. `kept` holds the earlier sections of sources that cannot be read now. An adopted
-/// page is a person's, and has a title already.
-pub(crate) fn render(
-    plan: &Plan<'_>,
-    wording: &Table,
-    page: &PagePlan<'_>,
-    wiki: &RelPath,
-    kept: Vec<SourceSection>,
-    is_adopted: bool,
-) -> Rendering {
-    let writer = PageWriter {
-        plan,
-        wording,
-        location: Location {
+impl<'a> Renderer<'a> {
+    pub(crate) fn new(
+        plan: &'a Plan<'a>,
+        wording: &'a Table<'a>,
+        terms: &'a [Term],
+        wiki: &'a RelPath,
+    ) -> Self {
+        Self {
+            plan,
+            wording,
+            terms,
             wiki,
-            page: &page.path,
-        },
-    };
-    let sections = writer.sections(page, kept);
-
-    let mut opening = Vec::new();
-    if !is_adopted {
-        opening.push(Rendered::Text(escape::heading(
-            1,
-            &escape::plain(&page.title),
-        )));
-    }
-    opening.extend(
-        validity::notices(plan, page)
-            .into_iter()
-            .map(Rendered::Text),
-    );
-    opening.extend(guide::blocks(plan, page).into_iter().map(Rendered::Text));
-    let is_worded = sections
-        .iter()
-        .flat_map(|section| &section.blocks)
-        .any(|block| block.model().is_some());
-    if !is_worded {
-        opening.push(Rendered::Text(DIGEST_NOTICE.to_owned()));
-    }
-    if let Some(overview) = wording.overview(&page.path) {
-        opening.extend(overview::blocks(&overview.sentences, &sections));
-    }
-
-    let own_description = page
-        .own
-        .iter()
-        .find_map(|source| describe(&plan.sources[*source].document));
-    Rendering {
-        kind: page.kind(),
-        title: page.title.clone(),
-        description: page.gathered.description.clone().or(own_description),
-        orphan: false,
-        opening,
-        related: writer.related(page),
-        footnotes: sections
-            .iter()
-            .map(|section| footnote(section, &sections))
-            .collect(),
-        sections,
-    }
-}
-
-/// Defines a source's footnote by its title, or by its path if another source has that title too.
-fn footnote(section: &SourceSection, all: &[SourceSection]) -> Rendered {
-    let namesakes = all
-        .iter()
-        .filter(|other| other.title == section.title)
-        .count();
-    let label = if namesakes > 1 {
-        section.source.as_str()
-    } else {
-        &section.title
-    };
-    let label = escape::at_line_start(escape::plain(label));
-    Rendered::Text(format!("[^{}]: {label}", section.id))
-}
-
-/// The same section with another footnote label in all its citations.
-fn with_id(id: &str, mut section: SourceSection) -> SourceSection {
-    section.id = id.to_owned();
-    for block in &mut section.blocks {
-        if let Rendered::Claim { text, .. } = block {
-            let mut claim = Block::new(text.as_str());
-            if let Some(citation) = &mut claim.citation {
-                citation.id = id.to_owned();
-            }
-            *text = claim.to_markdown().into_owned();
+            page_names: OnceLock::new(),
         }
     }
-    section
+
+    fn page_names(&self) -> &PageNames {
+        self.page_names
+            .get_or_init(|| PageNames::new(self.plan, self.terms))
+    }
+
+    /// Renders a page. An adopted page is a person's, and has a title already.
+    pub(crate) fn render(&self, page: &PagePlan<'a>, is_adopted: bool) -> Rendering {
+        let gathered = page.gathered.picks.iter().map(|pick| &pick.source);
+        let paths = page.own.iter().chain(gathered);
+        let writer = PageWriter {
+            plan: self.plan,
+            wording: self.wording,
+            page,
+            location: Location {
+                wiki: self.wiki,
+                page: &page.path,
+            },
+            ids: source_ids::assign(
+                paths
+                    .map(|source| &*self.plan.sources[*source].path)
+                    .collect(),
+            ),
+            renderer: self,
+        };
+        writer.rendering(is_adopted).with_frames()
+    }
 }
 
-/// The frontmatter of a page that was generated at the time `at`.
-pub(crate) fn frontmatter(rendering: &Rendering, location: Location<'_>, at: &str) -> Vec<Entry> {
-    let kind = match rendering.kind {
-        Kind::Topic => "Topic",
-        Kind::Concept => "Concept",
-        Kind::Overview => "Overview",
-    };
-    let mut entries = vec![
-        Entry::new("type", kind),
-        Entry::new("title", &scalar(&rendering.title)),
-    ];
-    if let Some(description) = &rendering.description {
-        entries.push(Entry::new("description", &scalar(description)));
-    }
-    if rendering.orphan {
-        entries.push(Entry::new("status", "deprecated"));
-    }
-    let generated = format!("{{ by: beleg/{LAYOUT_VERSION}, at: {at} }}");
-    entries.push(Entry::new("generated", &generated));
-
-    let mut sections: Vec<_> = rendering.sections.iter().collect();
-    sections.sort_by_key(|section| &section.source);
-    let mut list = String::new();
-    for section in sections {
-        let id = scalar(&section.id);
-        let resource = scalar(&location.path_to_source(&section.source));
-        let title = scalar(&section.title);
-        list.push_str(&format!(
-            "\n  - id: {id}\n    resource: {resource}\n    title: {title}"
-        ));
-    }
-    entries.push(Entry::new("sources", &list));
-    entries
+/// The value of [`CitedSource::passages`] for one of a page's own sources.
+pub(crate) fn digest_of_own_passages(
+    plan: &Plan<'_>,
+    page: &PagePlan<'_>,
+    source: usize,
+) -> Digest {
+    let sections = plan.own_sections(page, source).iter();
+    CitedSource::digest_of(sections.flat_map(|it| &it.passages).map(|it| it.digest))
 }
 
 /// Writes the parts of one page.
 struct PageWriter<'a> {
     plan: &'a Plan<'a>,
-    wording: &'a Table,
+    wording: &'a Table<'a>,
+    page: &'a PagePlan<'a>,
     location: Location<'a>,
+    /// The footnote's label for each of the page's sources.
+    ids: BTreeMap<RelPathBuf, String>,
+    renderer: &'a Renderer<'a>,
 }
 
 impl PageWriter<'_> {
-    /// One section for each source. The page's own sources come first, and then the gathered ones.
-    fn sections(&self, page: &PagePlan<'_>, kept: Vec<SourceSection>) -> Vec<SourceSection> {
-        let sources = self.plan.sources;
+    fn rendering(&self, is_adopted: bool) -> Rendering {
+        let Self { plan, page, .. } = *self;
+        // A source that cannot be read has no sections.
         let mut own = page.own.clone();
-        own.retain(|source| !sources[*source].document.sections.is_empty());
-        let gathered: Vec<_> = page
-            .gathered
-            .picks
-            .chunk_by(|a, b| a.source == b.source)
-            .collect();
-
-        let mut cited: Vec<&RelPath> = own.iter().map(|source| &*sources[*source].path).collect();
-        cited.extend(gathered.iter().map(|picks| &*sources[picks[0].source].path));
-        cited.extend(kept.iter().map(|section| &*section.source));
-        let ids = source_ids::assign(cited.into_iter());
-
-        let mut sections = Vec::new();
-        for source in own {
-            sections.push(self.own_section(page, source, &ids[&sources[source].path]));
+        own.retain(|source| !plan.sources[*source].document.sections.is_empty());
+        let sections: Vec<_> = own.iter().map(|it| self.own_section(*it)).collect();
+        let mut sources: Vec<_> = own.iter().map(|it| self.cited_source(*it)).collect();
+        for source in self.gathered_sources() {
+            if !own.contains(&source) {
+                sources.push(self.cited_source(source));
+            }
         }
-        for picks in gathered {
-            sections.push(self.gathered_section(picks, &ids[&sources[picks[0].source].path]));
+        let mut claims = sections.iter().flat_map(|section| &section.blocks);
+        let has_worded_claims = claims.any(|block| block.imprint.role == Role::Claim);
+        let own_description = || {
+            let mut documents = page.own.iter().map(|it| &plan.sources[*it].document);
+            documents.find_map(describe)
+        };
+        Rendering {
+            kind: page.kind(),
+            title: page.title.clone(),
+            description: page.gathered.description.clone().or_else(own_description),
+            orphan: false,
+            first_layout: false,
+            opening: self.opening(is_adopted, has_worded_claims),
+            sections,
+            related: self.related(),
+            footnotes: sources.iter().map(|it| footnote(it, &sources)).collect(),
+            sources,
         }
-        for section in kept {
-            sections.push(with_id(&ids[&section.source], section));
-        }
-        sections.sort_by(|a, b| (a.gathered, &a.source).cmp(&(b.gathered, &b.source)));
-        sections
     }
 
-    /// A source in full, under its own headings.
-    fn own_section(&self, page: &PagePlan<'_>, index: usize, id: &str) -> SourceSection {
-        let source = &self.plan.sources[index];
-        let mut out = PassageWriter::new(id, self.location.path_to_source(&source.path));
-        let opening = &OWN_SOURCE_HEADING[SECTION_HEADING.len()..];
-        let heading = format!("{opening}{}", escape::plain(&source.path));
-        out.text(escape::heading(2, &heading));
-        self.facts_line(source, source.document.facts.iter(), &mut out);
-        let mut open_headings: &[Text] = &[];
-        for section in self.plan.own_sections(page, index) {
-            let shared = open_headings
-                .iter()
-                .zip(&section.headings)
-                .take_while(|(a, b)| a == b)
-                .count();
-            // Text that resumes after an aside gets its heading again.
-            let first_new = shared.min(section.headings.len().saturating_sub(1));
-            if section.headings.is_empty() && !open_headings.is_empty() {
-                out.text("***".to_owned());
-            }
-            for (depth, heading) in section.headings.iter().enumerate().skip(first_new) {
-                out.text(escape::heading(3 + depth, &escape::styled(heading)));
-            }
-            open_headings = &section.headings;
-            let mut images = section.images.iter().peekable();
-            for passage in &section.passages {
-                while let Some(image) =
-                    images.next_if(|image| image.place.first < passage.place.first)
-                {
-                    out.text(self.image(image));
-                }
-                out.whole(passage, self.wording.of(index, passage));
-            }
-            for image in images {
-                out.text(self.image(image));
-            }
+    /// All that stands above the sections of the page's own sources.
+    fn opening(&self, is_adopted: bool, has_worded_claims: bool) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        if !is_adopted {
+            let title = escape::plain(&self.page.title);
+            blocks.push(Block::new(escape::heading(1, &title)));
         }
-        self.section(index, id, false, out)
-    }
-
-    fn image(&self, image: &Image) -> String {
-        let file = self.location.path_to_source(RelPath::new(&image.target));
-        format!("!{}", escape::link(&image.description, &file))
-    }
-
-    /// Passages from one source, each under its whole heading path.
-    fn gathered_section(&self, picks: &[Pick<'_>], id: &str) -> SourceSection {
-        let index = picks[0].source;
-        let source = &self.plan.sources[index];
-        let mut out = PassageWriter::new(id, self.location.path_to_source(&source.path));
-        out.text(escape::heading(2, &self.link_to(self.plan.homes[index])));
-        self.facts_line(
-            source,
-            source
-                .document
-                .facts
-                .iter()
-                .filter(|fact| fact.is_about_status()),
-            &mut out,
+        blocks.extend(
+            validity::notices(self.plan, self.page)
+                .into_iter()
+                .map(Block::new),
         );
-        let mut open_headings: &[Text] = &[];
-        for pick in picks {
-            if pick.section.headings != open_headings && !pick.section.headings.is_empty() {
-                let path: Vec<_> = pick.section.headings.iter().map(escape::styled).collect();
-                out.text(escape::heading(3, &path.join(" › ")));
-            }
-            open_headings = &pick.section.headings;
-            out.excerpt(
-                pick.passage,
-                pick.quotation.as_ref(),
-                self.wording.of(index, pick.passage),
-            );
+        let article = self.wording.article(&self.page.path);
+        let written = article.map(|it| self.article(it)).unwrap_or_default();
+        blocks.extend(self.notices(has_worded_claims || !written.is_empty()));
+        let has_article = !written.is_empty() && article.is_some_and(|it| it.form == Form::Article);
+        blocks.extend(written);
+        if !has_article {
+            blocks.extend(self.digest());
         }
-        self.section(index, id, true, out)
+        blocks.extend(
+            guide::blocks(self.plan, self.page)
+                .into_iter()
+                .map(Block::new),
+        );
+        blocks.extend(self.source_list());
+        blocks
     }
 
-    fn section(
-        &self,
-        index: usize,
-        id: &str,
-        gathered: bool,
-        out: PassageWriter<'_>,
-    ) -> SourceSection {
+    /// The sources of the gathered passages, each once and in their order.
+    fn gathered_sources(&self) -> Vec<usize> {
+        let mut sources = Vec::new();
+        for pick in &self.page.gathered.picks {
+            if !sources.contains(&pick.source) {
+                sources.push(pick.source);
+            }
+        }
+        sources
+    }
+
+    fn cited_source(&self, index: usize) -> CitedSource {
         let Source { path, document, .. } = &self.plan.sources[index];
         let title = self.plan.source_titles[index].clone();
-        let titled = document
-            .title
-            .as_deref()
-            .map(sources::names::without_serial)
-            == Some(&title);
-        SourceSection {
-            source: path.clone(),
-            id: id.to_owned(),
+        let own_title = document.title.as_deref();
+        let gathered = !self.page.own.contains(&index);
+        let passages = if gathered {
+            let picks = self.page.gathered.picks.iter();
+            let picks = picks.filter(|pick| pick.source == index);
+            CitedSource::digest_of(picks.map(|pick| pick.passage.digest))
+        } else {
+            digest_of_own_passages(self.plan, self.page, index)
+        };
+        CitedSource {
+            path: path.clone(),
+            id: self.ids[path].clone(),
+            titled: own_title.map(sources::names::without_serial) == Some(&title),
             title,
             gathered,
-            titled,
             facts: document.facts_digest(),
-            blocks: out.finish(),
+            passages,
         }
     }
 
-    /// Writes a source's date, status and like facts on one line.
-    fn facts_line<'f>(
-        &self,
-        source: &Source,
-        facts: impl Iterator<Item = &'f Fact>,
-        out: &mut PassageWriter<'_>,
-    ) {
-        let mut parts = Vec::new();
-        for fact in facts {
-            let value = escape::with_links(&fact.value, |target| self.link_target(source, target));
-            parts.push(format!("{}: {value}", escape::plain(fact.label())));
+    /// A block that has citations of `passages` between the Markdown `before` and `after`.
+    fn cited_block(&self, before: &str, passages: &[Cited<'_>], after: &str, role: Role) -> Block {
+        let mut citations = Vec::new();
+        for cited in passages {
+            let path = &self.plan.sources[cited.source].path;
+            let id = self.ids.get(path).map(String::as_str);
+            let resource = self.location.path_to_source(path);
+            citations.push(Citation::new(id, &resource, cited.passage.place));
         }
-        if !parts.is_empty() {
-            out.text(escape::at_line_start(parts.join(" · ")));
-        }
+        let digests = passages.iter().map(|cited| cited.passage.digest).collect();
+        Block::new(format!("{before}{}{after}", run_to_markdown(&citations)))
+            .claiming(role, digests)
     }
 
-    /// Where a link in a source leads from this page: to another source's page, or to the web.
-    fn link_target(&self, source: &Source, target: &str) -> Option<String> {
-        if let Some(other) = self.plan.directory.resolve(&source.path, target) {
-            let page = &self.plan.pages[self.plan.homes[other]].path;
-            if *page == self.location.page {
-                return None;
-            }
-            return Some(link::from_path(&self.location.path_to_page(page)));
-        }
-        let is_web = target.starts_with("https://") || target.starts_with("http://");
-        is_web.then(|| link::percent_encode(target, "-._~/+,=@:?#&%"))
+    /// A row of a table, with the citations in its last cell. The cells are Markdown.
+    fn cited_row(&self, cells: &[String], passages: &[Cited<'_>], role: Role) -> Block {
+        let before = format!("| {}", cells.join(" | "));
+        self.cited_block(&before, passages, " |", role).tight()
     }
 
-    fn related(&self, page: &PagePlan<'_>) -> Vec<Rendered> {
-        if page.related.is_empty() {
-            return Vec::new();
+    fn related(&self) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        if !self.page.related.is_empty() {
+            blocks.push(Block::new(RELATED_HEADING));
         }
-        let mut blocks = vec![Rendered::Text(RELATED_HEADING.to_owned())];
-        for other in &page.related {
-            blocks.push(Rendered::Text(format!("- {}", self.link_to(*other))));
+        for other in &self.page.related {
+            blocks.push(Block::new(format!("- {}", self.link_to(*other))));
         }
         blocks
     }
@@ -363,4 +239,33 @@ impl PageWriter<'_> {
         let page = &self.plan.pages[page];
         escape::link(&page.title, &self.location.path_to_page(&page.path))
     }
+
+    /// A source's title, which links to its page unless that is this one.
+    fn source_name(&self, source: usize) -> String {
+        let title = &self.plan.source_titles[source];
+        let home = &self.plan.pages[self.plan.homes[source]].path;
+        if *home == self.page.path {
+            escape::plain(title)
+        } else {
+            escape::link(title, &self.location.path_to_page(home))
+        }
+    }
+}
+
+/// The first two lines of a table whose columns have these heads, which are Markdown.
+fn table_head(heads: &[String]) -> Block {
+    let rule = "|---".repeat(heads.len());
+    Block::new(format!("| {} |\n{rule}|", heads.join(" | ")))
+}
+
+/// Defines a source's footnote by its title, or by its path if another source has that title too.
+fn footnote(source: &CitedSource, all: &[CitedSource]) -> Block {
+    let namesakes = all.iter().filter(|it| it.title == source.title).count();
+    let label = if namesakes > 1 {
+        source.path.as_str()
+    } else {
+        &source.title
+    };
+    let label = escape::at_line_start(escape::plain(label));
+    Block::new(format!("[^{}]: {label}", source.id))
 }

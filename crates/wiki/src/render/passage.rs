@@ -1,14 +1,14 @@
 //! Writes passages onto a page: each one's claim, and then its code and tables with their lead-ins.
 
-use evidence::{Block, Content, Passage, Text, ends_sentence, with_code_spans};
+use evidence::{Block, Content, Passage, Text, with_code_spans};
 use project::RelPathBuf;
 
 use super::quotation::{bold_label, excerpt, quoted};
 use crate::{
     bundle::{
-        lock::{Rendered, Worded},
+        lock::Worded,
         page::{
-            Citation, escape,
+            self, Citation, Role, escape,
             markers::{CODE_LABEL, TABLE_LABEL},
             target_of,
         },
@@ -25,7 +25,7 @@ pub(super) struct PassageWriter<'a> {
     id: &'a str,
     /// The source's path, from the page.
     resource: RelPathBuf,
-    blocks: Vec<Rendered>,
+    blocks: Vec<page::Block>,
 }
 
 impl<'a> PassageWriter<'a> {
@@ -38,53 +38,25 @@ impl<'a> PassageWriter<'a> {
     }
 
     pub(super) fn text(&mut self, markdown: String) {
-        self.blocks.push(Rendered::Text(markdown));
+        self.blocks.push(page::Block::new(markdown));
     }
 
-    pub(super) fn finish(self) -> Vec<Rendered> {
+    pub(super) fn finish(self) -> Vec<page::Block> {
         self.blocks
     }
 
     /// Writes the claim and every exhibit of a passage.
-    pub(super) fn whole(&mut self, passage: &Passage, worded: Option<&Worded>) {
-        let mut just_shown = self.claim(passage, worded, || Quotation::choose(passage));
+    pub(super) fn passage(&mut self, passage: &Passage, worded: Option<&Worded>) {
+        let mut just_shown = self.claim(passage, worded);
         for (index, exhibit) in exhibits(passage) {
             self.lead_in(lead_in(&passage.blocks[..index]), just_shown.take());
             self.exhibit(exhibit);
         }
     }
 
-    /// Writes the claim, and only an exhibit that the quotation cannot do without. That choice is
-    /// structure, so a model's words do not change it.
-    pub(super) fn excerpt(
-        &mut self,
-        passage: &Passage,
-        quotation: Option<&Quotation>,
-        worded: Option<&Worded>,
-    ) {
-        let just_shown = self.claim(passage, worded, || quotation.cloned());
-        let sentence = quotation.and_then(|quotation| quotation.sentence.as_ref());
-        let completes = |(index, _): &(usize, &Block)| match sentence {
-            Some(sentence) => {
-                !ends_sentence(sentence.text.plain())
-                    && lead_in(&passage.blocks[..*index]).as_ref() == Some(sentence)
-            }
-            None => quotation.is_none(),
-        };
-        if let Some((_, exhibit)) = exhibits(passage).find(completes) {
-            self.lead_in(sentence.cloned(), just_shown);
-            self.exhibit(exhibit);
-        }
-    }
-
-    /// Writes a model's claims as one paragraph, or else the quotation that `quote` gives. Returns
-    /// the quoted sentence if the block ends in it.
-    fn claim(
-        &mut self,
-        passage: &Passage,
-        worded: Option<&Worded>,
-        quote: impl FnOnce() -> Option<Quotation>,
-    ) -> Option<Excerpt> {
+    /// Writes a model's claims as one paragraph, or else a quotation. Returns the last quoted
+    /// sentence if the block ends in it.
+    fn claim(&mut self, passage: &Passage, worded: Option<&Worded>) -> Option<Excerpt> {
         if let Some(worded) = worded
             && !worded.claims.is_empty()
         {
@@ -97,32 +69,25 @@ impl<'a> PassageWriter<'a> {
                 Some(label) => format!("{} {}", bold_label(label), claims.join(" ")),
                 None => escape::at_line_start(claims.join(" ")),
             };
-            self.cite(passage, &paragraph, Some(worded.model.clone()));
+            self.cite(passage, &paragraph, Role::Claim);
             return None;
         }
-        let Some(quotation) = quote() else {
+        let Some(quotation) = Quotation::choose(passage) else {
             let label = match passage.label() {
                 Some(label) => bold_label(label),
                 None => format!("{}:", exhibit_name(&passage.blocks[0])),
             };
-            self.cite(passage, &label, None);
+            self.cite(passage, &label, Role::Quote);
             return None;
         };
-        self.cite(passage, &quoted(&quotation), None);
-        if quotation.items.is_empty() {
-            quotation.sentence
-        } else {
-            None
-        }
+        self.cite(passage, &quoted(&quotation), Role::Quote);
+        quotation.last_sentence().cloned()
     }
 
-    fn cite(&mut self, passage: &Passage, markdown: &str, model: Option<String>) {
-        let citation = Citation::new(self.id, &self.resource, passage.place);
-        self.blocks.push(Rendered::Claim {
-            passage: passage.digest,
-            text: format!("{markdown}{citation}"),
-            model,
-        });
+    fn cite(&mut self, passage: &Passage, markdown: &str, role: Role) {
+        let citation = Citation::new(Some(self.id), &self.resource, passage.place);
+        let block = page::Block::new(format!("{markdown}{citation}"));
+        self.blocks.push(block.claiming(role, vec![passage.digest]));
     }
 
     /// Writes the sentence that leads to an exhibit, unless the claim has just shown it.

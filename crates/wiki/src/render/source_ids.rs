@@ -1,7 +1,7 @@
 //! Chooses the footnote labels of a page's sources. They stand after every claim, so they are
 //! short.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use evidence::Digest;
 use project::{RelPath, RelPathBuf};
@@ -11,9 +11,7 @@ const MAX_LENGTH: usize = 16;
 
 /// An id for each path, from its file name. Where that gives none, or the same for several paths, a
 /// short digest of the path is added.
-pub(super) fn assign<'a>(
-    sources: impl Iterator<Item = &'a RelPath>,
-) -> BTreeMap<RelPathBuf, String> {
+pub(super) fn assign(sources: BTreeSet<&RelPath>) -> BTreeMap<RelPathBuf, String> {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for path in sources {
         by_name.entry(short_name(path)).or_default().push(path);
@@ -62,7 +60,8 @@ mod tests {
                 "東京.md",
             ]
             .into_iter()
-            .map(project::RelPath::new),
+            .map(project::RelPath::new)
+            .collect(),
         );
         let ids: Vec<_> = ids.into_values().collect();
         assert_eq!(

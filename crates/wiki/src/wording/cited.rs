@@ -4,73 +4,118 @@ use evidence::{Digest, Passage};
 use sources::document::Section;
 
 use super::offer::{Offered, SourceLabel};
-use crate::plan::{PagePlan, Plan};
+use crate::{
+    bundle::lock::{Article, Support},
+    plan::{PagePlan, Plan, topics::Pick},
+};
 
 /// A passage that a page cites.
 #[derive(Clone, Copy)]
-pub(super) struct Cited<'a> {
-    pub(super) source: usize,
-    pub(super) section: &'a Section,
-    pub(super) passage: &'a Passage,
-    pub(super) is_gathered: bool,
+pub(crate) struct Cited<'a> {
+    pub(crate) source: usize,
+    pub(crate) section: &'a Section,
+    pub(crate) passage: &'a Passage,
+}
+
+impl<'a> From<&Pick<'a>> for Cited<'a> {
+    fn from(pick: &Pick<'a>) -> Self {
+        Self {
+            source: pick.source,
+            section: pick.section,
+            passage: pick.passage,
+        }
+    }
 }
 
 impl<'a> Cited<'a> {
-    /// The passages of one source that have prose. Code alone needs no words.
+    /// All passages in some sections of the source at this index.
+    pub(super) fn in_sections(
+        source: usize,
+        sections: &'a [Section],
+    ) -> impl Iterator<Item = Self> + use<'a> {
+        sections.iter().flat_map(move |section| {
+            section.passages.iter().map(move |passage| Self {
+                source,
+                section,
+                passage,
+            })
+        })
+    }
+
+    /// The passages of one source that can get claims.
     pub(super) fn in_source(
         plan: &Plan<'a>,
         source: usize,
     ) -> impl Iterator<Item = Self> + use<'a> {
-        let passages = plan.sources[source]
-            .document
-            .passages()
-            .filter(|(_, passage)| passage.prose().next().is_some());
-        passages.map(move |(section, passage)| Self {
-            source,
-            section,
-            passage,
-            is_gathered: false,
-        })
+        Self::in_sections(source, &plan.sources[source].document.sections).filter(Self::has_prose)
     }
 
     pub(super) fn in_all(plan: &Plan<'a>) -> impl Iterator<Item = Self> {
         (0..plan.sources.len()).flat_map(|source| Self::in_source(plan, source))
     }
 
-    pub(super) fn on_page(plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Self> {
-        let picks = page
-            .gathered
-            .picks
-            .iter()
-            .filter(|pick| pick.quotation.is_some());
-        let gathered = picks.map(|pick| Self {
-            source: pick.source,
-            section: pick.section,
-            passage: pick.passage,
-            is_gathered: true,
-        });
+    /// The passages that can get claims on a page.
+    pub(super) fn own_on_page(plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Self> {
         page.own
             .iter()
-            .flat_map(|source| Self::in_source(plan, *source))
-            .chain(gathered)
+            .flat_map(|source| Self::in_sections(*source, plan.own_sections(page, *source)))
+            .filter(Self::has_prose)
             .collect()
+    }
+
+    /// The passages that a page's article is written from.
+    pub(super) fn gathered_on_page(page: &PagePlan<'a>) -> Vec<Self> {
+        page.gathered.picks.iter().map(Self::from).collect()
+    }
+
+    /// Code alone needs no words.
+    fn has_prose(&self) -> bool {
+        self.passage.prose().next().is_some()
     }
 
     pub(super) fn origin(self, plan: &Plan<'_>) -> SourceLabel {
         SourceLabel::of(&plan.sources[self.source], &plan.source_titles[self.source])
     }
 
+    /// Like [`Self::origin`], but also with what other sources say has become of this one.
+    pub(super) fn origin_with_fate(self, plan: &Plan<'_>) -> SourceLabel {
+        let mut origin = self.origin(plan);
+        origin.facts.push_str(&self.fate(plan));
+        origin
+    }
+
+    /// Names the sources that replace this passage's, if any do. It can be appended to its facts.
+    fn fate(self, plan: &Plan<'_>) -> String {
+        let validity = &plan.validities[self.source];
+        if validity.replaced_by.is_empty() {
+            return String::new();
+        }
+        let successors = validity.replaced_by.iter();
+        let titles: Vec<_> = successors.map(|it| &*plan.source_titles[*it]).collect();
+        format!(" ({}; see {})", validity.label(), titles.join(", "))
+    }
+
     pub(super) fn offered(self, plan: &Plan<'_>) -> Offered {
         Offered::of_passage(self.origin(plan), self.section, self.passage)
     }
 
-    /// A digest that changes with the passage and with its source's date or status, but not with
-    /// the source's path.
+    /// The passage as it is offered for an article.
+    pub(super) fn offered_with_fate(self, plan: &Plan<'_>) -> Offered {
+        Offered::of_passage(self.origin_with_fate(plan), self.section, self.passage)
+    }
+
+    /// See [`Article::fingerprint`].
     pub(super) fn fingerprint(self, plan: &Plan<'_>) -> Digest {
-        Digest::of(format!(
-            "{} {}",
-            self.passage.digest,
-            plan.sources[self.source].document.facts_digest()
-        ))
+        let facts = plan.sources[self.source].document.facts_digest();
+        Article::fingerprint(self.passage.digest, facts, &self.fate(plan))
+    }
+
+    /// A quote from this passage, as the lock keeps it.
+    pub(super) fn support(self, plan: &Plan<'_>, quote: &str) -> Support {
+        Support {
+            source: plan.sources[self.source].path.clone(),
+            passage: self.passage.digest,
+            quote: quote.to_owned(),
+        }
     }
 }

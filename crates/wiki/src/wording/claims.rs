@@ -112,9 +112,11 @@ impl<'a> ClaimsTask<'a> {
 
     /// Checks a proposed claim, and returns it with the index of its passage.
     fn check(&self, position: usize, proposed: &Proposed) -> Result<(usize, WordedClaim), Fault> {
-        let checked = self
-            .offer
-            .check(position, &proposed.text, &proposed.support)?;
+        let checked = self.offer.check(
+            &format!("/claims/{position}"),
+            &proposed.text,
+            &proposed.support,
+        )?;
         let index = checked.support[0].0;
         let fault = |at: &str, rule: &str| {
             Fault::new(
@@ -191,7 +193,7 @@ impl Task for ClaimsTask<'_> {
                     let passage = proposed
                         .support
                         .first()
-                        .and_then(|support| self.offer.named_by(support));
+                        .and_then(|support| self.offer.named(&support.passage));
                     refusals.push((passage, fault));
                 }
             }

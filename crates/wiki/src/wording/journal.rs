@@ -10,11 +10,12 @@ use std::{
     sync::Mutex,
 };
 
+use project::{RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
 
-use super::table::StoredWording;
+use super::StoredWording;
 use crate::{
-    bundle::lock::{Overview, Worded},
+    bundle::lock::{Article, Worded},
     settings::Project,
 };
 
@@ -25,7 +26,9 @@ const JOURNAL_VERSION: u32 = 1;
 struct JournalLine {
     version: u32,
     passages: Vec<Worded>,
-    overview: Option<Overview>,
+    /// An article or an overview, with its page.
+    #[serde(default)]
+    article: Option<(RelPathBuf, Article)>,
 }
 
 pub(crate) struct Journal {
@@ -51,13 +54,24 @@ impl Journal {
             if let Ok(line) = serde_json::from_slice::<JournalLine>(line)
                 && line.version == JOURNAL_VERSION
             {
-                stored.add(line.passages, line.overview);
+                stored.add_claims(line.passages);
+                if let Some((page, article)) = line.article {
+                    stored.add_article(page, article);
+                }
             }
         }
     }
 
+    pub(super) fn append_claims(&self, passages: Vec<Worded>) {
+        self.append(passages, None);
+    }
+
+    pub(super) fn append_article(&self, page: &RelPath, article: &Article) {
+        self.append(Vec::new(), Some((page.to_owned(), article.clone())));
+    }
+
     /// Appends a line. A failure is no error, because the answers themselves are stored already.
-    pub(super) fn append(&self, passages: Vec<Worded>, overview: Option<Overview>) {
+    fn append(&self, passages: Vec<Worded>, article: Option<(RelPathBuf, Article)>) {
         if !self.is_writable {
             return;
         }
@@ -74,7 +88,7 @@ impl Journal {
         let line = JournalLine {
             version: JOURNAL_VERSION,
             passages,
-            overview,
+            article,
         };
         if let Some(file) = file.as_mut()
             && let Ok(json) = serde_json::to_string(&line)

@@ -1,16 +1,20 @@
-//! Gets claims and overviews from a model, and checks them before they reach a page.
+//! Gets articles, claims and overviews from a model, and checks them before they reach a page.
 //!
 //! A `Session` fills a `Table` with the wording that the lock has and that a model adds. Questions
 //! and verification use the same checks through `answer_question` and `run_alone`.
 
+mod article;
 mod batch;
 mod cited;
 mod claims;
+mod grounding;
+mod heading;
 mod journal;
 mod offer;
 mod overview;
 mod question;
 mod session;
+mod stored;
 mod table;
 mod terms;
 
@@ -20,15 +24,18 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
     batch::batches,
+    cited::Cited,
+    grounding::Grounding,
     journal::Journal,
     offer::SourceLabel,
     question::answer_question,
-    session::{Repeat, Session},
-    table::{StoredWording, Table},
+    session::{Repeat, Selection, Session},
+    stored::StoredWording,
+    table::{Table, Wear},
     terms::propose_terms,
 };
 
-/// The code of the warning for a passage or an overview at which a model failed.
+/// The code of the warning for a passage, an article or an overview at which a model failed.
 pub(crate) const REFUSED: &str = "wording-refused";
 
 /// The code of the error for a run that stopped at its budget.
@@ -68,10 +75,25 @@ pub struct Summary {
     pub quoted: usize,
     /// Passages at which a model failed. They keep their quotation.
     pub refused: usize,
-    /// Pages that could have an overview, and whose overview no model has been asked for yet.
+    /// Pages whose overview a model has yet to write or to revise.
     pub overviews_pending: usize,
+    /// Pages that have an article.
+    pub articles: usize,
+    /// Pages whose article a model has yet to write or to revise.
+    pub articles_pending: usize,
+    /// Sentences of articles and overviews that stay with a mark, because a passage has changed.
+    pub sentences_marked: usize,
+    /// Those that a change has taken off their page, until a model revises it.
+    pub sentences_dropped: usize,
     /// What became of the claims of this run.
     pub claims: Tally,
+}
+
+impl Summary {
+    /// Whether anything is left that a model has not been asked for.
+    pub fn has_work_for_model(&self) -> bool {
+        self.quoted + self.overviews_pending + self.articles_pending > 0
+    }
 }
 
 /// Why a task has failed for good, if it has. One that `can_shrink` is tried again in parts if it

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use evidence::{Content, Grounds, Passage, Quote, Statement, Text, length_in_words};
+use evidence::{Content, Grounds, Objection, Passage, Quote, Statement, Text, length_in_words};
 use model::{Fault, Message};
 use project::RelPathBuf;
 use schemars::JsonSchema;
@@ -40,8 +40,8 @@ pub(crate) struct Proposed {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Support {
-    passage: String,
-    quote: String,
+    pub(super) passage: String,
+    pub(super) quote: String,
 }
 
 /// What a model is told about the source of a passage.
@@ -72,6 +72,10 @@ pub(crate) struct Offered {
     pub(crate) text: String,
     /// More that a claim may draw on: the rest of long listings, and the targets of links.
     pub(crate) unshown: String,
+    /// The title of the article that it is offered for.
+    pub(crate) subject: String,
+    /// Whether it describes an idea that its source did not take up.
+    pub(crate) is_rejected: bool,
 }
 
 impl Offered {
@@ -83,11 +87,20 @@ impl Offered {
             .collect::<Vec<_>>()
             .join(" › ");
         Self {
-            origin,
             section,
+            ..Self::without_section(origin, text)
+        }
+    }
+
+    pub(super) fn without_section(origin: SourceLabel, text: String) -> Self {
+        Self {
+            origin,
+            section: String::new(),
             page: None,
             text,
             unshown: String::new(),
+            subject: String::new(),
+            is_rejected: false,
         }
     }
 
@@ -121,6 +134,7 @@ impl Offered {
             facts,
             &self.section,
             self.page.as_deref().unwrap_or_default(),
+            &self.subject,
             &self.unshown,
         ]
         .join("\n")
@@ -183,9 +197,9 @@ impl Offer {
         format!("p{}", index + 1)
     }
 
-    /// The passage that a support names, if it was offered.
-    pub(crate) fn named_by(&self, support: &Support) -> Option<usize> {
-        (0..self.passages.len()).find(|index| Self::id(*index) == support.passage)
+    /// The passage with this id, if it was offered.
+    pub(crate) fn named(&self, id: &str) -> Option<usize> {
+        (0..self.passages.len()).find(|index| Self::id(*index) == id)
     }
 
     /// The request for the passages that are `wanted`, after an answer with these `faults`.
@@ -196,8 +210,20 @@ impl Offer {
         wanted: impl Fn(usize) -> bool,
         faults: &[Fault],
     ) -> Vec<Message> {
-        let mut request = OfferRequest {
+        let request = OfferRequest {
             question,
+            ..self.request(wanted, faults)
+        };
+        Message::instructions_and_data(instructions, &request)
+    }
+
+    /// The data of such a request.
+    pub(super) fn request(
+        &self,
+        wanted: impl Fn(usize) -> bool,
+        faults: &[Fault],
+    ) -> OfferRequest<'_> {
+        let mut request = OfferRequest {
             problems: faults.iter().map(Fault::to_string).collect(),
             ..OfferRequest::default()
         };
@@ -210,10 +236,12 @@ impl Offer {
                 id: Self::id(index),
                 document,
                 section: &offered.section,
+                rejected: offered.is_rejected,
+                new: false,
                 text: &offered.text,
             });
         }
-        Message::instructions_and_data(instructions, &request)
+        request
     }
 
     /// The files that the passages come from.
@@ -224,26 +252,23 @@ impl Offer {
             .collect()
     }
 
-    /// Checks the claim at `/claims/{position}` of an answer.
+    /// Checks the claim that stands at `pointer` in an answer.
     pub(crate) fn check(
         &self,
-        position: usize,
+        pointer: &str,
         text: &str,
         support: &[Support],
     ) -> Result<Checked, Fault> {
-        let fault =
-            |field: &str, rule: &str| Fault::new(format!("/claims/{position}/{field}"), rule);
+        let fault = |field: &str, rule: &str| Fault::new(format!("{pointer}/{field}"), rule);
         let mut found = Vec::new();
         for (number, support) in support.iter().enumerate() {
-            found.push(
-                self.check_support(&format!("/claims/{position}/support/{number}"), support)?,
-            );
+            found.push(self.check_support(&format!("{pointer}/support/{number}"), support)?);
         }
         let Some(&(first, _)) = found.first() else {
             return Err(fault("support", "needs a quote"));
         };
         if length_in_words(text) < MIN_WORDS {
-            return Err(fault("text", evidence::Objection::Empty.rule()));
+            return Err(fault("text", Objection::Empty.rule()));
         }
         let mut texts = Vec::new();
         let mut contexts = Vec::new();
@@ -264,16 +289,19 @@ impl Offer {
                 statement,
                 support: found,
             }),
-            Err(objection) => {
-                let rule = format!("the claim on {} {}", Self::id(first), objection.rule());
-                Err(fault("text", &rule))
-            }
+            Err(objection) => Err(Self::objection(pointer, first, objection)),
         }
+    }
+
+    /// The fault of the claim at `pointer`, which is on the passage at `index`.
+    pub(super) fn objection(pointer: &str, index: usize, objection: Objection) -> Fault {
+        let rule = format!("the claim on {} {}", Self::id(index), objection.rule());
+        Fault::new(format!("{pointer}/text"), rule)
     }
 
     /// Finds a quote in the passage that it names. `pointer` is its place in the answer.
     fn check_support(&self, pointer: &str, support: &Support) -> Result<(usize, Quote), Fault> {
-        let Some(index) = self.named_by(support) else {
+        let Some(index) = self.named(&support.passage) else {
             return Err(Fault::new(
                 format!("{pointer}/passage"),
                 "must be the id of a passage in the request",
@@ -295,11 +323,11 @@ impl Offer {
 }
 
 #[derive(Default, Serialize)]
-struct OfferRequest<'a> {
+pub(super) struct OfferRequest<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     question: Option<&'a str>,
     documents: Vec<ShownDocument<'a>>,
-    passages: Vec<ShownPassage<'a>>,
+    pub(super) passages: Vec<ShownPassage<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<String>,
 }
@@ -333,10 +361,15 @@ struct ShownDocument<'a> {
 }
 
 #[derive(Serialize)]
-struct ShownPassage<'a> {
+pub(super) struct ShownPassage<'a> {
     id: String,
     document: String,
     #[serde(skip_serializing_if = "str::is_empty")]
     section: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rejected: bool,
+    /// Whether the article that is being revised was written without it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) new: bool,
     text: &'a str,
 }

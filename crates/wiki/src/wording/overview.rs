@@ -5,27 +5,21 @@ use std::{
     sync::LazyLock,
 };
 
-use evidence::{Digest, Grounds, Statement, length_in_words};
+use evidence::{Digest, Quote};
 use model::{Fault, Message, Schema, Task};
 use project::RelPathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Tally,
+    Table, Tally,
     batch::batches,
     cited::Cited,
+    heading,
     offer::{Offer, Offered, Support},
     session::ShowsSources,
-    table::{Table, basis},
 };
-use crate::{
-    bundle::{
-        lock::{Overview, Sentence, Wording},
-        page::markers::{RELATED_HEADING, SECTION_HEADING, opens_source_section},
-    },
-    plan::Plan,
-};
+use crate::bundle::lock::{self, Article, Form, Kind, Section, Sentence, WordedClaim, Wording};
 
 /// A page's claims are thinned out to this, so that no overview costs more, however long the page.
 const PAGE_BYTES: usize = 10_000;
@@ -41,7 +35,6 @@ const OUTPUT_TOKENS_PER_PAGE: u64 = 900;
 const MAX_FAULTS_PER_PAGE: usize = 3;
 
 const MAX_SENTENCES: usize = 12;
-const MAX_HEADING_WORDS: usize = 8;
 
 static SCHEMA: LazyLock<Schema<Sentences>> = LazyLock::new(Schema::default);
 
@@ -61,31 +54,37 @@ struct Proposed {
     text: String,
 }
 
-/// What an overview is written from, and what it is found by later.
+/// What one page's overview is written from.
 pub(super) struct Material {
     page: usize,
     draft: Draft,
     /// The claims of each passage as one text.
-    passages: Vec<(Digest, Offered)>,
+    passages: Vec<(ClaimsOnPage, Offered)>,
     /// The page's own sources. The request shows the page's title, which may come from any of them.
     own_sources: Vec<RelPathBuf>,
 }
 
 impl Material {
-    /// The material for the page at `index`, which has been asked for `round` times before.
-    pub(super) fn of(plan: &Plan<'_>, index: usize, round: u32, table: &Table) -> Self {
+    /// The material for the page at `index`.
+    pub(super) fn of(table: &Table<'_>, index: usize) -> Self {
+        let plan = table.plan;
         let page = &plan.pages[index];
-        let accepted = table.accepted_on(plan, page);
+        let accepted = table.accepted_on(page);
         let offer = |cited: &Cited<'_>, max_claims: usize| {
+            let worded = table.of(cited.source, cited.passage);
+            let claims = worded.into_iter().flat_map(|worded| &worded.claims);
+            let claims: Vec<_> = claims.take(max_claims).cloned().collect();
+            let texts: Vec<_> = claims.iter().map(|claim| claim.text.as_str()).collect();
             let offered = Offered {
                 page: Some(page.title.clone()),
-                ..Offered::new(
-                    cited.origin(plan),
-                    cited.section,
-                    claims_text(table, cited, max_claims),
-                )
+                ..Offered::new(cited.origin_with_fate(plan), cited.section, texts.join(" "))
             };
-            (cited.passage.digest, offered)
+            let origin = ClaimsOnPage {
+                page: index,
+                passage: cited.support(plan, ""),
+                claims,
+            };
+            (origin, offered)
         };
         let mut passages: Vec<_> = accepted
             .iter()
@@ -103,20 +102,12 @@ impl Material {
                 }
             }
         }
-        // A gathered source is recognized by this passage or, if that changes, by its first.
-        let mut source_fingerprints = Vec::new();
-        for cited in accepted.iter().filter(|cited| cited.is_gathered) {
-            if let Some(first) = Cited::in_source(plan, cited.source).next() {
-                source_fingerprints.push(first.fingerprint(plan));
-            }
-            source_fingerprints.push(cited.fingerprint(plan));
-        }
         Self {
             page: index,
             draft: Draft {
-                basis: basis(plan, page, &accepted),
-                source_fingerprints,
-                round,
+                kind: page.kind(),
+                seen: accepted.iter().map(|it| it.fingerprint(plan)).collect(),
+                earlier: table.article(&page.path).cloned(),
                 sentences: Vec::new(),
                 is_final: false,
             },
@@ -130,61 +121,79 @@ impl Material {
     }
 }
 
-/// The first `max_claims` claims on a passage, as one text.
-fn claims_text(table: &Table, cited: &Cited<'_>, max_claims: usize) -> String {
-    let Some(worded) = table.of(cited.source, cited.passage) else {
-        return String::new();
-    };
-    let claims = worded.claims.iter().take(max_claims);
-    let texts: Vec<_> = claims.map(|claim| claim.text.as_str()).collect();
-    texts.join(" ")
-}
-
-fn bytes(passages: &[(Digest, Offered)]) -> usize {
+fn bytes(passages: &[(ClaimsOnPage, Offered)]) -> usize {
     passages.iter().map(|(_, offered)| offered.bytes()).sum()
 }
 
 /// One page's overview while it is being asked for.
 struct Draft {
-    basis: Digest,
-    source_fingerprints: Vec<Digest>,
-    round: u32,
-    /// What passed of the latest answer whose opening passed.
-    sentences: Vec<Sentence>,
+    kind: Kind,
+    seen: BTreeSet<Digest>,
+    /// The overview that this one replaces.
+    earlier: Option<Article>,
+    /// What passed of the latest answer whose opening passed, each sentence with its heading.
+    sentences: Vec<(String, Sentence)>,
     /// Whether a whole answer for the page has passed.
     is_final: bool,
 }
 
 impl Draft {
-    fn into_overview(self, model: &str) -> Overview {
-        let wording = if self.is_final || !self.sentences.is_empty() {
-            Wording::Accepted
+    fn round(&self) -> u32 {
+        self.earlier.as_ref().map_or(0, |earlier| earlier.rounds)
+    }
+
+    /// The new overview. If nothing of it has passed, the page keeps the text that it had.
+    fn into_overview(self, model: &str) -> Article {
+        let rounds = self.round() + 1;
+        let (wording, sections) = if self.is_final || !self.sentences.is_empty() {
+            let sections = Section::of_overview(&self.sentences, model);
+            (Wording::Accepted, sections)
         } else {
-            Wording::Refused
+            let sections = self.earlier.map(|earlier| earlier.sections);
+            (Wording::Refused, sections.unwrap_or_default())
         };
-        Overview {
-            basis: self.basis,
-            source_fingerprints: self.source_fingerprints,
+        Article {
+            kind: self.kind,
+            form: Form::Overview,
             wording,
-            model: model.to_owned(),
-            rounds: self.round + 1,
-            sentences: self.sentences,
+            rounds,
+            seen: self.seen,
+            sections,
         }
     }
 }
 
 /// What an offered passage stands for.
-#[derive(Clone, Copy)]
-struct PassageOnPage {
+struct ClaimsOnPage {
     page: usize,
-    digest: Digest,
+    /// The passage that the claims are on, with an empty quote.
+    passage: lock::Support,
+    claims: Vec<WordedClaim>,
+}
+
+impl ClaimsOnPage {
+    /// What a sentence that quotes these claims rests on: the words that they quote in turn.
+    fn support_behind(&self, quote: &Quote) -> Vec<lock::Support> {
+        let is_quoted = |claim: &&WordedClaim| Quote::find(quote.as_str(), &claim.text).is_some();
+        // A quote can run from one claim into the next.
+        let claims = match self.claims.iter().find(is_quoted) {
+            Some(claim) => std::slice::from_ref(claim),
+            None => &self.claims,
+        };
+        let quotes = claims.iter().flat_map(|claim| &claim.quotes);
+        let support = quotes.map(|quote| lock::Support {
+            quote: quote.clone(),
+            ..self.passage.clone()
+        });
+        support.collect()
+    }
 }
 
 /// One request for the overviews of several pages.
 pub(super) struct OverviewTask {
     offer: Offer,
     /// One entry for each offered passage.
-    origins: Vec<PassageOnPage>,
+    origins: Vec<ClaimsOnPage>,
     /// The drafts by the index of their page.
     drafts: BTreeMap<usize, Draft>,
     /// The own sources of all its pages.
@@ -214,8 +223,8 @@ impl OverviewTask {
             let page = material.page;
             task.own_sources.extend(material.own_sources);
             task.drafts.insert(page, material.draft);
-            for (digest, offered) in material.passages {
-                task.origins.push(PassageOnPage { page, digest });
+            for (origin, offered) in material.passages {
+                task.origins.push(origin);
                 task.offer.passages.push(offered);
             }
         }
@@ -223,7 +232,7 @@ impl OverviewTask {
     }
 
     /// The overviews that have passed and, if the task was given up, what is left of the others.
-    pub(super) fn into_overviews(self, model: &str, is_given_up: bool) -> Vec<(usize, Overview)> {
+    pub(super) fn into_overviews(self, model: &str, is_given_up: bool) -> Vec<(usize, Article)> {
         self.drafts
             .into_iter()
             .filter(|(_, draft)| draft.is_final || is_given_up)
@@ -231,57 +240,29 @@ impl OverviewTask {
             .collect()
     }
 
-    fn check(&self, position: usize, proposed: &Proposed) -> Result<Sentence, Fault> {
+    /// Checks a proposed sentence, and returns it with its heading.
+    fn check(&self, position: usize, proposed: &Proposed) -> Result<(String, Sentence), Fault> {
+        let pointer = format!("/claims/{position}");
         let checked = self
             .offer
-            .check(position, &proposed.text, &proposed.support)?;
-        let cited: Vec<_> = checked
-            .support
-            .iter()
-            .map(|(index, _)| self.origins[*index])
-            .collect();
-        if cited.iter().any(|origin| origin.page != cited[0].page) {
-            return Err(Fault::new(
-                format!("/claims/{position}/support"),
-                "must cite passages of one page only",
-            ));
+            .check(&pointer, &proposed.text, &proposed.support)?;
+        let (first, _) = checked.support[0];
+        let mut support = Vec::new();
+        for (index, quote) in &checked.support {
+            let origin = &self.origins[*index];
+            if origin.page != self.origins[first].page {
+                let rule = "must cite passages of one page only";
+                return Err(Fault::new(format!("{pointer}/support"), rule));
+            }
+            support.extend(origin.support_behind(quote));
         }
-        let offered = &self.offer.passages[checked.support[0].0];
-        let heading = check_heading(&proposed.heading, offered).ok_or_else(|| {
-            Fault::new(
-                format!("/claims/{position}/heading"),
-                "must be empty, or a few plain words that name no file and add no fact",
-            )
-        })?;
-        let mut passages: Vec<_> = cited.into_iter().map(|origin| origin.digest).collect();
-        passages.dedup();
-        Ok(Sentence {
-            heading,
-            text: checked.statement.text().with_backticks(),
-            passages,
-        })
+        support.dedup();
+        let heading = heading::check(&proposed.heading, &self.offer.passages[first..=first])
+            .filter(|heading| !heading::is_reserved(heading))
+            .ok_or_else(|| Fault::new(format!("{pointer}/heading"), heading::RULE))?;
+        let text = checked.statement.text().with_backticks();
+        Ok((heading, Sentence { text, support }))
     }
-}
-
-/// The heading as plain text, if it is short, adds no fact and cannot be mistaken for one that
-/// beleg writes.
-fn check_heading(proposed: &str, offered: &Offered) -> Option<String> {
-    if proposed.trim().is_empty() {
-        return Some(String::new());
-    }
-    let statement = Statement::check(
-        proposed,
-        Grounds {
-            evidence: &offered.text,
-            context: &offered.context(),
-            quotes: &[],
-        },
-    )
-    .ok()?;
-    let heading = statement.text().plain();
-    let markdown = format!("{SECTION_HEADING}{heading}");
-    let is_the_pages_own = opens_source_section(&markdown) || markdown == RELATED_HEADING;
-    (!is_the_pages_own && length_in_words(heading) <= MAX_HEADING_WORDS).then(|| heading.to_owned())
 }
 
 impl ShowsSources for OverviewTask {
@@ -318,12 +299,12 @@ impl Task for OverviewTask {
     }
 
     fn judge(&mut self, answer: Sentences) -> Vec<Fault> {
-        let mut by_page: BTreeMap<Option<usize>, Vec<Result<Sentence, Fault>>> = BTreeMap::new();
+        let mut by_page: BTreeMap<Option<usize>, Vec<Result<_, Fault>>> = BTreeMap::new();
         for (position, proposed) in answer.claims.iter().enumerate() {
             let page = proposed
                 .support
                 .iter()
-                .find_map(|support| self.offer.named_by(support))
+                .find_map(|support| self.offer.named(&support.passage))
                 .map(|index| self.origins[index].page);
             by_page
                 .entry(page)
@@ -354,6 +335,6 @@ impl Task for OverviewTask {
     }
 
     fn round(&self) -> u32 {
-        self.drafts.values().map(|draft| draft.round).sum()
+        self.drafts.values().map(Draft::round).sum()
     }
 }

@@ -20,13 +20,9 @@ pub(crate) fn answer_question(
     question: &str,
     passages: Vec<(SourceLabel, String)>,
 ) -> Result<Vec<Checked>> {
-    let offered = passages.into_iter().map(|(origin, text)| Offered {
-        origin,
-        section: String::new(),
-        page: None,
-        text,
-        unshown: String::new(),
-    });
+    let offered = passages
+        .into_iter()
+        .map(|(origin, text)| Offered::without_section(origin, text));
     let mut task = QuestionTask {
         question,
         offer: Offer::new(offered.collect()),
@@ -74,7 +70,10 @@ impl Task for QuestionTask<'_> {
         let mut passed = Vec::new();
         let mut faults = Vec::new();
         for (position, claim) in answer.claims.iter().enumerate() {
-            match self.offer.check(position, &claim.text, &claim.support) {
+            match self
+                .offer
+                .check(&format!("/claims/{position}"), &claim.text, &claim.support)
+            {
                 Ok(checked) => passed.push(checked),
                 Err(fault) => faults.push(fault),
             }

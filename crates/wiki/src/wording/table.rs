@@ -1,91 +1,67 @@
 //! Holds the wording that each passage and page has, from the lock and from this run's answers.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use evidence::{Digest, Grounds, Passage, Statement};
+use evidence::{Digest, Passage};
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 
-use super::cited::Cited;
+use super::{
+    StoredWording,
+    cited::Cited,
+    grounding::{Grounding, Locator},
+};
 use crate::{
-    bundle::lock::{Overview, Sentence, Worded, Wording},
+    bundle::lock::{Article, Form, PartKind, Sentence, Worded, Wording},
     plan::{PagePlan, Plan},
 };
 
-/// All wording in the lock, whichever page holds it.
-#[derive(Default)]
-pub(crate) struct StoredWording {
-    passages: BTreeMap<Digest, Vec<Worded>>,
-    overviews: BTreeMap<Digest, Vec<Overview>>,
-}
-
-impl StoredWording {
-    /// Adds wording. Where two candidates are equally good, the one added first is used.
-    pub(crate) fn add(&mut self, passages: Vec<Worded>, overview: Option<Overview>) {
-        for worded in passages {
-            self.passages
-                .entry(worded.passage)
-                .or_default()
-                .push(worded);
-        }
-        if let Some(overview) = overview {
-            self.overviews
-                .entry(overview.basis)
-                .or_default()
-                .push(overview);
-        }
-    }
-
-    /// Whether the passage has been answered since it was asked for `round` times.
-    pub(super) fn has_round_after(&self, passage: Digest, round: u32) -> bool {
-        self.passages
-            .get(&passage)
-            .is_some_and(|all| all.iter().any(|worded| worded.rounds > round))
-    }
-
-    /// The best wording whose claims hold for `cited`. Accepted wording goes before refused, and a
-    /// later round before an earlier one.
-    fn best_for(&self, plan: &Plan<'_>, cited: Cited<'_>) -> Option<&Worded> {
-        let candidates = self.passages.get(&cited.passage.digest)?;
-        let offered = cited.offered(plan);
-        let grounds = Grounds {
-            evidence: &offered.text,
-            context: &offered.context(),
-            quotes: &[],
-        };
-        candidates
-            .iter()
-            .filter(|worded| {
-                worded
-                    .claims
-                    .iter()
-                    .all(|claim| Statement::check(&claim.text, grounds).is_ok())
-            })
-            .min_by_key(|worded| (worded.wording != Wording::Accepted, Reverse(worded.rounds)))
-    }
-}
-
 /// The wording that this run's pages get.
-pub(crate) struct Table {
+pub(crate) struct Table<'a> {
+    pub(super) plan: &'a Plan<'a>,
     /// For each source, the wording by the passage's digest.
     passages: Vec<BTreeMap<Digest, Worded>>,
-    /// The overviews by their page's path.
-    pub(super) overviews: BTreeMap<RelPathBuf, Overview>,
+    /// The articles and overviews by their page's path.
+    pub(super) articles: BTreeMap<RelPathBuf, Article>,
+    locator: Locator<'a>,
+    /// For each source, the conflicts that articles record about it.
+    disputes: BTreeMap<usize, BTreeSet<Dispute>>,
 }
 
-impl Table {
-    pub(super) fn new(plan: &Plan<'_>) -> Self {
-        Self {
+/// A conflict, as one of its sources sees it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Dispute {
+    /// The page whose article records it.
+    pub(crate) page: usize,
+    pub(crate) other_source: usize,
+}
+
+/// What changes in the sources have done to an article.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Wear {
+    /// Sentences that stay with a mark.
+    pub(crate) marked: usize,
+    /// Sentences that have left the page.
+    pub(crate) dropped: usize,
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(plan: &'a Plan<'a>, stored: &StoredWording) -> Self {
+        let mut table = Self {
+            plan,
             passages: vec![BTreeMap::new(); plan.sources.len()],
-            overviews: BTreeMap::new(),
-        }
+            articles: stored.articles_for(plan),
+            locator: Locator::new(plan),
+            disputes: BTreeMap::new(),
+        };
+        table.take_claims(stored);
+        table.follow_renamed_sources();
+        table
     }
 
     /// Gives each passage the best stored wording that holds in its own context too.
-    pub(super) fn take_claims(&mut self, plan: &Plan<'_>, stored: &StoredWording) {
+    pub(super) fn take_claims(&mut self, stored: &StoredWording) {
+        let plan = self.plan;
         self.passages
             .par_iter_mut()
             .enumerate()
@@ -98,52 +74,57 @@ impl Table {
             });
     }
 
-    /// Gives each page the stored overview that still fits it.
-    pub(super) fn take_overviews(&mut self, plan: &Plan<'_>, stored: &StoredWording) {
-        if stored.overviews.is_empty() {
-            return;
+    /// Notes where each quote is now, so that it is found there when its passage changes later.
+    fn follow_renamed_sources(&mut self) {
+        for page in &self.plan.pages {
+            let Some(article) = self.articles.get_mut(&page.path) else {
+                continue;
+            };
+            for sentence in article.sentences_mut() {
+                let Some(grounding) = self.locator.ground(sentence, page) else {
+                    continue;
+                };
+                for (support, cited) in sentence.support.iter_mut().zip(grounding.of_quotes) {
+                    support.source = self.plan.sources[cited.source].path.clone();
+                }
+            }
         }
-        self.overviews = plan
-            .pages
-            .par_iter()
-            .filter_map(|page| {
-                Some((
-                    page.path.clone(),
-                    self.fitting_overview(plan, page, stored)?,
-                ))
-            })
-            .collect();
     }
 
-    /// The latest overview that fits the page, without sentences whose passages have left it.
-    fn fitting_overview(
-        &self,
-        plan: &Plan<'_>,
-        page: &PagePlan<'_>,
-        stored: &StoredWording,
-    ) -> Option<Overview> {
-        let accepted = self.accepted_on(plan, page);
-        let present: BTreeSet<_> = accepted.iter().map(|cited| cited.passage.digest).collect();
-        let is_supported = |sentence: &Sentence| {
-            sentence
-                .passages
-                .iter()
-                .all(|passage| present.contains(passage))
-        };
-        let candidates = stored.overviews.get(&basis(plan, page, &accepted))?;
-        let mut overview = candidates
-            .iter()
-            .filter(|overview| knows_gathered_sources(overview, plan, &accepted))
-            .filter(|overview| overview.sentences.first().is_none_or(is_supported))
-            .min_by_key(|overview| Reverse(overview.rounds))?
-            .clone();
-        overview.sentences.retain(is_supported);
-        Some(overview)
+    /// Collects the conflicts, once the articles are final.
+    pub(super) fn find_disputes(&mut self) {
+        let mut disputes: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for (index, page) in self.plan.pages.iter().enumerate() {
+            let parts = self
+                .article(&page.path)
+                .into_iter()
+                .flat_map(Article::parts);
+            let conflicts = parts.filter(|part| part.kind == PartKind::Conflict);
+            for sentence in conflicts.flat_map(|part| &part.sentences) {
+                let quoted = self.ground(sentence, page).map(|it| it.of_quotes);
+                let sources: BTreeSet<_> = quoted.iter().flatten().map(|it| it.source).collect();
+                for &source in &sources {
+                    for &other_source in sources.iter().filter(|other| **other != source) {
+                        disputes.entry(source).or_default().insert(Dispute {
+                            page: index,
+                            other_source,
+                        });
+                    }
+                }
+            }
+        }
+        self.disputes = disputes;
     }
 
-    /// The passages on a page that have a model's claims.
-    pub(super) fn accepted_on<'a>(&self, plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Cited<'a>> {
-        let mut cited = Cited::on_page(plan, page);
+    /// The conflicts that articles record about a page's own sources.
+    pub(crate) fn disputes_of(&self, page: &PagePlan<'_>) -> BTreeSet<Dispute> {
+        let of_sources = page.own.iter().filter_map(|it| self.disputes.get(it));
+        of_sources.flatten().copied().collect()
+    }
+
+    /// The page's own passages that have a model's claims.
+    pub(super) fn accepted_on(&self, page: &PagePlan<'a>) -> Vec<Cited<'a>> {
+        let mut cited = Cited::own_on_page(self.plan, page);
         cited.retain(|cited| {
             self.of(cited.source, cited.passage)
                 .is_some_and(|worded| worded.wording == Wording::Accepted)
@@ -156,49 +137,62 @@ impl Table {
         self.passages[source].get(&passage.digest)
     }
 
-    pub(crate) fn overview(&self, page: &RelPath) -> Option<&Overview> {
-        self.overviews.get(page)
+    /// The page's article or overview as it was written, with any sentences that no longer hold.
+    pub(crate) fn article(&self, page: &RelPath) -> Option<&Article> {
+        self.articles.get(page)
     }
 
-    /// What a page's record keeps: the wording of the sources that it cites in full, in their
-    /// order.
-    pub(crate) fn kept_by(&self, plan: &Plan<'_>, page: &PagePlan<'_>) -> Vec<Worded> {
-        let cited = page
-            .own
-            .iter()
-            .flat_map(|source| Cited::in_source(plan, *source));
-        cited
+    /// What a sentence of the page's article rests on today, unless it no longer holds.
+    pub(crate) fn ground(&self, sentence: &Sentence, page: &PagePlan<'_>) -> Option<Grounding<'a>> {
+        self.locator.ground(sentence, page)
+    }
+
+    /// What changes have done to `sentences`, which are from the page's article.
+    pub(crate) fn wear_of<'s>(
+        &self,
+        sentences: impl Iterator<Item = &'s Sentence>,
+        page: &PagePlan<'_>,
+    ) -> Wear {
+        let mut wear = Wear::default();
+        for sentence in sentences {
+            match self.ground(sentence, page) {
+                Some(grounding) => wear.marked += usize::from(grounding.is_changed),
+                None => wear.dropped += 1,
+            }
+        }
+        wear
+    }
+
+    /// How many passages a page needs for an article or an overview. A first one must have several
+    /// to draw together, but one that exists is kept up to date.
+    pub(super) fn min_passages_for(&self, page: &PagePlan<'_>) -> usize {
+        if self.articles.contains_key(&page.path) {
+            1
+        } else {
+            2
+        }
+    }
+
+    /// Whether a model has yet to write or to revise the page's opening, from these `passages`.
+    pub(super) fn is_due(&self, page: &PagePlan<'_>, form: Form, passages: &[Cited<'_>]) -> bool {
+        let Some(article) = self.article(&page.path) else {
+            return true;
+        };
+        let is_seen = |cited: &Cited<'_>| article.seen.contains(&cited.fingerprint(self.plan));
+        if !passages.iter().all(is_seen) {
+            return true;
+        }
+        // After a refusal, only a further change is worth another try.
+        let is_outdated = (form == Form::Article && article.form != form)
+            || self.wear_of(article.sentences(), page) != Wear::default();
+        is_outdated && article.wording == Wording::Accepted
+    }
+
+    /// What a page's record keeps: the wording of the passages that it cites in full, in their order.
+    pub(crate) fn kept_by(&self, page: &PagePlan<'a>) -> Vec<Worded> {
+        Cited::own_on_page(self.plan, page)
+            .into_iter()
             .filter_map(|cited| self.of(cited.source, cited.passage).cloned())
             .collect()
     }
-}
-
-/// The key by which a page's overview is found. It covers the page's own passages, whatever their
-/// files are called. A page that has none goes by its path.
-pub(super) fn basis(plan: &Plan<'_>, page: &PagePlan<'_>, accepted: &[Cited<'_>]) -> Digest {
-    let own: BTreeSet<_> = accepted
-        .iter()
-        .filter(|cited| !cited.is_gathered)
-        .map(|cited| cited.fingerprint(plan).to_string())
-        .collect();
-    if own.is_empty() {
-        Digest::of(page.path.as_str())
-    } else {
-        Digest::of_parts(own)
-    }
-}
-
-/// Whether an overview was written from every source that the page gathers from. A further source
-/// can change what holds, but another passage of the same source rarely does.
-fn knows_gathered_sources(overview: &Overview, plan: &Plan<'_>, accepted: &[Cited<'_>]) -> bool {
-    accepted
-        .iter()
-        .filter(|cited| cited.is_gathered)
-        .all(|cited| {
-            Cited::in_source(plan, cited.source).any(|other| {
-                overview
-                    .source_fingerprints
-                    .contains(&other.fingerprint(plan))
-            })
-        })
 }

@@ -3,7 +3,12 @@
 use diagnostic::Result;
 use wiki::compare::Comparison;
 
-use crate::{Outcome, cli::CompareArgs, terminal::Terminal, workspace::Workspace};
+use crate::{
+    Outcome,
+    cli::CompareArgs,
+    terminal::{Terminal, count},
+    workspace::Workspace,
+};
 
 pub(crate) fn run(
     workspace: &Workspace,
@@ -21,6 +26,19 @@ fn describe(comparison: &Comparison) -> Vec<String> {
     let mut lines = Vec::new();
     for difference in &comparison.differences {
         lines.push(format!("{}: {}", difference.file, difference.message));
+    }
+    let articles = &comparison.articles;
+    if !articles.is_empty() {
+        let shared: usize = articles.iter().map(|it| it.shared).sum();
+        let cited: usize = articles
+            .iter()
+            .map(|it| it.first + it.second - it.shared)
+            .sum();
+        lines.push(format!(
+            "On {} with an article in both, {shared} of {} are cited by both.",
+            count(articles.len(), "page"),
+            count(cited, "cited passage")
+        ));
     }
     let verdict = if comparison.same {
         "The wikis hold the same knowledge"

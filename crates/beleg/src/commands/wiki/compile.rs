@@ -1,15 +1,15 @@
 //! `beleg compile`.
 
-use std::{cmp::Reverse, path::Path};
+use std::{cmp::Reverse, collections::BTreeSet, path::Path};
 
 use diagnostic::{Diagnostic, Result};
 use indicatif::HumanCount;
 use model::Exchange;
-use wiki::compile::{Operation, Report, Request};
+use wiki::compile::{Operation, Report, Request, Scope};
 
 use crate::{
     Outcome,
-    cli::CompileArgs,
+    cli::{CompileArgs, ExtraRequests},
     environment, models,
     terminal::{Terminal, count},
     workspace::Workspace,
@@ -20,6 +20,9 @@ const MAX_LISTED_CHANGES: usize = 12;
 
 /// The summary names this many extensions that were passed over. `--json` has them all.
 const MAX_NAMED_EXTENSIONS: usize = 10;
+
+/// The summary names this many sources that have changed. `--json` has them all.
+const MAX_NAMED_SOURCES: usize = 5;
 
 /// How many digits of a commit's id the log shows.
 const COMMIT_DIGITS: usize = 12;
@@ -52,14 +55,18 @@ pub(crate) fn run(
         exchange: if dry_run { None } else { exchange.as_ref() },
         retry: args.extra.retry,
         reword: workspace.page_names(&args.reword),
+        scope: scope(workspace, &args.extra),
         discover: args.extra.discover,
         now: environment::now()?,
         baseline_commit: Some(&|| head_commit(workspace.project.root())),
     };
     let report = wiki::compile::compile(&workspace.project, &request, terminal)?;
+    if report.waiting > 0 {
+        request.scope.remember(&workspace.project)?;
+    }
     terminal.report(&report.diagnostics);
     terminal.show(&report, || {
-        let mut lines = describe(&report, dry_run);
+        let mut lines = describe(&report, &request);
         // A check that passes runs in every CI job, and one line is enough there.
         if args.check && report.up_to_date && !report.has_errors() {
             lines.truncate(1);
@@ -73,9 +80,23 @@ pub(crate) fn run(
     Ok(Outcome::done_if(!report.has_errors() && !fails_check))
 }
 
+/// What of the wiki the flags ask a model to word.
+pub(super) fn scope(workspace: &Workspace, extra: &ExtraRequests) -> Scope {
+    Scope {
+        pages: workspace.page_names(&extra.pages),
+        articles_only: extra.articles_only,
+    }
+}
+
 fn check_flags_that_need_a_model(args: &CompileArgs, exchange: Option<&Exchange>) -> Result<()> {
     if exchange.is_none() && (args.extra.discover || args.extra.retry) {
         let message = "`--discover` and `--retry` need a model";
+        return Err(
+            Diagnostic::error("invalid-model", message).with_hint("add `--model PROVIDER/NAME`")
+        );
+    }
+    if exchange.is_none() && (args.extra.articles_only || !args.extra.pages.is_empty()) {
+        let message = "`--page` and `--articles-only` need a model";
         return Err(
             Diagnostic::error("invalid-model", message).with_hint("add `--model PROVIDER/NAME`")
         );
@@ -97,7 +118,8 @@ pub(crate) fn head_commit(root: &Path) -> Option<String> {
     Some(commit)
 }
 
-fn describe(report: &Report, is_dry_run: bool) -> Vec<String> {
+fn describe(report: &Report, request: &Request<'_>) -> Vec<String> {
+    let is_dry_run = request.dry_run;
     let wiki = &report.wiki;
     let mut lines = Vec::new();
     if is_dry_run || report.changes.len() <= MAX_LISTED_CHANGES {
@@ -107,6 +129,16 @@ fn describe(report: &Report, is_dry_run: bool) -> Vec<String> {
         }
     }
     lines.push(summary(report, is_dry_run));
+    lines.extend(describe_changed_sources(report));
+    if report.migrates {
+        lines.push(if is_dry_run {
+            format!(
+                "{wiki}/ is in the first release's format, and needs one compile to migrate it."
+            )
+        } else {
+            format!("Migrated {wiki}/ from the first release's format, with all edits and wording.")
+        });
+    }
     if !report.discovered.is_empty() {
         lines.push(format!(
             "Discovered {} for {wiki}/terms.yaml; edit that file to choose the topics.",
@@ -118,18 +150,42 @@ fn describe(report: &Report, is_dry_run: bool) -> Vec<String> {
     if has_readable || (report.skipped > 0 && !report.up_to_date) {
         lines.extend(describe_skipped(report));
     }
-    if report.spent.is_some() || report.wording.accepted + report.wording.refused > 0 {
+    let wording = &report.wording;
+    if report.spent.is_some() || wording.articles + wording.accepted + wording.refused > 0 {
         lines.push(describe_wording(report));
+    }
+    if wording.sentences_marked + wording.sentences_dropped > 0 {
+        lines.push(format!(
+            "Changed sources leave {} marked and {} out, until a model revises their pages.",
+            count(wording.sentences_marked, "sentence"),
+            wording.sentences_dropped
+        ));
     }
     if is_dry_run {
         lines.push(format!(
-            "A model would have {} to word, for about {}. Nothing was written.",
+            "A model would have {} and {} to word, for about {}. Nothing was written.",
+            count(wording.articles_pending, "article"),
             count(report.wording.quoted, "passage"),
             count(report.estimated_tokens as usize, "token")
         ));
     }
-    lines.push(next_step(report, is_dry_run));
+    lines.push(next_step(report, request));
     lines
+}
+
+/// Names the sources whose changes are behind those of the pages.
+fn describe_changed_sources(report: &Report) -> Option<String> {
+    let sources = report.changes.iter().flat_map(|change| &change.sources);
+    let sources: BTreeSet<_> = sources.map(String::as_str).collect();
+    let named: Vec<_> = sources.iter().copied().take(MAX_NAMED_SOURCES).collect();
+    match sources.len() - named.len() {
+        _ if named.is_empty() => None,
+        0 => Some(format!("Changed sources: {}.", named.join(", "))),
+        more => Some(format!(
+            "Changed sources: {} and {more} more.",
+            named.join(", ")
+        )),
+    }
 }
 
 fn past_tense(operation: Operation) -> &'static str {
@@ -222,7 +278,9 @@ fn describe_skipped(report: &Report) -> Vec<String> {
 fn describe_wording(report: &Report) -> String {
     let wording = &report.wording;
     let mut line = format!(
-        "Wording: {} accepted, {} refused, {} still quoted.",
+        "Wording: {} written, {} due; {} accepted, {} refused, {} still quoted.",
+        count(wording.articles, "article"),
+        wording.articles_pending,
         count(wording.accepted, "passage"),
         wording.refused,
         wording.quoted
@@ -235,15 +293,15 @@ fn describe_wording(report: &Report) -> String {
     line
 }
 
-fn next_step(report: &Report, is_dry_run: bool) -> String {
+fn next_step(report: &Report, request: &Request<'_>) -> String {
     let diagnostics = report.diagnostics.iter();
     let errors = diagnostics.filter(|found| found.is_error()).count();
     if errors > 0 {
         let errors = count(errors, "error");
         format!("Next: mend the {errors} above, then `beleg compile` again.")
     } else if report.waiting > 0 {
-        point_to_next_request(report.waiting)
-    } else if is_dry_run && !report.up_to_date {
+        point_to_next_request(report.waiting, &request.scope)
+    } else if request.dry_run && !report.up_to_date {
         "Next: beleg compile".to_owned()
     } else {
         let wiki = &report.wiki;
@@ -252,7 +310,12 @@ fn next_step(report: &Report, is_dry_run: bool) -> String {
     }
 }
 
-pub(super) fn point_to_next_request(waiting: usize) -> String {
+pub(super) fn point_to_next_request(waiting: usize, scope: &Scope) -> String {
     let requests = count(waiting, "open request");
-    format!("Next: `beleg wording next` prints the first of {requests}.")
+    let flags = if scope.is_whole() {
+        ""
+    } else {
+        " --same-scope"
+    };
+    format!("Next: `beleg wording next{flags}` prints the first of {requests}.")
 }

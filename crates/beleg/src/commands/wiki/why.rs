@@ -49,19 +49,23 @@ fn describe_claim(page: &str, claim: &ExplainedClaim) -> Vec<String> {
     };
     let mut lines = vec![format!("{page}:{}  {author}", claim.line)];
     lines.extend(claim.text.lines().map(|line| format!("  {line}")));
-    if let Some(source) = &claim.source {
-        let source = source_with_place(source, claim.place.as_deref());
+    let passage_lines = |passage: &Option<String>| -> Vec<_> {
+        let lines = passage.iter().flat_map(|passage| passage.lines());
+        lines.map(|line| format!("  | {line}")).collect()
+    };
+    for citation in &claim.citations {
+        let source = source_with_place(&citation.source, citation.place.as_deref());
         lines.push(format!("  Rests on {source}"));
-    } else if claim.passage.is_some() {
-        lines.push("  Draws on these claims:".to_owned());
-    } else {
+        for quote in &citation.quotes {
+            lines.push(format!("  Quote: \"{quote}\""));
+        }
+        lines.extend(passage_lines(&citation.passage));
+    }
+    if claim.citations.is_empty() && claim.passage.is_some() {
+        lines.push("  Draws on these passages:".to_owned());
+        lines.extend(passage_lines(&claim.passage));
+    } else if claim.citations.is_empty() {
         lines.push("  No citation.".to_owned());
-    }
-    for quote in &claim.quotes {
-        lines.push(format!("  Quote: \"{quote}\""));
-    }
-    if let Some(passage) = &claim.passage {
-        lines.extend(passage.lines().map(|line| format!("  | {line}")));
     }
     if let Some(problem) = &claim.problem {
         lines.push(format!("  Problem: {problem}"));

@@ -5,9 +5,9 @@ use std::io;
 use diagnostic::{Diagnostic, Result, text::read_text};
 use model::{AgentRequest, Exchange, Fault};
 use serde::{Deserialize, Serialize};
-use wiki::compile::{Report, Request};
+use wiki::compile::{Report, Request, Scope};
 
-use super::compile::{head_commit, point_to_next_request};
+use super::compile::{head_commit, point_to_next_request, scope};
 use crate::{
     Outcome,
     cli::ExtraRequests,
@@ -49,14 +49,22 @@ pub(crate) struct AnswerOutput {
 pub(crate) fn next(
     workspace: &Workspace,
     extra: &ExtraRequests,
+    same_scope: bool,
     terminal: &Terminal,
 ) -> Result<Outcome> {
     let exchange = Exchange::with_caller(None, workspace.project.answers_folder())?;
+    let scope = if same_scope {
+        Scope::last(&workspace.project)
+    } else {
+        scope(workspace, extra)
+    };
     let dry_run = Request {
         dry_run: true,
+        scope: scope.clone(),
         ..Request::default()
     };
     let report = compile(workspace, dry_run, &exchange, extra, terminal)?;
+    scope.remember(&workspace.project)?;
     let request = report.next_request.map(|prompt| OpenRequest {
         waiting: report.waiting,
         request: prompt.into(),
@@ -77,7 +85,16 @@ pub(crate) fn answer(
     let answer =
         read_text(io::stdin(), MAX_ANSWER_BYTES).map_err(|error| error.in_file("stdin"))?;
     let exchange = Exchange::with_caller(Some(answer), workspace.project.answers_folder())?;
-    let report = compile(workspace, Request::default(), &exchange, extra, terminal)?;
+    // The answer is to the request that was printed last, whichever pages that was limited to.
+    let mut scope = scope(workspace, extra);
+    if scope.is_whole() {
+        scope = Scope::last(&workspace.project);
+    }
+    let request = Request {
+        scope: scope.clone(),
+        ..Request::default()
+    };
+    let report = compile(workspace, request, &exchange, extra, terminal)?;
     let Some(faults) = exchange.callers_faults() else {
         return Err(
             Diagnostic::error("no-request", "no request is waiting for an answer")
@@ -91,7 +108,7 @@ pub(crate) fn answer(
         wording: report.wording,
     };
     terminal.report(&report.diagnostics);
-    terminal.show(&output, || describe_answer(&output));
+    terminal.show(&output, || describe_answer(&output, &scope));
     Ok(Outcome::done_if(output.accepted))
 }
 
@@ -118,7 +135,7 @@ fn compile(
     }
 }
 
-fn describe_answer(output: &AnswerOutput) -> Vec<String> {
+fn describe_answer(output: &AnswerOutput, scope: &Scope) -> Vec<String> {
     let dropped = output.wording.claims.refused;
     let verdict = if !output.accepted {
         "Not all of it was accepted:".to_owned()
@@ -135,7 +152,7 @@ fn describe_answer(output: &AnswerOutput) -> Vec<String> {
     if output.waiting == 0 {
         lines.push("No request is left.".to_owned());
     } else {
-        lines.push(point_to_next_request(output.waiting));
+        lines.push(point_to_next_request(output.waiting, scope));
     }
     lines
 }

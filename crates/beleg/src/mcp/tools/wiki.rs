@@ -52,6 +52,12 @@ struct WhyInput {
 
 #[derive(Deserialize, JsonSchema)]
 struct NextInput {
+    /// Word only this page, given by its path or title. Leave it out for all pages.
+    #[serde(default)]
+    page: String,
+    /// Write only the articles of the start page and the topics.
+    #[serde(default)]
+    articles_only: bool,
     /// Which part of a long request, from 0.
     #[serde(default)]
     part: usize,
@@ -117,11 +123,19 @@ impl Server {
         }
     }
 
-    /// Get the next request for wording the wiki: passages that so far are only quoted, to be put
-    /// into claims of your own.
+    /// Get the next request for wording the wiki: passages from which to write an article, or to
+    /// put into claims of your own.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn wording_next(&self, Parameters(input): Parameters<NextInput>) -> ToolResult {
-        let Some(open) = self.next_unprotected_request().await? else {
+        let page = format!("--page={}", input.page);
+        let mut flags = Vec::new();
+        if !input.page.is_empty() {
+            flags.push(page.as_str());
+        }
+        if input.articles_only {
+            flags.push("--articles-only");
+        }
+        let Some(open) = self.next_unprotected_request(&flags).await? else {
             return Ok("No request is left.".to_owned());
         };
         parts::select(
@@ -136,7 +150,7 @@ impl Server {
     #[tool(annotations(destructive_hint = false, open_world_hint = false))]
     async fn wording_answer(&self, Parameters(input): Parameters<AnswerInput>) -> ToolResult {
         // The feedback on an answer would confirm guesses about a protected passage.
-        self.next_unprotected_request().await?;
+        self.next_unprotected_request(&["--same-scope"]).await?;
         let answer = request_text::of_answer(&input.answer);
         let result: AnswerOutput = self.run(&["wording", "answer"], &[], &answer).await?;
         Ok(to_json(&result))
@@ -145,8 +159,13 @@ impl Server {
 
 impl Server {
     /// The request for wording that waits, if any. It is an error if it shows a protected file.
-    async fn next_unprotected_request(&self) -> Result<Option<OpenRequest>, String> {
-        let next: NextOutput = self.run(&["wording", "next"], &[], "").await?;
+    async fn next_unprotected_request(
+        &self,
+        flags: &[&str],
+    ) -> Result<Option<OpenRequest>, String> {
+        let next: NextOutput = self
+            .run(&[&["wording", "next"], flags].concat(), &[], "")
+            .await?;
         if let Some(open) = &next.request {
             let workspace = self.open_workspace()?;
             let wiki = ProtectedWiki::new(&workspace.project);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use evidence::words;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::citations::Shifts;
 use crate::bundle::page::Block;
 
 /// How far past its neighbour a reworded block is looked for.
@@ -22,9 +23,9 @@ pub(super) struct Alignment {
 
 impl Alignment {
     pub(super) fn new(old: &[Block], new: &[Block]) -> Self {
-        let old_gists: Vec<_> = old.iter().map(Block::gist).collect();
-        let new_gists: Vec<_> = new.iter().map(Block::gist).collect();
-        let steps = capture_diff_slices(Algorithm::Patience, &old_gists, &new_gists);
+        let old_digests: Vec<_> = old.iter().map(|block| block.imprint.digest).collect();
+        let new_digests: Vec<_> = new.iter().map(|block| block.imprint.digest).collect();
+        let steps = capture_diff_slices(Algorithm::Patience, &old_digests, &new_digests);
         let mut old_of = vec![None; new.len()];
         for step in &steps {
             if matches!(step, DiffOp::Equal { .. }) {
@@ -38,8 +39,8 @@ impl Alignment {
         pair_the_rest(
             &mut old_of,
             old.len(),
-            |old| Some(&old_gists[old]),
-            |new| Some(&new_gists[new]),
+            |old| Some(&old_digests[old]),
+            |new| Some(&new_digests[new]),
         );
         Self {
             old_of,
@@ -115,8 +116,10 @@ pub(super) struct Trace {
     pub(super) is_in_place: bool,
 }
 
-/// Finds each block of `theirs` in `base`: by its text, else by its anchor, else as a block nearby
-/// with similar words.
+/// Finds each block of `theirs` in `base`: by its text, else by what it links to or cites, else as a
+/// block nearby that may have been edited into it.
+///
+/// The blocks of `base` need only have imprints. Today's text and citations help where they are known.
 pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     let Alignment {
         old_of: same_text,
@@ -127,9 +130,23 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     pair_the_rest(
         &mut partners,
         base.len(),
-        |old| base[old].anchor(),
-        |new| theirs[new].anchor(),
+        |old| list_anchor(&base[old]),
+        |new| list_anchor(&theirs[new]),
     );
+    let unedited = same_text.iter().zip(theirs);
+    let shifts = Shifts::of(unedited.filter_map(|(old, block)| Some((&base[(*old)?], block))));
+    // A claim may have shifted as its neighbour on either side has.
+    for guess in 0..2 {
+        pair_the_rest(
+            &mut partners,
+            base.len(),
+            |old| {
+                let forms = shifts.earlier_forms(base[old].citations.first()?);
+                forms.into_iter().nth(guess)
+            },
+            |new| theirs[new].citations.first().cloned(),
+        );
+    }
     let mut taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
 
     // A block's gap is the range of base blocks between its neighbours that kept their order.
@@ -145,9 +162,10 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     for (index, block) in theirs.iter().enumerate() {
         let gap = gap_start..gap_ends[index];
         let partner = partners[index].or_else(|| {
-            gap.clone()
-                .take(NEARBY_BLOCKS)
-                .find(|old| !taken.contains(old) && resembles(&base[*old], block))
+            let nearby = gap.clone().take(NEARBY_BLOCKS);
+            let mut free = nearby.filter(|old| !taken.contains(old));
+            let similar = free.clone().find(|old| resembles(&base[*old], block));
+            similar.or_else(|| free.find(|old| may_cite_the_same(&base[*old], block, &shifts)))
         });
         let Some(old) = partner else {
             traces.push(Trace {
@@ -172,6 +190,24 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
         });
     }
     traces
+}
+
+/// What tells an entry of a list of links from the others.
+pub(super) fn list_anchor(block: &Block) -> Option<&str> {
+    if block.is_list_item() && !block.is_cited() {
+        block.imprint.anchor.as_deref()
+    } else {
+        None
+    }
+}
+
+/// Whether two blocks cite the same files, and nothing shows that they cite other lines of them.
+fn may_cite_the_same(old: &Block, written: &Block, shifts: &Shifts) -> bool {
+    let Some(citation) = written.citations.first() else {
+        return false;
+    };
+    let are_lines_known = !old.citations.is_empty() && shifts.has_stayed(citation);
+    old.is_cited() && old.imprint.anchor == written.imprint.anchor && !are_lines_known
 }
 
 /// Whether two blocks are of one kind and share, on average, more than half of their words.

@@ -3,105 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use similar::DiffOp;
-
 use super::{
     Conflict, OnConflict,
-    align::{Alignment, Origin, Trace, trace},
+    align::{Origin, Trace, trace},
+    fate::{Fate, fates, with_todays_text},
 };
 use crate::bundle::page::{Block, Citation, markers::SECTION_HEADING};
-
-/// What became of a base block in the new rendering. Each index is that of a new block.
-#[derive(Clone, Copy)]
-enum Fate {
-    Same(usize),
-    /// Its passage is the same, and only a model has changed its words.
-    Reworded(usize),
-    /// The source changed, and a block of the same kind took its place.
-    Replaced(usize),
-    Gone,
-}
-
-impl Fate {
-    fn successor(self) -> Option<usize> {
-        match self {
-            Self::Same(new) | Self::Reworded(new) | Self::Replaced(new) => Some(new),
-            Self::Gone => None,
-        }
-    }
-}
-
-/// Only a block of the same kind can replace another.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct BlockKind {
-    is_claim: bool,
-    is_heading: bool,
-    is_code: bool,
-    is_list_item: bool,
-    /// A list entry is replaced only by one with the same link.
-    list_anchor: Option<String>,
-}
-
-impl BlockKind {
-    fn of(block: &Block) -> Self {
-        let is_list_item = block.is_list_item();
-        Self {
-            is_claim: block.citation.is_some(),
-            is_heading: block.is_heading(),
-            is_code: block.is_code(),
-            is_list_item,
-            list_anchor: if is_list_item { block.anchor() } else { None },
-        }
-    }
-}
-
-/// The fate of each block of `base`.
-fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
-    let Alignment { old_of, steps, .. } = Alignment::new(base, ours);
-    let mut fates = vec![Fate::Gone; base.len()];
-    let mut is_taken = vec![false; ours.len()];
-    let mut by_passage = BTreeMap::new();
-    for (new, old) in old_of.into_iter().enumerate() {
-        if let Some(old) = old {
-            fates[old] = Fate::Same(new);
-            is_taken[new] = true;
-        } else if let Some(passage) = ours[new].passage {
-            by_passage.entry(passage).or_insert(new);
-        }
-    }
-    for (block, fate) in base.iter().zip(&mut fates) {
-        if matches!(fate, Fate::Gone)
-            && let Some(passage) = block.passage
-            && let Some(new) = by_passage.remove(&passage)
-        {
-            *fate = Fate::Reworded(new);
-            is_taken[new] = true;
-        }
-    }
-    for step in steps {
-        if !matches!(step, DiffOp::Replace { .. }) {
-            continue;
-        }
-        // The candidates are in reverse, so that `pop` gives the first.
-        let mut candidates: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for new in step.new_range().rev().filter(|new| !is_taken[*new]) {
-            candidates
-                .entry(BlockKind::of(&ours[new]))
-                .or_default()
-                .push(new);
-        }
-        for old in step.old_range() {
-            if matches!(fates[old], Fate::Gone)
-                && let Some(new) = candidates
-                    .get_mut(&BlockKind::of(&base[old]))
-                    .and_then(Vec::pop)
-            {
-                fates[old] = Fate::Replaced(new);
-            }
-        }
-    }
-    fates
-}
 
 /// The headings of the sources' sections of which neither the heading nor any claim is left.
 fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
@@ -111,7 +18,7 @@ fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
     for section in base.chunk_by(|_, next| !next.is_section_heading()) {
         let end = heading + section.len();
         let claims: Vec<_> = (heading + 1..end)
-            .filter(|index| base[*index].citation.is_some())
+            .filter(|index| base[*index].is_cited() && !base[*index].imprint.role.is_transient())
             .collect();
         if !claims.is_empty() && !survives(heading) && !claims.into_iter().any(survives) {
             lost.insert(heading);
@@ -127,15 +34,16 @@ pub(super) fn merge(
     theirs: &[Block],
     on_conflict: OnConflict,
 ) -> Result<Vec<Block>, Conflict> {
+    let traces = trace(&with_todays_text(base, ours), theirs);
     let mut merger = Merger::new(base, ours, on_conflict);
-    let traces = trace(base, theirs);
+    merger.note_citations(theirs, &traces);
     let lost = lost_sections(base, &merger.fates);
     // The heading of the lost section that is being read, until its first note is set apart.
     let mut lost_heading = None;
     for (index, (block, trace)) in theirs.iter().zip(&traces).enumerate() {
         if block.is_section_heading() {
             lost_heading = match trace.origin.base() {
-                Some(old) if lost.contains(&old) && !ours.is_empty() => Some(&base[old]),
+                Some(old) if lost.contains(&old) && !ours.is_empty() => Some(block),
                 _ => None,
             };
         }
@@ -162,11 +70,12 @@ pub(super) fn merge(
 
 /// Builds the merged body while people's blocks are visited in order.
 struct Merger<'a> {
+    base: &'a [Block],
     ours: &'a [Block],
     fates: Vec<Fate>,
     on_conflict: OnConflict,
-    /// For each citation of the base, the one that the new rendering has in its place.
-    renewed_citations: BTreeMap<&'a Citation, &'a Option<Citation>>,
+    /// For each citation that beleg wrote into the file, the one that stands in its place now.
+    renewed_citations: BTreeMap<&'a Citation, &'a Citation>,
     /// What stands in the place of each block of `ours`, if anything.
     rendered: Vec<Option<Block>>,
     /// People's blocks, by the block of `ours` that they stand before. The last list ends the page.
@@ -178,12 +87,8 @@ struct Merger<'a> {
 impl<'a> Merger<'a> {
     fn new(base: &'a [Block], ours: &'a [Block], on_conflict: OnConflict) -> Self {
         let fates = fates(base, ours);
-        let mut renewed_citations = BTreeMap::new();
         let mut rendered: Vec<_> = ours.iter().cloned().map(Some).collect();
-        for (old, fate) in base.iter().zip(&fates) {
-            if let (Some(citation), Some(new)) = (&old.citation, fate.successor()) {
-                renewed_citations.insert(citation, &ours[new].citation);
-            }
+        for fate in &fates {
             // A block that the sources left alone appears only if people still have it, so a
             // deletion holds.
             if let Fate::Same(new) | Fate::Reworded(new) = *fate {
@@ -191,13 +96,25 @@ impl<'a> Merger<'a> {
             }
         }
         Self {
+            base,
             ours,
             fates,
             on_conflict,
-            renewed_citations,
+            renewed_citations: BTreeMap::new(),
             rendered,
             inserted: vec![Vec::new(); ours.len() + 1],
             slot: 0,
+        }
+    }
+
+    fn note_citations(&mut self, theirs: &'a [Block], traces: &[Trace]) {
+        for (block, trace) in theirs.iter().zip(traces) {
+            if let Some(old) = trace.origin.base()
+                && let Some(new) = self.fates[old].successor()
+            {
+                let pairs = block.citations.iter().zip(&self.ours[new].citations);
+                self.renewed_citations.extend(pairs);
+            }
         }
     }
 
@@ -226,49 +143,73 @@ impl<'a> Merger<'a> {
     /// Keeps a block that a person added. A citation that they copied follows its passage.
     fn add_written(&mut self, block: &Block) {
         let mut block = block.clone();
-        if let Some(old) = &block.citation
-            && let Some(&renewed) = self.renewed_citations.get(old)
-        {
-            block.citation = renewed.clone();
+        for citation in &mut block.citations {
+            if let Some(&renewed) = self.renewed_citations.get(citation) {
+                *citation = renewed.clone();
+            }
+        }
+        self.insert(block);
+    }
+
+    /// Puts one of people's blocks at the current slot, but never a paragraph into a table.
+    fn insert(&mut self, block: Block) {
+        let is_row = |block: &Block| block.is_table() && block.imprint.is_tight;
+        while !is_row(&block) && self.ours.get(self.slot).is_some_and(is_row) {
+            self.slot += 1;
         }
         self.inserted[self.slot].push(block);
     }
 
     fn add_unedited(&mut self, block: &Block, old: usize, is_in_place: bool) {
         match self.fates[old] {
-            Fate::Same(new) => self.keep(block, Some(new), is_in_place),
+            Fate::Same(new) => self.keep(block, old, new, is_in_place),
             Fate::Reworded(new) => self.rendered[new] = Some(self.ours[new].clone()),
             Fate::Replaced(_) | Fate::Gone => {}
         }
     }
 
     fn add_edited(&mut self, block: &Block, old: usize, is_in_place: bool) -> Result<(), Conflict> {
-        match self.fates[old] {
-            Fate::Same(new) | Fate::Reworded(new) => self.keep(block, Some(new), is_in_place),
+        let fate = self.fates[old];
+        // A page is not held for what comes and goes with a model's work.
+        let on_conflict = if self.base[old].imprint.role.is_transient() {
+            OnConflict::KeepEdit
+        } else {
+            self.on_conflict
+        };
+        match (fate, on_conflict) {
             // The person and the source made the same change.
-            Fate::Replaced(new) if self.ours[new].gist() == block.gist() => {}
-            fate => match self.on_conflict {
-                OnConflict::Hold => return Err(Conflict::Block(block.line)),
-                OnConflict::DropEdit => {}
-                OnConflict::KeepEdit => self.keep(block, fate.successor(), is_in_place),
-            },
+            (Fate::Replaced(new), _) if self.ours[new].imprint.digest == block.imprint.digest => {}
+            (Fate::Same(new) | Fate::Reworded(new), _)
+            | (Fate::Replaced(new), OnConflict::KeepEdit) => {
+                self.keep(block, old, new, is_in_place);
+            }
+            (Fate::Gone, OnConflict::KeepEdit) => self.keep_as_note(block),
+            (_, OnConflict::Hold) => return Err(Conflict::Block(block.line)),
+            (_, OnConflict::DropEdit) => {}
         }
         Ok(())
     }
 
-    /// Keeps people's `block` instead of the `replaced` block of `ours`, whose citation it gets.
-    fn keep(&mut self, block: &Block, replaced: Option<usize>, is_in_place: bool) {
-        let Some(new) = replaced else {
-            self.inserted[self.slot].push(block.with_citation(None));
-            return;
-        };
-        let kept = block.with_citation(self.ours[new].citation.clone());
+    /// Keeps people's `block` instead of the block `new` of `ours`, whose citations it gets.
+    fn keep(&mut self, block: &Block, old: usize, new: usize, is_in_place: bool) {
+        let mut kept = block.with_places_of(&self.ours[new]);
         if is_in_place {
+            if kept.imprint.is_tight == self.base[old].imprint.is_tight {
+                kept.imprint.is_tight = self.ours[new].imprint.is_tight;
+            }
             self.rendered[new] = Some(kept);
         } else {
             self.rendered[new] = None;
-            self.inserted[self.slot].push(kept);
+            self.insert(kept);
         }
+    }
+
+    /// Keeps an edit whose block is gone, with the citations that the page still has elsewhere.
+    fn keep_as_note(&mut self, block: &Block) {
+        let mut note = block.clone();
+        let renewed = |citation| self.renewed_citations.get(citation).copied().cloned();
+        note.citations = block.citations.iter().filter_map(renewed).collect();
+        self.insert(note);
     }
 
     fn finish(self) -> Vec<Block> {

@@ -1,13 +1,19 @@
 //! Merges people's edits with a new rendering, by block and by frontmatter key.
 //!
-//! The three sides have git's names. `base` is the page as beleg last rendered it, `ours` is the
-//! new rendering, and `theirs` is the file as people left it.
+//! The three sides have git's names. `base` is the page as beleg last rendered it, of whose blocks
+//! only the imprints need be known. `ours` is the new rendering, and `theirs` is the file as people
+//! left it.
 
 mod align;
 mod body;
+mod citations;
+mod fate;
 mod front;
 
-pub(crate) use self::align::{Origin, origins};
+pub(crate) use self::{
+    align::{Origin, origins},
+    fate::with_todays_text,
+};
 use crate::bundle::page::Page;
 
 /// What to do where a person and the sources changed the same thing.
@@ -46,7 +52,10 @@ pub(crate) fn merge(
 
 #[cfg(test)]
 mod tests {
+    use evidence::Digest;
+
     use super::*;
+    use crate::bundle::page::{Block, Role};
 
     /// In these pages a `|` is a blank line and `@1` cites line 1.
     fn page(text: &str) -> Page {
@@ -59,6 +68,24 @@ mod tests {
         Page::parse(&(1..=9).fold(text.replace('|', "\n\n"), cite))
     }
 
+    /// A page as beleg renders it. Each claim rests on a passage that changes with its text.
+    fn rendered(text: &str) -> Page {
+        let mut page = page(text);
+        for block in page.body.iter_mut().filter(|block| block.is_cited()) {
+            *block = block
+                .clone()
+                .claiming(Role::Quote, vec![Digest::of(&block.text)]);
+        }
+        page
+    }
+
+    /// The same as the lock has it.
+    fn remembered(text: &str) -> Page {
+        let Page { front, body } = rendered(text);
+        let body = body.iter().map(|it| Block::from(&it.imprint)).collect();
+        Page { front, body }
+    }
+
     #[track_caller]
     fn assert_merges(
         base: &str,
@@ -67,7 +94,13 @@ mod tests {
         on_conflict: OnConflict,
         expected: &str,
     ) {
-        let merged = merge(&page(base), &page(ours), &page(theirs), on_conflict).unwrap();
+        let merged = merge(
+            &remembered(base),
+            &rendered(ours),
+            &page(theirs),
+            on_conflict,
+        )
+        .unwrap();
         assert_eq!(merged.to_markdown(), page(expected).to_markdown());
     }
 
@@ -84,6 +117,23 @@ mod tests {
             OnConflict::Hold,
             "# T|> Owls hoot.@1|Mine entirely.@2 Really.|A note.|> Dogs howl.@3|[^s]: S",
         );
+    }
+
+    #[test]
+    fn a_rewritten_claim_is_told_from_its_deleted_neighbour_although_the_lines_have_shifted() {
+        assert_merges(
+            "> Ants dig.@1|> Bees hum.@2|> Cats purr.@3|> Dogs bark.@4",
+            "> Ants dig.@2|> Bees hum.@3|> Cats purr.@4|> Dogs bark.@5",
+            "> Ants dig.@1|Mine entirely.@3|> Dogs bark.@4",
+            OnConflict::Hold,
+            "> Ants dig.@2|Mine entirely.@4|> Dogs bark.@5",
+        );
+    }
+
+    #[test]
+    fn a_note_in_place_of_a_deleted_claim_keeps_its_own_citation() {
+        let theirs = "# T|> Cats purr.@1|Mine entirely.@7|[^s]: S";
+        assert_merges(BASE, BASE, theirs, OnConflict::Hold, theirs);
     }
 
     #[test]
@@ -158,7 +208,12 @@ mod tests {
             "# T|Cats nap.@1|> Dogs bark.@2|[^s]: S",
         );
         assert_eq!(
-            merge(&page(BASE), &page(ours), &page(theirs), OnConflict::Hold),
+            merge(
+                &remembered(BASE),
+                &rendered(ours),
+                &page(theirs),
+                OnConflict::Hold
+            ),
             Err(Conflict::Block(3))
         );
         assert_merges(BASE, ours, theirs, OnConflict::DropEdit, ours);

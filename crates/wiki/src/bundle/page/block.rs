@@ -1,86 +1,134 @@
-//! Splits a page's body into blocks: paragraphs, headings, list items and code.
-//!
-//! A Markdown parser would not do here, because each block must keep its exact text.
+//! The unit in which a page's body is written, compared and merged.
 
 use std::borrow::Cow;
 
 use evidence::Digest;
 
 use super::{
-    Citation,
+    Citation, citation,
+    imprint::{self, Imprint, Role, Shape},
     markers::{CUT_MARK, MIN_FENCE_LENGTH, SECTION_HEADING, TITLE_HEADING},
+    place_link,
 };
 
-/// The signs of block quotes, bullets and table rules.
-const LAYOUT_SIGNS: &str = ">-*+:|";
-
-/// The unit in which a page's body is compared and merged.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A paragraph, a heading, a list item, a table or a listing. In an article, each sentence and each
+/// row of a table is a block of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Block {
-    /// The Markdown without the citation.
+    /// The Markdown without the citations. It is empty if only the imprint is known.
     pub(crate) text: String,
-    pub(crate) citation: Option<Citation>,
-    /// The passage that a claim cites. Only a block from a rendering knows it, not one from a file.
-    pub(crate) passage: Option<Digest>,
-    /// The offset in `text` at which the citation stands.
-    citation_at: usize,
-    /// Whether no blank line stands before it.
-    pub(super) is_tight: bool,
+    pub(crate) citations: Vec<Citation>,
+    /// The offset in `text` at which the citations stand.
+    citations_at: usize,
+    /// Only a block from a rendering knows its role and its passages, not one from a file.
+    pub(crate) imprint: Imprint,
     /// Its first line in the file that it was read from.
     pub(crate) line: u32,
 }
 
+impl From<&Imprint> for Block {
+    fn from(imprint: &Imprint) -> Self {
+        Self {
+            text: String::new(),
+            citations: Vec::new(),
+            citations_at: 0,
+            imprint: imprint.clone(),
+            line: 0,
+        }
+    }
+}
+
 impl Block {
     pub(crate) fn new(markdown: impl Into<String>) -> Self {
-        let text = markdown.into();
-        let mut block = Self {
-            citation_at: text.len(),
-            text,
-            is_tight: true,
-            ..Self::default()
-        };
-        if !block.is_code()
-            && let Some((range, citation)) = Citation::find(&block.text)
+        let mut text = markdown.into();
+        let shape = shape_of(&text);
+        let mut citations = Vec::new();
+        let mut citations_at = text.len();
+        if shape != Shape::Code
+            && let Some(run) = citation::runs(&text).pop()
         {
-            block.citation_at = range.start;
-            block.citation = Some(citation);
-            block.text.replace_range(range, "");
+            citations_at = run.range.start;
+            citations = run.citations;
+            text.replace_range(run.range, "");
+        }
+        let anchor = if citations.is_empty() {
+            item_link(&place_link::without_places(&text)).map(Digest::of)
+        } else {
+            let files = citations.iter().map(|it| String::from(it.resource()));
+            Some(Digest::of_parts(files))
+        };
+        let imprint = Imprint {
+            digest: imprint::digest_of(&text, shape),
+            role: Role::Fixed,
+            shape,
+            is_tight: shape == Shape::Item,
+            anchor: anchor.map(Digest::tag),
+            passages: Vec::new(),
+        };
+        Self {
+            text,
+            citations,
+            citations_at,
+            imprint,
+            line: 0,
+        }
+    }
+
+    /// The same block as one that rests on `passages`, one for each of its citations.
+    pub(crate) fn claiming(mut self, role: Role, passages: Vec<Digest>) -> Self {
+        self.imprint.role = role;
+        self.imprint.passages = passages;
+        self
+    }
+
+    /// The same block as one that continues the paragraph or the table before it.
+    pub(crate) fn tight(mut self) -> Self {
+        self.imprint.is_tight = true;
+        self
+    }
+
+    pub(crate) fn to_markdown(&self) -> Cow<'_, str> {
+        if self.citations.is_empty() {
+            return Cow::Borrowed(&self.text);
+        }
+        let (before, after) = self.text.split_at(self.citations_at);
+        let citations = citation::run_to_markdown(&self.citations);
+        Cow::Owned(format!("{before}{citations}{after}"))
+    }
+
+    /// The same words with the citations and the line numbers of `current`.
+    pub(crate) fn with_places_of(&self, current: &Self) -> Self {
+        let mut block = self.clone();
+        block.citations = current.citations.clone();
+        if self.citations.is_empty() && !self.is_code() {
+            block.text = place_link::with_places_of(&current.text, &self.text);
+            let before_last_bar = block.text.trim_end().strip_suffix('|');
+            block.citations_at = before_last_bar.unwrap_or(&block.text).trim_end().len();
         }
         block
     }
 
-    pub(crate) fn to_markdown(&self) -> Cow<'_, str> {
-        let Some(citation) = &self.citation else {
-            return Cow::Borrowed(&self.text);
-        };
-        let (before, after) = self.text.split_at(self.citation_at);
-        Cow::Owned(format!("{before}{citation}{after}"))
+    /// Whether the block stands right below `before`, without a blank line.
+    pub(crate) fn continues(&self, before: &Self) -> bool {
+        self.imprint.is_tight && self.can_continue(before)
     }
 
-    /// The same block, marked as a claim about `passage`.
-    pub(crate) fn resting_on(self, passage: Option<Digest>) -> Self {
-        Self { passage, ..self }
-    }
-
-    pub(crate) fn with_citation(&self, citation: Option<Citation>) -> Self {
-        Self {
-            citation,
-            ..self.clone()
+    /// Whether the block can stand right below `before`, as a part of its list, table or paragraph.
+    pub(super) fn can_continue(&self, before: &Self) -> bool {
+        let is_sentence = |block: &Self| !block.citations.is_empty() && !block.is_quotation();
+        match (before.imprint.shape, self.imprint.shape) {
+            (Shape::Item, Shape::Item) | (Shape::Row, Shape::Row) => true,
+            (Shape::Text, Shape::Text) => is_sentence(before) && is_sentence(self),
+            _ => false,
         }
     }
 
-    /// The text without what a formatter may change: wrapping, bullets and table rules. Two blocks
-    /// with the same gist say the same.
-    pub(crate) fn gist(&self) -> String {
-        if self.is_code() {
-            return self.text.clone();
-        }
-        let is_layout = |word: &str| word.chars().all(|c| LAYOUT_SIGNS.contains(c));
-        self.text
-            .split_whitespace()
-            .filter(|word| !is_layout(word))
-            .collect::<Vec<_>>()
-            .join(" ")
+    /// Whether the block has citations. Unlike `citations`, this is known from the imprint alone.
+    pub(crate) fn is_cited(&self) -> bool {
+        let Imprint {
+            anchor, passages, ..
+        } = &self.imprint;
+        !self.citations.is_empty() || (anchor.is_some() && !passages.is_empty())
     }
 
     /// The text without markup, with a line for each paragraph or list item.
@@ -96,24 +144,16 @@ impl Block {
     /// The passage's words that this block quotes, a line for each sentence or list item. A remark
     /// that a person put after the citation is left out.
     pub(crate) fn quoted_lines(&self) -> Vec<String> {
-        let plain = sources::format::markdown_as_plain(&self.text[..self.citation_at]);
+        let plain = sources::format::markdown_as_plain(&self.text[..self.citations_at]);
         plain
             .lines()
             .map(|line| line.trim_end_matches(CUT_MARK).to_owned())
             .collect()
     }
 
-    /// What stays the same when a block's words change: a claim's citation, or a list entry's link.
-    pub(crate) fn anchor(&self) -> Option<String> {
-        if let Some(citation) = &self.citation {
-            return Some(citation.to_string());
-        }
-        if !self.is_list_item() {
-            return None;
-        }
-        let (_, after_label) = self.text.split_once("](")?;
-        let (target, _) = after_label.split_once(')')?;
-        Some(target.to_owned())
+    /// The target of the first link in a list's item.
+    pub(crate) fn item_link(&self) -> Option<&str> {
+        item_link(&self.text)
     }
 
     /// Whether the block is a heading of the first level.
@@ -123,24 +163,29 @@ impl Block {
 
     /// Whether the block is a heading of the second level.
     pub(crate) fn is_section_heading(&self) -> bool {
-        self.text.starts_with(SECTION_HEADING)
-    }
-
-    pub(crate) fn is_code(&self) -> bool {
-        fence_of(&self.text).is_some()
+        self.imprint.shape == Shape::Section
     }
 
     pub(crate) fn is_heading(&self) -> bool {
-        is_heading(&self.text)
+        matches!(self.imprint.shape, Shape::Section | Shape::Heading)
+    }
+
+    pub(crate) fn is_code(&self) -> bool {
+        self.imprint.shape == Shape::Code
+    }
+
+    pub(crate) fn is_list_item(&self) -> bool {
+        self.imprint.shape == Shape::Item
+    }
+
+    /// Whether the block is a table, or a part of one.
+    pub(crate) fn is_table(&self) -> bool {
+        self.imprint.shape == Shape::Row
     }
 
     /// Whether the block is a block quote, which claims to hold a source's own words.
     pub(crate) fn is_quotation(&self) -> bool {
         self.text.starts_with('>')
-    }
-
-    pub(crate) fn is_list_item(&self) -> bool {
-        is_list_item(&self.text)
     }
 
     /// The id of the footnote that this block defines.
@@ -154,31 +199,47 @@ impl Block {
         if !self.is_code() {
             // A definition starts with its own id, which is no reference.
             let own_ids = usize::from(self.defined_footnote().is_some());
-            let found = super::citation::footnotes(&self.text);
+            let found = citation::footnotes(&self.text);
             ids.extend(found.into_iter().skip(own_ids).map(|(_, id)| id));
         }
-        if let Some(citation) = &self.citation {
-            ids.push(citation.id.as_str());
-        }
+        ids.extend(self.citations.iter().filter_map(|it| it.id.as_deref()));
         ids
     }
 }
 
-fn is_heading(line: &str) -> bool {
-    line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
+/// The shape of the block that starts with `text`.
+pub(super) fn shape_of(text: &str) -> Shape {
+    if fence_of(text).is_some() {
+        Shape::Code
+    } else if text.starts_with(SECTION_HEADING) {
+        Shape::Section
+    } else if text.starts_with('#') && text.trim_start_matches('#').starts_with(' ') {
+        Shape::Heading
+    } else if text.starts_with("* ") || text.starts_with("- ") {
+        Shape::Item
+    } else if text.starts_with('|') {
+        Shape::Row
+    } else {
+        Shape::Text
+    }
 }
 
-fn is_list_item(line: &str) -> bool {
-    line.starts_with("* ") || line.starts_with("- ")
+fn item_link(text: &str) -> Option<&str> {
+    if shape_of(text) != Shape::Item {
+        return None;
+    }
+    let (_, after_label) = text.split_once("](")?;
+    let (target, _) = after_label.split_once(')')?;
+    Some(target)
 }
 
-fn defined_footnote(line: &str) -> Option<&str> {
+pub(super) fn defined_footnote(line: &str) -> Option<&str> {
     let (id, rest) = line.strip_prefix("[^")?.split_once(']')?;
     rest.starts_with(':').then_some(id)
 }
 
 /// The backticks or tildes with which `text` opens a code block.
-fn fence_of(text: &str) -> Option<&str> {
+pub(super) fn fence_of(text: &str) -> Option<&str> {
     let line = text.lines().next()?.trim_start();
     let sign = line.chars().next()?;
     if !matches!(sign, '`' | '~') {
@@ -187,101 +248,4 @@ fn fence_of(text: &str) -> Option<&str> {
     let language = line.trim_start_matches(sign);
     let fence = &line[..line.len() - language.len()];
     (fence.len() >= MIN_FENCE_LENGTH && !language.contains('`')).then_some(fence)
-}
-
-/// Splits `body`, which starts on line `first_line` of its file.
-pub(super) fn split(body: &str, first_line: u32) -> Vec<Block> {
-    let lines: Vec<_> = body.lines().collect();
-    let mut blocks = Vec::new();
-    let mut start = 0;
-    while start < lines.len() {
-        if lines[start].trim().is_empty() {
-            start += 1;
-            continue;
-        }
-        let end = start + block_length(&lines[start..]);
-        let follows_text = start > 0 && !lines[start - 1].trim().is_empty();
-        // A blank line matters only within a list. Elsewhere one is always written.
-        let is_tight = follows_text || !blocks.last().is_some_and(Block::is_list_item);
-        blocks.push(Block {
-            is_tight,
-            line: first_line + start as u32,
-            ..Block::new(lines[start..end].join("\n"))
-        });
-        start = end;
-    }
-    blocks
-}
-
-/// How many of `lines` belong to the block that starts with the first.
-fn block_length(lines: &[&str]) -> usize {
-    if let Some(fence) = fence_of(lines[0]) {
-        let closing = lines[1..].iter().position(|line| closes_fence(line, fence));
-        return closing.map_or(lines.len(), |code_lines| code_lines + 2);
-    }
-    let last = lines
-        .windows(2)
-        .position(|pair| is_boundary(pair[0], pair[1]));
-    last.map_or(lines.len(), |last| last + 1)
-}
-
-fn closes_fence(line: &str, fence: &str) -> bool {
-    let line = line.trim();
-    line.starts_with(fence) && line.trim_start_matches(&fence[..1]).is_empty()
-}
-
-/// Whether a block ends between `line` and `next`.
-fn is_boundary(line: &str, next: &str) -> bool {
-    let opens_code = next.starts_with(['`', '~']) && fence_of(next).is_some();
-    let opens_quotation = next.starts_with('>') && !line.starts_with('>');
-    let opens_block = opens_code
-        || opens_quotation
-        || is_heading(next)
-        || is_list_item(next)
-        || defined_footnote(next).is_some();
-    next.trim().is_empty() || opens_block || is_heading(line) || ends_with_citation(line)
-}
-
-fn ends_with_citation(line: &str) -> bool {
-    let line = line.trim_end();
-    line.ends_with(')') && Citation::find(line).is_some_and(|(range, _)| range.end == line.len())
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::bundle::page::Page;
-
-    #[test]
-    fn a_page_reads_back_byte_for_byte() {
-        let file = "---\ntype: T\n---\n\n# T\n\n> One:\n>\n> - a[^s] [L1](s.md#L1)\n\n\
-                    ````\n```\n\n[^s] [L1](s.md#L1)\n````\n\n* x\n* y\n  more\n\n* z\n";
-        let page = Page::parse(file);
-        assert_eq!(page.to_markdown(), file);
-        assert_eq!(
-            page.body
-                .iter()
-                .map(|block| (block.line, block.citation.is_some()))
-                .collect::<Vec<_>>(),
-            [
-                (5, false),
-                (7, true),
-                (11, false),
-                (17, false),
-                (18, false),
-                (21, false)
-            ]
-        );
-    }
-
-    #[test]
-    fn a_line_typed_right_below_a_claim_is_a_block_of_its_own() {
-        let page = Page::parse("> Claim.[^s] [L1](s.md#L1)\nMy note.\n");
-        assert_eq!(
-            page.body
-                .iter()
-                .map(|block| block.text.as_str())
-                .collect::<Vec<_>>(),
-            ["> Claim.", "My note."]
-        );
-    }
 }

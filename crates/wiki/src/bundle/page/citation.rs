@@ -1,17 +1,33 @@
-//! Writes and finds the citation that ends a claim: `[^id] [L12-18](../raw/a.md#L12-L18)`.
+//! Writes and finds the citations that end a claim: `[^id] [L12-18](../raw/a.md#L12-L18)`.
 
 use std::{fmt, ops::Range};
 
-use evidence::Place;
+use evidence::{Place, normalize};
 use project::{RelPath, RelPathBuf, link};
 
-/// A footnote that names a source, followed by a link to a place in it.
+use super::{escape, place_link};
+
+/// Starts the label of a citation that has no footnote.
+const FROM: &str = "from ";
+
+/// What a formatter may put between the parts of a citation, and between two citations.
+const GAP: [char; 3] = [' ', '\n', '>'];
+
+/// A link to a place in a source, after the footnote that names the source.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Citation {
-    /// The footnote, which is also the key into the frontmatter's `sources`.
-    pub(crate) id: String,
+    /// The footnote, which is also the key into the frontmatter's `sources`. An article can outlive
+    /// a source's entry there, and then the link's label names the file.
+    pub(crate) id: Option<String>,
     label: String,
     target: String,
+}
+
+/// Citations that stand side by side, and so belong to one claim.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Run {
+    pub(super) range: Range<usize>,
+    pub(super) citations: Vec<Citation>,
 }
 
 /// The target of a link to a place in the source at `resource`, a path from the page.
@@ -20,10 +36,17 @@ pub(crate) fn target_of(resource: &RelPath, place: Place) -> String {
 }
 
 impl Citation {
-    pub(crate) fn new(id: &str, resource: &RelPath, place: Place) -> Self {
+    pub(crate) fn new(id: Option<&str>, resource: &RelPath, place: Place) -> Self {
+        let label = match id {
+            Some(_) => place.to_string(),
+            None => {
+                let file = resource.file_name().replace(['[', ']'], " ");
+                normalize::single_spaced(&format!("{FROM}{}, {place}", escape::plain(&file)))
+            }
+        };
         Self {
-            id: id.to_owned(),
-            label: place.to_string(),
+            id: id.map(str::to_owned),
+            label,
             target: target_of(resource, place),
         }
     }
@@ -42,39 +65,96 @@ impl Citation {
         Place::from_fragment(self.target.split_once('#')?.1)
     }
 
-    /// The last citation in a block's Markdown, and where it stands.
-    pub(super) fn find(markdown: &str) -> Option<(Range<usize>, Self)> {
-        footnotes(markdown)
-            .into_iter()
-            .rev()
-            .find_map(|(start, id)| Self::parse_at(markdown, start, id))
+    /// The same citation for another place in its source.
+    pub(crate) fn moved_to(&self, place: Place) -> Self {
+        Self::new(self.id.as_deref(), &self.resource(), place)
+    }
+
+    /// Whether the label names the place that the link leads to, as it does when beleg writes it.
+    pub(crate) fn is_consistent(&self) -> bool {
+        self.place()
+            .is_some_and(|place| self.label.ends_with(&place.to_string()))
     }
 
     /// Reads the citation that the footnote `id` at `start` opens, if a link to a file follows it.
-    fn parse_at(markdown: &str, start: usize, id: &str) -> Option<(Range<usize>, Self)> {
+    fn after_footnote(markdown: &str, start: usize, id: &str) -> Option<(Range<usize>, Self)> {
         let after_footnote = &markdown[start + "[^]".len() + id.len()..];
-        // A formatter may wrap the line between the footnote and the link.
-        let after_bracket = after_footnote
-            .trim_start_matches([' ', '\n', '>'])
-            .strip_prefix('[')?;
-        let (label, after_label) = after_bracket.split_once("](")?;
-        let (target, rest) = after_label.split_once(')')?;
-        if label.contains(['[', ']']) || link::is_url(target) {
+        let after_bracket = after_footnote.trim_start_matches(GAP).strip_prefix('[')?;
+        let (label, after_label) = after_bracket.split_once(']')?;
+        let (target, rest) = after_label.strip_prefix('(')?.split_once(')')?;
+        if label.contains('[') || link::is_url(target) {
             return None;
         }
         let citation = Self {
-            id: id.to_owned(),
-            label: label.to_owned(),
+            id: Some(id.to_owned()),
+            label: normalize::single_spaced(label),
             target: target.to_owned(),
         };
         Some((start..markdown.len() - rest.len(), citation))
+    }
+
+    /// The citations without a footnote. The range of each includes the space before it.
+    fn without_footnotes(markdown: &str) -> Vec<(Range<usize>, Self)> {
+        let mut found = Vec::new();
+        for link in place_link::find_all(markdown) {
+            let citation = Self::new(None, &link::to_path(link.target), link.place);
+            if citation.label == normalize::single_spaced(link.label) {
+                let start = markdown[..link.range.start].trim_end().len();
+                found.push((start..link.range.end, citation));
+            }
+        }
+        found
     }
 }
 
 impl fmt::Display for Citation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "[^{}] [{}]({})", self.id, self.label, self.target)
+        if let Some(id) = &self.id {
+            write!(out, "[^{id}]")?;
+        }
+        write!(out, " [{}]({})", self.label, self.target)
     }
+}
+
+/// The Markdown of a claim's citations.
+pub(crate) fn run_to_markdown(citations: &[Citation]) -> String {
+    let mut markdown = String::new();
+    for citation in citations {
+        if !markdown.is_empty() && citation.id.is_some() {
+            markdown.push(' ');
+        }
+        markdown.push_str(&citation.to_string());
+    }
+    markdown
+}
+
+/// All citations in a text, in order.
+pub(super) fn runs(markdown: &str) -> Vec<Run> {
+    let mut found = Citation::without_footnotes(markdown);
+    for (start, id) in footnotes(markdown) {
+        found.extend(Citation::after_footnote(markdown, start, id));
+    }
+    found.sort_by_key(|(range, _)| range.start);
+    let mut runs: Vec<Run> = Vec::new();
+    for (range, citation) in found {
+        match runs.last_mut() {
+            // A link can be read both with and without the footnote before it.
+            Some(run) if range.start < run.range.end => {}
+            Some(run)
+                if markdown[run.range.end..range.start]
+                    .trim_matches(GAP)
+                    .is_empty() =>
+            {
+                run.range.end = range.end;
+                run.citations.push(citation);
+            }
+            _ => runs.push(Run {
+                range,
+                citations: vec![citation],
+            }),
+        }
+    }
+    runs
 }
 
 /// Each `[^id]` outside code spans, with its offset. A Markdown parser would hide undefined ones.
@@ -124,18 +204,28 @@ fn code_span_length(text: &str) -> usize {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_citation_reads_back_and_one_in_code_is_text() {
+    fn citation(id: Option<&str>) -> Citation {
         let place = Place::from_fragment("L1-L2").unwrap();
-        let citation = Citation::new("a", RelPath::new("../raw/a (1).md"), place);
-        let (range, found) = Citation::find(&format!("Claim.{citation} Note.")).unwrap();
-        assert_eq!(
-            (range.start, found.resource().as_str(), found.place()),
-            (6, "../raw/a (1).md", Some(place))
-        );
-        assert_eq!(
-            Citation::find(&format!("Write ``{citation}`` or \\{citation}")),
-            None
-        );
+        Citation::new(id, RelPath::new("../raw/a_ [b] (1).md"), place)
+    }
+
+    #[test]
+    fn citations_with_and_without_a_footnote_read_back() {
+        for ids in [vec![Some("a")], vec![None, Some("a"), Some("b"), None]] {
+            let citations: Vec<_> = ids.into_iter().map(citation).collect();
+            let markdown = run_to_markdown(&citations);
+            let expected = Run {
+                range: 6..6 + markdown.len(),
+                citations,
+            };
+            assert_eq!(runs(&format!("Claim.{markdown} Note.")), [expected]);
+        }
+    }
+
+    #[test]
+    fn a_citation_in_code_and_an_ordinary_link_are_text() {
+        let citation = citation(Some("a"));
+        let markdown = format!("Write ``{citation}`` or \\{citation}, [see L1](a.md#L1)");
+        assert_eq!(runs(&markdown), []);
     }
 }

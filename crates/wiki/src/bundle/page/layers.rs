@@ -1,49 +1,44 @@
 //! Separates a page's structure, which the sources decide, from its wording, which a model may.
+//!
+//! It goes by the Markdown alone, since wikis are compared without their locks.
 
 use super::{
     Block,
-    markers::{DIGEST_NOTICE, is_exhibit_link, opens_source_section},
+    markers::{
+        CONFLICT_POINTER, DIGEST_NOTICE, MODEL_NOTICE, OUTDATED_NOTICE, SOURCES_HEADING,
+        is_exhibit_link, opens_source_section,
+    },
 };
 
 /// The blocks of a page's body, sorted into structure and wording.
-pub(crate) struct Layers<'a> {
-    /// Each cited passage once, in order.
+pub(crate) struct Layers {
+    /// Each passage that is cited below the opening, once and in order.
     pub(crate) citations: Vec<String>,
-    /// Headings, facts, code, tables, links and people's text, with the citations among them.
+    /// Headings, facts, code, tables, links and people's text, with those citations among them.
     pub(crate) structure: Vec<String>,
-    /// The wording of the overview, and then of each cited passage.
-    pub(crate) wording: Vec<Vec<&'a str>>,
+    /// The wording of the opening, and then of each cited passage.
+    pub(crate) wording: Vec<Vec<String>>,
 }
 
-impl<'a> Layers<'a> {
-    pub(crate) fn of(body: &'a [Block]) -> Self {
+impl Layers {
+    pub(crate) fn of(body: &[Block]) -> Self {
         let mut layers = Self {
             citations: Vec::new(),
             structure: Vec::new(),
             wording: vec![Vec::new()],
         };
-        let overview_end = body
-            .iter()
-            .position(|block| opens_source_section(&block.text))
-            .unwrap_or(0);
-        let is_overview_text =
-            |index: usize| index < overview_end && !body[index].footnotes().is_empty();
-        for (index, block) in body.iter().enumerate() {
-            if let Some(citation) = block.citation.as_ref().map(ToString::to_string)
+        let opening_length = opening_length(body);
+        for (index, (block, is_wording)) in body.iter().zip(which_are_wording(body)).enumerate() {
+            if index >= opening_length
+                && let Some(citation) = block.citations.last().map(ToString::to_string)
                 && layers.citations.last() != Some(&citation)
             {
                 layers.structure.push(citation.clone());
                 layers.citations.push(citation);
                 layers.wording.push(Vec::new());
             }
-            let heads_overview = block.is_section_heading() && is_overview_text(index + 1);
-            let is_overview =
-                is_overview_text(index) || heads_overview || block.text == DIGEST_NOTICE;
-            // A lead-in is left out where the claim already quotes it, so it depends on the
-            // wording.
-            let is_lead_in = block.is_quotation() && body.get(index + 1).is_some_and(is_exhibit);
-            if block.citation.is_some() || is_lead_in || is_overview {
-                layers.wording[layers.citations.len()].push(&block.text);
+            if is_wording {
+                layers.wording[layers.citations.len()].push(block.to_markdown().into_owned());
             } else {
                 layers.structure.push(block.text.clone());
             }
@@ -52,7 +47,51 @@ impl<'a> Layers<'a> {
     }
 }
 
+/// For each block of `body`, whether it can differ with the model.
+pub(crate) fn which_are_wording(body: &[Block]) -> Vec<bool> {
+    let opening_length = opening_length(body);
+    let has_footnote = |index: usize| {
+        let block = &body[index];
+        index < opening_length && (block.is_cited() || !block.footnotes().is_empty())
+    };
+    let heads_table = |index: usize| body[index].is_table() && has_footnote(index + 1);
+    let mut are_wording = Vec::with_capacity(body.len());
+    for (index, block) in body.iter().enumerate() {
+        let is_in_article = if index >= opening_length {
+            false
+        } else if block.is_section_heading() {
+            has_footnote(index + 1) || (index + 1 < opening_length && heads_table(index + 1))
+        } else if block.is_code() {
+            are_wording.last() == Some(&true)
+        } else {
+            has_footnote(index) || heads_table(index)
+        };
+        // A lead-in is left out where the claim already quotes it, so it depends on the wording.
+        let is_lead_in = block.is_quotation() && body.get(index + 1).is_some_and(is_exhibit);
+        are_wording.push(is_in_article || is_lead_in || block.is_cited() || is_notice(block));
+    }
+    are_wording
+}
+
+/// How many blocks stand before the page's first source or its list of sources.
+fn opening_length(body: &[Block]) -> usize {
+    body.iter()
+        .position(|block| opens_source_section(&block.text) || block.text == SOURCES_HEADING)
+        .unwrap_or(0)
+}
+
+fn is_notice(block: &Block) -> bool {
+    [
+        DIGEST_NOTICE,
+        MODEL_NOTICE,
+        OUTDATED_NOTICE,
+        CONFLICT_POINTER,
+    ]
+    .iter()
+    .any(|notice| block.text.starts_with(notice))
+}
+
 /// Whether a block is a listing, a table, or a link that stands for one.
 fn is_exhibit(block: &Block) -> bool {
-    block.is_code() || block.text.starts_with('|') || is_exhibit_link(&block.text)
+    block.is_code() || block.is_table() || is_exhibit_link(&block.text)
 }

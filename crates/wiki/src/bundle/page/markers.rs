@@ -6,8 +6,11 @@ pub(crate) const SECTION_HEADING: &str = "## ";
 /// Starts the heading above a source that the page cites in full. The source's path follows.
 pub(crate) const OWN_SOURCE_HEADING: &str = "## From ";
 
-/// Starts the heading above passages that a topic gathered. It links to their source's page.
+/// Starts the heading under which pages of layout 1 have the passages that a topic gathered.
 pub(crate) const GATHERED_SOURCE_HEADING: &str = "## [";
+
+/// The heading above the list of the sources that a page gathers from.
+pub(crate) const SOURCES_HEADING: &str = "## Sources";
 
 /// The heading above the links to related pages.
 pub(crate) const RELATED_HEADING: &str = "## See also";
@@ -15,9 +18,22 @@ pub(crate) const RELATED_HEADING: &str = "## See also";
 /// Starts the heading that a title has.
 pub(crate) const TITLE_HEADING: &str = "# ";
 
-/// Stands where a model's overview would.
+/// Opens a page that has none of a model's words.
 pub(crate) const DIGEST_NOTICE: &str =
     "*A cited digest: each claim is a quotation from its source.*";
+
+/// Opens a page that has some.
+pub(crate) const MODEL_NOTICE: &str =
+    "*Worded by a model. Each sentence rests on quotes that were found in the passages it cites.*";
+
+/// Starts the notice that an article has lost sentences or has marked ones.
+pub(crate) const OUTDATED_NOTICE: &str = "**Awaits revision:**";
+
+/// Starts the pointer to an article that records a conflict with one of the page's sources.
+pub(crate) const CONFLICT_POINTER: &str = "**Sources disagree:**";
+
+/// Ends a sentence whose passage has changed since a model wrote it.
+pub(crate) const CHANGE_MARK: &str = " *(source changed)*";
 
 /// Ends a quotation that was cut short.
 pub(crate) const CUT_MARK: &str = " …";
@@ -31,7 +47,7 @@ pub(crate) const CODE_LABEL: &str = "Code";
 /// Labels a link to a table that is too long to show.
 pub(crate) const TABLE_LABEL: &str = "Table";
 
-/// Whether `markdown` is the heading of one source's section. The overview ends at the first.
+/// Whether `markdown` is the heading of one source's section.
 pub(crate) fn opens_source_section(markdown: &str) -> bool {
     markdown.starts_with(OWN_SOURCE_HEADING) || markdown.starts_with(GATHERED_SOURCE_HEADING)
 }

@@ -4,8 +4,11 @@ mod block;
 mod citation;
 pub(crate) mod escape;
 pub(crate) mod guide_headings;
+mod imprint;
 pub(crate) mod layers;
 pub(crate) mod markers;
+mod place_link;
+mod split;
 
 use std::collections::BTreeSet;
 
@@ -18,7 +21,8 @@ use sources::{
 
 pub(crate) use self::{
     block::Block,
-    citation::{Citation, target_of},
+    citation::{Citation, run_to_markdown, target_of},
+    imprint::{Imprint, Role, Shape},
 };
 
 pub(crate) const INDEX_FILE: &RelPath = RelPath::new("index.md");
@@ -78,6 +82,24 @@ pub(crate) fn find<'a>(name: &str, wiki: &RelPath, pages: &[&'a RelPath]) -> Res
     Err(Diagnostic::error("no-such-page", format!("the wiki has no page `{name}`")).with_hint(hint))
 }
 
+/// Where a page lies, to spell paths as seen from it.
+#[derive(Clone, Copy)]
+pub(crate) struct Location<'a> {
+    /// The wiki's folder, from the project's root.
+    pub(crate) wiki: &'a RelPath,
+    pub(crate) page: &'a RelPath,
+}
+
+impl Location<'_> {
+    pub(crate) fn path_to_source(self, source: &RelPath) -> RelPathBuf {
+        source.relative_to(&self.wiki.join(self.page.folder()))
+    }
+
+    pub(crate) fn path_to_page(self, page: &RelPath) -> RelPathBuf {
+        page.relative_to(self.page.folder())
+    }
+}
+
 /// A Markdown file as its frontmatter keys and its blocks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Page {
@@ -91,7 +113,7 @@ impl Page {
         let first_line = frontmatter::lines_before(body, file) + 1;
         Self {
             front: frontmatter::entries(front),
-            body: block::split(body, first_line),
+            body: split::split(body, first_line),
         }
     }
 
@@ -128,7 +150,7 @@ impl Page {
     pub(crate) fn cited_sources(&self, path: &RelPath) -> BTreeSet<RelPathBuf> {
         self.body
             .iter()
-            .filter_map(|block| block.citation.as_ref())
+            .flat_map(|block| &block.citations)
             .map(|citation| citation.source(path))
             .collect()
     }
@@ -169,16 +191,16 @@ impl Page {
     }
 }
 
-/// Appends blocks to `markdown`, with a blank line between them except within a tight list.
+/// Appends blocks to `markdown`, with a blank line between them unless one continues the other.
 pub(crate) fn push_blocks<'a>(markdown: &mut String, blocks: impl IntoIterator<Item = &'a Block>) {
-    let mut follows_item = false;
+    let mut before: Option<&Block> = None;
     for block in blocks {
-        let continues_list = follows_item && block.is_tight && block.is_list_item();
-        if !continues_list && !markdown.is_empty() {
+        let continues = before.is_some_and(|before| block.continues(before));
+        if !continues && !markdown.is_empty() {
             markdown.push('\n');
         }
         markdown.push_str(&block.to_markdown());
         markdown.push('\n');
-        follows_item = block.is_list_item();
+        before = Some(block);
     }
 }

@@ -8,27 +8,25 @@ use sources::frontmatter;
 use super::{HELD, Operation, Outcome, PageUpdate, REVIEW_EDIT, Stamped, listing_of, peoples_text};
 use crate::{
     bundle::{
-        lock::{Rendered, Rendering},
-        merge::{Conflict, OnConflict, Origin, merge, origins},
-        page::Page,
+        lock::Rendering,
+        merge::{Conflict, OnConflict, Origin, merge, origins, with_todays_text},
+        page::{Block, Page},
         verification,
     },
-    render,
+    compile::first_layout,
 };
 
 impl Outcome {
-    /// Applies the edits that turned another page from `rendered` into `edited` to this page.
+    /// Applies the edits that turned another page from `base` into `edited` to this page.
     /// Returns false, and changes nothing, if this page has edits of its own or they conflict.
-    pub(crate) fn take_edits(&mut self, rendered: &Page, edited: &Page) -> bool {
-        let Some(record) = &self.record else {
+    pub(crate) fn take_edits(&mut self, base: &Page, edited: &Page) -> bool {
+        let (Some(record), Some(ours)) = (&self.record, &self.unedited_page) else {
             return false;
         };
-        if self.hold.is_some() || self.peoples_text.is_some() || edited.conflict_marker().is_some()
-        {
+        if edited.conflict_marker().is_some() {
             return false;
         }
-        let ours = record.page();
-        let Ok(mut merged) = merge(rendered, &ours, edited, OnConflict::Hold) else {
+        let Ok(mut merged) = merge(base, ours, edited, OnConflict::Hold) else {
             return false;
         };
         if frontmatter::values(&merged.front).is_err() {
@@ -37,7 +35,7 @@ impl Outcome {
         if verification::is_void(edited, &merged, None) {
             verification::remove(&mut merged);
         }
-        self.peoples_text = Some(peoples_text(&ours, &merged));
+        self.peoples_text = Some(peoples_text(&ours.body, &merged));
         if let Some(listing) = &mut self.listing {
             *listing = listing_of(&listing.page, &merged, Some(&record.rendering));
         }
@@ -47,13 +45,8 @@ impl Outcome {
 }
 
 impl PageUpdate<'_> {
-    /// Merges the rendering into a page that people edited. An error is a reason to hold the page.
-    pub(super) fn merge_into(
-        &self,
-        base: Option<Page>,
-        rendering: Rendering,
-        theirs: &Page,
-    ) -> Result<Outcome> {
+    /// Merges the rendering into the page's file. An error is a reason to hold the page.
+    pub(super) fn merge_into(&self, rendering: &Rendering, theirs: &Page) -> Result<Outcome> {
         if let Err(error) = frontmatter::values(&theirs.front) {
             let message = format!("its frontmatter is no valid YAML: {}", error.message);
             return Err(Diagnostic { message, ..error });
@@ -61,11 +54,11 @@ impl PageUpdate<'_> {
         if let Some(conflict) = theirs.conflict_marker() {
             return Err(conflict);
         }
-        let (base, mut ours) = if base.is_none() && !self.is_adopted {
-            self.without_record(&rendering, theirs)?
-        } else {
-            let ours = self.stamp(base.as_ref(), &rendering, Some(theirs));
-            (base.unwrap_or_default(), ours)
+        let mut ours = self.stamp(rendering, Some(theirs));
+        let base = match self.record {
+            Some(record) => record.base(self.location),
+            None if self.is_adopted => Page::default(),
+            None => self.base_without_record(rendering, theirs, &mut ours)?,
         };
         // A person's page is not deprecated when its sources go. It only loses what beleg added.
         let returns_to_person = self.is_adopted && rendering.orphan;
@@ -81,49 +74,87 @@ impl PageUpdate<'_> {
             let hint = "write it without anchors, and with each key at the start of a line";
             return Err(Diagnostic::error(HELD, message).with_hint(hint));
         }
-        if verification::is_void(theirs, &merged, self.record) {
-            verification::remove(&mut ours.page);
-            verification::remove(&mut merged);
-        }
-        let notices = self.edits_to_review(&base, theirs, &rendering);
-        let mut outcome = self.record_rendering(Some(&base), &ours, rendering);
+        let mut notices = self.edits_to_review(&base, theirs, rendering);
+        notices.extend(self.settle_verification(theirs, rendering, &mut ours, &mut merged));
+        let mut outcome = self.record_rendering(&ours, rendering);
         outcome.notices = notices;
         if returns_to_person {
             outcome.record = None;
         }
         let text = merged.to_markdown();
         if text != theirs.to_markdown() {
-            outcome.text = Some(text);
-            outcome.operation.get_or_insert(Operation::Restoration);
+            // Where the lock sees no change, either line numbers have shifted or a key was put back.
+            let operation = if merged.front == theirs.front {
+                Operation::Update
+            } else {
+                Operation::Restoration
+            };
+            outcome.operation.get_or_insert(operation);
         }
-        let rendering = outcome.record.as_ref().map(|record| &record.rendering);
-        outcome.listing = Some(self.listing(&merged, rendering));
-        outcome.peoples_text = Some(peoples_text(&ours.page, &merged));
+        if text != ours.page.to_markdown() {
+            let rendering = outcome.record.as_ref().map(|record| &record.rendering);
+            outcome.listing = Some(self.listing(&merged, rendering));
+            outcome.peoples_text = Some(peoples_text(&ours.page.body, &merged));
+            outcome.unedited_page = None;
+        }
+        if text != theirs.to_markdown() {
+            outcome.text = Some(text);
+        }
         Ok(outcome)
     }
 
-    /// The base and the new page for a page of beleg's whose record is lost. Edits cannot be told
-    /// from old wording then, so the page is taken up again only if its claims are those of today.
-    fn without_record(&self, rendering: &Rendering, theirs: &Page) -> Result<(Page, Stamped)> {
+    /// Ends a verification whose claims have changed. If only the layout has, it is carried over,
+    /// and where that cannot be done, the result is a warning.
+    fn settle_verification(
+        &self,
+        theirs: &Page,
+        rendering: &Rendering,
+        ours: &mut Stamped,
+        merged: &mut Page,
+    ) -> Option<Diagnostic> {
+        if !verification::is_void(theirs, merged, self.record) {
+            return None;
+        }
+        let upgraded = self.record.filter(|record| {
+            record.rendering.first_layout && !verification::is_void(theirs, theirs, self.record)
+        });
+        if upgraded.is_some_and(|it| first_layout::keeps_verification(it, theirs, rendering)) {
+            if let Some(signature) = &mut ours.signature {
+                signature.claims = verification::claims_digest(merged);
+            }
+            return None;
+        }
+        ours.remove_verification();
+        verification::remove(merged);
+        let message =
+            "the page makes other claims in its new layout, so its verification has ended";
+        upgraded.map(|_| Diagnostic::warning(REVIEW_EDIT, message).in_file(self.file_name()))
+    }
+
+    /// The base for a page of beleg's whose record is lost. Edits cannot be told from old wording
+    /// then, so the page is taken up again only if its claims are those of today. It keeps its time.
+    fn base_without_record(
+        &self,
+        rendering: &Rendering,
+        theirs: &Page,
+        ours: &mut Stamped,
+    ) -> Result<Page> {
+        *ours = self.stamp(rendering, None);
         if self.on_conflict == OnConflict::DropEdit {
-            return Ok((theirs.clone(), self.stamp(None, rendering, None)));
+            return Ok(theirs.clone());
         }
         let generated = theirs.value("generated");
-        let at = match generated["at"].as_str().map(str::parse::<jiff::Timestamp>) {
-            Some(Ok(time)) => time.to_string(),
-            _ => self.now.to_owned(),
-        };
-        let page = Page {
-            front: render::frontmatter(rendering, self.location, &at),
-            body: rendering.body(),
-        };
+        if let Some(Ok(time)) = generated["at"].as_str().map(str::parse::<jiff::Timestamp>) {
+            ours.at = time.to_string();
+            ours.page.front = rendering.frontmatter(self.location, &ours.at);
+        }
         let claims = |page: &Page| -> Vec<_> {
-            page.body
-                .iter()
-                .filter_map(|block| Some((block.citation.clone()?, block.gist())))
+            let cited = page.body.iter().filter(|block| block.is_cited());
+            cited
+                .map(|block| (block.citations.clone(), block.imprint.digest))
                 .collect()
         };
-        if self.on_conflict == OnConflict::Hold && claims(&page) != claims(theirs) {
+        if self.on_conflict == OnConflict::Hold && claims(&ours.page) != claims(theirs) {
             let message = "it differs from its sources and has no record in the lock, \
                            so edits cannot be told from old wording";
             let hint = format!(
@@ -133,7 +164,7 @@ impl PageUpdate<'_> {
             );
             return Err(Diagnostic::error(HELD, message).with_hint(hint));
         }
-        Ok((page.clone(), Stamped { page, at }))
+        Ok(ours.page.clone())
     }
 
     /// Edits that stay, though what they were written about has changed or has left the page.
@@ -146,18 +177,18 @@ impl PageUpdate<'_> {
         let Some(record) = self.record else {
             return Vec::new();
         };
-        let current: BTreeSet<_> = rendering.blocks().filter_map(Rendered::passage).collect();
+        let passages_of = |block: &Block| block.imprint.passages.clone();
+        let current: BTreeSet<_> = rendering.blocks().flat_map(passages_of).collect();
         let is_newly_deprecated = rendering.orphan && !record.rendering.orphan && !self.is_adopted;
+        let base = with_todays_text(&base.body, &rendering.body());
         let mut notices = Vec::new();
-        for (origin, block) in origins(&base.body, &theirs.body)
-            .into_iter()
-            .zip(&theirs.body)
-        {
+        for (origin, block) in origins(&base, &theirs.body).into_iter().zip(&theirs.body) {
             let message = if is_newly_deprecated && !origin.is_unedited() {
                 "this edit stays on a page that is deprecated now; move it if it still holds"
             } else if let Origin::Edited(old) = origin
-                && let Some(passage) = base.body[old].passage
-                && !current.contains(&passage)
+                && passages_of(&base[old])
+                    .iter()
+                    .any(|it| !current.contains(it))
             {
                 "the passage under this edited claim has changed; see that the claim still holds"
             } else {

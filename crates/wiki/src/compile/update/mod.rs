@@ -5,21 +5,19 @@
 mod edits;
 mod record;
 
+use std::collections::BTreeSet;
+
 use diagnostic::{Diagnostic, Result};
 use project::{RelPath, RelPathBuf};
-use sources::frontmatter::find;
 
 pub(super) use self::record::dated;
 use super::Operation;
-use crate::{
-    bundle::{
-        index::{Group, Listing},
-        lock::{Kind, Record, Rendering},
-        merge::{OnConflict, origins},
-        page::Page,
-        verification,
-    },
-    render::{self, Location},
+use crate::bundle::{
+    index::{Group, Listing},
+    lock::{Kind, Record, Rendering, Signature},
+    merge::{OnConflict, origins},
+    page::{Block, Imprint, Location, Page},
+    verification,
 };
 
 /// Keys that a person may have given a page before beleg did. They are then left to the person.
@@ -40,6 +38,8 @@ pub(super) struct PageUpdate<'a> {
     /// Whether a person wrote the page, and sources only add to it.
     pub(super) is_adopted: bool,
     pub(super) on_conflict: OnConflict,
+    /// All sources that have changed since the last compile.
+    pub(super) changed_sources: &'a BTreeSet<&'a RelPath>,
     /// The time as `generated.at` shows it.
     pub(super) now: &'a str,
     pub(super) commit: Option<&'a str>,
@@ -56,73 +56,89 @@ pub(super) struct Outcome {
     pub(super) record: Option<Record>,
     pub(super) operation: Option<Operation>,
     pub(super) log_entry: Option<String>,
+    /// The changed sources that are behind the operation.
+    pub(super) changed_sources: Vec<RelPathBuf>,
     pub(super) hold: Option<Diagnostic>,
     pub(super) notices: Vec<Diagnostic>,
     pub(super) listing: Option<Listing>,
     /// What people wrote on the page, without markup, if they changed it at all.
     pub(super) peoples_text: Option<String>,
+    /// The claims of the page's sources that cannot be read now, without markup.
+    pub(super) unreadable_text: Vec<String>,
+    /// The new page, unless people have a part in it.
+    pub(super) unedited_page: Option<Page>,
 }
 
-/// A rendering as a page, with the time that its frontmatter shows.
+/// A rendering as a page, with what its frontmatter has beside the rendering's own keys.
 struct Stamped {
     page: Page,
     at: String,
+    yielded_keys: Vec<String>,
+    signature: Option<Signature>,
+}
+
+impl Stamped {
+    fn remove_verification(&mut self) {
+        verification::remove(&mut self.page);
+        self.signature = None;
+    }
 }
 
 impl PageUpdate<'_> {
     /// Updates the page to the `wanted` rendering, which is `None` if the plan has no such page.
-    pub(super) fn apply(mut self, wanted: Option<Rendering>) -> Outcome {
-        // A crash of the machine can leave a new file empty. It counts as missing.
-        if self.record.is_some() && matches!(&self.file, Some(Ok(text)) if text.trim().is_empty()) {
-            self.file = None;
-        }
+    pub(super) fn apply(self, wanted: Option<Rendering>) -> Outcome {
         let rendering = match (wanted, self.record) {
             (Some(rendering), _) => rendering,
             (None, None) => return self.leave_to_people(),
             (None, Some(record)) if self.stays_deleted(record) => return Outcome::default(),
-            (None, Some(record)) => Rendering {
-                orphan: true,
-                ..record.rendering.clone()
-            },
+            (None, Some(record)) => self.deprecated(record),
         };
-        let base = self.record.map(Record::page);
         let text = match &self.file {
-            None => return self.replace(base, rendering),
+            None => return self.write_anew(&rendering),
             Some(Err(cause)) => return self.hold(cause.clone(), &rendering),
             Some(Ok(text)) => text,
         };
-        let is_unedited = base
-            .as_ref()
-            .is_some_and(|base| base.to_markdown() == *text);
-        if is_unedited {
-            return self.replace(base, rendering);
+        // Most pages of most runs are as they should be, and need not be taken apart.
+        if self.record.is_some() && !rendering.orphan && !rendering.first_layout {
+            let ours = self.stamp(&rendering, None);
+            if ours.yielded_keys.is_empty() && ours.page.to_markdown() == *text {
+                return self.record_rendering(&ours, &rendering);
+            }
         }
-        match self.merge_into(base, rendering.clone(), &Page::parse(text)) {
+        match self.merge_into(&rendering, &Page::parse(text)) {
             Ok(outcome) => outcome,
             Err(cause) => self.hold(cause, &rendering),
         }
     }
 
-    /// Whether a person has deleted a page without sources that is theirs or is deprecated.
+    /// Whether a page without sources has been deleted, and is not to come back. Only a deprecated
+    /// page can, when the whole wiki is rebuilt.
     fn stays_deleted(&self, record: &Record) -> bool {
-        self.file.is_none() && (record.adopted || (record.rendering.orphan && !self.is_rebuild))
+        self.file.is_none() && (record.adopted || record.remains.is_empty() || !self.is_rebuild)
     }
 
-    /// Writes a page that nobody edited, or that is not there.
-    fn replace(&self, base: Option<Page>, rendering: Rendering) -> Outcome {
-        let mut ours = self.stamp(base.as_ref(), &rendering, None);
-        if let Some(base) = &base
-            && verification::is_void(base, &ours.page, self.record)
-        {
-            verification::remove(&mut ours.page);
+    /// The page as it was, but marked as one for which no passage is left.
+    fn deprecated(&self, record: &Record) -> Rendering {
+        let blocks = match self.file {
+            Some(_) => self.parsed_file().body,
+            None => record.remains.iter().map(Block::new).collect(),
+        };
+        Rendering {
+            orphan: true,
+            ..record.rendering.with_text_of(&blocks)
         }
-        let mut outcome = self.record_rendering(base.as_ref(), &ours, rendering);
-        if self.file.is_none() || base.as_ref() != Some(&ours.page) {
-            outcome.text = Some(ours.page.to_markdown());
+    }
+
+    /// Writes a page that has no file.
+    fn write_anew(&self, rendering: &Rendering) -> Outcome {
+        let mut ours = self.stamp(rendering, None);
+        ours.page.body.retain(|block| !block.text.is_empty());
+        if verification::is_void(&ours.page, &ours.page, self.record) {
+            ours.remove_verification();
         }
-        if self.file.is_none() {
-            outcome.operation.get_or_insert(Operation::Restoration);
-        }
+        let mut outcome = self.record_rendering(&ours, rendering);
+        outcome.text = Some(ours.page.to_markdown());
+        outcome.operation.get_or_insert(Operation::Restoration);
         outcome
     }
 
@@ -130,33 +146,33 @@ impl PageUpdate<'_> {
         self.location.wiki.join(self.location.page)
     }
 
-    /// Makes a page of the rendering. It keeps its old time unless something on it has changed.
-    fn stamp(&self, base: Option<&Page>, rendering: &Rendering, theirs: Option<&Page>) -> Stamped {
+    /// Makes a page of the rendering. It keeps its old time unless more than its line numbers has
+    /// changed.
+    fn stamp(&self, rendering: &Rendering, theirs: Option<&Page>) -> Stamped {
+        let at = match self.record {
+            Some(record) if record.rendering == rendering.imprints() => &record.at,
+            _ => self.now,
+        };
+        let rendered_before = self.record.map(|it| it.frontmatter(self.location));
         let is_yielded = |key: &str| {
             YIELDED_KEYS.contains(&key)
                 && theirs.is_some_and(|theirs| theirs.has_key(key))
-                && !base.is_some_and(|base| base.has_key(key))
+                && !rendered_before.iter().flatten().any(|it| it.key == key)
         };
-        let front_at = |at: &str| {
-            let mut front = render::frontmatter(rendering, self.location, at);
-            front.retain(|entry| !is_yielded(&entry.key));
-            if let Some(verified) = base.and_then(|base| find(&base.front, verification::KEY)) {
-                front.push(verified.clone());
-            }
-            front
-        };
-        let mut at = self.record.map_or(self.now, |record| &record.at);
-        let mut page = Page {
-            front: front_at(at),
-            body: rendering.body(),
-        };
-        if base.is_some_and(|base| *base != page) {
-            at = self.now;
-            page.front = front_at(at);
-        }
+        let (yielded, mut front): (Vec<_>, Vec<_>) = rendering
+            .frontmatter(self.location, at)
+            .into_iter()
+            .partition(|entry| is_yielded(&entry.key));
+        let signature = self.record.and_then(|record| record.signature.clone());
+        front.extend(signature.as_ref().and_then(Signature::entry));
         Stamped {
-            page,
+            page: Page {
+                front,
+                body: rendering.body(),
+            },
             at: at.to_owned(),
+            yielded_keys: yielded.into_iter().map(|entry| entry.key).collect(),
+            signature,
         }
     }
 
@@ -164,8 +180,8 @@ impl PageUpdate<'_> {
     fn hold(&self, cause: Diagnostic, wanted: &Rendering) -> Outcome {
         log::debug!("holding {}: {}", self.location.page, cause.message);
         let mut outcome = Outcome::default();
-        let mut base = Page::default();
-        let mut rendering = wanted;
+        let mut base = Vec::new();
+        let mut rendering = &wanted.imprints();
         if let Some(record) = self.record {
             if !record.held {
                 outcome.operation = Some(Operation::Hold);
@@ -174,9 +190,10 @@ impl PageUpdate<'_> {
             outcome.record = Some(Record {
                 held: true,
                 history: self.history(outcome.log_entry.as_deref()),
+                is_stored_in_first_format: false,
                 ..record.clone()
             });
-            base = record.page();
+            base = record.rendering.base();
             rendering = &record.rendering;
         }
         let hold = Diagnostic {
@@ -205,7 +222,7 @@ impl PageUpdate<'_> {
         Outcome {
             notices,
             listing: Some(self.listing(&page, None)),
-            peoples_text: Some(peoples_text(&Page::default(), &page)),
+            peoples_text: Some(peoples_text(&[], &page)),
             ..Outcome::default()
         }
     }
@@ -217,13 +234,13 @@ impl PageUpdate<'_> {
         }
     }
 
-    fn listing(&self, page: &Page, rendering: Option<&Rendering>) -> Listing {
+    fn listing(&self, page: &Page, rendering: Option<&Rendering<Imprint>>) -> Listing {
         listing_of(self.location.page, page, rendering)
     }
 }
 
 /// What the index shows of a page that people may have edited.
-fn listing_of(path: &RelPath, page: &Page, rendering: Option<&Rendering>) -> Listing {
+fn listing_of(path: &RelPath, page: &Page, rendering: Option<&Rendering<Imprint>>) -> Listing {
     let group = if page.is_deprecated() {
         Group::Deprecated
     } else {
@@ -238,25 +255,25 @@ fn listing_of(path: &RelPath, page: &Page, rendering: Option<&Rendering>) -> Lis
 }
 
 /// The heading of the index under which a page with this rendering stands.
-fn group(rendering: Option<&Rendering>) -> Group {
+fn group(rendering: Option<&Rendering<Imprint>>) -> Group {
     match rendering {
         None => Group::Written,
         Some(rendering) if rendering.orphan => Group::Deprecated,
         Some(rendering) if rendering.kind == Kind::Topic => Group::Topics,
         Some(rendering) => Group::Folder(
             rendering
-                .sections
+                .sources
                 .first()
-                .map(|section| section.source.folder().to_owned())
+                .map(|source| source.path.folder().to_owned())
                 .unwrap_or_default(),
         ),
     }
 }
 
 /// The plain text of the blocks in `page` that people wrote or edited.
-fn peoples_text(rendered: &Page, page: &Page) -> String {
+fn peoples_text(rendered: &[Block], page: &Page) -> String {
     let mut texts = Vec::new();
-    for (origin, block) in origins(&rendered.body, &page.body).iter().zip(&page.body) {
+    for (origin, block) in origins(rendered, &page.body).iter().zip(&page.body) {
         if !origin.is_unedited() {
             texts.push(block.plain());
         }

@@ -1,59 +1,78 @@
 //! Makes the lock's record and the log's entry for a page that was updated.
 
+use std::collections::BTreeSet;
+
 use evidence::Digest;
-use sources::frontmatter::Entry;
+use project::RelPath;
 
 use super::{Operation, Outcome, PageUpdate, Stamped, group};
 use crate::bundle::{
     index::Listing,
     lock::{Record, Rendering},
-    page::{Page, day_of, layers::Layers},
-    verification,
+    merge::OnConflict,
+    page::{Block, Imprint, Role, day_of},
 };
 
 impl PageUpdate<'_> {
-    /// The record, the log entry and the listing for a page that has changed from `base` to `ours`.
-    pub(super) fn record_rendering(
-        &self,
-        base: Option<&Page>,
-        ours: &Stamped,
-        rendering: Rendering,
-    ) -> Outcome {
-        let mut outcome = Outcome::default();
-        if base.is_none_or(|base| differ_in_structure(base, &ours.page)) {
-            let operation = self.operation(&rendering);
-            outcome.operation = Some(operation);
-            outcome.log_entry = Some(self.log_entry(operation, &rendering));
-        } else if base != Some(&ours.page) {
-            outcome.operation = Some(Operation::Wording);
+    /// The record, the log entry and the listing for a page that is now `ours`.
+    pub(super) fn record_rendering(&self, ours: &Stamped, rendering: &Rendering) -> Outcome {
+        let imprints = rendering.imprints();
+        let mut outcome = Outcome {
+            unedited_page: Some(ours.page.clone()),
+            ..Outcome::default()
+        };
+        match self.record {
+            Some(record) if record.rendering == imprints => {}
+            Some(record) if !differ_in_structure(&record.rendering, &imprints) => {
+                outcome.operation = Some(Operation::Wording);
+            }
+            // The page was there, and only its record has been lost.
+            None if self.file.is_some()
+                && !self.is_adopted
+                && self.on_conflict != OnConflict::DropEdit => {}
+            _ => {
+                let operation = self.operation(rendering);
+                outcome.operation = Some(operation);
+                outcome.log_entry = Some(self.log_entry(operation, rendering));
+                outcome.changed_sources = self
+                    .changed_sources_of(rendering)
+                    .map(RelPath::to_owned)
+                    .collect();
+            }
         }
         outcome.listing = Some(Listing {
             page: self.location.page.to_owned(),
             title: rendering.title.clone(),
             description: rendering.description.clone(),
-            group: group(Some(&rendering)),
+            group: group(Some(&imprints)),
         });
-        let front = &ours.page.front;
-        let mut record = Record {
+        outcome.record = Some(Record {
             at: ours.at.clone(),
             adopted: self.is_adopted,
             held: false,
+            yielded_keys: ours.yielded_keys.clone(),
             history: self.history(outcome.log_entry.as_deref()),
-            frontmatter: front.iter().map(|entry| entry.text.clone()).collect(),
-            rendering,
-            wording: Vec::new(),
-            overview: None,
-            verified: None,
-        };
-        if let Some(previous) = self.record {
-            record.wording = previous.wording.clone();
-            record.overview = previous.overview.clone();
-            if ours.page.has_key(verification::KEY) {
-                record.verified = previous.verified;
-            }
-        }
-        outcome.record = Some(record);
+            rendering: imprints,
+            wording: self.record.map_or(Vec::new(), |it| it.wording.clone()),
+            article: self.record.and_then(|record| record.article.clone()),
+            signature: ours.signature.clone(),
+            remains: self.remains(rendering),
+            is_stored_in_first_format: false,
+        });
         outcome
+    }
+
+    /// What the record keeps of a deprecated page: the blocks that were beleg's when it became one.
+    fn remains(&self, rendering: &Rendering) -> Vec<String> {
+        match self.record {
+            _ if !rendering.orphan => Vec::new(),
+            Some(record) if record.rendering.orphan => record.remains.clone(),
+            _ => rendering
+                .blocks()
+                .filter(|block| Block::new(&block.text).imprint.digest == block.imprint.digest)
+                .map(|block| block.to_markdown().into_owned())
+                .collect(),
+        }
     }
 
     /// What the log calls a change in structure that leads to `rendering`.
@@ -62,7 +81,7 @@ impl PageUpdate<'_> {
             return Operation::Orphan;
         }
         let has_further_source = match self.record {
-            Some(record) => rendering.sections.len() > record.rendering.sections.len(),
+            Some(record) => rendering.sources.len() > record.rendering.sources.len(),
             None if self.is_adopted => true,
             None => return Operation::Creation,
         };
@@ -73,13 +92,27 @@ impl PageUpdate<'_> {
         }
     }
 
+    /// The changed sources that the page draws on, or has drawn on until now.
+    fn changed_sources_of<'r>(
+        &'r self,
+        rendering: &'r Rendering,
+    ) -> impl Iterator<Item = &'r RelPath> {
+        let mut sources = BTreeSet::new();
+        if let Some(record) = self.record {
+            sources = record.rendering.source_paths();
+            sources.extend(rendering.source_paths());
+        }
+        let sources = sources.into_iter();
+        sources.filter(|source| self.changed_sources.contains(source))
+    }
+
+    /// The entry names the sources that have changed, or all if the cause lies elsewhere.
     pub(super) fn log_entry(&self, operation: Operation, rendering: &Rendering) -> String {
-        operation.entry(
-            self.location.page,
-            &rendering.title,
-            &rendering.sources(),
-            self.commit,
-        )
+        let mut sources: BTreeSet<_> = self.changed_sources_of(rendering).collect();
+        if sources.is_empty() {
+            sources = rendering.source_paths();
+        }
+        operation.entry(self.location.page, &rendering.title, &sources, self.commit)
     }
 
     /// The record's history with `new_entry` added.
@@ -103,23 +136,16 @@ pub(crate) fn dated(entry: &str, time: &str) -> String {
 }
 
 /// Whether a change gets a log entry. That must not depend on whether a model ran, or which.
-fn differ_in_structure(base: &Page, ours: &Page) -> bool {
-    if base == ours {
-        return false;
-    }
-    structural_keys(base) != structural_keys(ours)
-        || cited_passages(base) != cited_passages(ours)
-        || Layers::of(&base.body).structure != Layers::of(&ours.body).structure
+fn differ_in_structure(old: &Rendering<Imprint>, new: &Rendering<Imprint>) -> bool {
+    (old.kind, old.orphan) != (new.kind, new.orphan)
+        || (&old.title, &old.description) != (&new.title, &new.description)
+        || old.sources != new.sources
+        || !fixed_blocks(old).eq(fixed_blocks(new))
 }
 
-/// The frontmatter without the keys that tell when the page was written and who checked it.
-fn structural_keys(page: &Page) -> Vec<&Entry> {
-    page.front
-        .iter()
-        .filter(|entry| entry.key != "generated" && entry.key != verification::KEY)
-        .collect()
-}
-
-fn cited_passages(page: &Page) -> Vec<Digest> {
-    page.body.iter().filter_map(|block| block.passage).collect()
+fn fixed_blocks(rendering: &Rendering<Imprint>) -> impl Iterator<Item = Digest> {
+    rendering
+        .blocks()
+        .filter(|imprint| imprint.role == Role::Fixed)
+        .map(|imprint| imprint.digest)
 }

@@ -25,8 +25,8 @@ pub(crate) struct Passages {
 }
 
 pub(super) struct PassageText {
-    place: Place,
-    digest: Digest,
+    pub(super) place: Place,
+    pub(super) digest: Digest,
     pub(super) text: String,
 }
 
@@ -52,6 +52,10 @@ impl Passages {
             facts: document.facts_digest(),
             context: format!("{name}; {}", document.facts_line()),
         }
+    }
+
+    pub(super) fn all(&self) -> &[PassageText] {
+        &self.all
     }
 
     /// The passages at exactly this place. Several can share a line or a page.

@@ -161,7 +161,12 @@ impl Bundle {
             Some(record) => record.rendering.orphan,
             None => page.is_deprecated(),
         };
-        let claims = audit::claims(file, page, record.as_ref(), &self.sources);
+        let claims = audit::claims(
+            self.folder.location(file),
+            page,
+            record.as_ref(),
+            &self.sources,
+        );
         for claim in &claims {
             let Some(mut fault) = claim_fault(claim, page, &declared) else {
                 continue;
@@ -179,10 +184,7 @@ impl Bundle {
         if let Some(conflict) = page.conflict_marker() {
             found.push(conflict);
         }
-        let citations = claims
-            .iter()
-            .filter(|claim| claim.block.citation.is_some())
-            .count();
+        let citations = claims.iter().map(|claim| claim.grounds.len()).sum();
         (citations, found)
     }
 
@@ -194,12 +196,12 @@ impl Bundle {
         declared: &okf::Declared,
     ) -> Vec<Diagnostic> {
         let mut found = Vec::new();
-        for section in &record.rendering.sections {
-            if let Some(Some(resource)) = declared.get(&section.id)
+        for cited in &record.rendering.sources {
+            if let Some(Some(resource)) = declared.get(&cited.id)
                 && let Some(Ok(source)) = self.sources.get(&file.folder().join(resource))
-                && source.facts != section.facts
+                && source.facts != cited.facts
             {
-                let source = &section.source;
+                let source = &cited.path;
                 let message = format!("the date, status or other facts of {source} have changed");
                 found.push(
                     Diagnostic::error("stale-citation", message).with_hint("run `beleg compile`"),
@@ -219,16 +221,15 @@ fn claim_fault(
     if let Some(fault) = &claim.fault {
         return Some(describe(claim.standing, fault));
     }
-    let citation = claim.block.citation.as_ref()?;
-    let resource = declared.get(&citation.id).and_then(Option::as_deref);
-    if resource == Some(citation.resource().as_str()) || !page.is_generated() {
-        return None;
+    for citation in &claim.block.citations {
+        let Some(id) = &citation.id else { continue };
+        let resource = declared.get(id).and_then(Option::as_deref);
+        if resource != Some(citation.resource().as_str()) && page.is_generated() {
+            let fault = format!("`sources` has no entry `{id}` for the cited file");
+            return Some(describe(Standing::Broken, &fault));
+        }
     }
-    let fault = format!(
-        "`sources` has no entry `{}` for the cited file",
-        citation.id
-    );
-    Some(describe(Standing::Broken, &fault))
+    None
 }
 
 fn describe(standing: Standing, fault: &str) -> Diagnostic {

@@ -146,7 +146,8 @@ pub(super) fn broken_links(
     let mut seen: BTreeSet<_> = page
         .body
         .iter()
-        .filter_map(|block| Some(block.citation.as_ref()?.resource()))
+        .flat_map(|block| &block.citations)
+        .map(|citation| citation.resource())
         .collect();
     let mut found = Vec::new();
     // `line` is the line at the offset `counted`, so that the text is counted through only once.

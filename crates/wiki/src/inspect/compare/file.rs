@@ -83,7 +83,7 @@ fn compare_pages(a: &Page, b: &Page) -> Vec<Mismatch> {
     found
 }
 
-fn compare_bodies(a: &Layers<'_>, b: &Layers<'_>) -> Vec<Mismatch> {
+fn compare_bodies(a: &Layers, b: &Layers) -> Vec<Mismatch> {
     let mut found = one_sided("text", &a.structure, &b.structure);
     if a.citations != b.citations {
         // The structure holds the citations too, as `[^id] [place](…)`, and each is named once.
@@ -95,7 +95,7 @@ fn compare_bodies(a: &Layers<'_>, b: &Layers<'_>) -> Vec<Mismatch> {
     for (index, (in_a, in_b)) in a.wording.iter().zip(&b.wording).enumerate() {
         if in_a != in_b {
             let subject = match index {
-                0 => "the overview",
+                0 => "the article or overview",
                 _ => &a.citations[index - 1],
             };
             let message = format!("other wording for {subject}");

@@ -35,14 +35,20 @@ pub(super) fn model_doubts(
         let message = "the page cites nothing that a model could check it against";
         return Ok(vec![Diagnostic::error("nothing-to-verify", message)]);
     }
-    let mut shown = Vec::new();
+    let mut shown: Vec<ShownClaim> = Vec::new();
     for claim in claims {
+        // A formatter can put several sentences on one line.
+        let on_same_line = shown
+            .iter()
+            .rev()
+            .take_while(|it| it.line == claim.block.line);
+        let suffix = "+".repeat(on_same_line.count());
         // The audit has found each quotation in its passage already.
         if claim.author != Author::Source
             && let Some(passage) = &claim.passage
         {
             shown.push(ShownClaim {
-                id: format!("c{}", claim.block.line),
+                id: format!("c{}{suffix}", claim.block.line),
                 text: claim.block.with_strikes(),
                 evidence: passage.clone(),
                 context: claim.context.clone(),

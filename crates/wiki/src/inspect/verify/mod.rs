@@ -120,7 +120,7 @@ fn doubts(
     verifier: &Verifier<'_>,
 ) -> Result<Vec<Diagnostic>> {
     let sources = audit::read_sources(project, folder, path, page);
-    let claims = audit::claims(path, page, record, &sources);
+    let claims = audit::claims(folder.location(path), page, record, &sources);
     let mut doubts = Vec::new();
     for claim in &claims {
         if matches!(claim.standing, Standing::Stale | Standing::Broken) {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use evidence::Digest;
 use project::RelPath;
 
 use crate::bundle::page::{self, escape, markers};
@@ -9,6 +10,10 @@ use crate::bundle::page::{self, escape, markers};
 /// A paragraph, a heading, a list item, a table or a listing.
 #[derive(Clone, Debug)]
 pub struct Block(pub(super) page::Block);
+
+/// See [`Block::key`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockKey(u32, Digest);
 
 impl Block {
     /// A heading of the index.
@@ -28,9 +33,9 @@ impl Block {
         markdown
     }
 
-    /// The block's first line in its file. No two blocks of a page share it.
-    pub fn line(&self) -> u32 {
-        self.0.line
+    /// What tells the block from the others of its page, and sorts it by its line.
+    pub fn key(&self) -> BlockKey {
+        BlockKey(self.0.line, self.0.imprint.digest)
     }
 
     /// The Markdown without the citation.
@@ -63,19 +68,29 @@ impl Block {
         markers::opens_source_section(&self.0.text)
     }
 
-    /// Whether the block is the heading above passages that a topic gathered from another page.
-    pub fn opens_gathered_section(&self) -> bool {
-        self.0.text.starts_with(markers::GATHERED_SOURCE_HEADING)
+    /// Whether the block is the heading above the list of the sources that a page gathers from.
+    pub fn opens_source_list(&self) -> bool {
+        self.0.text == markers::SOURCES_HEADING
     }
 
-    /// Whether the block is the note that a page has only quotations.
-    pub fn is_digest_notice(&self) -> bool {
-        self.0.text == markers::DIGEST_NOTICE
+    /// Whether the block is the note that says whose words the page has.
+    pub fn is_authorship_notice(&self) -> bool {
+        [markers::DIGEST_NOTICE, markers::MODEL_NOTICE].contains(&self.0.text.as_str())
+    }
+
+    /// Whether the block belongs to the paragraph, list or table that `before` is a part of.
+    pub fn continues(&self, before: &Self) -> bool {
+        self.0.continues(&before.0)
     }
 
     /// Whether the block is an item of a list.
     pub fn is_list_item(&self) -> bool {
         self.0.is_list_item()
+    }
+
+    /// Whether the block is a table, or a part of one.
+    pub fn is_table(&self) -> bool {
+        self.0.is_table()
     }
 
     /// Whether the block is a block quote.
@@ -90,7 +105,7 @@ impl Block {
 
     /// The target of the first link in a list's item.
     pub fn item_link(&self) -> Option<String> {
-        self.0.anchor()
+        self.0.item_link().map(str::to_owned)
     }
 
     /// Splits an entry of the index into the Markdown of its link and that of its description.

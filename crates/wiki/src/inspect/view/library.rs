@@ -10,6 +10,7 @@ use sources::document::Document;
 use super::{
     Block, Page,
     page::{Evidence, StoredPage},
+    status::ChangedSources,
 };
 use crate::{
     bundle::{
@@ -111,9 +112,9 @@ impl<'a> Wiki<'a> {
             let Some(record) = page.live_record() else {
                 continue;
             };
-            for section in &record.rendering.sections {
-                if !section.gathered {
-                    homes.insert(section.source.clone(), number);
+            for source in &record.rendering.sources {
+                if !source.gathered {
+                    homes.entry(source.path.clone()).or_insert(number);
                 }
             }
         }
@@ -239,12 +240,8 @@ impl<'a> Wiki<'a> {
             };
             evidence.sources.insert(source, passages);
         }
-        for record in pages.iter().filter_map(StoredPage::live_record) {
-            for worded in &record.wording {
-                let quotes = evidence.model_quotes.entry(worded.passage).or_default();
-                quotes.extend(worded.claims.iter().flat_map(|claim| claim.quotes.clone()));
-            }
-        }
+        let records = pages.iter().filter_map(StoredPage::live_record);
+        evidence.changed_sources = ChangedSources::find(records, &evidence.documents);
         Ok(evidence)
     }
 

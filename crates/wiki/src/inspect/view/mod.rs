@@ -9,7 +9,7 @@ mod page;
 mod status;
 
 pub use self::{
-    block::Block,
+    block::{Block, BlockKey},
     library::{Library, Wiki},
     page::{Citation, Claim, HistoryEntry, Page},
     status::{Check, Status},

@@ -1,20 +1,17 @@
 //! One page with its checked claims.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{collections::BTreeMap, ops::Range};
 
 use evidence::{Digest, Place};
-use project::RelPathBuf;
+use project::{RelPath, RelPathBuf};
 use sources::document::Document;
 
-use super::{Author, Block, Standing, Status};
+use super::{Author, Block, Standing, Status, status::ChangedSources};
 use crate::{
     bundle::{
         Folder,
-        lock::{Record, Rendered},
-        page::{self, day_of},
+        lock::Record,
+        page::{self, Role, day_of},
     },
     inspect::audit::{self, AuditedClaim, Sources},
 };
@@ -40,7 +37,7 @@ pub struct Page {
     pub blocks: Vec<Block>,
     /// The indices of the blocks that list related pages, unless people have changed that list.
     pub related_blocks: Range<usize>,
-    /// The cited blocks, the overview and people's notes, in order.
+    /// The cited blocks and people's notes, in order.
     pub claims: Vec<Claim>,
     /// How far the page can be trusted.
     pub status: Status,
@@ -59,27 +56,27 @@ pub struct Claim {
     pub standing: Standing,
     /// What is wrong with it, if anything is.
     pub fault: Option<String>,
-    /// What it cites. An overview and a person's note cite nothing.
-    pub citation: Option<Citation>,
-    /// The digest of the passage that it was compiled from.
-    pub passage: Option<Digest>,
+    /// What it cites. A person's note may cite nothing.
+    pub citations: Vec<Citation>,
+    /// Whether it belongs to the article or the excerpts that open the page.
+    pub is_in_opening: bool,
     /// Whether the text that it rests on was found.
     pub has_evidence: bool,
-    /// The words of the passage that it quotes, or that a model gave in support.
-    pub quotes: Vec<String>,
-    /// For an overview, the passages whose claims it sums up.
-    pub draws_on: BTreeSet<Digest>,
 }
 
-/// The place in a source that a claim cites.
+/// A place in a source that a claim cites.
 #[derive(Debug)]
 pub struct Citation {
-    /// The id of the source's footnote on this page.
-    pub footnote: String,
+    /// The id of the source's footnote on this page, if it has one.
+    pub footnote: Option<String>,
     /// The source's path from the project's root.
     pub source: RelPathBuf,
     /// The lines, page or paragraphs, if the link names any.
     pub place: Option<Place>,
+    /// The digest of the passage that the claim was compiled from.
+    pub passage: Option<Digest>,
+    /// The words of the passage that the claim quotes, or that a model gave in support.
+    pub quotes: Vec<String>,
 }
 
 /// One of the log's entries about a page.
@@ -113,17 +110,17 @@ pub(super) struct Evidence {
     pub(super) sources: Sources,
     /// The readable sources, by their path from the project's root.
     pub(super) documents: BTreeMap<RelPathBuf, Document>,
-    /// What a model quoted from each passage. Only the passage's home page records that.
-    pub(super) model_quotes: BTreeMap<Digest, Vec<String>>,
+    /// Those with a new date or status, or with a passage that no page cites.
+    pub(super) changed_sources: ChangedSources,
 }
 
 impl Page {
     pub(super) fn new(stored: StoredPage, folder: &Folder, evidence: &Evidence) -> Self {
         let StoredPage { path, page, record } = &stored;
         let record = record.as_ref();
-        let claims: Vec<_> = audit::claims(path, page, record, &evidence.sources)
+        let claims: Vec<_> = audit::claims(folder.location(path), page, record, &evidence.sources)
             .into_iter()
-            .map(|claim| Claim::new(claim, &stored, folder, evidence))
+            .map(|claim| Claim::new(claim, path, folder))
             .collect();
         let description = page.field("description");
         let history = record
@@ -146,7 +143,7 @@ impl Page {
                 .map(|time| day_of(time).to_owned()),
             is_compiled: record.is_some(),
             related_blocks: record.map_or(0..0, |record| related_blocks(&page.body, record)),
-            status: Status::new(page, record, &claims, &evidence.documents),
+            status: Status::new(page, record, &claims, &evidence.changed_sources),
             claims,
             history,
             path: stored.path,
@@ -156,55 +153,29 @@ impl Page {
 }
 
 impl Claim {
-    fn new(
-        audited: AuditedClaim<'_>,
-        stored: &StoredPage,
-        folder: &Folder,
-        evidence: &Evidence,
-    ) -> Self {
+    fn new(audited: AuditedClaim<'_>, path: &RelPath, folder: &Folder) -> Self {
         let block = audited.block;
-        let citation = block.citation.as_ref().map(|citation| Citation {
-            footnote: citation.id.clone(),
-            source: folder.name_of(&citation.source(&stored.path)),
-            place: citation.place(),
+        let citations = audited.grounds.into_iter().map(|ground| Citation {
+            footnote: ground.citation.id.clone(),
+            source: folder.name_of(&ground.citation.source(path)),
+            place: ground.citation.place(),
+            passage: ground.digest,
+            quotes: if block.is_quotation() {
+                block.quoted_lines()
+            } else {
+                ground.quotes
+            },
         });
-        let quotes = match (audited.author, audited.digest) {
-            (Author::Model, Some(passage)) => evidence
-                .model_quotes
-                .get(&passage)
-                .cloned()
-                .unwrap_or_default(),
-            (Author::Source | Author::Person, _) if block.is_quotation() => block.quoted_lines(),
-            _ => Vec::new(),
-        };
-        let draws_on = match &stored.record {
-            Some(record) if citation.is_none() => passages_of_overview(block, record),
-            _ => BTreeSet::new(),
-        };
         Self {
             block: Block(block.clone()),
             author: audited.author,
             standing: audited.standing,
             fault: audited.fault,
-            citation,
-            passage: audited.digest,
+            citations: citations.collect(),
+            is_in_opening: audited.role.is_some_and(Role::is_transient),
             has_evidence: audited.passage.is_some(),
-            quotes,
-            draws_on,
         }
     }
-}
-
-fn passages_of_overview(block: &page::Block, record: &Record) -> BTreeSet<Digest> {
-    let mut passages = BTreeSet::new();
-    for rendered in &record.rendering.opening {
-        if let Rendered::Overview { draws_on, text } = rendered
-            && page::Block::new(text).gist() == block.gist()
-        {
-            passages.extend(draws_on);
-        }
-    }
-    passages
 }
 
 /// Finds the list of related pages right before the footnotes, if it is as beleg wrote it.
@@ -215,8 +186,8 @@ fn related_blocks(body: &[page::Block], record: &Record) -> Range<usize> {
         .rposition(|block| block.defined_footnote().is_none())
         .map_or(0, |last| last + 1);
     let start = end.saturating_sub(related.len());
-    let texts = body[start..end].iter().map(|block| block.text.as_str());
-    if texts.eq(related.iter().map(Rendered::text)) {
+    let digests = body[start..end].iter().map(|block| block.imprint.digest);
+    if digests.eq(related.iter().map(|imprint| imprint.digest)) {
         start..end
     } else {
         0..0

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use evidence::Digest;
 use project::RelPathBuf;
 use sources::{document::Document, frontmatter};
 
 use super::{Claim, Standing};
 use crate::bundle::{
-    lock::{Record, Rendered, SourceSection},
+    lock::{CitedSource, Record},
     page::{Page, day_of},
     verification,
 };
@@ -51,19 +52,13 @@ impl Status {
         page: &Page,
         record: Option<&Record>,
         claims: &[Claim],
-        documents: &BTreeMap<RelPathBuf, Document>,
+        changed: &ChangedSources,
     ) -> Self {
         let lifecycle = page.field("status");
         let is_deprecated = page.is_deprecated();
         let has = |standing| claims.iter().any(|claim| claim.standing == standing);
-        let has_changed_source = record
-            .iter()
-            .flat_map(|record| &record.rendering.sections)
-            .any(|section| {
-                documents
-                    .get(&section.source)
-                    .is_some_and(|document| has_changed(section, document))
-            });
+        let mut sources = record.iter().flat_map(|record| &record.rendering.sources);
+        let has_changed_source = sources.any(|source| changed.affects(source));
         let generator = match page.value("generated")["by"].as_str() {
             Some(by) if !page.is_generated() && !verification::is_person(by) => Some(by.to_owned()),
             _ => None,
@@ -101,20 +96,41 @@ fn checks(page: &Page) -> Vec<Check> {
     checks
 }
 
-/// Finds the changes that no citation shows: a new passage, or a new date or status.
-fn has_changed(section: &SourceSection, document: &Document) -> bool {
-    if document.facts_digest() != section.facts {
-        return true;
+/// The changes that no citation shows: a new passage, or a new date or status.
+#[derive(Default)]
+pub(super) struct ChangedSources {
+    /// The digest of each source's facts today.
+    facts: BTreeMap<RelPathBuf, Digest>,
+    with_new_passages: BTreeSet<RelPathBuf>,
+}
+
+impl ChangedSources {
+    /// `records` are those of all live pages, since a long source is spread over several.
+    pub(super) fn find<'a>(
+        records: impl Iterator<Item = &'a Record>,
+        documents: &BTreeMap<RelPathBuf, Document>,
+    ) -> Self {
+        let mut cited = BTreeSet::new();
+        for section in records.flat_map(|record| &record.rendering.sections) {
+            let passages = section.blocks.iter().flat_map(|block| &block.passages);
+            cited.extend(passages.map(|passage| (&section.source, *passage)));
+        }
+        let mut changed = Self::default();
+        for (path, document) in documents {
+            changed.facts.insert(path.clone(), document.facts_digest());
+            if document
+                .passages()
+                .any(|(_, it)| !cited.contains(&(path, it.digest)))
+            {
+                changed.with_new_passages.insert(path.clone());
+            }
+        }
+        changed
     }
-    if section.gathered {
-        return false;
+
+    fn affects(&self, source: &CitedSource) -> bool {
+        let facts = self.facts.get(&source.path);
+        facts.is_some_and(|facts| *facts != source.facts)
+            || (!source.gathered && self.with_new_passages.contains(&source.path))
     }
-    let cited: BTreeSet<_> = section
-        .blocks
-        .iter()
-        .filter_map(Rendered::passage)
-        .collect();
-    document
-        .passages()
-        .any(|(_, passage)| !cited.contains(&passage.digest))
 }

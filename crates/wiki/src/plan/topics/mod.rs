@@ -12,6 +12,7 @@ mod phrases;
 mod roles;
 mod share;
 mod subject;
+mod term_links;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -21,5 +22,6 @@ pub(crate) use self::{
     gather::{Extract, Gathered, Pick, Topic, gather},
     mentions::sources_using,
     phrases::phrase_key,
+    term_links::PageNames,
     terms::{Term, Terms},
 };

@@ -1,0 +1,222 @@
+//! What the lock remembers of a block in place of its text.
+//!
+//! An imprint ignores line numbers and formatting, so neither a shifted source nor a formatter
+//! changes the lock. Imprints are stored, so the way in which they are computed must never change.
+
+use std::{fmt, str::FromStr};
+
+use evidence::{Digest, normalize};
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use serde::{Deserialize, Serialize, de::IntoDeserializer};
+
+use super::place_link;
+
+/// Stands in a stored imprint for an anchor that the block lacks.
+const NO_ANCHOR: &str = "-";
+
+/// Stands before the shape of a block that follows the one before it without a blank line.
+const TIGHT: &str = "+";
+
+/// The kind of Markdown that a block is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Shape {
+    /// A heading of the second level.
+    Section,
+    /// Any other heading.
+    Heading,
+    Code,
+    Item,
+    /// A table, or a part of one.
+    Row,
+    Text,
+}
+
+/// Why beleg wrote a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    /// It claims nothing, and is the same whichever model runs.
+    Fixed,
+    /// It claims nothing, and comes and goes with the wording, as a notice or an article's heading.
+    Frame,
+    /// It is a passage's claim, in the source's words.
+    Quote,
+    /// It is a passage's claim, in a model's words.
+    Claim,
+    /// It is a source's words at the top of a page that has no article.
+    Excerpt,
+    /// It is a model's sentence in an article or an overview.
+    Sentence,
+}
+
+impl Role {
+    /// Whether it stands for a passage in the section of its source.
+    pub(crate) fn is_claim(self) -> bool {
+        matches!(self, Self::Quote | Self::Claim)
+    }
+
+    /// Whether such a block can leave a page although no source has changed.
+    pub(crate) fn is_transient(self) -> bool {
+        matches!(self, Self::Frame | Self::Excerpt | Self::Sentence)
+    }
+}
+
+/// A block without its text. It is stored as one line: digest, role, shape, anchor and passages.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Imprint {
+    /// Two blocks with the same digest say the same.
+    pub(crate) digest: Digest,
+    pub(crate) role: Role,
+    pub(crate) shape: Shape,
+    /// Whether no blank line stands before the block.
+    pub(crate) is_tight: bool,
+    /// A short digest of the files that the block cites, or else of a list entry's first link. It
+    /// stays the same when the block's words change.
+    pub(crate) anchor: Option<String>,
+    /// The passage behind each of the block's citations.
+    pub(crate) passages: Vec<Digest>,
+}
+
+/// The digest of what `markdown` says and links to, however it is wrapped, escaped or emphasised.
+pub(super) fn digest_of(markdown: &str, shape: Shape) -> Digest {
+    let without_places;
+    let markdown = if shape == Shape::Code {
+        markdown
+    } else {
+        without_places = place_link::without_places(markdown);
+        &without_places
+    };
+    let mut gist = String::with_capacity(markdown.len());
+    let options = Options::ENABLE_OLD_FOOTNOTES | Options::ENABLE_TABLES;
+    for event in Parser::new_ext(markdown, options) {
+        match event {
+            Event::Text(text)
+            | Event::Code(text)
+            | Event::Html(text)
+            | Event::InlineHtml(text)
+            | Event::FootnoteReference(text)
+            | Event::Start(
+                Tag::FootnoteDefinition(text)
+                | Tag::Link { dest_url: text, .. }
+                | Tag::Image { dest_url: text, .. },
+            ) => gist.push_str(&text),
+            Event::Start(Tag::Heading { level, .. }) => gist.push_str(&level.to_string()),
+            Event::Rule => gist.push('-'),
+            _ => {}
+        }
+    }
+    match shape {
+        // The parser shows nothing of a link's definition.
+        _ if gist.is_empty() => Digest::of(markdown),
+        Shape::Code => Digest::of(gist),
+        _ => Digest::of(normalize::without_whitespace(&gist)),
+    }
+}
+
+impl fmt::Display for Imprint {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} ", self.digest)?;
+        self.role.serialize(&mut *out)?;
+        write!(out, " {}", if self.is_tight { TIGHT } else { "" })?;
+        self.shape.serialize(&mut *out)?;
+        if self.anchor.is_some() || !self.passages.is_empty() {
+            write!(out, " {}", self.anchor.as_deref().unwrap_or(NO_ANCHOR))?;
+        }
+        for passage in &self.passages {
+            write!(out, " {passage}")?;
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Imprint {
+    type Err = serde::de::value::Error;
+
+    fn from_str(line: &str) -> Result<Self, Self::Err> {
+        let mut fields = line.split(' ');
+        let digest = read_field(fields.next().unwrap_or_default())?;
+        let role = read_field(fields.next().unwrap_or_default())?;
+        let shape = fields.next().unwrap_or_default();
+        let anchor = fields.next().filter(|anchor| *anchor != NO_ANCHOR);
+        Ok(Self {
+            digest,
+            role,
+            shape: read_field(shape.trim_start_matches(TIGHT))?,
+            is_tight: shape.starts_with(TIGHT),
+            anchor: anchor.map(str::to_owned),
+            passages: fields.map(read_field).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+fn read_field<'a, T: Deserialize<'a>>(field: &'a str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(field.into_deserializer())
+}
+
+impl From<Imprint> for String {
+    fn from(imprint: Imprint) -> Self {
+        imprint.to_string()
+    }
+}
+
+impl TryFrom<String> for Imprint {
+    type Error = serde::de::value::Error;
+
+    fn try_from(line: String) -> Result<Self, Self::Error> {
+        line.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::page::Block;
+
+    fn digest(markdown: &str) -> Digest {
+        Block::new(markdown).imprint.digest
+    }
+
+    #[test]
+    fn formatting_and_line_numbers_do_not_count() {
+        for (written, changed) in [
+            ("> One two.", "> One\n> two."),
+            ("*A notice.*", "_A notice._"),
+            ("* a\\_b", "- a_b"),
+            ("> 1. a\n> 2. b", "> 1. a\n> 1. b"),
+            ("| a | b |\n|---|---|", "| a   | b   |\n| --- | --- |"),
+            ("***", "______"),
+            ("A.[^s] [L1](s.md#L1)", "A.[^s] [L3-4](s.md#L3-L4)"),
+            ("- S: [L1](s.md#L1)", "- S: [L3-4](s.md#L3-L4)"),
+        ] {
+            assert_eq!(digest(written), digest(changed), "{changed}");
+        }
+    }
+
+    #[test]
+    fn words_signs_and_targets_count() {
+        for (written, changed) in [
+            ("a + b", "a - b"),
+            ("It is 5.", "It is 6."),
+            ("`*p`", "`p`"),
+            ("[a](a.md)", "[a](b.md)"),
+            ("## A", "### A"),
+            ("[^a]: A", "[^a]: B"),
+            ("[a]: https://a", "[a]: https://b"),
+            ("```\n a\n```", "```\na\n```"),
+        ] {
+            assert_ne!(digest(written), digest(changed), "{changed}");
+        }
+    }
+
+    #[test]
+    fn the_stored_line_never_changes() {
+        let block = Block::new("Cats purr.[^s] [L1](s.md#L1)")
+            .claiming(Role::Sentence, vec![Digest::of("passage")])
+            .tight();
+        let line = "LINE";
+        assert_eq!(block.imprint.to_string(), line);
+        assert_eq!(line.parse::<Imprint>().unwrap(), block.imprint);
+    }
+}

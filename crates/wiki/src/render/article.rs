@@ -1,0 +1,162 @@
+//! Writes a model's article or overview, with today's citations on each sentence that still holds.
+//!
+//! Each sentence has a line of its own. Markdown joins those of a paragraph, and git and people's
+//! edits can tell them apart.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use evidence::{Content, Style, Text, TextBuilder, normalize::without_whitespace, with_code_spans};
+use project::link;
+
+use super::{PageWriter, table_head};
+use crate::{
+    bundle::{
+        lock::{Article, Part, PartKind, Sentence},
+        page::{
+            Block, Role, escape,
+            markers::{CHANGE_MARK, CODE_LABEL},
+        },
+    },
+    wording::{Cited, Grounding},
+};
+
+impl PageWriter<'_> {
+    /// The article's blocks. There are none if no sentence of it holds any more.
+    pub(super) fn article(&self, article: &Article) -> Vec<Block> {
+        let mut writer = ArticleWriter {
+            page: self,
+            linked: BTreeSet::new(),
+            blocks: Vec::new(),
+        };
+        for section in &article.sections {
+            let start = writer.blocks.len();
+            for part in &section.parts {
+                writer.part(part, start);
+            }
+            if writer.blocks.len() > start && !section.heading.is_empty() {
+                let heading = escape::heading(2, &styled(&section.heading));
+                writer.blocks.insert(start, Block::new(heading));
+            }
+        }
+        writer.blocks
+    }
+}
+
+struct ArticleWriter<'a> {
+    page: &'a PageWriter<'a>,
+    /// The pages that have been linked already. One link to each is enough.
+    linked: BTreeSet<usize>,
+    blocks: Vec<Block>,
+}
+
+impl ArticleWriter<'_> {
+    /// Writes a part of the section whose first block has the index `section_start`.
+    fn part(&mut self, part: &Part, section_start: usize) {
+        let start = self.blocks.len();
+        for sentence in &part.sentences {
+            let Some(grounding) = self.page.wording.ground(sentence, self.page.page) else {
+                continue;
+            };
+            let passages = grounding.passages();
+            let mut cells = self.cells(sentence, &grounding);
+            let block = match part.kind {
+                PartKind::Code => return self.listing(sentence, passages[0], section_start),
+                PartKind::Table => {
+                    cells.iter_mut().for_each(|it| *it = it.replace('|', "\\|"));
+                    self.page.cited_row(&cells, &passages, Role::Sentence)
+                }
+                PartKind::List => self.sentence("- ", &cells, &passages),
+                PartKind::Paragraph | PartKind::Conflict if self.blocks.len() > start => {
+                    self.sentence("", &cells, &passages).tight()
+                }
+                PartKind::Paragraph | PartKind::Conflict => self.sentence("", &cells, &passages),
+            };
+            self.blocks.push(block);
+        }
+        if part.kind == PartKind::Table && self.blocks.len() > start {
+            let heads = part.columns.iter().map(|it| styled(it).replace('|', "\\|"));
+            self.blocks
+                .insert(start, table_head(&Vec::from_iter(heads)));
+        }
+    }
+
+    fn sentence(&self, bullet: &str, cells: &[String], passages: &[Cited<'_>]) -> Block {
+        let text = format!("{bullet}{}", escape::at_line_start(cells.join(" ")));
+        self.page.cited_block(&text, passages, "", Role::Sentence)
+    }
+
+    /// The Markdown of the sentence's cells, with links and with its mark if it has one.
+    fn cells(&mut self, sentence: &Sentence, grounding: &Grounding<'_>) -> Vec<String> {
+        let source = grounding.of_quotes[0].source;
+        let mut cells = Vec::new();
+        for cell in sentence.cells() {
+            let text = self.with_links(&with_code_spans(cell), source);
+            cells.push(escape::with_links(&text, |target| Some(target.to_owned())));
+        }
+        if grounding.is_changed
+            && let Some(last) = cells.last_mut()
+        {
+            last.push_str(CHANGE_MARK);
+        }
+        cells
+    }
+
+    /// `text`, which is in the language of `source`, with links on the names of other pages.
+    fn with_links(&mut self, text: &Text, source: usize) -> Text {
+        let PageWriter { plan, location, .. } = *self.page;
+        let language = plan.sources[source].document.language;
+        let mut marks: Vec<_> = text.code().map(|it| (it.clone(), Style::Code)).collect();
+        for (name, page) in self.page.renderer.page_names().find(text.plain(), language) {
+            let path = &plan.pages[page].path;
+            let overlaps = |code: &Range<usize>| code.start < name.end && name.start < code.end;
+            if *path != location.page && !text.code().any(overlaps) && self.linked.insert(page) {
+                let target = link::from_path(&location.path_to_page(path));
+                marks.push((name, Style::Link(target)));
+            }
+        }
+        marks.sort_by_key(|(range, _)| range.start);
+        let mut linked = TextBuilder::default();
+        let mut written = 0;
+        for (range, style) in marks {
+            linked.push(&text.plain()[written..range.start], 1);
+            linked.open(style.clone());
+            linked.push(&text.plain()[range.clone()], 1);
+            linked.close(&style);
+            written = range.end;
+        }
+        linked.push(&text.plain()[written..], 1);
+        linked.finish()
+    }
+
+    /// Copies the listing that `sentence` quotes. It gets a citation of its own, unless the block
+    /// before it in its section has that one.
+    fn listing(&mut self, sentence: &Sentence, cited: Cited<'_>, section_start: usize) {
+        let quote = &sentence.support[0].quote;
+        // A passage counts as unchanged if only its spacing is.
+        let is_quoted = |text: &str| without_whitespace(text) == without_whitespace(quote);
+        let listing = cited
+            .passage
+            .blocks
+            .iter()
+            .find_map(|it| match &it.content {
+                Content::Code { language, text } if is_quoted(text) => Some((language, text)),
+                _ => None,
+            });
+        let Some((language, text)) = listing else {
+            return;
+        };
+        let before = self.blocks[section_start..].last();
+        if !before.is_some_and(|it| it.imprint.passages.contains(&cited.passage.digest)) {
+            let label = format!("{CODE_LABEL}:");
+            let block = self.page.cited_block(&label, &[cited], "", Role::Excerpt);
+            self.blocks.push(block);
+        }
+        self.blocks
+            .push(Block::new(escape::code_block(language, text)));
+    }
+}
+
+/// A model's words as Markdown.
+fn styled(words: &str) -> String {
+    escape::styled(&with_code_spans(words))
+}

@@ -1,0 +1,59 @@
+//! Tells a reader whose words a page has, and where they should be read with care.
+
+use super::PageWriter;
+use crate::{
+    bundle::{
+        lock::Article,
+        page::{
+            Block,
+            markers::{CONFLICT_POINTER, DIGEST_NOTICE, MODEL_NOTICE, OUTDATED_NOTICE},
+        },
+    },
+    wording::Wear,
+};
+
+impl PageWriter<'_> {
+    /// The notices that depend on the wording. `is_worded` says whether a model has a part in it.
+    pub(super) fn notices(&self, is_worded: bool) -> Vec<Block> {
+        let authorship = if is_worded {
+            MODEL_NOTICE
+        } else {
+            DIGEST_NOTICE
+        };
+        let mut notices = vec![authorship.to_owned()];
+        let article = self.wording.article(&self.page.path);
+        let sentences = article.into_iter().flat_map(Article::sentences);
+        notices.extend(outdated_notice(self.wording.wear_of(sentences, self.page)));
+        for dispute in self.wording.disputes_of(self.page) {
+            // On the article's own page, the conflict stands a few lines further down.
+            if self.plan.pages[dispute.page].path != self.page.path {
+                notices.push(format!(
+                    "{CONFLICT_POINTER} {} tells how this differs from {}.",
+                    self.link_to(dispute.page),
+                    self.source_name(dispute.other_source)
+                ));
+            }
+        }
+        notices.into_iter().map(Block::new).collect()
+    }
+}
+
+fn outdated_notice(wear: Wear) -> Option<String> {
+    let sentences = |count: usize| match count {
+        1 => "1 sentence is".to_owned(),
+        _ => format!("{count} sentences are"),
+    };
+    let effect = match (wear.marked, wear.dropped) {
+        (0, 0) => return None,
+        (marked, 0) => format!("{} marked", sentences(marked)),
+        (0, dropped) => format!("{} left out", sentences(dropped)),
+        (marked, dropped) => format!(
+            "{} marked and {} left out",
+            sentences(marked),
+            sentences(dropped)
+        ),
+    };
+    Some(format!(
+        "{OUTDATED_NOTICE} sources have changed since this was written, so {effect}."
+    ))
+}

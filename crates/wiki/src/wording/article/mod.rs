@@ -1,0 +1,312 @@
+//! Asks a model for a page's article, or for the sections of it that a change has affected.
+//!
+//! An answer with faults is treated like a change: what has passed stays, and only the sections
+//! with faults are asked for again, with the passages that they name.
+
+mod answer;
+mod check;
+mod material;
+mod request;
+
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use evidence::estimate_tokens;
+use model::{Fault, Message, Schema, Task};
+use project::RelPathBuf;
+
+use self::{
+    answer::Answer,
+    check::{CheckedSection, SectionChecker},
+    material::Material,
+    request::Draft,
+};
+use super::{Table, Tally, heading, session::ShowsSources, table::Wear};
+use crate::bundle::lock::{Article, Form, PartKind, Section, Wording};
+
+/// How many bytes of passages a request shows in each pass. The later passes are for a model whose
+/// context is too small for all that a page gathers.
+pub(super) const REQUEST_BYTES: [usize; 3] = [usize::MAX, 12_000, 4_000];
+
+/// The room for an answer is this much for a model's reasoning, and as much as its passages take.
+const BASE_OUTPUT_TOKENS: u64 = 2000;
+
+/// How many faults of an answer the next request names.
+const MAX_FAULTS: usize = 12;
+
+static SCHEMA: LazyLock<Schema<Answer>> = LazyLock::new(Schema::default);
+
+/// One request for the article of one page.
+pub(super) struct ArticleTask<'a> {
+    /// The index of the page.
+    pub(super) index: usize,
+    material: Material<'a>,
+    model: &'a str,
+    /// How often the page has been asked for before.
+    round: u32,
+    draft: Draft,
+    pub(super) tally: Tally,
+}
+
+impl<'a> ArticleTask<'a> {
+    /// A task that writes the page's article anew, or else revises the one that it has.
+    pub(super) fn new(table: &'a Table<'a>, index: usize, model: &'a str, is_anew: bool) -> Self {
+        let page = &table.plan.pages[index];
+        let stored = table.article(&page.path);
+        let revised = stored.filter(|article| !is_anew && article.form == Form::Article);
+        let material = Material::new(table, page, revised.map_or(&[], |it| &it.sections));
+        let mut draft = revised.map_or_else(Draft::default, |it| revision(&material, it));
+        if draft
+            .sections
+            .iter()
+            .all(|section| section.parts.is_empty())
+        {
+            draft = Draft {
+                shown: (0..page.gathered.picks.len()).collect(),
+                ..Draft::default()
+            };
+        }
+        Self {
+            index,
+            material,
+            model,
+            round: stored.map_or(0, |article| article.rounds),
+            draft,
+            tally: Tally::default(),
+        }
+    }
+
+    /// Leaves out the last passages until the rest has at most `max_bytes`, but never the first.
+    pub(super) fn shorten(&mut self, max_bytes: usize) {
+        while self.draft.shown.len() > 1 && self.shown_bytes() > max_bytes {
+            self.draft.shown.pop_last();
+        }
+    }
+
+    /// Whether a model is needed. It is not if sentences have only to be taken out.
+    pub(super) fn needs_model(&self) -> bool {
+        !self.draft.shown.is_empty()
+    }
+
+    /// About what the model will read and write.
+    pub(super) fn estimated_tokens(&self) -> u64 {
+        BASE_OUTPUT_TOKENS / 2 + estimate_tokens(self.shown_bytes()) * 3 / 2
+    }
+
+    fn shown_bytes(&self) -> usize {
+        let passages = &self.material.offer.passages;
+        self.draft
+            .shown
+            .iter()
+            .map(|it| passages[*it].bytes())
+            .sum()
+    }
+
+    /// The article with all that has passed. If nothing has, the page keeps the text that it had.
+    pub(super) fn into_article(self) -> Article {
+        let Material { table, page, .. } = self.material;
+        let mut sections = self.draft.sections;
+        sections.retain(|section| !section.parts.is_empty());
+        let wear = table.wear_of(sections.iter().flat_map(Section::sentences), page);
+        let is_sound = !sections.is_empty() && wear.marked == 0;
+        let mut article = Article {
+            kind: page.kind(),
+            form: Form::Article,
+            wording: if is_sound {
+                Wording::Accepted
+            } else {
+                Wording::Refused
+            },
+            rounds: self.round + 1,
+            seen: self.material.fingerprints().collect(),
+            sections,
+        };
+        if article.sections.is_empty()
+            && let Some(earlier) = table.article(&page.path)
+        {
+            article.form = earlier.form;
+            article.sections = earlier.sections.clone();
+        }
+        article
+    }
+
+    /// Checks the answer's sections. Those that share a heading become one.
+    fn check(&mut self, answer: &Answer) -> (Vec<(String, CheckedSection)>, Vec<Fault>) {
+        let mut sections: Vec<(String, CheckedSection)> = Vec::new();
+        let mut faults = Vec::new();
+        for (number, proposed) in answer.sections.iter().enumerate() {
+            let pointer = format!("/sections/{number}");
+            let is_known = |section: &Section| section.heading == proposed.heading;
+            let heading = if self.draft.sections.iter().any(is_known) {
+                Some(proposed.heading.clone())
+            } else {
+                self.material.heading(&proposed.heading)
+            };
+            // Under the heading before it, the text of a refused heading is not lost.
+            let heading = heading.filter(|it| !heading::is_reserved(it));
+            let is_refused = heading.is_none();
+            let earlier = sections.last().map(|(heading, _)| heading.clone());
+            let Some(heading) = heading.or(earlier) else {
+                faults.push(Fault::new(format!("{pointer}/heading"), heading::RULE));
+                continue;
+            };
+            let position = sections.iter().position(|(known, _)| *known == heading);
+            let checker = SectionChecker {
+                material: &self.material,
+                draft: &self.draft.sections,
+                tally: &mut self.tally,
+                result: position.map_or_else(Default::default, |it| sections.remove(it).1),
+            };
+            let mut checked = checker.check(&pointer, proposed);
+            if is_refused {
+                let fault = Fault::new(format!("{pointer}/heading"), heading::RULE);
+                checked.faults.push(fault);
+            }
+            sections.insert(position.unwrap_or(sections.len()), (heading, checked));
+        }
+        (sections, faults)
+    }
+
+    /// Puts a checked section into the draft, if the request allowed it to change. A new one goes
+    /// after the section at `after`. Returns where it stands.
+    fn place(&mut self, section: Section, after: Option<usize>) -> Option<usize> {
+        let sections = &mut self.draft.sections;
+        let Some(position) = sections.iter().position(|it| it.heading == section.heading) else {
+            let position = match after {
+                _ if section.heading.is_empty() => 0,
+                // After a revised lead, the model has said nothing about the order.
+                Some(before) if !sections[before].heading.is_empty() => before + 1,
+                _ => sections.len(),
+            };
+            sections.insert(position, section);
+            return Some(position);
+        };
+        let has_news = !self
+            .material
+            .cited_by(&section)
+            .is_disjoint(&self.draft.new);
+        if !has_news && !self.draft.open.contains(&section.heading) {
+            return None;
+        }
+        sections[position] = section;
+        Some(position)
+    }
+}
+
+/// The draft for revising `article`: its sentences that still stand, and the affected sections.
+fn revision(material: &Material<'_>, article: &Article) -> Draft {
+    let Material { table, page, .. } = *material;
+    let mut draft = Draft::default();
+    for (index, fingerprint) in material.fingerprints().enumerate() {
+        if !article.seen.contains(&fingerprint) {
+            draft.new.insert(index);
+        }
+    }
+    draft.shown = draft.new.clone();
+    for stored in &article.sections {
+        let cited = material.cited_by(stored);
+        let is_worn = table.wear_of(stored.sentences(), page) != Wear::default();
+        if is_worn || !cited.is_disjoint(&draft.new) {
+            draft.open.insert(stored.heading.clone());
+            draft.shown.extend(cited);
+        }
+        let mut section = stored.clone();
+        section.retain(|sentence| table.ground(sentence, page).is_some());
+        // A lead that has lost all its sentences is written again from the first passage.
+        if section.heading.is_empty() && section.parts.is_empty() {
+            draft.shown.insert(0);
+        }
+        draft.sections.push(section);
+    }
+    draft
+}
+
+impl ShowsSources for ArticleTask<'_> {
+    fn shown_sources(&self) -> BTreeSet<RelPathBuf> {
+        let own = self.material.page.own.iter();
+        let mut sources = self.material.offer.sources();
+        sources.extend(own.map(|source| self.material.plan().sources[*source].path.clone()));
+        sources
+    }
+}
+
+impl Task for ArticleTask<'_> {
+    type Answer = Answer;
+
+    fn phase(&self) -> &'static str {
+        "article"
+    }
+
+    fn schema(&self) -> &'static Schema<Answer> {
+        &SCHEMA
+    }
+
+    fn messages(&self, faults: &[Fault]) -> Vec<Message> {
+        request::messages(&self.material, &self.draft, faults)
+    }
+
+    fn output_tokens(&self) -> u64 {
+        let open = self.draft.sections.iter();
+        let open = open.filter(|section| self.draft.open.contains(&section.heading));
+        let repeated: usize = open
+            .flat_map(Section::sentences)
+            .map(|it| it.text.len())
+            .sum();
+        BASE_OUTPUT_TOKENS + estimate_tokens(self.shown_bytes() + 2 * repeated)
+    }
+
+    fn judge(&mut self, answer: Answer) -> Vec<Fault> {
+        let (sections, mut faults) = self.check(&answer);
+        let mut open = BTreeSet::new();
+        let mut shown = BTreeSet::new();
+        let mut last_placed = None;
+        for (heading, checked) in sections {
+            let section = Section {
+                heading: heading.clone(),
+                model: self.model.to_owned(),
+                parts: checked.parts,
+            };
+            let placed = self.place(section, last_placed);
+            last_placed = placed.or(last_placed);
+            if !checked.faults.is_empty() {
+                faults.extend(checked.faults);
+                open.insert(heading);
+                shown.extend(checked.named);
+            }
+        }
+        for section in &self.draft.sections {
+            if section.sentences().any(|it| self.material.is_marked(it)) {
+                let rule = "needs the section that has a sentence marked \"changed\"";
+                faults.push(Fault::new("/sections", rule));
+                open.insert(section.heading.clone());
+                shown.extend(self.material.cited_by(section));
+            }
+        }
+        let lead = self
+            .draft
+            .sections
+            .first()
+            .filter(|it| it.heading.is_empty());
+        let opening = lead.and_then(|lead| lead.parts.first());
+        if opening.is_none_or(|part| part.kind != PartKind::Paragraph) {
+            let rule = "needs a lead, with the heading \"\", that starts with a paragraph";
+            faults.insert(0, Fault::new("/sections", rule));
+            open.insert(String::new());
+            shown.extend(&self.draft.shown);
+        }
+        if self.draft.sections.iter().all(|it| it.parts.is_empty()) {
+            self.draft.sections.clear();
+        }
+        // A fault that names no passage leaves no way to tell which ones the model needs.
+        if !shown.is_empty() {
+            self.draft.shown = shown;
+        }
+        self.draft.open = open;
+        faults.dedup();
+        faults.truncate(MAX_FAULTS);
+        faults
+    }
+
+    fn round(&self) -> u32 {
+        self.round
+    }
+}

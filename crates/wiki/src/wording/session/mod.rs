@@ -1,0 +1,267 @@
+//! Runs a model during one compile: for the articles, then for claims, and then for overviews.
+
+mod articles;
+mod claims;
+mod overviews;
+
+use std::collections::BTreeSet;
+
+use diagnostic::Diagnostic;
+use model::{Ending, Exchange, Prompt, Stop, Task};
+use project::{RelPath, RelPathBuf};
+
+use super::{Journal, REFUSED, StoredWording, Summary, Table, Tally, reason_to_give_up};
+use crate::{
+    bundle::lock::{Article, Wording},
+    plan::{PagePlan, Plan},
+    progress::Progress,
+};
+
+/// How a task left the exchange: waiting for the caller's answer, or with a result.
+enum TaskOutcome<R> {
+    Waiting(WaitingRequest),
+    Ended(R, Ending),
+}
+
+/// What one task has settled, by success or by giving up.
+struct Settled<T> {
+    tally: Tally,
+    items: Vec<T>,
+    /// Why the task was given up, if it was.
+    failure: Option<String>,
+}
+
+/// One attempt at all that still lacks wording.
+#[derive(Clone, Copy)]
+struct Pass {
+    is_first: bool,
+    /// The most passages or pages that one request has.
+    batch_size: usize,
+}
+
+impl Pass {
+    /// Why a task has failed for good. One that was too long gets another try in a smaller batch.
+    fn failure(self, ending: &Ending) -> Option<String> {
+        reason_to_give_up(ending, self.batch_size > 1)
+    }
+}
+
+/// What to ask for although it has been asked for before.
+pub(crate) struct Repeat<'a> {
+    /// Whether to ask again for all at which a model failed.
+    pub(crate) refused: bool,
+    /// The pages to word anew.
+    pub(crate) pages: BTreeSet<&'a RelPath>,
+}
+
+/// What a model may be asked for in this run.
+pub(crate) struct Selection<'a> {
+    /// The pages to word. If there are none, all are meant.
+    pub(crate) pages: BTreeSet<&'a RelPath>,
+    pub(crate) articles_only: bool,
+    /// The pages whose opening must stay as it is, because one of their sources cannot be read.
+    pub(crate) frozen: BTreeSet<&'a RelPath>,
+}
+
+impl Selection<'_> {
+    fn has(&self, page: &RelPath) -> bool {
+        self.pages.is_empty() || self.pages.contains(page)
+    }
+
+    /// Whether the page's article or overview may be asked for.
+    fn has_opening_of(&self, page: &RelPath) -> bool {
+        self.has(page) && !self.frozen.contains(page)
+    }
+}
+
+/// A task that can tell which sources its next request shows.
+pub(super) trait ShowsSources {
+    fn shown_sources(&self) -> BTreeSet<RelPathBuf>;
+}
+
+/// A request that waits for the caller's answer.
+pub(crate) struct WaitingRequest {
+    pub(crate) prompt: Prompt,
+    /// The source files whose text or title the request shows.
+    pub(crate) sources: BTreeSet<RelPathBuf>,
+}
+
+/// The model's part in one compile, and what there is to report of it.
+pub(crate) struct Session<'a> {
+    exchange: Option<&'a Exchange>,
+    repeat: Repeat<'a>,
+    journal: &'a Journal,
+    progress: &'a dyn Progress,
+    pub(crate) summary: Summary,
+    pub(crate) estimated_tokens: u64,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The requests that wait for the caller's answer, in order.
+    pub(crate) waiting: Vec<WaitingRequest>,
+    /// The smallest reservation that a limit had no room for.
+    pub(crate) over_limit: Option<u64>,
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn new(
+        exchange: Option<&'a Exchange>,
+        repeat: Repeat<'a>,
+        journal: &'a Journal,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self {
+            exchange,
+            repeat,
+            journal,
+            progress,
+            summary: Summary::default(),
+            estimated_tokens: 0,
+            diagnostics: Vec::new(),
+            waiting: Vec::new(),
+            over_limit: None,
+        }
+    }
+
+    /// The wording for a plan: what is stored, and what the model adds.
+    pub(crate) fn word<'p>(
+        &mut self,
+        plan: &'p Plan<'p>,
+        mut stored: StoredWording,
+        selection: &Selection<'_>,
+    ) -> Table<'p> {
+        self.journal.read_into(&mut stored);
+        let mut table = Table::new(plan, &stored);
+        if self.exchange.is_some() {
+            self.word_articles(selection, &mut table);
+            if !selection.articles_only {
+                self.word_passages(selection, &mut stored, &mut table);
+                self.word_overviews(selection, &mut table);
+            }
+        }
+        table.find_disputes();
+        self.count_articles(&table);
+        self.count_passages(&table);
+        self.count_overviews(&table);
+        table
+    }
+
+    /// Whether no further answer can come in this run.
+    fn has_stopped(&self) -> bool {
+        !self.waiting.is_empty()
+            || self
+                .exchange
+                .is_none_or(|exchange| exchange.failure().is_some())
+    }
+
+    /// The round in which to ask for something on `page`, or `None` if it needs no asking.
+    /// `previous` is its wording so far, and how many rounds that took.
+    fn round_for(&self, page: &RelPath, previous: Option<(Wording, u32)>) -> Option<u32> {
+        let Some((wording, rounds)) = previous else {
+            return Some(0);
+        };
+        let is_retried = self.repeat.refused && wording == Wording::Refused;
+        (is_retried || self.repeat.pages.contains(page)).then_some(rounds)
+    }
+
+    /// Runs tasks. `collect` takes the result of each as soon as it ends, so a kill loses little.
+    pub(super) fn run<T: Task + ShowsSources + Send, R: Send>(
+        &mut self,
+        stage: &str,
+        tasks: Vec<T>,
+        collect: impl Fn(T, &Ending) -> R + Sync,
+    ) -> Vec<R> {
+        let Some(exchange) = self.exchange else {
+            return Vec::new();
+        };
+        if tasks.is_empty() {
+            return Vec::new();
+        }
+        log::debug!("{stage}: {} requests", tasks.len());
+        let progress = self.progress;
+        progress.start(stage, tasks.len());
+        let ended = exchange.run_all(tasks, |task, ending| {
+            progress.advance();
+            match ending {
+                // Nothing is taken from a task that waits, so that its next request stays the same.
+                Ending::Stopped(Stop::Waiting(prompt)) => TaskOutcome::Waiting(WaitingRequest {
+                    prompt: *prompt,
+                    sources: task.shown_sources(),
+                }),
+                ending => TaskOutcome::Ended(collect(task, &ending), ending),
+            }
+        });
+        let mut results = Vec::new();
+        for outcome in ended {
+            match outcome {
+                TaskOutcome::Waiting(request) => self.waiting.push(request),
+                TaskOutcome::Ended(result, ending) => {
+                    results.push(result);
+                    if let Ending::Stopped(Stop::OverLimit(tokens)) = ending {
+                        self.over_limit = Some(tokens.min(self.over_limit.unwrap_or(u64::MAX)));
+                    }
+                }
+            }
+        }
+        results
+    }
+
+    /// Makes one pass for each of `batch_sizes`, until nothing is `open` or the model stops. `ask`
+    /// removes from `open` what it has settled.
+    fn in_passes<T>(
+        &mut self,
+        batch_sizes: &[usize],
+        open: &mut Vec<T>,
+        mut ask: impl FnMut(&mut Self, Pass, &mut Vec<T>),
+    ) {
+        let over_limit_before = self.over_limit;
+        for (number, &batch_size) in batch_sizes.iter().enumerate() {
+            let pass = Pass {
+                is_first: number == 0,
+                batch_size,
+            };
+            if open.is_empty() || (!pass.is_first && self.has_stopped()) {
+                break;
+            }
+            ask(self, pass, open);
+        }
+        // A request that the budget refused does not matter if smaller ones did its work.
+        if open.is_empty() {
+            self.over_limit = over_limit_before;
+        }
+    }
+
+    fn model(&self) -> &'a str {
+        self.exchange.map(Exchange::model).unwrap_or_default()
+    }
+
+    /// Whether the user has asked for the page's article or overview again.
+    fn is_repeated(&self, page: &PagePlan<'_>, table: &Table<'_>) -> bool {
+        let stored = table.article(&page.path).map(|it| (it.wording, it.rounds));
+        stored.is_some() && self.round_for(&page.path, stored).is_some()
+    }
+
+    /// Gives the pages their new articles or overviews, and warns of those that a model failed at.
+    fn take_articles(&mut self, settled: Settled<(usize, Article)>, table: &mut Table<'_>) {
+        self.summary.claims.add(settled.tally);
+        for (index, article) in settled.items {
+            let page = &table.plan.pages[index].path;
+            if article.wording == Wording::Refused
+                && let Some(reason) = &settled.failure
+            {
+                let form = article.form.name();
+                let message = if article.sections.is_empty() {
+                    format!("the page gets no {form}: {reason}")
+                } else {
+                    format!("the page keeps its earlier {form}: {reason}")
+                };
+                self.diagnostics.push(refusal(message, page));
+            }
+            table.articles.insert(page.clone(), article);
+        }
+    }
+}
+
+fn refusal(message: String, file: &str) -> Diagnostic {
+    Diagnostic::warning(REFUSED, message)
+        .in_file(file)
+        .with_hint("`--retry` asks again")
+}

@@ -1,0 +1,74 @@
+//! The last step of a session: the overviews of the pages that have no article.
+
+use super::{Pass, Selection, Session, Settled, articles::can_have_article};
+use crate::{
+    bundle::lock::{Article, Form},
+    plan::PagePlan,
+    wording::{
+        Table,
+        cited::Cited,
+        overview::{Material, OverviewTask, PAGES_PER_REQUEST},
+    },
+};
+
+impl Session<'_> {
+    pub(super) fn word_overviews(&mut self, selection: &Selection<'_>, table: &mut Table<'_>) {
+        let pages = &table.plan.pages;
+        let mut open: Vec<_> = (0..pages.len()).collect();
+        open.retain(|index| {
+            let page = &pages[*index];
+            let is_wanted = is_due(page, table) || self.is_repeated(page, table);
+            is_wanted && can_have_overview(page, table) && selection.has_opening_of(&page.path)
+        });
+        self.in_passes(&PAGES_PER_REQUEST, &mut open, |session, pass, open| {
+            for settled in session.ask_for_overviews(pass, open, table) {
+                open.retain(|index| settled.items.iter().all(|(page, _)| page != index));
+                session.take_articles(settled, table);
+            }
+        });
+    }
+
+    /// Returns the settled overviews by the index of their page.
+    fn ask_for_overviews(
+        &mut self,
+        pass: Pass,
+        open: &[usize],
+        table: &Table<'_>,
+    ) -> Vec<Settled<(usize, Article)>> {
+        let material = open.iter().map(|page| Material::of(table, *page)).collect();
+        let tasks = OverviewTask::for_all(material, pass.batch_size);
+        let journal = self.journal;
+        let model = self.model();
+        self.run("Writing overviews", tasks, |task, ending| {
+            let failure = pass.failure(ending);
+            let tally = task.tally;
+            let items = task.into_overviews(model, failure.is_some());
+            for (index, overview) in &items {
+                journal.append_article(&table.plan.pages[*index].path, overview);
+            }
+            Settled {
+                tally,
+                items,
+                failure,
+            }
+        })
+    }
+
+    pub(super) fn count_overviews(&mut self, table: &Table<'_>) {
+        let pages = table.plan.pages.iter();
+        self.summary.overviews_pending = pages.filter(|page| is_due(page, table)).count();
+    }
+}
+
+/// An overview waits until every passage of the page was asked for.
+fn can_have_overview<'a>(page: &PagePlan<'a>, table: &Table<'a>) -> bool {
+    let is_settled = Cited::own_on_page(table.plan, page)
+        .iter()
+        .all(|cited| table.of(cited.source, cited.passage).is_some());
+    let has_enough = table.accepted_on(page).len() >= table.min_passages_for(page);
+    is_settled && has_enough && !can_have_article(page, table)
+}
+
+fn is_due<'a>(page: &PagePlan<'a>, table: &Table<'a>) -> bool {
+    can_have_overview(page, table) && table.is_due(page, Form::Overview, &table.accepted_on(page))
+}
