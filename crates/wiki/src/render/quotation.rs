@@ -4,7 +4,7 @@ use evidence::Text;
 
 use crate::{
     bundle::page::{escape, markers::CUT_MARK},
-    plan::quotation::{Excerpt, Quotation},
+    plan::quotation::{Excerpt, Item, Quotation},
 };
 
 pub(super) fn bold_label(label: &Text) -> String {
@@ -16,38 +16,41 @@ pub(super) fn excerpt(excerpt: &Excerpt) -> String {
         + if excerpt.is_cut { CUT_MARK } else { "" }
 }
 
+/// A block quote. Only neighbours in the source share a paragraph, so that nothing reads as if it
+/// followed from a sentence that it does not follow.
 pub(super) fn quoted(quotation: &Quotation) -> String {
-    let mut lines: Vec<_> = quotation
-        .sentence
-        .iter()
-        .map(|sentence| format!("> {}", excerpt(sentence)))
-        .collect();
-    if !lines.is_empty() && !quotation.items.is_empty() {
-        lines.push(">".to_owned());
+    let mut paragraphs = Vec::from_iter(quotation.label.as_deref().map(bold_label));
+    paragraphs.extend(quotation.sentence.as_ref().map(excerpt));
+    paragraphs.extend(list(&quotation.items));
+    for further in &quotation.further {
+        match (further.gap, paragraphs.last_mut()) {
+            (Some(gap), Some(last)) => *last += &format!("{gap}{}", excerpt(&further.sentence)),
+            _ => paragraphs.push(excerpt(&further.sentence)),
+        }
+        paragraphs.extend(list(&further.items));
     }
-    // The label has a paragraph of its own, since the sentence need not follow it in the source.
-    if let Some(label) = &quotation.label {
-        lines.insert(0, format!("> {}\n>", bold_label(label)));
-    }
-    let outermost = quotation.items.first().map_or(0, |item| item.depth);
+    let in_quote = |paragraph: &String| format!("> {}", paragraph.replace('\n', "\n> "));
+    Vec::from_iter(paragraphs.iter().map(in_quote)).join("\n>\n")
+}
+
+fn list(items: &[Item]) -> Option<String> {
+    let outermost = items.first()?.depth;
+    let mut lines = Vec::new();
     // Markdown can nest an item only one level below the item before it.
     let mut deepest_allowed = 0;
-    for item in &quotation.items {
+    for item in items {
         let depth = item.depth.saturating_sub(outermost).min(deepest_allowed);
         deepest_allowed = depth + 1;
         let marker = item
             .number
             .map_or("-".to_owned(), |number| format!("{number}."));
-        lines.push(format!(
-            "> {}{marker} {}",
-            "    ".repeat(depth.into()),
-            excerpt(&item.text)
-        ));
+        let indent = "    ".repeat(depth.into());
+        lines.push(format!("{indent}{marker} {}", excerpt(&item.text)));
     }
-    lines.join("\n")
+    Some(lines.join("\n"))
 }
 
-/// The quotation without its label as one line, which can stand in a table's cell.
+/// The quotation's first sentence and its list as one line, which can stand in a table's cell.
 pub(super) fn inline(quotation: &Quotation) -> String {
     let mut line = String::new();
     let items = quotation.items.iter().map(|item| &item.text);
@@ -61,4 +64,36 @@ pub(super) fn inline(quotation: &Quotation) -> String {
         line.push_str(&excerpt(part));
     }
     line.replace('|', "\\|")
+}
+
+#[cfg(test)]
+mod tests {
+    use sources::document::Document;
+
+    use super::*;
+
+    fn chosen(markdown: &str) -> Quotation {
+        let document = Document::from_markdown("file", markdown);
+        Quotation::choose(document.passages().next().unwrap().1).unwrap()
+    }
+
+    #[test]
+    fn only_neighbours_share_a_paragraph() {
+        let quotation = chosen(
+            "The pump moves water out. It must be primed first. Sailors like its sound. \
+             We will buy:\n\n- a hose\n- a clamp",
+        );
+        assert_eq!(
+            quoted(&quotation),
+            "> The pump moves water out. It must be primed first.\n>\n> We will buy:\n>\n\
+             > - a hose\n> - a clamp"
+        );
+        assert_eq!(quotation.last_sentence(), None);
+    }
+
+    #[test]
+    fn a_line_for_a_cell_has_no_break_and_no_bare_bar() {
+        let quotation = chosen("We will allow:\n\n- `a | b`\n- any name");
+        assert_eq!(inline(&quotation), r"We will allow: `a \| b`; any name");
+    }
 }

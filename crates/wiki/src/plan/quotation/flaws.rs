@@ -20,15 +20,40 @@ const FOR_FRAGMENT: u32 = 5;
 const FOR_DEPENDENT_OPENING: u32 = 4;
 /// A word like "below" points to something that the page does not show.
 const FOR_POINTING_AWAY: u32 = 3;
+/// A note such as "Added in version 2.0." does not say what was added.
+const FOR_VERSION_NOTE: u32 = 7;
 
 /// For sentences of up to so many words, the points. Short ones say little, and long ones ramble.
 const FOR_LENGTH: [(usize, u32); 4] = [(2, 6), (4, 3), (60, 0), (usize::MAX, 2)];
+
+/// A shorter sentence is an exclamation or a caption.
+const MIN_STATEMENT_WORDS: usize = 3;
 
 /// A first word of up to this many bytes is taken for a preposition, since most are that short.
 const MAX_PREPOSITION_BYTES: usize = 4;
 
 /// Text before a colon can be a label only if it has at most this many words.
 const MAX_LABEL_WORDS: usize = 4;
+
+/// A pronoun among this many first words probably stands for something in the sentence before.
+const WORDS_BEFORE_OWN_ANTECEDENT: usize = 6;
+
+/// How notes on versions start. Only the version follows.
+const VERSION_NOTES: [&str; 4] = [
+    "Added in version ",
+    "Changed in version ",
+    "New in version ",
+    "Neu in Version ",
+];
+
+/// After "It is", these words show that the "it" stands for nothing, as in "It is possible to".
+static IMPERSONAL: Words = word_set!("advisable best important necessary possible recommended");
+
+/// Words that stand for something named earlier.
+static PRONOUNS: Words = word_set!(
+    "both here it its same such their them then these they this those dabei dafür damit davon dazu \
+    deren dessen dies diese diesem diesen dieser dieses hier ihn solche"
+);
 
 /// First words that refer to the sentence before.
 static BACK_REFERENCES: Words = word_set!(
@@ -124,11 +149,47 @@ fn of_opening(sentence: &Text) -> u32 {
         plain.starts_with(char::is_lowercase) || plain.starts_with(['(', '…', '.', ',']);
     if starts_midway || is_label(plain) {
         FOR_FRAGMENT
+    } else if is_version_note(plain) {
+        FOR_VERSION_NOTE
     } else if refers_back(plain) {
         FOR_DEPENDENT_OPENING
     } else {
         0
     }
+}
+
+fn is_version_note(sentence: &str) -> bool {
+    let mut versions = VERSION_NOTES
+        .iter()
+        .filter_map(|it| sentence.strip_prefix(it));
+    versions.any(|version| !version.contains(' '))
+}
+
+/// Whether a sentence may need the one before it. This errs towards yes, since a sentence from the
+/// middle of a passage would otherwise seem to speak of whatever is quoted before it.
+pub(super) fn may_refer_back(sentence: &str) -> bool {
+    let opening: Vec<_> = words(sentence)
+        .take(WORDS_BEFORE_OWN_ANTECEDENT + 1)
+        .map(|word| word.text.to_lowercase())
+        .collect();
+    let has_pronoun = (opening.windows(2))
+        .any(|pair| PRONOUNS.contains(pair[0].as_str()) && !SELF_NAMES.contains(pair[1].as_str()));
+    has_pronoun && !is_impersonal(sentence) || refers_back(sentence)
+}
+
+fn is_impersonal(sentence: &str) -> bool {
+    let predicate = (["It is ", "It's ", "It’s "].iter()).find_map(|it| sentence.strip_prefix(it));
+    // An adverb may come first.
+    predicate.is_some_and(|it| words(it).take(2).any(|word| IMPERSONAL.contains(word.text)))
+}
+
+/// Whether a sentence is a whole statement, given that the one before it is shown where needed.
+pub(super) fn is_statement(sentence: &Text) -> bool {
+    let plain = sentence.plain();
+    of_opening(sentence) <= FOR_DEPENDENT_OPENING
+        && of_ending(plain, Sequel::Nothing) == 0
+        && length_in_words(plain) >= MIN_STATEMENT_WORDS
+        && !points_away(plain)
 }
 
 fn points_away(sentence: &str) -> bool {
@@ -149,7 +210,7 @@ fn refers_back(sentence: &str) -> bool {
         && BACK_REFERENCES_AFTER_PREPOSITION.contains(second)
         && !SELF_NAMES.contains(third);
     let by_pronoun = ARTICLES_OR_PRONOUNS.contains(first) && VERBS_AFTER_PRONOUN.contains(second);
-    by_first_word || by_second_word || by_pronoun
+    by_first_word && !is_impersonal(sentence) || by_second_word || by_pronoun
 }
 
 /// Whether `text` is a caption: a short label and a colon, where the label ends in a number

@@ -10,7 +10,8 @@ use sources::vocabulary::grammar::Grammar;
 
 use super::{
     definition,
-    mentions::{Mention, Naming},
+    mentions::Mention,
+    naming::Naming,
     phrases::Tokens,
     subject::{Location, Subject},
 };

@@ -5,23 +5,39 @@ use sources::vocabulary::{Words, word_set};
 
 use super::{mentions::TopicFinder, phrases::Tokens};
 
+/// A sentence with at most this many words before the term is probably about it.
+const MAX_WORDS_BEFORE_SUBJECT: usize = 4;
+
 static INDEFINITE_ARTICLES: Words = word_set!("a an ein eine");
-static COPULAS: Words = word_set!("are is ist sind");
 static EXPLAINING_VERBS: Words = word_set!(
-    "allow allows consist consists define defines enable enables let lets make makes mean means \
-     provide provides represent represents bezeichnet bieten bietet definieren definiert \
-     erlauben erlaubt ermöglichen ermöglicht"
+    "allow allows are can consist consists define defines enable enables is let lets make makes \
+     mean means provide provides represent represents bezeichnet bieten bietet definieren \
+     definiert erlauben erlaubt ermöglichen ermöglicht ist kann können sind"
+);
+
+/// Words of a sentence that guides the reader through its document, and so says nothing elsewhere.
+static GUIDING_WORDS: Words = word_set!(
+    "chapter described discussed doc earlier example examples later listing previous section see \
+     tutorial us ll abschnitt beispiel codeblock kapitel lass siehe später vorherigen zuvor"
 );
 
 /// How well a sentence speaks of a term, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
-    /// It says what the term is.
-    Defines,
-    /// It has the term as its subject.
+    /// It says what such things are, do or allow in general.
     Explains,
+    /// It has the term among its first words.
+    Concerns,
     /// It has the term somewhere.
     Mentions,
+}
+
+/// Whether a sentence is about its document rather than about any subject.
+pub(super) fn guides_reader(sentence: &str) -> bool {
+    let lowercase = sentence.to_lowercase();
+    lowercase.starts_with("let's")
+        || lowercase.starts_with("let’s")
+        || words(&lowercase).any(|word| GUIDING_WORDS.contains(word.text))
 }
 
 /// The fit of a sentence, judging by its first mention of the topic, if it has one.
@@ -42,24 +58,12 @@ pub(super) fn of(
         [article] => INDEFINITE_ARTICLES.contains(article.as_ref()),
         _ => false,
     };
-    let mut rest = &text.plain()[tokens.bytes_of(&term).end..];
-    // A translation or abbreviation in brackets may stand between the term and its verb.
-    if let Some(aside) = rest.strip_prefix(" (")
-        && let Some((_, after_aside)) = aside.split_once(')')
-    {
-        rest = after_aside;
-    }
-    if !is_general || !rest.starts_with(' ') {
-        return Some(Fit::Mentions);
-    }
-    let mut following = words(rest).map(|word| word.text);
-    let verb = following.next().unwrap_or_default();
-    let after_verb = following.next().unwrap_or_default();
-    if COPULAS.contains(verb) && INDEFINITE_ARTICLES.contains(after_verb) {
-        Some(Fit::Defines)
-    } else if COPULAS.contains(verb) || EXPLAINING_VERBS.contains(verb) {
-        Some(Fit::Explains)
+    let verb = tokens.continuation(term.end).unwrap_or_default();
+    Some(if is_general && EXPLAINING_VERBS.contains(verb) {
+        Fit::Explains
+    } else if term.start <= MAX_WORDS_BEFORE_SUBJECT {
+        Fit::Concerns
     } else {
-        Some(Fit::Mentions)
-    }
+        Fit::Mentions
+    })
 }

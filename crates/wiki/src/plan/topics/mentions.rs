@@ -11,6 +11,7 @@ use sources::vocabulary::grammar::Grammar;
 
 use super::{
     Term, definition,
+    naming::{Naming, keep_best},
     phrases::{Phrases, Tokens, phrase_key},
     roles::Position,
 };
@@ -63,44 +64,6 @@ impl TopicFinder {
         }
         found
     }
-
-    /// How a title or a heading names each topic that it has.
-    pub(super) fn namings_in(&self, name: &str, language: Language) -> BTreeMap<usize, Naming> {
-        let tokens = Tokens::new(name, language);
-        // An aside in brackets, a number and an article are no part of a name.
-        let end = name.find(['(', '（']).unwrap_or(name.len());
-        let is_part_of_name = |index: usize| {
-            let word = &tokens.lowercase[index];
-            tokens.words[index].start < end
-                && !word.bytes().all(|byte| byte.is_ascii_digit())
-                && !language.is_stop_word(word)
-        };
-        let mut namings = BTreeMap::new();
-        for (topic, words) in self.find(&tokens, language) {
-            let mut others = (0..words.start).chain(words.end..tokens.words.len());
-            let naming = if others.any(is_part_of_name) {
-                Naming::InPart
-            } else {
-                Naming::Wholly
-            };
-            keep_best(&mut namings, topic, naming);
-        }
-        namings
-    }
-}
-
-fn keep_best(namings: &mut BTreeMap<usize, Naming>, topic: usize, naming: Naming) {
-    let best = namings.entry(topic).or_default();
-    *best = naming.max(*best);
-}
-
-/// How far a title or a heading is the name of a topic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Naming {
-    #[default]
-    Not,
-    InPart,
-    Wholly,
 }
 
 /// A passage that has a topic in its text or its headings, or opens a source with it in its title.

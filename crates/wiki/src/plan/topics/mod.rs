@@ -7,6 +7,7 @@ mod extracts;
 mod fit;
 mod gather;
 mod mentions;
+mod naming;
 mod offers;
 mod phrases;
 mod roles;

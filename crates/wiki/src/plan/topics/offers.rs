@@ -8,7 +8,8 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use evidence::Digest;
 
 use super::{
-    mentions::{Mention, Naming},
+    mentions::Mention,
+    naming::Naming,
     roles::Role,
     subject::{Location, Subject},
 };
@@ -23,18 +24,19 @@ const MAX_OTHER_SOURCES: usize = 16;
 const MAX_PASSING_MENTIONS: usize = 4;
 
 /// A source uses a term densely if it has it this often, and once in this many bytes of prose.
+/// Unless its title has the term, half of its passages must have it too.
 const MIN_DENSE_MENTIONS: u32 = 5;
 const BYTES_PER_DENSE_MENTION: usize = 400;
 
 /// The weights of sources, by which they share a topic's room.
-const OF_NAMESAKE: usize = 24;
-const OF_TITLE_AND_DENSE_USE: usize = 8;
-const OF_TITLE_OR_DENSE_USE: usize = 4;
-const OF_NAMESAKE_SECTION: usize = 8;
+const OF_NAMESAKE: usize = 48;
+const OF_TITLE_AND_DENSE_USE: usize = 24;
+const OF_TITLE_OR_DENSE_USE: usize = 8;
+const OF_NAMESAKE_SECTION: usize = 16;
 const OF_SECTION: usize = 2;
 
 /// The single passages of all other sources together weigh this fraction of the rest.
-const OTHERS_DIVISOR: usize = 4;
+const OTHERS_DIVISOR: usize = 6;
 
 /// Points for each time that a passage has the term, up to [`MAX_COUNTED_MENTIONS`] times.
 const FOR_MENTION: u32 = 2;
@@ -42,8 +44,9 @@ const MAX_COUNTED_MENTIONS: u32 = 4;
 /// Points for standing under a heading or a label with the term.
 const FOR_NAME: u32 = 4;
 const FOR_DEFINITION: u32 = 6;
-/// Points for a source's summary, which mentions nothing in passing.
+/// Points for a summary, a decision or a short opening, which mention nothing in passing.
 const FOR_SUMMARY: u32 = 4;
+const MAX_SHORT_OPENING_BYTES: usize = 250;
 /// Points for the first passage of a section, which the later ones build on.
 const FOR_OPENING: u32 = 1;
 
@@ -130,12 +133,20 @@ impl Subject<'_, '_> {
 
     /// The standing of each source that has the topic or owns its page, best first.
     fn standings(&self) -> Vec<Standing<'_>> {
+        // Where many sources have the term as a heading, each speaks of its own case of it.
+        let headed = self
+            .mentions
+            .iter()
+            .filter(|it| it.heading == Naming::Wholly);
+        let headed_sources = BTreeSet::from_iter(headed.map(|it| it.source)).len();
+        let of_namesake_section = (OF_NAMESAKE_SECTION / headed_sources.max(1)).max(OF_SECTION);
+
         let mut standings: Vec<_> = (self.mentions.chunk_by(|a, b| a.source == b.source))
-            .map(|mentions| self.standing(mentions[0].source, mentions))
+            .map(|mentions| self.standing(mentions[0].source, mentions, of_namesake_section))
             .collect();
         let mentioning: BTreeSet<_> = standings.iter().map(|it| it.source).collect();
         let silent = self.own.iter().filter(|it| !mentioning.contains(it));
-        standings.extend(silent.map(|source| self.standing(*source, &[])));
+        standings.extend(silent.map(|source| self.standing(*source, &[], 0)));
         standings.sort_by_cached_key(|it| {
             let rank = (
                 it.is_main,
@@ -154,24 +165,31 @@ impl Subject<'_, '_> {
         Some(opening.digest)
     }
 
-    fn standing<'m>(&self, source: usize, mentions: &'m [Mention]) -> Standing<'m> {
+    fn standing<'m>(
+        &self,
+        source: usize,
+        mentions: &'m [Mention],
+        of_namesake_section: usize,
+    ) -> Standing<'m> {
+        let outline = &self.outlines[source];
         let count: u32 = mentions.iter().map(|mention| mention.count).sum();
         let is_dense = count >= MIN_DENSE_MENTIONS
-            && count as usize * BYTES_PER_DENSE_MENTION >= self.outlines[source].prose_bytes;
-        let title = mentions.first().map_or(Naming::Not, |it| it.title);
-        let is_namesake = title == Naming::Wholly || self.own.contains(&source);
-        let as_whole = match (title > Naming::Not, is_dense) {
-            _ if is_namesake => OF_NAMESAKE,
-            (true, true) => OF_TITLE_AND_DENSE_USE,
-            (true, false) | (false, true) => OF_TITLE_OR_DENSE_USE,
-            (false, false) => 0,
+            && count as usize * BYTES_PER_DENSE_MENTION >= outline.prose_bytes;
+        let is_throughout = 2 * mentions.len() >= outline.passages;
+        let as_whole = match mentions.first().map_or(Naming::Not, |it| it.title) {
+            _ if self.own.contains(&source) => OF_NAMESAKE,
+            Naming::Wholly => OF_NAMESAKE,
+            Naming::Mostly => OF_TITLE_AND_DENSE_USE,
+            Naming::InPart if is_dense => OF_TITLE_AND_DENSE_USE,
+            Naming::InPart => OF_TITLE_OR_DENSE_USE,
+            Naming::Not if is_dense && is_throughout => OF_TITLE_OR_DENSE_USE,
+            Naming::Not => 0,
         };
         let by_section = |mention: &Mention| match mention.heading {
             _ if !self.role(mention.location()).is_authors_position() => 0,
-            Naming::Wholly => OF_NAMESAKE_SECTION,
-            Naming::InPart => OF_SECTION,
-            Naming::Not if mention.is_in_label => OF_SECTION,
-            Naming::Not => 0,
+            Naming::Wholly => of_namesake_section,
+            Naming::Not if !mention.is_in_label => 0,
+            _ => OF_SECTION,
         };
         let mut weight = mentions.iter().map(by_section).fold(as_whole, usize::max);
         if self.validities[source].is_void() {
@@ -233,6 +251,15 @@ impl Subject<'_, '_> {
         (Reverse(self.points(mention)), passage.digest)
     }
 
+    fn is_terse_summary(&self, location: Location) -> bool {
+        if self.summary_of(location.source) != Some(location) {
+            return false;
+        }
+        let prose = self.locate(location).1.prose();
+        matches!(self.role(location), Role::Summary | Role::Decision)
+            || prose.map(|text| text.plain().len()).sum::<usize>() <= MAX_SHORT_OPENING_BYTES
+    }
+
     /// How much a passage says about the topic.
     pub(super) fn points(&self, mention: &Mention) -> u32 {
         let mut points = FOR_MENTION * mention.count.min(MAX_COUNTED_MENTIONS);
@@ -242,7 +269,7 @@ impl Subject<'_, '_> {
         if mention.may_define && mention.count > 0 {
             points += FOR_DEFINITION;
         }
-        if self.summary_of(mention.source) == Some(mention.location()) {
+        if self.is_terse_summary(mention.location()) {
             points += FOR_SUMMARY;
         }
         match self.role(mention.location()) {

@@ -133,6 +133,8 @@ pub(super) struct Outline {
     pub(super) summary: Option<Position>,
     /// The length of all its prose.
     pub(super) prose_bytes: usize,
+    /// The number of its passages.
+    pub(super) passages: usize,
 }
 
 impl Outline {
@@ -161,6 +163,7 @@ impl Outline {
         let prose = document.passages().flat_map(|(_, passage)| passage.prose());
         Self {
             summary,
+            passages: document.passages().count(),
             prose_bytes: prose.map(|text| text.plain().len()).sum(),
             roles,
         }

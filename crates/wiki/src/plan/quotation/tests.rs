@@ -1,0 +1,150 @@
+//! Tests of what is quoted from a passage.
+
+use sources::document::Document;
+
+use super::{Quotation, describe};
+
+fn quoted(markdown: &str) -> Vec<String> {
+    let document = Document::from_markdown("file", markdown);
+    let quotation = Quotation::choose(document.passages().next().unwrap().1);
+    quotation
+        .iter()
+        .flat_map(Quotation::texts)
+        .map(|text| text.plain().to_owned())
+        .collect()
+}
+
+#[test]
+fn the_first_sentence_that_stands_alone_is_quoted() {
+    let good = "Vectors keep their values side by side.";
+    for opening in [
+        "",
+        "However, that is not all of it. ",
+        "Listing 3: A vector of numbers\n\n",
+        "Why is that so very useful? ",
+    ] {
+        assert_eq!(
+            quoted(&format!("{opening}{good} More follows in the next part.")),
+            [good]
+        );
+    }
+    assert_eq!(
+        quoted("This RFC removes the keyword. It is unused there."),
+        ["This RFC removes the keyword."]
+    );
+}
+
+#[test]
+fn a_list_comes_with_its_lead_in() {
+    assert_eq!(
+        quoted("We will use:\n\n- one VPC. It is cheap.\n- three subnets\n"),
+        ["We will use:", "one VPC.", "three subnets"]
+    );
+}
+
+#[test]
+fn code_alone_has_no_quotation() {
+    assert!(quoted("```\nls\n```").is_empty());
+}
+
+#[test]
+fn the_summary_describes_a_document() {
+    let markdown = "- Start Date: 2014\n\n## Note\n\nAn editor was here before us.\n\n\
+                        ## Summary\n\nAdd these:\n\n- maps\n- sets\n";
+    assert_eq!(
+        describe(&Document::from_markdown("file", markdown)).unwrap(),
+        "Add these: maps; sets."
+    );
+}
+
+#[test]
+fn a_note_on_versions_describes_nothing() {
+    let document = Document::from_markdown(
+        "file",
+        "Added in version 0.7.\n\nBuoys mark the deep channel.",
+    );
+    assert_eq!(describe(&document).unwrap(), "Buoys mark the deep channel.");
+}
+
+const OPENING: &str = "The pump moves water out of the hull.";
+const CHATTER: &str = "Many sailors like the sound of pumps.";
+
+#[test]
+fn the_point_is_quoted_after_the_opening() {
+    for point in [
+        "The pump stops after 5 seconds by default.",
+        "We decided on a pump with two pistons.",
+        "A hose carries at most 20 litres.",
+        "Never run the pump without water.",
+        "Every pump must have a filter.",
+        "Pass `dry=True` to test the motor.",
+        "Die Pumpe stoppt standardmäßig nach kurzer Zeit.",
+        "Jede Pumpe muss einen Filter haben.",
+        "Default: `None`",
+    ] {
+        let markdown = format!("{OPENING} {CHATTER}\n\n{point}\n\n{CHATTER}");
+        assert_eq!(quoted(&markdown), [OPENING, &point.replace('`', "")]);
+    }
+}
+
+#[test]
+fn the_best_points_are_kept_in_the_order_of_the_source() {
+    let points = [
+        "Every pump must have a filter.",
+        "Every hose must have a clamp.",
+        "The default limit is 20 litres.",
+    ];
+    let markdown = format!("{OPENING} {}", points.join(" "));
+    assert_eq!(quoted(&markdown), [OPENING, points[0], points[2]]);
+}
+
+#[test]
+fn a_point_that_refers_back_comes_with_what_it_needs_or_not_at_all() {
+    let needed = "A valve closes the hose at night.";
+    for point in [
+        "Otherwise the crew must bail.",
+        "If you change this, you must bail.",
+    ] {
+        let markdown = format!("{OPENING} {CHATTER} {needed} {point}");
+        assert_eq!(quoted(&markdown), [OPENING, needed, point]);
+        let too_far = format!("{OPENING} {CHATTER} {needed} It is red. {point}");
+        assert_eq!(quoted(&too_far), [OPENING]);
+        let after_code = format!("{OPENING}\n\n```\npump\n```\n\n{point}");
+        assert_eq!(quoted(&after_code), [OPENING]);
+    }
+}
+
+#[test]
+fn a_sentence_that_is_shown_above_its_listing_is_not_quoted_twice() {
+    let point = "Every pump must have a filter.";
+    let listing = "You must start it with `pump`:\n\n```\npump\n```";
+    assert_eq!(quoted(&format!("{OPENING} {listing}")), [OPENING]);
+    assert_eq!(quoted(&format!("{listing}\n\n{point}")), [point]);
+}
+
+#[test]
+fn a_point_brings_the_list_that_it_introduces() {
+    assert_eq!(
+        quoted(&format!(
+            "{OPENING} {CHATTER} We will buy:\n\n- a hose\n- a clamp"
+        )),
+        [OPENING, "We will buy:", "a hose", "a clamp"]
+    );
+}
+
+#[test]
+fn a_language_without_cues_keeps_its_opening_alone() {
+    let opening = "La pompe vide la cale du bateau.";
+    let markdown = format!("{opening} Sinon, elle lance `stop` après 5 secondes.");
+    assert_eq!(quoted(&markdown), [opening]);
+}
+
+#[test]
+fn a_first_sentence_is_not_passed_over_for_its_pronoun_if_it_is_the_point() {
+    for point in [
+        "This defaults to 5 seconds.",
+        "It is strongly recommended to oil pumps.",
+    ] {
+        assert_eq!(quoted(&format!("{point} {CHATTER}")), [point]);
+    }
+}
