@@ -1,9 +1,18 @@
 //! Tells the search index what can be found of each page.
 
+use std::collections::BTreeSet;
+
 use project::RelPath;
 
 use super::pages::UpdatedPage;
-use crate::{bundle::index::Group, plan::Plan, search_index};
+use crate::{
+    bundle::index::Group,
+    plan::{
+        PagePlan, Plan,
+        validity::{self, Status},
+    },
+    search_index::{self, OwnSource, Serial, Standing},
+};
 
 pub(super) fn search_index(
     plan: &Plan<'_>,
@@ -21,6 +30,7 @@ pub(super) fn search_index(
             description: listing.description.as_deref(),
             aliases: &[],
             sources: Vec::new(),
+            conflicts: &[],
             other_text: None,
         };
         if !page.other_text.is_empty() {
@@ -31,7 +41,7 @@ pub(super) fn search_index(
             entry.sources = planned
                 .own
                 .iter()
-                .map(|source| &plan.sources[*source])
+                .map(|source| own_source(plan, planned, *source))
                 .collect();
         } else if listing.group == Group::Deprecated && entry.other_text.is_none() {
             // The page's sources are gone, and nobody wrote on it.
@@ -40,4 +50,47 @@ pub(super) fn search_index(
         entries.push(entry);
     }
     search_index::Index::build(&entries)
+}
+
+fn own_source<'a>(plan: &'a Plan<'_>, page: &PagePlan<'_>, index: usize) -> OwnSource<'a> {
+    let source = &plan.sources[index];
+    let validity = &plan.validities[index];
+    // What is only amended or replaced in part may still be the best answer.
+    let outranking = validity.replaced_by.iter().filter(|_| validity.is_void());
+    OwnSource {
+        id: index as u32,
+        source,
+        sections: plan.own_sections(page, index),
+        is_home: page.part().is_none(),
+        serial: validity::serial(source).map(|(series, number)| Serial { series, number }),
+        standing: standing(plan, index),
+        outranked_by: outranking
+            .map(|newer| (*newer as u32, plan.pages[plan.homes[*newer]].title.as_str()))
+            .collect(),
+    }
+}
+
+fn standing(plan: &Plan<'_>, source: usize) -> Standing {
+    let validity = &plan.validities[source];
+    let label = validity.label();
+    let successors = validity.successors().iter();
+    let homes: BTreeSet<_> = successors.clone().map(|newer| plan.homes[*newer]).collect();
+
+    // The source's own facts may still say "accepted", if only its successor knows better.
+    let mut facts = plan.sources[source].document.facts_line();
+    if validity.status != Status::Current {
+        let separator = if facts.is_empty() { "" } else { "; " };
+        facts.push_str(&format!("{separator}Status today: {label}"));
+        for newer in successors {
+            facts.push_str(&format!(", see {}", plan.sources[*newer].path));
+        }
+    }
+    Standing {
+        status: (!label.is_empty()).then(|| label.replace(' ', "-")),
+        superseded_by: homes
+            .into_iter()
+            .map(|home| plan.pages[home].path.clone())
+            .collect(),
+        facts,
+    }
 }

@@ -50,6 +50,10 @@ pub struct Support {
     pub place: Option<String>,
     /// The words as they stand there.
     pub quote: String,
+    /// Whether the source holds, as in [`Hit::status`].
+    pub status: Option<String>,
+    /// The pages of what replaces or amends the source now.
+    pub superseded_by: Vec<String>,
 }
 
 /// Answers `question` with a model's claims, or without a model by quoting.
@@ -92,6 +96,8 @@ fn quote_snippet(hit: Hit) -> AnswerClaim {
             source: hit.source,
             place: hit.place,
             quote: hit.snippet,
+            status: hit.status,
+            superseded_by: hit.superseded_by,
         }],
     }
 }
@@ -112,6 +118,8 @@ fn ask_model(hits: &[Hit], question: &str, exchange: &Exchange) -> Result<Vec<An
                 source: hit.source.clone(),
                 place: piece.place.clone(),
                 quote: quote.as_str().to_owned(),
+                status: hit.status.clone(),
+                superseded_by: hit.superseded_by.clone(),
             });
         }
         let text = checked.statement.text().with_backticks();

@@ -76,7 +76,8 @@ impl<'a> ProtectedWiki<'a> {
         })
     }
 
-    /// Removes the hits that would show something of a protected file.
+    /// Removes the hits that would show something of a protected file, and the others' pointers to
+    /// withheld pages.
     pub fn filter_hits(&self, hits: &mut Vec<Hit>) {
         // The index can be older than the page, so the hit's own source counts too.
         hits.retain(|hit| {
@@ -86,6 +87,10 @@ impl<'a> ProtectedWiki<'a> {
                 .is_some_and(|source| self.project.is_protected(source));
             !has_protected_source && !self.withholds_page(&hit.page)
         });
+        for hit in hits {
+            hit.superseded_by.retain(|page| !self.withholds_page(page));
+            hit.conflicts.retain(|page| !self.withholds_page(page));
+        }
     }
 
     /// Fails if the explanation would show something of a protected file.

@@ -8,7 +8,9 @@ use evidence::{Digest, Language};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    index::{Chunk, ChunkHead, Index, Posting},
+    entry::Chunk,
+    index::{ChunkHead, Index, Posting},
+    succession::Succession,
     terms::Term,
 };
 
@@ -22,6 +24,7 @@ const MAX_RESERVED_BYTES: u64 = 1 << 20;
 struct Header {
     languages: Vec<Language>,
     heads: Vec<ChunkHead>,
+    succession: Succession,
     postings: u64,
 }
 
@@ -29,6 +32,7 @@ pub(super) fn write(index: &Index, stamp: Digest, out: impl Write) -> io::Result
     let header = Header {
         languages: index.languages.iter().copied().collect(),
         heads: index.heads.clone(),
+        succession: index.succession.clone(),
         postings: index.postings.len() as u64,
     };
     let header = postcard::to_stdvec(&header).map_err(io::Error::other)?;
@@ -71,6 +75,10 @@ impl<R: Read + Seek> IndexFile<R> {
 
     pub(super) fn heads(&self) -> &[ChunkHead] {
         &self.header.heads
+    }
+
+    pub(super) fn succession(&self) -> &Succession {
+        &self.header.succession
     }
 
     /// The chunks that have `term`, each with how often.

@@ -3,60 +3,17 @@
 use std::collections::BTreeSet;
 
 use evidence::Language;
-use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::terms::{Analyzer, Term, title_term};
-use crate::corpus::Source;
-
-/// Long sources are ranked by their best stretch of about this length.
-const CHUNK_BYTES: usize = 4000;
+use super::{
+    entry::{Chunk, Entry, OwnSource},
+    succession::{Replaced, Succession},
+    terms::{Analyzer, Serial, Term, title_term},
+};
 
 /// How many times a word of the title counts.
 const TITLE_REPEATS: usize = 2;
-
-/// All that can be found of one page.
-pub(crate) struct Entry<'a> {
-    pub(crate) page: &'a RelPath,
-    pub(crate) title: &'a str,
-    pub(crate) description: Option<&'a str>,
-    pub(crate) aliases: &'a [String],
-    pub(crate) sources: Vec<&'a Source>,
-    /// Text that no readable source has, such as people's notes.
-    pub(crate) other_text: Option<&'a str>,
-}
-
-/// A stretch of one page's text. Chunks are what gets ranked.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Chunk {
-    pub(super) page: RelPathBuf,
-    pub(super) title: String,
-    pub(super) source: Option<RelPathBuf>,
-    pub(super) facts: String,
-    pub(super) language: Language,
-    pub(super) pieces: Vec<Piece>,
-}
-
-/// A passage or another short text of a page.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Piece {
-    /// The place in the source as a link's fragment, if the text is a passage.
-    pub(crate) place: Option<String>,
-    pub(crate) text: String,
-    /// The title of the box or entry that the passage stands in.
-    pub(super) label: Option<String>,
-}
-
-impl Piece {
-    fn unplaced(text: &str) -> Self {
-        Self {
-            place: None,
-            text: text.to_owned(),
-            label: None,
-        }
-    }
-}
 
 /// A term, a chunk and how often the one is in the other, packed to sort in that order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,6 +54,8 @@ impl Posting {
 pub(super) struct ChunkHead {
     /// The number of the chunk's page. The chunks of a page are adjacent.
     pub(super) page: u32,
+    /// The number of the source that it is from or about.
+    pub(super) source: Option<u32>,
     /// Its length in words that are no stop words.
     pub(super) words: u32,
     /// Where its stored form ends.
@@ -107,6 +66,7 @@ pub(super) struct ChunkHead {
 pub(crate) struct Index {
     pub(super) languages: BTreeSet<Language>,
     pub(super) heads: Vec<ChunkHead>,
+    pub(super) succession: Succession,
     pub(super) postings: Vec<Posting>,
     /// The chunks, encoded one after the other.
     pub(super) stored: Vec<u8>,
@@ -126,8 +86,16 @@ impl Index {
                 chunks.push(entry.description_chunk());
             }
             chunks.truncate(Posting::MAX_CHUNKS - index.heads.len());
+            let mut homes: Vec<_> = entry.sources.iter().filter(|own| own.is_home).collect();
+            for own in &homes {
+                index.add_successors(own, entry.title);
+            }
             for (position, chunk) in chunks.iter().enumerate() {
                 let mut terms = Vec::new();
+                // A source's number, like a title, leads to its first chunk.
+                for own in homes.extract_if(.., |own| Some(own.id) == chunk.source_id) {
+                    terms.extend(own.serial.iter().filter_map(Serial::term));
+                }
                 let mut texts = names.clone();
                 if position == 0 {
                     terms.extend(names.iter().copied().map(title_term));
@@ -150,6 +118,23 @@ impl Index {
         index
     }
 
+    fn add_successors(&mut self, own: &OwnSource<'_>, page_title: &str) {
+        if own.outranked_by.is_empty() {
+            return;
+        }
+        let titles = [Some(page_title), own.source.document.title.as_deref()];
+        let mut titles: Vec<_> = titles.into_iter().flatten().map(title_term).collect();
+        for (_, newer_title) in &own.outranked_by {
+            titles.retain(|title| *title != title_term(newer_title));
+        }
+        let replaced = Replaced {
+            successors: own.outranked_by.iter().map(|(id, _)| *id).collect(),
+            titles,
+            serial: own.serial.clone(),
+        };
+        self.succession.insert(own.id, replaced);
+    }
+
     fn add(&mut self, chunk: &Chunk, page: u32, words: u32, mut terms: Vec<Term>) {
         terms.sort_unstable();
         self.postings.extend(
@@ -161,145 +146,10 @@ impl Index {
             .expect("strings encode, and a vector takes all bytes");
         self.heads.push(ChunkHead {
             page,
+            source: chunk.source_id,
             words,
             end: self.stored.len() as u64,
         });
         self.languages.insert(chunk.language);
     }
-}
-
-impl Entry<'_> {
-    /// The title, and the aliases and tags that differ from it.
-    fn names(&self) -> Vec<&str> {
-        let mut names = vec![self.title];
-        let keywords = self
-            .sources
-            .iter()
-            .flat_map(|source| &source.document.keywords);
-        for alias in self.aliases.iter().chain(keywords) {
-            if title_term(alias) != title_term(self.title) {
-                names.push(alias);
-            }
-        }
-        names
-    }
-
-    /// The chunks of the page's own sources, and then those of its other text.
-    fn text_chunks(&self) -> Vec<Chunk> {
-        let mut chunks = Vec::new();
-        for source in &self.sources {
-            let document = &source.document;
-            if document.sections.is_empty() {
-                continue;
-            }
-            let template = Chunk {
-                source: Some(source.path.clone()),
-                facts: document.facts_line(),
-                ..self.empty_chunk(document.language)
-            };
-            chunks.extend(fill(&template, self.pieces_of(source)));
-        }
-        if let Some(text) = self.other_text {
-            let template = self.empty_chunk(Language::detect([text]));
-            chunks.extend(fill(&template, vec![Piece::unplaced(text)]));
-        }
-        chunks
-    }
-
-    fn description_chunk(&self) -> Chunk {
-        let description = self.description.unwrap_or_default();
-        Chunk {
-            pieces: vec![Piece::unplaced(description)],
-            ..self.empty_chunk(Language::detect([description]))
-        }
-    }
-
-    fn empty_chunk(&self, language: Language) -> Chunk {
-        Chunk {
-            page: self.page.to_owned(),
-            title: self.title.to_owned(),
-            source: None,
-            facts: String::new(),
-            language,
-            pieces: Vec::new(),
-        }
-    }
-
-    /// A source's passages with their headings, and then its facts, description and title.
-    fn pieces_of(&self, source: &Source) -> Vec<Piece> {
-        let document = &source.document;
-        let mut pieces = Vec::new();
-        for section in &document.sections {
-            for (index, passage) in section.passages.iter().enumerate() {
-                let text = match section.headings.last() {
-                    Some(heading) if index == 0 => {
-                        format!("{}\n{}", heading.with_strikes(), passage.with_strikes())
-                    }
-                    _ => passage.with_strikes(),
-                };
-                pieces.push(Piece {
-                    place: Some(passage.place.fragment()),
-                    label: passage.label().map(evidence::Text::with_strikes),
-                    text,
-                });
-            }
-        }
-        for fact in &document.facts {
-            pieces.push(Piece::unplaced(fact.value.plain()));
-        }
-        if let Some(description) = &document.description {
-            pieces.push(Piece::unplaced(description));
-        }
-        if let Some(title) = &document.title
-            && !title.contains(self.title)
-        {
-            pieces.push(Piece::unplaced(title));
-        }
-        pieces
-    }
-}
-
-/// Distributes `pieces` over copies of `template`, each with about [`CHUNK_BYTES`] of text.
-fn fill(template: &Chunk, pieces: Vec<Piece>) -> Vec<Chunk> {
-    let mut chunks: Vec<Chunk> = Vec::new();
-    let mut bytes = 0;
-    for Piece { place, text, label } in pieces {
-        for text in cut(&text) {
-            bytes += text.len();
-            let piece = Piece {
-                label: label.clone(),
-                place: place.clone(),
-                text,
-            };
-            match chunks.last_mut() {
-                Some(chunk) if bytes <= CHUNK_BYTES => chunk.pieces.push(piece),
-                _ => {
-                    bytes = piece.text.len();
-                    chunks.push(Chunk {
-                        pieces: vec![piece],
-                        ..template.clone()
-                    });
-                }
-            }
-        }
-    }
-    chunks
-}
-
-/// Cuts a huge table or listing at spaces.
-fn cut(text: &str) -> Vec<String> {
-    let mut parts = Vec::new();
-    let mut rest = text;
-    while rest.len() > 2 * CHUNK_BYTES {
-        let limit = rest.floor_char_boundary(CHUNK_BYTES);
-        let (part, after) = rest.split_at(
-            rest[..limit]
-                .rfind([' ', '\n'])
-                .map_or(limit, |space| space + 1),
-        );
-        parts.push(part.to_owned());
-        rest = after;
-    }
-    parts.push(rest.to_owned());
-    parts
 }

@@ -3,10 +3,12 @@
 //! A compile builds the index and keeps it in the cache. This module never builds one by itself: it
 //! only reports that the cached one is stale.
 
+mod entry;
 mod file;
 mod index;
 mod rank;
 mod snippet;
+mod succession;
 mod terms;
 
 use std::{
@@ -16,13 +18,17 @@ use std::{
 
 use diagnostic::Result;
 use evidence::Digest;
-use project::{Cache, RelPath};
+use project::{Cache, RelPath, RelPathBuf};
 use serde::{Deserialize, Serialize};
 
 use self::{file::IndexFile, terms::Query};
 use crate::bundle::{Folder, lock::RECORDS_FOLDER};
 
-pub(crate) use self::index::{Entry, Index, Piece};
+pub(crate) use self::{
+    entry::{Entry, OwnSource, Piece, Standing},
+    index::Index,
+    terms::Serial,
+};
 
 pub(crate) const CACHE_KEY: &str = "search";
 
@@ -42,6 +48,13 @@ pub struct Hit {
     pub place: Option<String>,
     /// How well the page matches. Scores compare only within one search.
     pub score: f32,
+    /// Whether the source holds: `superseded`, `partly-superseded`, `amended`, `deprecated`,
+    /// `rejected` or `withdrawn`, or else the stage that it states, such as `accepted` or `draft`.
+    pub status: Option<String>,
+    /// The pages of what replaces or amends the source now, from the project's root.
+    pub superseded_by: Vec<String>,
+    /// The pages whose article records a disagreement that involves the source.
+    pub conflicts: Vec<String>,
     /// The source's date and status.
     #[serde(skip)]
     pub(crate) facts: String,
@@ -125,6 +138,12 @@ fn find_hits(
 ) -> io::Result<Vec<Hit>> {
     let query = Query::parse(query, index.languages());
     let ranking = rank::rank(&mut index, &query, limit)?;
+    let names = |pages: &[RelPathBuf]| {
+        pages
+            .iter()
+            .map(|page| folder.name_of(page).into())
+            .collect()
+    };
     let mut hits = Vec::new();
     for best in ranking.best {
         let chunk = index.chunk(best.chunk)?;
@@ -136,7 +155,10 @@ fn find_hits(
             source: chunk.source.map(String::from),
             place: snippet.place,
             score: best.score,
-            facts: chunk.facts,
+            status: chunk.standing.status,
+            superseded_by: names(&chunk.standing.superseded_by),
+            conflicts: names(&chunk.conflicts),
+            facts: chunk.standing.facts,
             pieces: chunk.pieces,
         });
     }

@@ -1,4 +1,5 @@
-//! Ranks chunks with BM25. A page ranks by its best chunk, and leads if the query is its title.
+//! Ranks chunks with BM25. A page ranks by its best chunk, and leads if the query is its title
+//! or its number.
 
 use std::{
     cmp::Reverse,
@@ -8,6 +9,7 @@ use std::{
 use super::{
     file::IndexFile,
     index::{ChunkHead, Posting},
+    succession,
     terms::{Clause, Query},
 };
 
@@ -60,11 +62,14 @@ pub(super) fn rank(
         }
     }
     let highest = scores.iter().copied().fold(1.0, f32::max);
-    for posting in index.postings(query.title)? {
-        scores[posting.chunk()] += TITLE_BONUS * highest;
+    for name in std::iter::once(query.title).chain(query.whole_serial) {
+        for posting in index.postings(name)? {
+            scores[posting.chunk()] += TITLE_BONUS * highest;
+        }
     }
-    let mut best = rank_pages(index.heads(), &scores);
-    best.truncate(limit);
+    let heads = index.heads();
+    let ranked = rank_pages(heads, &scores);
+    let best = succession::reorder(ranked, index.succession(), query, heads, &scores, limit);
     Ok(Ranking { best, weights })
 }
 

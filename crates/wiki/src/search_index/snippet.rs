@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use evidence::{Text, sentences};
 
 use super::{
-    index::{Chunk, Piece},
+    entry::{Chunk, Piece},
     terms::{Analyzer, Query, Token},
 };
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use evidence::{Digest, Language, normalize, words};
 use foldhash::HashMap;
-use sources::slug::slug;
+use serde::{Deserialize, Serialize};
+use sources::{slug::slug, vocabulary::is_document_series};
 
 /// The hash of a stem, a pair or a title.
 pub(super) type Term = u64;
@@ -100,6 +101,59 @@ pub(super) fn title_term(title: &str) -> Term {
     Digest::of_parts(["title", &slug(title)]).number()
 }
 
+/// A document's number, as in "ADR 4".
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Serial {
+    /// The word before the number in lower case, or nothing if that is unknown.
+    pub(crate) series: String,
+    pub(crate) number: u64,
+}
+
+impl Serial {
+    /// The term that only a query for exactly this document has. A bare number has none, because
+    /// it as often means a port or a year.
+    pub(super) fn term(&self) -> Option<Term> {
+        let number = self.number.to_string();
+        (!self.series.is_empty())
+            .then(|| Digest::of_parts(["serial", &self.series, &number]).number())
+    }
+
+    /// Whether a query that has this serial may be asking for the document with the `other`.
+    pub(super) fn may_mean(&self, other: &Self) -> bool {
+        let is_same_series = self.series == other.series
+            || self.series.is_empty()
+            || other.series.is_empty() && is_document_series(&self.series);
+        self.number == other.number && is_same_series
+    }
+
+    /// Each number in a query with the word before it. A number that is padded with zeros, or is
+    /// the whole query, may be of any series.
+    fn all_in(query: &str) -> Vec<Self> {
+        let query = query.to_lowercase();
+        let mut serials = Vec::new();
+        let mut previous = "";
+        for word in words(&query) {
+            let digits = word.text.trim_start_matches(char::is_alphabetic);
+            let letters = &word.text[..word.text.len() - digits.len()];
+            if let Ok(number) = digits.parse() {
+                let named = if letters.is_empty() {
+                    previous
+                } else {
+                    letters
+                };
+                let is_bare = digits.starts_with('0') || digits == query.trim();
+                let series = [(!named.is_empty()).then_some(named), is_bare.then_some("")];
+                serials.extend(series.into_iter().flatten().map(|series| Self {
+                    series: series.to_owned(),
+                    number,
+                }));
+            }
+            previous = word.text;
+        }
+        serials
+    }
+}
+
 /// A word or pair of a query, as each of the wiki's languages would stem it.
 pub(super) struct Clause {
     pub(super) terms: BTreeSet<Term>,
@@ -109,7 +163,14 @@ pub(super) struct Clause {
 pub(super) struct Query {
     pub(super) clauses: Vec<Clause>,
     pub(super) title: Term,
+    /// What may be the numbers of documents.
+    pub(super) serials: Vec<Serial>,
+    /// The term of the document's number that is the whole query, if it is one.
+    pub(super) whole_serial: Option<Term>,
 }
+
+/// A series and a number.
+const WORDS_IN_SERIAL: usize = 2;
 
 /// How much a pair counts beside its two words.
 const PAIR_WEIGHT: f32 = 0.25;
@@ -132,9 +193,13 @@ impl Query {
         let is_stop_word = |tokens: &[Token]| tokens.iter().all(|token| token.is_stop_word);
         let has_content = !readings.iter().all(|tokens| is_stop_word(tokens));
 
+        let serials = Serial::all_in(&text);
+        let is_short = words(&text).count() <= WORDS_IN_SERIAL;
         let mut query = Self {
             clauses: Vec::new(),
             title: title_term(&text),
+            whole_serial: serials.first().filter(|_| is_short).and_then(Serial::term),
+            serials,
         };
         for (position, tokens) in readings.iter().enumerate() {
             if has_content && is_stop_word(tokens) {

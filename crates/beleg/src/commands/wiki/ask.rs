@@ -5,7 +5,7 @@ use model::{Exchange, Spent};
 use serde::Serialize;
 use wiki::ask::Answer;
 
-use super::source_with_place;
+use super::{search::status_mark, source_with_place};
 use crate::{Outcome, cli::AskArgs, models, terminal::Terminal, workspace::Workspace};
 
 /// What the command prints under `--json`.
@@ -39,11 +39,12 @@ fn describe(answer: &Answer) -> Vec<String> {
         for support in &claim.support {
             let source = support.source.as_ref().unwrap_or(&support.page);
             let origin = source_with_place(source, support.place.as_deref());
+            let mark = status_mark(support.status.as_deref(), &support.superseded_by);
             // Without a model, the claim is its own quote.
             if answer.model.is_some() {
-                lines.push(format!("    {origin}: \"{}\"", support.quote));
+                lines.push(format!("    {origin}: \"{}\"{mark}", support.quote));
             } else {
-                lines.push(format!("    {origin}"));
+                lines.push(format!("    {origin}{mark}"));
             }
         }
     }

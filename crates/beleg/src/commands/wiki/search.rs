@@ -35,7 +35,12 @@ fn describe(hits: &[Hit]) -> Vec<String> {
     }
     let mut lines = Vec::new();
     for hit in hits {
-        lines.push(format!("{}  {}", hit.page, hit.title));
+        lines.push(format!(
+            "{}  {}{}",
+            hit.page,
+            hit.title,
+            status_mark(hit.status.as_deref(), &hit.superseded_by)
+        ));
         lines.push(format!("    {}", hit.snippet));
         if let Some(source) = &hit.source {
             lines.push(format!(
@@ -43,6 +48,21 @@ fn describe(hits: &[Hit]) -> Vec<String> {
                 source_with_place(source, hit.place.as_deref())
             ));
         }
+        if !hit.conflicts.is_empty() {
+            lines.push(format!(
+                "    Sources disagree: see {}",
+                hit.conflicts.join(", ")
+            ));
+        }
     }
     lines
+}
+
+/// What follows a result to say whether its source holds, with the space before it.
+pub(super) fn status_mark(status: Option<&str>, superseded_by: &[String]) -> String {
+    match status {
+        None => String::new(),
+        Some(status) if superseded_by.is_empty() => format!("  [{status}]"),
+        Some(status) => format!("  [{status}: see {}]", superseded_by.join(", ")),
+    }
 }

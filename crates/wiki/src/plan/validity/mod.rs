@@ -16,6 +16,7 @@ mod words;
 use rayon::prelude::*;
 
 use self::register::Register;
+pub(crate) use self::register::serial;
 use super::links::Directory;
 use crate::corpus::Source;
 
@@ -171,11 +172,21 @@ pub(super) fn assess(
     directory: &Directory<'_>,
 ) -> Vec<Validity> {
     let register = Register::new(sources, titles, directory);
-    let testimonies: Vec<_> = sources
+    let mut testimonies: Vec<_> = sources
         .par_iter()
         .enumerate()
         .map(|(index, source)| testimony::hear(&source.document, index, &register))
         .collect();
+    // A protected source's title and words stay on its own page, so it is nobody's successor.
+    for (testimony, source) in testimonies.iter_mut().zip(sources) {
+        if source.is_protected {
+            testimony.replaces.clear();
+        }
+        testimony.hints.retain(|hint| !sources[*hint].is_protected);
+        for (newer, _) in &mut testimony.replaced_by {
+            newer.take_if(|newer| sources[*newer].is_protected);
+        }
+    }
     let mut validities = chain::join(&testimonies);
     for (validity, source) in validities.iter_mut().zip(sources) {
         validity.date = date::of(source);
