@@ -54,11 +54,14 @@ fn measure_compile(project: &Scratch, model: &ScriptedModel, files: &[TextFile])
         first.json["wording"]
     );
     let source_bytes: usize = files.iter().map(|file| file.text.len()).sum();
-    println!(
-        "{} calls; prompts are {:.2} times the sources' bytes",
-        calls.len(),
-        prompt_bytes(&calls) as f64 / source_bytes as f64
-    );
+    let articles: Vec<_> = calls.iter().filter(|it| it.is_article()).cloned().collect();
+    for (name, calls) in [("articles", &articles), ("everything", &calls)] {
+        println!(
+            "{name}: {} calls, whose prompts are {:.2} times the sources' bytes",
+            calls.len(),
+            prompt_bytes(calls) as f64 / source_bytes as f64
+        );
+    }
     Figures {
         cold,
         unchanged,
@@ -66,11 +69,10 @@ fn measure_compile(project: &Scratch, model: &ScriptedModel, files: &[TextFile])
     }
 }
 
-/// Prints the most that one more sentence in one source costs.
+/// Prints what one more sentence in one source costs.
 fn measure_small_changes(project: &Scratch, model: &ScriptedModel, files: &[TextFile]) {
-    let mut changes = 0;
-    let mut most_calls = 0;
-    let mut most_bytes = 0;
+    let mut call_counts = Vec::new();
+    let mut sizes = Vec::new();
     for file in sample(files, MAX_CHANGED_SOURCES) {
         let calls_before = model.calls().len();
         let longer = format!("{}\nOne more sentence was added here.\n", file.text);
@@ -78,14 +80,17 @@ fn measure_small_changes(project: &Scratch, model: &ScriptedModel, files: &[Text
         compile(project, model);
 
         let calls = &model.calls()[calls_before..];
-        changes += 1;
-        most_calls = most_calls.max(calls.len());
-        most_bytes = most_bytes.max(prompt_bytes(calls));
+        call_counts.push(calls.len());
+        sizes.push(prompt_bytes(calls).div_ceil(1000));
     }
     println!(
-        "a sentence appended to each of {changes} sources in turn: \
-         at most {most_calls} calls and {} KB",
-        most_bytes.div_ceil(1000)
+        "a sentence appended to each of {} sources in turn: \
+         {} calls and {} KB in the median, and at most {} calls and {} KB",
+        sizes.len(),
+        median(call_counts.clone()),
+        median(sizes.clone()),
+        call_counts.iter().max().unwrap(),
+        sizes.iter().max().unwrap()
     );
 }
 

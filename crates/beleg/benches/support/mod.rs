@@ -115,10 +115,10 @@ impl Scratch {
     }
 }
 
-pub(crate) fn median(times: impl IntoIterator<Item = Duration>) -> Duration {
-    let mut times: Vec<_> = times.into_iter().collect();
-    times.sort();
-    times[times.len() / 2]
+pub(crate) fn median<T: Ord>(values: impl IntoIterator<Item = T>) -> T {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort();
+    values.swap_remove(values.len() / 2)
 }
 
 /// The most memory that any finished child process has used. The unit is right only on Linux,

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 pub(crate) const OUTPUT_TOKENS: usize = 100;
 
 /// One request that the server has received.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Call {
     /// How many calls came before it.
     pub(crate) number: usize,
@@ -30,6 +30,14 @@ pub(crate) struct Call {
 }
 
 impl Call {
+    /// A request that has reached the caller by another way than the server.
+    pub(crate) fn with_data(data: Value) -> Self {
+        Self {
+            data,
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn passages(&self) -> &[Value] {
         self.data["passages"].as_array().map_or(&[], Vec::as_slice)
     }

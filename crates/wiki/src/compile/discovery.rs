@@ -13,7 +13,7 @@ use crate::{
         naming::Name,
         topics::{self, Term, Terms, phrase_key},
     },
-    wording::{self, Session},
+    wording::{self, Session, TermAdvice},
 };
 
 pub(super) struct Discovery {
@@ -23,8 +23,8 @@ pub(super) struct Discovery {
     pub(super) is_new_file: bool,
     /// The terms that this run appends.
     pub(super) added: Vec<String>,
-    /// Why discovered terms could not be appended.
-    pub(super) warning: Option<Diagnostic>,
+    /// What a person should look at in `terms.yaml`.
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl Discovery {
@@ -41,7 +41,7 @@ impl Discovery {
             manifest,
             is_new_file,
             added: Vec::new(),
-            warning: None,
+            warnings: Vec::new(),
         })
     }
 
@@ -60,21 +60,41 @@ impl Discovery {
             .par_iter()
             .map(|source| Name::of(source).term)
             .collect();
-        let mut proposed = Vec::new();
-        if let Some(session) = by_model {
-            let discovered = &self.manifest.discovered;
-            proposed = wording::propose_terms(session, sources, &titles, &self.terms, discovered);
+        // Every term that was ever discovered takes up room. So neither a release with other rules
+        // nor deleting terms brings a second set of them.
+        let limit = topics::max_discovered(sources.len());
+        let room = limit.saturating_sub(self.manifest.discovered.len());
+        log::debug!("the wiki has room for {room} of {limit} discovered terms");
+        let mut candidates = Vec::new();
+        if room > 0 || by_model.is_some() {
+            candidates = topics::discover(sources, &titles);
         }
+        let mut advice = TermAdvice::default();
+        if let Some(session) = by_model {
+            let best = &candidates[..limit.min(candidates.len())];
+            let discovered = &self.manifest.discovered;
+            advice =
+                wording::propose_terms(session, sources, &titles, &self.terms, discovered, best);
+        }
+        self.warnings.extend(self.doubts(&advice.ignore));
+
         let mut known = self.known_phrases(sources);
         let mut new = Vec::new();
-        for mut term in proposed {
+        for mut term in advice.terms {
             if known.insert(&term.term) {
                 term.aliases.retain(|alias| known.insert(alias));
                 new.push(term);
             }
         }
         if by_rule {
-            new.extend(self.discover_by_rule(sources, &titles, &mut known));
+            for term in best_unknown(candidates, room, &mut known) {
+                if advice.ignore.contains(&term.term) {
+                    // It counts as deleted, so that no later run proposes it.
+                    self.manifest.discovered.insert(term.term);
+                } else {
+                    new.push(term);
+                }
+            }
         }
         log::debug!("discovered {} new terms", new.len());
         if new.is_empty() {
@@ -86,35 +106,22 @@ impl Discovery {
                 self.added = new.into_iter().map(|term| term.term).collect();
                 self.manifest.discovered.extend(self.added.iter().cloned());
             }
-            Err(warning) => self.warning = Some(warning),
+            Err(warning) => self.warnings.push(warning),
         }
     }
 
-    /// The best new terms that the wiki has room for, in alphabetical order.
-    ///
-    /// Every term that was ever discovered takes up room. So neither a release with other rules nor
-    /// deleting terms brings a second set of them.
-    fn discover_by_rule(
-        &self,
-        sources: &[Source],
-        titles: &[String],
-        known: &mut PhraseSet,
-    ) -> Vec<Term> {
-        let limit = topics::max_discovered(sources.len());
-        let room = limit.saturating_sub(self.manifest.discovered.len());
-        log::debug!("the wiki has room for {room} of {limit} discovered terms");
-        if room == 0 {
-            return Vec::new();
+    /// A warning about those of the `unwanted` terms that were discovered earlier and are still
+    /// listed. They have pages by now, so only a person may remove them.
+    fn doubts(&self, unwanted: &BTreeSet<String>) -> Option<Diagnostic> {
+        let listed = self.terms.terms.iter().map(|it| it.term.as_str());
+        let doubted: Vec<_> = listed
+            .filter(|term| unwanted.contains(*term) && self.manifest.discovered.contains(*term))
+            .collect();
+        if doubted.is_empty() {
+            return None;
         }
-        let mut new = topics::discover(sources, titles);
-        // A subject that is known by one of its names must not get a second page under another.
-        new.retain(|term| {
-            let new_names = term.spellings().filter(|name| known.insert(name)).count();
-            new_names == term.spellings().count()
-        });
-        new.truncate(room);
-        new.sort_by_key(|term| term.term.to_lowercase());
-        new
+        let message = format!("the model would ignore: {}", doubted.join(", "));
+        Some(Diagnostic::warning("doubtful-term", message).with_hint("delete them if you agree"))
     }
 
     /// The terms and aliases that are listed, ignored or deleted.
@@ -140,6 +147,18 @@ impl Discovery {
             Ok(None)
         }
     }
+}
+
+/// The first `room` of the `candidates` that are not `known`, in alphabetical order.
+fn best_unknown(mut candidates: Vec<Term>, room: usize, known: &mut PhraseSet) -> Vec<Term> {
+    // A subject that is known by one of its names must not get a second page under another.
+    candidates.retain(|term| {
+        let new_names = term.spellings().filter(|name| known.insert(name)).count();
+        new_names == term.spellings().count()
+    });
+    candidates.truncate(room);
+    candidates.sort_by_key(|term| term.term.to_lowercase());
+    candidates
 }
 
 /// A set of phrases in which a singular and its plural are the same.

@@ -170,7 +170,7 @@ impl Run<'_> {
         };
         report
             .diagnostics
-            .extend(self.warnings(&plan, discovery.warning, &changed_meanwhile));
+            .extend(self.warnings(&plan, discovery.warnings, &changed_meanwhile));
         add_pages(&mut report, &plan, updated);
         self.add_wording(&mut report, session);
         Ok(RunResult {
@@ -228,7 +228,7 @@ impl Run<'_> {
     fn warnings(
         &self,
         plan: &Plan<'_>,
-        from_discovery: Option<Diagnostic>,
+        from_discovery: Vec<Diagnostic>,
         changed_meanwhile: &[RelPathBuf],
     ) -> Vec<Diagnostic> {
         let unmentioned = |term| {

@@ -30,7 +30,7 @@ pub(super) fn search_index(
             description: listing.description.as_deref(),
             aliases: &[],
             sources: Vec::new(),
-            conflicts: &[],
+            conflicts: &page.conflict_pages,
             other_text: None,
         };
         if !page.other_text.is_empty() {

@@ -32,7 +32,7 @@ pub(crate) use self::{
     session::{Repeat, Selection, Session},
     stored::StoredWording,
     table::{Table, Wear},
-    terms::propose_terms,
+    terms::{TermAdvice, propose_terms},
 };
 
 /// The code of the warning for a passage, an article or an overview at which a model failed.

@@ -36,11 +36,13 @@ const MIN_SOURCES: usize = 2;
 
 static SCHEMA: LazyLock<Schema<Proposals>> = LazyLock::new(Schema::default);
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Proposals {
     #[schemars(length(max = 100))]
     terms: Vec<Proposal>,
+    #[serde(default)]
+    ignore: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,6 +57,7 @@ struct Proposal {
 struct TermsRequest<'a> {
     documents: &'a [String],
     known: &'a [&'a str],
+    candidates: &'a [&'a str],
     problems: Vec<String>,
 }
 
@@ -62,7 +65,17 @@ struct TermsTask<'a> {
     sources: &'a [Source],
     outlines: Vec<String>,
     known: Vec<&'a str>,
-    proposals: Vec<Proposal>,
+    candidates: Vec<&'a str>,
+    proposals: Proposals,
+}
+
+/// What a model has said about a wiki's terms, as far as it has passed the checks.
+#[derive(Default)]
+pub(crate) struct TermAdvice {
+    /// The terms that several sources use, with the aliases that some source uses.
+    pub(crate) terms: Vec<Term>,
+    /// The candidates that no reader would look up.
+    pub(crate) ignore: BTreeSet<String>,
 }
 
 impl ShowsSources for TermsTask<'_> {
@@ -89,6 +102,7 @@ impl Task for TermsTask<'_> {
         let request = TermsRequest {
             documents: &self.outlines,
             known: &self.known,
+            candidates: &self.candidates,
             problems: faults.iter().map(Fault::to_string).collect(),
         };
         Message::instructions_and_data(include_str!("prompts/terms.txt"), &request)
@@ -99,20 +113,21 @@ impl Task for TermsTask<'_> {
     }
 
     fn judge(&mut self, answer: Proposals) -> Vec<Fault> {
-        self.proposals = answer.terms;
+        self.proposals = answer;
         Vec::new()
     }
 }
 
-/// The model's terms that several sources use, with the aliases that some source uses.
-/// Terms that were `discovered` are not mentioned, so that asking twice is the same request.
+/// Asks for further terms, and for a verdict on the `candidates`, which the rule has found.
+/// Terms that were `discovered` do not count as known, so that asking twice is the same request.
 pub(crate) fn propose_terms(
     session: &mut Session<'_>,
     sources: &[Source],
     titles: &[String],
     terms: &Terms,
     discovered: &BTreeSet<String>,
-) -> Vec<Term> {
+    candidates: &[Term],
+) -> TermAdvice {
     let known = terms
         .terms
         .iter()
@@ -123,13 +138,14 @@ pub(crate) fn propose_terms(
         sources,
         outlines: outlines(sources, titles),
         known: known.map(String::as_str).take(MAX_KNOWN_TERMS).collect(),
-        proposals: Vec::new(),
+        candidates: candidates.iter().map(|it| it.term.as_str()).collect(),
+        proposals: Proposals::default(),
     };
     let mut ended = session.run("Asking for terms", vec![task], |task, ending| {
         (task.proposals, reason_to_give_up(ending, false))
     });
     let Some((proposals, failure)) = ended.pop() else {
-        return Vec::new();
+        return TermAdvice::default();
     };
     if let Some(reason) = failure {
         session.diagnostics.push(Diagnostic::warning(
@@ -137,7 +153,12 @@ pub(crate) fn propose_terms(
             format!("the model gave no terms: {reason}"),
         ));
     }
-    usable_terms(&proposals, sources, titles)
+    let mut ignore = BTreeSet::from_iter(proposals.ignore);
+    ignore.retain(|name| candidates.iter().any(|it| it.term == *name));
+    TermAdvice {
+        terms: usable_terms(&proposals.terms, sources, titles),
+        ignore,
+    }
 }
 
 fn usable_terms(proposals: &[Proposal], sources: &[Source], titles: &[String]) -> Vec<Term> {

@@ -120,3 +120,19 @@ type: Log
     project.run(&["check", "kb"]).exits(1).says("2 errors");
     project.run(&["check", "nowhere"]).exits(2);
 }
+
+#[test]
+fn a_link_past_the_end_of_a_file_is_found_on_a_persons_own_page() {
+    let project = Project::compiled();
+    let links = "[fine](../raw/tides.md#L5) and [far](../raw/tides.md#L9000)";
+    project.write(
+        "wiki/mine.md",
+        format!("---\ntype: Note\n---\n\nSee {links}.\n"),
+    );
+    project.compile();
+    project
+        .run(&["check"])
+        .exits(0)
+        .says("wiki/mine.md:5")
+        .says("1 warning");
+}

@@ -1,6 +1,7 @@
 //! Compiling a wiki, and the commands that read one.
 
 mod add;
+mod articles;
 mod awkward_inputs;
 mod bad_sources;
 mod check;
@@ -15,5 +16,6 @@ mod reading_order;
 mod reproducible;
 mod site;
 mod topics;
+mod validity;
 mod wording;
 mod wording_commands;

@@ -94,6 +94,42 @@ fn a_models_terms_must_be_in_the_sources_and_go_into_the_file() {
     assert_eq!(model.calls().len(), calls_so_far);
 }
 
+#[test]
+fn a_model_can_turn_down_terms_that_the_rule_has_found() {
+    let model = ScriptedModel::start(|call| {
+        if call.passages().is_empty() {
+            let ignore = &call.data["candidates"];
+            Response::Text(json!({"terms": [], "ignore": ignore}).to_string())
+        } else {
+            honest("Briefly", call)
+        }
+    });
+    let with_sections_on_a_term = || {
+        let project = Project::empty();
+        for name in ["North", "South", "East", "West"] {
+            let text = format!("# {name}\n\n## Lock gate\n\nA lock gate is a door for {name}.\n");
+            project.write(&format!("raw/{name}.md"), text);
+        }
+        project
+    };
+
+    // A term that has no page yet gets none, not even when more sources come.
+    let fresh = with_sections_on_a_term();
+    fresh.run_with(&model, &["compile", "--discover"]).exits(0);
+    fresh.write("raw/more.md", "# More\n\nIt has a lock gate too.\n");
+    fresh.compile();
+    assert!(!fresh.path("wiki/lock-gate.md").exists());
+
+    // One that has a page stays, until a person deletes it.
+    let compiled = with_sections_on_a_term();
+    compiled.compile();
+    compiled
+        .run_with(&model, &["compile", "--discover"])
+        .exits(0)
+        .says("the model would ignore: lock gate");
+    assert_holds(&compiled.read("wiki/terms.yaml"), "lock gate");
+}
+
 /// Answers only questions about the range, and gives a wrong number if it is asked to lie.
 fn answer_about_the_range(call: &Call) -> Response {
     let question = string(&call.data["question"]);

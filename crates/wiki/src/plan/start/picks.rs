@@ -126,7 +126,6 @@ impl<'a> Picks<'a> {
                 source,
                 section,
                 passage,
-                quotation: None,
                 is_rejected_alternative: false,
             });
         }

@@ -34,8 +34,6 @@ pub(crate) struct Pick<'a> {
     pub(crate) source: usize,
     pub(crate) section: &'a Section,
     pub(crate) passage: &'a Passage,
-    /// A sentence with the term in it, where the passage has a sound one.
-    pub(crate) quotation: Option<Quotation>,
     /// Whether it describes an idea that its source did not take up.
     pub(crate) is_rejected_alternative: bool,
 }
@@ -140,7 +138,6 @@ fn gather_one<'a>(subject: &Subject<'a, '_>, terms: &[&Term]) -> Gathered<'a> {
             source: location.source,
             section,
             passage,
-            quotation: Quotation::choose(passage),
             is_rejected_alternative: subject.role(location) == Role::Alternatives,
         }
     });
