@@ -300,8 +300,11 @@ impl Project {
         pages
     }
 
+    /// The names of those pages, apart from the start page, which every wiki has.
     pub(crate) fn page_names(&self) -> Vec<String> {
-        self.pages().into_keys().collect()
+        let mut pages = self.pages();
+        pages.remove("start-here.md");
+        pages.into_keys().collect()
     }
 }
 

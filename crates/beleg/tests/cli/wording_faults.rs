@@ -15,6 +15,9 @@ use crate::{
 /// A full request holds this many of the passages of [`Project::of_ports`].
 const PASSAGES_PER_CALL: usize = 12;
 
+/// The calls that come before those for its claims: one for the start page, and one for the topic.
+const ARTICLE_CALLS: usize = 2;
+
 /// An error whose message quotes the key, as some servers do.
 fn error(status: u16, header: &'static str, kind: &str) -> Response {
     Response::Error {
@@ -29,7 +32,7 @@ fn passages_asked(model: &ScriptedModel) -> usize {
     model
         .calls()
         .iter()
-        .filter(|call| !call.is_overview())
+        .filter(|call| !call.is_overview() && !call.is_article())
         .map(|call| call.passages().len())
         .sum()
 }
@@ -86,7 +89,7 @@ fn after_a_kill_only_the_calls_in_flight_are_repeated() {
     let calls_needed = model.calls().len();
 
     // The first kill comes among the claims, and the second among the overviews.
-    for answered in [3, 10] {
+    for answered in [ARTICLE_CALLS + 3, ARTICLE_CALLS + 10] {
         let project = Project::of_ports(40);
         kill_compile_after(&project, answered, 2);
         let model = ScriptedModel::honest("Briefly");
@@ -99,7 +102,7 @@ fn after_a_kill_only_the_calls_in_flight_are_repeated() {
 #[test]
 fn a_change_of_the_sources_after_a_kill_buys_no_passage_twice() {
     let project = Project::of_ports(40);
-    kill_compile_after(&project, 3, 1);
+    kill_compile_after(&project, ARTICLE_CALLS + 3, 1);
     project.rename("raw/port0.md", "raw/zed.md");
     let model = ScriptedModel::honest("Briefly");
     project.run_with(&model, &["compile"]).exits(0);
@@ -120,7 +123,7 @@ fn a_request_that_is_too_long_is_split() {
     let report = Project::of_ports(10)
         .run_with(&model_with_room_for(2), &["compile", "--json"])
         .exits(0)
-        .says("lock-gate.md: the page gets no overview")
+        .says("lock-gate.md: the page gets no article")
         .json();
     assert_eq!(report["wording"]["accepted"], 20);
     assert_eq!(report["wording"]["overviews_pending"], 0);
@@ -167,7 +170,7 @@ fn a_wrong_key_or_spent_credit_stops_at_once_and_keeps_what_was_done() {
     ] {
         let project = Project::of_ports(20);
         let model = ScriptedModel::start(move |call| {
-            if call.number == 0 {
+            if call.number <= ARTICLE_CALLS {
                 honest("Briefly", call)
             } else {
                 error(status, "", kind)
@@ -178,7 +181,7 @@ fn a_wrong_key_or_spent_credit_stops_at_once_and_keeps_what_was_done() {
             .exits(2)
             .says(message)
             .says(&format!("{PASSAGES_PER_CALL} passages accepted"));
-        assert_eq!(model.calls().len(), 2);
+        assert_eq!(model.calls().len(), ARTICLE_CALLS + 2);
         assert!(!run.stdout.contains(KEY) && !run.stderr.contains(KEY));
         project.run(&["check"]).exits(0);
         project.run(&["compile"]).exits(0);

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::copy_fixture;
 use crate::{
     harness::{Project, assert_holds, assert_lacks, items, string},
-    scripted_model::ScriptedModel,
+    scripted_model::{Call, ScriptedModel},
 };
 
 /// Each sentence of the model that stands on a page, with that page. Overviews come first.
-const PAID_WORDING: [(&str, &str); 12] = [
+const PAID_WORDING: [(&str, &str); 10] = [
     ("lamp", "The station shows a white flashing light at night."),
     ("horn", "In fog, the station warns ships with a horn."),
     (
@@ -35,14 +35,6 @@ const PAID_WORDING: [(&str, &str); 12] = [
     (
         "horn",
         "It takes the cellar compressor 4 minutes to fill the tank.",
-    ),
-    (
-        "fog-signal",
-        "The fog signal is a horn with one blast in 30 seconds.",
-    ),
-    (
-        "fog-signal",
-        "A failed lamp means sounding the fog signal and telling the harbour.",
     ),
     (
         "watches",
@@ -150,18 +142,30 @@ fn check_and_why_read_it_as_it_is() {
 }
 
 #[test]
-fn a_compile_loses_nothing_buys_nothing_and_leaves_the_held_page_alone() {
+fn a_compile_loses_nothing_buys_no_claim_again_and_leaves_the_held_page_alone() {
     let project = stored_wiki();
     let held_page = page(&project, "watches");
-    let model = ScriptedModel::honest("Anew");
-    let report = project
-        .run_with(&model, &["compile", "--json"])
+    project
+        .run(&["compile", "--check"])
         .exits(1)
-        .json();
+        .says("needs one compile to migrate it");
+    let report = project.run(&["compile", "--json"]).exits(1).json();
     assert_eq!(report["held"], json!(["watches.md"]));
-    assert_eq!(model.calls().len(), 0);
+    assert_eq!(report["migrates"], true);
     assert_eq!(page(&project, "watches"), held_page);
     assert_nothing_is_lost(&project);
+    assert_eq!(
+        project.run(&["compile", "--json"]).json()["up_to_date"],
+        true
+    );
+
+    // The topic's old overview stays until an article replaces it.
+    let model = ScriptedModel::honest("Anew");
+    project.run_with(&model, &["compile"]).exits(1);
+    assert!(model.calls().iter().all(Call::is_article));
+    assert_holds(&page(&project, "fog-signal"), "Anew");
+    assert_lacks(&page(&project, "fog-signal"), "A horn serves as");
+    assert_lacks(&page(&project, "lamp"), "Anew");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::{
 };
 
 const LOCKS: &str = "\
-# Locks
+# Lock gate keeping
 
 Date: 2020-01-05
 
@@ -45,7 +45,10 @@ fn harbour() -> Project {
         ("locks.md", LOCKS),
         ("times.md", TIMES),
         ("notice.md", NOTICE),
-        ("pilot.md", "# Pilot\n\nPilots board at the outer buoy.\n"),
+        (
+            "pilot.md",
+            "# Harbour pilot\n\nPilots board at the outer buoy.\n",
+        ),
     ]);
     project.write("beleg.yaml", "compile: {discover: false}\n");
     project.write("wiki/terms.yaml", "terms: [lock gate]\n");
@@ -74,7 +77,7 @@ fn whole_article(call: &Call) -> Vec<Value> {
     let lead = sentence(call, "It keeps water in.", &["holds back the basin"]);
     let rules = [
         sentence(call, "Nights are excluded.", &["never opens at night"]),
-        sentence(call, "The pilot has to wait.", &["pilot must wait"]),
+        sentence(call, "The harbour pilot has to wait.", &["pilot must wait"]),
     ];
     let row =
         |year, time, quote| json!({"cells": [year, time], "support": support(call, &[quote])});
@@ -139,7 +142,7 @@ It keeps water in.[^locks] [L5](../raw/locks.md#L5)
 ## Using it
 
 - Nights are excluded.[^times] [L5](../raw/times.md#L5)
-- The [pilot](pilot.md) has to wait.[^notice] [L5](../raw/notice.md#L5)
+- The [harbour pilot](harbour-pilot.md) has to wait.[^notice] [L5](../raw/notice.md#L5)
 
 Code:[^locks] [L9-13](../raw/locks.md#L9-L13)
 
@@ -154,7 +157,7 @@ gate open --slow
 | 2021 | 20 minutes[^times] [L5](../raw/times.md#L5) |
 | 2023 | 45 minutes \\| no more[^notice] [L5](../raw/notice.md#L5) |
 
-One says 20 minutes, the other 45.[^times] [L5](../raw/times.md#L5)[^notice] [L5](../raw/notice.md#L5)
+One says 20 minutes, the other 45.[^times] [L5](../raw/times.md#L5) [^notice] [L5](../raw/notice.md#L5)
 
 ## Sources
 ";
@@ -179,7 +182,7 @@ fn a_conflict_is_pointed_to_from_both_sources_and_from_search() {
          [Notice](notice.md).",
     );
     assert_holds(&project.read("wiki/notice.md"), "from [Times](times.md).");
-    assert_lacks(&project.read("wiki/locks.md"), "disagree");
+    assert_lacks(&project.read("wiki/lock-gate-keeping.md"), "disagree");
     for list in ["wiki/index.md", "wiki/log.md"] {
         assert_lacks(&project.read(list), "disagree");
     }
@@ -253,7 +256,7 @@ fn one_request_revises_the_affected_sections_and_no_others() {
     let project = worded_harbour();
     project.replace("raw/times.md", "at night", "at night or in fog");
     let calls = word_topic(&project, |call| {
-        let kept = json!({"text": "The pilot has to wait.", "support": []});
+        let kept = json!({"text": "The harbour pilot has to wait.", "support": []});
         let fog = sentence(call, "Fog keeps it shut too.", &["or in fog"]);
         let time = sentence(call, "It is open 20 minutes.", &["open for 20 minutes"]);
         let unasked = json!({"text": "Nights are excluded.", "support": []});
@@ -332,10 +335,13 @@ fn a_run_can_be_limited_to_articles_or_to_pages() {
         pages.retain(|_, page| page.contains("Briefly"));
         Vec::from_iter(pages.into_keys())
     };
-    assert_eq!(worded_after(&["--page", "pilot"]), ["pilot.md"]);
+    assert_eq!(
+        worded_after(&["--page", "harbour-pilot"]),
+        ["harbour-pilot.md"]
+    );
     assert_eq!(
         worded_after(&["--articles-only"]),
-        ["lock-gate.md", "pilot.md", "start-here.md"]
+        ["harbour-pilot.md", "lock-gate.md", "start-here.md"]
     );
     project
         .run_with(&model, &["compile", "--page", "lighthouse"])
@@ -372,5 +378,8 @@ fn compare_reports_how_many_passages_both_articles_cite() {
     let overlap = super::compare::compare(&whole, &brief, &["--json"])
         .exits(0)
         .json();
-    assert_eq!(overlap["articles"], json!([]));
+    assert_eq!(
+        overlap["articles"],
+        json!([{"file": "lock-gate.md", "first": 4, "second": 1, "shared": 1}])
+    );
 }

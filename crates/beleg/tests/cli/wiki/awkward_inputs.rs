@@ -88,7 +88,7 @@ fn titles_that_look_alike_or_are_reserved_each_get_a_page() {
     project.compile();
 
     let pages = project.pages();
-    assert_eq!(pages.len(), titles.len());
+    assert_eq!(project.page_names().len(), titles.len());
     assert!(pages.contains_key("c.md"));
     assert!(!pages.contains_key("con.md"), "Windows reserves that name");
     project

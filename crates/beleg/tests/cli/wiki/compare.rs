@@ -20,7 +20,7 @@ fn time_is_always_excused_and_wording_unless_exact() {
     );
     compare(&first, &second, &["--exact"])
         .exits(0)
-        .says("0 in structure, 0 in wording, 3 in time");
+        .says("0 in structure, 0 in wording, 4 in time");
 
     second.replace(
         "wiki/tides.md",
@@ -58,8 +58,8 @@ fn each_structural_difference_is_named() {
         ),
         (
             "tides.md",
-            "beleg/1",
             "beleg/2",
+            "beleg/3",
             "frontmatter `generated` differs",
         ),
         (

@@ -12,7 +12,7 @@ fn a_page_its_index_and_its_log() {
 type: Concept
 title: Tides
 description: The moon pulls the sea twice a day.
-generated: { by: beleg/1, at: 2026-01-02T03:04:05Z }
+generated: { by: beleg/2, at: 2026-01-02T03:04:05Z }
 sources:
   - id: tides
     resource: ../raw/tides.md
@@ -40,6 +40,7 @@ Date: 2024-05-01
 
 ## 2026-01-02
 
+* **Creation**: [Start here](start-here.md) from `raw/tides.md`, `raw/winds.md`
 * **Creation**: [Tides](tides.md) from `raw/tides.md`
 * **Creation**: [Winds](winds.md) from `raw/winds.md`
 ";
@@ -177,8 +178,9 @@ fn the_log_tells_each_kind_of_change_under_its_day() {
     let second_day = "\
 ## 2026-01-03
 
-* **Update**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`
-* **Synthesis**: [Tides](tides.md) from `raw/tides-v2.md`, `raw/tides.md`
+* **Update**: [Start here](start-here.md) from `raw/tides-v2.md`, `raw/winds.md`
+* **Update**: [Tides](tides.md) from `raw/tides.md`
+* **Synthesis**: [Tides](tides.md) from `raw/tides-v2.md`
 * **Orphan**: [Winds](winds.md) from `raw/winds.md`
 
 ## 2026-01-02
@@ -247,7 +249,7 @@ fn paths_are_remembered_added_to_and_forgotten() {
     project
         .run(&["compile", "--forget", "more"])
         .exits(0)
-        .says("2 orphaned");
+        .says("3 orphaned");
 }
 
 #[test]
@@ -291,7 +293,7 @@ fn a_lock_from_a_newer_beleg_is_refused() {
     let project = Project::compiled();
     project.replace(
         "wiki/.lock/pages/tides.json",
-        "\"version\": 1",
+        "\"version\": 2",
         "\"version\": 99",
     );
     project.run(&["compile"]).exits(2).says("upgrade beleg");

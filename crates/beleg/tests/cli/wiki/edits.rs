@@ -246,3 +246,14 @@ fn a_compile_resolves_git_conflicts_in_the_index_and_the_log() {
     project.compile();
     assert_eq!(project.wiki(), before);
 }
+
+#[test]
+fn a_formatters_work_stays_until_the_source_is_formatted_anew() {
+    let project = Project::compiled();
+    project.replace("wiki/tides.md", "range at Brest", "range\n> at Brest");
+    project.replace("wiki/tides.md", "> The moon pulls", "> The moon\n> pulls");
+    project.replace("raw/tides.md", "at Brest", "at `Brest`");
+    project.compile();
+    assert_holds(&project.read("wiki/tides.md"), "> The moon\n> pulls");
+    assert_holds(&project.read("wiki/tides.md"), "> The range at `Brest` is");
+}

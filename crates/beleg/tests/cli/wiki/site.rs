@@ -32,17 +32,15 @@ fn a_claim_stands_beside_its_passage_with_the_quote_marked() {
     let project = Project::compiled();
     let summary = project.site();
     assert_eq!(summary["index"], ".beleg/site/index.html");
-    assert_eq!(summary["pages"], 2);
+    assert_eq!(summary["pages"], 3);
 
     let page = project.site_page("tides");
     assert_holds(
         &page,
         "<mark>The moon pulls the sea twice a day.</mark> Sailors know it.",
     );
-    assert_holds(
-        &page,
-        r#"Backlinks <span class="count">1</span></h3><ul><li><a href="winds.html">Winds</a>"#,
-    );
+    assert_holds(&page, r#"Backlinks <span class="count">2</span></h3>"#);
+    assert_holds(&page, r#"<li><a href="winds.html">Winds</a>"#);
     let log = project.read(".beleg/site/log.html");
     assert_holds(&log, r#"<a href="pages/tides.html">Tides</a> from"#);
 }
@@ -212,7 +210,8 @@ fn any_change_of_a_source_makes_its_page_stale() {
     ] {
         let project = Project::compiled();
         project.replace("raw/tides.md", old, new);
-        assert_eq!(project.site()["stale"], 1);
+        assert_ne!(project.site()["stale"], 0);
+        assert_lacks(&project.site_page("winds"), "A source has changed");
         let page = project.site_page("tides");
         assert_holds(&page, "A source has changed since this page was compiled.");
         let index = project.read(".beleg/site/index.html");
@@ -300,7 +299,7 @@ fn the_index_keeps_peoples_text_and_names_the_site() {
     assert_holds(&index, "Start with <em>tides</em>.");
     assert_holds(&index, r#"href="pages/late.html""#);
 
-    project.replace("wiki/index.md", "# From raw/", "# Sea lore\n\n# From raw/");
+    project.replace("wiki/index.md", "\n# ", "\n# Sea lore\n\n# ");
     project.compile();
     project.site();
     assert_holds(

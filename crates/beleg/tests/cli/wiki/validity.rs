@@ -8,17 +8,17 @@ use crate::harness::{Project, assert_holds, assert_lacks, strings_at};
 fn decisions() -> Project {
     let project = Project::with(&[
         (
-            "0001-hosts-file.md",
+            "adr/0001-hosts-file.md",
             "# 1. Hosts file\n\nStatus: Accepted\n\n\
              Name lookup uses a hosts file. Name lookup is simple, and name lookup is fast.\n",
         ),
         (
-            "0002-own-server.md",
+            "adr/0002-own-server.md",
             "# 2. Own server\n\nStatus: Superseded by ADR 3\nSupersedes: [ADR 1](0001-hosts-file.md)\n\n\
              Name lookup goes through a server of our own.\n",
         ),
         (
-            "0003-managed-zone.md",
+            "adr/0003-managed-zone.md",
             "# 3. Managed zone\n\nStatus: Accepted\n\n\
              A provider runs the zone, keeps it signed and answers each name lookup for us.\n",
         ),
@@ -71,7 +71,7 @@ fn search_puts_the_successor_first_and_marks_the_others() {
 #[test]
 fn a_query_that_names_a_replaced_document_finds_it_first() {
     let project = decisions();
-    for query in ["hosts file", "ADR 1 lookup"] {
+    for query in ["hosts file", "ADR 1"] {
         assert_eq!(hits(&project, query)[0]["page"], "wiki/hosts-file.md");
     }
     project
@@ -82,7 +82,7 @@ fn a_query_that_names_a_replaced_document_finds_it_first() {
 #[test]
 fn the_marks_go_when_the_successor_does() {
     let project = decisions();
-    project.remove("raw/0002-own-server.md");
+    project.remove("raw/adr/0002-own-server.md");
     project.compile();
     assert_lacks(&project.read("wiki/hosts-file.md"), "Superseded");
     assert_eq!(hits(&project, "hosts file")[0]["status"], "accepted");

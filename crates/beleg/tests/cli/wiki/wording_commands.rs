@@ -56,7 +56,7 @@ fn an_agent_with_a_shell_is_a_model() {
     answer(&project, &[]).exits(2).says("no request is waiting");
     assert_holds(
         &project.read("wiki/tides.md"),
-        "Tides are lunar.[^tides]\n\n## From raw/tides.md\n\nDate: 2024-05-01\n\nLunar pull",
+        "Tides are lunar.[^tides] [L5](../raw/tides.md#L5)\n\n## From raw/tides.md\n\nDate: 2024-05-01\n\nLunar pull",
     );
 }
 
@@ -107,7 +107,9 @@ fn a_model_can_turn_down_terms_that_the_rule_has_found() {
     let with_sections_on_a_term = || {
         let project = Project::empty();
         for name in ["North", "South", "East", "West"] {
-            let text = format!("# {name}\n\n## Lock gate\n\nA lock gate is a door for {name}.\n");
+            let text = format!(
+                "# {name}\n\n## The {name} lock gate\n\nA lock gate is a door that holds water. {name} oils the lock gate. Ships wait at the lock gate.\n"
+            );
             project.write(&format!("raw/{name}.md"), text);
         }
         project

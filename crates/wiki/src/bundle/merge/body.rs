@@ -162,6 +162,10 @@ impl<'a> Merger<'a> {
 
     fn add_unedited(&mut self, block: &Block, old: usize, is_in_place: bool) {
         match self.fates[old] {
+            // A formatter's work stays, until beleg has a formatting of its own to change.
+            Fate::Same(new) if self.ours[new].imprint.style != self.base[old].imprint.style => {
+                self.keep(&self.ours[new], old, new, is_in_place);
+            }
             Fate::Same(new) => self.keep(block, old, new, is_in_place),
             Fate::Reworded(new) => self.rendered[new] = Some(self.ours[new].clone()),
             Fate::Replaced(_) | Fate::Gone => {}

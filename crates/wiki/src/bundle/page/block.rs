@@ -57,8 +57,10 @@ impl Block {
             let files = citations.iter().map(|it| String::from(it.resource()));
             Some(Digest::of_parts(files))
         };
+        let (digest, style) = imprint::digests_of(&text, shape);
         let imprint = Imprint {
-            digest: imprint::digest_of(&text, shape),
+            digest,
+            style,
             role: Role::Fixed,
             shape,
             is_tight: shape == Shape::Item,

@@ -3,7 +3,7 @@
 //! An imprint ignores line numbers and formatting, so neither a shifted source nor a formatter
 //! changes the lock. Imprints are stored, so the way in which they are computed must never change.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use evidence::{Digest, normalize};
 use pulldown_cmark::{Event, Options, Parser, Tag};
@@ -62,12 +62,16 @@ impl Role {
     }
 }
 
-/// A block without its text. It is stored as one line: digest, role, shape, anchor and passages.
+/// A block without its text. It is stored as one line: digest, style, role, shape, anchor and
+/// passages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Imprint {
     /// Two blocks with the same digest say the same.
     pub(crate) digest: Digest,
+    /// A short digest that sees formatting too. It tells when beleg itself formats a block anew, as
+    /// after a source has put a word into backticks.
+    pub(crate) style: u16,
     pub(crate) role: Role,
     pub(crate) shape: Shape,
     /// Whether no blank line stands before the block.
@@ -79,15 +83,19 @@ pub(crate) struct Imprint {
     pub(crate) passages: Vec<Digest>,
 }
 
-/// The digest of what `markdown` says and links to, however it is wrapped, escaped or emphasised.
-pub(super) fn digest_of(markdown: &str, shape: Shape) -> Digest {
-    let without_places;
+/// The digest and the style of `markdown`.
+pub(super) fn digests_of(markdown: &str, shape: Shape) -> (Digest, u16) {
     let markdown = if shape == Shape::Code {
-        markdown
+        Cow::Borrowed(markdown)
     } else {
-        without_places = place_link::without_places(markdown);
-        &without_places
+        place_link::without_places(markdown)
     };
+    let style = Digest::of(&*markdown).number() as u16;
+    (gist_of(&markdown, shape), style)
+}
+
+/// The digest of what `markdown` says and links to, however it is wrapped, escaped or emphasised.
+fn gist_of(markdown: &str, shape: Shape) -> Digest {
     let mut gist = String::with_capacity(markdown.len());
     let options = Options::ENABLE_OLD_FOOTNOTES | Options::ENABLE_TABLES;
     for event in Parser::new_ext(markdown, options) {
@@ -117,7 +125,7 @@ pub(super) fn digest_of(markdown: &str, shape: Shape) -> Digest {
 
 impl fmt::Display for Imprint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} ", self.digest)?;
+        write!(out, "{} {:04x} ", self.digest, self.style)?;
         self.role.serialize(&mut *out)?;
         write!(out, " {}", if self.is_tight { TIGHT } else { "" })?;
         self.shape.serialize(&mut *out)?;
@@ -137,11 +145,13 @@ impl FromStr for Imprint {
     fn from_str(line: &str) -> Result<Self, Self::Err> {
         let mut fields = line.split(' ');
         let digest = read_field(fields.next().unwrap_or_default())?;
+        let style = u16::from_str_radix(fields.next().unwrap_or_default(), 16);
         let role = read_field(fields.next().unwrap_or_default())?;
         let shape = fields.next().unwrap_or_default();
         let anchor = fields.next().filter(|anchor| *anchor != NO_ANCHOR);
         Ok(Self {
             digest,
+            style: style.map_err(serde::de::Error::custom)?,
             role,
             shape: read_field(shape.trim_start_matches(TIGHT))?,
             is_tight: shape.starts_with(TIGHT),
@@ -215,7 +225,7 @@ mod tests {
         let block = Block::new("Cats purr.[^s] [L1](s.md#L1)")
             .claiming(Role::Sentence, vec![Digest::of("passage")])
             .tight();
-        let line = "LINE";
+        let line = "c875a73b255a3775 XXXX sentence +text f0f9fb 521cb6ef3a4023c5";
         assert_eq!(block.imprint.to_string(), line);
         assert_eq!(line.parse::<Imprint>().unwrap(), block.imprint);
     }

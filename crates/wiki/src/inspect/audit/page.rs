@@ -129,13 +129,14 @@ impl<'a> PageAudit<'a> {
         let Some(record) = self.record.filter(|_| claim.author == Author::Model) else {
             return;
         };
+        let first = claim.grounds.first().and_then(|ground| ground.digest);
         if claim.role == Some(Role::Claim) {
             for ground in &mut claim.grounds {
                 if let Some(passage) = ground.digest {
                     ground.quotes = quotes::of_claims(record, passage);
                 }
             }
-        } else if let Some((part, sentence)) = quotes::sentence_of(record, claim.block) {
+        } else if let Some((part, sentence)) = quotes::sentence_of(record, claim.block, first) {
             claim.is_conflict = part.kind == PartKind::Conflict;
             // The citations stand in the order in which the sentence first quotes each passage.
             let mut passages = Vec::new();

@@ -30,7 +30,7 @@ const FOR_OPENING_PASSAGE: u32 = 3;
 /// What it gains by opening a section or a source that is named after the topic.
 const FOR_OPENING_NAMESAKE: u32 = 8;
 
-/// An excerpt with fewer points only happens to have the term, and the page is better without it.
+/// An excerpt with fewer points only happens to have the term.
 const MIN_EXCERPT_POINTS: u32 = 11;
 
 impl Subject<'_, '_> {
@@ -85,10 +85,17 @@ impl Subject<'_, '_> {
                 && !self.validities[location.source].is_void()
                 && self.role(*location).is_authors_position()
                 && let Some((points, quotation)) = self.excerpt_in(*location, &shown)
-                && points >= MIN_EXCERPT_POINTS
             {
                 candidates.push((points, Extract { pick, quotation }));
             }
+        }
+        // A weak excerpt is better only than a page without any words.
+        let is_strong = |(points, extract): &(u32, Extract)| {
+            let bytes: usize = extract.quotation.texts().map(|it| it.plain().len()).sum();
+            *points >= MIN_EXCERPT_POINTS && bytes >= MIN_EXCERPT_BYTES
+        };
+        if !shown.is_empty() || candidates.iter().any(is_strong) {
+            candidates.retain(is_strong);
         }
         candidates.sort_by_key(|(points, _)| Reverse(*points));
 
@@ -150,12 +157,15 @@ impl Subject<'_, '_> {
             points += FOR_OPENING_NAMESAKE * u32::from(opens_namesake);
             let run = start.continued(passage, MAX_EXCERPT_CHARS, is_wanted);
             let bytes: usize = run.texts().map(|text| text.plain().len()).sum();
-            if bytes >= MIN_EXCERPT_BYTES && run.texts().any(|it| self.fit(it, location).is_some())
-            {
-                runs.push((points + self.points(mention), run));
+            if run.texts().any(|it| self.fit(it, location).is_some()) {
+                let points = points + self.points(mention);
+                runs.push((bytes >= MIN_EXCERPT_BYTES, points, run));
             }
         }
-        runs.into_iter().min_by_key(|(points, _)| Reverse(*points))
+        let (_, points, run) = runs
+            .into_iter()
+            .min_by_key(|(is_long, points, _)| Reverse((*is_long, *points)))?;
+        Some((points, run))
     }
 
     fn fit(&self, sentence: &Text, location: Location) -> Option<Fit> {

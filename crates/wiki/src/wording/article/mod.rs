@@ -5,6 +5,7 @@
 
 mod answer;
 mod check;
+mod draft;
 mod material;
 mod request;
 
@@ -17,10 +18,10 @@ use project::RelPathBuf;
 use self::{
     answer::Answer,
     check::{CheckedSection, SectionChecker},
+    draft::Draft,
     material::Material,
-    request::Draft,
 };
-use super::{Table, Tally, heading, session::ShowsSources, table::Wear};
+use super::{Table, Tally, heading, session::ShowsSources};
 use crate::bundle::lock::{Article, Form, PartKind, Section, Wording};
 
 /// How many bytes of passages a request shows in each pass. The later passes are for a model whose
@@ -54,7 +55,7 @@ impl<'a> ArticleTask<'a> {
         let stored = table.article(&page.path);
         let revised = stored.filter(|article| !is_anew && article.form == Form::Article);
         let material = Material::new(table, page, revised.map_or(&[], |it| &it.sections));
-        let mut draft = revised.map_or_else(Draft::default, |it| revision(&material, it));
+        let mut draft = revised.map_or_else(Draft::default, |it| Draft::revising(&material, it));
         if draft
             .sections
             .iter()
@@ -135,8 +136,7 @@ impl<'a> ArticleTask<'a> {
         let mut faults = Vec::new();
         for (number, proposed) in answer.sections.iter().enumerate() {
             let pointer = format!("/sections/{number}");
-            let is_known = |section: &Section| section.heading == proposed.heading;
-            let heading = if self.draft.sections.iter().any(is_known) {
+            let heading = if self.draft.position_of(&proposed.heading).is_some() {
                 Some(proposed.heading.clone())
             } else {
                 self.material.heading(&proposed.heading)
@@ -166,58 +166,12 @@ impl<'a> ArticleTask<'a> {
         (sections, faults)
     }
 
-    /// Puts a checked section into the draft, if the request allowed it to change. A new one goes
-    /// after the section at `after`. Returns where it stands.
-    fn place(&mut self, section: Section, after: Option<usize>) -> Option<usize> {
-        let sections = &mut self.draft.sections;
-        let Some(position) = sections.iter().position(|it| it.heading == section.heading) else {
-            let position = match after {
-                _ if section.heading.is_empty() => 0,
-                // After a revised lead, the model has said nothing about the order.
-                Some(before) if !sections[before].heading.is_empty() => before + 1,
-                _ => sections.len(),
-            };
-            sections.insert(position, section);
-            return Some(position);
-        };
-        let has_news = !self
-            .material
-            .cited_by(&section)
-            .is_disjoint(&self.draft.new);
-        if !has_news && !self.draft.open.contains(&section.heading) {
-            return None;
-        }
-        sections[position] = section;
-        Some(position)
+    /// Whether the request allowed this section: it is new, is to be revised, or takes in news.
+    fn may_change(&self, heading: &str, checked: &CheckedSection) -> bool {
+        self.draft.position_of(heading).is_none()
+            || self.draft.open.contains(heading)
+            || !checked.named.is_disjoint(&self.draft.new)
     }
-}
-
-/// The draft for revising `article`: its sentences that still stand, and the affected sections.
-fn revision(material: &Material<'_>, article: &Article) -> Draft {
-    let Material { table, page, .. } = *material;
-    let mut draft = Draft::default();
-    for (index, fingerprint) in material.fingerprints().enumerate() {
-        if !article.seen.contains(&fingerprint) {
-            draft.new.insert(index);
-        }
-    }
-    draft.shown = draft.new.clone();
-    for stored in &article.sections {
-        let cited = material.cited_by(stored);
-        let is_worn = table.wear_of(stored.sentences(), page) != Wear::default();
-        if is_worn || !cited.is_disjoint(&draft.new) {
-            draft.open.insert(stored.heading.clone());
-            draft.shown.extend(cited);
-        }
-        let mut section = stored.clone();
-        section.retain(|sentence| table.ground(sentence, page).is_some());
-        // A lead that has lost all its sentences is written again from the first passage.
-        if section.heading.is_empty() && section.parts.is_empty() {
-            draft.shown.insert(0);
-        }
-        draft.sections.push(section);
-    }
-    draft
 }
 
 impl ShowsSources for ArticleTask<'_> {
@@ -260,13 +214,19 @@ impl Task for ArticleTask<'_> {
         let mut shown = BTreeSet::new();
         let mut last_placed = None;
         for (heading, checked) in sections {
-            let section = Section {
-                heading: heading.clone(),
-                model: self.model.to_owned(),
-                parts: checked.parts,
-            };
-            let placed = self.place(section, last_placed);
-            last_placed = placed.or(last_placed);
+            if !self.may_change(&heading, &checked) {
+                continue;
+            }
+            // If nothing of a revision has passed, the section keeps the sentences that it has.
+            let has_failed = checked.parts.is_empty() && !checked.faults.is_empty();
+            if !has_failed || self.draft.position_of(&heading).is_none() {
+                let section = Section {
+                    heading: heading.clone(),
+                    model: self.model.to_owned(),
+                    parts: checked.parts,
+                };
+                last_placed = Some(self.draft.place(section, last_placed));
+            }
             if !checked.faults.is_empty() {
                 faults.extend(checked.faults);
                 open.insert(heading);

@@ -1,32 +1,18 @@
 //! Shows a model what it needs to write an article, or to revise some of its sections.
 
-use std::collections::BTreeSet;
-
 use evidence::Content;
 use model::{Fault, Message};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Material;
+use super::{Draft, Material};
 use crate::{
-    bundle::lock::{Kind, Part, PartKind, Section, Sentence},
+    bundle::lock::{Kind, Part, PartKind, Sentence},
     wording::offer::{Offer, OfferRequest},
 };
 
 const INSTRUCTIONS: &str = include_str!("../prompts/article.txt");
 const REVISION_INSTRUCTIONS: &str = include_str!("../prompts/revision.txt");
-
-/// The article while it is being asked for, and what the next request is about.
-#[derive(Default)]
-pub(super) struct Draft {
-    pub(super) sections: Vec<Section>,
-    /// The headings of the sections to revise.
-    pub(super) open: BTreeSet<String>,
-    /// The passages to show.
-    pub(super) shown: BTreeSet<usize>,
-    /// Those of them that the article was not written from.
-    pub(super) new: BTreeSet<usize>,
-}
 
 #[derive(Serialize)]
 struct ArticleRequest<'a> {
