@@ -1,4 +1,4 @@
-//! Writes what opens a page that has no article: a definition, a table of sources, and excerpts.
+//! Writes what stands in for an article: a definition, a table of sources, and excerpts.
 
 use super::{
     PageWriter,
@@ -6,19 +6,23 @@ use super::{
     table_head, validity,
 };
 use crate::{
-    bundle::page::{Block, Role},
+    bundle::page::{
+        Block, Role,
+        markers::{EXCERPTS_HEADING, SUMMARIES_HEADING},
+    },
     plan::topics::Extract,
     wording::Cited,
 };
 
-const SUMMARIES_HEADING: &str = "## Where it is discussed";
-const EXCERPTS_HEADING: &str = "## Excerpts";
-
 impl PageWriter<'_> {
+    pub(super) fn definition(&self) -> Option<Block> {
+        Some(self.excerpt(self.page.gathered.definition.as_ref()?))
+    }
+
+    /// What other sources than the page's own say.
     pub(super) fn digest(&self) -> Vec<Block> {
         let gathered = &self.page.gathered;
-        let mut blocks = Vec::from_iter(gathered.definition.as_ref().map(|it| self.excerpt(it)));
-        blocks.extend(self.summaries());
+        let mut blocks = self.summaries();
         if !gathered.excerpts.is_empty() {
             blocks.push(Block::new(EXCERPTS_HEADING));
             blocks.extend(gathered.excerpts.iter().map(|it| self.excerpt(it)));

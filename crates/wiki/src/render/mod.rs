@@ -127,22 +127,36 @@ impl PageWriter<'_> {
             let mut documents = page.own.iter().map(|it| &plan.sources[*it].document);
             documents.find_map(describe)
         };
+        let article = self.wording.article(&page.path);
+        let written = article.map(|it| self.article(it)).unwrap_or_default();
+        let has_article = !written.is_empty() && article.is_some_and(|it| it.form == Form::Article);
+
+        let mut opening = self.head(is_adopted, has_worded_claims || !written.is_empty());
+        opening.extend(written);
+        let mut gathered = Vec::new();
+        if !has_article {
+            opening.extend(self.definition());
+            gathered = self.digest();
+        }
+        opening.extend(guide::blocks(plan, page).into_iter().map(Block::new));
+        gathered.extend(self.source_list());
         Rendering {
             kind: page.kind(),
             title: page.title.clone(),
             description: page.gathered.description.clone().or_else(own_description),
             orphan: false,
             first_layout: false,
-            opening: self.opening(is_adopted, has_worded_claims),
+            opening,
             sections,
+            gathered,
             related: self.related(),
             footnotes: sources.iter().map(|it| footnote(it, &sources)).collect(),
             sources,
         }
     }
 
-    /// All that stands above the sections of the page's own sources.
-    fn opening(&self, is_adopted: bool, has_worded_claims: bool) -> Vec<Block> {
+    /// The title and the notices. `is_worded` says whether the page has a model's words.
+    fn head(&self, is_adopted: bool, is_worded: bool) -> Vec<Block> {
         let mut blocks = Vec::new();
         if !is_adopted {
             let title = escape::plain(&self.page.title);
@@ -153,20 +167,7 @@ impl PageWriter<'_> {
                 .into_iter()
                 .map(Block::new),
         );
-        let article = self.wording.article(&self.page.path);
-        let written = article.map(|it| self.article(it)).unwrap_or_default();
-        blocks.extend(self.notices(has_worded_claims || !written.is_empty()));
-        let has_article = !written.is_empty() && article.is_some_and(|it| it.form == Form::Article);
-        blocks.extend(written);
-        if !has_article {
-            blocks.extend(self.digest());
-        }
-        blocks.extend(
-            guide::blocks(self.plan, self.page)
-                .into_iter()
-                .map(Block::new),
-        );
-        blocks.extend(self.source_list());
+        blocks.extend(self.notices(is_worded));
         blocks
     }
 

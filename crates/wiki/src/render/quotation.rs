@@ -54,8 +54,9 @@ fn list(items: &[Item]) -> Option<String> {
 pub(super) fn inline(quotation: &Quotation) -> String {
     let mut line = String::new();
     let items = quotation.items.iter().map(|item| &item.text);
-    for part in quotation.sentence.iter().chain(items) {
-        if line.ends_with(|last: char| last.is_alphanumeric() || last == '`') {
+    for (index, part) in quotation.sentence.iter().chain(items).enumerate() {
+        let follows_item = index > usize::from(quotation.sentence.is_some());
+        if follows_item && line.ends_with(|last: char| last.is_alphanumeric() || last == '`') {
             line.push(';');
         }
         if !line.is_empty() {

@@ -2,7 +2,11 @@
 
 use serde_json::json;
 
-use crate::harness::{Project, assert_holds, assert_in_order};
+use super::compare::compare;
+use crate::{
+    harness::{Project, assert_holds, assert_in_order, assert_lacks},
+    scripted_model::ScriptedModel,
+};
 
 /// Adds a source about the port of a town, which discusses its lock gate.
 fn add_port(project: &Project, town: &str) {
@@ -117,8 +121,8 @@ fn a_term_takes_the_page_of_its_plural() {
     let page = project.read("wiki/lock-gates.md");
     assert_in_order(
         &page,
-        "- [Port of Brest]",
         "Gates come in pairs that meet at an angle.[^",
+        "## Excerpts",
     );
     assert!(!project.path("wiki/lock-gate.md").exists());
 }
@@ -155,4 +159,37 @@ fn hundreds_of_sources_on_one_topic_leave_every_page_readable() {
     let citations_in_topic = pages["lock-gate.md"].matches("#L3)").count();
     assert!((12..50).contains(&citations_in_topic));
     assert!(pages.values().all(|page| page.len() < 10_000));
+}
+
+#[test]
+fn a_topic_with_a_source_of_its_own_has_one_structure_with_and_without_a_model() {
+    let with_own_source = || {
+        let project = four_ports();
+        let text = "# Lock gate\n\nEach lock gate needs oil in spring.\n";
+        project.write("raw/gate.md", text);
+        project.write("wiki/terms.yaml", "terms: [lock gate]\n");
+        project
+    };
+    let (quoted, worded) = (with_own_source(), with_own_source());
+    quoted.compile();
+    let model = ScriptedModel::honest("Briefly");
+    worded.run_with(&model, &["compile"]).exits(0);
+    assert_holds(&quoted.read("wiki/lock-gate.md"), "## Excerpts");
+    assert_lacks(&worded.read("wiki/lock-gate.md"), "## Excerpts");
+    compare(&quoted, &worded, &[]).exits(0);
+    assert_eq!(quoted.read("wiki/log.md"), worded.read("wiki/log.md"));
+}
+
+#[test]
+fn a_summary_that_only_leads_up_to_a_list_comes_with_that_list() {
+    let project = Project::with(&[(
+        "a.md",
+        "# Lock gate repairs\n\n## Summary\n\nWe propose to\n\n- oil each lock gate\n- paint it\n",
+    )]);
+    project.write("wiki/terms.yaml", "terms: [lock gate]\n");
+    project.compile();
+    assert_holds(
+        &project.read("wiki/lock-gate.md"),
+        "| We propose to oil each lock gate; paint it[^a]",
+    );
 }

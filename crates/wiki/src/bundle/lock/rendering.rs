@@ -43,9 +43,12 @@ pub(crate) struct Rendering<B = Block> {
     /// The sources that the frontmatter lists: those of `sections` in their order, and then the
     /// gathered ones.
     pub(crate) sources: Vec<CitedSource>,
-    /// All before the first section: the title, notices, the article and the list of sources.
+    /// All before the first section: the title, notices, and the article or the definition.
     pub(crate) opening: Vec<B>,
     pub(crate) sections: Vec<SourceSection<B>>,
+    /// What the page gathers: the words that it shows for want of an article, and the list of sources.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) gathered: Vec<B>,
     /// The "See also" heading and its links.
     pub(crate) related: Vec<B>,
     pub(crate) footnotes: Vec<B>,
@@ -93,6 +96,7 @@ impl<B> Rendering<B> {
         self.opening
             .iter()
             .chain(sections)
+            .chain(&self.gathered)
             .chain(&self.related)
             .chain(&self.footnotes)
     }
@@ -116,6 +120,7 @@ impl<B> Rendering<B> {
                     blocks: convert_all(&section.blocks),
                 })
                 .collect(),
+            gathered: convert_all(&self.gathered),
             related: convert_all(&self.related),
             footnotes: convert_all(&self.footnotes),
         }

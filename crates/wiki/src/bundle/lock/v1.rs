@@ -202,6 +202,7 @@ impl Rendering {
             sources: self.sections.iter().map(SourceSection::cited).collect(),
             opening: blocks(&self.opening),
             sections: sections.collect(),
+            gathered: Vec::new(),
             related: blocks(&self.related),
             footnotes: blocks(&self.footnotes),
         };

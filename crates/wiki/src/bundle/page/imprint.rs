@@ -225,7 +225,7 @@ mod tests {
         let block = Block::new("Cats purr.[^s] [L1](s.md#L1)")
             .claiming(Role::Sentence, vec![Digest::of("passage")])
             .tight();
-        let line = "c875a73b255a3775 XXXX sentence +text f0f9fb 521cb6ef3a4023c5";
+        let line = "c875a73b255a3775 846e sentence +text f0f9fb 521cb6ef3a4023c5";
         assert_eq!(block.imprint.to_string(), line);
         assert_eq!(line.parse::<Imprint>().unwrap(), block.imprint);
     }

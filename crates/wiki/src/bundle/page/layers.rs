@@ -5,18 +5,18 @@
 use super::{
     Block,
     markers::{
-        CONFLICT_POINTER, DIGEST_NOTICE, MODEL_NOTICE, OUTDATED_NOTICE, SOURCES_HEADING,
-        is_exhibit_link, opens_source_section,
+        CONFLICT_POINTER, DIGEST_NOTICE, EXCERPTS_HEADING, MODEL_NOTICE, OUTDATED_NOTICE,
+        SOURCES_HEADING, SUMMARIES_HEADING, is_exhibit_link, opens_source_section,
     },
 };
 
 /// The blocks of a page's body, sorted into structure and wording.
 pub(crate) struct Layers {
-    /// Each passage that is cited below the opening, once and in order.
+    /// Each passage that the sources' sections cite, once and in order.
     pub(crate) citations: Vec<String>,
     /// Headings, facts, code, tables, links and people's text, with those citations among them.
     pub(crate) structure: Vec<String>,
-    /// The wording of the opening, and then of each cited passage.
+    /// The wording of the article or what stands in for it, and then of each cited passage.
     pub(crate) wording: Vec<Vec<String>>,
 }
 
@@ -27,9 +27,9 @@ impl Layers {
             structure: Vec::new(),
             wording: vec![Vec::new()],
         };
-        let opening_length = opening_length(body);
+        let in_sections = which_are_in_sections(body);
         for (index, (block, is_wording)) in body.iter().zip(which_are_wording(body)).enumerate() {
-            if index >= opening_length
+            if in_sections[index]
                 && let Some(citation) = block.citations.last().map(ToString::to_string)
                 && layers.citations.last() != Some(&citation)
             {
@@ -38,7 +38,12 @@ impl Layers {
                 layers.wording.push(Vec::new());
             }
             if is_wording {
-                layers.wording[layers.citations.len()].push(block.to_markdown().into_owned());
+                let group = if in_sections[index] {
+                    layers.citations.len()
+                } else {
+                    0
+                };
+                layers.wording[group].push(block.to_markdown().into_owned());
             } else {
                 layers.structure.push(block.text.clone());
             }
@@ -49,18 +54,19 @@ impl Layers {
 
 /// For each block of `body`, whether it can differ with the model.
 pub(crate) fn which_are_wording(body: &[Block]) -> Vec<bool> {
-    let opening_length = opening_length(body);
+    let in_sections = which_are_in_sections(body);
+    let is_outside = |index: usize| in_sections.get(index) == Some(&false);
     let has_footnote = |index: usize| {
-        let block = &body[index];
-        index < opening_length && (block.is_cited() || !block.footnotes().is_empty())
+        is_outside(index) && (body[index].is_cited() || !body[index].footnotes().is_empty())
     };
-    let heads_table = |index: usize| body[index].is_table() && has_footnote(index + 1);
+    let heads_table =
+        |index: usize| is_outside(index) && body[index].is_table() && has_footnote(index + 1);
     let mut are_wording = Vec::with_capacity(body.len());
     for (index, block) in body.iter().enumerate() {
-        let is_in_article = if index >= opening_length {
+        let is_in_article = if in_sections[index] {
             false
         } else if block.is_section_heading() {
-            has_footnote(index + 1) || (index + 1 < opening_length && heads_table(index + 1))
+            has_footnote(index + 1) || heads_table(index + 1)
         } else if block.is_code() {
             are_wording.last() == Some(&true)
         } else {
@@ -73,11 +79,22 @@ pub(crate) fn which_are_wording(body: &[Block]) -> Vec<bool> {
     are_wording
 }
 
-/// How many blocks stand before the page's first source or its list of sources.
-fn opening_length(body: &[Block]) -> usize {
-    body.iter()
-        .position(|block| opens_source_section(&block.text) || block.text == SOURCES_HEADING)
-        .unwrap_or(0)
+/// For each block, whether it is in the section of a source or in the list of sources. An article
+/// stands before those, and what stands in for one may also stand between them.
+fn which_are_in_sections(body: &[Block]) -> Vec<bool> {
+    let opens_section = |it: &Block| opens_source_section(&it.text) || it.text == SOURCES_HEADING;
+    // A page without any is a person's, and has no article.
+    let mut is_in_section = !body.iter().any(opens_section);
+    let mut in_sections = Vec::with_capacity(body.len());
+    for block in body {
+        if opens_section(block) {
+            is_in_section = true;
+        } else if block.text == SUMMARIES_HEADING || block.text == EXCERPTS_HEADING {
+            is_in_section = false;
+        }
+        in_sections.push(is_in_section);
+    }
+    in_sections
 }
 
 fn is_notice(block: &Block) -> bool {

@@ -9,6 +9,12 @@ pub(crate) const OWN_SOURCE_HEADING: &str = "## From ";
 /// Starts the heading under which pages of layout 1 have the passages that a topic gathered.
 pub(crate) const GATHERED_SOURCE_HEADING: &str = "## [";
 
+/// The heading above the table of a topic's main sources, on a page without an article.
+pub(crate) const SUMMARIES_HEADING: &str = "## Where it is discussed";
+
+/// The heading above the excerpts of such a page.
+pub(crate) const EXCERPTS_HEADING: &str = "## Excerpts";
+
 /// The heading above the list of the sources that a page gathers from.
 pub(crate) const SOURCES_HEADING: &str = "## Sources";
 

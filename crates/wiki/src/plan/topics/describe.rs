@@ -15,7 +15,7 @@ use super::{
     phrases::Tokens,
     subject::{Location, Subject},
 };
-use crate::plan::quotation::Quotation;
+use crate::plan::quotation::{Quotation, describe};
 
 /// A description names at most this many sources.
 const MAX_NAMED_SOURCES: usize = 2;
@@ -100,6 +100,23 @@ impl Subject<'_, '_> {
         found.iter().any(|(topic, words)| {
             *topic == mention.topic && definition::is_defined_at(&tokens, words, grammar)
         })
+    }
+
+    /// The description of the page's own source, if that is a whole sentence that names the topic.
+    pub(super) fn own_description(&self) -> Option<String> {
+        let may_describe =
+            |it: &&usize| !self.validities[**it].is_void() && !self.sources[**it].is_protected;
+        self.own
+            .iter()
+            .filter(may_describe)
+            .map(|it| &self.sources[*it].document)
+            .find_map(|document| {
+                let line = describe(document)?;
+                let is_whole =
+                    ends_sentence(&line) && !line.ends_with("...") && !line.ends_with('…');
+                let namings = self.finder.namings_in(&line, document.language);
+                (is_whole && namings.contains_key(&self.topic)).then_some(line)
+            })
     }
 
     /// The description of a topic that no source defines.

@@ -69,9 +69,13 @@ impl Subject<'_, '_> {
             .filter(|quotation| quotation.sentence.is_some())
             .take(MAX_SUMMARY_CANDIDATES)
             .min_by_key(rank)?;
+        // A sentence such as "This RFC proposes to" says nothing without its list.
         let sentence = best.sentence.as_mut()?;
-        sentence.is_cut |= !best.items.is_empty() || evidence::introduces(sentence.text.plain());
-        best.items.clear();
+        if sentence.text.plain().len() >= MIN_EXCERPT_BYTES {
+            sentence.is_cut |= !best.items.is_empty();
+            best.items.clear();
+        }
+        sentence.is_cut |= best.items.is_empty() && evidence::introduces(sentence.text.plain());
         Some(best)
     }
 

@@ -118,7 +118,9 @@ fn gather_one<'a>(subject: &Subject<'a, '_>, terms: &[&Term]) -> Gathered<'a> {
     ) {
         (Some(stated), _) => stated,
         (None, Some(definition)) => definition.quotation.as_description(),
-        (None, None) => subject.where_discussed(),
+        (None, None) => subject
+            .own_description()
+            .unwrap_or_else(|| subject.where_discussed()),
     };
     let offers = subject.offers();
     let locations = subject.share(&offers, definition.as_ref().map(|it| it.location));

@@ -34,11 +34,15 @@ pub(super) fn group<'a>(
     all: &[Phrase<'a>],
     all_sources: usize,
 ) -> Vec<Subject<'a>> {
-    let project = project_name(all, all_sources);
+    let common = common_names(all, all_sources);
+    let is_common_name = |word: &str| common.iter().any(|name| name.candidate.key == [word]);
+    let project = project_name(&common);
     let mut subjects: Vec<Subject<'a>> = Vec::new();
     let mut qualified = Vec::new();
     for phrase in ranked {
-        if project.is_some_and(|name| phrase.candidate.key[0] == name) {
+        let (first, rest) = (&phrase.candidate.key[0], &phrase.candidate.key[1..]);
+        let is_ranked = |it: &Phrase<'_>| it.candidate.key == rest && !is_fragment(it, ranked);
+        if project == Some(first) || (is_common_name(first) && ranked.iter().any(is_ranked)) {
             qualified.push(*phrase);
         } else if !is_fragment(phrase, ranked) {
             match subjects.iter_mut().find(|it| it.is_named(phrase)) {
@@ -49,7 +53,8 @@ pub(super) fn group<'a>(
             }
         }
     }
-    // The project's name adds nothing: "pytest fixture" is a topic only as a name of "fixture".
+    // The project's name adds nothing: "pytest fixture" is a topic only as a name of "fixture". Nor
+    // does another name that is everywhere, as in "HTTP proxy" in the manual of an HTTP client.
     for phrase in qualified {
         let rest = &phrase.candidate.key[1..];
         let has_rest = |name: &Phrase<'_>| name.candidate.key == rest;
@@ -60,11 +65,16 @@ pub(super) fn group<'a>(
     subjects
 }
 
-/// The key of the name that most sources mention, if there is such a name.
-fn project_name<'a>(all: &[Phrase<'a>], all_sources: usize) -> Option<&'a str> {
-    let names = all.iter().filter(|phrase| {
-        phrase.spread(all_sources) >= MIN_SPREAD_OF_PROJECT_NAME && phrase.is_name()
-    });
+/// The names that many of the sources mention.
+fn common_names<'a>(all: &[Phrase<'a>], all_sources: usize) -> Vec<Phrase<'a>> {
+    let mut names = all.to_vec();
+    names.retain(|it| it.spread(all_sources) >= MIN_SPREAD_OF_PROJECT_NAME && it.is_name());
+    names
+}
+
+/// The key of the one among the `common` names that most sources mention.
+fn project_name<'a>(common: &[Phrase<'a>]) -> Option<&'a str> {
+    let names = common.iter();
     let name = names.max_by_key(|phrase| (phrase.usage.by_source.len(), phrase.usage.mentions))?;
     Some(&name.candidate.key[0])
 }
