@@ -124,8 +124,10 @@ impl PageWriter<'_> {
         let mut claims = sections.iter().flat_map(|section| &section.blocks);
         let has_worded_claims = claims.any(|block| block.imprint.role == Role::Claim);
         let own_description = || {
-            let mut documents = page.own.iter().map(|it| &plan.sources[*it].document);
-            documents.find_map(describe)
+            let mut own = page.own.clone();
+            own.sort_by_key(|source| plan.validities[*source].is_void());
+            own.iter()
+                .find_map(|it| describe(&plan.sources[*it].document))
         };
         let article = self.wording.article(&page.path);
         let written = article.map(|it| self.article(it)).unwrap_or_default();

@@ -141,7 +141,7 @@ fn describe_answer(output: &AnswerOutput, scope: &Scope) -> Vec<String> {
         "Not all of it was accepted:".to_owned()
     } else if dropped > 0 {
         format!(
-            "Accepted, without {} that failed a check.",
+            "Accepted, without {} that failed a check in this or an earlier answer.",
             count(dropped, "claim")
         )
     } else {

@@ -55,9 +55,11 @@ fn a_models_quotes_are_marked_also_where_a_topic_gathers_them() {
     let page = project.site_page("seat-holds");
     assert_holds(&page, "Worded by a model");
     assert_holds(&page, "<mark>may wait a whole day</mark>");
-    assert_holds(&page, "<mark>once, by 5 minutes</mark>");
-    let footnotes = r##"<sup><a href="#note_1">1</a></sup><sup><a href="#note_2">2</a></sup>"##;
-    assert_holds(&project.site_page("booking-database"), footnotes);
+    assert_holds(
+        &page,
+        "<mark>extends that seat hold once, by 5 minutes</mark>",
+    );
+    assert_holds(&page, "<td>Up to 60");
 }
 
 #[test]

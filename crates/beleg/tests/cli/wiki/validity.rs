@@ -87,3 +87,27 @@ fn the_marks_go_when_the_successor_does() {
     assert_lacks(&project.read("wiki/hosts-file.md"), "Superseded");
     assert_eq!(hits(&project, "hosts file")[0]["status"], "accepted");
 }
+
+#[test]
+fn a_page_of_two_records_is_described_by_the_decision_that_holds() {
+    let record = |status: &str, decision: &str| {
+        format!(
+            "# Storage\n\nStatus: {status}\n\n## Context\n\nOur disks are nearly full.\n\n\
+             ## Decision\n\n{decision}\n"
+        )
+    };
+    let project = Project::with(&[
+        (
+            "adr/0001-storage.md",
+            &record("Superseded by ADR 2", "We will buy tapes."),
+        ),
+        (
+            "adr/0002-storage.md",
+            &record("Accepted", "We will rent a bucket."),
+        ),
+    ]);
+    project.compile();
+    let page = project.read("wiki/storage.md");
+    assert_holds(&page, "description: We will rent a bucket.");
+    assert_holds(&page, "**Not all of this page holds.**");
+}

@@ -58,7 +58,7 @@ fn two_models_and_none_give_the_same_structure() {
     let other_model = ScriptedModel::honest("At length");
     Run::of(&mut worded_later.command_with(&other_model, "anthropic/other", &["compile"]))
         .exits(0)
-        .says("7 reworded");
+        .says("8 reworded");
 
     for other in [&worded_later, &quoted] {
         compare(&worded, other, &[]).exits(0);

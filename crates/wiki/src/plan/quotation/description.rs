@@ -78,11 +78,19 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
             .last()
             .is_some_and(|heading| vocabulary::is_one_of(heading.plain(), SUMMARY_HEADINGS))
     };
-    let start = document
-        .sections
-        .iter()
-        .take(OPENING_LENGTH)
-        .position(|section| is_summary(&section.headings))
+    // A decision record opens with its context, but it is about its decision.
+    let is_decision = |headings: &[Text]| {
+        let mut headings = headings.iter();
+        headings.any(|heading| vocabulary::is_decision_heading(heading.plain()))
+    };
+    let headings = || {
+        document
+            .sections
+            .iter()
+            .map(|section| &section.headings[..])
+    };
+    let start = (headings().take(OPENING_LENGTH).position(is_summary))
+        .or_else(|| headings().position(is_decision))
         .unwrap_or(0);
     let opening = document.sections[start..]
         .iter()

@@ -20,8 +20,8 @@ const MAX_MAIN_SOURCES: usize = 12;
 const MAX_SOURCES_WITH_SECTIONS: usize = 6;
 const MAX_OTHER_SOURCES: usize = 16;
 
-/// A topic that is only ever mentioned in passing gets this many passages, so that it has a page.
-const MAX_PASSING_MENTIONS: usize = 4;
+/// A topic with fewer passages than this is filled up with those that mention it in passing.
+const MIN_PASSAGES: usize = 8;
 
 /// A source uses a term densely if it has it this often, and once in this many bytes of prose.
 /// Unless its title has the term, half of its passages must have it too.
@@ -117,18 +117,30 @@ impl Subject<'_, '_> {
 
         others.sort_by_cached_key(|mention| self.best_first(mention));
         let discussing = others.partition_point(|it| self.points(it) >= MIN_POINTS_OF_DISCUSSION);
-        others.truncate(if offers.is_empty() && discussing == 0 {
-            MAX_PASSING_MENTIONS
-        } else {
-            discussing.min(MAX_OTHER_SOURCES)
-        });
+        others.truncate(discussing.min(MAX_OTHER_SOURCES));
+        let mut passages: Vec<_> = others.into_iter().map(Mention::location).collect();
+        let offered = offers.iter().flat_map(|offer| &offer.passages);
+        passages.extend(self.passing_mentions(&offered.chain(&passages).copied().collect()));
         let total_weight: usize = offers.iter().map(|offer| offer.weight).sum();
         offers.push(Offer {
             main_source: None,
             weight: (total_weight / OTHERS_DIVISOR).max(1),
-            passages: others.into_iter().map(Mention::location).collect(),
+            passages,
         });
         offers
+    }
+
+    /// The best other passages that have the topic, as many as the `offered` ones are too few.
+    fn passing_mentions(&self, offered: &BTreeSet<Location>) -> Vec<Location> {
+        let lacking = MIN_PASSAGES.saturating_sub(offered.len());
+        if lacking == 0 {
+            return Vec::new();
+        }
+        let mut passing: Vec<_> = self.mentions.iter().collect();
+        passing.retain(|it| !offered.contains(&it.location()));
+        passing.sort_by_cached_key(|mention| self.best_first(mention));
+        let passing = passing.into_iter().map(Mention::location);
+        passing.take(lacking).collect()
     }
 
     /// The standing of each source that has the topic or owns its page, best first.

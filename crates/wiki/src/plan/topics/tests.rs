@@ -145,6 +145,8 @@ fn a_main_source_gives_its_core_and_its_alternative_comes_last() {
             "A tall buoy tips over.",
             "Who pays for the oil?",
             "A buoy sinks, and the next buoy too.",
+            // The topic has so little that one mention in passing is welcome.
+            "One buoy rises.",
             "We could use bells.",
         ]
     );
