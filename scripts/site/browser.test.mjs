@@ -139,7 +139,7 @@ inBrowser("the graph can be moved and walked by keyboard", {}, async (page) => {
   await canvas.press("ArrowLeft");
   assert.notEqual(await picture(), before);
   await canvas.press("Enter");
-  assert.equal(await focused(page), "Seat holds");
+  assert.equal(await focused(page), "Start here");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await page.keyboard.press("Enter");
@@ -174,9 +174,12 @@ inBrowser("the theme follows the system until the reader chooses", { colorScheme
 inBrowser("pages, passages and links need no JavaScript", { javaScriptEnabled: false }, async (page) => {
   await page.goto("graph.html");
   await page.getByRole("link", { name: "Seat holds" }).click();
-  const [claim, source] = await Promise.all([".words", ".source"].map((side) => page.locator(`#claim_1 ${side}`).boundingBox()));
+  await page.locator(".margin summary").first().click();
+  await page.locator("mark").getByText("the place must not go to someone else").waitFor({ state: "visible" });
+  const row = page.locator(".claim").first();
+  const [claim, source] = await Promise.all([".words", ".source"].map((side) => row.locator(side).boundingBox()));
   assert.ok(claim.x + claim.width < source.x);
-  assert.equal(await page.locator("#claim_1 mark").first().innerText(), "two clerks sold the last place on the car deck");
+  assert.equal(await row.locator("mark").first().innerText(), "two clerks sold the last place on the car deck");
   await page.locator(".incoming").getByRole("link", { name: "Web bookings" }).click();
   assert.equal(await page.locator("h1").innerText(), "Web bookings");
 });
