@@ -27,6 +27,8 @@ pub(crate) static STATUS_HEADINGS: List =
     LazyLock::new(|| entries(include_str!("status_headings.txt")).collect());
 pub(crate) static STATUS_KEYS: List =
     LazyLock::new(|| entries(include_str!("status_keys.txt")).collect());
+pub(crate) static SUMMARY_HEADINGS: List =
+    LazyLock::new(|| entries(include_str!("summary_headings.txt")).collect());
 pub(crate) static TITLE_KEYS: List =
     LazyLock::new(|| entries(include_str!("title_keys.txt")).collect());
 

@@ -52,6 +52,16 @@ pub fn is_decision_heading(text: &str) -> bool {
     is_one_of(text, &lists::DECISION_HEADINGS)
 }
 
+/// Whether `text` heads a section that describes its whole document.
+pub fn is_summary_heading(text: &str) -> bool {
+    is_one_of(text, &lists::SUMMARY_HEADINGS)
+}
+
+/// The series of numbered documents that are known everywhere, such as "RFC".
+pub fn document_series() -> impl Iterator<Item = &'static str> {
+    lists::DOCUMENT_SERIES.iter().copied()
+}
+
 /// Whether `word` names a series of numbered documents, as "RFC" and "adrs" do.
 pub fn is_document_series(word: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);

@@ -25,7 +25,7 @@ use crate::{
     plan::{PagePlan, Plan},
     progress::Progress,
     render::Renderer,
-    wording::Table,
+    wording::PlanWording,
 };
 
 /// All that the pages of one run share.
@@ -34,7 +34,7 @@ pub(super) struct PageUpdater<'a> {
     pub(super) folder: &'a Folder,
     pub(super) snapshot: &'a Snapshot,
     pub(super) plan: &'a Plan<'a>,
-    pub(super) wording: &'a Table<'a>,
+    pub(super) wording: &'a PlanWording<'a>,
     pub(super) renderer: Renderer<'a>,
     pub(super) corpus: &'a Corpus,
     /// The pages that people wrote.
@@ -224,11 +224,11 @@ impl PageUpdater<'_> {
 
         let mut other_text = Vec::from_iter(outcome.peoples_text);
         other_text.extend(outcome.unreadable_text);
-        let disputes = self.plan.page(page).map(|it| self.wording.disputes_of(it));
-        let conflict_pages: BTreeSet<_> = disputes
+        let conflicts = self.plan.page(page).map(|it| self.wording.conflicts_of(it));
+        let conflict_pages: BTreeSet<_> = conflicts
             .into_iter()
             .flatten()
-            .map(|dispute| self.plan.pages[dispute.page].path.clone())
+            .map(|conflict| self.plan.pages[conflict.page].path.clone())
             .collect();
         Ok(UpdatedPage {
             path: page.to_owned(),
@@ -257,7 +257,9 @@ impl PageUpdater<'_> {
             .flat_map(|block| &block.imprint.passages)
             .collect();
         record.wording.retain(|it| kept.contains(&it.passage));
-        record.wording.extend(self.wording.kept_by(planned));
+        let mut current = self.wording.kept_by(planned);
+        current.retain(|it| !kept.contains(&it.passage));
+        record.wording.extend(current);
         record.article = self.wording.article(&planned.path).cloned();
     }
 }

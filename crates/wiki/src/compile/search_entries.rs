@@ -11,7 +11,7 @@ use crate::{
         PagePlan, Plan,
         validity::{self, Status},
     },
-    search_index::{self, OwnSource, Serial, Standing},
+    search_index::{self, OwnSource, Serial, SourceStatus},
 };
 
 pub(super) fn search_index(
@@ -56,7 +56,11 @@ fn own_source<'a>(plan: &'a Plan<'_>, page: &PagePlan<'_>, index: usize) -> OwnS
     let source = &plan.sources[index];
     let validity = &plan.validities[index];
     // What is only amended or replaced in part may still be the best answer.
-    let outranking = validity.replaced_by.iter().filter(|_| validity.is_void());
+    let outranking = if validity.is_void() {
+        &validity.replaced_by[..]
+    } else {
+        &[]
+    };
     OwnSource {
         id: index as u32,
         source,
@@ -65,12 +69,13 @@ fn own_source<'a>(plan: &'a Plan<'_>, page: &PagePlan<'_>, index: usize) -> OwnS
         serial: validity::serial(source).map(|(series, number)| Serial { series, number }),
         standing: standing(plan, index),
         outranked_by: outranking
+            .iter()
             .map(|newer| (*newer as u32, plan.pages[plan.homes[*newer]].title.as_str()))
             .collect(),
     }
 }
 
-fn standing(plan: &Plan<'_>, source: usize) -> Standing {
+fn standing(plan: &Plan<'_>, source: usize) -> SourceStatus {
     let validity = &plan.validities[source];
     let label = validity.label();
     let successors = validity.successors().iter();
@@ -85,7 +90,7 @@ fn standing(plan: &Plan<'_>, source: usize) -> Standing {
             facts.push_str(&format!(", see {}", plan.sources[*newer].path));
         }
     }
-    Standing {
+    SourceStatus {
         status: (!label.is_empty()).then(|| label.replace(' ', "-")),
         superseded_by: homes
             .into_iter()

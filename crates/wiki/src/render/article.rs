@@ -5,7 +5,7 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use evidence::{Content, Style, Text, TextBuilder, normalize::without_whitespace, with_code_spans};
+use evidence::{Content, Style, Text, TextBuilder, with_code_spans};
 use project::link;
 
 use super::{PageWriter, table_head};
@@ -71,7 +71,7 @@ impl ArticleWriter<'_> {
                 }
                 PartKind::Paragraph | PartKind::Conflict => self.sentence("", &cells, &passages),
             };
-            self.blocks.push(block);
+            self.blocks.push(block.showing(&sentence.text));
         }
         if part.kind == PartKind::Table && self.blocks.len() > start {
             let heads = part.columns.iter().map(|it| styled(it).replace('|', "\\|"));
@@ -131,18 +131,8 @@ impl ArticleWriter<'_> {
     /// Copies the listing that `sentence` quotes. It gets a citation of its own, unless the block
     /// before it in its section has that one.
     fn listing(&mut self, sentence: &Sentence, cited: Cited<'_>, section_start: usize) {
-        let quote = &sentence.support[0].quote;
-        // A passage counts as unchanged if only its spacing is.
-        let is_quoted = |text: &str| without_whitespace(text) == without_whitespace(quote);
-        let listing = cited
-            .passage
-            .blocks
-            .iter()
-            .find_map(|it| match &it.content {
-                Content::Code { language, text } if is_quoted(text) => Some((language, text)),
-                _ => None,
-            });
-        let Some((language, text)) = listing else {
+        let listing = cited.find_listing(&sentence.support[0].quote);
+        let Some(Content::Code { language, text }) = listing.map(|(_, it)| &it.content) else {
             return;
         };
         let before = self.blocks[section_start..].last();

@@ -29,13 +29,13 @@ use crate::{
         quotation::describe,
         topics::{PageNames, Term},
     },
-    wording::{Cited, Table},
+    wording::{Cited, PlanWording},
 };
 
 /// Renders the pages of one plan.
 pub(crate) struct Renderer<'a> {
     plan: &'a Plan<'a>,
-    wording: &'a Table<'a>,
+    wording: &'a PlanWording<'a>,
     terms: &'a [Term],
     /// The wiki's folder, from the project's root.
     wiki: &'a RelPath,
@@ -46,7 +46,7 @@ pub(crate) struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     pub(crate) fn new(
         plan: &'a Plan<'a>,
-        wording: &'a Table<'a>,
+        wording: &'a PlanWording<'a>,
         terms: &'a [Term],
         wiki: &'a RelPath,
     ) -> Self {
@@ -100,7 +100,7 @@ pub(crate) fn digest_of_own_passages(
 /// Writes the parts of one page.
 struct PageWriter<'a> {
     plan: &'a Plan<'a>,
-    wording: &'a Table<'a>,
+    wording: &'a PlanWording<'a>,
     page: &'a PagePlan<'a>,
     location: Location<'a>,
     /// The footnote's label for each of the page's sources.

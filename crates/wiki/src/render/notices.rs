@@ -9,7 +9,7 @@ use crate::{
             markers::{CONFLICT_POINTER, DIGEST_NOTICE, MODEL_NOTICE, OUTDATED_NOTICE},
         },
     },
-    wording::Wear,
+    wording::Outdated,
 };
 
 impl PageWriter<'_> {
@@ -23,14 +23,16 @@ impl PageWriter<'_> {
         let mut notices = vec![authorship.to_owned()];
         let article = self.wording.article(&self.page.path);
         let sentences = article.into_iter().flat_map(Article::sentences);
-        notices.extend(outdated_notice(self.wording.wear_of(sentences, self.page)));
-        for dispute in self.wording.disputes_of(self.page) {
+        notices.extend(outdated_notice(
+            self.wording.outdated_among(sentences, self.page),
+        ));
+        for conflict in self.wording.conflicts_of(self.page) {
             // On the article's own page, the conflict stands a few lines further down.
-            if self.plan.pages[dispute.page].path != self.page.path {
+            if self.plan.pages[conflict.page].path != self.page.path {
                 notices.push(format!(
                     "{CONFLICT_POINTER} {} tells how this differs from {}.",
-                    self.link_to(dispute.page),
-                    self.source_name(dispute.other_source)
+                    self.link_to(conflict.page),
+                    self.source_name(conflict.other_source)
                 ));
             }
         }
@@ -38,12 +40,12 @@ impl PageWriter<'_> {
     }
 }
 
-fn outdated_notice(wear: Wear) -> Option<String> {
+fn outdated_notice(outdated: Outdated) -> Option<String> {
     let sentences = |count: usize| match count {
         1 => "1 sentence is".to_owned(),
         _ => format!("{count} sentences are"),
     };
-    let effect = match (wear.marked, wear.dropped) {
+    let effect = match (outdated.marked, outdated.dropped) {
         (0, 0) => return None,
         (marked, 0) => format!("{} marked", sentences(marked)),
         (0, dropped) => format!("{} left out", sentences(dropped)),

@@ -51,7 +51,7 @@ impl PageWriter<'_> {
                 {
                     out.text(self.image(image));
                 }
-                out.passage(passage, self.wording.of(index, passage));
+                out.passage(passage, self.wording.claims_of(index, passage));
             }
             for image in images {
                 out.text(self.image(image));

@@ -33,14 +33,14 @@ pub(crate) struct OwnSource<'a> {
     /// Whether the page is the source's main one, which its names and facts should find.
     pub(crate) is_home: bool,
     pub(crate) serial: Option<Serial>,
-    pub(crate) standing: Standing,
+    pub(crate) standing: SourceStatus,
     /// The sources that it must rank below, each with its title.
     pub(crate) outranked_by: Vec<(u32, &'a str)>,
 }
 
 /// Whether a source holds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Standing {
+pub(crate) struct SourceStatus {
     /// One word, as in [`super::Hit::status`].
     pub(crate) status: Option<String>,
     /// The pages of what holds now, from the wiki's folder.
@@ -57,7 +57,7 @@ pub(super) struct Chunk {
     pub(super) source: Option<RelPathBuf>,
     /// The source whose standing the chunk shares. Notes share that of a page's only source.
     pub(super) source_id: Option<u32>,
-    pub(super) standing: Standing,
+    pub(super) standing: SourceStatus,
     pub(super) conflicts: Vec<RelPathBuf>,
     pub(super) language: Language,
     pub(super) pieces: Vec<Piece>,

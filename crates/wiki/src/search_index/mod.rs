@@ -25,7 +25,7 @@ use self::{file::IndexFile, terms::Query};
 use crate::bundle::{Folder, lock::RECORDS_FOLDER};
 
 pub(crate) use self::{
-    entry::{Entry, OwnSource, Piece, Standing},
+    entry::{Entry, OwnSource, Piece, SourceStatus},
     index::Index,
     terms::Serial,
 };

@@ -198,7 +198,11 @@ impl Query {
         let mut query = Self {
             clauses: Vec::new(),
             title: title_term(&text),
-            whole_serial: serials.first().filter(|_| is_short).and_then(Serial::term),
+            whole_serial: if is_short {
+                serials.first().and_then(Serial::term)
+            } else {
+                None
+            },
             serials,
         };
         for (position, tokens) in readings.iter().enumerate() {

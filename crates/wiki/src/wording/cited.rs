@@ -1,6 +1,6 @@
 //! Lists the passages of a plan that can get a model's wording.
 
-use evidence::{Digest, Passage};
+use evidence::{Block, Content, Digest, Passage, normalize::without_whitespace};
 use sources::document::Section;
 
 use super::offer::{Offered, SourceLabel};
@@ -78,14 +78,14 @@ impl<'a> Cited<'a> {
     }
 
     /// Like [`Self::origin`], but also with what other sources say has become of this one.
-    pub(super) fn origin_with_fate(self, plan: &Plan<'_>) -> SourceLabel {
+    pub(super) fn origin_with_replacement(self, plan: &Plan<'_>) -> SourceLabel {
         let mut origin = self.origin(plan);
-        origin.facts.push_str(&self.fate(plan));
+        origin.facts.push_str(&self.replacement_note(plan));
         origin
     }
 
     /// Names the sources that replace this passage's, if any do. It can be appended to its facts.
-    fn fate(self, plan: &Plan<'_>) -> String {
+    fn replacement_note(self, plan: &Plan<'_>) -> String {
         let validity = &plan.validities[self.source];
         if validity.replaced_by.is_empty() {
             return String::new();
@@ -100,14 +100,32 @@ impl<'a> Cited<'a> {
     }
 
     /// The passage as it is offered for an article.
-    pub(super) fn offered_with_fate(self, plan: &Plan<'_>) -> Offered {
-        Offered::of_passage(self.origin_with_fate(plan), self.section, self.passage)
+    pub(super) fn offered_with_replacement(self, plan: &Plan<'_>) -> Offered {
+        Offered::of_passage(
+            self.origin_with_replacement(plan),
+            self.section,
+            self.passage,
+        )
+    }
+
+    /// The passage's listings in order.
+    pub(crate) fn listings(self) -> impl Iterator<Item = &'a Block> {
+        let blocks = self.passage.blocks.iter();
+        blocks.filter(|block| matches!(block.content, Content::Code { .. }))
+    }
+
+    /// The listing that has the text `quote`, with its position among the others. Spacing does not
+    /// count, since it does not in a passage's digest.
+    pub(crate) fn find_listing(self, quote: &str) -> Option<(usize, &'a Block)> {
+        let quote = without_whitespace(quote);
+        let mut listings = self.listings().enumerate();
+        listings.find(|(_, listing)| without_whitespace(&listing.plain()) == quote)
     }
 
     /// See [`Article::fingerprint`].
     pub(super) fn fingerprint(self, plan: &Plan<'_>) -> Digest {
         let facts = plan.sources[self.source].document.facts_digest();
-        Article::fingerprint(self.passage.digest, facts, &self.fate(plan))
+        Article::fingerprint(self.passage.digest, facts, &self.replacement_note(plan))
     }
 
     /// A quote from this passage, as the lock keeps it.
@@ -116,6 +134,7 @@ impl<'a> Cited<'a> {
             source: plan.sources[self.source].path.clone(),
             passage: self.passage.digest,
             quote: quote.to_owned(),
+            was_void: plan.validities[self.source].is_void(),
         }
     }
 }

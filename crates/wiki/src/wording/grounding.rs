@@ -3,7 +3,10 @@
 //! A sentence stays while its passages do, wherever they have moved. If one has changed, the
 //! sentence stays as long as its quotes are found in that source and it still passes the checks.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, OnceLock, PoisonError},
+};
 
 use evidence::{Digest, Grounds, Quote, Statement};
 
@@ -18,7 +21,7 @@ use crate::{
 pub(crate) struct Grounding<'a> {
     /// The passage of each of the sentence's quotes.
     pub(crate) of_quotes: Vec<Cited<'a>>,
-    /// Whether any of them has changed since the sentence was written.
+    /// Whether any of them has changed, or has ceased to hold, since the sentence was written.
     pub(crate) is_changed: bool,
 }
 
@@ -46,6 +49,9 @@ pub(super) struct Locator<'a> {
     plan: &'a Plan<'a>,
     /// It is built on first use, since a wiki without articles never needs it.
     by_digest: OnceLock<BTreeMap<Digest, Vec<Position>>>,
+    /// What the search for some quotes in a source has found. It reads all of the source, and a run
+    /// asks several times about each sentence.
+    searches: Mutex<BTreeMap<(usize, Vec<String>), Option<Position>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -53,6 +59,7 @@ impl<'a> Locator<'a> {
         Self {
             plan,
             by_digest: OnceLock::new(),
+            searches: Mutex::default(),
         }
     }
 
@@ -64,10 +71,14 @@ impl<'a> Locator<'a> {
         };
         for support in &sentence.support {
             let cited = self.find(support, sentence, page)?;
-            grounding.is_changed |= cited.passage.digest != support.passage;
+            let has_lapsed = self.plan.validities[cited.source].is_void() && !support.was_void;
+            // A listing has no words of the model's, and has been found as it was.
+            let is_listing = sentence.text.is_empty();
+            grounding.is_changed |=
+                !is_listing && (has_lapsed || cited.passage.digest != support.passage);
             grounding.of_quotes.push(cited);
         }
-        let holds = !grounding.is_changed || self.passes_checks(sentence, &grounding);
+        let holds = !grounding.is_changed || self.passes_checks(sentence, &grounding, page);
         (holds && !grounding.of_quotes.is_empty()).then_some(grounding)
     }
 
@@ -97,55 +108,54 @@ impl<'a> Locator<'a> {
         let sources = self.plan.sources;
         let by_digest = self.by_digest.get_or_init(|| positions_by_digest(sources));
         let positions = by_digest.get(&digest).into_iter().flatten();
-        positions.map(|&(source, section, passage)| {
-            let section = &sources[source].document.sections[section];
-            Cited {
-                source,
-                section,
-                passage: &section.passages[passage],
-            }
-        })
+        positions.map(|position| cited_at(sources, *position))
     }
 
     /// The passage of `source` that has all that the sentence quoted from the old one.
     fn changed(&self, source: usize, support: &Support, sentence: &Sentence) -> Option<Cited<'a>> {
-        let mut quotes = sentence.support.clone();
-        quotes.retain(|other| other.passage == support.passage);
-        self.passages_of(source).find(|cited| {
+        let of_passage = sentence
+            .support
+            .iter()
+            .filter(|it| it.passage == support.passage);
+        let quotes: Vec<_> = of_passage.map(|it| it.quote.clone()).collect();
+        let has_quotes = |cited: &Cited<'_>| {
+            if sentence.text.is_empty() {
+                return cited.find_listing(&support.quote).is_some();
+            }
             let text = cited.offered(self.plan).text;
-            // A listing that an article places must be there to the letter.
-            let is_listed = |quote: &str| cited.passage.blocks.iter().any(|it| it.plain() == quote);
-            quotes.iter().all(|Support { quote, .. }| {
-                if sentence.text.is_empty() {
-                    is_listed(quote)
-                } else {
-                    Quote::find(quote, &text).is_some()
-                }
-            })
-        })
+            quotes
+                .iter()
+                .all(|quote| Quote::find(quote, &text).is_some())
+        };
+        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let search = || {
+            let mut positions = positions_in(source, &self.plan.sources[source]);
+            positions.find(|position| has_quotes(&cited_at(self.plan.sources, *position)))
+        };
+        let found = searches
+            .entry((source, quotes.clone()))
+            .or_insert_with(search);
+        Some(cited_at(self.plan.sources, (*found)?))
     }
 
     /// A changed number can lie outside the quotes, and must not stay on the page.
-    fn passes_checks(&self, sentence: &Sentence, grounding: &Grounding<'_>) -> bool {
-        // A listing that an article places has no words of the model's.
-        if sentence.text.is_empty() {
-            return true;
-        }
+    fn passes_checks(
+        &self,
+        sentence: &Sentence,
+        grounding: &Grounding<'_>,
+        page: &PagePlan<'_>,
+    ) -> bool {
         let passages = grounding.passages().into_iter();
         let (texts, contexts): (Vec<_>, Vec<_>) = passages
-            .map(|cited| cited.offered_with_fate(self.plan))
+            .map(|cited| cited.offered_with_replacement(self.plan))
             .map(|offered| (offered.text.clone(), offered.context()))
             .unzip();
         let grounds = Grounds {
             evidence: &texts.join("\n"),
-            context: &contexts.join("\n"),
+            context: &format!("{}\n{}", page.title, contexts.join("\n")),
             quotes: &[],
         };
         Statement::check(&Sentence::as_prose(&sentence.text), grounds).is_ok()
-    }
-
-    fn passages_of(&self, source: usize) -> impl Iterator<Item = Cited<'a>> + use<'a> {
-        Cited::in_sections(source, &self.plan.sources[source].document.sections)
     }
 
     fn index_of(&self, support: &Support) -> Option<usize> {
@@ -161,14 +171,28 @@ impl<'a> Locator<'a> {
     }
 }
 
+fn cited_at(sources: &[Source], (source, section, passage): Position) -> Cited<'_> {
+    let section = &sources[source].document.sections[section];
+    Cited {
+        source,
+        section,
+        passage: &section.passages[passage],
+    }
+}
+
+/// The position of each passage in `source`, which has this `index`.
+fn positions_in(index: usize, source: &Source) -> impl Iterator<Item = Position> {
+    let sections = source.document.sections.iter().enumerate();
+    sections
+        .flat_map(move |(at, section)| (0..section.passages.len()).map(move |it| (index, at, it)))
+}
+
 fn positions_by_digest(sources: &[Source]) -> BTreeMap<Digest, Vec<Position>> {
     let mut positions: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (source_index, source) in sources.iter().enumerate() {
-        for (section_index, section) in source.document.sections.iter().enumerate() {
-            for (passage_index, passage) in section.passages.iter().enumerate() {
-                let position = (source_index, section_index, passage_index);
-                positions.entry(passage.digest).or_default().push(position);
-            }
+    for (index, source) in sources.iter().enumerate() {
+        for position in positions_in(index, source) {
+            let digest = cited_at(sources, position).passage.digest;
+            positions.entry(digest).or_default().push(position);
         }
     }
     positions

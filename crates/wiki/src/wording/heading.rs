@@ -11,8 +11,8 @@ use crate::bundle::page::{
 const MAX_WORDS: usize = 8;
 
 /// What a model is told about a heading that has failed.
-pub(super) const RULE: &str =
-    "must be empty, or a few plain words that name no file and add no fact";
+pub(super) const RULE: &str = "must be empty, or a few plain words that add no fact. It may not start with \"From\", nor be \
+     one of the page's own headings, such as \"Sources\" and \"See also\"";
 
 /// The heading as text with backticks, if it is short and adds no fact to `passages`.
 pub(super) fn check(proposed: &str, passages: &[Offered]) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Gets articles, claims and overviews from a model, and checks them before they reach a page.
 //!
-//! A `Session` fills a `Table` with the wording that the lock has and that a model adds. Questions
+//! A `Session` fills a `PlanWording` with the wording that the lock has and that a model adds. Questions
 //! and verification use the same checks through `answer_question` and `run_alone`.
 
 mod article;
@@ -12,10 +12,10 @@ mod heading;
 mod journal;
 mod offer;
 mod overview;
+mod plan_wording;
 mod question;
 mod session;
 mod stored;
-mod table;
 mod terms;
 
 use diagnostic::{Diagnostic, Result};
@@ -28,10 +28,10 @@ pub(crate) use self::{
     grounding::Grounding,
     journal::Journal,
     offer::SourceLabel,
+    plan_wording::{Outdated, PlanWording},
     question::answer_question,
     session::{Repeat, Selection, Session},
     stored::StoredWording,
-    table::{Table, Wear},
     terms::{TermAdvice, propose_terms},
 };
 

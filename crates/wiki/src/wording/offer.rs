@@ -11,10 +11,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sources::document::Section;
 
-use crate::{corpus::Source, plan::quotation::is_short_exhibit};
-
-/// How much of a long listing or table a model sees.
-const EXHIBIT_SAMPLE_BYTES: usize = 300;
+use crate::{
+    corpus::Source,
+    plan::quotation::{EXHIBIT_SAMPLE_BYTES, is_short_exhibit},
+};
 
 /// A quote or a claim with fewer words says nothing.
 const MIN_WORDS: usize = 2;

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Table, Tally,
+    PlanWording, Tally,
     batch::batches,
     cited::Cited,
     heading,
@@ -66,18 +66,22 @@ pub(super) struct Material {
 
 impl Material {
     /// The material for the page at `index`.
-    pub(super) fn of(table: &Table<'_>, index: usize) -> Self {
-        let plan = table.plan;
+    pub(super) fn of(wording: &PlanWording<'_>, index: usize) -> Self {
+        let plan = wording.plan;
         let page = &plan.pages[index];
-        let accepted = table.accepted_on(page);
+        let accepted = wording.accepted_on(page);
         let offer = |cited: &Cited<'_>, max_claims: usize| {
-            let worded = table.of(cited.source, cited.passage);
+            let worded = wording.claims_of(cited.source, cited.passage);
             let claims = worded.into_iter().flat_map(|worded| &worded.claims);
             let claims: Vec<_> = claims.take(max_claims).cloned().collect();
             let texts: Vec<_> = claims.iter().map(|claim| claim.text.as_str()).collect();
             let offered = Offered {
                 page: Some(page.title.clone()),
-                ..Offered::new(cited.origin_with_fate(plan), cited.section, texts.join(" "))
+                ..Offered::new(
+                    cited.origin_with_replacement(plan),
+                    cited.section,
+                    texts.join(" "),
+                )
             };
             let origin = ClaimsOnPage {
                 page: index,
@@ -107,7 +111,7 @@ impl Material {
             draft: Draft {
                 kind: page.kind(),
                 seen: accepted.iter().map(|it| it.fingerprint(plan)).collect(),
-                earlier: table.article(&page.path).cloned(),
+                earlier: wording.article(&page.path).cloned(),
                 sentences: Vec::new(),
                 is_final: false,
             },
@@ -145,7 +149,9 @@ impl Draft {
     /// The new overview. If nothing of it has passed, the page keeps the text that it had.
     fn into_overview(self, model: &str) -> Article {
         let rounds = self.round() + 1;
-        let (wording, sections) = if self.is_final || !self.sentences.is_empty() {
+        // A model may find that a page needs no overview, but that must not erase one.
+        let has_earlier = self.earlier.iter().any(|it| !it.sections.is_empty());
+        let (wording, sections) = if !self.sentences.is_empty() || (self.is_final && !has_earlier) {
             let sections = Section::of_overview(&self.sentences, model);
             (Wording::Accepted, sections)
         } else {
@@ -158,6 +164,7 @@ impl Draft {
             wording,
             rounds,
             seen: self.seen,
+            failed: BTreeSet::new(),
             sections,
         }
     }
@@ -326,7 +333,7 @@ impl Task for OverviewTask {
             let page_faults = results.iter().filter_map(|result| result.as_ref().err());
             faults.extend(page_faults.take(MAX_FAULTS_PER_PAGE).cloned());
             // Later sentences build on the first, so they are kept only if that one passed.
-            if results.first().is_none_or(Result::is_ok) {
+            if results.first().is_some_and(Result::is_ok) {
                 draft.sentences = results.into_iter().flatten().take(MAX_SENTENCES).collect();
             }
         }

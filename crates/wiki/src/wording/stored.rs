@@ -68,40 +68,44 @@ impl StoredWording {
 
     /// The article for each page that has one: its own, or that of a page which has lost its name.
     pub(super) fn articles_for(&self, plan: &Plan<'_>) -> BTreeMap<RelPathBuf, Article> {
-        let mut homeless: BTreeMap<Digest, Vec<&RelPath>> = BTreeMap::new();
+        let mut former_pages: BTreeMap<Digest, Vec<&RelPath>> = BTreeMap::new();
         for (page, article) in &self.articles {
             if plan.page(page).is_none() {
                 for passage in cited_passages(article) {
-                    homeless.entry(passage).or_default().push(page);
+                    former_pages.entry(passage).or_default().push(page);
                 }
             }
         }
         let mut articles = BTreeMap::new();
         for page in &plan.pages {
             let own = self.articles.get(&page.path);
-            if let Some(article) = own.or_else(|| self.inherited(plan, page, &homeless)) {
+            if let Some(article) = own.or_else(|| self.inherited(plan, page, &former_pages)) {
                 articles.insert(page.path.clone(), article.clone());
             }
         }
         articles
     }
 
-    /// The article of a former page that cites mostly passages which `page` has now. `homeless` has
+    /// The article of a former page that cites mostly passages which `page` has now. `former_pages` has
     /// the former pages by the passages that they cite.
     fn inherited(
         &self,
         plan: &Plan<'_>,
         page: &PagePlan<'_>,
-        homeless: &BTreeMap<Digest, Vec<&RelPath>>,
+        former_pages: &BTreeMap<Digest, Vec<&RelPath>>,
     ) -> Option<&Article> {
-        if homeless.is_empty() {
+        if former_pages.is_empty() {
             return None;
         }
         let mut passages = Cited::own_on_page(plan, page);
         passages.extend(Cited::gathered_on_page(page));
         let digests: BTreeSet<_> = passages.iter().map(|it| it.passage.digest).collect();
         let mut shared: BTreeMap<&RelPath, usize> = BTreeMap::new();
-        for former in digests.iter().filter_map(|it| homeless.get(it)).flatten() {
+        for former in digests
+            .iter()
+            .filter_map(|it| former_pages.get(it))
+            .flatten()
+        {
             *shared.entry(former).or_default() += 1;
         }
         let (former, count) = shared.into_iter().max_by_key(|(_, count)| *count)?;

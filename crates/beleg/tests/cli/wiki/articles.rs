@@ -383,3 +383,61 @@ fn compare_reports_how_many_passages_both_articles_cite() {
         json!([{"file": "lock-gate.md", "first": 4, "second": 1, "shared": 1}])
     );
 }
+
+#[test]
+fn a_failed_revision_is_reported_and_a_retry_sees_the_same_news() {
+    let project = worded_harbour();
+    project.write(
+        "raw/fog.md",
+        "# Fog\n\nIn fog the lock gate is lit. Each lock gate has lamps.\n",
+    );
+    let stubborn = ScriptedModel::start(|_| Response::Text("no".into()));
+    let arguments = ["compile", "--articles-only", "--page", "lock-gate"];
+    project
+        .run_with(&stubborn, &arguments)
+        .exits(0)
+        .says("article was not brought up to date");
+
+    let willing = ScriptedModel::honest("Anew");
+    project.run_with(&willing, &arguments).exits(0);
+    assert_eq!(willing.calls().len(), 0);
+    project
+        .run_with(&willing, &[&arguments[..], &["--retry"]].concat())
+        .exits(0);
+    assert_eq!(willing.calls()[0].passages()[0]["new"], true);
+    assert_in_order(&topic(&project), "It keeps water in.", "Anew");
+}
+
+#[test]
+fn a_source_that_is_withdrawn_marks_its_sentences_until_they_are_revised() {
+    let project = worded_harbour();
+    project.replace(
+        "raw/notice.md",
+        "2023-07-09",
+        "2023-07-09\nStatus: Withdrawn",
+    );
+    project.compile();
+    assert_holds(&topic(&project), "has to wait. *(source changed)*");
+    assert_holds(&topic(&project), "Nights are excluded.[^times]");
+
+    assert_eq!(word_topic(&project, |call| honest("Anew", call)).len(), 1);
+    assert_lacks(&topic(&project), "source changed");
+}
+
+#[test]
+fn a_deletion_holds_for_its_own_sentence_and_for_no_other() {
+    let project = worded_harbour();
+    let deleted = "- Nights are excluded.[^times] [L5](../raw/times.md#L5)\n";
+    project.replace("wiki/lock-gate.md", deleted, "");
+    project.replace("raw/times.md", "at night", "at night or in fog");
+    project.compile();
+    assert_lacks(&topic(&project), "Nights are excluded");
+
+    word_topic(&project, |call| {
+        let fog = sentence(call, "Fog keeps it shut.", &["or in fog"]);
+        let time = sentence(call, "It is open 20 minutes.", &["open for 20 minutes"]);
+        let list = json!({"heading": "Using it", "blocks": [{"kind": "list", "sentences": [fog]}]});
+        article([list, section("How long", [time])])
+    });
+    assert_holds(&topic(&project), "- Fog keeps it shut.");
+}

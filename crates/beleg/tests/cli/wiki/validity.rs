@@ -111,3 +111,20 @@ fn a_page_of_two_records_is_described_by_the_decision_that_holds() {
     assert_holds(&page, "description: We will rent a bucket.");
     assert_holds(&page, "**Not all of this page holds.**");
 }
+
+#[test]
+fn advice_after_a_statement_of_status_does_not_make_it_conditional() {
+    let project = Project::with(&[
+        (
+            "a.md",
+            "# Tapes\n\nThis record is deprecated and should not be used.\n",
+        ),
+        (
+            "b.md",
+            "# Disks\n\nThis record is deprecated, if the tapes arrive.\n",
+        ),
+    ]);
+    project.compile();
+    assert_holds(&project.read("wiki/tapes.md"), "**Deprecated.**");
+    assert_lacks(&project.read("wiki/disks.md"), "**Deprecated.**");
+}

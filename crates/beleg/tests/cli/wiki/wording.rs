@@ -432,3 +432,22 @@ fn a_page_can_be_worded_anew() {
     }
     assert_holds(&project.read("wiki/winds.md"), "Wrongly");
 }
+
+#[test]
+fn an_answer_that_omits_a_page_does_not_erase_its_overview() {
+    let project = Project::with(&[("tides.md", TIDES)]);
+    compile_in_style(&project, "Briefly");
+    project.replace("raw/tides.md", "seven", "eight");
+    let model = ScriptedModel::start(|call| {
+        if call.is_overview() {
+            claims([])
+        } else {
+            honest("Anew", call)
+        }
+    });
+    project.run_with(&model, &["compile"]).exits(0);
+    assert_holds(
+        &project.read("wiki/tides.md"),
+        "Briefly overall.[^tides] [L5]",
+    );
+}

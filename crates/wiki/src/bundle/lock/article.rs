@@ -20,12 +20,15 @@ pub(crate) struct Article {
     /// The kind of page that it was written for.
     pub(crate) kind: Kind,
     pub(crate) form: Form,
-    /// How the last request for it ended. After a refused revision the sections are the old ones.
+    /// How the last request for it ended. A refused revision leaves the sections that it could not mend.
     pub(crate) wording: Wording,
     /// How often it has been asked for. Counting makes asking again a new request.
     pub(crate) rounds: u32,
-    /// The fingerprints of the passages that the page had when it was last asked for.
+    /// The fingerprints of the passages that it has taken into account.
     pub(crate) seen: BTreeSet<Digest>,
+    /// The fingerprints of the passages with which a model has failed to revise it since.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) failed: BTreeSet<Digest>,
     pub(crate) sections: Vec<Section>,
 }
 
@@ -97,13 +100,16 @@ pub(crate) struct Support {
     pub(crate) passage: Digest,
     /// It can be empty in an overview from the first release, which kept no quotes.
     pub(crate) quote: String,
+    /// Whether the source had already ceased to hold when the sentence was written.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) was_void: bool,
 }
 
 impl Article {
     /// A digest that changes with a passage, with the `facts` of its source, and with what other
     /// sources say has become of that. It does not change with the source's path.
-    pub(crate) fn fingerprint(passage: Digest, facts: Digest, fate: &str) -> Digest {
-        Digest::of(format!("{passage} {facts}{fate}"))
+    pub(crate) fn fingerprint(passage: Digest, facts: Digest, replacement: &str) -> Digest {
+        Digest::of(format!("{passage} {facts}{replacement}"))
     }
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {

@@ -33,7 +33,7 @@ pub(crate) struct Record {
     pub(crate) signature: Option<Signature>,
     /// The blocks of a deprecated page. No source has their text any more to restore it from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) remains: Vec<String>,
+    pub(crate) orphan_blocks: Vec<String>,
     /// Whether it was read from a file of the first release, which the next compile rewrites.
     #[serde(skip)]
     pub(crate) is_stored_in_first_format: bool,

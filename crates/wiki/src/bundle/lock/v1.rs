@@ -2,6 +2,8 @@
 //!
 //! Users have committed such files, so these types never change.
 
+use std::collections::BTreeSet;
+
 use evidence::Digest;
 use project::RelPathBuf;
 use serde::Deserialize;
@@ -123,7 +125,7 @@ impl From<Record> for super::Record {
             rendering: rendering.imprints(),
             wording: old.wording,
             signature,
-            remains,
+            orphan_blocks: remains,
             is_stored_in_first_format: true,
         }
     }
@@ -155,6 +157,7 @@ impl Record {
             form: Form::Overview,
             wording: overview.wording,
             rounds: overview.rounds,
+            failed: BTreeSet::new(),
             seen: seen.into_iter().collect(),
             sections: Section::of_overview(&sentences, &overview.model),
         }
@@ -173,6 +176,8 @@ impl Record {
             source: source.cloned().unwrap_or_default(),
             passage,
             quote,
+            // The first release did not record this, and no sentence is marked on a suspicion.
+            was_void: true,
         });
         support.collect()
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use evidence::Digest;
 use similar::DiffOp;
 
 use super::align::{Alignment, list_anchor};
@@ -11,7 +12,7 @@ use crate::bundle::page::{Block, Role, Shape};
 #[derive(Clone, Copy)]
 pub(super) enum Fate {
     Same(usize),
-    /// Its passages are the same, and only its words have changed.
+    /// It stands for the same passages or the same sentence of a model, in other words or marks.
     Reworded(usize),
     /// The source changed, and a block of the same kind took its place.
     Replaced(usize),
@@ -50,26 +51,40 @@ impl<'a> BlockKind<'a> {
     }
 }
 
+/// What a cited block stands for, whatever its words. A claim stands for its passage. An article
+/// can have many sentences on one passage, so each of those stands only for itself.
+fn identity(block: &Block) -> (BlockKind<'_>, Option<&str>, &[Digest]) {
+    let sentence = block.imprint.sentence.as_deref();
+    let passages = match sentence {
+        Some(_) => &[],
+        None => &block.imprint.passages[..],
+    };
+    (BlockKind::of(block), sentence, passages)
+}
+
 /// The fate of each block of `base`.
 pub(super) fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
     let Alignment { old_of, steps, .. } = Alignment::new(base, ours);
     let mut fates = vec![Fate::Gone; base.len()];
     let mut is_taken = vec![false; ours.len()];
-    let mut by_passages: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+    let mut by_identity: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
     for (new, old) in old_of.into_iter().enumerate() {
         let block = &ours[new];
         if let Some(old) = old {
             fates[old] = Fate::Same(new);
             is_taken[new] = true;
         } else if !block.imprint.passages.is_empty() {
-            let key = (BlockKind::of(block), &block.imprint.passages);
-            by_passages.entry(key).or_default().push_back(new);
+            by_identity
+                .entry(identity(block))
+                .or_default()
+                .push_back(new);
         }
     }
     for (block, fate) in base.iter().zip(&mut fates) {
-        let key = (BlockKind::of(block), &block.imprint.passages);
         if matches!(fate, Fate::Gone)
-            && let Some(new) = by_passages.get_mut(&key).and_then(VecDeque::pop_front)
+            && let Some(new) = by_identity
+                .get_mut(&identity(block))
+                .and_then(VecDeque::pop_front)
         {
             *fate = Fate::Reworded(new);
             is_taken[new] = true;

@@ -62,6 +62,7 @@ impl Block {
             digest,
             style,
             role: Role::Fixed,
+            sentence: None,
             shape,
             is_tight: shape == Shape::Item,
             anchor: anchor.map(Digest::tag),
@@ -80,6 +81,12 @@ impl Block {
     pub(crate) fn claiming(mut self, role: Role, passages: Vec<Digest>) -> Self {
         self.imprint.role = role;
         self.imprint.passages = passages;
+        self
+    }
+
+    /// The same block as one that shows a model's sentence, which the lock has as `stored`.
+    pub(crate) fn showing(mut self, stored: &str) -> Self {
+        self.imprint.sentence = Some(Digest::of(stored).tag());
         self
     }
 

@@ -14,6 +14,9 @@ use super::place_link;
 /// Stands in a stored imprint for an anchor that the block lacks.
 const NO_ANCHOR: &str = "-";
 
+/// Stands between a role and the digest of a sentence.
+const BEFORE_SENTENCE: &str = ":";
+
 /// Stands before the shape of a block that follows the one before it without a blank line.
 const TIGHT: &str = "+";
 
@@ -73,6 +76,9 @@ pub(crate) struct Imprint {
     /// after a source has put a word into backticks.
     pub(crate) style: u16,
     pub(crate) role: Role,
+    /// A short digest of the model's sentence that it shows. That stays the same when the block
+    /// gets a link or a mark.
+    pub(crate) sentence: Option<String>,
     pub(crate) shape: Shape,
     /// Whether no blank line stands before the block.
     pub(crate) is_tight: bool,
@@ -127,6 +133,9 @@ impl fmt::Display for Imprint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} {:04x} ", self.digest, self.style)?;
         self.role.serialize(&mut *out)?;
+        if let Some(sentence) = &self.sentence {
+            write!(out, "{BEFORE_SENTENCE}{sentence}")?;
+        }
         write!(out, " {}", if self.is_tight { TIGHT } else { "" })?;
         self.shape.serialize(&mut *out)?;
         if self.anchor.is_some() || !self.passages.is_empty() {
@@ -146,13 +155,14 @@ impl FromStr for Imprint {
         let mut fields = line.split(' ');
         let digest = read_field(fields.next().unwrap_or_default())?;
         let style = u16::from_str_radix(fields.next().unwrap_or_default(), 16);
-        let role = read_field(fields.next().unwrap_or_default())?;
+        let mut role = fields.next().unwrap_or_default().split(BEFORE_SENTENCE);
         let shape = fields.next().unwrap_or_default();
         let anchor = fields.next().filter(|anchor| *anchor != NO_ANCHOR);
         Ok(Self {
             digest,
             style: style.map_err(serde::de::Error::custom)?,
-            role,
+            role: read_field(role.next().unwrap_or_default())?,
+            sentence: role.next().map(str::to_owned),
             shape: read_field(shape.trim_start_matches(TIGHT))?,
             is_tight: shape.starts_with(TIGHT),
             anchor: anchor.map(str::to_owned),
@@ -224,8 +234,9 @@ mod tests {
     fn the_stored_line_never_changes() {
         let block = Block::new("Cats purr.[^s] [L1](s.md#L1)")
             .claiming(Role::Sentence, vec![Digest::of("passage")])
+            .showing("Cats purr.")
             .tight();
-        let line = "c875a73b255a3775 846e sentence +text f0f9fb 521cb6ef3a4023c5";
+        let line = "c875a73b255a3775 846e sentence:428acb +text f0f9fb 521cb6ef3a4023c5";
         assert_eq!(block.imprint.to_string(), line);
         assert_eq!(line.parse::<Imprint>().unwrap(), block.imprint);
     }

@@ -114,14 +114,15 @@ impl PageUpdate<'_> {
     /// Whether a page without sources has been deleted, and is not to come back. Only a deprecated
     /// page can, when the whole wiki is rebuilt.
     fn stays_deleted(&self, record: &Record) -> bool {
-        self.file.is_none() && (record.adopted || record.remains.is_empty() || !self.is_rebuild)
+        self.file.is_none()
+            && (record.adopted || record.orphan_blocks.is_empty() || !self.is_rebuild)
     }
 
     /// The page as it was, but marked as one for which no passage is left.
     fn deprecated(&self, record: &Record) -> Rendering {
         let blocks = match self.file {
             Some(_) => self.parsed_file().body,
-            None => record.remains.iter().map(Block::new).collect(),
+            None => record.orphan_blocks.iter().map(Block::new).collect(),
         };
         Rendering {
             orphan: true,

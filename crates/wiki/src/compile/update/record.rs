@@ -56,17 +56,17 @@ impl PageUpdate<'_> {
             wording: self.record.map_or(Vec::new(), |it| it.wording.clone()),
             article: self.record.and_then(|record| record.article.clone()),
             signature: ours.signature.clone(),
-            remains: self.remains(rendering),
+            orphan_blocks: self.orphan_blocks(rendering),
             is_stored_in_first_format: false,
         });
         outcome
     }
 
     /// What the record keeps of a deprecated page: the blocks that were beleg's when it became one.
-    fn remains(&self, rendering: &Rendering) -> Vec<String> {
+    fn orphan_blocks(&self, rendering: &Rendering) -> Vec<String> {
         match self.record {
             _ if !rendering.orphan => Vec::new(),
-            Some(record) if record.rendering.orphan => record.remains.clone(),
+            Some(record) if record.rendering.orphan => record.orphan_blocks.clone(),
             _ => rendering
                 .blocks()
                 .filter(|block| Block::new(&block.text).imprint.digest == block.imprint.digest)

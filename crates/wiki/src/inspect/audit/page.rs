@@ -7,7 +7,7 @@ use project::RelPath;
 
 use super::{AuditedClaim, Author, Ground, Passages, Problem, Sources, Standing, quotes};
 use crate::bundle::{
-    lock::{PartKind, Record},
+    lock::{Form, PartKind, Record},
     merge::{Origin, origins},
     page::{Block, Citation, Location, Page, Role},
 };
@@ -126,7 +126,7 @@ impl<'a> PageAudit<'a> {
     }
 
     fn add_quotes(&self, claim: &mut AuditedClaim<'_>) {
-        let Some(record) = self.record.filter(|_| claim.author == Author::Model) else {
+        let (Some(record), Author::Model) = (self.record, claim.author) else {
             return;
         };
         let first = claim.grounds.first().and_then(|ground| ground.digest);
@@ -181,7 +181,9 @@ impl<'a> PageAudit<'a> {
             texts.extend(found.map(|(_, text)| text.to_string()));
         }
         let passage = claim.passage.insert(texts.join("\n"));
-        if claim.role == Some(Role::Sentence)
+        let opening = self.record.and_then(|record| record.article.as_ref());
+        if opening.is_some_and(|opening| opening.form == Form::Overview)
+            && claim.role == Some(Role::Sentence)
             && claim.author == Author::Model
             && digests.iter().any(|it| self.overruled.contains(it))
         {

@@ -195,7 +195,11 @@ impl Builder<'_> {
             None => GroupName::Folder(self.sources[first].path.folder().to_owned()),
         };
         // The sections of the main menu need not say each time whose they are.
-        let trail = Vec::from_iter(menu.title.clone().filter(|_| !is_main));
+        let trail = if is_main {
+            Vec::new()
+        } else {
+            Vec::from_iter(menu.title.clone())
+        };
         self.add_group(name, 0, |builder, group| {
             builder.order.groups[group].is_menu = true;
             builder.add_entries(&menu.entries, group, &trail);
@@ -211,7 +215,7 @@ impl Builder<'_> {
             let depth = self.order.groups[group].depth;
             let source = self.unplaced_source(entry);
             let name = self.group_name(entry, source, group);
-            let Some(name) = name.filter(|_| depth < MAX_GROUP_DEPTH) else {
+            let (Some(name), ..MAX_GROUP_DEPTH) = (name, depth) else {
                 if let Some(source) = source {
                     self.place(source, group, true);
                 }
@@ -243,6 +247,7 @@ impl Builder<'_> {
             return None;
         }
         let label = entry.label.clone().filter(|it| !it.trim().is_empty());
-        label.or_else(|| self.sources[source?].document.title.clone())
+        let unprotected = source.filter(|it| !self.sources[*it].is_protected);
+        label.or_else(|| self.sources[unprotected?].document.title.clone())
     }
 }

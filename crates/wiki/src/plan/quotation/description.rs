@@ -18,15 +18,6 @@ const MAX_DESCRIPTION_CANDIDATES: usize = 30;
 /// A description that ends in one of these was cut before its examples.
 const EXAMPLE_OPENERS: [&str; 2] = ["i.e.", "e.g."];
 
-/// Headings of a section that describes its whole document.
-const SUMMARY_HEADINGS: &[&str] = &[
-    "abstract",
-    "executive summary",
-    "summary",
-    "tl dr",
-    "kurzfassung",
-];
-
 impl Quotation {
     /// The quotation as one plain line of bounded length.
     pub(crate) fn as_description(&self) -> String {
@@ -76,7 +67,7 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
     let is_summary = |headings: &[Text]| {
         headings
             .last()
-            .is_some_and(|heading| vocabulary::is_one_of(heading.plain(), SUMMARY_HEADINGS))
+            .is_some_and(|heading| vocabulary::is_summary_heading(heading.plain()))
     };
     // A decision record opens with its context, but it is about its decision.
     let is_decision = |headings: &[Text]| {

@@ -28,6 +28,9 @@ const MAX_SENTENCE_BYTES: usize = 700;
 const MAX_EXHIBIT_LINES: usize = 15;
 const MAX_EXHIBIT_BYTES: usize = 3000;
 
+/// A model sees only this much of a larger exhibit.
+pub(crate) const EXHIBIT_SAMPLE_BYTES: usize = 300;
+
 /// Flaws for a list that is quoted alone. A sound sentence is better.
 const FOR_BARE_LIST: u32 = 1;
 /// Further flaws if that leaves out the sentence which introduces the list.
@@ -200,7 +203,7 @@ impl Quotation {
             Some(last) => (Some(&last.sentence), &last.items),
             None => (self.sentence.as_ref(), &self.items),
         };
-        sentence.filter(|_| items.is_empty())
+        if items.is_empty() { sentence } else { None }
     }
 
     /// Whether its first sentence may need the one before it, even if no flaw shows that.

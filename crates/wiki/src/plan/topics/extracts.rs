@@ -9,7 +9,7 @@ use super::{
     fit::{self, Fit},
     naming::Naming,
     offers::Offer,
-    roles::Role,
+    roles::SectionRole,
     subject::{Location, Subject},
 };
 use crate::plan::quotation::Quotation;
@@ -52,7 +52,7 @@ impl Subject<'_, '_> {
     fn summary_in(&self, location: Location) -> Option<Quotation> {
         // A summary starts with its point. An opening or a decision may first set the scene, so
         // there a sentence with the term is better.
-        let is_summary = self.role(location) == Role::Summary;
+        let is_summary = self.role(location) == SectionRole::Summary;
         let rank = |quotation: &Quotation| {
             let is_sound = quotation.flaws <= Quotation::SOUND;
             let has_term = quotation

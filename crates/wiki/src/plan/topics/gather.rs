@@ -12,7 +12,7 @@ use sources::document::Section;
 use super::{
     Term,
     mentions::{Mention, TopicFinder, mentions_in},
-    roles::{Outline, Role},
+    roles::{Outline, SectionRole},
     subject::Subject,
 };
 use crate::{
@@ -140,7 +140,7 @@ fn gather_one<'a>(subject: &Subject<'a, '_>, terms: &[&Term]) -> Gathered<'a> {
             source: location.source,
             section,
             passage,
-            is_rejected_alternative: subject.role(location) == Role::Alternatives,
+            is_rejected_alternative: subject.role(location) == SectionRole::Alternatives,
         }
     });
     Gathered {

@@ -133,8 +133,11 @@ pub(super) fn mentions_in(
             let position = (section_index, passage_index);
             let mut uses = uses_in(passage, finder, language, grammar);
             // A passage speaks of its headings and its title without repeating them.
-            let of_title = in_title.keys().filter(|_| position == (0, 0));
-            for topic in in_headings.keys().chain(of_title) {
+            let mut named = Vec::from_iter(in_headings.keys());
+            if position == (0, 0) {
+                named.extend(in_title.keys());
+            }
+            for topic in named {
                 uses.entry(*topic).or_default();
             }
             if uses.is_empty() {

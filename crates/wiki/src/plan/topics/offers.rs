@@ -10,7 +10,7 @@ use evidence::Digest;
 use super::{
     mentions::Mention,
     naming::Naming,
-    roles::Role,
+    roles::SectionRole,
     subject::{Location, Subject},
 };
 
@@ -54,13 +54,13 @@ const FOR_OPENING: u32 = 1;
 const MIN_POINTS_OF_DISCUSSION: u32 = 2 * FOR_MENTION;
 
 /// After its summary, a main source gives the first passage with each of these roles.
-const CORE_ROLES: [Role; 6] = [
-    Role::Decision,
-    Role::Design,
-    Role::Reasons,
-    Role::Updates,
-    Role::OpenQuestions,
-    Role::Alternatives,
+const CORE_ROLES: [SectionRole; 6] = [
+    SectionRole::Decision,
+    SectionRole::Design,
+    SectionRole::Reasons,
+    SectionRole::Updates,
+    SectionRole::OpenQuestions,
+    SectionRole::Alternatives,
 ];
 
 /// Passages that wait for room, best first.
@@ -72,7 +72,7 @@ pub(super) struct Offer {
 }
 
 /// How much one source is about a topic.
-struct Standing<'m> {
+struct Relevance<'m> {
     source: usize,
     mentions: &'m [Mention],
     is_main: bool,
@@ -89,23 +89,23 @@ impl Subject<'_, '_> {
         let mut offers = Vec::new();
         let mut others = Vec::new();
         let (mut main_sources, mut with_sections) = (0, 0);
-        for standing in self.standings() {
+        for relevance in self.relevances() {
             let mut offer = Offer {
                 main_source: None,
-                weight: standing.weight,
+                weight: relevance.weight,
                 passages: Vec::new(),
             };
-            if standing.is_main && main_sources < MAX_MAIN_SOURCES {
+            if relevance.is_main && main_sources < MAX_MAIN_SOURCES {
                 main_sources += 1;
-                offer.main_source = Some(standing.source);
-                offer.passages = self.passages_of_main(&standing);
-            } else if standing.weight > 0 && with_sections < MAX_SOURCES_WITH_SECTIONS {
-                offer.passages = self.named_passages(&standing);
+                offer.main_source = Some(relevance.source);
+                offer.passages = self.passages_of_main(&relevance);
+            } else if relevance.weight > 0 && with_sections < MAX_SOURCES_WITH_SECTIONS {
+                offer.passages = self.named_passages(&relevance);
                 with_sections += usize::from(!offer.passages.is_empty());
             }
             if offer.passages.is_empty() {
                 others.extend(
-                    standing
+                    relevance
                         .mentions
                         .iter()
                         .min_by_key(|it| self.best_first(it)),
@@ -143,8 +143,8 @@ impl Subject<'_, '_> {
         passing.take(lacking).collect()
     }
 
-    /// The standing of each source that has the topic or owns its page, best first.
-    fn standings(&self) -> Vec<Standing<'_>> {
+    /// The relevance of each source that has the topic or owns its page, best first.
+    fn relevances(&self) -> Vec<Relevance<'_>> {
         // Where many sources have the term as a heading, each speaks of its own case of it.
         let headed = self
             .mentions
@@ -153,13 +153,13 @@ impl Subject<'_, '_> {
         let headed_sources = BTreeSet::from_iter(headed.map(|it| it.source)).len();
         let of_namesake_section = (OF_NAMESAKE_SECTION / headed_sources.max(1)).max(OF_SECTION);
 
-        let mut standings: Vec<_> = (self.mentions.chunk_by(|a, b| a.source == b.source))
-            .map(|mentions| self.standing(mentions[0].source, mentions, of_namesake_section))
+        let mut relevances: Vec<_> = (self.mentions.chunk_by(|a, b| a.source == b.source))
+            .map(|mentions| self.relevance(mentions[0].source, mentions, of_namesake_section))
             .collect();
-        let mentioning: BTreeSet<_> = standings.iter().map(|it| it.source).collect();
+        let mentioning: BTreeSet<_> = relevances.iter().map(|it| it.source).collect();
         let silent = self.own.iter().filter(|it| !mentioning.contains(it));
-        standings.extend(silent.map(|source| self.standing(*source, &[], 0)));
-        standings.sort_by_cached_key(|it| {
+        relevances.extend(silent.map(|source| self.relevance(*source, &[], 0)));
+        relevances.sort_by_cached_key(|it| {
             let rank = (
                 it.is_main,
                 self.own.contains(&it.source),
@@ -168,7 +168,7 @@ impl Subject<'_, '_> {
             );
             (Reverse(rank), self.tie_breaker(it.source))
         });
-        standings
+        relevances
     }
 
     /// What tells sources of equal rank apart. It is no path, so that renaming changes no choice.
@@ -177,12 +177,12 @@ impl Subject<'_, '_> {
         Some(opening.digest)
     }
 
-    fn standing<'m>(
+    fn relevance<'m>(
         &self,
         source: usize,
         mentions: &'m [Mention],
         of_namesake_section: usize,
-    ) -> Standing<'m> {
+    ) -> Relevance<'m> {
         let outline = &self.outlines[source];
         let count: u32 = mentions.iter().map(|mention| mention.count).sum();
         let is_dense = count >= MIN_DENSE_MENTIONS
@@ -207,7 +207,7 @@ impl Subject<'_, '_> {
         if self.validities[source].is_void() {
             weight = weight.div_ceil(2);
         }
-        Standing {
+        Relevance {
             source,
             mentions,
             is_main: as_whole > 0,
@@ -218,9 +218,9 @@ impl Subject<'_, '_> {
     }
 
     /// A main source's summary and core, and then its substance.
-    fn passages_of_main(&self, standing: &Standing<'_>) -> Vec<Location> {
-        let all: Vec<_> = self.locations_in(standing.source).collect();
-        let mut core = Vec::from_iter(self.summary_of(standing.source));
+    fn passages_of_main(&self, relevance: &Relevance<'_>) -> Vec<Location> {
+        let all: Vec<_> = self.locations_in(relevance.source).collect();
+        let mut core = Vec::from_iter(self.summary_of(relevance.source));
         for role in CORE_ROLES {
             core.extend(all.iter().find(|it| self.role(**it) == role));
         }
@@ -230,13 +230,15 @@ impl Subject<'_, '_> {
             let role = self.role(location);
             let points = self.mention_at(location).map_or(0, |it| self.points(it));
             let is_wanted = match role {
-                Role::BackMatter => false,
-                Role::Alternatives | Role::Aside => points >= MIN_POINTS_OF_DISCUSSION,
-                _ => points > 0 || standing.is_wholly_about,
+                SectionRole::BackMatter => false,
+                SectionRole::Alternatives | SectionRole::Aside => {
+                    points >= MIN_POINTS_OF_DISCUSSION
+                }
+                _ => points > 0 || relevance.is_wholly_about,
             };
             if is_wanted {
                 let opening = FOR_OPENING * u32::from(location.position.1 == 0);
-                let is_beside = matches!(role, Role::Alternatives | Role::Aside);
+                let is_beside = matches!(role, SectionRole::Alternatives | SectionRole::Aside);
                 substance.push((is_beside, Reverse(points + opening), location));
             }
         }
@@ -248,8 +250,8 @@ impl Subject<'_, '_> {
     }
 
     /// The sections and the entries of a source that are named after the topic.
-    fn named_passages(&self, standing: &Standing<'_>) -> Vec<Location> {
-        let mut named: Vec<_> = (standing.mentions.iter())
+    fn named_passages(&self, relevance: &Relevance<'_>) -> Vec<Location> {
+        let mut named: Vec<_> = (relevance.mentions.iter())
             .filter(|it| it.heading > Naming::Not || it.is_in_label)
             .filter(|it| self.role(it.location()).is_authors_position())
             .collect();
@@ -268,8 +270,10 @@ impl Subject<'_, '_> {
             return false;
         }
         let prose = self.locate(location).1.prose();
-        matches!(self.role(location), Role::Summary | Role::Decision)
-            || prose.map(|text| text.plain().len()).sum::<usize>() <= MAX_SHORT_OPENING_BYTES
+        matches!(
+            self.role(location),
+            SectionRole::Summary | SectionRole::Decision
+        ) || prose.map(|text| text.plain().len()).sum::<usize>() <= MAX_SHORT_OPENING_BYTES
     }
 
     /// How much a passage says about the topic.
@@ -285,8 +289,8 @@ impl Subject<'_, '_> {
             points += FOR_SUMMARY;
         }
         match self.role(mention.location()) {
-            Role::BackMatter => 0,
-            Role::Alternatives | Role::Aside => points / 2,
+            SectionRole::BackMatter => 0,
+            SectionRole::Alternatives | SectionRole::Aside => points / 2,
             _ => points,
         }
     }

@@ -4,14 +4,17 @@ use std::sync::LazyLock;
 
 use evidence::Text;
 use foldhash::HashMap;
-use sources::document::{Document, Section};
+use sources::{
+    document::{Document, Section},
+    vocabulary,
+};
 
 /// A document's summary is looked for in this many sections, since notices may precede it.
 const OPENING_SECTIONS: usize = 4;
 
 /// What a section does for its document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum SectionRole {
     Summary,
     Reasons,
     Decision,
@@ -29,41 +32,33 @@ pub(super) enum Role {
     Body,
 }
 
-/// The headings of each role in lower case, with commas between them.
-const HEADINGS: [(Role, &str); 9] = [
+/// The headings of each role in lower case, with commas between them. `vocabulary` has those of
+/// summaries and decisions.
+const HEADINGS: [(SectionRole, &str); 7] = [
     (
-        Role::Summary,
-        "abstract, executive summary, summary, tl;dr, tldr, kurzfassung, zusammenfassung, 摘要, \
-         概要, 要約",
-    ),
-    (
-        Role::Reasons,
+        SectionRole::Reasons,
         "background, context, context and problem statement, goals, motivation, problem, \
          problem statement, rationale, rationale and goals, begründung, hintergrund, kontext, \
          problemstellung, ziele, 背景, 动机, 動機",
     ),
     (
-        Role::Decision,
-        "decision, decision outcome, decisions, beschluss, entscheidung, 决定, 决策, 決定",
-    ),
-    (
-        Role::Design,
+        SectionRole::Design,
         "design, design details, detailed design, guide-level explanation, proposal, \
          proposed solution, reference-level explanation, solution, specification, entwurf, \
          lösung, spezifikation, vorschlag, 设计, 設計",
     ),
     (
-        Role::Updates,
+        SectionRole::Updates,
         "amendment, amendments, errata, rejection notice, resolution, updates, \
          updates since being accepted, nachtrag, nachträge",
     ),
     (
-        Role::OpenQuestions,
+        SectionRole::OpenQuestions,
         "open issues, open questions, unresolved issues, unresolved questions, offene fragen, \
          offene punkte",
     ),
     (
-        Role::Alternatives,
+        SectionRole::Alternatives,
         "alternate proposals, alternative approaches, alternative designs, alternative proposals, \
          alternative solutions, alternatives, alternatives considered, considered alternatives, \
          rationale and alternatives, rejected alternatives, rejected approaches, rejected ideas, \
@@ -72,25 +67,32 @@ const HEADINGS: [(Role, &str); 9] = [
     ),
     // A list of options has the chosen one too, so it must not pass for rejected.
     (
-        Role::Aside,
+        SectionRole::Aside,
         "considered options, deferred ideas, downsides, drawbacks, future possibilities, \
          future work, non-goals, prior art, pros and cons of the options, related work, ausblick, \
          betrachtete optionen, nachteile",
     ),
     (
-        Role::BackMatter,
+        SectionRole::BackMatter,
         "acknowledgements, acknowledgments, copyright, footnotes, further reading, references, \
          references and footnotes, see also, danksagung, literatur, quellen, siehe auch, 参考文献",
     ),
 ];
 
-static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
-    let entries = |(role, list): (Role, &'static str)| list.split(", ").map(move |it| (it, role));
+static ROLES: LazyLock<HashMap<&str, SectionRole>> = LazyLock::new(|| {
+    let entries =
+        |(role, list): (SectionRole, &'static str)| list.split(", ").map(move |it| (it, role));
     HEADINGS.into_iter().flat_map(entries).collect()
 });
 
-impl Role {
+impl SectionRole {
     fn of_heading(heading: &Text) -> Self {
+        if vocabulary::is_summary_heading(heading.plain()) {
+            return Self::Summary;
+        }
+        if vocabulary::is_decision_heading(heading.plain()) {
+            return Self::Decision;
+        }
         let bare = heading.plain().trim_matches(|it: char| !it.is_alphabetic());
         let role = ROLES.get(bare.to_lowercase().as_str());
         role.copied().unwrap_or(Self::Body)
@@ -128,7 +130,7 @@ pub(super) type Position = (usize, usize);
 /// How one document is built.
 pub(super) struct Outline {
     /// The role of each section.
-    pub(super) roles: Vec<Role>,
+    pub(super) roles: Vec<SectionRole>,
     /// The passage that speaks for the whole: its summary, or else its decision or its opening.
     pub(super) summary: Option<Position>,
     /// The length of all its prose.
@@ -139,15 +141,22 @@ pub(super) struct Outline {
 
 impl Outline {
     pub(super) fn of(document: &Document) -> Self {
-        let mut roles: Vec<_> = document.sections.iter().map(Role::of_section).collect();
+        let mut roles: Vec<_> = document
+            .sections
+            .iter()
+            .map(SectionRole::of_section)
+            .collect();
         // Only what proposes something rejects alternatives. A manual recommends them.
-        let proposes = |role: &Role| {
-            use Role::{Decision, Design, Reasons, Summary};
+        let proposes = |role: &SectionRole| {
+            use SectionRole::{Decision, Design, Reasons, Summary};
             matches!(role, Summary | Reasons | Decision | Design)
         };
         if !roles.iter().any(proposes) {
-            for role in roles.iter_mut().filter(|role| **role == Role::Alternatives) {
-                *role = Role::Aside;
+            for role in roles
+                .iter_mut()
+                .filter(|role| **role == SectionRole::Alternatives)
+            {
+                *role = SectionRole::Aside;
             }
         }
 
@@ -157,8 +166,8 @@ impl Outline {
                 Some((it, passages.position(|it| it.prose().next().is_some())?))
             })
         };
-        let summary = first_prose(&|it| it < OPENING_SECTIONS && roles[it] == Role::Summary)
-            .or_else(|| first_prose(&|it| roles[it] == Role::Decision))
+        let summary = first_prose(&|it| it < OPENING_SECTIONS && roles[it] == SectionRole::Summary)
+            .or_else(|| first_prose(&|it| roles[it] == SectionRole::Decision))
             .or_else(|| first_prose(&|_| true));
         let prose = document.passages().flat_map(|(_, passage)| passage.prose());
         Self {
@@ -185,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_role_reaches_into_subsections() {
-        use Role::{Alternatives, Design};
+        use SectionRole::{Alternatives, Design};
         let headings = [
             "## 2. Detailed Design",
             "### References",
@@ -202,7 +211,7 @@ mod tests {
     #[test]
     fn the_alternatives_in_a_manual_are_not_rejected() {
         let roles = outline(&["## Usage", "## Alternatives"]).roles;
-        assert_eq!(roles, [Role::Body, Role::Aside]);
+        assert_eq!(roles, [SectionRole::Body, SectionRole::Aside]);
     }
 
     #[test]

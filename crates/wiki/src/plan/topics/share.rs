@@ -10,19 +10,16 @@ use evidence::{Block, Digest};
 
 use super::{
     offers::Offer,
-    roles::Role,
+    roles::SectionRole,
     subject::{Location, Subject},
 };
-use crate::plan::quotation::is_short_exhibit;
+use crate::plan::quotation::{EXHIBIT_SAMPLE_BYTES, is_short_exhibit};
 
 /// The room of a topic, in the bytes that a model is shown.
 pub(super) const MAX_BYTES: usize = 32_000;
 
 /// The sources that replace a gathered one may exceed the room by this much.
 const EXTRA_BYTES_FOR_SUCCESSORS: usize = 4_000;
-
-/// A model sees only this much of a long listing or table.
-const LONG_EXHIBIT_BYTES: usize = 300;
 
 /// About what a request needs to name a passage.
 const PASSAGE_OVERHEAD_BYTES: usize = 40;
@@ -105,7 +102,13 @@ impl Subject<'_, '_> {
             let (date, title) = (&self.validities[source].date, &self.titles[source]);
             keys.insert(source, (group, date, title, self.tie_breaker(source)));
         }
-        locations.sort_by_key(|it| (self.role(*it) == Role::Alternatives, keys[&it.source], *it));
+        locations.sort_by_key(|it| {
+            (
+                self.role(*it) == SectionRole::Alternatives,
+                keys[&it.source],
+                *it,
+            )
+        });
         locations
     }
 
@@ -114,7 +117,7 @@ impl Subject<'_, '_> {
         let block_bytes = |block: &Block| {
             let bytes = block.plain().len();
             if block.is_exhibit() && !is_short_exhibit(block) {
-                bytes.min(LONG_EXHIBIT_BYTES)
+                bytes.min(EXHIBIT_SAMPLE_BYTES)
             } else {
                 bytes
             }

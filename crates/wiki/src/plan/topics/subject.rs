@@ -5,7 +5,7 @@ use sources::document::Section;
 
 use super::{
     mentions::{Mention, TopicFinder},
-    roles::{Outline, Position, Role},
+    roles::{Outline, Position, SectionRole},
 };
 use crate::{corpus::Source, plan::validity::Validity};
 
@@ -47,7 +47,7 @@ impl<'a> Subject<'a, '_> {
         (section, &section.passages[passage])
     }
 
-    pub(super) fn role(&self, location: Location) -> Role {
+    pub(super) fn role(&self, location: Location) -> SectionRole {
         self.outlines[location.source].roles[location.position.0]
     }
 

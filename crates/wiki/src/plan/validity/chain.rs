@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{Stage, Status, Validity, predicate::Extent, testimony::Testimony};
+use super::{Stage, Status, Validity, predicate::Extent, stated::StatedStatus};
 
 /// A reader cannot use a longer list of what holds now, and the bound keeps the time linear.
 const MAX_HOLDERS: usize = 12;
 
 /// The validity of each source, without its date.
-pub(super) fn join(testimonies: &[Testimony]) -> Vec<Validity> {
-    let mut validities: Vec<_> = successors(testimonies)
+pub(super) fn join(statements: &[StatedStatus]) -> Vec<Validity> {
+    let mut validities: Vec<_> = successors(statements)
         .into_iter()
-        .zip(testimonies)
+        .zip(statements)
         .enumerate()
-        .map(|(index, (successors, testimony))| judge(index, testimony, successors))
+        .map(|(index, (successors, statement))| judge(index, statement, successors))
         .collect();
     find_holders(&mut validities);
     validities
@@ -21,25 +21,25 @@ pub(super) fn join(testimonies: &[Testimony]) -> Vec<Validity> {
 
 /// For each source, those that replace it. If the two sides differ on how far, the narrower word
 /// counts, since it is the more exact one.
-fn successors(testimonies: &[Testimony]) -> Vec<BTreeMap<usize, Extent>> {
-    let mut successors = vec![BTreeMap::new(); testimonies.len()];
+fn successors(statements: &[StatedStatus]) -> Vec<BTreeMap<usize, Extent>> {
+    let mut successors = vec![BTreeMap::new(); statements.len()];
     let mut add = |older: usize, newer: usize, extent: Extent| {
         if older != newer {
             let known = successors[older].entry(newer).or_insert(extent);
             *known = extent.max(*known);
         }
     };
-    for (index, testimony) in testimonies.iter().enumerate() {
-        for (newer, extent) in &testimony.replaced_by {
+    for (index, statement) in statements.iter().enumerate() {
+        for (newer, extent) in &statement.replaced_by {
             if let Some(newer) = newer {
                 add(index, *newer, *extent);
             }
         }
         // A proposal says what it would replace, long before it does.
-        let took_effect = !matches!(testimony.status, Status::Rejected | Status::Withdrawn)
-            && !testimony.stage.is_some_and(Stage::is_undecided);
+        let took_effect = !matches!(statement.status, Status::Rejected | Status::Withdrawn)
+            && !statement.stage.is_some_and(Stage::is_undecided);
         if took_effect {
-            for (older, extent) in &testimony.replaces {
+            for (older, extent) in &statement.replaces {
                 add(*older, index, *extent);
             }
         }
@@ -47,13 +47,17 @@ fn successors(testimonies: &[Testimony]) -> Vec<BTreeMap<usize, Extent>> {
     successors
 }
 
-fn judge(index: usize, testimony: &Testimony, mut successors: BTreeMap<usize, Extent>) -> Validity {
-    let stated = testimony.status;
+fn judge(
+    index: usize,
+    statement: &StatedStatus,
+    mut successors: BTreeMap<usize, Extent>,
+) -> Validity {
+    let stated = statement.status;
     if successors.is_empty() && matches!(stated, Status::Superseded | Status::PartlySuperseded) {
-        let hint = testimony.hints.iter().find(|hint| **hint != index);
+        let hint = statement.hints.iter().find(|hint| **hint != index);
         successors.extend(hint.map(|hint| (*hint, Extent::Whole)));
     }
-    let outside = testimony
+    let outside = statement
         .replaced_by
         .iter()
         .filter(|(newer, _)| newer.is_none());
@@ -73,7 +77,7 @@ fn judge(index: usize, testimony: &Testimony, mut successors: BTreeMap<usize, Ex
     }
     Validity {
         status,
-        stage: testimony.stage,
+        stage: statement.stage,
         replaced_by: successors.into_keys().collect(),
         ..Validity::default()
     }

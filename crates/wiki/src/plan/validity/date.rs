@@ -101,7 +101,10 @@ fn year(word: &str) -> Option<i16> {
 /// The one or two digits that start a word, as in `3rd` and in the `31t09` of a timestamp.
 fn small_number(word: &str) -> Option<i8> {
     let digits = word.bytes().take_while(u8::is_ascii_digit).count();
-    word[..digits].parse().ok().filter(|_| digits <= 2)
+    if digits > 2 {
+        return None;
+    }
+    word[..digits].parse().ok()
 }
 
 fn month_name(word: &str) -> Option<i8> {

@@ -84,7 +84,13 @@ impl Mentions<'_> {
             .or_else(|| self.path(at))
             .or_else(|| self.numbered(at))
             .or_else(|| self.titled(at, is_certain))
-            .or_else(|| self.bare_number(at).filter(|_| is_certain))
+            .or_else(|| {
+                if is_certain {
+                    self.bare_number(at)
+                } else {
+                    None
+                }
+            })
     }
 
     fn linked(self, at: usize) -> Option<Mention> {

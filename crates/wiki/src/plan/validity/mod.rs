@@ -1,6 +1,6 @@
 //! Decides whether each source still holds, and what has taken its place if not.
 //!
-//! `testimony` finds where a source speaks of itself, `predicate` reads what it says there, and
+//! `stated` finds where a source speaks of itself, `predicate` reads what it says there, and
 //! `mention` and `register` find the documents that it names. `chain` then joins all sources' words.
 
 mod chain;
@@ -8,7 +8,7 @@ mod date;
 mod mention;
 mod predicate;
 mod register;
-mod testimony;
+mod stated;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -172,22 +172,22 @@ pub(super) fn assess(
     directory: &Directory<'_>,
 ) -> Vec<Validity> {
     let register = Register::new(sources, titles, directory);
-    let mut testimonies: Vec<_> = sources
+    let mut statements: Vec<_> = sources
         .par_iter()
         .enumerate()
-        .map(|(index, source)| testimony::hear(&source.document, index, &register))
+        .map(|(index, source)| stated::read(&source.document, index, &register))
         .collect();
     // A protected source's title and words stay on its own page, so it is nobody's successor.
-    for (testimony, source) in testimonies.iter_mut().zip(sources) {
+    for (statement, source) in statements.iter_mut().zip(sources) {
         if source.is_protected {
-            testimony.replaces.clear();
+            statement.replaces.clear();
         }
-        testimony.hints.retain(|hint| !sources[*hint].is_protected);
-        for (newer, _) in &mut testimony.replaced_by {
+        statement.hints.retain(|hint| !sources[*hint].is_protected);
+        for (newer, _) in &mut statement.replaced_by {
             newer.take_if(|newer| sources[*newer].is_protected);
         }
     }
-    let mut validities = chain::join(&testimonies);
+    let mut validities = chain::join(&statements);
     for (validity, source) in validities.iter_mut().zip(sources) {
         validity.date = date::of(source);
     }

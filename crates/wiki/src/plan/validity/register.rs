@@ -6,7 +6,6 @@ use evidence::words;
 use project::RelPath;
 use sources::{names::starts_with_date, slug::slug, vocabulary};
 
-use super::words::{is_listed, list};
 use crate::{corpus::Source, plan::links::Directory};
 
 /// An abbreviation such as "ADR" has at most this many letters.
@@ -31,7 +30,7 @@ impl<'a> Register<'a> {
         titles: &[String],
         directory: &'a Directory<'a>,
     ) -> Self {
-        let listed = list("series").iter().map(|phrase| phrase[0].to_owned());
+        let listed = vocabulary::document_series().map(str::to_lowercase);
         let mut register = Self {
             sources,
             directory,
@@ -68,7 +67,7 @@ impl<'a> Register<'a> {
 
     /// Whether a word in lower case may name the series of the source at `from`.
     pub(super) fn is_series_of(&self, from: usize, word: &str) -> bool {
-        self.series[from] == word || is_listed(word, "series")
+        self.series[from] == word || vocabulary::is_document_series(word)
     }
 
     /// The source that a link in the source at `from` leads to.
@@ -145,6 +144,8 @@ fn leading_serial(name: &str) -> Option<(String, u64)> {
 fn folder_series(folder: &RelPath) -> Option<String> {
     let path = folder.as_str().to_lowercase();
     let singulars = words(&path).map(|word| word.text.trim_end_matches('s'));
-    let series = singulars.filter(|word| is_listed(word, "series")).last()?;
+    let series = singulars
+        .filter(|word| vocabulary::is_document_series(word))
+        .last()?;
     Some(series.to_owned())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evidence::{Content, Objection, with_code_spans};
+use evidence::{Objection, with_code_spans};
 use model::Fault;
 
 use super::{
@@ -186,9 +186,10 @@ impl SectionChecker<'_, '_> {
         let index = self.material.offer.named(passage).ok_or_else(fault)?;
         self.result.named.insert(index);
         let cited = self.material.passages[index];
-        let blocks = cited.passage.blocks.iter();
-        let mut listings = blocks.filter(|it| matches!(it.content, Content::Code { .. }));
-        match number.checked_sub(1).and_then(|at| listings.nth(at)) {
+        match number
+            .checked_sub(1)
+            .and_then(|at| cited.listings().nth(at))
+        {
             Some(listing) if is_short_exhibit(listing) => Ok(Sentence {
                 text: String::new(),
                 support: vec![cited.support(self.material.plan(), &listing.plain())],

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Material;
 use crate::{
     bundle::lock::{Article, Section},
-    wording::Wear,
+    wording::Outdated,
 };
 
 /// The article while it is being asked for, and what the next request is about.
@@ -23,7 +23,7 @@ pub(super) struct Draft {
 impl Draft {
     /// The draft for revising `article`: its sentences that still stand, and the affected sections.
     pub(super) fn revising(material: &Material<'_>, article: &Article) -> Self {
-        let Material { table, page, .. } = *material;
+        let Material { wording, page, .. } = *material;
         let mut draft = Self::default();
         for (index, fingerprint) in material.fingerprints().enumerate() {
             if !article.seen.contains(&fingerprint) {
@@ -33,13 +33,14 @@ impl Draft {
         draft.shown = draft.new.clone();
         for stored in &article.sections {
             let cited = material.cited_by(stored);
-            let is_worn = table.wear_of(stored.sentences(), page) != Wear::default();
-            if is_worn || !cited.is_disjoint(&draft.new) {
+            let is_outdated =
+                wording.outdated_among(stored.sentences(), page) != Outdated::default();
+            if is_outdated || !cited.is_disjoint(&draft.new) {
                 draft.open.insert(stored.heading.clone());
                 draft.shown.extend(cited);
             }
             let mut section = stored.clone();
-            section.retain(|sentence| table.ground(sentence, page).is_some());
+            section.retain(|sentence| wording.ground(sentence, page).is_some());
             // A lead that has lost all its sentences is written again from the first passage.
             if section.heading.is_empty() && section.parts.is_empty() {
                 draft.shown.insert(0);

@@ -8,7 +8,7 @@ use crate::{
     bundle::lock::{Section, Sentence},
     plan::{PagePlan, Plan},
     wording::{
-        Table,
+        PlanWording,
         cited::Cited,
         heading,
         offer::{Offer, Offered},
@@ -17,7 +17,7 @@ use crate::{
 
 /// A page's gathered passages, and then any others that its article still cites.
 pub(super) struct Material<'a> {
-    pub(super) table: &'a Table<'a>,
+    pub(super) wording: &'a PlanWording<'a>,
     pub(super) page: &'a PagePlan<'a>,
     pub(super) passages: Vec<Cited<'a>>,
     /// The same passages as the model sees them.
@@ -26,15 +26,19 @@ pub(super) struct Material<'a> {
 
 impl<'a> Material<'a> {
     /// The material for a page whose article has these `sections` so far.
-    pub(super) fn new(table: &'a Table<'a>, page: &'a PagePlan<'a>, sections: &[Section]) -> Self {
+    pub(super) fn new(
+        wording: &'a PlanWording<'a>,
+        page: &'a PagePlan<'a>,
+        sections: &[Section],
+    ) -> Self {
         let mut material = Self {
-            table,
+            wording,
             page,
             passages: Cited::gathered_on_page(page),
             offer: Offer::new(Vec::new()),
         };
         let sentences = sections.iter().flat_map(Section::sentences);
-        for grounding in sentences.filter_map(|sentence| table.ground(sentence, page)) {
+        for grounding in sentences.filter_map(|sentence| wording.ground(sentence, page)) {
             for cited in grounding.of_quotes {
                 if material.index_of(cited).is_none() {
                     material.passages.push(cited);
@@ -46,14 +50,14 @@ impl<'a> Material<'a> {
             material.offer.passages.push(Offered {
                 is_rejected: pick.is_some_and(|pick| pick.is_rejected_alternative),
                 subject: page.title.clone(),
-                ..cited.offered_with_fate(table.plan)
+                ..cited.offered_with_replacement(wording.plan)
             });
         }
         material
     }
 
     pub(super) fn plan(&self) -> &'a Plan<'a> {
-        self.table.plan
+        self.wording.plan
     }
 
     pub(super) fn index_of(&self, cited: Cited<'_>) -> Option<usize> {
@@ -70,7 +74,7 @@ impl<'a> Material<'a> {
     pub(super) fn cited_by(&self, section: &Section) -> BTreeSet<usize> {
         section
             .sentences()
-            .filter_map(|sentence| self.table.ground(sentence, self.page))
+            .filter_map(|sentence| self.wording.ground(sentence, self.page))
             .flat_map(|grounding| grounding.of_quotes)
             .filter_map(|cited| self.index_of(cited))
             .collect()
@@ -78,7 +82,7 @@ impl<'a> Material<'a> {
 
     /// Whether a passage under the sentence has changed.
     pub(super) fn is_marked(&self, sentence: &Sentence) -> bool {
-        let grounding = self.table.ground(sentence, self.page);
+        let grounding = self.wording.ground(sentence, self.page);
         grounding.is_none_or(|grounding| grounding.is_changed)
     }
 

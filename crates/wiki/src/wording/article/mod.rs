@@ -21,7 +21,7 @@ use self::{
     draft::Draft,
     material::Material,
 };
-use super::{Table, Tally, heading, session::ShowsSources};
+use super::{PlanWording, Tally, heading, session::ShowsSources};
 use crate::bundle::lock::{Article, Form, PartKind, Section, Wording};
 
 /// How many bytes of passages a request shows in each pass. The later passes are for a model whose
@@ -39,47 +39,68 @@ static SCHEMA: LazyLock<Schema<Answer>> = LazyLock::new(Schema::default);
 /// One request for the article of one page.
 pub(super) struct ArticleTask<'a> {
     /// The index of the page.
-    pub(super) index: usize,
+    pub(super) page: usize,
     material: Material<'a>,
     model: &'a str,
     /// How often the page has been asked for before.
     round: u32,
     draft: Draft,
+    /// Whether any section of an answer has been taken.
+    has_progressed: bool,
     pub(super) tally: Tally,
+}
+
+/// What is wrong with an answer, and what the next request needs to have that mended.
+#[derive(Default)]
+struct Retry {
+    faults: Vec<Fault>,
+    /// The headings of the sections to ask for.
+    open: BTreeSet<String>,
+    /// The passages to show.
+    shown: BTreeSet<usize>,
 }
 
 impl<'a> ArticleTask<'a> {
     /// A task that writes the page's article anew, or else revises the one that it has.
-    pub(super) fn new(table: &'a Table<'a>, index: usize, model: &'a str, is_anew: bool) -> Self {
-        let page = &table.plan.pages[index];
-        let stored = table.article(&page.path);
+    pub(super) fn new(
+        wording: &'a PlanWording<'a>,
+        index: usize,
+        model: &'a str,
+        is_anew: bool,
+    ) -> Self {
+        let page = &wording.plan.pages[index];
+        let stored = wording.article(&page.path);
         let revised = stored.filter(|article| !is_anew && article.form == Form::Article);
-        let material = Material::new(table, page, revised.map_or(&[], |it| &it.sections));
+        let material = Material::new(wording, page, revised.map_or(&[], |it| &it.sections));
         let mut draft = revised.map_or_else(Draft::default, |it| Draft::revising(&material, it));
-        if draft
-            .sections
-            .iter()
-            .all(|section| section.parts.is_empty())
-        {
+        // If a refused article has nothing to revise, it was writing it anew that failed.
+        let is_refused = revised.is_some_and(|it| it.wording == Wording::Refused);
+        let is_empty = draft.sections.iter().all(|it| it.parts.is_empty());
+        if is_empty || (is_refused && draft.shown.is_empty()) {
             draft = Draft {
                 shown: (0..page.gathered.picks.len()).collect(),
                 ..Draft::default()
             };
         }
         Self {
-            index,
+            page: index,
             material,
             model,
             round: stored.map_or(0, |article| article.rounds),
             draft,
+            has_progressed: false,
             tally: Tally::default(),
         }
     }
 
-    /// Leaves out the last passages until the rest has at most `max_bytes`, but never the first.
+    /// Leaves out the last passages until the rest has at most `max_bytes`, but never all. The new
+    /// ones go last, since they are what a revision is for.
     pub(super) fn shorten(&mut self, max_bytes: usize) {
-        while self.draft.shown.len() > 1 && self.shown_bytes() > max_bytes {
-            self.draft.shown.pop_last();
+        let mut dispensable = Vec::from_iter(self.draft.shown.iter().copied());
+        dispensable.sort_by_key(|index| !self.draft.new.contains(index));
+        while dispensable.len() > 1 && self.shown_bytes() > max_bytes {
+            let last = dispensable.pop();
+            self.draft.shown.retain(|index| Some(*index) != last);
         }
     }
 
@@ -102,30 +123,31 @@ impl<'a> ArticleTask<'a> {
             .sum()
     }
 
-    /// The article with all that has passed. If nothing has, the page keeps the text that it had.
-    pub(super) fn into_article(self) -> Article {
-        let Material { table, page, .. } = self.material;
+    /// The article with all that has passed. `is_given_up` says that the last answer had faults.
+    pub(super) fn into_article(self, is_given_up: bool) -> Article {
+        let Material { wording, page, .. } = self.material;
         let mut sections = self.draft.sections;
         sections.retain(|section| !section.parts.is_empty());
-        let wear = table.wear_of(sections.iter().flat_map(Section::sentences), page);
-        let is_sound = !sections.is_empty() && wear.marked == 0;
+        let outdated = wording.outdated_among(sections.iter().flat_map(Section::sentences), page);
+        let has_failed = sections.is_empty() || (is_given_up && !self.has_progressed);
         let mut article = Article {
             kind: page.kind(),
             form: Form::Article,
-            wording: if is_sound {
-                Wording::Accepted
-            } else {
-                Wording::Refused
-            },
+            wording: Wording::Accepted,
             rounds: self.round + 1,
             seen: self.material.fingerprints().collect(),
+            failed: BTreeSet::new(),
             sections,
         };
-        if article.sections.is_empty()
-            && let Some(earlier) = table.article(&page.path)
-        {
+        if has_failed || outdated.marked > 0 {
+            article.wording = Wording::Refused;
+        }
+        // The page keeps the text that it had, and a retry finds the same passages new.
+        if has_failed && let Some(earlier) = wording.article(&page.path) {
             article.form = earlier.form;
             article.sections = earlier.sections.clone();
+            article.failed = &article.seen - &earlier.seen;
+            article.seen = earlier.seen.clone();
         }
         article
     }
@@ -164,6 +186,58 @@ impl<'a> ArticleTask<'a> {
             sections.insert(position.unwrap_or(sections.len()), (heading, checked));
         }
         (sections, faults)
+    }
+
+    /// Puts into the draft what has passed of the sections that the request allowed.
+    fn place_sections(&mut self, sections: Vec<(String, CheckedSection)>, retry: &mut Retry) {
+        let mut last_placed = None;
+        for (heading, checked) in sections {
+            if !self.may_change(&heading, &checked) {
+                continue;
+            }
+            // If nothing of a revision has passed, the section keeps the sentences that it has.
+            let has_failed = checked.parts.is_empty() && !checked.faults.is_empty();
+            self.has_progressed |= !has_failed;
+            if !has_failed || self.draft.position_of(&heading).is_none() {
+                let section = Section {
+                    heading: heading.clone(),
+                    model: self.model.to_owned(),
+                    parts: checked.parts,
+                };
+                last_placed = Some(self.draft.place(section, last_placed));
+            }
+            if !checked.faults.is_empty() {
+                retry.faults.extend(checked.faults);
+                retry.open.insert(heading);
+                retry.shown.extend(checked.named);
+            }
+        }
+    }
+
+    fn require_marked_sections(&self, retry: &mut Retry) {
+        for section in &self.draft.sections {
+            if section.sentences().any(|it| self.material.is_marked(it)) {
+                let rule = "needs the section that has a sentence marked \"changed\"";
+                retry.faults.push(Fault::new("/sections", rule));
+                retry.open.insert(section.heading.clone());
+                retry.shown.extend(self.material.cited_by(section));
+            }
+        }
+    }
+
+    fn require_lead(&self, retry: &mut Retry) {
+        let lead = self
+            .draft
+            .sections
+            .first()
+            .filter(|it| it.heading.is_empty());
+        let opening = lead.and_then(|lead| lead.parts.first());
+        if opening.is_none_or(|part| part.kind != PartKind::Paragraph) {
+            let rule = "needs a lead, with the heading \"\", that starts with a paragraph";
+            retry.faults.insert(0, Fault::new("/sections", rule));
+            retry.open.insert(String::new());
+            retry.shown.extend(&self.draft.shown);
+        }
     }
 
     /// Whether the request allowed this section: it is new, is to be revised, or takes in news.
@@ -209,50 +283,19 @@ impl Task for ArticleTask<'_> {
     }
 
     fn judge(&mut self, answer: Answer) -> Vec<Fault> {
-        let (sections, mut faults) = self.check(&answer);
-        let mut open = BTreeSet::new();
-        let mut shown = BTreeSet::new();
-        let mut last_placed = None;
-        for (heading, checked) in sections {
-            if !self.may_change(&heading, &checked) {
-                continue;
-            }
-            // If nothing of a revision has passed, the section keeps the sentences that it has.
-            let has_failed = checked.parts.is_empty() && !checked.faults.is_empty();
-            if !has_failed || self.draft.position_of(&heading).is_none() {
-                let section = Section {
-                    heading: heading.clone(),
-                    model: self.model.to_owned(),
-                    parts: checked.parts,
-                };
-                last_placed = Some(self.draft.place(section, last_placed));
-            }
-            if !checked.faults.is_empty() {
-                faults.extend(checked.faults);
-                open.insert(heading);
-                shown.extend(checked.named);
-            }
-        }
-        for section in &self.draft.sections {
-            if section.sentences().any(|it| self.material.is_marked(it)) {
-                let rule = "needs the section that has a sentence marked \"changed\"";
-                faults.push(Fault::new("/sections", rule));
-                open.insert(section.heading.clone());
-                shown.extend(self.material.cited_by(section));
-            }
-        }
-        let lead = self
-            .draft
-            .sections
-            .first()
-            .filter(|it| it.heading.is_empty());
-        let opening = lead.and_then(|lead| lead.parts.first());
-        if opening.is_none_or(|part| part.kind != PartKind::Paragraph) {
-            let rule = "needs a lead, with the heading \"\", that starts with a paragraph";
-            faults.insert(0, Fault::new("/sections", rule));
-            open.insert(String::new());
-            shown.extend(&self.draft.shown);
-        }
+        let (sections, faults) = self.check(&answer);
+        let mut retry = Retry {
+            faults,
+            ..Retry::default()
+        };
+        self.place_sections(sections, &mut retry);
+        self.require_marked_sections(&mut retry);
+        self.require_lead(&mut retry);
+        let Retry {
+            mut faults,
+            open,
+            shown,
+        } = retry;
         if self.draft.sections.iter().all(|it| it.parts.is_empty()) {
             self.draft.sections.clear();
         }

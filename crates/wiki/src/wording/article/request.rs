@@ -1,6 +1,5 @@
 //! Shows a model what it needs to write an article, or to revise some of its sections.
 
-use evidence::Content;
 use model::{Fault, Message};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -89,10 +88,8 @@ fn shown_part(material: &Material<'_>, part: &Part) -> Value {
 }
 
 fn shown_listing(material: &Material<'_>, sentence: &Sentence) -> Option<Value> {
-    let grounding = material.table.ground(sentence, material.page)?;
+    let grounding = material.wording.ground(sentence, material.page)?;
     let cited = grounding.of_quotes[0];
-    let blocks = cited.passage.blocks.iter();
-    let mut listings = blocks.filter(|block| matches!(block.content, Content::Code { .. }));
-    let position = listings.position(|block| block.plain() == sentence.support[0].quote)?;
+    let (position, _) = cited.find_listing(&sentence.support[0].quote)?;
     Some(json!({"passage": Offer::id(material.index_of(cited)?), "listing": position + 1}))
 }

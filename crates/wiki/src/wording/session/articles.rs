@@ -4,59 +4,65 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use model::Ending;
 
-use super::{Selection, Session, Settled};
+use super::{Pass, Selection, Session, Settled};
 use crate::{
     bundle::lock::{Article, Form, Kind},
     plan::PagePlan,
     wording::{
-        Table,
+        PlanWording,
         article::{ArticleTask, REQUEST_BYTES},
         cited::Cited,
-        reason_to_give_up,
     },
 };
 
+/// What has come of the request for one page's article.
+enum Attempt {
+    Settled(Settled<(usize, Article)>),
+    /// The page at this index needs a shorter request.
+    TooLong(usize),
+    /// A limit or the server was in the way, so the page waits for the next run.
+    Postponed,
+}
+
 impl Session<'_> {
-    pub(super) fn word_articles(&mut self, selection: &Selection<'_>, table: &mut Table<'_>) {
-        let pages = &table.plan.pages;
+    pub(super) fn word_articles(
+        &mut self,
+        selection: &Selection<'_>,
+        wording: &mut PlanWording<'_>,
+    ) {
+        let pages = &wording.plan.pages;
         let mut open: Vec<_> = (0..pages.len()).collect();
         open.retain(|index| {
             let page = &pages[*index];
-            let is_wanted = is_due(page, table) || self.is_repeated(page, table);
-            is_wanted && can_have_article(page, table) && selection.has_opening_of(&page.path)
+            let is_wanted = is_due(page, wording) || self.is_repeated(page, wording);
+            is_wanted && can_have_article(page, wording) && selection.has_opening_of(&page.path)
         });
         // A small budget should buy the best pages.
         open.sort_by_key(|index| {
             let page = &pages[*index];
             (page.kind() != Kind::Overview, Reverse(source_count(page)))
         });
-        for (pass, max_bytes) in REQUEST_BYTES.into_iter().enumerate() {
-            if pass > 0 && self.has_stopped() {
-                break;
+        self.in_passes(&REQUEST_BYTES, &mut open, |session, pass, open| {
+            for settled in session.ask_for_articles(pass, open, wording) {
+                session.take_articles(settled, wording);
             }
-            let can_shrink = pass + 1 < REQUEST_BYTES.len();
-            let results = self.ask_for_articles(&mut open, max_bytes, can_shrink, table);
-            for settled in results {
-                self.take_articles(settled, table);
-            }
-        }
+        });
     }
 
     /// Asks for the articles of the `open` pages, and leaves there those that were too long.
     fn ask_for_articles(
         &mut self,
+        pass: Pass,
         open: &mut Vec<usize>,
-        max_bytes: usize,
-        can_shrink: bool,
-        table: &Table<'_>,
+        wording: &PlanWording<'_>,
     ) -> Vec<Settled<(usize, Article)>> {
         let mut results = Vec::new();
         let mut tasks = Vec::new();
         for index in open.drain(..) {
-            let page = &table.plan.pages[index];
+            let page = &wording.plan.pages[index];
             let is_anew = self.repeat.pages.contains(&*page.path);
-            let mut task = ArticleTask::new(table, index, self.model(), is_anew);
-            task.shorten(max_bytes);
+            let mut task = ArticleTask::new(wording, index, self.model(), is_anew);
+            task.shorten(pass.size);
             if task.needs_model() {
                 tasks.push(task);
             } else {
@@ -65,41 +71,45 @@ impl Session<'_> {
         }
         let journal = self.journal;
         let ended = self.run("Writing articles", tasks, |task, ending| {
-            let failure = reason_to_give_up(ending, can_shrink);
-            if failure.is_none() && !matches!(ending, Ending::Accepted) {
-                let is_too_long = matches!(ending, Ending::TooLong);
-                return Err(is_too_long.then_some(task.index));
+            let failure = pass.failure(ending);
+            match ending {
+                Ending::Accepted => {}
+                _ if failure.is_some() => {}
+                Ending::TooLong => return Attempt::TooLong(task.page),
+                _ => return Attempt::Postponed,
             }
             let settled = settled(task, failure);
             for (index, article) in &settled.items {
-                journal.append_article(&table.plan.pages[*index].path, article);
+                journal.append_article(&wording.plan.pages[*index].path, article);
             }
-            Ok(settled)
+            Attempt::Settled(settled)
         });
         for result in ended {
             match result {
-                Ok(settled) => results.push(settled),
-                Err(too_long) => open.extend(too_long),
+                Attempt::Settled(settled) => results.push(settled),
+                Attempt::TooLong(page) => open.push(page),
+                Attempt::Postponed => {}
             }
         }
         results
     }
 
     /// Counts the articles, and what a model has yet to do about them.
-    pub(super) fn count_articles(&mut self, table: &Table<'_>) {
-        for (index, page) in table.plan.pages.iter().enumerate() {
-            let article = table.article(&page.path);
+    pub(super) fn count_articles(&mut self, wording: &PlanWording<'_>) {
+        for (index, page) in wording.plan.pages.iter().enumerate() {
+            let article = wording.article(&page.path);
             if article.is_some_and(|it| it.form == Form::Article && !it.sections.is_empty()) {
                 self.summary.articles += 1;
             }
-            if is_due(page, table) {
+            if is_due(page, wording) {
                 self.summary.articles_pending += 1;
-                let task = ArticleTask::new(table, index, "", false);
+                let task = ArticleTask::new(wording, index, "", false);
                 self.estimated_tokens += task.estimated_tokens();
             }
-            let wear = table.wear_of(article.into_iter().flat_map(Article::sentences), page);
-            self.summary.sentences_marked += wear.marked;
-            self.summary.sentences_dropped += wear.dropped;
+            let outdated =
+                wording.outdated_among(article.into_iter().flat_map(Article::sentences), page);
+            self.summary.sentences_marked += outdated.marked;
+            self.summary.sentences_dropped += outdated.dropped;
         }
     }
 }
@@ -107,18 +117,18 @@ impl Session<'_> {
 fn settled(task: ArticleTask<'_>, failure: Option<String>) -> Settled<(usize, Article)> {
     Settled {
         tally: task.tally,
-        items: vec![(task.index, task.into_article())],
+        items: vec![(task.page, task.into_article(failure.is_some()))],
         failure,
     }
 }
 
-pub(super) fn can_have_article(page: &PagePlan<'_>, table: &Table<'_>) -> bool {
-    page.kind() != Kind::Concept && page.gathered.picks.len() >= table.min_passages_for(page)
+pub(super) fn can_have_article(page: &PagePlan<'_>, wording: &PlanWording<'_>) -> bool {
+    page.kind() != Kind::Concept && page.gathered.picks.len() >= wording.min_passages_for(page)
 }
 
-fn is_due(page: &PagePlan<'_>, table: &Table<'_>) -> bool {
-    can_have_article(page, table)
-        && table.is_due(page, Form::Article, &Cited::gathered_on_page(page))
+fn is_due(page: &PagePlan<'_>, wording: &PlanWording<'_>) -> bool {
+    can_have_article(page, wording)
+        && wording.is_due(page, Form::Article, &Cited::gathered_on_page(page))
 }
 
 fn source_count(page: &PagePlan<'_>) -> usize {

@@ -10,7 +10,7 @@ use crate::{
     bundle::lock::{Worded, Wording},
     plan::Plan,
     wording::{
-        StoredWording, Table,
+        PlanWording, StoredWording,
         cited::Cited,
         claims::{ClaimsTask, PASSAGES_PER_REQUEST, Wanted},
     },
@@ -25,14 +25,14 @@ impl Session<'_> {
         &mut self,
         selection: &Selection<'_>,
         stored: &mut StoredWording,
-        table: &mut Table<'_>,
+        wording: &mut PlanWording<'_>,
     ) {
-        let plan = table.plan;
+        let plan = wording.plan;
         let mut open = Vec::new();
         for cited in Cited::in_all(plan) {
             let page = &plan.pages[plan.home_of(cited.source, cited.section)].path;
-            let previous = table
-                .of(cited.source, cited.passage)
+            let previous = wording
+                .claims_of(cited.source, cited.passage)
                 .map(|worded| (worded.wording, worded.rounds));
             if selection.has(page)
                 && let Some(round) = self.round_for(page, previous)
@@ -40,13 +40,13 @@ impl Session<'_> {
                 open.push(Wanted { cited, round });
             }
         }
-        self.in_passes(&PASSAGES_PER_REQUEST, &mut open, |session, pass, open| {
+        self.in_batches(&PASSAGES_PER_REQUEST, &mut open, |session, pass, open| {
             stored.add_claims(session.ask_for_claims(plan, pass, open));
-            table.take_claims(stored);
+            wording.take_claims(stored);
             // An answer for a shared passage may not hold in each of its sources.
             open.retain(|Wanted { cited, round }| {
                 let is_answered = stored.has_round_after(cited.passage.digest, *round);
-                let holds_here = table.of(cited.source, cited.passage).is_some();
+                let holds_here = wording.claims_of(cited.source, cited.passage).is_some();
                 !(is_answered && holds_here)
             });
         });
@@ -59,7 +59,7 @@ impl Session<'_> {
             let mut seen = BTreeSet::new();
             wanted.retain(|wanted| seen.insert(wanted.cited.passage.digest));
         }
-        let tasks = ClaimsTask::for_all(plan, wanted.into_iter(), pass.batch_size);
+        let tasks = ClaimsTask::for_all(plan, wanted.into_iter(), pass.size);
         let journal = self.journal;
         let model = self.model();
         let results = self.run("Wording claims", tasks, |task, ending| {
@@ -88,10 +88,10 @@ impl Session<'_> {
         all
     }
 
-    pub(super) fn count_passages(&mut self, table: &Table<'_>) {
-        for cited in Cited::in_all(table.plan) {
-            match table
-                .of(cited.source, cited.passage)
+    pub(super) fn count_passages(&mut self, wording: &PlanWording<'_>) {
+        for cited in Cited::in_all(wording.plan) {
+            match wording
+                .claims_of(cited.source, cited.passage)
                 .map(|worded| worded.wording)
             {
                 Some(Wording::Accepted) => self.summary.accepted += 1,

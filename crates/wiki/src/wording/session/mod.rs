@@ -10,7 +10,7 @@ use diagnostic::Diagnostic;
 use model::{Ending, Exchange, Prompt, Stop, Task};
 use project::{RelPath, RelPathBuf};
 
-use super::{Journal, REFUSED, StoredWording, Summary, Table, Tally, reason_to_give_up};
+use super::{Journal, PlanWording, REFUSED, StoredWording, Summary, Tally, reason_to_give_up};
 use crate::{
     bundle::lock::{Article, Wording},
     plan::{PagePlan, Plan},
@@ -35,14 +35,15 @@ struct Settled<T> {
 #[derive(Clone, Copy)]
 struct Pass {
     is_first: bool,
-    /// The most passages or pages that one request has.
-    batch_size: usize,
+    is_last: bool,
+    /// The most passages, pages or bytes that one request has.
+    size: usize,
 }
 
 impl Pass {
-    /// Why a task has failed for good. One that was too long gets another try in a smaller batch.
+    /// Why a task has failed for good. One that was too long gets another try in a smaller request.
     fn failure(self, ending: &Ending) -> Option<String> {
-        reason_to_give_up(ending, self.batch_size > 1)
+        reason_to_give_up(ending, !self.is_last)
     }
 }
 
@@ -127,21 +128,21 @@ impl<'a> Session<'a> {
         plan: &'p Plan<'p>,
         mut stored: StoredWording,
         selection: &Selection<'_>,
-    ) -> Table<'p> {
+    ) -> PlanWording<'p> {
         self.journal.read_into(&mut stored);
-        let mut table = Table::new(plan, &stored);
+        let mut wording = PlanWording::new(plan, &stored);
         if self.exchange.is_some() {
-            self.word_articles(selection, &mut table);
+            self.word_articles(selection, &mut wording);
             if !selection.articles_only {
-                self.word_passages(selection, &mut stored, &mut table);
-                self.word_overviews(selection, &mut table);
+                self.word_passages(selection, &mut stored, &mut wording);
+                self.word_overviews(selection, &mut wording);
             }
         }
-        table.find_disputes();
-        self.count_articles(&table);
-        self.count_passages(&table);
-        self.count_overviews(&table);
-        table
+        wording.find_conflicts();
+        self.count_articles(&wording);
+        self.count_passages(&wording);
+        self.count_overviews(&wording);
+        wording
     }
 
     /// Whether no further answer can come in this run.
@@ -204,26 +205,37 @@ impl<'a> Session<'a> {
         results
     }
 
-    /// Makes one pass for each of `batch_sizes`, until nothing is `open` or the model stops. `ask`
+    /// Makes one pass for each of `sizes`, until nothing is `open` or the model stops. `ask`
     /// removes from `open` what it has settled.
     fn in_passes<T>(
         &mut self,
-        batch_sizes: &[usize],
+        sizes: &[usize],
         open: &mut Vec<T>,
         mut ask: impl FnMut(&mut Self, Pass, &mut Vec<T>),
     ) {
-        let over_limit_before = self.over_limit;
-        for (number, &batch_size) in batch_sizes.iter().enumerate() {
+        for (number, &size) in sizes.iter().enumerate() {
             let pass = Pass {
                 is_first: number == 0,
-                batch_size,
+                is_last: number + 1 == sizes.len(),
+                size,
             };
             if open.is_empty() || (!pass.is_first && self.has_stopped()) {
                 break;
             }
             ask(self, pass, open);
         }
-        // A request that the budget refused does not matter if smaller ones did its work.
+    }
+
+    /// Like [`Self::in_passes`], where `open` keeps all that has no result. A request that the
+    /// budget refused then does not matter if smaller ones did its work.
+    fn in_batches<T>(
+        &mut self,
+        sizes: &[usize],
+        open: &mut Vec<T>,
+        ask: impl FnMut(&mut Self, Pass, &mut Vec<T>),
+    ) {
+        let over_limit_before = self.over_limit;
+        self.in_passes(sizes, open, ask);
         if open.is_empty() {
             self.over_limit = over_limit_before;
         }
@@ -234,16 +246,18 @@ impl<'a> Session<'a> {
     }
 
     /// Whether the user has asked for the page's article or overview again.
-    fn is_repeated(&self, page: &PagePlan<'_>, table: &Table<'_>) -> bool {
-        let stored = table.article(&page.path).map(|it| (it.wording, it.rounds));
+    fn is_repeated(&self, page: &PagePlan<'_>, wording: &PlanWording<'_>) -> bool {
+        let stored = wording
+            .article(&page.path)
+            .map(|it| (it.wording, it.rounds));
         stored.is_some() && self.round_for(&page.path, stored).is_some()
     }
 
     /// Gives the pages their new articles or overviews, and warns of those that a model failed at.
-    fn take_articles(&mut self, settled: Settled<(usize, Article)>, table: &mut Table<'_>) {
+    fn take_articles(&mut self, settled: Settled<(usize, Article)>, wording: &mut PlanWording<'_>) {
         self.summary.claims.add(settled.tally);
         for (index, article) in settled.items {
-            let page = &table.plan.pages[index].path;
+            let page = &wording.plan.pages[index].path;
             if article.wording == Wording::Refused
                 && let Some(reason) = &settled.failure
             {
@@ -251,11 +265,11 @@ impl<'a> Session<'a> {
                 let message = if article.sections.is_empty() {
                     format!("the page gets no {form}: {reason}")
                 } else {
-                    format!("the page keeps its earlier {form}: {reason}")
+                    format!("the page's {form} was not brought up to date: {reason}")
                 };
                 self.diagnostics.push(refusal(message, page));
             }
-            table.articles.insert(page.clone(), article);
+            wording.articles.insert(page.clone(), article);
         }
     }
 }

@@ -5,25 +5,29 @@ use crate::{
     bundle::lock::{Article, Form},
     plan::PagePlan,
     wording::{
-        Table,
+        PlanWording,
         cited::Cited,
         overview::{Material, OverviewTask, PAGES_PER_REQUEST},
     },
 };
 
 impl Session<'_> {
-    pub(super) fn word_overviews(&mut self, selection: &Selection<'_>, table: &mut Table<'_>) {
-        let pages = &table.plan.pages;
+    pub(super) fn word_overviews(
+        &mut self,
+        selection: &Selection<'_>,
+        wording: &mut PlanWording<'_>,
+    ) {
+        let pages = &wording.plan.pages;
         let mut open: Vec<_> = (0..pages.len()).collect();
         open.retain(|index| {
             let page = &pages[*index];
-            let is_wanted = is_due(page, table) || self.is_repeated(page, table);
-            is_wanted && can_have_overview(page, table) && selection.has_opening_of(&page.path)
+            let is_wanted = is_due(page, wording) || self.is_repeated(page, wording);
+            is_wanted && can_have_overview(page, wording) && selection.has_opening_of(&page.path)
         });
-        self.in_passes(&PAGES_PER_REQUEST, &mut open, |session, pass, open| {
-            for settled in session.ask_for_overviews(pass, open, table) {
+        self.in_batches(&PAGES_PER_REQUEST, &mut open, |session, pass, open| {
+            for settled in session.ask_for_overviews(pass, open, wording) {
                 open.retain(|index| settled.items.iter().all(|(page, _)| page != index));
-                session.take_articles(settled, table);
+                session.take_articles(settled, wording);
             }
         });
     }
@@ -33,10 +37,13 @@ impl Session<'_> {
         &mut self,
         pass: Pass,
         open: &[usize],
-        table: &Table<'_>,
+        wording: &PlanWording<'_>,
     ) -> Vec<Settled<(usize, Article)>> {
-        let material = open.iter().map(|page| Material::of(table, *page)).collect();
-        let tasks = OverviewTask::for_all(material, pass.batch_size);
+        let material = open
+            .iter()
+            .map(|page| Material::of(wording, *page))
+            .collect();
+        let tasks = OverviewTask::for_all(material, pass.size);
         let journal = self.journal;
         let model = self.model();
         self.run("Writing overviews", tasks, |task, ending| {
@@ -44,7 +51,7 @@ impl Session<'_> {
             let tally = task.tally;
             let items = task.into_overviews(model, failure.is_some());
             for (index, overview) in &items {
-                journal.append_article(&table.plan.pages[*index].path, overview);
+                journal.append_article(&wording.plan.pages[*index].path, overview);
             }
             Settled {
                 tally,
@@ -54,21 +61,22 @@ impl Session<'_> {
         })
     }
 
-    pub(super) fn count_overviews(&mut self, table: &Table<'_>) {
-        let pages = table.plan.pages.iter();
-        self.summary.overviews_pending = pages.filter(|page| is_due(page, table)).count();
+    pub(super) fn count_overviews(&mut self, wording: &PlanWording<'_>) {
+        let pages = wording.plan.pages.iter();
+        self.summary.overviews_pending = pages.filter(|page| is_due(page, wording)).count();
     }
 }
 
 /// An overview waits until every passage of the page was asked for.
-fn can_have_overview<'a>(page: &PagePlan<'a>, table: &Table<'a>) -> bool {
-    let is_settled = Cited::own_on_page(table.plan, page)
+fn can_have_overview<'a>(page: &PagePlan<'a>, wording: &PlanWording<'a>) -> bool {
+    let is_settled = Cited::own_on_page(wording.plan, page)
         .iter()
-        .all(|cited| table.of(cited.source, cited.passage).is_some());
-    let has_enough = table.accepted_on(page).len() >= table.min_passages_for(page);
-    is_settled && has_enough && !can_have_article(page, table)
+        .all(|cited| wording.claims_of(cited.source, cited.passage).is_some());
+    let has_enough = wording.accepted_on(page).len() >= wording.min_passages_for(page);
+    is_settled && has_enough && !can_have_article(page, wording)
 }
 
-fn is_due<'a>(page: &PagePlan<'a>, table: &Table<'a>) -> bool {
-    can_have_overview(page, table) && table.is_due(page, Form::Overview, &table.accepted_on(page))
+fn is_due<'a>(page: &PagePlan<'a>, wording: &PlanWording<'a>) -> bool {
+    can_have_overview(page, wording)
+        && wording.is_due(page, Form::Overview, &wording.accepted_on(page))
 }

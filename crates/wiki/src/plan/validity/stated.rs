@@ -14,7 +14,7 @@ use super::{
 /// A notice about the whole document stands in one of this many first sections.
 const OPENING_SECTIONS: usize = 2;
 
-/// A longer sentence or field is no note, and reading it would take time for nothing.
+/// A longer sentence is no note, and reading it would take time for nothing.
 const MAX_LINE_BYTES: usize = 1000;
 
 /// A status with this many states and a sign of choice is a template's list of what to fill in.
@@ -22,7 +22,7 @@ const MIN_STATES_IN_TEMPLATE: usize = 3;
 
 /// What a source says of itself.
 #[derive(Debug, Default)]
-pub(super) struct Testimony {
+pub(super) struct StatedStatus {
     pub(super) stage: Option<Stage>,
     pub(super) status: Status,
     /// The documents that have taken its place. `None` is one that is no source.
@@ -44,11 +44,11 @@ enum Setting {
 }
 
 /// Reads what the source at `from` says of itself.
-pub(super) fn hear(document: &Document, from: usize, register: &Register<'_>) -> Testimony {
-    let mut hearing = Hearing {
+pub(super) fn read(document: &Document, from: usize, register: &Register<'_>) -> StatedStatus {
+    let mut reader = StatusReader {
         register,
         from,
-        testimony: Testimony::default(),
+        statement: StatedStatus::default(),
     };
     for fact in &document.facts {
         // A note that repeats a sentence of the text is read there, where its setting is known.
@@ -57,24 +57,24 @@ pub(super) fn hear(document: &Document, from: usize, register: &Register<'_>) ->
             texts.any(|text| text.plain().contains(fact.value.plain()))
         };
         if !fact.key.is_empty() {
-            hearing.field(fact);
+            reader.field(fact);
         } else if !is_repeated() {
-            hearing.status(&fact.value);
+            reader.status(&fact.value);
         }
     }
     for (index, section) in document.sections.iter().enumerate() {
-        hearing.section(section, index < OPENING_SECTIONS);
+        reader.section(section, index < OPENING_SECTIONS);
     }
-    hearing.testimony
+    reader.statement
 }
 
-struct Hearing<'a> {
+struct StatusReader<'a> {
     register: &'a Register<'a>,
     from: usize,
-    testimony: Testimony,
+    statement: StatedStatus,
 }
 
-impl Hearing<'_> {
+impl StatusReader<'_> {
     fn predicate<'l>(&'l self, line: &'l Line<'l>, is_certain: bool) -> Predicate<'l> {
         Predicate {
             mentions: Mentions {
@@ -141,7 +141,7 @@ impl Hearing<'_> {
             .all(|remark| matches!(remark, Remark::Status(_)))
         {
             let sources = named.iter().filter_map(|mention| mention.source);
-            self.testimony.hints.extend(sources);
+            self.statement.hints.extend(sources);
         }
         self.record(&remarks);
     }
@@ -188,7 +188,7 @@ impl Hearing<'_> {
                 remarks.extend(self.note(&line, setting));
             }
             // A stage in the text is mostly history, and a field knows better than the text.
-            let has_state = self.testimony.stage.is_some() || self.testimony.status.is_void();
+            let has_state = self.statement.stage.is_some() || self.statement.status.is_void();
             let is_reinstated = matches!(remarks.last(), Some(Remark::Stage(_)));
             remarks.retain(|remark| match remark {
                 Remark::Stage(_) => false,
@@ -202,7 +202,7 @@ impl Hearing<'_> {
             let starts = (0..line.len()).filter_map(|at| line.after(at, "replaced by"));
             let named = starts.flat_map(|start| mentions.list(start, false));
             let hints: Vec<_> = named.filter_map(|mention| mention.source).collect();
-            self.testimony.hints.extend(hints);
+            self.statement.hints.extend(hints);
         }
     }
 
@@ -237,7 +237,12 @@ impl Hearing<'_> {
         let Some((start, end)) = subject else {
             return Vec::new();
         };
-        if line.has_any(0..line.len(), "condition") || line.text.plain().ends_with('?') {
+        // A condition stands before the statement, in its clause, or at the start of the next one.
+        let next_clause = (end + 1..line.len()).find(|at| line.is_break(*at));
+        let reach = next_clause.map_or(line.len(), |at| at + 1);
+        let is_conditional =
+            line.has_any(0..reach, "condition") || line.has(0, "opening condition");
+        if is_conditional || line.text.plain().ends_with('?') {
             return Vec::new();
         }
         let clause = (0..=start).rfind(|at| line.is_break(*at)).unwrap_or(0);
@@ -264,25 +269,31 @@ impl Hearing<'_> {
     fn after_noun(&self, line: &Line<'_>, at: usize, is_notice: bool) -> Option<usize> {
         let is_series = self.register.is_series_of(self.from, line.word(at)) && at < line.len();
         line.after(at, "document")
-            .or_else(|| line.after(at, "proposal").filter(|_| is_notice))
+            .or_else(|| {
+                if is_notice {
+                    line.after(at, "proposal")
+                } else {
+                    None
+                }
+            })
             .or(is_series.then_some(at + 1))
     }
 
-    /// Of several states, the last one counts, since a status that keeps its history grows at the
-    /// end.
+    /// A status that keeps its history grows at the end, so a later stage undoes an earlier
+    /// rejection. Of several statuses, the gravest counts.
     fn record(&mut self, remarks: &[Remark]) {
-        let testimony = &mut self.testimony;
+        let statement = &mut self.statement;
         for remark in remarks {
             match *remark {
                 Remark::Stage(stage) => {
-                    testimony.stage = Some(stage);
-                    if testimony.status != Status::Superseded && testimony.status.is_void() {
-                        testimony.status = Status::Current;
+                    statement.stage = Some(stage);
+                    if statement.status != Status::Superseded && statement.status.is_void() {
+                        statement.status = Status::Current;
                     }
                 }
-                Remark::Status(status) => testimony.status = testimony.status.max(status),
-                Remark::ReplacedBy(source, extent) => testimony.replaced_by.push((source, extent)),
-                Remark::Replaces(source, extent) => testimony.replaces.push((source, extent)),
+                Remark::Status(status) => statement.status = statement.status.max(status),
+                Remark::ReplacedBy(source, extent) => statement.replaced_by.push((source, extent)),
+                Remark::Replaces(source, extent) => statement.replaces.push((source, extent)),
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The wording that this run's pages get.
-pub(crate) struct Table<'a> {
+pub(crate) struct PlanWording<'a> {
     pub(super) plan: &'a Plan<'a>,
     /// For each source, the wording by the passage's digest.
     passages: Vec<BTreeMap<Digest, Worded>>,
@@ -25,12 +25,12 @@ pub(crate) struct Table<'a> {
     pub(super) articles: BTreeMap<RelPathBuf, Article>,
     locator: Locator<'a>,
     /// For each source, the conflicts that articles record about it.
-    disputes: BTreeMap<usize, BTreeSet<Dispute>>,
+    conflicts: BTreeMap<usize, BTreeSet<SourceConflict>>,
 }
 
 /// A conflict, as one of its sources sees it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Dispute {
+pub(crate) struct SourceConflict {
     /// The page whose article records it.
     pub(crate) page: usize,
     pub(crate) other_source: usize,
@@ -38,25 +38,25 @@ pub(crate) struct Dispute {
 
 /// What changes in the sources have done to an article.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Wear {
+pub(crate) struct Outdated {
     /// Sentences that stay with a mark.
     pub(crate) marked: usize,
     /// Sentences that have left the page.
     pub(crate) dropped: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a> PlanWording<'a> {
     pub(super) fn new(plan: &'a Plan<'a>, stored: &StoredWording) -> Self {
-        let mut table = Self {
+        let mut wording = Self {
             plan,
             passages: vec![BTreeMap::new(); plan.sources.len()],
             articles: stored.articles_for(plan),
             locator: Locator::new(plan),
-            disputes: BTreeMap::new(),
+            conflicts: BTreeMap::new(),
         };
-        table.take_claims(stored);
-        table.follow_renamed_sources();
-        table
+        wording.take_claims(stored);
+        wording.follow_renamed_sources();
+        wording
     }
 
     /// Gives each passage the best stored wording that holds in its own context too.
@@ -65,10 +65,10 @@ impl<'a> Table<'a> {
         self.passages
             .par_iter_mut()
             .enumerate()
-            .for_each(|(source, table)| {
+            .for_each(|(source, wording)| {
                 for cited in Cited::in_source(plan, source) {
                     if let Some(worded) = stored.best_for(plan, cited) {
-                        table.insert(worded.passage, worded.clone());
+                        wording.insert(worded.passage, worded.clone());
                     }
                 }
             });
@@ -92,20 +92,24 @@ impl<'a> Table<'a> {
     }
 
     /// Collects the conflicts, once the articles are final.
-    pub(super) fn find_disputes(&mut self) {
-        let mut disputes: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    pub(super) fn find_conflicts(&mut self) {
+        let mut conflicts: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (index, page) in self.plan.pages.iter().enumerate() {
             let parts = self
                 .article(&page.path)
                 .into_iter()
                 .flat_map(Article::parts);
-            let conflicts = parts.filter(|part| part.kind == PartKind::Conflict);
-            for sentence in conflicts.flat_map(|part| &part.sentences) {
+            let recorded = parts.filter(|part| part.kind == PartKind::Conflict);
+            for sentence in recorded.flat_map(|part| &part.sentences) {
                 let quoted = self.ground(sentence, page).map(|it| it.of_quotes);
                 let sources: BTreeSet<_> = quoted.iter().flatten().map(|it| it.source).collect();
+                // A pointer names both sources, and a protected one is named only on its own page.
+                if sources.iter().any(|it| self.plan.sources[*it].is_protected) {
+                    continue;
+                }
                 for &source in &sources {
                     for &other_source in sources.iter().filter(|other| **other != source) {
-                        disputes.entry(source).or_default().insert(Dispute {
+                        conflicts.entry(source).or_default().insert(SourceConflict {
                             page: index,
                             other_source,
                         });
@@ -113,12 +117,12 @@ impl<'a> Table<'a> {
                 }
             }
         }
-        self.disputes = disputes;
+        self.conflicts = conflicts;
     }
 
     /// The conflicts that articles record about a page's own sources.
-    pub(crate) fn disputes_of(&self, page: &PagePlan<'_>) -> BTreeSet<Dispute> {
-        let of_sources = page.own.iter().filter_map(|it| self.disputes.get(it));
+    pub(crate) fn conflicts_of(&self, page: &PagePlan<'_>) -> BTreeSet<SourceConflict> {
+        let of_sources = page.own.iter().filter_map(|it| self.conflicts.get(it));
         of_sources.flatten().copied().collect()
     }
 
@@ -126,14 +130,14 @@ impl<'a> Table<'a> {
     pub(super) fn accepted_on(&self, page: &PagePlan<'a>) -> Vec<Cited<'a>> {
         let mut cited = Cited::own_on_page(self.plan, page);
         cited.retain(|cited| {
-            self.of(cited.source, cited.passage)
+            self.claims_of(cited.source, cited.passage)
                 .is_some_and(|worded| worded.wording == Wording::Accepted)
         });
         cited
     }
 
     /// The wording of a passage in the source at this index, if a model was asked for it.
-    pub(crate) fn of(&self, source: usize, passage: &Passage) -> Option<&Worded> {
+    pub(crate) fn claims_of(&self, source: usize, passage: &Passage) -> Option<&Worded> {
         self.passages[source].get(&passage.digest)
     }
 
@@ -148,19 +152,19 @@ impl<'a> Table<'a> {
     }
 
     /// What changes have done to `sentences`, which are from the page's article.
-    pub(crate) fn wear_of<'s>(
+    pub(crate) fn outdated_among<'s>(
         &self,
         sentences: impl Iterator<Item = &'s Sentence>,
         page: &PagePlan<'_>,
-    ) -> Wear {
-        let mut wear = Wear::default();
+    ) -> Outdated {
+        let mut outdated = Outdated::default();
         for sentence in sentences {
             match self.ground(sentence, page) {
-                Some(grounding) => wear.marked += usize::from(grounding.is_changed),
-                None => wear.dropped += 1,
+                Some(grounding) => outdated.marked += usize::from(grounding.is_changed),
+                None => outdated.dropped += 1,
             }
         }
-        wear
+        outdated
     }
 
     /// How many passages a page needs for an article or an overview. A first one must have several
@@ -178,13 +182,16 @@ impl<'a> Table<'a> {
         let Some(article) = self.article(&page.path) else {
             return true;
         };
-        let is_seen = |cited: &Cited<'_>| article.seen.contains(&cited.fingerprint(self.plan));
-        if !passages.iter().all(is_seen) {
+        let is_known = |cited: &Cited<'_>| {
+            let fingerprint = cited.fingerprint(self.plan);
+            article.seen.contains(&fingerprint) || article.failed.contains(&fingerprint)
+        };
+        if !passages.iter().all(is_known) {
             return true;
         }
         // After a refusal, only a further change is worth another try.
         let is_outdated = (form == Form::Article && article.form != form)
-            || self.wear_of(article.sentences(), page) != Wear::default();
+            || self.outdated_among(article.sentences(), page) != Outdated::default();
         is_outdated && article.wording == Wording::Accepted
     }
 
@@ -192,7 +199,7 @@ impl<'a> Table<'a> {
     pub(crate) fn kept_by(&self, page: &PagePlan<'a>) -> Vec<Worded> {
         Cited::own_on_page(self.plan, page)
             .into_iter()
-            .filter_map(|cited| self.of(cited.source, cited.passage).cloned())
+            .filter_map(|cited| self.claims_of(cited.source, cited.passage).cloned())
             .collect()
     }
 }
