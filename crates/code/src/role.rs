@@ -62,7 +62,7 @@ const MINIFIED_LINE_BYTES: usize = 500;
 
 /// Generators say so at the top of a file, within this many bytes.
 const HEADER_BYTES: usize = 500;
-const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
+pub(crate) const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
 
 impl Role {
     /// The role that a file's path suggests. The path is relative and has forward slashes.
@@ -96,7 +96,7 @@ impl Role {
 }
 
 /// Compiles a pattern in which `\w` means ASCII only, since Unicode classes are slow to compile.
-fn ascii_pattern(source: &str) -> Regex {
+pub(crate) fn ascii_pattern(source: &str) -> Regex {
     Regex::new(&source.replace(r"\w", "[0-9A-Za-z_]")).expect("a built-in pattern is valid")
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// Something that a source file defines, such as a function or a class.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
@@ -20,7 +22,8 @@ pub struct Symbol {
 }
 
 /// The kinds of definitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum SymbolKind {
     /// A module or a namespace with a body.
     Module,
@@ -42,7 +45,7 @@ pub enum SymbolKind {
     Method,
     /// A macro.
     Macro,
-    /// A constant or variable outside any function or class.
+    /// A constant or variable outside any function.
     Variable,
 }
 

@@ -1,6 +1,6 @@
 //! Chooses the grammar for a file, and parses it within a fixed amount of work.
 
-use std::ops::ControlFlow;
+use std::{cell::Cell, ops::ControlFlow};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
@@ -58,11 +58,7 @@ impl Syntax {
         parser.set_language(&self.grammar()).ok()?;
         let mut spent = 0;
         let mut within_budget = |state: &ParseState| {
-            spent += if state.has_error() {
-                COST_WHILE_RECOVERING
-            } else {
-                1
-            };
+            spent += cost_of(state);
             if spent < MAX_PROGRESS_REPORTS {
                 ControlFlow::Continue(())
             } else {
@@ -70,13 +66,32 @@ impl Syntax {
             }
         };
         let options = ParseOptions::new().progress_callback(&mut within_budget);
-        let mut allowance = MAX_REREADS * text.len() + EXTRA_READ_BYTES;
-        let mut read = |offset: usize, _| {
-            let rest = text.as_bytes().get(offset..).unwrap_or_default();
-            let chunk = &rest[..rest.len().min(CHUNK_BYTES).min(allowance)];
-            allowance -= chunk.len();
-            chunk
+        let allowance = Cell::new(MAX_REREADS * text.len() + EXTRA_READ_BYTES);
+        let mut read = |offset, _| next_chunk(text, offset, &allowance);
+        parser.parse_with_options(&mut read, None, Some(options))
+    }
+
+    /// The syntax tree of as much of `text` as can be parsed with work in proportion to its length.
+    /// When the work is spent, the text seems to end, so the tree may stop short of it.
+    pub(crate) fn parse_partly(self, text: &str) -> Option<Tree> {
+        let mut parser = Parser::new();
+        parser.set_language(&self.grammar()).ok()?;
+        let allowance = Cell::new(MAX_REREADS * text.len() + EXTRA_READ_BYTES);
+        let budget = MAX_PROGRESS_REPORTS + text.len();
+        let mut spent = 0;
+        let mut within_budget = |state: &ParseState| {
+            spent += cost_of(state);
+            if spent > budget {
+                allowance.set(0);
+            }
+            if spent < 2 * budget {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
+        let options = ParseOptions::new().progress_callback(&mut within_budget);
+        let mut read = |offset, _| next_chunk(text, offset, &allowance);
         parser.parse_with_options(&mut read, None, Some(options))
     }
 
@@ -93,4 +108,21 @@ impl Syntax {
             Self::Cpp => tree_sitter_cpp::LANGUAGE,
         })
     }
+}
+
+/// What the steps since the last progress report count for.
+fn cost_of(state: &ParseState) -> usize {
+    if state.has_error() {
+        COST_WHILE_RECOVERING
+    } else {
+        1
+    }
+}
+
+/// The chunk of `text` at `offset`, which is taken out of the `allowance` of bytes.
+fn next_chunk<'text>(text: &'text str, offset: usize, allowance: &Cell<usize>) -> &'text [u8] {
+    let rest = text.as_bytes().get(offset..).unwrap_or_default();
+    let chunk = &rest[..rest.len().min(CHUNK_BYTES).min(allowance.get())];
+    allowance.set(allowance.get() - chunk.len());
+    chunk
 }

@@ -1,0 +1,8 @@
+//! Java.
+
+mod read;
+mod resolve;
+#[cfg(test)]
+mod tests;
+
+pub(super) use self::{read::read, resolve::JavaResolver};
