@@ -1,6 +1,7 @@
 //! The command line, as users see it in `--help`.
 
 mod case;
+mod code;
 mod guard;
 mod model;
 mod wiki;
@@ -11,6 +12,7 @@ use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::{
     case::{CaseCommand, InvestigateArgs, RunArgs, SandboxArgs},
+    code::MapArgs,
     guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs},
     model::ModelArgs,
     wiki::{
@@ -70,6 +72,12 @@ Examples:
     /// Find the pages about some words
     #[command(after_help = "Example:\n  beleg search retry policy -n 5")]
     Search(SearchArgs),
+    /// Print the most used modules and symbols of the code; needs no wiki
+    #[command(after_help = "\
+Examples:
+  beleg map
+  beleg map src/billing --chars 2000")]
+    Map(MapArgs),
     /// Show each claim of a page beside its source passage
     #[command(after_help = "Example:\n  beleg why wiki/tides.md:14")]
     Why(WhyArgs),

@@ -4,6 +4,7 @@ mod case;
 mod doctor;
 mod guard;
 mod init;
+mod map;
 pub(crate) mod wiki;
 
 use clap::CommandFactory;
@@ -28,6 +29,7 @@ pub(crate) fn run(cli: Cli, terminal: &Terminal) -> Result<Outcome> {
         Command::Compile(args) => wiki::compile::run(&workspace()?, args, terminal),
         Command::Add(args) => wiki::add::run(&workspace()?, args, terminal),
         Command::Search(args) => wiki::search::run(&workspace()?, args, terminal),
+        Command::Map(args) => map::run(directory, args, terminal),
         Command::Why(args) => wiki::why::run(&workspace()?, args, terminal),
         Command::Ask(args) => wiki::ask::run(&workspace()?, args, terminal),
         Command::Verify(args) => wiki::verify::run(&workspace()?, args, terminal),

@@ -10,6 +10,7 @@ mod case_harness;
 mod guard;
 mod guard_harness;
 mod harness;
+mod map;
 mod mcp;
 mod output;
 mod release_1;

@@ -12,6 +12,7 @@
 #![cfg(unix)]
 
 mod case;
+mod code;
 mod guard;
 mod help;
 mod setup;
