@@ -65,7 +65,7 @@ const SAMPLES: [(&str, &str, &[&str]); 7] = [
     ),
     (
         "a.cpp",
-        "#include <b>\n",
+        "#include <b>\n#define C\n",
         &[
             "int f(int a) {}\n",
             "// Öffnet.\nint f(char a) {}\n",
@@ -108,6 +108,15 @@ fn marks_and_line_ends_make_no_difference() {
         let clean = head.to_owned() + &parts.concat();
         let saved_on_windows = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
         assert_eq!(module(path, &saved_on_windows), module(path, &clean));
+    }
+}
+
+#[test]
+fn spaces_at_the_ends_of_lines_change_no_symbol() {
+    for (path, head, parts) in SAMPLES {
+        let clean = head.to_owned() + &parts.concat();
+        let described = |text: &str| testing::describe(&module(path, text));
+        assert_eq!(described(&clean.replace('\n', "  \n")), described(&clean));
     }
 }
 

@@ -23,7 +23,7 @@ static OBSTACLES: LazyLock<Regex> = LazyLock::new(|| {
           \s+[A-Za-z_]
         # A macro on a line of its own that opens or closes a namespace or a group of declarations.
         | ^([A-Z0-9_]*(?:BEGIN|END)_(?:DECLS|NAMESPACE)[A-Z0-9_]*
-            | [A-Z0-9_]*NAMESPACE_(?:BEGIN|END))$
+            | [A-Z0-9_]*NAMESPACE_(?:BEGIN|END))[\ \t]*$
         # An annotation between a method's parameters and its body.
         | \)(?:\ const)?(?:\ override)?\s+([A-Z][A-Z0-9]*_[A-Z0-9_]+(?:\([^()\n]*\))?)\ ?\{
         "#,
@@ -32,16 +32,22 @@ static OBSTACLES: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A `#define` of several lines.
 static LONG_DEFINITION: LazyLock<Regex> =
-    LazyLock::new(|| ascii_pattern(r"(?m)^[ \t]*#[ \t]*define(?:[^\n]*\\\n)+[^\n]*"));
+    LazyLock::new(|| ascii_pattern(r"(?m)^[ \t]*#[ \t]*define(?:[^\n]*\\[ \t]*\n)+[^\n]*"));
 
 /// A comment on one line. Within a definition, the grammars take it for the definition's end.
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| ascii_pattern(r"(/\*[^\n]*?\*/)"));
 
-/// `text` with spaces in place of the obstacles, so that every offset and line stays the same.
+/// Spaces at the end of a directive or after a backslash. The grammars then misjudge where the
+/// directive ends, so the spaces move to the start of the next line.
+static TRAILING_SPACE: LazyLock<Regex> =
+    LazyLock::new(|| ascii_pattern(r"(?m)(^[ \t]*#[^\n]*[^ \t\n]|\\)([ \t]+)\n"));
+
+/// `text` with spaces in place of the obstacles, so that all code keeps its offset and its line.
 pub(crate) fn blank_out(text: &str) -> String {
     let text =
         LONG_DEFINITION.replace_all(text, |found: &Captures| blank_groups(&COMMENT, &found[0]));
-    blank_groups(&OBSTACLES, &text)
+    let text = blank_groups(&OBSTACLES, &text);
+    TRAILING_SPACE.replace_all(&text, "$1\n$2").into_owned()
 }
 
 /// Puts spaces in place of the group that takes part in each match, but keeps its line breaks.
