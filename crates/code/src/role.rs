@@ -62,7 +62,7 @@ const MINIFIED_LINE_BYTES: usize = 500;
 
 /// Generators say so at the top of a file, within this many bytes.
 const HEADER_BYTES: usize = 500;
-pub(crate) const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
+const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
 
 impl Role {
     /// The role that a file's path suggests. The path is relative and has forward slashes.

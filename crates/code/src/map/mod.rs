@@ -8,7 +8,7 @@ use diagnostic::{Diagnostic, Result};
 use project::RelPath;
 use serde::{Serialize, Serializer};
 
-use crate::{Definition, File, Graph, SymbolKind};
+use crate::{Definition, File, Graph, Language, SymbolKind};
 
 /// The modules at or below a path, the most used first. It serialises as `beleg map --json`.
 #[derive(Serialize)]
@@ -25,6 +25,11 @@ impl<'a> Map<'a> {
     pub fn new(graph: &'a Graph, path: &RelPath) -> Result<Self> {
         let modules = graph.ranked(path);
         let mut diagnostics = graph.diagnostics.clone();
+        // A faulty manifest anywhere can cost imports here, but a faulty module elsewhere cannot.
+        diagnostics.retain(|warning| match &warning.file {
+            Some(file) if Language::of(file).is_some() => RelPath::new(file).is_within(path),
+            _ => true,
+        });
         if modules.is_empty() && !path.is_empty() {
             let is_about_path = |it: &Diagnostic| it.file.as_deref() == Some(path.as_str());
             let cause = diagnostics.into_iter().find(is_about_path);

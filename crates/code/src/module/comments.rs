@@ -25,13 +25,26 @@ const FILE_TAGS: [&str; 6] = [
     "\\brief",
 ];
 
+/// A comment that starts so is a note among the authors, and does not describe its file.
+const REMARKS: [&str; 6] = ["TODO", "FIXME", "XXX", "HACK", "NOTE:", "Note:"];
+
+/// The marks that generators leave, and their usual ways to start a line.
+static GENERATED_NOTICE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?mx) @generated | DO\ NOT\ EDIT
+        | ^[\ \t/*\#!]* (?i: (auto-?|automatically\ )?generated\ (by|from|file)
+            | this\ file\ (is|was|has\ been)\ (auto-?|automatically\ )?generated )";
+    Regex::new(pattern).expect("a built-in pattern is valid")
+});
+
 /// Words that only a notice of copyright or licence has, and not a text about licences.
 static LICENCE_NOTICE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?imx)
-        ^[\ :@*]*(copyright[\ :]|\(c\)\ *[0-9]{4}|licen[sc]e\ *:) | © | copyright\ (\(c\)|[0-9]{4})
+        ^[\ :@*]*(copyright[\ :]|\(c\)\ *[0-9]{4}|licen[sc]e\ *:)
+        | © | copyright\ ?(\(c\)|[0-9]{4})
         | spdx- | @licen[sc]e | all\ rights\ reserved | permission\ is\ hereby | is\ free\ software
         | licen[sc]ed\s+(under|to)\s | (^|\ )(mit|bsd|isc)\ licen[sc]e | redistribution\ and\ use
-        | (governed\s+by|(released|distributed|available)\s+under|subject\s+to\s+the\s+terms)
+        | (governed\s+by | subject\s+to\s+the\s+terms
+            | (released|distributed|available|this\s+file)\s+under)
             [^.]{0,60}licen[sc]e";
     Regex::new(pattern).expect("a built-in pattern is valid")
 });
@@ -123,10 +136,23 @@ impl<'text> Comments<'text> {
     /// The first comment of the header that says something and ends before `limit`.
     pub(super) fn about_file(&self, limit: usize) -> String {
         self.header()
-            .filter(|block| block.end <= limit)
+            .filter(|block| block.end <= limit && !self.is_about_import(block))
             .map(|block| without_licence(&clean(&self.text[block.clone()])))
-            .find(|doc| !doc.is_empty())
+            .find(|doc| !doc.is_empty() && !REMARKS.iter().any(|start| doc.starts_with(start)))
             .unwrap_or_default()
+    }
+
+    /// Whether the header says that a program wrote the file.
+    pub(super) fn says_generated(&self) -> bool {
+        let mut comments = self.header().map(|block| &self.text[block.clone()]);
+        comments.any(|comment| GENERATED_NOTICE.is_match(comment))
+    }
+
+    /// A `//` comment directly above an import or an export explains that statement.
+    fn is_about_import(&self, block: &Range<usize>) -> bool {
+        let rest = &self.text[block.end..];
+        self.text[block.start..].starts_with("//")
+            && (rest.starts_with("\nimport ") || rest.starts_with("\nexport "))
     }
 
     fn is_in_header(&self, index: usize) -> bool {

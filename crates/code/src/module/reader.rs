@@ -11,7 +11,7 @@ use super::{
     Definition, Export, Import, ImportKind, Language, Module, Visibility, comments::Comments,
     mentions::Mentions, signature, tree, unique_names,
 };
-use crate::{Role, SymbolKind, role::GENERATED_MARKS};
+use crate::{Role, SymbolKind};
 
 /// Members repeat their owner's name, so a name that no person would write is cut.
 const MAX_NAME_BYTES: usize = 200;
@@ -150,7 +150,8 @@ impl<'text> Reader<'text> {
             let last_offset = self.text.trim_end().len();
             self.line_at(offset.min(last_offset))
         });
-        let is_generated = self.is_generated();
+        let is_generated =
+            Role::Source.refined_by(self.text) == Role::Derived || self.comments.says_generated();
         let (references, members) = self.mentions.finish();
         Module {
             language: self.language,
@@ -200,15 +201,6 @@ impl<'text> Reader<'text> {
             bytes,
             is_declaration: draft.is_declaration,
         }
-    }
-
-    /// A long licence can push a generator's mark further down than `Role` looks.
-    fn is_generated(&self) -> bool {
-        let has_mark = |comment: &Range<usize>| {
-            let comment = &self.text[comment.clone()];
-            GENERATED_MARKS.iter().any(|mark| comment.contains(mark))
-        };
-        Role::Source.refined_by(self.text) == Role::Derived || self.comments.header().any(has_mark)
     }
 
     fn line_at(&self, offset: usize) -> u32 {

@@ -202,6 +202,13 @@ fn a_comment_documents_only_what_directly_follows_it() {
 }
 
 #[test]
+fn a_remark_at_the_top_does_not_describe_the_file() {
+    for header in ["// TODO: Split this file.\n", "// This must load first."] {
+        assert_eq!(module("a.js", &format!("{header}\nimport 'b';")).doc, "");
+    }
+}
+
+#[test]
 fn finds_the_first_sentence() {
     for (doc, sentence) in [
         (

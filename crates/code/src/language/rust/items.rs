@@ -26,9 +26,7 @@ struct Owner {
 
 pub(super) fn read(reader: &mut Reader, root: Node) {
     let doc = doc_text(reader, &children(root), "inner");
-    if !doc.is_empty() {
-        reader.doc = Some(without_licence(&doc));
-    }
+    reader.doc = Some(without_licence(&doc));
     read_items(reader, root, &Owner::default());
 }
 

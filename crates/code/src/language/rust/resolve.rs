@@ -1,6 +1,9 @@
 //! Follows Rust's paths through the module tree, `pub use` and the crates of the project.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, HashMap, HashSet},
+};
 
 use project::RelPath;
 
@@ -56,6 +59,8 @@ pub(crate) struct RustResolver<'a> {
     tree: ModuleTree<'a>,
     /// `#[macro_export]` puts a macro at the root of its crate, wherever it is defined.
     exported_macros: HashMap<(NodeId, &'a str), Target>,
+    /// The globs that were found. A failure is not kept, since it may be due to an open search.
+    glob_sources: RefCell<HashMap<(NodeId, &'a str), NodeId>>,
 }
 
 impl<'a> RustResolver<'a> {
@@ -85,6 +90,7 @@ impl<'a> RustResolver<'a> {
             packages,
             tree,
             exported_macros,
+            glob_sources: RefCell::default(),
         }
     }
 
@@ -253,14 +259,7 @@ impl<'a> RustResolver<'a> {
         query: Query<'a>,
         search: &mut Search<'a>,
     ) -> Option<Value> {
-        if !search.open_globs.insert((node, &glob.source)) {
-            return None;
-        }
-        let source = self.follow_import(node, glob, true, search);
-        search.open_globs.remove(&(node, glob.source.as_str()));
-        let Value::Module(source) = source?.value? else {
-            return None;
-        };
+        let source = self.glob_source(node, glob, search)?;
         let sees_private = self.is_within(node, source);
         self.look_up(
             source,
@@ -270,6 +269,29 @@ impl<'a> RustResolver<'a> {
             },
             search,
         )
+    }
+
+    /// The module whose names a glob imports.
+    fn glob_source(
+        &self,
+        node: NodeId,
+        glob: &'a Import,
+        search: &mut Search<'a>,
+    ) -> Option<NodeId> {
+        let key = (node, glob.source.as_str());
+        if let Some(&source) = self.glob_sources.borrow().get(&key) {
+            return Some(source);
+        }
+        if !search.open_globs.insert(key) {
+            return None;
+        }
+        let found = self.follow_import(node, glob, true, search);
+        search.open_globs.remove(&key);
+        let Value::Module(source) = found?.value? else {
+            return None;
+        };
+        self.glob_sources.borrow_mut().insert(key, source);
+        Some(source)
     }
 
     fn edge(&self, found: &Found, is_test: bool) -> Edge<'a> {
