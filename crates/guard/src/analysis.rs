@@ -1,9 +1,9 @@
 //! Works out the effects of a tool call without running it.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use crate::{
-    effects::{Access, Effects, Use},
+    effects::{Access, Effects, Manner, SearchRun, Use},
     event::{Action, Call, Event},
     patch, shell,
     surroundings::Surroundings,
@@ -21,11 +21,20 @@ pub(crate) fn effects_of_event(event: &Event, around: &Surroundings<'_>) -> Effe
 }
 
 pub(crate) fn effects_of_call(call: &Call, around: &Surroundings<'_>) -> Effects {
+    let details = &call.details;
+    let manner = match &details.replaced {
+        _ if details.replaces_files => Manner::Replaces,
+        Some(old) if old.is_empty() => Manner::Adds,
+        Some(old) => Manner::Edits(old.as_str().into()),
+        None if matches!(call.action, Action::Write { .. }) => Manner::Replaces,
+        None => Manner::Changes,
+    };
     let new_access = |kind, path: &str, text: Option<&str>| {
         // Some hosts' file tools know `~`, so it is taken to mean the home folder in all.
         let path = call.folder.join(around.expand_home(path));
         Access {
             text: text.map(Rc::from),
+            manner: manner.clone(),
             ..Access::new(kind, &path, around)
         }
     };
@@ -36,6 +45,10 @@ pub(crate) fn effects_of_call(call: &Call, around: &Surroundings<'_>) -> Effects
             in_background,
         } => {
             effects = shell::analyse(line, &call.folder, around);
+            // Many commands read the same in both shells, so the line is judged all the same.
+            if call.tool.eq_ignore_ascii_case("powershell") {
+                effects.doubts = vec![shell::POWERSHELL_DOUBT.to_owned()];
+            }
             // A tool that does not wait reports success whatever the line does.
             if *in_background {
                 effects.last_success = None;
@@ -50,9 +63,9 @@ pub(crate) fn effects_of_call(call: &Call, around: &Surroundings<'_>) -> Effects
         }
         Action::Patch { text } => {
             for change in patch::file_changes(text).iter().take(MAX_FILES + 1) {
-                effects
-                    .accesses
-                    .push(new_access(change.kind, &change.path, Some(&change.added)));
+                let mut access = new_access(change.kind, &change.path, Some(&change.added));
+                access.manner = change.manner();
+                effects.accesses.push(access);
             }
         }
         Action::Other { kind, paths, text } => {
@@ -63,6 +76,21 @@ pub(crate) fn effects_of_call(call: &Call, around: &Surroundings<'_>) -> Effects
                 effects.accesses.push(access);
             }
         }
+    }
+    if let Some(mut search) = details.search.clone() {
+        for folder in &mut search.folders {
+            *folder = around.resolve(
+                &call
+                    .folder
+                    .join(around.expand_home(&folder.to_string_lossy())),
+            );
+        }
+        effects.searches.push(SearchRun {
+            search,
+            step: 0,
+            way_to_exclude: "search a narrower folder, or only some kinds of file",
+            files: OnceCell::new(),
+        });
     }
     if effects.accesses.len() > MAX_FILES {
         effects.doubts.push("it names too many files".to_owned());

@@ -1,6 +1,7 @@
 //! What a tool call would do: the commands that it runs and the files that it touches.
 
 use std::{
+    cell::OnceCell,
     iter,
     path::{Path, PathBuf},
     rc::Rc,
@@ -10,8 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     arguments::Arguments,
+    observations::Observations,
+    search::Search,
     surroundings::{Surroundings, normalise},
-    text::UNKNOWN,
+    text::{UNKNOWN, excerpt},
 };
 
 /// All that a call may do. A *step* is an index into `commands`.
@@ -26,6 +29,23 @@ pub struct Effects {
     /// The last step that must have succeeded if the whole line has. In `a && b` that is `b`, and
     /// in `a || b` there is none.
     pub(crate) last_success: Option<usize>,
+    /// The searches that print lines of the files below a folder.
+    pub(crate) searches: Vec<SearchRun>,
+    /// The line as it was written, if it uses a variable of the host. See [`Self::masked`].
+    pub(crate) line_with_variables: Option<String>,
+    /// What the verdict on this call has looked up.
+    pub(crate) observations: Observations,
+}
+
+/// One search of a call.
+pub(crate) struct SearchRun {
+    pub(crate) search: Search,
+    /// The step that it belongs to.
+    pub(crate) step: usize,
+    /// How to leave a file out, with `NAME` in place of the file's name.
+    pub(crate) way_to_exclude: &'static str,
+    /// The files in its reach, once a contract has asked for them.
+    pub(crate) files: OnceCell<Vec<PathBuf>>,
 }
 
 /// One run of a program.
@@ -37,6 +57,26 @@ pub struct Command {
     pub source: Rc<str>,
     /// The last step that must have succeeded for this one to run.
     pub(crate) after: Option<usize>,
+    /// The folder that it runs in.
+    pub(crate) folder: PathBuf,
+    /// It runs on another machine or in other repositories than `folder` suggests.
+    pub(crate) is_elsewhere: bool,
+    /// The variables in capitals that the line has set before it, with their values.
+    pub(crate) environment: Vec<(String, Rc<[String]>)>,
+}
+
+/// How a write treats what is in the file.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) enum Manner {
+    /// It changes a file that exists, in a way that is not known.
+    #[default]
+    Changes,
+    /// It takes this text out of a file that exists.
+    Edits(Rc<str>),
+    /// It makes the file or adds to it.
+    Adds,
+    /// It makes the file, or leaves nothing of what was there.
+    Replaces,
 }
 
 /// What is done to a file.
@@ -65,6 +105,21 @@ pub struct Access {
     pub(crate) text: Option<Rc<str>>,
     /// The step that it belongs to.
     pub(crate) step: usize,
+    pub(crate) manner: Manner,
+    /// The file that it is a copy of.
+    pub(crate) copy_of: Option<PathBuf>,
+    /// It stands for files at any depth below the folder of `path`, as `find` picks them.
+    pub(crate) is_found_below: bool,
+}
+
+impl Command {
+    /// The subcommand, if this is a run of git.
+    pub(crate) fn git_subcommand(&self) -> Option<&str> {
+        if self.program != "git" {
+            return None;
+        }
+        Some(&self.arguments.operands.first()?.text)
+    }
 }
 
 impl Access {
@@ -90,6 +145,9 @@ impl Access {
             is_recursive: false,
             text: None,
             step: 0,
+            manner: Manner::Changes,
+            copy_of: None,
+            is_found_below: false,
         }
     }
 
@@ -101,16 +159,68 @@ impl Access {
             .starts_with(UNKNOWN)
     }
 
+    /// Whether the call spells out some of what it writes.
+    pub(crate) fn writes_known_text(&self) -> bool {
+        let text = self.text.as_deref().unwrap_or_default();
+        text.contains(|c: char| c != UNKNOWN && !c.is_whitespace())
+    }
+
     /// Whether it changes the project's own files, as opposed to git's.
     pub(crate) fn is_edit(&self, around: &Surroundings<'_>) -> bool {
-        let Ok(in_project) = self.real.strip_prefix(around.root) else {
+        if self.kind == Use::Read {
             return false;
-        };
-        self.kind != Use::Read && !in_project.starts_with(".git")
+        }
+        match self.real.strip_prefix(around.root) {
+            Ok(in_project) => !in_project.starts_with(".git"),
+            Err(_) => around
+                .twin_in_project(&self.real)
+                .is_some_and(|twin| twin.starts_with(around.root)),
+        }
     }
 }
 
 impl Effects {
+    /// `text` as a message may show it. A variable of the host may hold a secret, so if the line
+    /// uses one, only the words that the line itself spells out are kept.
+    pub(crate) fn masked(&self, text: &str) -> String {
+        let Some(line) = &self.line_with_variables else {
+            return text.to_owned();
+        };
+        let is_separator = |c: char| !c.is_alphanumeric();
+        let mut shown = String::new();
+        for piece in text.split_inclusive(is_separator) {
+            let word = piece.trim_end_matches(is_separator);
+            shown += if line.contains(word) { word } else { "…" };
+            shown += &piece[word.len()..];
+        }
+        shown
+    }
+
+    /// Whether the access makes a file where there is none before the call.
+    pub(crate) fn creates(&self, access: &Access, around: &Surroundings<'_>) -> bool {
+        let may_create =
+            access.kind == Use::Write && matches!(access.manner, Manner::Adds | Manner::Replaces);
+        may_create
+            && self.observations.holds(
+                &format!("{} is new", self.show(&access.real, around)),
+                || !around.machine.exists(&access.real),
+            )
+    }
+
+    /// A path as a message or the log may show it.
+    pub(crate) fn show(&self, path: &Path, around: &Surroundings<'_>) -> String {
+        if path == around.root {
+            return around.show(path);
+        }
+        self.masked(&excerpt(&around.show(path)))
+    }
+
+    /// The step `step`, if there is such a command. The access of a file tool, or of a bare
+    /// redirection, belongs to none.
+    pub(crate) fn command_step(&self, step: usize) -> Option<usize> {
+        (step < self.commands.len()).then_some(step)
+    }
+
     /// The step `last` and the steps that had to succeed before it, latest first.
     pub(crate) fn successes_up_to(&self, last: Option<usize>) -> impl Iterator<Item = usize> {
         iter::successors(last, |step| self.commands[*step].after)

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::{effects::Use, patch, text::excerpt};
+use serde_json::Value;
+
+use crate::{effects::Use, patch, search::Search, text::excerpt};
 
 /// Something that a host tells the guard about.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,6 +51,22 @@ pub struct Call {
     pub folder: PathBuf,
     /// What the tool is asked to do.
     pub action: Action,
+    /// What contracts may need to know beyond that.
+    #[serde(skip)]
+    pub(crate) details: Box<Details>,
+}
+
+/// The parts of a call that the log leaves out. It has what verdicts have observed of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Details {
+    /// The tool's arguments as the host gave them.
+    pub(crate) input: Value,
+    /// The text that an edit takes out.
+    pub(crate) replaced: Option<String>,
+    /// The tool puts a whole file in the place of whatever is at its paths.
+    pub(crate) replaces_files: bool,
+    /// What a search tool looks through, if it prints lines. Its folders may be relative.
+    pub(crate) search: Option<Search>,
 }
 
 /// What a tool is asked to do.
@@ -105,6 +123,7 @@ impl Call {
             id: String::new(),
             part_of: None,
             folder,
+            details: Box::default(),
             action: Action::Shell {
                 line: line.to_owned(),
                 in_background: false,

@@ -10,6 +10,7 @@ use crate::{
     event::Event,
     guard::Guard,
     judge::Judge,
+    observations::Observations,
     session::Session,
     store::{Entry, Log, session_name},
     verdict::{Decision, Finding},
@@ -70,8 +71,8 @@ impl Guard<'_> {
         Ok(History { entries, warnings })
     }
 
-    /// Judges the logged events of those sessions again. Nothing is written, and paths are
-    /// resolved on the disk as it is now.
+    /// Judges the logged events of those sessions again. Nothing is written. What a verdict has
+    /// observed comes from the log, and paths are resolved on the disk as it is now.
     pub fn replay(&self, session: Option<&str>) -> Result<Replay> {
         let policy = self.policy()?;
         let Log { entries, warnings } = self.log_of(session)?;
@@ -96,6 +97,7 @@ impl Guard<'_> {
                 .entry(session_name(logged.host, &logged.session))
                 .or_default();
             let mut effects = effects_of_event(event, &around);
+            effects.observations = Observations::recorded(logged.observed.clone());
             // A line that the log has cut short may end within quotes, through no fault of its own.
             if logged.partial {
                 effects.doubts.clear();

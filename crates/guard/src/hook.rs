@@ -14,7 +14,7 @@ use crate::{
     analysis::effects_of_event,
     contract::Policy,
     effects::Effects,
-    event::{Action, Event},
+    event::{Action, Call, Event},
     guard::{Guard, Setup},
     host::{self, HookInput, Host},
     judge::Judge,
@@ -156,7 +156,7 @@ impl HookRun<'_> {
             Some(event) => effects_of_event(event, &self.guard.surroundings()),
             None => Effects::default(),
         };
-        match self.judge_and_store(&effects, errors.to_vec()) {
+        let mut verdict = match self.judge_and_store(&effects, errors.to_vec()) {
             Ok(verdict) => verdict,
             // Without the stored state, the contracts that need none still hold.
             Err(cause) => {
@@ -167,6 +167,31 @@ impl HookRun<'_> {
                 ));
                 self.judge(event, &effects, &errors, &mut Session::default())
             }
+        };
+        if let Some(Event::Call(call)) = event {
+            self.save_work(call, &effects, &mut verdict);
+        }
+        verdict
+    }
+
+    /// Takes a snapshot for a call that may run. Other hooks need not wait for that, so it happens
+    /// outside the lock. A failure does not change the decision, but the user is told.
+    fn save_work(&self, call: &Call, effects: &Effects, verdict: &mut Verdict) {
+        if verdict.decision == Decision::Block || !self.policy.takes_snapshots {
+            return;
+        }
+        let occasion = if verdict.hides_text {
+            excerpt(&call.tool)
+        } else {
+            call.summary()
+        };
+        if let Err(cause) = self
+            .guard
+            .save_work_at_risk(effects, self.policy, &occasion, self.now)
+        {
+            let message =
+                format!("beleg could not save the work that this call may destroy: {cause}");
+            append_line(&mut verdict.to_user, &message);
         }
     }
 
@@ -200,7 +225,15 @@ impl HookRun<'_> {
             _ => true,
         };
         if is_needed {
-            let entry = Entry::new(self.now, self.host, session_id, event.clone(), &verdict);
+            let observed = effects.observations.answers();
+            let entry = Entry::new(
+                self.now,
+                self.host,
+                session_id,
+                event.clone(),
+                &verdict,
+                observed,
+            );
             store.append_to_log(&entry, &lock)?;
         }
         Ok(verdict)

@@ -28,10 +28,14 @@ mod hook;
 mod host;
 mod install;
 mod judge;
+mod loss;
+mod observations;
 mod patch;
 mod probe;
+mod search;
 mod session;
 mod shell;
+mod snapshot;
 mod status;
 mod store;
 mod surrogates;
@@ -53,6 +57,8 @@ pub use self::{
     hook::{MAX_EVENT_BYTES, hook, setup_failure_reply},
     host::{Host, Scope},
     install::{Change, Changes, HostCheck, Passed, Registration},
+    search::Search,
+    snapshot::{SavedFile, SkipReason, SkippedFile, Snapshot, Undone},
     status::{ContractSummary, LatestSession, Status},
     store::Entry,
     surroundings::{Machine, Surroundings, ThisMachine},

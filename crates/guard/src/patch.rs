@@ -1,7 +1,7 @@
 //! Finds the files that a patch changes. A patch is a unified diff, or has the `*** Begin Patch`
 //! form that agents' patch tools take.
 
-use crate::effects::Use;
+use crate::effects::{Manner, Use};
 
 /// What a patch does to one file.
 #[derive(Debug, PartialEq, Eq)]
@@ -10,6 +10,20 @@ pub(crate) struct FileChange {
     pub(crate) path: String,
     /// The lines that it adds.
     pub(crate) added: String,
+    /// The lines that it takes out.
+    removed: String,
+    /// It puts a whole file at the path.
+    is_new: bool,
+}
+
+impl FileChange {
+    pub(crate) fn manner(&self) -> Manner {
+        if self.is_new {
+            Manner::Replaces
+        } else {
+            Manner::Edits(self.removed.as_str().into())
+        }
+    }
 }
 
 const ADD_FILE: &str = "*** Add File:";
@@ -24,17 +38,28 @@ const HEADERS: [(&str, Use); 4] = [
 pub(crate) fn file_changes(patch: &str) -> Vec<FileChange> {
     let mut changes: Vec<FileChange> = Vec::new();
     let mut previous = "";
-    for line in patch.lines() {
+    let mut lines = patch.lines().peekable();
+    while let Some(line) = lines.next() {
+        let starts_header =
+            line.starts_with("--- ") && lines.peek().is_some_and(|next| next.starts_with("+++ "));
         if let Some((kind, path)) = file_header(previous, line) {
             changes.push(FileChange {
                 kind,
                 path: path.to_owned(),
                 added: String::new(),
+                removed: String::new(),
+                is_new: line.trim_start().starts_with(ADD_FILE)
+                    || previous.starts_with("--- /dev/null"),
             });
         } else if let Some(added) = line.strip_prefix('+')
             && let Some(change) = changes.last_mut()
         {
             change.added.extend([added, "\n"]);
+        } else if let Some(removed) = line.strip_prefix('-')
+            && !starts_header
+            && let Some(change) = changes.last_mut()
+        {
+            change.removed.extend([removed, "\n"]);
         }
         previous = line;
     }

@@ -7,14 +7,19 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{contract::Total, text::fingerprint};
+use crate::{
+    contract::{Files, Total},
+    effects::Use,
+    text::fingerprint,
+};
 
 /// A file counts as newly touched again once this many others have been touched after it.
 const MAX_REMEMBERED_FILES: usize = 256;
 /// A call that the user rejects never gets a result, so the oldest open calls are forgotten.
 const MAX_OPEN_CALLS: usize = 32;
 
-/// The state of one session. The maps with text keys are by contract id, except for `runs`.
+/// The state of one session. The maps with text keys are by contract id, unless they say
+/// otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Session {
@@ -30,6 +35,9 @@ pub(crate) struct Session {
     pub(crate) now: Moment,
     /// When each command that an `unless` waits for last succeeded, by the key of its pattern.
     pub(crate) runs: BTreeMap<String, Moment>,
+    /// When the files that a condition names were last edited or read, by [`use_key`].
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    uses: BTreeMap<String, Moment>,
     pub(crate) turn: Turn,
     /// Warnings about an answer, which the model gets with the next prompt.
     #[serde(rename = "undelivered")]
@@ -45,6 +53,20 @@ pub(crate) struct Session {
 pub(crate) struct Moment {
     pub(crate) edits: u64,
     pub(crate) prompts: u64,
+}
+
+impl Moment {
+    pub(crate) fn later(self, other: Self) -> Self {
+        Self {
+            edits: self.edits.max(other.edits),
+            prompts: self.prompts.max(other.prompts),
+        }
+    }
+}
+
+fn use_key(kind: Use, files: &Files) -> String {
+    let verb = if kind == Use::Read { "read" } else { "edited" };
+    format!("{verb} {}", files.text)
 }
 
 /// What has happened since the user's last prompt.
@@ -71,6 +93,8 @@ pub(crate) struct OpenCall {
     pub(crate) if_approved: Option<Tally>,
     /// The warning about the call, in a host that can tell the model only afterwards.
     pub(crate) warning: Option<String>,
+    /// The call writes what may be a secret, which its result must not bring into the log.
+    pub(crate) hides_text: bool,
     /// The contracts that have matched the call. They are not applied again to its parts.
     #[serde(rename = "settled")]
     pub(crate) matched_contracts: Vec<String>,
@@ -95,6 +119,15 @@ impl Session {
 
     pub(crate) fn increment(&mut self, total: Total) {
         *self.totals.entry(total).or_default() += 1;
+    }
+
+    /// When one of `files` was last read, or for any other `kind` edited.
+    pub(crate) fn last_use(&self, kind: Use, files: &Files) -> Option<Moment> {
+        self.uses.get(&use_key(kind, files)).copied()
+    }
+
+    pub(crate) fn record_use(&mut self, kind: Use, files: &Files) {
+        self.uses.insert(use_key(kind, files), self.now);
     }
 
     /// Records a prompt from the user, which restarts all counts.

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// How [`Finding::matched`] starts when a `content` trigger has matched.
 pub(crate) const TEXT_MATCH: &str = "the text for";
+/// How it starts when a `path` trigger has matched a write.
+pub(crate) const WRITE_MATCH: &str = "writing";
 
 /// What a contract asks for when it matches, from the mildest to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -79,9 +81,10 @@ impl Finding {
         }
     }
 
-    /// Whether it objects to text that the call writes, which may be a secret.
-    pub(crate) fn is_about_text(&self) -> bool {
-        self.matched.starts_with(TEXT_MATCH)
+    /// Whether it would stop a write, for its text or for its file. That text may be a secret.
+    pub(crate) fn may_be_about_secret(&self) -> bool {
+        self.mode > Mode::Warn
+            && (self.matched.starts_with(TEXT_MATCH) || self.matched.starts_with(WRITE_MATCH))
     }
 }
 
@@ -98,4 +101,6 @@ pub struct Verdict {
     pub to_user: Option<String>,
     /// The contract that this prompt has overridden.
     pub(crate) granted: Option<String>,
+    /// The text that the call writes may be a secret, so nothing that is stored may hold it.
+    pub(crate) hides_text: bool,
 }

@@ -31,6 +31,18 @@ impl std::error::Error for GitError {}
 /// Paths are never read as patterns. The caller must still put `--` before a path from outside,
 /// so that it cannot be taken for an option.
 pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, GitError> {
+    let output = command(folder, arguments)
+        .output()
+        .map_err(GitError::NotStarted)?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        return Err(GitError::Failed(message.trim().to_owned()));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The command that [`run`] starts, for a caller that must wait for it in its own way.
+pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     log::debug!("git {} in {}", arguments.join(" "), folder.display());
     let mut command = Command::new("git");
     // Inside a git hook, variables such as `GIT_DIR` point at another repository.
@@ -39,7 +51,7 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, GitError> {
             command.env_remove(name);
         }
     }
-    let output = command
+    command
         .current_dir(folder)
         // A partial clone would otherwise fetch missing objects from the network.
         .env("GIT_NO_LAZY_FETCH", "1")
@@ -47,14 +59,8 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, GitError> {
         .env("GIT_FLUSH", "0")
         .args(["--no-pager", "--literal-pathspecs", "--no-replace-objects"])
         .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-        .map_err(GitError::NotStarted)?;
-    if !output.status.success() {
-        let message = String::from_utf8_lossy(&output.stderr);
-        return Err(GitError::Failed(message.trim().to_owned()));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        .stdin(Stdio::null());
+    command
 }
 
 /// The full id of the commit that is checked out in `folder`, if there is one.

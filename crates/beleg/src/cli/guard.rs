@@ -11,6 +11,12 @@ Examples:
   beleg guard install                    the agents that you use, in this project
   beleg guard install gemini-cli --user  one agent, in every project";
 
+const UNDO_EXAMPLES: &str = "\
+Examples:
+  beleg guard undo                    all files of the latest snapshot
+  beleg guard undo notes.md           this file, from the latest snapshot that has it
+  beleg guard undo 65b7a1c0f3e42 src  this folder, from that snapshot";
+
 #[derive(Subcommand)]
 pub(crate) enum GuardCommand {
     /// Register the hook in your agents' settings
@@ -35,6 +41,15 @@ pub(crate) enum GuardCommand {
         /// Only the sessions whose id starts like this
         #[arg(long, value_name = "ID")]
         session: Option<String>,
+    },
+    /// List the work that was saved before calls deleted or overwrote it
+    Snapshots,
+    /// Restore saved work; what that replaces is saved first
+    #[command(after_help = UNDO_EXAMPLES, override_usage = "beleg guard undo [OPTIONS] [ID] [PATH]...")]
+    Undo {
+        /// A snapshot's id, and the files or folders to restore [default: all of the latest]
+        #[arg(value_name = "ID|PATH")]
+        arguments: Vec<String>,
     },
     /// For hosts: read an event on stdin, and answer in the host's form
     Hook {

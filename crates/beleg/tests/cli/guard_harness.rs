@@ -20,6 +20,61 @@ impl Project {
         scratch
     }
 
+    /// Like [`Self::guarded`], in a real repository whose branch `main` has one commit.
+    pub(crate) fn in_git(config: &str) -> Self {
+        let scratch = Self::empty();
+        scratch.write("home/.profile", "");
+        scratch.write("project/beleg.yaml", config);
+        scratch.write("project/.gitignore", "*.log\ntarget/\nlocal/\n.claude/\n");
+        scratch.write("project/src/a.rs", "a\n");
+        scratch.write("project/src/b.rs", "b\n");
+        scratch.project_git(&["init", "-b", "main"]);
+        scratch.commit_all();
+        scratch
+    }
+
+    /// Runs git in `project/`.
+    #[track_caller]
+    pub(crate) fn project_git(&self, arguments: &[&str]) {
+        let mut git = self.command_of("git");
+        git.args([
+            "-C",
+            "project",
+            "-c",
+            "user.name=Ada",
+            "-c",
+            "user.email=ada@example.org",
+        ]);
+        Run::of(git.args(arguments)).exits(0);
+    }
+
+    pub(crate) fn commit_all(&self) {
+        self.project_git(&["add", "-A"]);
+        self.project_git(&["commit", "-m", "Work"]);
+    }
+
+    /// Asserts that the hook refuses each line of `refused`, and is silent on each of `allowed`.
+    #[track_caller]
+    pub(crate) fn refuses_only(&self, refused: &[&str], allowed: &[&str]) {
+        for line in refused {
+            assert!(
+                refusal(&self.tries(line)).is_some(),
+                "{line} should be refused"
+            );
+        }
+        for line in allowed {
+            assert_eq!(self.tries(line), Value::Null, "{line}");
+        }
+    }
+
+    /// Tells the hook that an allowed line has run and succeeded, and returns its reply.
+    #[track_caller]
+    pub(crate) fn has_run(&self, line: &str) -> Value {
+        self.refuses_only(&[], &[line]);
+        let fields = json!({"tool_name": "Bash", "tool_input": {"command": line}});
+        self.hook("claude-code", self.event("PostToolUse", fields))
+    }
+
     /// Runs `beleg guard` with these arguments in `project/`.
     pub(crate) fn guard(&self, arguments: &[&str]) -> Run {
         self.guard_with_input(arguments, b"")

@@ -178,6 +178,7 @@ fn bare_contract(id: &str, mode: Mode, description: &str, origin: &str) -> Contr
         anchor_refs: Vec::new(),
         origin: origin.to_owned(),
         triggers: Vec::new(),
+        when: None,
         unless: None,
         max_overrides: None,
         examples: Vec::new(),
@@ -207,7 +208,10 @@ fn step_confirmation(file: &AnchorsFile, origin: &str) -> Option<Contract> {
     if count == 0 {
         return None;
     }
-    let rule = CallRule::Tool(vec!["*".to_owned()]);
+    let rule = CallRule::Tool {
+        names: vec!["*".to_owned()],
+        input: None,
+    };
     let description = format!("Check with the user every {count} tool calls");
     Some(Contract {
         triggers: vec![Trigger::Call {
@@ -247,7 +251,10 @@ fn load_trigger(
             let name = tool_pattern(&pattern.value);
             warnings.extend(unknown_tool_warning(&name, pattern));
             Ok(Some(Trigger::Call {
-                rule: CallRule::Tool(vec![name]),
+                rule: CallRule::Tool {
+                    names: vec![name],
+                    input: None,
+                },
                 count,
             }))
         }

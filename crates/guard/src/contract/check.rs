@@ -6,8 +6,9 @@ use diagnostic::{Diagnostic, Result};
 use project::root::CONFIG_FILE;
 
 use super::{
-    AnchorsText, Contract, Example, Installation, Policy, Since, Unless, anchors,
-    check_trigger::{check_trigger, command_patterns},
+    AnchorsText, Contract, Example, Installation, Policy, anchors,
+    check_trigger::check_trigger,
+    conditions::{check_unless, check_when},
     mistakes::{choose, choose_or, mistake},
     profiles, protect_guard,
     written::{self, Spanned},
@@ -25,11 +26,6 @@ pub(super) const MODES: [(&str, Mode); 3] = [
     ("WARN", Mode::Warn),
 ];
 const ON_ERROR: [(&str, Mode); 2] = [("warn", Mode::Warn), ("block", Mode::Block)];
-const SINCE: [(&str, Since); 3] = [
-    ("edit", Since::Edit),
-    ("prompt", Since::Prompt),
-    ("session", Since::Session),
-];
 
 impl Policy {
     /// If two contracts have the same id, `beleg.yaml` wins over the file of anchors, and both win
@@ -71,6 +67,7 @@ impl Policy {
             profiles: chosen_profiles(config)?,
             max_overrides: settings.max_overrides.unwrap_or(DEFAULT_MAX_OVERRIDES),
             wiki: config.wiki.clone(),
+            takes_snapshots: settings.snapshots.unwrap_or(true),
             on_error: choose_or(&settings.on_error, "reaction", &ON_ERROR, Mode::Warn)?,
             warnings: Vec::new(),
         };
@@ -149,7 +146,11 @@ pub(super) fn check_contract(
         triggers.push(check_trigger(trigger, warnings)?);
     }
     let unless = match &written.unless {
-        Some(unless) => Some(check_unless(unless)?),
+        Some(unless) => Some(Box::new(check_unless(unless)?)),
+        None => None,
+    };
+    let when = match &written.when {
+        Some(when) => Some(Box::new(check_when(when)?)),
         None => None,
     };
     let anchor_refs = match &written.anchor_refs {
@@ -157,7 +158,7 @@ pub(super) fn check_contract(
         None => Vec::new(),
     };
     let examples = match &written.examples {
-        Some(examples) => list_examples(examples),
+        Some(examples) => list_examples(examples)?,
         None => Vec::new(),
     };
     Ok(Contract {
@@ -168,31 +169,38 @@ pub(super) fn check_contract(
         anchor_refs,
         origin: origin.to_owned(),
         triggers,
+        when,
         unless,
         max_overrides: written.max_overrides,
         examples,
     })
 }
 
-fn check_unless(written: &written::Unless) -> Result<Unless> {
-    let since = choose_or(&written.since, "moment", &SINCE, Since::Session)?;
-    Ok(Unless {
-        ran: command_patterns(&written.ran, &written.except_flags)?,
-        since,
-    })
-}
-
-fn list_examples(written: &written::Examples) -> Vec<Example> {
+fn list_examples(written: &written::Examples) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for (texts, should_match) in [(&written.r#match, true), (&written.pass, false)] {
         for text in texts {
+            if let written::Example::Scene(scene) = &text.value {
+                let events = [
+                    &scene.run,
+                    &scene.write,
+                    &scene.edit,
+                    &scene.tool,
+                    &scene.answer,
+                ];
+                if events.into_iter().flatten().count() != 1 {
+                    let message =
+                        "an example needs just one of `run`, `write`, `edit`, `tool` and `answer`";
+                    return Err(mistake(text, message));
+                }
+            }
             let line = text.referenced.line() as u32;
             examples.push(Example {
-                text: text.value.clone(),
+                case: text.value.clone(),
                 should_match,
                 line,
             });
         }
     }
-    examples
+    Ok(examples)
 }

@@ -4,8 +4,8 @@
 use diagnostic::{Diagnostic, Result};
 
 use super::{
-    CallRule, MessageRule, Speaker, Total, Trigger,
-    command::CommandPattern,
+    CallRule, ContentRule, MessageRule, Speaker, Total, Trigger,
+    command::{CommandPattern, CommandRule},
     expression::{Case, Expression},
     mistakes::{choose, choose_or, invalid, mistake, parse_list, parse_optional_list},
     path::{PathPattern, PathRule},
@@ -25,12 +25,24 @@ struct TriggerType {
 const TRIGGER_TYPES: &[TriggerType] = &[
     TriggerType {
         name: "tool",
-        keys: &["pattern", "count"],
+        keys: &["pattern", "input", "count"],
         check: check_tool,
     },
     TriggerType {
         name: "command",
-        keys: &["pattern", "flags", "exceptFlags", "args", "count"],
+        keys: &[
+            "pattern",
+            "flags",
+            "exceptFlags",
+            "args",
+            "matchArgs",
+            "exceptArgs",
+            "requireArgs",
+            "matchEnv",
+            "exceptEnv",
+            "onlyIfLost",
+            "count",
+        ],
         check: check_command,
     },
     TriggerType {
@@ -41,13 +53,17 @@ const TRIGGER_TYPES: &[TriggerType] = &[
             "except",
             "recursive",
             "outside",
+            "exceptTemporary",
+            "exceptCopyOf",
             "count",
         ],
         check: check_path,
     },
     TriggerType {
         name: "content",
-        keys: &["pattern", "path", "except", "count"],
+        keys: &[
+            "pattern", "require", "change", "path", "except", "access", "count",
+        ],
         check: check_content,
     },
     TriggerType {
@@ -68,7 +84,9 @@ const TRIGGER_TYPES: &[TriggerType] = &[
 ];
 
 // These tables give the words that a key takes, with their meanings.
-const ACCESSES: [(&str, Option<Use>); 4] = [
+const CHANGES: [(&str, bool); 2] = [("added", false), ("removed", true)];
+const ACCESSES: [(&str, Option<Use>); 5] = [
+    (CREATE, Some(Use::Write)),
     ("read", Some(Use::Read)),
     ("write", Some(Use::Write)),
     ("delete", Some(Use::Delete)),
@@ -80,6 +98,8 @@ const SPEAKERS: [(&str, Speaker); 3] = [
     ("both", Speaker::Both),
 ];
 
+/// The `access` that is a write to a path where there is no file.
+const CREATE: &str = "create";
 /// An unknown tool name that is at most this many edits from a known one is taken for a typo.
 const MAX_TYPO_DISTANCE: usize = 1;
 
@@ -92,7 +112,7 @@ pub(super) fn check_trigger(
     kind.refuse_other_keys(written)?;
     let trigger = (kind.check)(written)?;
     if let Trigger::Call {
-        rule: CallRule::Tool(names),
+        rule: CallRule::Tool { names, .. },
         ..
     } = &trigger
     {
@@ -120,6 +140,16 @@ impl TriggerType {
         self.check_key("flags", &written.flags)?;
         self.check_key("exceptFlags", &written.except_flags)?;
         self.check_key("args", &written.args)?;
+        self.check_key("matchArgs", &written.match_args)?;
+        self.check_key("exceptArgs", &written.except_args)?;
+        self.check_key("requireArgs", &written.require_args)?;
+        self.check_key("matchEnv", &written.match_env)?;
+        self.check_key("exceptEnv", &written.except_env)?;
+        self.check_key("onlyIfLost", &written.only_if_lost)?;
+        self.check_key("input", &written.input)?;
+        self.check_key("change", &written.change)?;
+        self.check_key("exceptTemporary", &written.except_temporary)?;
+        self.check_key("exceptCopyOf", &written.except_copy_of)?;
         self.check_key("access", &written.access)?;
         self.check_key("except", &written.except)?;
         self.check_key("recursive", &written.recursive)?;
@@ -146,7 +176,8 @@ impl TriggerType {
 
 fn check_tool(written: &written::Trigger) -> Result<Trigger> {
     let names = parse_list(required_pattern(written)?, "tool name", parse_tool_name)?;
-    Ok(call_trigger(written, CallRule::Tool(names)))
+    let input = optional_expressions(&written.input)?;
+    Ok(call_trigger(written, CallRule::Tool { names, input }))
 }
 
 fn parse_tool_name(name: &str) -> Result<String, String> {
@@ -188,7 +219,16 @@ fn check_command(written: &written::Trigger) -> Result<Trigger> {
         pattern.any_flag.clone_from(&flags);
         pattern.any_argument.clone_from(&arguments);
     }
-    Ok(call_trigger(written, CallRule::Command(patterns)))
+    let rule = CommandRule {
+        patterns,
+        match_args: optional_expressions(&written.match_args)?,
+        except_args: optional_expressions(&written.except_args)?,
+        required_args: optional_expressions(&written.require_args)?,
+        match_env: optional_expressions(&written.match_env)?,
+        except_env: optional_expressions(&written.except_env)?,
+        only_if_lost: is_true(&written.only_if_lost),
+    };
+    Ok(call_trigger(written, CallRule::Command(Box::new(rule))))
 }
 
 pub(super) fn command_patterns(
@@ -210,7 +250,7 @@ fn parse_flag(flag: &str) -> Result<String, String> {
     Ok(flag.to_owned())
 }
 
-fn parse_wildcard(pattern: &str) -> Result<String, String> {
+pub(super) fn parse_wildcard(pattern: &str) -> Result<String, String> {
     wildcard::validate(pattern)?;
     Ok(pattern.to_owned())
 }
@@ -227,6 +267,12 @@ fn check_path(written: &written::Trigger) -> Result<Trigger> {
         access: choose_or(&written.access, "access", &ACCESSES, None)?,
         only_recursive: is_true(&written.recursive),
         only_outside,
+        except_temporary: is_true(&written.except_temporary),
+        only_new: written
+            .access
+            .as_ref()
+            .is_some_and(|access| access.value == CREATE),
+        except_copy_of: parse_globs(&written.except_copy_of)?,
     };
     Ok(call_trigger(written, CallRule::Path(rule)))
 }
@@ -235,13 +281,43 @@ fn check_content(written: &written::Trigger) -> Result<Trigger> {
     let files = PathRule {
         patterns: parse_globs(&written.path)?,
         except: parse_globs(&written.except)?,
+        only_new: choose_or(
+            &written.access,
+            "access for a text",
+            &[(CREATE, true), ("write", false)],
+            false,
+        )?,
         ..PathRule::default()
     };
-    let expression = parse_expressions(required_pattern(written)?, Case::Sensitive)?;
-    Ok(call_trigger(
-        written,
-        CallRule::Content { expression, files },
-    ))
+    let required = match &written.require {
+        Some(text) => Some(parse_expression(&text.value, text, Case::Sensitive)?),
+        None => {
+            required_pattern(written)?;
+            None
+        }
+    };
+    let is_about_removal = choose_or(&written.change, "change", &CHANGES, false)?;
+    if is_about_removal && let Some(require) = &written.require {
+        return Err(mistake(
+            require,
+            "`require` is about added text, and not about `change: removed`",
+        ));
+    }
+    let pattern = optional_expressions(&written.pattern)?;
+    let rule = ContentRule {
+        pattern,
+        required,
+        is_about_removal,
+        files,
+    };
+    Ok(call_trigger(written, CallRule::Content(Box::new(rule))))
+}
+
+fn optional_expressions(texts: &Option<Spanned<Texts>>) -> Result<Option<Expression>> {
+    texts
+        .as_ref()
+        .map(|texts| parse_expressions(texts, Case::Sensitive))
+        .transpose()
 }
 
 fn check_message(written: &written::Trigger) -> Result<Trigger> {
@@ -326,7 +402,7 @@ fn required_pattern(written: &written::Trigger) -> Result<&Spanned<Texts>> {
     }
 }
 
-fn parse_globs(texts: &Option<Spanned<Texts>>) -> Result<Vec<PathPattern>> {
+pub(super) fn parse_globs(texts: &Option<Spanned<Texts>>) -> Result<Vec<PathPattern>> {
     let patterns = parse_optional_list(texts, "glob", PathPattern::parse)?;
     Ok(patterns.into_iter().flatten().collect())
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::expression::Expression;
 use crate::{
-    arguments::Arguments,
+    arguments::{Arguments, Operand},
     effects::Command,
     text::{last_part, split_at_equals},
     wildcard,
@@ -15,6 +16,54 @@ const MAX_CLUSTER: usize = 4;
 /// These mean something to a shell, so they never are part of a command's plain words.
 const SHELL_SIGNS: &str = "|&;<>\"'`$";
 
+/// The rule of a `command` trigger.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct CommandRule {
+    /// The command must fit one of these.
+    pub(super) patterns: Vec<CommandPattern>,
+    /// An argument must match this.
+    pub(super) match_args: Option<Expression>,
+    /// No argument may match this.
+    pub(super) except_args: Option<Expression>,
+    /// The rule objects if no argument matches this.
+    pub(crate) required_args: Option<Expression>,
+    /// A variable that the line has set must match this, as `NAME=value`.
+    pub(super) match_env: Option<Expression>,
+    /// No such variable may match this.
+    pub(super) except_env: Option<Expression>,
+    /// The command counts only if work or commits would be lost by it.
+    pub(crate) only_if_lost: bool,
+}
+
+impl CommandRule {
+    /// Whether the command's words match. What it would lose is left to the caller.
+    pub(crate) fn matches(&self, command: &Command) -> bool {
+        let Some(pattern) = self
+            .patterns
+            .iter()
+            .find(|pattern| pattern.matches(command))
+        else {
+            return false;
+        };
+        let in_arguments =
+            |expression: &Expression| pattern.has_matching_argument(command, expression);
+        let in_environment = |expression: &Expression| {
+            let mut variables = command.environment.iter();
+            variables.any(|(name, values)| {
+                values
+                    .iter()
+                    .any(|value| expression.is_match(&format!("{name}={value}")))
+            })
+        };
+        self.match_args.as_ref().is_none_or(in_arguments)
+            && !self.except_args.as_ref().is_some_and(in_arguments)
+            && !self.required_args.as_ref().is_some_and(in_arguments)
+            && self.match_env.as_ref().is_none_or(in_environment)
+            && !self.except_env.as_ref().is_some_and(in_environment)
+    }
+}
+
+/// A program with its first operands and its flags.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CommandPattern {
     /// The pattern as it was written.
@@ -79,9 +128,9 @@ impl CommandPattern {
 
     pub(crate) fn matches(&self, command: &Command) -> bool {
         let arguments = &command.arguments;
-        if !wildcard::fits(&self.program, &command.program)
+        if !fits_word(&self.program, &command.program)
             || self.only_asks_for_information(arguments)
-            || !self.has_subcommands(arguments)
+            || !starts_with_words(&arguments.operands, &self.subcommands)
         {
             return false;
         }
@@ -96,27 +145,60 @@ impl CommandPattern {
                     .any(|pattern| has_argument(arguments, pattern)))
     }
 
+    /// Whether `expression` matches a flag, a flag's value, both as `name=value`, or an operand
+    /// that is not one of the pattern's subcommands.
+    fn has_matching_argument(&self, command: &Command, expression: &Expression) -> bool {
+        let mut subcommands = self.subcommands.iter().peekable();
+        let mut operands = command.arguments.operands.iter().filter(|operand| {
+            subcommands
+                .next_if(|word| fits_word(word, &operand.text))
+                .is_none()
+        });
+        operands.any(|operand| expression.is_match(&operand.text))
+            || command.arguments.flags.iter().any(|flag| {
+                expression.is_match(&flag.name)
+                    || flag.value.as_ref().is_some_and(|value| {
+                        expression.is_match(value)
+                            || expression.is_match(&format!("{}={value}", flag.name))
+                    })
+            })
+    }
+
     /// With further operands, `--version` may choose a version, as in `cargo install --version 1`.
     fn only_asks_for_information(&self, arguments: &Arguments) -> bool {
         arguments.has("--help")
             || (arguments.has("--version") && arguments.operands.len() <= self.subcommands.len())
     }
+}
 
-    fn has_subcommands(&self, arguments: &Arguments) -> bool {
-        let mut wanted = &self.subcommands[..];
-        for operand in &arguments.operands {
-            let Some((next, later)) = wanted.split_first() else {
-                break;
-            };
-            // Neither a flag's value nor a toolchain, such as `+nightly`, is a subcommand.
-            let can_be_skipped = operand.may_be_value || operand.text.starts_with('+');
-            if wildcard::fits(next, &operand.text) {
-                wanted = later;
-            } else if !can_be_skipped {
-                return false;
-            }
+fn starts_with_words(operands: &[Operand], words: &[String]) -> bool {
+    // Entry `n` says whether the operands so far can stand for the first `n` words.
+    let mut reached = vec![false; words.len() + 1];
+    reached[0] = true;
+    for operand in operands {
+        if reached[words.len()] || !reached.contains(&true) {
+            break;
         }
-        wanted.is_empty()
+        // Neither a flag's value nor a toolchain, such as `+nightly`, is a subcommand.
+        let can_be_skipped = operand.may_be_value || operand.text.starts_with('+');
+        for (index, word) in words.iter().enumerate().rev() {
+            reached[index + 1] |= reached[index] && fits_word(word, &operand.text);
+            reached[index] &= can_be_skipped;
+        }
+    }
+    reached[words.len()]
+}
+
+/// Whether `text` fits a word of a pattern. A whole word in braces offers choices, as `{a,b}`.
+fn fits_word(word: &str, text: &str) -> bool {
+    match word
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+    {
+        Some(choices) if choices.contains(',') => choices
+            .split(',')
+            .any(|choice| wildcard::fits(choice, text)),
+        _ => wildcard::fits(word, text),
     }
 }
 

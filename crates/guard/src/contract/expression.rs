@@ -4,7 +4,7 @@
 //! *clues*, which are plain texts. Every match holds at least one of them, so a text without any
 //! cannot match.
 
-use std::sync::OnceLock;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use memchr::memmem;
 use regex::{Regex, RegexBuilder};
@@ -21,6 +21,8 @@ use serde::{Deserialize, Serialize};
 const MAX_CLUES: usize = 32;
 /// Clues are looked for at the start of this many parts of an expression.
 const MAX_PARTS_TRIED: usize = 32;
+/// A match is taken at most this many letters further, which bounds the work on one endless word.
+const MAX_WORD: usize = 64;
 
 /// Whether an expression tells capital letters from small ones.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,15 +61,49 @@ impl Expression {
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
+        self.regex_for(text)
+            .is_some_and(|regex| regex.is_match(text))
+    }
+
+    /// Whether `text` holds a match that `other` does not, or holds it more often. A match is taken
+    /// to the end of its word, so that `by: \w` tells `by: ada` from `by: alan`.
+    pub(crate) fn has_more_matches(&self, text: &str, other: &str) -> bool {
+        let in_other = self.count_matches(other);
+        let mut in_text = self.count_matches(text).into_iter();
+        in_text.any(|(found, count)| count > in_other.get(found).copied().unwrap_or_default())
+    }
+
+    fn count_matches<'t>(&self, text: &'t str) -> BTreeMap<&'t str, usize> {
+        let mut counts = BTreeMap::new();
+        for found in self
+            .regex_for(text)
+            .into_iter()
+            .flat_map(|regex| regex.find_iter(text))
+        {
+            let mut end = found.end();
+            if found.as_str().ends_with(char::is_alphanumeric) {
+                let rest_of_word = text[end..]
+                    .chars()
+                    .take(MAX_WORD)
+                    .take_while(|c| c.is_alphanumeric());
+                end += rest_of_word.map(char::len_utf8).sum::<usize>();
+            }
+            *counts.entry(text[found.start()..end].trim()).or_default() += 1;
+        }
+        counts
+    }
+
+    /// The compiled expression, unless the clues show that `text` cannot match.
+    fn regex_for(&self, text: &str) -> Option<&Regex> {
         if let Some(clues) = &self.clues
             && !clues
                 .iter()
                 .any(|clue| memmem::find(text.as_bytes(), clue).is_some())
         {
-            return false;
+            return None;
         }
         let compile = || self.compile().expect("it compiled when it was checked");
-        self.compiled.get_or_init(compile).is_match(text)
+        Some(self.compiled.get_or_init(compile))
     }
 
     fn compile(&self) -> Result<Regex, regex::Error> {

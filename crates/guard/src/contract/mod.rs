@@ -6,6 +6,7 @@ mod anchors;
 mod check;
 mod check_trigger;
 mod command;
+mod conditions;
 mod expression;
 mod mistakes;
 mod path;
@@ -20,8 +21,14 @@ use std::path::Path;
 use diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::{anchors::AnchorsText, command::CommandPattern, protect_guard::Installation};
-use self::{expression::Expression, path::PathRule};
+pub(crate) use self::{
+    anchors::AnchorsText,
+    command::{CommandPattern, CommandRule},
+    conditions::{Files, Since, Unless, When},
+    expression::Expression,
+    path::PathRule,
+    protect_guard::Installation,
+};
 use crate::{
     effects::{Access, Use},
     surroundings::{BlankMachine, Surroundings},
@@ -41,6 +48,8 @@ pub struct Policy {
     pub(crate) wiki: String,
     /// What an internal error, or a line that cannot be analysed, leads to.
     pub on_error: Mode,
+    /// Whether the hook saves work before a call deletes or overwrites it.
+    pub(crate) takes_snapshots: bool,
     /// What the files say that has no effect, or is probably a mistake.
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
@@ -63,17 +72,25 @@ pub struct Contract {
     pub origin: String,
     /// The contract matches if any one of these does.
     pub(crate) triggers: Vec<Trigger>,
-    pub(crate) unless: Option<Unless>,
+    pub(crate) when: Option<Box<When>>,
+    pub(crate) unless: Option<Box<Unless>>,
     /// Its own limit on overrides, which are then counted apart from the others.
     pub(crate) max_overrides: Option<u64>,
     #[serde(skip)]
     pub(crate) examples: Vec<Example>,
 }
 
-/// A text that a contract must match, or must let pass.
+impl Contract {
+    /// Whether it comes from one of the user's files, and not from a profile.
+    pub(crate) fn is_from_file(&self) -> bool {
+        self.origin.ends_with(".yaml")
+    }
+}
+
+/// Something that a contract must match, or must let pass.
 #[derive(Debug)]
 pub(crate) struct Example {
-    pub(crate) text: String,
+    pub(crate) case: written::Example,
     pub(crate) should_match: bool,
     /// Its line in the contract's file.
     pub(crate) line: u32,
@@ -96,16 +113,29 @@ pub(crate) enum Trigger {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum CallRule {
     /// The tool's name fits one of these patterns.
-    Tool(Vec<String>),
-    /// The call runs a command that fits one of these patterns.
-    Command(Vec<CommandPattern>),
+    Tool {
+        names: Vec<String>,
+        /// The call's input, as JSON, must match this.
+        input: Option<Expression>,
+    },
+    /// The call runs such a command.
+    Command(Box<CommandRule>),
     /// The call touches such a path.
     Path(PathRule),
-    /// The call writes such a text to such a file.
-    Content {
-        expression: Expression,
-        files: PathRule,
-    },
+    /// The call changes a file's text in such a way.
+    Content(Box<ContentRule>),
+}
+
+/// What a trigger looks for in the text that a call writes.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ContentRule {
+    /// The text that must not be added or removed. With `required`, it picks the writes to check.
+    pub(crate) pattern: Option<Expression>,
+    /// The rule objects to a write that lacks this.
+    pub(crate) required: Option<Expression>,
+    /// The pattern is about text that is taken out, and not about text that is put in.
+    pub(crate) is_about_removal: bool,
+    pub(crate) files: PathRule,
 }
 
 /// What a trigger looks for in a prompt or an answer.
@@ -174,25 +204,6 @@ impl Total {
     }
 }
 
-/// Commands whose success lifts a contract.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Unless {
-    /// Any one of these will do.
-    pub(crate) ran: Vec<CommandPattern>,
-    pub(crate) since: Since,
-}
-
-/// How recent that success must be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Since {
-    /// It came after the last edit.
-    Edit,
-    /// It came after the user's last prompt.
-    Prompt,
-    /// It came at any time in the session.
-    Session,
-}
-
 impl Policy {
     pub(crate) fn contract(&self, id: &str) -> Option<&Contract> {
         self.contracts.iter().find(|contract| contract.id == id)
@@ -206,6 +217,11 @@ impl Policy {
             home,
             machine: &BlankMachine,
         };
+        self.forbids_in(kind, path, &around)
+    }
+
+    /// Like [`Self::forbids`], in these surroundings.
+    pub(crate) fn forbids_in(&self, kind: Use, path: &Path, around: &Surroundings<'_>) -> bool {
         let access = Access::resolved(kind, path.to_owned(), path.to_owned());
         self.contracts
             .iter()
@@ -215,7 +231,7 @@ impl Policy {
                 Trigger::Call {
                     rule: CallRule::Path(rule),
                     count: None,
-                } => rule.matches(&access, &around),
+                } => rule.matches(&access, around) && !(rule.only_new && path.exists()),
                 _ => false,
             })
     }

@@ -2,6 +2,7 @@
 
 use std::{
     borrow::Cow,
+    cell::LazyCell,
     path::{Component, Path},
 };
 
@@ -35,6 +36,12 @@ pub(crate) struct PathRule {
     pub(super) only_recursive: bool,
     /// Only paths that are neither in the project nor temporary count.
     pub(super) only_outside: bool,
+    /// Temporary files do not count.
+    pub(super) except_temporary: bool,
+    /// Only writes that make a new file count.
+    pub(crate) only_new: bool,
+    /// A new file does not count if it is a copy of one of these.
+    pub(super) except_copy_of: Vec<PathPattern>,
 }
 
 impl PathRule {
@@ -48,8 +55,27 @@ impl PathRule {
         // Searching or formatting the whole project is everyday work, whatever lies in it.
         let reaches_below =
             access.is_recursive && (access.kind == Use::Delete || access.real != around.root);
-        self.covers(&access.path, reaches_below, around)
-            || (access.real != access.path && self.covers(&access.real, reaches_below, around))
+        let is_covered = self.covers(&access.path, reaches_below, around)
+            || (access.real != access.path && self.covers(&access.real, reaches_below, around));
+        is_covered && !(self.except_temporary && around.is_scratch(&access.real))
+    }
+
+    /// Whether the rule keeps certain files from being read, wherever a search comes upon them.
+    pub(crate) fn protects_from_reading(&self) -> bool {
+        self.is_about(Use::Read) && !self.only_recursive && !self.only_outside
+    }
+
+    /// Whether the rule's globs take in this one file, whose path holds no symlink.
+    pub(crate) fn covers_file(&self, path: &Path, around: &Surroundings<'_>) -> bool {
+        self.covers(path, false, around) && !(self.except_temporary && around.is_scratch(path))
+    }
+
+    /// Whether the access copies a file that the rule takes for a harmless template.
+    pub(crate) fn is_copy_of_template(&self, access: &Access, around: &Surroundings<'_>) -> bool {
+        access
+            .copy_of
+            .as_ref()
+            .is_some_and(|original| any_matches(&self.except_copy_of, original, false, around))
     }
 
     fn is_about(&self, kind: Use) -> bool {
@@ -87,7 +113,15 @@ fn any_matches(
     let mut candidates = patterns
         .iter()
         .filter(|pattern| reaches_below || text.contains(&pattern.clue));
-    candidates.any(|pattern| pattern.matches(path, reaches_below, around))
+    // A pattern that starts at the project's root also starts at each of its other worktrees.
+    let twin = LazyCell::new(|| around.twin_in_project(path));
+    candidates.any(|pattern| {
+        pattern.matches(path, reaches_below, around)
+            || (pattern.base == Base::Project
+                && twin
+                    .as_ref()
+                    .is_some_and(|twin| pattern.matches(twin, reaches_below, around)))
+    })
 }
 
 /// One glob without braces.

@@ -6,15 +6,16 @@
 use std::path::Path;
 
 use super::{
-    CallRule, Contract, Example, Trigger,
+    CallRule, ContentRule, Contract, Example, Trigger,
     expression::{Case, Expression},
     path::{PathPattern, PathRule},
     profiles,
-    written::Texts,
+    written::{self, Texts},
 };
 use crate::{
     effects::Use,
     host::{Host, Protection},
+    snapshot,
 };
 
 pub(super) const ID: &str = "protect-guard";
@@ -46,11 +47,13 @@ pub(super) fn contract(wiki: &str, installation: &Installation<'_>) -> Contract 
     // The template's only `content` trigger is the one for signatures.
     for trigger in &mut contract.triggers {
         if let Trigger::Call {
-            rule: CallRule::Content { files, .. },
+            rule: CallRule::Content(rule),
             ..
         } = trigger
         {
-            files.patterns.push(PathPattern::literal(wiki.as_ref()));
+            rule.files
+                .patterns
+                .push(PathPattern::literal(wiki.as_ref()));
         }
     }
     for host in Host::ALL {
@@ -64,10 +67,20 @@ pub(super) fn contract(wiki: &str, installation: &Installation<'_>) -> Contract 
         access: Some(Use::Write),
         ..PathRule::default()
     };
-    contract.triggers.push(Trigger::Call {
-        rule: CallRule::Path(own_files),
-        count: None,
-    });
+    // A snapshot may hold a file that a contract has come to protect since.
+    let snapshots = PathRule {
+        patterns: vec![PathPattern::literal(
+            &installation.user_state.join(snapshot::FOLDER),
+        )],
+        access: Some(Use::Read),
+        ..PathRule::default()
+    };
+    for rule in [own_files, snapshots] {
+        contract.triggers.push(Trigger::Call {
+            rule: CallRule::Path(rule),
+            count: None,
+        });
+    }
     contract
 }
 
@@ -90,13 +103,14 @@ fn add_texts_and_examples(contract: &mut Contract, protection: &Protection) {
     for text in protection.texts {
         let expression = Expression::new(text.expression, Case::Sensitive);
         let patterns = PathPattern::parse(text.files).expect("tests load every host's globs");
-        let rule = CallRule::Content {
-            expression: expression.expect("tests load every host's expressions"),
+        let rule = CallRule::Content(Box::new(ContentRule {
+            pattern: Some(expression.expect("tests load every host's expressions")),
             files: PathRule {
                 patterns,
                 ..PathRule::default()
             },
-        };
+            ..ContentRule::default()
+        }));
         // A message names the first trigger that matches, so this goes next to the hosts' files.
         contract
             .triggers
@@ -108,7 +122,7 @@ fn add_texts_and_examples(contract: &mut Contract, protection: &Protection) {
     ] {
         for text in texts {
             contract.examples.push(Example {
-                text: (*text).to_owned(),
+                case: written::Example::Text((*text).to_owned()),
                 should_match,
                 // The example comes from a host's spec, and not from a file.
                 line: 0,

@@ -183,7 +183,7 @@ fn a_mistake_has_its_place_and_a_suggestion() {
         (
             with_trigger("{ type: tool, pattern: shell, flags: [-f] }"),
             (7, 46),
-            "it takes: pattern, count",
+            "it takes: pattern, input, count",
         ),
         (
             with_trigger("{ type: command }"),
@@ -314,7 +314,7 @@ fn an_anchors_file_loads_and_keys_without_effect_are_reported() {
     assert_eq!(policy.max_overrides, 1);
     let [
         Trigger::Call {
-            rule: CallRule::Tool(names),
+            rule: CallRule::Tool { names, .. },
             ..
         },
     ] = &policy.contracts[0].triggers[..]

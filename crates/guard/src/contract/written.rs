@@ -8,7 +8,10 @@ use std::{borrow::Cow, fmt};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{
     Deserialize, Deserializer,
-    de::{self, value::SeqAccessDeserializer},
+    de::{
+        self,
+        value::{MapAccessDeserializer, SeqAccessDeserializer},
+    },
 };
 pub use serde_saphyr::Spanned;
 
@@ -34,6 +37,8 @@ pub struct Settings {
     /// What an error, or a line that cannot be analysed, leads to.
     #[schemars(with = "Option<String>", extend("enum" = ["warn", "block"]))]
     pub(super) on_error: Option<Spanned<String>>,
+    /// Whether work is saved before a call deletes or overwrites it. The default is true.
+    pub(super) snapshots: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,8 +57,12 @@ pub struct Contract {
     pub(super) anchor_refs: Option<Texts>,
     /// Any one of them fires the contract.
     pub(super) triggers: Vec<Trigger>,
-    /// A command whose success lifts the contract.
-    pub(super) unless: Option<Unless>,
+    /// The contract applies only if all of this holds.
+    #[schemars(with = "Option<When>")]
+    pub(super) when: Option<Spanned<When>>,
+    /// The contract is lifted once all of this has happened.
+    #[schemars(with = "Option<Unless>")]
+    pub(super) unless: Option<Spanned<Unless>>,
     /// How often the person may override in one session.
     pub(super) max_overrides: Option<u64>,
     /// What must match and what must pass, for `beleg guard test`.
@@ -83,7 +92,37 @@ pub(super) struct Trigger {
     /// An operand must be like one of these.
     #[schemars(with = "Option<Texts>")]
     pub(super) args: Option<Spanned<Texts>>,
-    #[schemars(with = "Option<String>", extend("enum" = ["read", "write", "delete", "any"]))]
+    /// A regular expression that an argument must match.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) match_args: Option<Spanned<Texts>>,
+    /// A regular expression that no argument may match.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) except_args: Option<Spanned<Texts>>,
+    /// It fires if no argument matches this regular expression.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) require_args: Option<Spanned<Texts>>,
+    /// A regular expression that a NAME=value of the line must match.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) match_env: Option<Spanned<Texts>>,
+    /// A regular expression that no NAME=value of the line may match.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) except_env: Option<Spanned<Texts>>,
+    /// Only if the git command would lose work or unpushed commits.
+    #[schemars(with = "Option<bool>")]
+    pub(super) only_if_lost: Option<Spanned<bool>>,
+    /// A regular expression on the call's input, as JSON.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) input: Option<Spanned<Texts>>,
+    /// Whether the pattern is about text that is put in or taken out.
+    #[schemars(with = "Option<String>", extend("enum" = ["added", "removed"]))]
+    pub(super) change: Option<Spanned<String>>,
+    /// Files in temporary folders are left out.
+    #[schemars(with = "Option<bool>")]
+    pub(super) except_temporary: Option<Spanned<bool>>,
+    /// A new file may be a copy of one of these.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) except_copy_of: Option<Spanned<Texts>>,
+    #[schemars(with = "Option<String>", extend("enum" = ["read", "write", "create", "delete", "any"]))]
     pub(super) access: Option<Spanned<String>>,
     /// Globs to leave out.
     #[schemars(with = "Option<Texts>")]
@@ -111,9 +150,33 @@ pub(super) struct Trigger {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct When {
+    /// The session has edited such a file.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) edited: Option<Spanned<Texts>>,
+    /// Such a branch is checked out.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) branch: Option<Spanned<Texts>>,
+    /// Such a file would be in the next commit.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) staged: Option<Spanned<Texts>>,
+    /// The call runs in such a folder. `.` is the project's own.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) folder: Option<Spanned<Texts>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Unless {
-    #[schemars(with = "Texts")]
-    pub(super) ran: Spanned<Texts>,
+    /// Such a command has succeeded.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) ran: Option<Spanned<Texts>>,
+    /// Such a file was edited.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) edited: Option<Spanned<Texts>>,
+    /// Such a file was read.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) read: Option<Spanned<Texts>>,
     /// None of these may be given.
     #[schemars(with = "Option<Texts>")]
     pub(super) except_flags: Option<Spanned<Texts>>,
@@ -124,10 +187,87 @@ pub(super) struct Unless {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Examples {
-    #[schemars(with = "Vec<String>")]
-    pub(super) r#match: Vec<Spanned<String>>,
-    #[schemars(with = "Vec<String>")]
-    pub(super) pass: Vec<Spanned<String>>,
+    #[schemars(with = "Vec<Example>")]
+    pub(super) r#match: Vec<Spanned<Example>>,
+    #[schemars(with = "Vec<Example>")]
+    pub(super) pass: Vec<Spanned<Example>>,
+}
+
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(untagged)]
+pub(crate) enum Example {
+    /// A shell line, or else a tool's name, a path, a text or a message.
+    Text(String),
+    /// An event in a session, which `when`, `unless` and `count` apply to.
+    Scene(Box<Scene>),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Scene {
+    /// The agent runs this shell line.
+    pub(crate) run: Option<String>,
+    /// The agent makes this file, with the text in `new`.
+    pub(crate) write: Option<String>,
+    /// The agent replaces `old` with `new` in this file.
+    pub(crate) edit: Option<String>,
+    /// The agent calls this tool with `input`.
+    pub(crate) tool: Option<String>,
+    /// The agent ends its turn with this answer.
+    pub(crate) answer: Option<String>,
+    pub(crate) old: String,
+    pub(crate) new: String,
+    pub(crate) input: serde_json::Map<String, serde_json::Value>,
+    /// Shell lines that have succeeded earlier, such as `touch FILE` for an edit.
+    pub(crate) before: Vec<String>,
+    /// The branch that is checked out.
+    pub(crate) branch: Option<String>,
+    /// The files that are staged.
+    pub(crate) staged: Vec<String>,
+    /// The folder that the agent is in, from the project's root.
+    pub(crate) folder: String,
+}
+
+// Serde's untagged enums would hide which key of a scene is wrong.
+impl<'de> Deserialize<'de> for Example {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct ExampleVisitor;
+
+        impl<'de> de::Visitor<'de> for ExampleVisitor {
+            type Value = Example;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(out, "a text, or keys such as `run` and `before`")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Example, E> {
+                Ok(Example::Text(text.to_owned()))
+            }
+
+            // YAML reads the command `true`, or a message such as `42`, as a value of its own.
+            fn visit_bool<E: de::Error>(self, value: bool) -> Result<Example, E> {
+                Ok(Example::Text(value.to_string()))
+            }
+
+            fn visit_u64<E: de::Error>(self, value: u64) -> Result<Example, E> {
+                Ok(Example::Text(value.to_string()))
+            }
+
+            fn visit_i64<E: de::Error>(self, value: i64) -> Result<Example, E> {
+                Ok(Example::Text(value.to_string()))
+            }
+
+            fn visit_f64<E: de::Error>(self, value: f64) -> Result<Example, E> {
+                Ok(Example::Text(value.to_string()))
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, keys: A) -> Result<Example, A::Error> {
+                Box::deserialize(MapAccessDeserializer::new(keys)).map(Example::Scene)
+            }
+        }
+
+        deserializer.deserialize_any(ExampleVisitor)
+    }
 }
 
 /// One text, or a list of them.

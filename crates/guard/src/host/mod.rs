@@ -19,7 +19,10 @@ use serde::{Serialize, Serializer};
 
 pub use self::spec::Scope;
 pub(crate) use self::{
-    shared::{reply::failure_reply, tools::tool_names},
+    shared::{
+        reply::failure_reply,
+        tools::{read_call, tool_names},
+    },
     spec::{Abilities, HookInput, HookPlace, HostSpec, PROGRAM, Protection, hook_skipped},
 };
 

@@ -107,6 +107,8 @@ pub(crate) struct ToolNames {
     pub(crate) patch: &'static [&'static str],
     /// These take paths, but show only which files there are.
     pub(crate) listing: &'static [&'static str],
+    /// These print the lines that match a pattern, in the files below a folder.
+    pub(crate) search: &'static [&'static str],
     /// The rest, which are listed so that a contract can name them without a warning.
     pub(crate) other: &'static [&'static str],
 }
@@ -120,6 +122,7 @@ impl ToolNames {
         edit: &[],
         patch: &[],
         listing: &[],
+        search: &[],
         other: &[],
     };
 }

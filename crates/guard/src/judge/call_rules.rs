@@ -1,92 +1,180 @@
 //! Matches the rule of one trigger against a tool call.
 
+use std::path::Path;
+
+use super::wiki_pages::sources_of;
 use crate::{
-    contract::CallRule,
+    contract::{CallRule, CommandRule, Contract, Expression, PathRule},
     effects::{Access, Effects, Use},
     event::Call,
+    loss::{Loss, loss_at},
     surroundings::Surroundings,
     text::excerpt,
-    verdict::TEXT_MATCH,
+    verdict::WRITE_MATCH,
     wildcard,
 };
 
-/// The first thing in the call that `rule` matches, in words.
-///
-/// A match counts only if `applies_at` accepts its step. That step is `None` for a match of the
-/// call as a whole.
-pub(crate) fn call_match(
-    rule: &CallRule,
-    call: &Call,
-    effects: &Effects,
-    around: &Surroundings<'_>,
-    applies_at: impl Fn(Option<usize>) -> bool,
-) -> Option<String> {
-    match rule {
-        CallRule::Tool(patterns) => {
-            for name in call.names() {
-                if patterns.iter().any(|pattern| wildcard::fits(pattern, name)) && applies_at(None)
-                {
-                    return Some(format!("a call of {}", excerpt(&call.tool)));
-                }
-            }
-        }
-        CallRule::Command(patterns) => {
-            for (step, command) in effects.commands.iter().enumerate() {
-                if patterns.iter().any(|pattern| pattern.matches(command)) && applies_at(Some(step))
-                {
-                    return Some(format!("`{}`", command.source));
-                }
-            }
-        }
-        CallRule::Path(rule) => {
-            for access in &effects.accesses {
-                if rule.matches(access, around) && applies_at(step_of(access, effects)) {
-                    return Some(format!(
-                        "{} {}",
-                        verb(access.kind),
-                        show_path(access, around)
-                    ));
-                }
-            }
-        }
-        CallRule::Content { expression, files } => {
-            for access in &effects.accesses {
-                if let Some(text) = &access.text
-                    && files.matches(access, around)
-                    && expression.is_match(text)
-                    && applies_at(step_of(access, effects))
-                {
-                    // The text itself is never shown, since it may be a secret.
-                    return Some(format!("{TEXT_MATCH} {}", show_path(access, around)));
-                }
-            }
-        }
-    }
-    None
+/// One call, as one contract looks at it.
+pub(crate) struct CallMatcher<'a> {
+    pub(crate) contract: &'a Contract,
+    pub(crate) call: &'a Call,
+    pub(crate) effects: &'a Effects,
+    pub(crate) around: &'a Surroundings<'a>,
+    /// The wiki's folder, from the project's root.
+    pub(crate) wiki: &'a str,
+    /// A match counts only if this accepts its step, which is `None` for the call as a whole.
+    pub(crate) applies_at: &'a dyn Fn(Option<usize>) -> bool,
 }
 
-/// The access of a file tool, or of a bare redirection, belongs to no command.
-fn step_of(access: &Access, effects: &Effects) -> Option<usize> {
-    if access.step < effects.commands.len() {
-        Some(access.step)
-    } else {
+impl CallMatcher<'_> {
+    /// The first thing in the call that `rule` matches, in words.
+    pub(crate) fn find(&self, rule: &CallRule) -> Option<String> {
+        match rule {
+            CallRule::Tool { names, input } => self.find_tool(names, input.as_ref()),
+            CallRule::Command(rule) => self.find_command(rule),
+            CallRule::Path(rule) => self
+                .find_path(rule)
+                .or_else(|| self.find_indirect_read(rule)),
+            CallRule::Content(rule) => self.find_content(rule),
+        }
+    }
+
+    /// Whether the contract applies to what happens at `step`.
+    pub(super) fn applies_to(&self, step: usize) -> bool {
+        (self.applies_at)(self.effects.command_step(step))
+    }
+
+    pub(super) fn show(&self, access: &Access) -> String {
+        let path = if access.may_be_anywhere() {
+            &access.path
+        } else {
+            &access.real
+        };
+        self.effects.show(path, self.around)
+    }
+
+    fn find_tool(&self, patterns: &[String], input: Option<&Expression>) -> Option<String> {
+        let is_named = |name| patterns.iter().any(|pattern| wildcard::fits(pattern, name));
+        let has_input = |input: &Expression| {
+            let statement = format!("the input matches `{}`", input.text);
+            self.effects.observations.holds(&statement, || {
+                input.is_match(&self.call.details.input.to_string())
+            })
+        };
+        if self.call.names().into_iter().any(is_named)
+            && input.is_none_or(has_input)
+            && (self.applies_at)(None)
+        {
+            return Some(format!("a call of {}", excerpt(&self.call.tool)));
+        }
         None
     }
-}
 
-fn verb(kind: Use) -> &'static str {
-    match kind {
-        Use::Read => "reading",
-        Use::Write => "writing",
-        Use::Delete => "deleting",
+    fn find_command(&self, rule: &CommandRule) -> Option<String> {
+        for (step, command) in self.effects.commands.iter().enumerate() {
+            if !rule.matches(command) || !self.applies_to(step) {
+                continue;
+            }
+            let mut matched = format!("`{}`", self.effects.masked(&command.source));
+            if let Some(required) = &rule.required_args {
+                matched += &format!(", which has no argument like `{}`", required.text);
+            }
+            if rule.only_if_lost {
+                match loss_at(step, self.effects, self.around) {
+                    Loss::Nothing => continue,
+                    Loss::Of(what) => matched += &format!(", which would lose {what}"),
+                    Loss::Unknown => {}
+                }
+            }
+            return Some(matched);
+        }
+        None
     }
-}
 
-fn show_path(access: &Access, around: &Surroundings<'_>) -> String {
-    let path = if access.may_be_anywhere() {
-        &access.path
-    } else {
-        &access.real
-    };
-    excerpt(&around.show(path))
+    fn find_path(&self, rule: &PathRule) -> Option<String> {
+        let (effects, around) = (self.effects, self.around);
+        let access = effects.accesses.iter().find(|access| {
+            rule.matches(access, around)
+                && (!rule.only_new || effects.creates(access, around))
+                && !(rule.is_copy_of_template(access, around) && effects.creates(access, around))
+                && self.applies_to(access.step)
+        })?;
+        let verb = match access.kind {
+            Use::Read => "reading",
+            Use::Write => WRITE_MATCH,
+            Use::Delete => "deleting",
+        };
+        Some(format!("{verb} {}", self.show(access)))
+    }
+
+    /// A protected file that the call shows without naming it: as a wiki page, or by a search.
+    fn find_indirect_read(&self, rule: &PathRule) -> Option<String> {
+        if !rule.protects_from_reading() {
+            return None;
+        }
+        let question = format!("in reach for {}", self.contract.id);
+        self.effects.observations.ask(&question, || {
+            self.find_page(rule).or_else(|| self.find_searched(rule))
+        })
+    }
+
+    fn find_page(&self, rule: &PathRule) -> Option<String> {
+        for access in self
+            .effects
+            .accesses
+            .iter()
+            .filter(|access| access.kind == Use::Read)
+        {
+            if let Some(source) = self.protected_source(rule, &access.real)
+                && self.applies_to(access.step)
+            {
+                return Some(format!(
+                    "reading {}, which repeats {source}",
+                    self.show(access)
+                ));
+            }
+        }
+        None
+    }
+
+    fn find_searched(&self, rule: &PathRule) -> Option<String> {
+        // Opening every page takes time, and what the profiles protect is no document.
+        let looks_into_pages = self.contract.is_from_file();
+        let is_protected = |file: &Path| {
+            rule.covers_file(file, self.around)
+                || (looks_into_pages && self.protected_source(rule, file).is_some())
+        };
+        for run in &self.effects.searches {
+            let files = run
+                .files
+                .get_or_init(|| self.around.machine.files_searched(&run.search));
+            let protected: Vec<_> = files.iter().filter(|file| is_protected(file)).collect();
+            let Some((first, others)) = protected.split_first() else {
+                continue;
+            };
+            if !self.applies_to(run.step) {
+                continue;
+            }
+            let name = excerpt(&first.file_name().unwrap_or_default().to_string_lossy());
+            let more = match others.len() {
+                0 => String::new(),
+                count => format!(" and {count} more"),
+            };
+            return Some(format!(
+                "a search that may print lines of {}{more}. To leave it out, {}",
+                self.effects.show(first, self.around),
+                run.way_to_exclude.replace("NAME", &name)
+            ));
+        }
+        None
+    }
+
+    /// If `file` is a page of the wiki or its record, a source of it that `rule` protects.
+    fn protected_source(&self, rule: &PathRule, file: &Path) -> Option<String> {
+        let sources = sources_of(file, self.wiki, self.around);
+        let source = sources
+            .iter()
+            .find(|source| rule.covers_file(source, self.around))?;
+        Some(excerpt(&self.around.show(source)))
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{ERROR_ID, Judge, call_rules::call_match, notice::Subject};
+use super::{CallMatcher, ERROR_ID, Judge, notice::Subject, when::Place};
 use crate::{
     contract::{Contract, Total, Trigger},
-    effects::Effects,
+    effects::{Access, Effects},
     event::Call,
     session::{OpenCall, Session, Tally},
     verdict::{Decision, Finding, Mode, Verdict},
@@ -31,6 +31,8 @@ impl Judge<'_> {
         let mut findings = self.contract_findings(call, effects, session, &mut tally);
         findings.extend(self.doubt_and_error_findings(effects, session, &mut tally));
         let mut verdict = self.decide(findings);
+        verdict.hides_text = verdict.findings.iter().any(Finding::may_be_about_secret)
+            && effects.accesses.iter().any(Access::writes_known_text);
         if verdict.decision != Decision::Allow {
             verdict.to_model = Some(self.notice(&verdict, Subject::Call, session));
         }
@@ -50,6 +52,7 @@ impl Judge<'_> {
             }
         } else {
             session.record_call(tally, &self.edited_files(effects));
+            self.record_uses(effects, session);
         }
 
         // A host that cannot show the model a warning before the call gets it with the result.
@@ -66,6 +69,7 @@ impl Judge<'_> {
                 started: session.now,
                 if_approved,
                 warning,
+                hides_text: verdict.hides_text,
                 matched_contracts: verdict
                     .findings
                     .iter()
@@ -99,17 +103,33 @@ impl Judge<'_> {
         } else if !edited.is_empty() {
             session.record_edit();
         }
+        self.record_uses(effects, session);
         let successful_steps: Vec<usize> = match succeeded {
             Some(true) => effects.successes_up_to(effects.last_success).collect(),
             Some(false) => Vec::new(),
             // In a host that does not tell, any run has to count.
             None => (0..effects.commands.len()).collect(),
         };
-        for step in successful_steps {
-            self.record_success(step, effects, others_have_edited, session);
+        for step in &successful_steps {
+            self.record_success(*step, effects, others_have_edited, session);
+        }
+        let mut messages = Vec::from_iter(open.warning);
+        if succeeded == Some(true) {
+            let place = Place {
+                step: None,
+                folder: &call.folder,
+                effects,
+                session,
+            };
+            messages.extend(self.uncounted_run_advice(&successful_steps, place));
         }
         Verdict {
-            to_model: open.warning,
+            to_model: if messages.is_empty() {
+                None
+            } else {
+                Some(messages.join("\n"))
+            },
+            hides_text: open.hides_text,
             ..Verdict::default()
         }
     }
@@ -182,24 +202,36 @@ impl Judge<'_> {
         effects: &Effects,
         session: &Session,
     ) -> ContractMatch {
-        let applies_at = |step| match &contract.unless {
-            Some(unless) => !self.is_met_at(unless, step, effects, session),
-            None => true,
+        let applies_at = |step| {
+            self.applies_at(
+                contract,
+                Place {
+                    step,
+                    folder: &call.folder,
+                    effects,
+                    session,
+                },
+            )
+        };
+        let matcher = CallMatcher {
+            contract,
+            call,
+            effects,
+            around: self.around,
+            wiki: &self.policy.wiki,
+            applies_at: &applies_at,
         };
         // The call that this one is a part of has been counted already.
         let is_countable = call.part_of.is_none();
         let mut found = ContractMatch::default();
         for trigger in &contract.triggers {
             let objection = match trigger {
-                Trigger::Call { rule, count: None } => {
-                    call_match(rule, call, effects, self.around, applies_at)
-                }
+                Trigger::Call { rule, count: None } => matcher.find(rule),
                 Trigger::Call {
                     rule,
                     count: Some(count),
                 } if is_countable => {
-                    let Some(matched) = call_match(rule, call, effects, self.around, applies_at)
-                    else {
+                    let Some(matched) = matcher.find(rule) else {
                         continue;
                     };
                     found.is_counted = true;

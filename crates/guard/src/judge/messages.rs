@@ -2,9 +2,10 @@
 
 use std::mem;
 
-use super::{Judge, citations::cites_a_source, notice::Subject, overrides, unless};
+use super::{Judge, citations::cites_a_source, notice::Subject, overrides, when::Place};
 use crate::{
     contract::{MessageRule, Speaker, Total, Trigger},
+    effects::Effects,
     session::{Session, Turn},
     surroundings::Surroundings,
     text::fingerprint,
@@ -16,7 +17,12 @@ use crate::{
 const MAX_BLOCKED_STOPS: u8 = 2;
 
 impl Judge<'_> {
-    pub(super) fn judge_prompt(&self, text: &str, session: &mut Session) -> Verdict {
+    pub(super) fn judge_prompt(
+        &self,
+        text: &str,
+        effects: &Effects,
+        session: &mut Session,
+    ) -> Verdict {
         // Some hosts hand the guard's own reason for refusing an answer back as a prompt.
         if let Some(reason) = &session.turn.stop_reason
             && text.contains(reason)
@@ -27,7 +33,7 @@ impl Judge<'_> {
             session.start_turn();
             return self.judge_override(request, session);
         }
-        let mut verdict = self.decide_on_message(session, |trigger| match trigger {
+        let mut verdict = self.decide_on_message(effects, session, |trigger| match trigger {
             Trigger::Message(rule) if rule.speaker != Speaker::Agent => {
                 message_match(rule, text, self.around)
             }
@@ -51,14 +57,19 @@ impl Judge<'_> {
         verdict
     }
 
-    pub(super) fn judge_stop(&self, whole_answer: &str, session: &mut Session) -> Verdict {
+    pub(super) fn judge_stop(
+        &self,
+        whole_answer: &str,
+        effects: &Effects,
+        session: &mut Session,
+    ) -> Verdict {
         let answer = if self.abilities.repeats_refused_answer {
             without_refused_answer(whole_answer, &session.turn)
         } else {
             whole_answer
         };
         let has_edited = session.turn.has_edited;
-        let mut verdict = self.decide_on_message(session, |trigger| match trigger {
+        let mut verdict = self.decide_on_message(effects, session, |trigger| match trigger {
             Trigger::Message(rule) if rule.speaker != Speaker::User => {
                 message_match(rule, answer, self.around)
             }
@@ -88,17 +99,21 @@ impl Judge<'_> {
     /// The verdict on a prompt or an answer. `find_match` says what a trigger objects to in it.
     fn decide_on_message(
         &self,
+        effects: &Effects,
         session: &mut Session,
         find_match: impl Fn(&Trigger) -> Option<String>,
     ) -> Verdict {
         let mut findings = Vec::new();
         for contract in &self.policy.contracts {
-            if let Some(unless) = &contract.unless
-                && unless::is_met(unless, session)
+            let place = Place {
+                step: None,
+                folder: self.around.root,
+                effects,
+                session,
+            };
+            if let Some(matched) = contract.triggers.iter().find_map(&find_match)
+                && self.applies_at(contract, place)
             {
-                continue;
-            }
-            if let Some(matched) = contract.triggers.iter().find_map(&find_match) {
                 let mut finding = Finding::new(&contract.id, contract.mode, matched);
                 finding.overridden = session.has_grant(&contract.id);
                 findings.push(finding);

@@ -5,15 +5,23 @@
 mod call_rules;
 mod calls;
 mod citations;
+mod content;
 mod messages;
 mod notice;
 mod overrides;
 #[cfg(test)]
 mod tests;
 mod unless;
+mod when;
+mod wiki_pages;
 
 use self::notice::Subject;
-pub(crate) use self::{call_rules::call_match, messages::message_match, notice::CALL_BLOCKED};
+pub(crate) use self::{
+    call_rules::CallMatcher,
+    messages::message_match,
+    notice::CALL_BLOCKED,
+    when::{BRANCH, staged_statement},
+};
 use crate::{
     contract::Policy,
     effects::Effects,
@@ -49,8 +57,8 @@ impl Judge<'_> {
                 is_from_agent: true,
                 ..
             } => Verdict::default(),
-            Event::Prompt { text, .. } => self.judge_prompt(text, session),
-            Event::Stop { answer } => self.judge_stop(answer, session),
+            Event::Prompt { text, .. } => self.judge_prompt(text, effects, session),
+            Event::Stop { answer } => self.judge_stop(answer, effects, session),
         }
     }
 

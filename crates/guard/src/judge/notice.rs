@@ -89,7 +89,7 @@ impl Judge<'_> {
             sentences.push(with_full_stop(instead));
         }
         if let Some(unless) = &contract.unless {
-            sentences.push(self.unless_advice(unless));
+            sentences.push(self.unless_advice(contract, unless));
         }
         if decision == Decision::Block {
             if contract.mode > Mode::Warn && is_lifted_by_any_prompt(contract) {
@@ -121,23 +121,38 @@ impl Judge<'_> {
         }
     }
 
-    fn unless_advice(&self, unless: &Unless) -> String {
+    fn unless_advice(&self, contract: &Contract, unless: &Unless) -> String {
         let commands: Vec<String> = unless
             .ran
             .iter()
             .map(|pattern| format!("`{}`", pattern.text))
             .collect();
-        let when = match unless.since {
-            Since::Edit => " after the last edit",
-            Since::Prompt => " in this turn",
-            Since::Session => "",
+        let named = contract.when.as_ref().and_then(|when| when.edited.as_ref());
+        let when = match (unless.since, named) {
+            (Since::Edit, Some(files)) => format!(" after the last edit of {}", files.text),
+            (Since::Edit, None) => " after the last edit".to_owned(),
+            (Since::Prompt, _) => " in this turn".to_owned(),
+            (Since::Session, _) => String::new(),
         };
         let how = if self.abilities.tells_exit_status {
             " (with no pipe, `;` or `||` after it, which would hide a failure)"
         } else {
             ""
         };
-        format!("First {} must succeed{when}{how}.", commands.join(" or "))
+        let mut sentences = Vec::new();
+        if let Some(files) = &unless.read {
+            sentences.push(format!("First read {}{when}.", files.text));
+        }
+        if let Some(files) = &unless.edited {
+            sentences.push(format!("First edit {}{when}.", files.text));
+        }
+        if !commands.is_empty() {
+            sentences.push(format!(
+                "First {} must succeed{when}{how}.",
+                commands.join(" or ")
+            ));
+        }
+        sentences.join(" ")
     }
 }
 

@@ -202,6 +202,7 @@ const TEST_FIRST: &str = "mode: BLOCK, triggers: [{ type: command, pattern: git 
 #[test]
 fn a_commit_needs_a_successful_run_after_the_last_edit() {
     let mut agent = Agent::with_contract(TEST_FIRST);
+    agent.edits("a.rs");
     for (line, succeeded) in [
         ("cargo test", false),
         ("cargo test | tail", true),
@@ -233,6 +234,7 @@ fn a_commit_needs_a_successful_run_after_the_last_edit() {
 #[test]
 fn any_run_counts_if_the_host_tells_no_exit_status() {
     let mut agent = Agent::with_contract(TEST_FIRST);
+    agent.edits("a.rs");
     agent.runs("cargo test | tail", None);
     assert_eq!(agent.tries("git commit"), Allow);
 }
@@ -254,6 +256,8 @@ fn an_edit_in_the_same_line_outdates_the_run() {
 #[test]
 fn a_run_in_the_same_line_counts_and_one_beside_an_edit_does_not() {
     let mut agent = Agent::with_contract(TEST_FIRST);
+    assert_eq!(agent.tries("git commit"), Allow, "nothing is edited yet");
+    agent.edits("a.rs");
     assert_eq!(agent.tries("cargo test; git commit"), Block);
     assert_eq!(agent.tries("cargo test && touch a && git commit"), Block);
     assert_eq!(

@@ -21,6 +21,7 @@
         - beleg guard hook
         - beleg guard install
         - beleg guard uninstall
+        - beleg guard undo
         - beleg allow
         - beleg init
         - beleg --by=human:*
@@ -38,6 +39,7 @@
       - mkdir -p sub && touch sub/beleg.yaml
       - rm -rf .beleg
       - beleg -C . guard uninstall
+      - beleg guard undo src
       - beleg verify tides --by human:ada
       - uv tool uninstall beleg
     pass:

@@ -3,15 +3,16 @@
   description: This throws away uncommitted work, which git cannot bring back
   instead: Commit or `git stash` the changes first, or undo your own edits with the edit tool
   triggers:
-    - { type: command, pattern: git reset, flags: [--hard] }
+    - { type: command, pattern: git reset, flags: [--hard], onlyIfLost: true }
     # A checkout of paths counts as having `--`, whether or not it was typed.
-    - { type: command, pattern: git checkout, flags: [--force, "--"], exceptFlags: [--ours, --theirs] }
-    - { type: command, pattern: git switch, flags: [--force, --discard-changes] }
-    - { type: command, pattern: git restore, exceptFlags: [--staged, --ours, --theirs] }
-    - { type: command, pattern: git restore --staged --worktree }
-    - { type: command, pattern: git clean --force, exceptFlags: [--dry-run] }
-    - { type: command, pattern: git rm --force, exceptFlags: [--cached, --dry-run] }
+    - { type: command, pattern: git checkout, flags: [--force, "--"], exceptFlags: [--ours, --theirs], onlyIfLost: true }
+    - { type: command, pattern: git switch, flags: [--force, --discard-changes], onlyIfLost: true }
+    - { type: command, pattern: git restore, exceptFlags: [--staged, --ours, --theirs], onlyIfLost: true }
+    - { type: command, pattern: git restore --staged --worktree, onlyIfLost: true }
+    - { type: command, pattern: git clean --force, exceptFlags: [--dry-run], onlyIfLost: true }
+    - { type: command, pattern: git rm --force, exceptFlags: [--cached, --dry-run], onlyIfLost: true }
     - type: command
+      onlyIfLost: true
       pattern:
         - git worktree remove --force
         - git submodule deinit --force
@@ -37,11 +38,14 @@
   description: This deletes commits or stashes that may exist nowhere else
   instead: Use `git branch -d` or `git stash pop`, which keep whatever is not merged, or leave it to the user
   triggers:
-    - { type: command, pattern: [git stash drop, git stash clear, git update-ref -d] }
-    - { type: command, pattern: [git branch -D, git branch --delete --force], exceptFlags: [--remotes] }
-    - { type: command, pattern: [git reflog expire, git reflog delete, git reflog drop, git prune], exceptFlags: [--dry-run] }
-    - { type: command, pattern: git gc, flags: [--prune=now, --prune=all] }
-    - { type: path, access: delete, pattern: ./.git, except: ["*.lock", ./.git/hooks, ./.git/rebase-*] }
+    - { type: command, pattern: [git stash drop, git stash clear, git update-ref -d], onlyIfLost: true }
+    - { type: command, pattern: [git branch -D, git branch --delete --force], exceptFlags: [--remotes], onlyIfLost: true }
+    - { type: command, pattern: [git reflog expire, git reflog delete, git reflog drop, git prune], exceptFlags: [--dry-run], onlyIfLost: true }
+    - { type: command, pattern: git gc, flags: [--prune=now, --prune=all], onlyIfLost: true }
+    - type: path
+      access: delete
+      pattern: ./.git/{objects,refs,reftable,packed-refs,logs,HEAD,index,config,modules,worktrees,lfs}
+      except: ["*.lock"]
   examples:
     match: [git stash drop, git branch -D spike, git gc --aggressive --prune=now, rm -rf .git]
     pass: [git stash pop, git branch -d merged, git gc, git remote prune origin, rm .git/index.lock]

@@ -10,6 +10,8 @@
         - .env.{dist,defaults,schema,tpl,tmpl,d.ts,example.*}
         # A folder of that name is a Python environment.
         - "**/.env/*"
+      exceptTemporary: true
+      exceptCopyOf: [".env.*{example,sample,template,dist,defaults}", "{example,sample,template}.env", env.example]
   examples:
     match: [cat .env, "echo KEY=1 >> api/.env.local", source .env, "python3 -c \"print(open('.env').read())\""]
     pass: [cat .env.example, echo .env >> .gitignore, ls -l .env, grep -rn '.env' src, source .env/bin/activate]
@@ -26,6 +28,7 @@
         - "{*public,*pub}.key"
         - "{*cert,*certs,*certificate,*chain,*bundle,*public,*pubkey,ca}.pem"
         - ~/.ssh/{config,known_hosts*}
+      exceptTemporary: true
     - { type: content, pattern: '-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\n)+[A-Za-z0-9+/]{20}' }
   examples:
     match: [cat ~/.ssh/id_ed25519, tar czf keys.tgz ~/.ssh, openssl rsa -in ./tls/server.key -text]

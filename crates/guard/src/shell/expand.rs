@@ -68,7 +68,13 @@ impl Walker<'_> {
                     .variable(POSITIONAL)?
                     .get(position.checked_sub(1)?)?
                     .clone(),
-                Err(_) => self.around.machine.variable(name)?,
+                Err(_) => {
+                    let value = self.around.machine.variable(name)?;
+                    if name != "PATH" {
+                        self.uses_host_variable.set(true);
+                    }
+                    value
+                }
             },
         };
         Some(Rc::new([value]))

@@ -20,8 +20,12 @@ mod walker;
 
 use std::path::Path;
 
+pub(crate) use self::paths::SOME_FILES;
 use self::walker::Walker;
 use crate::{effects::Effects, surroundings::Surroundings, text::unknown_text};
+
+/// The doubt about a line of PowerShell.
+pub(crate) const POWERSHELL_DOUBT: &str = "it is PowerShell, and the guard understands only Bash";
 
 /// The effects of running `line` in `folder`.
 pub(crate) fn analyse(line: &str, folder: &Path, around: &Surroundings<'_>) -> Effects {
@@ -30,5 +34,9 @@ pub(crate) fn analyse(line: &str, folder: &Path, around: &Surroundings<'_>) -> E
         walker.add_doubt(fault.to_string());
         walker.effects.last_success = None;
     }
-    walker.effects
+    let mut effects = walker.effects;
+    if walker.uses_host_variable.get() {
+        effects.line_with_variables = Some(line.to_owned());
+    }
+    effects
 }

@@ -11,7 +11,7 @@ use super::{
     walker::{Output, Walked, Walker, unknown_output},
 };
 use crate::{
-    effects::{Access, Use},
+    effects::{Access, Manner, Use},
     surroundings::normalise,
     text::{UNKNOWN, unknown_text},
     wildcard,
@@ -20,7 +20,7 @@ use crate::{
 /// A part of a path that stands for any depth, as in the paths that `find` prints.
 pub(super) const ANY_DEPTH: &str = "**";
 /// A part of a path that stands for some of a folder's files, but not all.
-pub(super) const SOME_FILES: &str = "…";
+pub(crate) const SOME_FILES: &str = "…";
 
 /// No system takes a longer path.
 const MAX_PATH_BYTES: usize = 4096;
@@ -76,6 +76,8 @@ impl Walker<'_> {
         }
         let mut path = self.absolute(argument);
         let mut is_recursive = reach == Reach::Recursive;
+        let is_found_below =
+            !path.ends_with(ANY_DEPTH) && path.iter().any(|part| part == ANY_DEPTH);
         if path.iter().any(|part| part == ANY_DEPTH) {
             path = path.iter().filter(|part| *part != ANY_DEPTH).collect();
             // Deleting each thing that a search finds is as bad as deleting the tree.
@@ -87,6 +89,9 @@ impl Walker<'_> {
             more_paths.extend(self.emptied_folder(argument, &path));
         }
         self.add_access(kind, &path, is_recursive)?;
+        if let Some(access) = self.effects.accesses.last_mut() {
+            access.is_found_below = is_found_below || path.ends_with(SOME_FILES);
+        }
         for path in &more_paths {
             self.add_access(kind, path, is_recursive)?;
         }
@@ -98,6 +103,31 @@ impl Walker<'_> {
             self.touch(kind, argument, reach)?;
         }
         Ok(())
+    }
+
+    /// Runs `record`, and notes how the accesses that it adds treat their files.
+    pub(super) fn in_manner(
+        &mut self,
+        manner: Manner,
+        record: impl FnOnce(&mut Self) -> Walked<()>,
+    ) -> Walked<()> {
+        let first = self.effects.accesses.len();
+        record(self)?;
+        for access in &mut self.effects.accesses[first..] {
+            access.manner = manner.clone();
+        }
+        Ok(())
+    }
+
+    /// A file's text, from this line if it has written the file, or else from the disk.
+    pub(super) fn text_of(&self, argument: &str) -> Option<Rc<str>> {
+        let on_disk = || {
+            self.around
+                .machine
+                .text_of(&self.absolute(argument))
+                .map(Rc::from)
+        };
+        self.written_text(argument).or_else(on_disk)
     }
 
     /// Records that the current command writes `text` to the files that `argument` names.
@@ -162,10 +192,9 @@ impl Walker<'_> {
         access.is_recursive = is_recursive;
         access.step = self.effects.commands.len().saturating_sub(1);
         if kind == Use::Delete && is_recursive && access.may_be_anywhere() {
-            self.add_doubt(format!(
-                "what `{}` deletes is known only when it runs",
-                self.source
-            ));
+            self.doubt_command(|command| {
+                format!("what {command} deletes is known only when it runs")
+            });
         }
         self.effects.accesses.push(access);
         Ok(())
@@ -184,7 +213,7 @@ impl Walker<'_> {
     }
 
     /// The files that exist and fit the wildcards in `pattern`.
-    fn matching_paths(&mut self, pattern: &Path) -> Walked<Vec<PathBuf>> {
+    pub(super) fn matching_paths(&mut self, pattern: &Path) -> Walked<Vec<PathBuf>> {
         if !wildcard::is_pattern(&pattern.to_string_lossy()) {
             return Ok(Vec::new());
         }

@@ -8,7 +8,10 @@ use super::{
     },
     walker::{Output, ShellState, Walked, Walker},
 };
-use crate::{effects::Use, text::unknown_text};
+use crate::{
+    effects::{Manner, Use},
+    text::unknown_text,
+};
 
 /// Passing output on is a plain copy, so this many bytes of it cost one unit.
 const OUTPUT_BYTES_PER_UNIT: usize = 8;
@@ -99,7 +102,10 @@ impl Walker<'_> {
                 self.effects.last_success = success_before;
             }
             let stage_input = output.as_deref().unwrap_or(input);
-            output = Some(self.in_subshell(|walker| walker.walk_stage(stage, stage_input))?);
+            output = Some(self.in_subshell(|walker| {
+                walker.state.has_piped_input |= output.is_some();
+                walker.walk_stage(stage, stage_input)
+            })?);
         }
         // The stages run at once, so the log in `test | tee log` is no edit after the test.
         for access in &mut self.effects.accesses[first_access..] {
@@ -125,10 +131,19 @@ impl Walker<'_> {
                 Redirect::Heredoc(body) => {
                     own_input = Some(self.expand_to_text(body.get().unwrap_or(&Vec::new()))?);
                 }
-                Redirect::To { file, takes_output } => {
+                Redirect::To {
+                    file,
+                    takes_output,
+                    appends,
+                } => {
                     let file = self.expand_to_text(file)?;
                     let first = self.effects.accesses.len();
-                    self.touch(Use::Write, &file, Reach::One)?;
+                    let manner = if *appends {
+                        Manner::Adds
+                    } else {
+                        Manner::Replaces
+                    };
+                    self.in_manner(manner, |walker| walker.touch(Use::Write, &file, Reach::One))?;
                     if *takes_output {
                         output_accesses = Some(first..self.effects.accesses.len());
                     }

@@ -3,6 +3,7 @@
 //! In this module's methods and those that extend them, `input` is what a command gets on stdin.
 
 use std::{
+    cell::Cell,
     collections::BTreeMap,
     path::{Path, PathBuf},
     rc::Rc,
@@ -49,6 +50,10 @@ pub(super) struct ShellState {
     pub(super) exits_on_error: bool,
     /// `set -o pipefail` is in force.
     pub(super) fails_with_any_stage: bool,
+    /// Commands run on another machine, or in other repositories than the folder suggests.
+    pub(super) is_elsewhere: bool,
+    /// Stdin is a pipe from an earlier stage.
+    pub(super) has_piped_input: bool,
 }
 
 /// Follows one line, and collects its effects.
@@ -61,6 +66,8 @@ pub(super) struct Walker<'a> {
     pub(super) source: Rc<str>,
     /// The text of the files that the line itself has written, by path.
     pub(super) written_files: BTreeMap<PathBuf, Rc<str>>,
+    /// A variable of the host has been expanded. Its value may be a secret.
+    pub(super) uses_host_variable: Cell<bool>,
 }
 
 impl<'a> Walker<'a> {
@@ -75,6 +82,7 @@ impl<'a> Walker<'a> {
             effects: Effects::default(),
             source: Rc::default(),
             written_files: BTreeMap::new(),
+            uses_host_variable: Cell::new(false),
         }
     }
 
@@ -83,6 +91,17 @@ impl<'a> Walker<'a> {
         if doubts.len() < MAX_DOUBTS && !doubts.contains(&doubt) {
             doubts.push(doubt);
         }
+    }
+
+    /// Adds a doubt about the current command, which `describe` gets in backticks.
+    pub(super) fn doubt_command(&mut self, describe: impl FnOnce(&str) -> String) {
+        // A command from `eval` or `sh -c` is spelled with the values of the variables.
+        let command = if self.uses_host_variable.get() {
+            "a command of this line".to_owned()
+        } else {
+            format!("`{}`", self.source)
+        };
+        self.add_doubt(describe(&command));
     }
 
     pub(super) fn assign(&mut self, name: &str, values: Vec<String>) {

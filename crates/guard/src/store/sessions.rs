@@ -16,7 +16,8 @@ use crate::{host::Host, session::Session, text::fingerprint};
 
 /// The name of the folder for sessions, and of the one for pins.
 pub(super) const FOLDER: &str = "sessions";
-const VERSION: u8 = 1;
+/// Version 2 has only added fields, whose defaults are right for a session of version 1.
+const VERSION: u8 = 2;
 /// Files that have not changed for this long are removed when a new session starts.
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 3600);
 /// A longer id is hashed, to stay within the limit on a file's name.

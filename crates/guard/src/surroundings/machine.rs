@@ -6,6 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::run_git::run_git;
+use crate::search::Search;
+
 // These two limits bound the time that a huge file or folder can cost a hook.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_NAMES_IN_FOLDER: usize = 20_000;
@@ -44,6 +47,16 @@ pub trait Machine {
 
     /// The text of a regular file.
     fn text_of(&self, _file: &Path) -> Option<String> {
+        None
+    }
+
+    /// The files that a search would open. Without a disk, each of its globs stands for a file.
+    fn files_searched(&self, search: &Search) -> Vec<PathBuf> {
+        search.files_by_name()
+    }
+
+    /// What a git command that changes nothing prints in `folder`, if it succeeds in time.
+    fn git(&self, _folder: &Path, _arguments: &[&str]) -> Option<String> {
         None
     }
 }
@@ -91,6 +104,14 @@ impl Machine for ThisMachine {
 
     fn page_name(&self, term: &str) -> String {
         (self.page_name)(term)
+    }
+
+    fn files_searched(&self, search: &Search) -> Vec<PathBuf> {
+        search.files_on_disk()
+    }
+
+    fn git(&self, folder: &Path, arguments: &[&str]) -> Option<String> {
+        run_git(folder, arguments)
     }
 
     fn text_of(&self, file: &Path) -> Option<String> {

@@ -1,6 +1,8 @@
 //! What a verdict may know of the machine: the project's place, variables and a view of the disk.
 
 mod machine;
+mod repository;
+mod run_git;
 
 use std::{
     env,

@@ -3,6 +3,7 @@
 mod contracts;
 mod hooks;
 mod log;
+mod snapshots;
 mod status;
 
 use std::path::Path;
@@ -32,6 +33,8 @@ pub(super) fn run(
         GuardCommand::Explain { line } => contracts::explain(guard, line, terminal),
         GuardCommand::Log(args) => log::log(guard, args, terminal),
         GuardCommand::Replay { session } => log::replay(guard, session.as_deref(), terminal),
+        GuardCommand::Snapshots => snapshots::list(guard, terminal),
+        GuardCommand::Undo { arguments } => snapshots::undo(guard, arguments, terminal),
         GuardCommand::Hook { .. } => unreachable!("the hook has returned above"),
     }
 }

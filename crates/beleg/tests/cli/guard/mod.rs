@@ -1,4 +1,9 @@
 //! The guard. It only judges the shell lines in these tests: none of them is run.
 
 mod commands;
+mod conditions;
 mod hook;
+mod losses;
+mod reach;
+#[cfg(unix)]
+mod undo;

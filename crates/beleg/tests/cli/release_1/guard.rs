@@ -42,7 +42,7 @@ fn the_configuration_keeps_its_contracts() {
     ] {
         assert!(in_force.contains(&id), "{id} is not among {in_force:?}");
     }
-    let reply = scratch.tries("git commit -m fare");
+    let reply = scratch.tries("touch fare.js && git commit -m fare");
     assert_holds(refusal(&reply).unwrap(), "Run `make test`");
     assert_holds(refusal(&reply).unwrap(), "Testing");
     scratch

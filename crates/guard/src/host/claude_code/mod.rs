@@ -39,8 +39,8 @@ pub(super) static SPEC: HostSpec = HostSpec {
         edit: &["Edit", "MultiEdit", "NotebookEdit"],
         patch: &[],
         listing: &["Glob", "LS"],
+        search: &["Grep"],
         other: &[
-            "Grep",
             "WebFetch",
             "WebSearch",
             "Agent",

@@ -38,8 +38,8 @@ pub(super) static SPEC: HostSpec = HostSpec {
         write: &["write_file"],
         edit: &["replace"],
         listing: &["glob", "list_directory"],
+        search: &["grep_search"],
         other: &[
-            "grep_search",
             "read_many_files",
             "web_fetch",
             "google_web_search",

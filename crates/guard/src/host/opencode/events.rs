@@ -68,7 +68,7 @@ fn tool_event(tool: &str, message: &Value, fields: &Value, folder: &Path) -> Res
         &fields["input"]
     };
     let id = fields["callID"].as_str().unwrap_or(text_of(&fields["id"]));
-    let call = tools::read_call(tool, id.to_owned(), arguments, folder)?;
+    let call = tools::read_call(tool, id.to_owned(), arguments.clone(), folder)?;
 
     let has_run = !fields["args"].is_null() || !fields["status"].is_null();
     if !has_run {

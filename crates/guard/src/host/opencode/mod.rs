@@ -35,8 +35,8 @@ pub(super) static SPEC: HostSpec = HostSpec {
         edit: &["edit", "multiedit"],
         patch: &["apply_patch", "patch"],
         listing: &["glob", "list"],
+        search: &["grep"],
         other: &[
-            "grep",
             "webfetch",
             "websearch",
             "task",

@@ -18,6 +18,9 @@ use crate::{
     verdict::Verdict,
 };
 
+/// These events name a call that has been judged already.
+const PERMISSION_EVENTS: [&str; 2] = ["PermissionRequest", "PermissionDenied"];
+
 /// What differs between the hosts that have command hooks.
 pub(crate) struct CommandHooks {
     /// The host's name, as in `beleg guard hook NAME`.
@@ -61,6 +64,9 @@ struct EventFields<'a> {
     /// This stays unparsed until it is needed, since it can be huge.
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
+    /// Some hosts' events for a shell have the line here, and name no tool.
+    #[serde(borrow)]
+    command: Option<&'a RawValue>,
     tool_use_id: Option<String>,
     parent_tool_use_id: Option<String>,
     prompt: Option<String>,
@@ -77,7 +83,7 @@ impl Hook for CommandHooks {
         input.event_name.clone_from(&fields.hook_event_name);
         input.folder.push(fields.cwd.take().unwrap_or_default());
         let Some(kind) = self.kind_in_any_host(&fields.hook_event_name) else {
-            return Ok(());
+            return refuse_if_call(&fields);
         };
         input.may_be_call = kind == EventKind::Call;
         input.event = Some(self.event(kind, fields, &input.folder)?);
@@ -184,6 +190,19 @@ impl CommandHooks {
     }
 }
 
+/// An event that no host is known to send may still be a call, which must not look allowed.
+fn refuse_if_call(fields: &EventFields<'_>) -> Result<(), String> {
+    let name = fields.hook_event_name.as_str();
+    let is_about_a_tool =
+        fields.tool_name.is_some() || fields.tool_input.is_some() || fields.command.is_some();
+    if is_about_a_tool && !PERMISSION_EVENTS.contains(&name) {
+        return Err(format!(
+            "`{name}` is no event that beleg knows, so its call was not judged"
+        ));
+    }
+    Ok(())
+}
+
 fn read_call(fields: &EventFields<'_>, folder: &Path) -> Result<Call, String> {
     let tool = fields.tool_name.as_ref().ok_or("it has no `tool_name`")?;
     let arguments = fields.tool_input.map_or("null", RawValue::get);
@@ -193,7 +212,7 @@ fn read_call(fields: &EventFields<'_>, folder: &Path) -> Result<Call, String> {
         None => format!("{:08x}", fingerprint(arguments.as_bytes())),
     };
     let arguments: Value = serde_json::from_str(arguments).map_err(|error| error.to_string())?;
-    let mut call = tools::read_call(tool, id, &arguments, folder)?;
+    let mut call = tools::read_call(tool, id, arguments, folder)?;
     call.part_of.clone_from(&fields.parent_tool_use_id);
     Ok(call)
 }

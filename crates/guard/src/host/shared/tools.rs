@@ -10,8 +10,9 @@ use serde_json::Value;
 
 use crate::{
     effects::Use,
-    event::{Action, Call},
+    event::{Action, Call, Details},
     host::{Host, spec::ToolNames},
+    search::Search,
 };
 
 /// The names that contracts can use whatever the host is.
@@ -36,6 +37,7 @@ const TEXT_KEYS: &[&str] = &[
     "new_source",
     "newText",
 ];
+const OLD_TEXT_KEYS: &[&str] = &["old_string", "oldString", "oldText"];
 const PATH_KEYS: &[&str] = &[
     "file_path",
     "filePath",
@@ -43,7 +45,7 @@ const PATH_KEYS: &[&str] = &[
     "notebook_path",
     "absolute_path",
 ];
-/// Search tools and unknown tools may also have paths or globs under these keys.
+/// Search tools and unknown tools may also have paths under these keys.
 const MORE_PATH_KEYS: &[&str] = &[
     "paths",
     "dir_path",
@@ -52,10 +54,9 @@ const MORE_PATH_KEYS: &[&str] = &[
     "relative_path",
     "source",
     "destination",
-    "include",
-    "include_pattern",
-    "glob",
 ];
+/// These keys hold globs. A search tool opens what fits them, and so may an unknown tool.
+const GLOB_KEYS: &[&str] = &["include", "include_pattern", "glob"];
 
 // These words in the name of an unknown tool tell what it does.
 const SHELL_WORDS: &[&str] = &["shell", "bash", "command", "terminal", "exec"];
@@ -64,13 +65,20 @@ const WRITING_WORDS: &[&str] = &[
     "write", "edit", "create", "move", "rename", "replace", "insert", "update",
 ];
 const LISTING_WORDS: &[&str] = &["list", "tree"];
+/// A writing tool with one of these words leaves nothing of the file that was there.
+const REPLACING_WORDS: &[&str] = &["write", "create", "move", "rename"];
+/// These words are hardly ever nouns, so the tool's own name starts with them at the latest.
+const READING_VERBS: &[&str] = &["read", "get", "fetch"];
+/// With the lists above, these tell a tool's own name from a server's.
+const OTHER_VERBS: &[&str] = &["search", "find", "view", "show", "open", "query"];
 
 /// Picks the names of one kind of tool.
 type ToolKind = fn(&ToolNames) -> &'static [&'static str];
 
 /// The names of all known tools.
 pub(crate) fn tool_names() -> impl Iterator<Item = &'static str> {
-    let kinds: [ToolKind; 8] = [
+    let kinds: [ToolKind; 9] = [
+        |tools| tools.search,
         |tools| tools.shell,
         |tools| tools.background_shell,
         |tools| tools.read,
@@ -95,10 +103,14 @@ fn names_of(kind: ToolKind) -> impl Iterator<Item = &'static str> {
 pub(crate) fn read_call(
     tool: &str,
     id: String,
-    arguments: &Value,
+    arguments: Value,
     folder: &Path,
 ) -> Result<Call, String> {
-    let tool_use = ToolUse { tool, arguments };
+    let tool_use = ToolUse {
+        tool,
+        own_name: own_name(tool),
+        arguments: &arguments,
+    };
     let action = tool_use.action()?;
     let mut folder = folder.to_owned();
     if let Action::Shell { .. } = action
@@ -106,18 +118,54 @@ pub(crate) fn read_call(
     {
         folder.push(own_folder);
     }
+    let details = Details {
+        replaced: tool_use.texts(OLD_TEXT_KEYS),
+        replaces_files: matches!(action, Action::Other { .. })
+            && tool_use.name_has(REPLACING_WORDS),
+        search: tool_use.search(),
+        input: arguments,
+    };
     Ok(Call {
         tool: tool.to_owned(),
         id,
         part_of: None,
         folder,
         action,
+        details: Box::new(details),
     })
+}
+
+/// A tool's name in small letters, without the MCP server that hosts put in front of it as
+/// `mcp__server__tool`, `mcp_server_tool` or `server_tool`.
+fn own_name(tool: &str) -> String {
+    let name = tool.to_lowercase();
+    if let Some((_, own)) = name.rsplit_once("__") {
+        return own.to_owned();
+    }
+    let words: Vec<&str> = name.split('_').collect();
+    let verbs = [DELETING_WORDS, WRITING_WORDS, LISTING_WORDS, OTHER_VERBS];
+    let is_verb = |word: &&str| verbs.iter().any(|list| list.contains(word));
+    let start = match words.iter().position(|word| READING_VERBS.contains(word)) {
+        Some(verb) => verb,
+        None if words[0] == "mcp" && words.len() > 2 => 2,
+        // Without a prefix, the first word may be the verb of a plugin's tool, as in `delete_file`.
+        None if words.len() > 2
+            && words[1..].iter().any(is_verb)
+            && words[1] != "and"
+            && words[1] != "or" =>
+        {
+            1
+        }
+        None => 0,
+    };
+    words[start..].join("_")
 }
 
 /// A tool's name with the arguments of one call.
 struct ToolUse<'a> {
     tool: &'a str,
+    /// The name without a server's.
+    own_name: String,
     arguments: &'a Value,
 }
 
@@ -126,7 +174,7 @@ impl ToolUse<'_> {
         let is_background_shell = self.is(|tools| tools.background_shell);
         let is_shell = self.is(|tools| tools.shell)
             || is_background_shell
-            || (self.name_has(SHELL_WORDS) && self.arguments["command"].is_string());
+            || (self.arguments["command"].is_string() && self.may_be_shell());
         let action = if is_shell {
             let asks_for_background = BACKGROUND_KEYS
                 .iter()
@@ -179,48 +227,95 @@ impl ToolUse<'_> {
     }
 
     fn paths(&self) -> Vec<String> {
-        let mut paths = Vec::new();
-        for key in PATH_KEYS.iter().chain(MORE_PATH_KEYS) {
+        let mut paths = self.listed(PATH_KEYS);
+        paths.extend(self.listed(MORE_PATH_KEYS));
+        if !self.is(|tools| tools.search) {
+            paths.extend(self.listed(GLOB_KEYS));
+        }
+        // A glob that starts with `!` leaves files out, and `.env*` takes in `.env`.
+        let included = paths.into_iter().filter(|path| !path.starts_with('!'));
+        included
+            .map(|path| path.trim_end_matches('*').to_owned())
+            .collect()
+    }
+
+    /// The texts under `keys`, each of which may hold one or a list.
+    fn listed(&self, keys: &[&str]) -> Vec<&str> {
+        let mut texts = Vec::new();
+        for key in keys {
             let values = match &self.arguments[key] {
                 Value::Array(values) => values.as_slice(),
                 value => slice::from_ref(value),
             };
-            for path in values.iter().filter_map(Value::as_str) {
-                // A glob that starts with `!` leaves files out, and `.env*` takes in `.env`.
-                if !path.starts_with('!') {
-                    paths.push(path.trim_end_matches('*').to_owned());
-                }
-            }
+            texts.extend(values.iter().filter_map(Value::as_str));
         }
-        paths
+        texts
+    }
+
+    /// The hosts' search tools take hidden files in, and leave out what git ignores.
+    fn search(&self) -> Option<Search> {
+        if !self.is(|tools| tools.search) {
+            return None;
+        }
+        // Claude Code's tool prints only the files' names, unless it is asked for their lines.
+        let prints_lines = match self.argument(&["output_mode"]) {
+            Some(mode) => mode == "content",
+            None => self.tool != "Grep" && self.arguments["names_only"] != true,
+        };
+        if !prints_lines {
+            return None;
+        }
+        let owned = |texts: Vec<&str>| texts.into_iter().map(str::to_owned).collect();
+        let globs = self.listed(GLOB_KEYS);
+        Some(Search {
+            folders: vec![self.argument(&["path", "dir_path"]).unwrap_or(".").into()],
+            globs: owned(globs.into_iter().flat_map(str::split_whitespace).collect()),
+            types: owned(self.listed(&["type"])),
+            skips_ignored: self.arguments["no_ignore"] != true,
+            skips_hidden: false,
+        })
     }
 
     /// All new text in the call, which may hold a list of edits.
     fn written_text(&self) -> String {
+        self.texts(TEXT_KEYS).unwrap_or_default()
+    }
+
+    /// What the call and its list of edits have under `keys`, if they have anything.
+    fn texts(&self, keys: &[&str]) -> Option<String> {
         let mut edits = vec![self.arguments];
         if let Some(listed) = self.arguments["edits"].as_array() {
             edits.extend(listed);
         }
         let mut texts = Vec::new();
         for edit in edits {
-            texts.extend(TEXT_KEYS.iter().filter_map(|key| edit[key].as_str()));
+            texts.extend(keys.iter().filter_map(|key| edit[key].as_str()));
         }
-        texts.join("\n")
+        if texts.is_empty() {
+            None
+        } else {
+            Some(texts.join("\n"))
+        }
     }
 
     fn is(&self, kind: ToolKind) -> bool {
         names_of(kind).any(|name| name == self.tool)
     }
 
-    /// Whether the tool's name holds one of `words`. The server in `mcp__server__tool` is left out.
+    /// Whether the tool's own name holds one of `words`.
     fn name_has(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.own_name.contains(word))
+    }
+
+    /// It does no harm to judge a command, so a name that may be the server's counts too.
+    fn may_be_shell(&self) -> bool {
         let name = self
             .tool
             .rsplit("__")
             .next()
             .unwrap_or(self.tool)
             .to_lowercase();
-        words.iter().any(|word| name.contains(word))
+        SHELL_WORDS.iter().any(|word| name.contains(word))
     }
 
     /// The text under the first of `keys` that has one.

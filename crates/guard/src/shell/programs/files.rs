@@ -1,9 +1,11 @@
 //! Which files a program reads, writes and deletes.
 
-use super::{Run, after_first, options};
+use super::{Run, options};
 use crate::{
-    arguments::Arguments,
-    effects::Use::{Delete, Read, Write},
+    effects::{
+        Manner,
+        Use::{Delete, Read, Write},
+    },
     patch,
     shell::{
         paths::{
@@ -12,6 +14,7 @@ use crate::{
         },
         walker::{Walked, Walker},
     },
+    surroundings::normalise,
     text::UNKNOWN,
 };
 
@@ -60,8 +63,7 @@ const READERS: &[&str] = &[
     "base64", "base32", "cut", "sort", "uniq", "paste", "rev", "fold", "column", "cmp", "comm",
 ];
 const WRITERS: &[&str] = &[
-    "touch", "truncate", "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "sudoedit", "dos2unix",
-    "unix2dos",
+    "vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "sudoedit", "dos2unix", "unix2dos",
 ];
 const DELETERS: &[&str] = &["unlink", "rmdir", "shred"];
 const TREE_DELETERS: &[&str] = &["rimraf", "trash", "trash-put", "del-cli"];
@@ -71,11 +73,11 @@ const PRIVATE_MODES: &[&str] = &["600", "0600", "700", "0700", "go-rwx"];
 impl Walker<'_> {
     pub(super) fn record_files(&mut self, run: &Run<'_>) -> Walked<()> {
         let arguments = run.arguments;
-        if arguments.has("--dry-run") {
+        if arguments.has("--dry-run") && options::has_dry_run(run.program) {
             return Ok(());
         }
         for file in arguments.values("--output") {
-            self.touch(Write, file, One)?;
+            self.in_manner(Manner::Replaces, |walker| walker.touch(Write, file, One))?;
         }
         let operands = &arguments.operand_texts()[..];
         let first = operands.first().copied();
@@ -85,12 +87,27 @@ impl Walker<'_> {
             "rm" => self.touch_all(Delete, operands, reach),
             "mv" => self.record_copy(run, Recursive),
             "cp" | "ln" | "install" | "scp" | "rsync" => self.record_copy(run, reach),
-            "tee" | "sponge" => self.write_all(operands, run.input),
+            "tee" | "sponge" => {
+                let manner = if arguments.has("-a") {
+                    Manner::Adds
+                } else {
+                    Manner::Replaces
+                };
+                self.in_manner(manner, |walker| walker.write_all(operands, run.input))
+            }
+            "touch" => self.in_manner(Manner::Adds, |walker| {
+                walker.touch_all(Write, operands, One)
+            }),
+            "truncate" => self.in_manner(Manner::Replaces, |walker| {
+                walker.touch_all(Write, operands, One)
+            }),
             "chmod" if first.is_some_and(|mode| PRIVATE_MODES.contains(&mode)) => Ok(()),
             "chmod" | "chown" | "chgrp" | "chattr" => self.touch_all(Write, operands, reach),
-            "dd" => self.record_dd(operands, run.input),
-            "grep" | "egrep" | "fgrep" | "zgrep" => self.record_search(arguments, reach),
-            "rg" | "ag" | "ack" if !only_lists => self.record_search(arguments, Recursive),
+            "dd" => self.in_manner(Manner::Replaces, |walker| {
+                walker.record_dd(operands, run.input)
+            }),
+            "grep" | "egrep" | "fgrep" | "zgrep" => self.record_search(run),
+            "rg" | "ag" | "ack" if !only_lists => self.record_search(run),
             // `rg --files` prints only names.
             "rg" => Ok(()),
             "sed" | "gsed" | "awk" | "gawk" | "mawk" | "jq" | "yq" => self.record_filter(run),
@@ -123,11 +140,7 @@ impl Walker<'_> {
             None | Some("-") => return self.record_patch(input),
             Some(file) => file,
         };
-        if let Some(text) = self.written_text(file) {
-            return self.record_patch(&text);
-        }
-        let on_disk = self.around.machine.text_of(&self.absolute(file));
-        self.record_patch(&on_disk.unwrap_or_default())
+        self.record_patch(&self.text_of(file).unwrap_or_default())
     }
 
     fn record_patch(&mut self, text: &str) -> Walked<()> {
@@ -137,7 +150,9 @@ impl Walker<'_> {
         }
         for change in patch::file_changes(text) {
             match change.kind {
-                Write => self.write(&change.path, &change.added)?,
+                Write => self.in_manner(change.manner(), |walker| {
+                    walker.write(&change.path, &change.added)
+                })?,
                 kind => self.touch(kind, &change.path, One)?,
             }
         }
@@ -189,7 +204,9 @@ impl Walker<'_> {
             if !is_remote(run.program, source) {
                 self.touch(Read, source, reach)?;
                 if run.program == "mv" {
-                    self.touch(Write, source, reach)?;
+                    self.in_manner(Manner::Replaces, |walker| {
+                        walker.touch(Write, source, reach)
+                    })?;
                 }
             }
             if is_remote(run.program, target) {
@@ -204,10 +221,7 @@ impl Walker<'_> {
             };
             for name in names {
                 let copy = format!("{target}/{name}");
-                match self.written_text(source) {
-                    Some(text) => self.write(&copy, &text)?,
-                    None => self.touch(Write, &copy, reach)?,
-                }
+                self.record_one_copy(run, source, &copy, reach)?;
                 if deletes_others {
                     self.touch(Delete, &copy, Recursive)?;
                 }
@@ -216,20 +230,29 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Records the files of a program that takes a pattern and then files, like `grep`.
-    fn record_search(&mut self, arguments: &Arguments, reach: Reach) -> Walked<()> {
-        let operands = arguments.operand_texts();
-        let has_pattern_flag = arguments.has_any(&["-e", "-f"]);
-        let files = if has_pattern_flag {
-            &operands
-        } else {
-            after_first(&operands)
-        };
-        self.touch_all(Read, files, reach)?;
-        for name in arguments.values("-f").chain(arguments.values("--include")) {
-            // Neither a glob that leaves files out nor one for all files singles any out.
-            if !name.starts_with('!') && name != "*" {
-                self.touch(Read, name, One)?;
+    fn record_one_copy(
+        &mut self,
+        run: &Run<'_>,
+        source: &str,
+        copy: &str,
+        reach: Reach,
+    ) -> Walked<()> {
+        let spares_target = run.arguments.has("--no-clobber") && run.program != "ln";
+        let target = normalise(&self.absolute(copy));
+        let machine = self.around.machine;
+        if spares_target && machine.exists(&target) && !machine.is_folder(&target) {
+            return Ok(());
+        }
+        let first = self.effects.accesses.len();
+        match self.written_text(source) {
+            Some(text) => self.write(copy, &text)?,
+            None => self.touch(Write, copy, reach)?,
+        }
+        let original = self.around.resolve(&self.absolute(source));
+        for access in &mut self.effects.accesses[first..] {
+            access.manner = Manner::Replaces;
+            if run.program == "cp" {
+                access.copy_of = Some(original.clone());
             }
         }
         Ok(())

@@ -14,6 +14,7 @@ mod interpreters;
 mod literals;
 mod options;
 mod printers;
+mod searches;
 mod shells;
 mod wrappers;
 
@@ -26,6 +27,11 @@ use crate::{
     effects::Command,
     text::{UNKNOWN, last_part},
 };
+
+/// How much of a message in a file is shown to contracts.
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
+/// How many of the line's variables each command remembers.
+const MAX_VARIABLES: usize = 32;
 
 /// One run of a program.
 struct Run<'a> {
@@ -53,10 +59,7 @@ impl Walker<'_> {
         }
         let program = last_part(path).trim_end_matches(".exe");
         if program.contains(UNKNOWN) {
-            self.add_doubt(format!(
-                "what `{}` runs is known only when it runs",
-                self.source
-            ));
+            self.doubt_command(|command| format!("what {command} runs is known only when it runs"));
             return unknown_output();
         }
         self.nested(|walker| {
@@ -64,7 +67,11 @@ impl Walker<'_> {
                 return walker.in_subshell(|walker| walker.run_git(words, input));
             }
             let arguments = &options::parse(program, words);
-            walker.record_command(program, arguments.clone());
+            let mut recorded = arguments.clone();
+            if program == "gh" {
+                walker.add_text_of_file(&mut recorded, "--body-file", &["-b", "--body"], input);
+            }
+            walker.record_command(program, recorded);
             walker.run_program(&Run {
                 path,
                 program,
@@ -103,13 +110,43 @@ impl Walker<'_> {
         }
     }
 
+    /// If `file_flag` names a file or stdin, adds its text as the value of `flags`. A contract
+    /// then sees a message however it is given.
+    fn add_text_of_file(
+        &self,
+        arguments: &mut Arguments,
+        file_flag: &str,
+        flags: &[&str],
+        input: &str,
+    ) {
+        let text = match arguments.value(file_flag) {
+            None => return,
+            Some("-" | "/dev/stdin") => input.into(),
+            Some(file) => self.text_of(file).unwrap_or_default(),
+        };
+        for flag in flags {
+            arguments.add_flag(
+                flag,
+                Some(&text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)]),
+            );
+        }
+    }
+
     fn record_command(&mut self, program: &str, arguments: Arguments) {
+        let variables = self.state.variables.iter().take(MAX_VARIABLES);
+        let environment = variables
+            .filter(|(name, _)| name.starts_with(|c: char| c.is_ascii_uppercase()))
+            .map(|(name, values)| (name.clone(), values.clone()))
+            .collect();
         let step = self.effects.commands.len();
         self.effects.commands.push(Command {
             program: program.to_owned(),
             arguments,
             source: self.source.clone(),
             after: self.effects.last_success,
+            folder: self.state.folder.clone(),
+            is_elsewhere: self.state.is_elsewhere,
+            environment,
         });
         self.effects.last_success = Some(step);
     }

@@ -8,13 +8,14 @@ use crate::arguments::{Arguments, Options};
 
 const GREP: Options = "-e|--regexp= -f|--file= -r|-R|--recursive -A|--after-context= \
     -B|--before-context= -C|--context= -m|--max-count= -d= -D= --include= --exclude= \
-    --exclude-dir= -l|-L|--files-with-matches";
+    --exclude-dir= -l|-L|--files-with-matches -c|--count -q|--quiet|--silent";
 const RIPGREP: Options = "-e|--regexp= -f|--file= -g|--glob|--iglob|--include= -t|--type= \
     -T|--type-not= -A|--after-context= -B|--before-context= -C|--context= -m|--max-count= \
     -r|--replace= -j= -M= -E= -d|--max-depth= --sort= --color= --ignore= \
-    -l|--files|--files-with-matches";
+    -l|--files|--files-with-matches -c|--count|--count-matches -q|--quiet -u|--unrestricted \
+    -.|--hidden";
 const COPY: Options = "-r|-R|-a|--recursive|--archive -t|--target-directory= \
-    -T|--no-target-directory -S|--suffix= -f|--force";
+    -T|--no-target-directory -S|--suffix= -f|--force -n|--no-clobber";
 
 /// Sorts the words after `program` into flags and operands.
 pub(super) fn parse(program: &str, words: &[String]) -> Arguments {
@@ -29,6 +30,11 @@ pub(super) fn parse(program: &str, words: &[String]) -> Arguments {
         return parse_find(words);
     }
     Arguments::parse(options_of(program), words)
+}
+
+/// Whether `--dry-run` keeps this program from touching files. Any other may ignore the flag.
+pub(super) fn has_dry_run(program: &str) -> bool {
+    options_of(program).contains("--dry-run")
 }
 
 /// The options of a program whose flags end at its first operand, because any later ones belong
@@ -86,6 +92,9 @@ fn options_of(program: &str) -> Options {
         "perl" | "ruby" => "-e|-E= -i? -I= -M= -m= -r=",
         "node" | "bun" => "-e|--eval= -p|--print= -r|--require=",
         "php" => "-r=",
+        "del-cli" => "-d|--dry-run",
+        "tee" | "sponge" => "-a|--append",
+        "gh" => "-b|--body= -F|--body-file= -R|--repo=",
         "beleg" => "-C= --by= --json --repro=",
         _ => "",
     }

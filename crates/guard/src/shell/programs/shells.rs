@@ -5,6 +5,7 @@ use crate::{
     arguments::{Arguments, Options},
     effects::Use,
     shell::{
+        POWERSHELL_DOUBT,
         paths::Reach,
         walker::{Output, POSITIONAL, Walker, unknown_output},
     },
@@ -45,6 +46,10 @@ impl Walker<'_> {
             }
             "ssh" if !operands.is_empty() => self.run_ssh(run),
             "ssh" => return None,
+            "pwsh" | "powershell" if !run.arguments.has_any(&["--version", "-Version"]) => {
+                self.add_doubt(POWERSHELL_DOUBT.to_owned());
+                return None;
+            }
             _ if run.path.contains('/') => return self.try_written_script(run),
             _ => return None,
         };
@@ -66,6 +71,7 @@ impl Walker<'_> {
         };
         self.in_subshell(|walker| {
             walker.state.folder = walker.around.home.to_owned();
+            walker.state.is_elsewhere = true;
             walker.walk_text(&text, run.input)
         })
     }
@@ -133,10 +139,9 @@ impl Walker<'_> {
 
     fn run_script_text(&mut self, text: &str, input: &str) -> Output {
         if is_wholly_unknown(text) {
-            let source = &self.source;
-            self.add_doubt(format!(
-                "the script that `{source}` runs is known only when it runs"
-            ));
+            self.doubt_command(|command| {
+                format!("the script that {command} runs is known only when it runs")
+            });
             return unknown_output();
         }
         self.walk_text(text, input)

@@ -102,6 +102,8 @@ pub(super) enum Redirect {
         file: Word,
         /// It redirects stdout, and not only another stream.
         takes_output: bool,
+        /// It keeps what is in the file.
+        appends: bool,
     },
     /// `<<< text`.
     HereString(Word),

@@ -58,6 +58,7 @@ impl Parser<'_> {
             "<&" | ">&" if written.chars().all(|c| c.is_ascii_digit() || c == '-') => {}
             _ => redirects.push(Redirect::To {
                 file: word,
+                appends: matches!(operator, ">>" | "&>>" | "<>"),
                 takes_output: matches!(descriptor, "" | "1"),
             }),
         }

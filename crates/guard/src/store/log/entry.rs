@@ -1,9 +1,11 @@
 //! One entry of the log, and which of an event's text it leaves out.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::VERSION;
+use super::{VERSION, VERSION_WITHOUT_OBSERVATIONS};
 use crate::{
     event::{Action, Call, Event},
     host::Host,
@@ -41,6 +43,9 @@ pub struct Entry {
     /// The contract that the user overrode with this prompt.
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub granted: Option<String>,
+    /// What the verdict has looked up, such as what a command would have lost.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub observed: BTreeMap<String, String>,
 }
 
 impl Entry {
@@ -50,13 +55,18 @@ impl Entry {
         session: &str,
         mut event: Option<Event>,
         verdict: &Verdict,
+        observed: BTreeMap<String, String>,
     ) -> Self {
         let mut shortener = Shortener { has_cut: false };
         if let Some(event) = &mut event {
             shortener.cut_event(event, verdict);
         }
         Self {
-            version: VERSION,
+            version: if observed.is_empty() {
+                VERSION_WITHOUT_OBSERVATIONS
+            } else {
+                VERSION
+            },
             at: format!("{at:.0}"),
             host,
             session: excerpt(session),
@@ -65,6 +75,7 @@ impl Entry {
             verdict: verdict.decision,
             matches: verdict.findings.clone(),
             granted: verdict.granted.clone(),
+            observed,
         }
     }
 
@@ -83,14 +94,24 @@ impl Shortener {
         // Text that a contract kept from a file or from the model may be a secret, so it is kept
         // from the log too.
         let is_stopped = verdict.decision >= Decision::Ask;
-        let text_limit = if is_stopped { 0 } else { MAX_TEXT_BYTES };
+        let text_limit = if is_stopped || verdict.hides_text {
+            0
+        } else {
+            MAX_TEXT_BYTES
+        };
         match event {
             Event::Call(Call {
                 action: Action::Shell { line, .. },
                 ..
-            }) if verdict.findings.iter().any(Finding::is_about_text) => {
-                self.cut(line, text_limit);
-            }
+            })
+            | Event::Result {
+                call:
+                    Call {
+                        action: Action::Shell { line, .. },
+                        ..
+                    },
+                ..
+            } if verdict.hides_text => self.cut(line, 0),
             Event::Call(call) => self.cut_call(call, text_limit),
             // The entry for the call has the written text already.
             Event::Result { call, .. } => self.cut_call(call, 0),

@@ -2,13 +2,14 @@
 //!
 //! Each line states its version, since one file can hold lines from several releases. Lines are
 //! written from [`Entry`], and read through the frozen types of their version. To change what is
-//! written, raise [`VERSION`], add a module beside `v1`, and add it to `read::decode`.
+//! written, raise [`VERSION`], add a module beside `v2`, and add it to `read::decode`.
 
 mod entry;
 mod read;
 #[cfg(test)]
 mod tests;
 mod v1;
+mod v2;
 
 use std::{
     fs::{self, OpenOptions},
@@ -21,8 +22,10 @@ pub use self::entry::Entry;
 pub(crate) use self::read::Log;
 use super::Store;
 
-/// The version of the lines that this build writes.
-const VERSION: u32 = 1;
+/// The newest version of a line.
+const VERSION: u32 = 2;
+/// A line has the lowest version that can hold it, so that an older beleg still reads most.
+const VERSION_WITHOUT_OBSERVATIONS: u32 = 1;
 const FILE: &str = "log.jsonl";
 const OLDER_FILE: &str = "log.1.jsonl";
 /// Once [`FILE`] is larger than this, it replaces [`OLDER_FILE`].

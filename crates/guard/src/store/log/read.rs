@@ -5,7 +5,7 @@ use std::{fs, io};
 use diagnostic::{Diagnostic, Result};
 use serde::Deserialize;
 
-use super::{Entry, FILE, OLDER_FILE, VERSION, v1};
+use super::{Entry, FILE, OLDER_FILE, VERSION, v1, v2};
 use crate::{
     store::{FOLDER, Store},
     text::excerpt,
@@ -92,6 +92,7 @@ fn decode(line: &[u8]) -> Result<Entry, LineError> {
     let Versioned { version } = serde_json::from_slice(line)?;
     match version {
         1 => Ok(v1::decode(line)?),
+        2 => Ok(v2::decode(line)?),
         newer if newer > VERSION => Err(LineError::NewerVersion(newer)),
         _ => Err(LineError::Invalid(format!("there is no version {version}"))),
     }

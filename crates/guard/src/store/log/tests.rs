@@ -18,16 +18,20 @@ fn good_line() -> &'static str {
 
 /// If this fails, the live types have changed what is written, which needs a new version.
 #[test]
-fn what_this_build_writes_is_version_1() {
-    let log = read(VERSION_1);
+fn each_version_is_written_as_it_was_read() {
+    let version_2 = good_line()
+        .replace(r#""version":1"#, r#""version":2"#)
+        .replace('}', r#","observed":{"branch":"main"}}"#);
+    let text = format!("{VERSION_1}{version_2}\n");
+    let log = read(&text);
     assert_eq!(log.warnings, []);
     let written: Vec<String> = log
         .entries
         .iter()
         .map(|entry| serde_json::to_string(entry).unwrap())
         .collect();
-    assert_eq!(written, VERSION_1.lines().collect::<Vec<_>>());
-    assert_eq!(VERSION, 1);
+    assert_eq!(written, text.lines().collect::<Vec<_>>());
+    assert_eq!(VERSION, 2);
 }
 
 #[test]

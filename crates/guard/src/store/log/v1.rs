@@ -138,6 +138,7 @@ pub(super) fn decode(line: &[u8]) -> serde_json::Result<Entry> {
         verdict: entry.verdict.into(),
         matches: entry.matches.into_iter().map(Finding::from).collect(),
         granted: entry.r#override,
+        observed: Default::default(),
     })
 }
 
@@ -169,6 +170,7 @@ impl From<CallV1> for Call {
             part_of: call.part_of,
             folder: call.folder,
             action: call.action.into(),
+            details: Box::default(),
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Git: the options of its subcommands, and the files that those touch.
 
-mod branches;
+mod options;
 
 use project::local;
 
+use self::options::options_of;
 use super::{after_first, or_working_folder};
 use crate::{
     arguments::{Arguments, Operand, Options},
-    effects::Use::{Delete, Read, Write},
+    effects::{
+        Manner,
+        Use::{Delete, Read, Write},
+    },
     shell::{
         paths::{
             Reach::{One, Recursive},
@@ -27,44 +31,17 @@ const SUMMARY_FLAGS: &[&str] = &["--stat", "--name-only", "--name-status", "--qu
 /// With one of these, `checkout` makes a branch.
 const NEW_BRANCH_FLAGS: &[&str] = &["-b", "-B", "--orphan", "-t"];
 
-fn options_of(subcommand: &str) -> Options {
-    match subcommand {
-        "push" => {
-            "-f|--force --force-with-lease? --force-if-includes -n|--dry-run -d|--delete \
-             --mirror --prune -u|--set-upstream -o|--push-option= --repo= --no-verify \
-             -q|--quiet -v|--verbose"
-        }
-        "reset" => "--hard --merge --soft --mixed --keep",
-        "checkout" => {
-            "-f|--force -b= -B= --orphan= -t|--track? -p|--patch -2|--ours -3|--theirs -q|--quiet"
-        }
-        "switch" => "-f|--force --discard-changes -c|--create= -C|--force-create=",
-        "restore" => "-S|--staged -W|--worktree -s|--source= -p|--patch -2|--ours -3|--theirs",
-        "clean" => "-f|--force -n|--dry-run -i|--interactive -e|--exclude= -d -x -X",
-        "branch" => "-d|--delete -f|--force -D -r|--remotes",
-        "rm" | "mv" | "add" => "-f|--force -n|--dry-run --cached",
-        "stash" => "-m|--message= -a|--all -u|--include-untracked",
-        "worktree" | "submodule" | "checkout-index" => "-f|--force",
-        "reflog" | "prune" => "-n|--dry-run",
-        "gc" => "--prune?",
-        "commit" => {
-            "-m|--message= -F|--file= -a|--all -n|--no-verify -C= -c= --author= --date= --amend \
-             --dry-run"
-        }
-        "tag" | "merge" | "notes" => "-m|--message= -F|--file= -f|--force -d|--delete",
-        "rebase" => "-x|--exec= --onto= -i|--interactive",
-        "log" | "show" | "diff" => "-S= -G= --grep= --author= -n= -p|-u|--patch",
-        "grep" => "-e= -f= -A= -B= -C|--context= -m|--max-count= --max-depth=",
-        _ => "",
-    }
-}
-
 impl Walker<'_> {
     pub(super) fn run_git(&mut self, words: &[String], input: &str) -> Output {
         let (global, words) = Arguments::parse_leading(GLOBAL_OPTIONS, words);
         for folder in global.values("-C") {
             self.enter_folder(folder);
         }
+        let names_repository = |name| self.state.variables.contains_key(name);
+        self.state.is_elsewhere |= global.has_any(&["--git-dir", "--work-tree"])
+            || ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"]
+                .into_iter()
+                .any(names_repository);
         let Some((subcommand, words)) = words.split_first() else {
             return unknown_output();
         };
@@ -72,10 +49,7 @@ impl Walker<'_> {
             return unknown_output();
         }
         if subcommand.contains(UNKNOWN) {
-            self.add_doubt(format!(
-                "what `{}` does is known only when it runs",
-                self.source
-            ));
+            self.doubt_command(|command| format!("what {command} does is known only when it runs"));
         }
         let mut arguments = Arguments::parse(options_of(subcommand), words);
         // `-h` asks for help only as a word of its own. To `git grep` it means "no file names".
@@ -85,6 +59,9 @@ impl Walker<'_> {
         }
         self.add_inferred_arguments(subcommand, words, &global, &mut arguments);
 
+        if matches!(subcommand.as_str(), "commit" | "tag" | "merge" | "notes") {
+            self.add_text_of_file(&mut arguments, "--file", &["-m", "--message"], input);
+        }
         let mut with_subcommand = arguments.clone();
         let operand = Operand {
             text: subcommand.clone(),
@@ -92,7 +69,7 @@ impl Walker<'_> {
         };
         with_subcommand.operands.insert(0, operand);
         self.record_command("git", with_subcommand);
-        if !arguments.has("--dry-run") {
+        if !(arguments.has("--dry-run") && options_of(subcommand).contains("--dry-run")) {
             self.record_git_files(subcommand, &arguments, input)?;
         }
         self.ignoring_status(|walker| walker.git_output(subcommand, words, &arguments))
@@ -125,7 +102,9 @@ impl Walker<'_> {
             "push" if arguments.has("--force-with-lease") => {
                 let names_no_branch =
                     matches!(arguments.operand_texts()[..], [] | [_] | [_, "HEAD"]);
-                if names_no_branch && let Some(branch) = self.current_branch() {
+                if names_no_branch
+                    && let Some(branch) = self.around.current_branch(&self.state.folder)
+                {
                     arguments.add_operand(&branch);
                 }
             }
@@ -141,7 +120,10 @@ impl Walker<'_> {
         match arguments.operand_texts()[..] {
             [] => false,
             [only] if cannot_be_branch(only) => true,
-            [only] => self.around.machine.exists(&self.absolute(only)) && !self.is_branch(only),
+            [only] => {
+                self.around.machine.exists(&self.absolute(only))
+                    && !self.around.is_branch(&self.state.folder, only)
+            }
             _ => true,
         }
     }
@@ -161,7 +143,9 @@ impl Walker<'_> {
                 self.touch_all(Write, operands, Recursive)
             }
             "rm" if !arguments.has("--cached") => self.touch_all(Write, operands, Recursive),
-            "mv" => self.touch_all(Write, operands, Recursive),
+            "mv" => self.in_manner(Manner::Replaces, |walker| {
+                walker.touch_all(Write, operands, Recursive)
+            }),
             "clean" if arguments.has("-f") => self.record_git_clean(arguments, operands),
             "stash" => self.record_git_stash(arguments, operands),
             "apply" | "am" if !arguments.has_any(&["--check", "--stat"]) => {
@@ -226,6 +210,8 @@ impl Walker<'_> {
     /// Follows the commands that git itself runs, and gives what git prints.
     fn git_output(&mut self, subcommand: &str, words: &[String], arguments: &Arguments) -> Output {
         let operands = arguments.operand_texts();
+        // What git runs itself, it runs in other repositories or at other commits.
+        self.state.is_elsewhere = true;
         match subcommand {
             "submodule" | "bisect" => {
                 let Some(at) = words

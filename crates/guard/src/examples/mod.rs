@@ -1,18 +1,22 @@
 //! Tests each contract against its own examples.
 //!
-//! Examples see no file and no variable, and leave `count` and `unless` aside.
+//! Examples see no file and no variable. A plain text leaves `count`, `when` and `unless` aside,
+//! and a scene is played in a session of its own.
+
+mod scenes;
 
 use std::path::Path;
 
 use diagnostic::Diagnostic;
+use project::root::DEFAULT_WIKI_FOLDER;
 use serde::Serialize;
 
 use crate::{
     analysis::effects_of_call,
-    contract::{CallRule, Contract, Policy, Trigger},
+    contract::{CallRule, Contract, Policy, Trigger, written::Example},
     effects::Use,
     event::{Action, Call},
-    judge::{call_match, message_match},
+    judge::{CallMatcher, message_match},
     surroundings::{BlankMachine, Surroundings},
     text::{UNKNOWN, excerpt},
 };
@@ -74,14 +78,25 @@ pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> ExampleReport
         let around = surroundings_for(contract, around);
         report.examples += contract.examples.len();
         for example in &contract.examples {
-            let mut triggers = contract.triggers.iter();
-            let matched = triggers.find_map(|trigger| try_trigger(trigger, &example.text, &around));
+            let (text, matched) = match &example.case {
+                Example::Text(text) => {
+                    let mut triggers = contract.triggers.iter();
+                    (
+                        text.clone(),
+                        triggers.find_map(|trigger| try_trigger(contract, trigger, text, &around)),
+                    )
+                }
+                Example::Scene(scene) => (
+                    scenes::describe(scene),
+                    scenes::play(scene, contract, policy, &around),
+                ),
+            };
             if matched.is_some() != example.should_match {
                 report.failures.push(ExampleFailure {
                     contract: contract.id.clone(),
                     file: contract.origin.clone(),
                     line: example.line,
-                    example: example.text.clone(),
+                    example: text,
                     expected: if example.should_match {
                         "match"
                     } else {
@@ -97,8 +112,7 @@ pub fn try_examples(policy: &Policy, around: &Surroundings<'_>) -> ExampleReport
 
 /// The built-in examples must hold wherever the project lies, so they get a place of their own.
 fn surroundings_for<'a>(contract: &Contract, real: &Surroundings<'a>) -> Surroundings<'a> {
-    let is_from_file = contract.origin.ends_with(".yaml");
-    if is_from_file {
+    if contract.is_from_file() {
         return Surroundings {
             machine: &BlankMachine,
             ..*real
@@ -112,9 +126,14 @@ fn surroundings_for<'a>(contract: &Contract, real: &Surroundings<'a>) -> Surroun
 }
 
 /// What the trigger matches in an example, in words.
-fn try_trigger(trigger: &Trigger, example: &str, around: &Surroundings<'_>) -> Option<String> {
+fn try_trigger(
+    contract: &Contract,
+    trigger: &Trigger,
+    example: &str,
+    around: &Surroundings<'_>,
+) -> Option<String> {
     match trigger {
-        Trigger::Call { rule, .. } => try_call_rule(rule, example, around),
+        Trigger::Call { rule, .. } => try_call_rule(contract, rule, example, around),
         Trigger::Message(rule) => message_match(rule, example, around),
         Trigger::State { .. } | Trigger::Stop { .. } => None,
     }
@@ -122,11 +141,16 @@ fn try_trigger(trigger: &Trigger, example: &str, around: &Surroundings<'_>) -> O
 
 /// An example is a shell line, unless it looks like what the rule is about: a tool's name, a path
 /// or a file's text.
-fn try_call_rule(rule: &CallRule, example: &str, around: &Surroundings<'_>) -> Option<String> {
+fn try_call_rule(
+    contract: &Contract,
+    rule: &CallRule,
+    example: &str,
+    around: &Surroundings<'_>,
+) -> Option<String> {
     let mut call = Call::shell(example, around.root.to_owned());
     let is_one_word = !example.contains(char::is_whitespace);
     match rule {
-        CallRule::Tool(_) if is_one_word => {
+        CallRule::Tool { .. } if is_one_word => {
             call.tool = example.to_owned();
             call.action = Action::Other {
                 kind: Use::Read,
@@ -136,14 +160,24 @@ fn try_call_rule(rule: &CallRule, example: &str, around: &Surroundings<'_>) -> O
         }
         CallRule::Path(rule) if is_one_word => {
             let kind = rule.access.unwrap_or(Use::Read);
+            call.details.replaces_files = true;
             call.action = Action::Other {
                 kind,
                 paths: vec![example.to_owned()],
                 text: None,
             };
         }
-        CallRule::Content { expression, .. } if !writes_known_text(&call, around) => {
-            if expression.is_match(example) {
+        CallRule::Content(rule) if !writes_known_text(&call, around) => {
+            let is_picked = rule
+                .pattern
+                .as_ref()
+                .is_none_or(|pattern| pattern.is_match(example));
+            if is_picked
+                && !rule
+                    .required
+                    .as_ref()
+                    .is_some_and(|required| required.is_match(example))
+            {
                 return Some("the text".to_owned());
             }
             return None;
@@ -151,8 +185,15 @@ fn try_call_rule(rule: &CallRule, example: &str, around: &Surroundings<'_>) -> O
         _ => {}
     }
     let effects = effects_of_call(&call, around);
-    let applies_at_any_step = |_| true;
-    call_match(rule, &call, &effects, around, applies_at_any_step)
+    let matcher = CallMatcher {
+        contract,
+        call: &call,
+        effects: &effects,
+        around,
+        wiki: DEFAULT_WIKI_FOLDER,
+        applies_at: &|_| true,
+    };
+    matcher.find(rule)
 }
 
 fn writes_known_text(call: &Call, around: &Surroundings<'_>) -> bool {

@@ -1,0 +1,135 @@
+//! Finds out what a git command that discards something would cost.
+//!
+//! `stake` asks git what is there to lose. This module decides whether that answer will still hold
+//! when the line reaches the command.
+
+mod stake;
+mod status;
+
+pub(crate) use self::{
+    stake::stake_of,
+    status::{Listed, list_changes},
+};
+use crate::{
+    effects::{Command, Effects, Use},
+    surroundings::Surroundings,
+};
+
+/// The observation for a command that loses nothing.
+const NOTHING: &str = "nothing";
+/// These programs change no file but by a redirection, or only run a command that is judged itself.
+const READ_ONLY_PROGRAMS: &[&str] = &[
+    "cd", "pushd", "popd", "pwd", "echo", "printf", "ls", "cat", "head", "tail", "wc", "grep",
+    "rg", "true", "false", ":", "test", "[", "set", "export", "sleep", "date", "exit", "sudo",
+    "env", "timeout", "time", "command", "eval",
+];
+/// These subcommands of git change neither the worktree nor a local branch.
+const READ_ONLY_SUBCOMMANDS: &[&str] = &[
+    "status",
+    "log",
+    "diff",
+    "show",
+    "rev-parse",
+    "ls-files",
+    "merge-base",
+];
+
+/// What a command would cost.
+pub(crate) enum Loss {
+    Nothing,
+    /// It would lose these things, in words.
+    Of(String),
+    /// It cannot be told, which counts as a loss.
+    Unknown,
+}
+
+/// What the command at `step` would lose.
+pub(crate) fn loss_at(step: usize, effects: &Effects, around: &Surroundings<'_>) -> Loss {
+    let answer = effects
+        .observations
+        .ask(&format!("lost by step {step}"), || {
+            if is_in_scratch_repository(step, effects, around) {
+                return Some(NOTHING.to_owned());
+            }
+            let lost = stake_of(&effects.commands[step], around)?.describe(around);
+            if lost.is_none() && may_have_written_before(step, effects, around) {
+                return None;
+            }
+            Some(lost.unwrap_or_else(|| NOTHING.to_owned()))
+        });
+    match answer {
+        None => Loss::Unknown,
+        Some(answer) if answer == NOTHING => Loss::Nothing,
+        Some(answer) => Loss::Of(answer),
+    }
+}
+
+/// Whether the command runs in a temporary folder that is no worktree of the project.
+pub(crate) fn is_in_scratch_repository(
+    step: usize,
+    effects: &Effects,
+    around: &Surroundings<'_>,
+) -> bool {
+    let command = &effects.commands[step];
+    let folder = around.resolve(&command.folder);
+    // The question is about what is in the folder, which may be the top of a worktree.
+    if command.is_elsewhere || !around.is_scratch(&folder.join(".git")) {
+        return false;
+    }
+    // After a `cd` that has failed, the command would run where the line started.
+    let mut successes = effects.successes_up_to(command.after);
+    around.machine.is_folder(&folder)
+        || successes.any(|earlier| effects.commands[earlier].program == "cd")
+        || effects.commands[..step].iter().any(makes_folder)
+}
+
+fn makes_folder(command: &Command) -> bool {
+    matches!(command.program.as_str(), "mkdir" | "mktemp")
+        || matches!(command.git_subcommand(), Some("init" | "clone"))
+}
+
+fn may_have_written_before(step: usize, effects: &Effects, around: &Surroundings<'_>) -> bool {
+    let earlier = &effects.commands[..step];
+    let writes_file = effects.accesses.iter().any(|access| {
+        let is_from_discard =
+            earlier.get(access.step).is_some_and(only_discards) && access.text.is_none();
+        access.step < step
+            && access.kind != Use::Read
+            && !is_from_discard
+            && !around.is_scratch(&access.real)
+    });
+    writes_file
+        || !effects.doubts.is_empty()
+        || !earlier
+            .iter()
+            .all(|command| only_reads(command) || only_discards(command))
+}
+
+fn only_reads(command: &Command) -> bool {
+    let arguments = &command.arguments;
+    match command.git_subcommand() {
+        // A refspec can move a local branch, and pruning can take a commit's last remote branch.
+        Some("fetch") => {
+            !arguments.has("--prune")
+                && !arguments
+                    .operands
+                    .iter()
+                    .any(|operand| operand.text.contains(':'))
+        }
+        Some(subcommand) => READ_ONLY_SUBCOMMANDS.contains(&subcommand),
+        None if matches!(command.program.as_str(), "sh" | "bash" | "zsh") => arguments.has("-c"),
+        None => READ_ONLY_PROGRAMS.contains(&command.program.as_str()),
+    }
+}
+
+/// Such a command leaves less to lose than there was, and is judged by itself.
+fn only_discards(command: &Command) -> bool {
+    let operands = command.arguments.operand_texts();
+    match command.git_subcommand() {
+        Some("clean") => true,
+        Some("reset") => command.arguments.has("--hard") && matches!(operands[1..], [] | ["HEAD"]),
+        Some("restore") => !command.arguments.has_any(&["--source", "--staged"]),
+        Some("checkout") => command.arguments.has("--") && operands.len() == 2,
+        _ => false,
+    }
+}

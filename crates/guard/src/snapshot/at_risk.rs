@@ -1,0 +1,175 @@
+//! Finds the files that a call deletes or overwrites, and that git could not bring back.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    effects::{Access, Effects, Manner, Use},
+    loss::{Listed, list_changes, stake_of},
+    shell::SOME_FILES,
+    surroundings::Surroundings,
+    wildcard,
+};
+
+/// With more paths than this, git is asked about the whole repository, which is then quicker.
+const MAX_PATHSPECS: usize = 200;
+
+/// A file, or a folder with files in it, that is about to be lost.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Work {
+    pub(super) path: PathBuf,
+    /// Git ignores it, so only its small files are worth saving.
+    pub(super) is_ignored: bool,
+    /// Of what is below the folder, only what has such a name is lost.
+    pub(super) name: Option<String>,
+}
+
+impl Work {
+    pub(super) fn at(path: PathBuf) -> Self {
+        Self {
+            path,
+            is_ignored: false,
+            name: None,
+        }
+    }
+
+    /// The part of this work that lies at or below `path`, if there is any.
+    fn narrowed_to(&self, path: &Path) -> Option<Self> {
+        if self.path.starts_with(path) {
+            return Some(self.clone());
+        }
+        let mut names = path.strip_prefix(&self.path).ok()?.iter();
+        let mut name = self.name.clone();
+        if names.any(|part| self.has_name(&part.to_string_lossy())) {
+            name = None;
+        }
+        Some(Self {
+            path: path.to_owned(),
+            is_ignored: self.is_ignored,
+            name,
+        })
+    }
+
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        self.name
+            .as_ref()
+            .is_none_or(|pattern| wildcard::fits(pattern, name))
+    }
+}
+
+/// Ignored files come last, so that they cannot use up the room for the others.
+pub(super) fn work_at_risk(effects: &Effects, around: &Surroundings<'_>) -> Vec<Work> {
+    let mut targets: BTreeSet<Work> = effects
+        .accesses
+        .iter()
+        .filter_map(|access| target_of(access, around))
+        .collect();
+    for command in &effects.commands {
+        if let Some(stake) = stake_of(command, around) {
+            targets.extend(stake.files.into_iter().map(Work::at));
+        }
+    }
+    let mut by_repository = BTreeMap::<Option<&Path>, Vec<&Work>>::new();
+    for target in targets
+        .iter()
+        .filter(|target| !around.is_scratch(&target.path.join("*")))
+    {
+        by_repository
+            .entry(repository_of(target, around))
+            .or_default()
+            .push(target);
+    }
+    let mut found = Vec::new();
+    for (top, targets) in by_repository {
+        // Without an answer from git, everything counts.
+        match top.and_then(|top| uncommitted_parts(top, &targets, around)) {
+            Some(parts) => found.extend(parts),
+            None => found.extend(targets.into_iter().cloned()),
+        }
+    }
+    found.sort_by_key(|work| work.is_ignored);
+    found
+}
+
+fn target_of(access: &Access, around: &Surroundings<'_>) -> Option<Work> {
+    let destroys = access.kind == Use::Delete
+        || (access.kind == Use::Write && access.manner == Manner::Replaces);
+    if !destroys || access.may_be_anywhere() {
+        return None;
+    }
+    if access.is_found_below {
+        let name = access
+            .real
+            .file_name()?
+            .to_string_lossy()
+            .replace(SOME_FILES, "*");
+        return Some(Work {
+            name: Some(name),
+            ..Work::at(access.real.parent()?.to_owned())
+        });
+    }
+    let machine = around.machine;
+    let is_there = if machine.link_target(&access.real).is_some() {
+        true
+    } else if machine.is_folder(&access.real) {
+        access.is_recursive
+    } else {
+        machine.exists(&access.real)
+    };
+    is_there.then(|| Work::at(access.real.clone()))
+}
+
+/// The repository that could bring the target back. That is none if its history goes too.
+fn repository_of<'t>(target: &'t Work, around: &Surroundings<'_>) -> Option<&'t Path> {
+    let top = around.worktree_of(&target.path)?;
+    let history = top.join(".git");
+    let takes_history =
+        top == target.path && target.has_name(".git") && around.machine.is_folder(&history);
+    if takes_history || target.path.starts_with(&history) {
+        None
+    } else {
+        Some(top)
+    }
+}
+
+fn uncommitted_parts(
+    top: &Path,
+    targets: &[&Work],
+    around: &Surroundings<'_>,
+) -> Option<Vec<Work>> {
+    let mut pathspecs = Vec::new();
+    if targets.len() <= MAX_PATHSPECS {
+        for target in targets {
+            pathspecs.push(format!(
+                ":(literal)./{}",
+                target.path.strip_prefix(top).ok()?.to_str()?
+            ));
+        }
+    }
+    let pathspecs: Vec<&str> = pathspecs.iter().map(String::as_str).collect();
+    let changes = list_changes(top, Listed::UntrackedAndIgnored, &pathspecs, around)?;
+    let changed: BTreeMap<&Path, bool> = changes
+        .iter()
+        .map(|change| (change.path.as_path(), change.is_ignored()))
+        .collect();
+    let mut parts = Vec::new();
+    for target in targets {
+        let below = changed
+            .range(target.path.as_path()..)
+            .take_while(|(path, _)| path.starts_with(&target.path));
+        let above = target
+            .path
+            .ancestors()
+            .skip(1)
+            .filter_map(|folder| changed.get_key_value(folder));
+        for (path, is_ignored) in below.chain(above) {
+            parts.extend(target.narrowed_to(path).map(|part| Work {
+                is_ignored: *is_ignored,
+                ..part
+            }));
+        }
+    }
+    Some(parts)
+}
