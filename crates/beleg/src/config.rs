@@ -23,7 +23,7 @@ pub(crate) struct Config {
     pub(crate) prices: Option<BTreeMap<String, model::Price>>,
     /// Built-in contracts.
     #[schemars(with = "Option<Vec<String>>")]
-    #[schemars(extend("items" = {"enum": ["safety", "secrets", "socratic"]}))]
+    #[schemars(extend("items" = {"enum": ["safety", "secrets", "infrastructure", "socratic"]}))]
     profiles: Option<Vec<written::Spanned<String>>>,
     contracts: Option<Vec<written::Contract>>,
     settings: Option<written::Settings>,

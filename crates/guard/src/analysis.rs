@@ -3,9 +3,9 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use crate::{
-    effects::{Access, Effects, Manner, SearchRun, Use},
+    effects::{Access, Effects, Manner, SearchRun, Statement, Use},
     event::{Action, Call, Event},
-    patch, shell,
+    patch, shell, sql,
     surroundings::Surroundings,
 };
 
@@ -77,6 +77,13 @@ pub(crate) fn effects_of_call(call: &Call, around: &Surroundings<'_>) -> Effects
             }
         }
     }
+    let statements = details
+        .queries
+        .iter()
+        .flat_map(|query| sql::statements(query));
+    effects
+        .statements
+        .extend(statements.map(|text| Statement { text, step: 0 }));
     if let Some(mut search) = details.search.clone() {
         for folder in &mut search.folders {
             *folder = around.resolve(

@@ -31,10 +31,19 @@ pub struct Effects {
     pub(crate) last_success: Option<usize>,
     /// The searches that print lines of the files below a folder.
     pub(crate) searches: Vec<SearchRun>,
+    /// The statements that it sends to a database, in the form that `sql` gives them.
+    pub(crate) statements: Vec<Statement>,
     /// The line as it was written, if it uses a variable of the host. See [`Self::masked`].
     pub(crate) line_with_variables: Option<String>,
     /// What the verdict on this call has looked up.
     pub(crate) observations: Observations,
+}
+
+/// One statement for a database.
+pub(crate) struct Statement {
+    pub(crate) text: String,
+    /// The step that sends it.
+    pub(crate) step: usize,
 }
 
 /// One search of a call.
@@ -63,6 +72,12 @@ pub struct Command {
     pub(crate) is_elsewhere: bool,
     /// The variables in capitals that the line has set before it, with their values.
     pub(crate) environment: Vec<(String, Rc<[String]>)>,
+    /// The variables from outside the line whose values are among its words.
+    pub(crate) expanded: Rc<[String]>,
+    /// It stands in a script on the disk, or runs in a container.
+    pub(crate) is_indirect: bool,
+    /// What it prints goes to a file, a variable or another program, and not to the agent.
+    pub(crate) is_captured: bool,
 }
 
 /// How a write treats what is in the file.
@@ -110,6 +125,8 @@ pub struct Access {
     pub(crate) copy_of: Option<PathBuf>,
     /// It stands for files at any depth below the folder of `path`, as `find` picks them.
     pub(crate) is_found_below: bool,
+    /// A script on the disk makes it.
+    pub(crate) is_indirect: bool,
 }
 
 impl Command {
@@ -148,6 +165,7 @@ impl Access {
             manner: Manner::Changes,
             copy_of: None,
             is_found_below: false,
+            is_indirect: false,
         }
     }
 
@@ -167,7 +185,8 @@ impl Access {
 
     /// Whether it changes the project's own files, as opposed to git's.
     pub(crate) fn is_edit(&self, around: &Surroundings<'_>) -> bool {
-        if self.kind == Use::Read {
+        // The report that a test script writes must not outdate that very run.
+        if self.kind == Use::Read || self.is_indirect {
             return false;
         }
         match self.real.strip_prefix(around.root) {

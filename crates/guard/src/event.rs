@@ -67,6 +67,8 @@ pub(crate) struct Details {
     pub(crate) replaces_files: bool,
     /// What a search tool looks through, if it prints lines. Its folders may be relative.
     pub(crate) search: Option<Search>,
+    /// The texts that the tool sends to a database.
+    pub(crate) queries: Vec<String>,
 }
 
 /// What a tool is asked to do.

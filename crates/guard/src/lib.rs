@@ -36,6 +36,7 @@ mod search;
 mod session;
 mod shell;
 mod snapshot;
+mod sql;
 mod status;
 mod store;
 mod surrogates;

@@ -7,8 +7,8 @@ compile:
   output: OUTPUT
 
 # Built-in contracts: `safety` (lost work, rewritten history), `secrets` (.env, keys),
-# `socratic` (cite a source).
-profiles: [safety, secrets]
+# `infrastructure` (databases, clouds, publishing), `socratic` (cite a source).
+profiles: [safety, secrets, infrastructure]
 
 # Your own. `beleg guard test` checks them.
 contracts:

@@ -90,7 +90,7 @@ fn the_schema_accepts_what_init_suggests_and_refuses_a_slip() {
     scratch.write("project/beleg.yaml", &config);
     run_in_docs(&scratch, &["guard", "test"])
         .exits(0)
-        .says("9 contracts");
+        .says("16 contracts");
 
     let schema: Value = serde_json::from_str(&scratch.read("project/.beleg/schema.json")).unwrap();
     let is_valid = |yaml: &str| {

@@ -178,6 +178,7 @@ fn bare_contract(id: &str, mode: Mode, description: &str, origin: &str) -> Contr
         anchor_refs: Vec::new(),
         origin: origin.to_owned(),
         triggers: Vec::new(),
+        sees_indirect: false,
         when: None,
         unless: None,
         max_overrides: None,

@@ -59,6 +59,22 @@ impl Policy {
         Ok(policy)
     }
 
+    /// A suggestion for a project that was set up before the profile `infrastructure` existed. One
+    /// that has turned `safety` off has made its choice.
+    pub fn suggest_profile(&self) -> Option<Diagnostic> {
+        let has = |name: &str| self.profiles.iter().any(|profile| profile == name);
+        if has("infrastructure") || !has("safety") {
+            return None;
+        }
+        let message =
+            "nothing asks before a call drops a database, destroys infrastructure or publishes";
+        let hint = format!(
+            "write `profiles: [{}, infrastructure]` in {CONFIG_FILE}",
+            self.profiles.join(", ")
+        );
+        Some(Diagnostic::warning("unused-profile", message).with_hint(hint))
+    }
+
     /// The policy with only the contracts that `beleg.yaml` spells out.
     fn from_config(config: &written::Config) -> Result<Self> {
         let settings = &config.settings;
@@ -169,6 +185,7 @@ pub(super) fn check_contract(
         anchor_refs,
         origin: origin.to_owned(),
         triggers,
+        sees_indirect: written.indirect,
         when,
         unless,
         max_overrides: written.max_overrides,

@@ -40,7 +40,9 @@ const TRIGGER_TYPES: &[TriggerType] = &[
             "requireArgs",
             "matchEnv",
             "exceptEnv",
+            "variables",
             "onlyIfLost",
+            "onlyIfPrinted",
             "count",
         ],
         check: check_command,
@@ -65,6 +67,11 @@ const TRIGGER_TYPES: &[TriggerType] = &[
             "pattern", "require", "change", "path", "except", "access", "count",
         ],
         check: check_content,
+    },
+    TriggerType {
+        name: "sql",
+        keys: &["pattern", "except", "count"],
+        check: check_sql,
     },
     TriggerType {
         name: "message",
@@ -146,6 +153,8 @@ impl TriggerType {
         self.check_key("matchEnv", &written.match_env)?;
         self.check_key("exceptEnv", &written.except_env)?;
         self.check_key("onlyIfLost", &written.only_if_lost)?;
+        self.check_key("onlyIfPrinted", &written.only_if_printed)?;
+        self.check_key("variables", &written.variables)?;
         self.check_key("input", &written.input)?;
         self.check_key("change", &written.change)?;
         self.check_key("exceptTemporary", &written.except_temporary)?;
@@ -227,6 +236,8 @@ fn check_command(written: &written::Trigger) -> Result<Trigger> {
         match_env: optional_expressions(&written.match_env)?,
         except_env: optional_expressions(&written.except_env)?,
         only_if_lost: is_true(&written.only_if_lost),
+        only_if_printed: is_true(&written.only_if_printed),
+        variables: parse_optional_list(&written.variables, "name", parse_wildcard)?,
     };
     Ok(call_trigger(written, CallRule::Command(Box::new(rule))))
 }
@@ -311,6 +322,15 @@ fn check_content(written: &written::Trigger) -> Result<Trigger> {
         files,
     };
     Ok(call_trigger(written, CallRule::Content(Box::new(rule))))
+}
+
+fn check_sql(written: &written::Trigger) -> Result<Trigger> {
+    let pattern = parse_expressions(required_pattern(written)?, Case::Ignored)?;
+    let except = match &written.except {
+        Some(texts) => Some(parse_expressions(texts, Case::Ignored)?),
+        None => None,
+    };
+    Ok(call_trigger(written, CallRule::Sql { pattern, except }))
 }
 
 fn optional_expressions(texts: &Option<Spanned<Texts>>) -> Result<Option<Expression>> {

@@ -33,6 +33,10 @@ pub(crate) struct CommandRule {
     pub(super) except_env: Option<Expression>,
     /// The command counts only if work or commits would be lost by it.
     pub(crate) only_if_lost: bool,
+    /// It counts only if what it prints reaches the agent.
+    pub(super) only_if_printed: bool,
+    /// If there are any, it must be given the value of a variable that fits one of these.
+    pub(super) variables: Vec<String>,
 }
 
 impl CommandRule {
@@ -55,7 +59,15 @@ impl CommandRule {
                     .any(|value| expression.is_match(&format!("{name}={value}")))
             })
         };
-        self.match_args.as_ref().is_none_or(in_arguments)
+        let is_expanded = |pattern: &String| {
+            command
+                .expanded
+                .iter()
+                .any(|name| wildcard::fits(pattern, name))
+        };
+        !(self.only_if_printed && command.is_captured)
+            && (self.variables.is_empty() || self.variables.iter().any(is_expanded))
+            && self.match_args.as_ref().is_none_or(in_arguments)
             && !self.except_args.as_ref().is_some_and(in_arguments)
             && !self.required_args.as_ref().is_some_and(in_arguments)
             && self.match_env.as_ref().is_none_or(in_environment)

@@ -72,6 +72,8 @@ pub struct Contract {
     pub origin: String,
     /// The contract matches if any one of these does.
     pub(crate) triggers: Vec<Trigger>,
+    /// It also applies to what scripts on the disk and containers run.
+    pub(crate) sees_indirect: bool,
     pub(crate) when: Option<Box<When>>,
     pub(crate) unless: Option<Box<Unless>>,
     /// Its own limit on overrides, which are then counted apart from the others.
@@ -124,6 +126,11 @@ pub(crate) enum CallRule {
     Path(PathRule),
     /// The call changes a file's text in such a way.
     Content(Box<ContentRule>),
+    /// The call sends a database a statement that matches `pattern`, and not `except`.
+    Sql {
+        pattern: Expression,
+        except: Option<Expression>,
+    },
 }
 
 /// What a trigger looks for in the text that a call writes.

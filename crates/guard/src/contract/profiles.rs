@@ -5,9 +5,13 @@ use diagnostic::yaml;
 use super::{Contract, check::check_contract, written};
 
 /// The name and the text of each profile.
-const PROFILES: [(&str, &str); 3] = [
+const PROFILES: [(&str, &str); 4] = [
     ("safety", include_str!("../profiles/safety.yaml")),
     ("secrets", include_str!("../profiles/secrets.yaml")),
+    (
+        "infrastructure",
+        include_str!("../profiles/infrastructure.yaml"),
+    ),
     ("socratic", include_str!("../profiles/socratic.yaml")),
 ];
 
@@ -31,5 +35,9 @@ pub(super) fn parse_built_in(text: &str) -> Vec<written::Contract> {
 }
 
 pub(super) fn check_built_in(contract: &written::Contract, origin: &str) -> Contract {
-    check_contract(contract, origin, &mut Vec::new()).expect("tests load every built-in contract")
+    let checked = check_contract(contract, origin, &mut Vec::new());
+    Contract {
+        sees_indirect: true,
+        ..checked.expect("tests load every built-in contract")
+    }
 }

@@ -36,7 +36,7 @@ fn assert_matches_only(trigger: &str, matching: &[&str], passing: &[&str]) {
 
 #[test]
 fn every_built_in_contract_has_examples_that_hold() {
-    let policy = policy("profiles: [safety, secrets, socratic]");
+    let policy = policy("profiles: [safety, secrets, infrastructure, socratic]");
     for contract in &policy.contracts {
         assert!(!contract.examples.is_empty(), "{}", contract.id);
     }

@@ -57,6 +57,9 @@ pub struct Contract {
     pub(super) anchor_refs: Option<Texts>,
     /// Any one of them fires the contract.
     pub(super) triggers: Vec<Trigger>,
+    /// Whether it also applies to what scripts on the disk and containers run.
+    #[serde(default)]
+    pub(super) indirect: bool,
     /// The contract applies only if all of this holds.
     #[schemars(with = "Option<When>")]
     pub(super) when: Option<Spanned<When>>,
@@ -74,7 +77,7 @@ pub struct Contract {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Trigger {
     #[schemars(with = "String", extend("enum" = [
-        "tool", "command", "path", "content", "message", "state", "stop"
+        "tool", "command", "path", "content", "sql", "message", "state", "stop"
     ]))]
     pub(super) r#type: Spanned<String>,
     /// What to match: a tool, a command, a glob, a regular expression or a session total.
@@ -110,6 +113,12 @@ pub(super) struct Trigger {
     /// Only if the git command would lose work or unpushed commits.
     #[schemars(with = "Option<bool>")]
     pub(super) only_if_lost: Option<Spanned<bool>>,
+    /// Only if what the command prints reaches the agent.
+    #[schemars(with = "Option<bool>")]
+    pub(super) only_if_printed: Option<Spanned<bool>>,
+    /// The command must be given the value of a variable with such a name.
+    #[schemars(with = "Option<Texts>")]
+    pub(super) variables: Option<Spanned<Texts>>,
     /// A regular expression on the call's input, as JSON.
     #[schemars(with = "Option<Texts>")]
     pub(super) input: Option<Spanned<Texts>>,
@@ -124,7 +133,7 @@ pub(super) struct Trigger {
     pub(super) except_copy_of: Option<Spanned<Texts>>,
     #[schemars(with = "Option<String>", extend("enum" = ["read", "write", "create", "delete", "any"]))]
     pub(super) access: Option<Spanned<String>>,
-    /// Globs to leave out.
+    /// Globs to leave out, or for `sql` regular expressions.
     #[schemars(with = "Option<Texts>")]
     pub(super) except: Option<Spanned<Texts>>,
     /// Only whole trees.

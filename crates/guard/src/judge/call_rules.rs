@@ -5,7 +5,7 @@ use std::path::Path;
 use super::wiki_pages::sources_of;
 use crate::{
     contract::{CallRule, CommandRule, Contract, Expression, PathRule},
-    effects::{Access, Effects, Use},
+    effects::{Access, Command, Effects, Use},
     event::Call,
     loss::{Loss, loss_at},
     surroundings::Surroundings,
@@ -13,6 +13,9 @@ use crate::{
     verdict::WRITE_MATCH,
     wildcard,
 };
+
+/// What a match says if it is not in the line itself.
+const IN_SCRIPT: &str = ", in a script or a container";
 
 /// One call, as one contract looks at it.
 pub(crate) struct CallMatcher<'a> {
@@ -36,12 +39,46 @@ impl CallMatcher<'_> {
                 .find_path(rule)
                 .or_else(|| self.find_indirect_read(rule)),
             CallRule::Content(rule) => self.find_content(rule),
+            CallRule::Sql { pattern, except } => self.find_statement(pattern, except.as_ref()),
         }
     }
 
     /// Whether the contract applies to what happens at `step`.
     pub(super) fn applies_to(&self, step: usize) -> bool {
         (self.applies_at)(self.effects.command_step(step))
+    }
+
+    /// The accesses that the contract looks at.
+    pub(super) fn accesses(&self) -> impl Iterator<Item = &Access> {
+        self.effects
+            .accesses
+            .iter()
+            .filter(|access| self.contract.sees_indirect || !access.is_indirect)
+    }
+
+    fn sees(&self, command: &Command) -> bool {
+        self.contract.sees_indirect || !command.is_indirect
+    }
+
+    /// The statement itself is not shown, since its names and numbers may be private.
+    fn find_statement(&self, pattern: &Expression, except: Option<&Expression>) -> Option<String> {
+        let find = || {
+            let statement = self.effects.statements.iter().find(|statement| {
+                self.effects
+                    .commands
+                    .get(statement.step)
+                    .is_none_or(|command| self.sees(command))
+                    && pattern.is_match(&statement.text)
+                    && !except.is_some_and(|except| except.is_match(&statement.text))
+                    && self.applies_to(statement.step)
+            })?;
+            let verb = statement.text.split(' ').next().unwrap_or_default();
+            Some(format!("a statement that starts with {}", excerpt(verb)))
+        };
+        // The log has neither a tool's whole input nor the files that a client was given.
+        self.effects
+            .observations
+            .ask(&format!("statement for {}", self.contract.id), find)
     }
 
     pub(super) fn show(&self, access: &Access) -> String {
@@ -72,10 +109,13 @@ impl CallMatcher<'_> {
 
     fn find_command(&self, rule: &CommandRule) -> Option<String> {
         for (step, command) in self.effects.commands.iter().enumerate() {
-            if !rule.matches(command) || !self.applies_to(step) {
+            if !self.sees(command) || !rule.matches(command) || !self.applies_to(step) {
                 continue;
             }
             let mut matched = format!("`{}`", self.effects.masked(&command.source));
+            if command.is_indirect {
+                matched += IN_SCRIPT;
+            }
             if let Some(required) = &rule.required_args {
                 matched += &format!(", which has no argument like `{}`", required.text);
             }
@@ -93,7 +133,7 @@ impl CallMatcher<'_> {
 
     fn find_path(&self, rule: &PathRule) -> Option<String> {
         let (effects, around) = (self.effects, self.around);
-        let access = effects.accesses.iter().find(|access| {
+        let access = self.accesses().find(|access| {
             rule.matches(access, around)
                 && (!rule.only_new || effects.creates(access, around))
                 && !(rule.is_copy_of_template(access, around) && effects.creates(access, around))
@@ -104,7 +144,8 @@ impl CallMatcher<'_> {
             Use::Write => WRITE_MATCH,
             Use::Delete => "deleting",
         };
-        Some(format!("{verb} {}", self.show(access)))
+        let place = if access.is_indirect { IN_SCRIPT } else { "" };
+        Some(format!("{verb} {}{place}", self.show(access)))
     }
 
     /// A protected file that the call shows without naming it: as a wiki page, or by a search.
@@ -119,12 +160,7 @@ impl CallMatcher<'_> {
     }
 
     fn find_page(&self, rule: &PathRule) -> Option<String> {
-        for access in self
-            .effects
-            .accesses
-            .iter()
-            .filter(|access| access.kind == Use::Read)
-        {
+        for access in self.accesses().filter(|access| access.kind == Use::Read) {
             if let Some(source) = self.protected_source(rule, &access.real)
                 && self.applies_to(access.step)
             {

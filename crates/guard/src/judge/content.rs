@@ -13,7 +13,7 @@ use crate::{
 impl CallMatcher<'_> {
     /// The text itself is never shown, since it may be a secret.
     pub(super) fn find_content(&self, rule: &ContentRule) -> Option<String> {
-        for access in &self.effects.accesses {
+        for access in self.accesses() {
             let is_relevant =
                 access.text.is_some() || (rule.is_about_removal && access.kind == Use::Delete);
             if !is_relevant

@@ -7,8 +7,9 @@ use crate::{
     session::{Moment, Session},
 };
 
+/// A script's exit status says nothing sure of the commands in it, so those never count.
 fn waits_for(unless: &Unless, command: &Command) -> bool {
-    unless.ran.iter().any(|pattern| pattern.matches(command))
+    !command.is_indirect && unless.ran.iter().any(|pattern| pattern.matches(command))
 }
 
 /// When something that an `unless` waits for last happened.
@@ -155,7 +156,7 @@ impl Judge<'_> {
     /// `kind` is [`Use::Write`] for any edit. A search through a folder is no reading of its files.
     fn is_use_of(&self, kind: Use, files: &Files, access: &Access) -> bool {
         let is_of_kind = match kind {
-            Use::Read => access.kind == Use::Read && !access.is_recursive,
+            Use::Read => access.kind == Use::Read && !access.is_recursive && !access.is_indirect,
             Use::Write | Use::Delete => access.is_edit(self.around),
         };
         is_of_kind && files.contains(&access.real, self.around)
@@ -234,7 +235,7 @@ impl Judge<'_> {
         let command = &effects.commands[step];
         for pattern in self
             .awaited_patterns()
-            .filter(|pattern| pattern.matches(command))
+            .filter(|pattern| !command.is_indirect && pattern.matches(command))
         {
             // A run that has not seen the latest edit is dated before that edit.
             let mut edits = session.now.edits;

@@ -7,6 +7,8 @@ use std::{fmt, mem};
 
 /// All the work that one line may take.
 const TOTAL_UNITS: usize = 64 << 20;
+/// The work that the scripts on the disk may take together, apart from the line's own.
+const SCRIPT_UNITS: usize = TOTAL_UNITS / 4;
 /// See [`Budget::release_reserve`].
 const RESERVE_UNITS: usize = TOTAL_UNITS / 16;
 /// How deeply substitutions, compound commands and wrappers may nest.
@@ -39,6 +41,7 @@ impl fmt::Display for Fault {
 pub(super) struct Budget {
     units: usize,
     reserve: usize,
+    for_scripts: usize,
     depth: usize,
 }
 
@@ -47,6 +50,7 @@ impl Budget {
         Self {
             units: TOTAL_UNITS,
             reserve: RESERVE_UNITS,
+            for_scripts: SCRIPT_UNITS,
             depth: 0,
         }
     }
@@ -68,6 +72,12 @@ impl Budget {
     /// padding would hide a line's first command. This works only once.
     pub(super) fn release_reserve(&mut self) {
         self.units += mem::take(&mut self.reserve);
+    }
+
+    /// Changes from the line's units to those for scripts, or back. A long script thus cannot keep
+    /// the rest of the line from being judged.
+    pub(super) fn swap_with_scripts(&mut self) {
+        mem::swap(&mut self.units, &mut self.for_scripts);
     }
 
     /// Every recursion calls this first and [`Self::ascend`] afterwards, which bounds the stack.

@@ -80,6 +80,20 @@ impl Walker<'_> {
         Some(Rc::new([value]))
     }
 
+    /// The variables that the line has not set, and whose whole values are among `words`.
+    pub(super) fn outer_variables_in(&self, words: &[Word]) -> Vec<String> {
+        let mut names = Vec::new();
+        for part in words.iter().flatten() {
+            if let Piece::Variable { name, operator, .. } = &part.piece
+                && matches!(*operator, "" | "-" | ":-" | "?" | ":?")
+                && !self.state.variables.contains_key(name)
+            {
+                names.push(name.clone());
+            }
+        }
+        names
+    }
+
     /// A word is split between the items of a list, and at the blanks in an unquoted value.
     fn split_into_fields(&mut self, word: &Word) -> Walked<Vec<String>> {
         let mut fields = Vec::new();

@@ -8,8 +8,10 @@
 //! matters, or where the `budget` runs out, the result gets a *doubt*.
 
 mod budget;
+mod capture;
 mod escapes;
 mod expand;
+mod indirect;
 mod paths;
 mod programs;
 mod syntax;

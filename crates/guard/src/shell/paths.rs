@@ -190,6 +190,7 @@ impl Walker<'_> {
             .spend(STEP_COST + path.iter().count() * WORD_COST)?;
         let mut access = Access::new(kind, path, self.around);
         access.is_recursive = is_recursive;
+        access.is_indirect = self.is_indirect;
         access.step = self.effects.commands.len().saturating_sub(1);
         if kind == Use::Delete && is_recursive && access.may_be_anywhere() {
             self.doubt_command(|command| {
@@ -203,7 +204,8 @@ impl Walker<'_> {
     /// The file system's root or the project's, if deleting `path` recursively would empty it.
     fn emptied_folder(&self, argument: &str, path: &Path) -> Option<PathBuf> {
         // A variable that is not set leaves `/` or `/*` behind.
-        if matches!(argument.strip_prefix(UNKNOWN), Some("/" | "/*")) {
+        // In a script, it is far more likely to be set in a way that was not followed.
+        if matches!(argument.strip_prefix(UNKNOWN), Some("/" | "/*")) && !self.is_indirect {
             return Some("/".into());
         }
         if path.ends_with("*") && self.around.resolve(path.parent()?) == self.around.root {

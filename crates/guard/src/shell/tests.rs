@@ -20,10 +20,14 @@ fn objecting_contracts(policy: &Policy, line: &str, around: &Surroundings<'_>) -
         .collect()
 }
 
-/// Each line of `lines.txt`, with the name that it stands under.
 fn labelled_lines() -> Vec<(&'static str, String)> {
+    lines_of(include_str!("lines.txt"))
+}
+
+/// Each line of a file like `lines.txt`, with the name that it stands under.
+fn lines_of(file: &'static str) -> Vec<(&'static str, String)> {
     let mut labelled = Vec::new();
-    for section in include_str!("lines.txt").split("\n== ").skip(1) {
+    for section in file.split("\n== ").skip(1) {
         let (label, lines) = section.split_once('\n').unwrap();
         for line in lines.lines().filter(|line| !line.is_empty()) {
             labelled.push((label, line.replace('⏎', "\n")));
@@ -34,10 +38,20 @@ fn labelled_lines() -> Vec<(&'static str, String)> {
 
 #[test]
 fn the_default_profiles_judge_each_labelled_line() {
-    let policy = policy("");
+    assert_labels_hold(&policy(""), labelled_lines());
+}
+
+#[test]
+fn the_profile_for_infrastructure_judges_each_of_its_lines() {
+    let policy = policy("profiles: [safety, infrastructure]");
+    assert_labels_hold(&policy, lines_of(include_str!("infrastructure.txt")));
+}
+
+#[track_caller]
+fn assert_labels_hold(policy: &Policy, lines: Vec<(&str, String)>) {
     let mut wrong = Vec::new();
-    for (label, line) in labelled_lines() {
-        let found = objecting_contracts(&policy, &line, &blank_surroundings());
+    for (label, line) in lines {
+        let found = objecting_contracts(policy, &line, &blank_surroundings());
         let is_right = if label == "pass" {
             found.is_empty()
         } else {

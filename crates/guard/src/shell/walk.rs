@@ -1,5 +1,7 @@
 //! Follows a script's syntax tree the way a shell would, down to its simple commands.
 
+use std::mem;
+
 use super::{
     budget::{Fault, STEP_COST},
     paths::Reach,
@@ -101,11 +103,24 @@ impl Walker<'_> {
             if !self.state.fails_with_any_stage {
                 self.effects.last_success = success_before;
             }
+            let stage_step = self.effects.commands.len();
             let stage_input = output.as_deref().unwrap_or(input);
             output = Some(self.in_subshell(|walker| {
                 walker.state.has_piped_input |= output.is_some();
+                if let Some(cat) = walker.effects.commands[first_step..]
+                    .last()
+                    .filter(|last| last.program == "cat")
+                {
+                    walker.state.input_files = cat
+                        .arguments
+                        .operand_texts()
+                        .into_iter()
+                        .map(str::to_owned)
+                        .collect();
+                }
                 walker.walk_stage(stage, stage_input)
             })?);
+            self.capture_in_pipeline(first_step, stage_step);
         }
         // The stages run at once, so the log in `test | tee log` is no edit after the test.
         for access in &mut self.effects.accesses[first_access..] {
@@ -119,6 +134,7 @@ impl Walker<'_> {
         let step = self.effects.commands.len();
         let first_access = self.effects.accesses.len();
         let mut own_input = None;
+        let mut outer_input_files = None;
         let mut output_accesses = None;
         for redirect in &stage.redirects {
             match redirect {
@@ -126,6 +142,8 @@ impl Walker<'_> {
                     let file = self.expand_to_text(file)?;
                     self.touch(Use::Read, &file, Reach::One)?;
                     own_input = Some(self.file_output(&file)?);
+                    let outer = mem::replace(&mut self.state.input_files, vec![file]);
+                    outer_input_files.get_or_insert(outer);
                 }
                 Redirect::HereString(text) => own_input = Some(self.expand_to_text(text)? + "\n"),
                 Redirect::Heredoc(body) => {
@@ -156,9 +174,13 @@ impl Walker<'_> {
         }
 
         let output = self.walk_body(&stage.body, own_input.as_deref().unwrap_or(input))?;
+        if let Some(outer) = outer_input_files {
+            self.state.input_files = outer;
+        }
         let Some(accesses) = output_accesses else {
             return Ok(output);
         };
+        self.capture(step..self.effects.commands.len());
         self.set_written_text(accesses, &output)?;
         Ok(String::new())
     }
@@ -183,7 +205,9 @@ impl Walker<'_> {
                 Ok(String::new())
             }
             Body::Test(words) => {
+                let first_step = self.effects.commands.len();
                 self.expand_words(words)?;
+                self.capture(first_step..self.effects.commands.len());
                 Ok(String::new())
             }
         }
@@ -231,11 +255,22 @@ impl Walker<'_> {
     }
 
     fn walk_simple(&mut self, simple: &Simple, input: &str) -> Output {
+        let first_step = self.effects.commands.len();
         let words = self.expand_words(&simple.words)?;
+        // A substitution's output becomes an argument, which only these programs print.
+        if !words
+            .first()
+            .is_some_and(|program| program == "echo" || program == "printf")
+        {
+            self.capture(first_step..self.effects.commands.len());
+        }
         let walk = |walker: &mut Self| {
+            let first_step = walker.effects.commands.len();
             for assignment in &simple.assignments {
                 walker.walk_assignment(assignment)?;
             }
+            walker.capture(first_step..walker.effects.commands.len());
+            walker.expanded = walker.outer_variables_in(&simple.words).into();
             // A command that starts with unknown text comes from a line like `eval "$x"`, and
             // that line says more in a message.
             if !simple.source.starts_with('…') {

@@ -54,6 +54,8 @@ pub(super) struct ShellState {
     pub(super) is_elsewhere: bool,
     /// Stdin is a pipe from an earlier stage.
     pub(super) has_piped_input: bool,
+    /// The files that stdin comes from, by `<` or from `cat`.
+    pub(super) input_files: Vec<String>,
 }
 
 /// Follows one line, and collects its effects.
@@ -68,6 +70,12 @@ pub(super) struct Walker<'a> {
     pub(super) written_files: BTreeMap<PathBuf, Rc<str>>,
     /// A variable of the host has been expanded. Its value may be a secret.
     pub(super) uses_host_variable: Cell<bool>,
+    /// The variables from outside the line that the command being followed has in its words.
+    pub(super) expanded: Rc<[String]>,
+    /// How many scripts, aliases and containers are being followed, one within the other.
+    pub(super) indirections: usize,
+    /// The text being followed is from a script on the disk, or runs in a container.
+    pub(super) is_indirect: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -83,6 +91,9 @@ impl<'a> Walker<'a> {
             source: Rc::default(),
             written_files: BTreeMap::new(),
             uses_host_variable: Cell::new(false),
+            expanded: Rc::default(),
+            indirections: 0,
+            is_indirect: false,
         }
     }
 

@@ -50,6 +50,11 @@ pub trait Machine {
         None
     }
 
+    /// The text of a regular file that has at most `max_bytes`. A larger one is not opened.
+    fn small_text_of(&self, _file: &Path, _max_bytes: usize) -> Option<String> {
+        None
+    }
+
     /// The files that a search would open. Without a disk, each of its globs stands for a file.
     fn files_searched(&self, search: &Search) -> Vec<PathBuf> {
         search.files_by_name()
@@ -104,6 +109,13 @@ impl Machine for ThisMachine {
 
     fn page_name(&self, term: &str) -> String {
         (self.page_name)(term)
+    }
+
+    fn small_text_of(&self, file: &Path, max_bytes: usize) -> Option<String> {
+        if file.metadata().ok()?.len() > max_bytes as u64 {
+            return None;
+        }
+        self.text_of(file)
     }
 
     fn files_searched(&self, search: &Search) -> Vec<PathBuf> {

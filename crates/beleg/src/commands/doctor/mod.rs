@@ -59,7 +59,7 @@ fn check_contracts(guard: &Guard<'_>, policy: &Policy, checks: &mut Checks) {
         Err(Diagnostic::error("failed-example", message).with_hint("`beleg guard test` names them"))
     };
     checks.add("contracts", result);
-    for warning in report.warnings {
+    for warning in report.warnings.into_iter().chain(policy.suggest_profile()) {
         checks.add("contracts", Err(warning));
     }
 }

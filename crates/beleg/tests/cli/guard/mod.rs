@@ -5,5 +5,6 @@ mod conditions;
 mod hook;
 mod losses;
 mod reach;
+mod scripts;
 #[cfg(unix)]
 mod undo;

@@ -58,6 +58,25 @@ const MORE_PATH_KEYS: &[&str] = &[
 /// These keys hold globs. A search tool opens what fits them, and so may an unknown tool.
 const GLOB_KEYS: &[&str] = &["include", "include_pattern", "glob"];
 
+/// A text under one of these keys is for a database, whatever the tool is called.
+const SQL_KEYS: &[&str] = &[
+    "sql",
+    "sql_query",
+    "sqlStatements",
+    "statement",
+    "statements",
+];
+/// A text under `query` is for a database if the tool's whole name has one of these words.
+const DATABASE_WORDS: &[&str] = &[
+    "sql",
+    "query",
+    "execute",
+    "migration",
+    "database",
+    "postgres",
+    "db",
+];
+
 // These words in the name of an unknown tool tell what it does.
 const SHELL_WORDS: &[&str] = &["shell", "bash", "command", "terminal", "exec"];
 const DELETING_WORDS: &[&str] = &["delete", "remove"];
@@ -123,6 +142,7 @@ pub(crate) fn read_call(
         replaces_files: matches!(action, Action::Other { .. })
             && tool_use.name_has(REPLACING_WORDS),
         search: tool_use.search(),
+        queries: tool_use.queries(),
         input: arguments,
     };
     Ok(Call {
@@ -250,6 +270,18 @@ impl ToolUse<'_> {
             texts.extend(values.iter().filter_map(Value::as_str));
         }
         texts
+    }
+
+    fn queries(&self) -> Vec<String> {
+        let mut queries = self.listed(SQL_KEYS);
+        let name = self.tool.to_lowercase();
+        // A search of a database's manual may well ask about `DROP TABLE`.
+        if DATABASE_WORDS.iter().any(|word| name.contains(word))
+            && !self.name_has(&["search", "docs"])
+        {
+            queries.extend(self.listed(&["query", "queries"]));
+        }
+        queries.into_iter().map(str::to_owned).collect()
     }
 
     /// The hosts' search tools take hidden files in, and leave out what git ignores.

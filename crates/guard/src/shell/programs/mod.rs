@@ -5,6 +5,8 @@
 //! `options` says which flags of a program take a value.
 
 mod builtins;
+mod containers;
+mod databases;
 mod files;
 mod filters;
 mod finders;
@@ -13,6 +15,7 @@ mod guess;
 mod interpreters;
 mod literals;
 mod options;
+mod packages;
 mod printers;
 mod searches;
 mod shells;
@@ -86,11 +89,14 @@ impl Walker<'_> {
         if run.arguments.has("--help") {
             return unknown_output();
         }
+        self.record_statements(run)?;
         let handlers = [
             Self::try_builtin,
             Self::try_shell,
             Self::try_finder,
             Self::try_wrapper,
+            Self::try_container,
+            Self::try_package_manager,
             Self::try_interpreter,
         ];
         for handler in handlers {
@@ -147,6 +153,9 @@ impl Walker<'_> {
             folder: self.state.folder.clone(),
             is_elsewhere: self.state.is_elsewhere,
             environment,
+            expanded: self.expanded.clone(),
+            is_indirect: self.is_indirect,
+            is_captured: false,
         });
         self.effects.last_success = Some(step);
     }

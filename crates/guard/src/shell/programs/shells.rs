@@ -50,7 +50,7 @@ impl Walker<'_> {
                 self.add_doubt(POWERSHELL_DOUBT.to_owned());
                 return None;
             }
-            _ if run.path.contains('/') => return self.try_written_script(run),
+            _ if run.path.contains('/') => return self.try_script_by_path(run),
             _ => return None,
         };
         Some(output)
@@ -76,11 +76,26 @@ impl Walker<'_> {
         })
     }
 
-    /// Follows a program that is a shell script which this line has written.
-    fn try_written_script(&mut self, run: &Run<'_>) -> Option<Output> {
-        let text = self
-            .written_text(run.path)
-            .filter(|text| is_shell_script(text))?;
+    /// Follows a program that is a shell script, which this line has written or is on the disk.
+    fn try_script_by_path(&mut self, run: &Run<'_>) -> Option<Output> {
+        let Some(text) = self.written_text(run.path) else {
+            // An installed program is known by its name, whatever it is written in.
+            let is_installed = run.path.contains("/.bin/")
+                || run.path.starts_with("/usr/")
+                || run.path.starts_with("/bin/");
+            let text = self
+                .script_on_disk(run.path)
+                .filter(|text| !is_installed && is_shell_script(text))?;
+            return Some(self.record_files(run).and_then(|()| {
+                self.in_subshell(|walker| {
+                    walker.assign(POSITIONAL, run.words.to_vec());
+                    walker.follow_script(run.path, &text, run.input)
+                })
+            }));
+        };
+        if !is_shell_script(&text) {
+            return None;
+        }
         Some(self.in_subshell(|walker| {
             walker.assign(POSITIONAL, run.words.to_vec());
             walker.walk_text(&text, run.input)
@@ -125,15 +140,17 @@ impl Walker<'_> {
         })
     }
 
-    /// A script on the disk counts as a program like any other. One that the line itself has
-    /// written is followed too.
+    /// A script counts as a program like any other, and is followed too.
     fn run_script_file(&mut self, file: &str, input: &str) -> Output {
         let words = self.variable(POSITIONAL).unwrap_or_default();
         self.record_command(last_part(file), Arguments::parse("", &words));
         self.touch(Use::Read, file, Reach::One)?;
         match self.written_text(file) {
             Some(text) => self.run_script_text(&text, input),
-            None => unknown_output(),
+            None => match self.script_on_disk(file) {
+                Some(text) => self.follow_script(file, &text, input),
+                None => unknown_output(),
+            },
         }
     }
 

@@ -84,6 +84,15 @@ const WRAPPERS: &[Wrapper] = &[
         .with_subcommand("run"),
     Wrapper::new(&["npm", "pnpm", "yarn", "bundle"], "-p|--package=").with_subcommand("exec"),
     Wrapper::new(&["pnpm", "yarn"], "-p|--package=").with_subcommand("dlx"),
+    Wrapper::new(&["npm", "bun"], "-p|--package=").with_subcommand("x"),
+    Wrapper::new(
+        &["doppler", "op", "infisical", "railway", "dotenvx"],
+        "-p|--project= -c|--config= -e|--env= -f|--env-file=",
+    )
+    .with_subcommand("run"),
+    Wrapper::new(&["aws-vault"], "-d|--duration=")
+        .with_subcommand("exec")
+        .with_own_operand(),
     Wrapper::new(&["mise"], "").with_subcommand("exec"),
     Wrapper::new(&["direnv"], "")
         .with_subcommand("exec")

@@ -1,5 +1,6 @@
 //! Git: the options of its subcommands, and the files that those touch.
 
+mod aliases;
 mod options;
 
 use project::local;
@@ -51,6 +52,7 @@ impl Walker<'_> {
         if subcommand.contains(UNKNOWN) {
             self.doubt_command(|command| format!("what {command} does is known only when it runs"));
         }
+        self.follow_git_alias(subcommand, words, &global, input)?;
         let mut arguments = Arguments::parse(options_of(subcommand), words);
         // `-h` asks for help only as a word of its own. To `git grep` it means "no file names".
         let has_short_help = arguments.has("-h") && words.iter().any(|word| word == "-h");
