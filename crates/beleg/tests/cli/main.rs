@@ -1,8 +1,8 @@
 //! The program as users run it, in scratch projects with an empty environment.
 //!
-//! `wiki`, `guard` and `case` test one job each, and `setup` what ties them together. `snapshots`
-//! pins the output of every command, and `release_1` opens what the first release stored. The
-//! harnesses and `scripted_model` are the tools that all of them use.
+//! `wiki`, `guard` and `case` test one job each, `map` the reading of code, and `setup` what ties
+//! them together. `snapshots` pins the output of every command, and `release_1` opens what the
+//! first release stored. The harnesses and `scripted_model` are the tools that all of them use.
 #![allow(clippy::unwrap_used, reason = "a test's helpers may panic")]
 
 mod case;

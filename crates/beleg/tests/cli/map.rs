@@ -18,7 +18,7 @@ fn map(project: &Project) -> Value {
 }
 
 #[test]
-fn needs_no_wiki_and_writes_nothing() {
+fn needs_no_wiki_and_makes_none() {
     let project = ferry();
     let modules = &map(&project)["modules"];
     assert_eq!(strings_at(modules, "name"), ["sea.port", "main", "sea"]);

@@ -74,7 +74,8 @@ impl Diagram {
         let all_arrows = arrows.len();
         thin_out(&mut arrows, max_arrows(shown.len()));
         Self {
-            boxes: (shown.iter())
+            boxes: shown
+                .iter()
                 .map(|child| new_box(folder, child, &children[child]))
                 .collect(),
             omitted_boxes: children.len() - shown.len(),

@@ -21,7 +21,9 @@ type SymbolId = (usize, usize);
 /// Fills in every file's uses, users, tests and weights.
 pub(super) fn count_uses(graph: &mut Graph) {
     let symbols = Symbols::new(&graph.files);
-    let all_uses: Vec<Uses> = (graph.files.iter())
+    let all_uses: Vec<Uses> = graph
+        .files
+        .iter()
         .map(|file| Uses::of(file, graph, &symbols))
         .collect();
     for (user, uses) in all_uses.into_iter().enumerate() {

@@ -56,8 +56,11 @@ impl<'a> Map<'a> {
     /// The warnings for a person. Macros keep many C files from parsing whole, so the files that
     /// were read in part share one warning.
     pub fn brief_warnings(&self) -> Vec<Diagnostic> {
-        let (partly_read, mut warnings): (Vec<_>, Vec<_>) =
-            (self.diagnostics.iter().cloned()).partition(|warning| warning.code == "syntax");
+        let (partly_read, mut warnings): (Vec<_>, Vec<_>) = self
+            .diagnostics
+            .iter()
+            .cloned()
+            .partition(|warning| warning.code == "syntax");
         let count = partly_read.len();
         match partly_read.into_iter().next() {
             Some(first) if count > 1 => warnings.push(first.with_hint(format!(

@@ -60,7 +60,9 @@ impl<'a> Locator<'a> {
                     self.file_or_folder(&path, from)
                 }
             }
-            _ => (self.by_config(from, specifier)).or_else(|| self.by_package(from, specifier)),
+            _ => self
+                .by_config(from, specifier)
+                .or_else(|| self.by_package(from, specifier)),
         };
         found.filter(|&file| self.index.module(file).language == Language::JavaScript)
     }

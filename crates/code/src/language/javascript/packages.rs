@@ -53,7 +53,9 @@ impl<'a> Packages<'a> {
         for path in index.listed(|name| name == "pnpm-workspace.yaml") {
             let text = index.manifest(path).unwrap_or_default();
             match diagnostic::yaml::parse::<PnpmWorkspace>(&text) {
-                Ok(file) => (patterns.entry(path.folder()).or_default())
+                Ok(file) => patterns
+                    .entry(path.folder())
+                    .or_default()
                     .extend(file.packages.unwrap_or_default()),
                 Err(error) => {
                     index.warn_of_manifest(path, error.line.map(|it| it as usize), &error.message);
