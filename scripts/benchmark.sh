@@ -2,16 +2,18 @@
 # Runs every benchmark beside its peer. docs/performance.md says what DATA holds; what it lacks is skipped.
 #
 # Usage: scripts/benchmark.sh DATA [BENCHMARK…]
-# Needs Node 24, npm and Python 3.10 or later. It installs the peers into target/peers, at pinned versions.
+# Needs Node 24, npm and Python 3.10 or later, and Go for projects in Go.
+# It installs the peers into target/peers, at pinned versions.
 set -euo pipefail
 data=$(realpath "${1:?name the folder with the corpora}")
 shift
 cd "$(dirname "$0")/.."
 peers=$PWD/target/peers
 
-if [ ! -e "$peers/installed" ]; then
+if [ ! -e "$peers/installed" ] || [ ! -e "$peers/node_modules/typescript" ]; then
     mkdir -p "$peers"
-    npm install --prefix "$peers" --no-audit --no-fund --loglevel=error cc-safety-net@2.4.5 llm-wiki-compiler@1.3.0
+    npm install --prefix "$peers" --no-audit --no-fund --loglevel=error \
+        cc-safety-net@2.4.5 llm-wiki-compiler@1.3.0 typescript@5.9.3
     python3 -m venv "$peers/python"
     "$peers/python/bin/pip" install --quiet mini-swe-agent==2.4.6
     touch "$peers/installed"
@@ -41,6 +43,19 @@ bench ranking "$data/scifact"
 bench pages "$data"/{rfcs,rustbook-de,adrs,tldr}
 [ ! -e "$data/readability" ] || [[ $wanted != "  " && $wanted != *" articles "* ]] ||
     cargo bench --offline --quiet --workspace --bench articles -- "$data/readability" m-z
+
+# Each project's imports are compared with what its language's own tool says.
+for project in "$data"/code/*/*/; do
+    [[ -d $project && ($wanted == "  " || $wanted == *" imports "*) ]] || continue
+    case $project in
+    "$data"/code/python/*) python3 scripts/imports/python_imports.py "$project" ;;
+    "$data"/code/go/*) python3 scripts/imports/go_imports.py "$project" ;;
+    *) NODE_PATH=$modules node scripts/imports/typescript_imports.cjs "$project" ;;
+    esac >"$peers/imports.json"
+    bench imports "$project" "$peers/imports.json"
+    bench imports "$project"
+done
+
 bench wording "$data/rfcs"
 PEER="LLMWIKI_PROVIDER=openai '$node' '$modules/.bin/llmwiki' compile" bench wording "$data/tldr"
 PEER="$node $modules/cc-safety-net/dist/bin/cc-safety-net.js hook --coding-cli" bench hook

@@ -2,7 +2,8 @@
 
 Usage: python3 scripts/imports/go_imports.py FOLDER
 
-It needs `go` on the PATH, which downloads the project's dependencies. Nothing is built.
+It needs `go` on the PATH, and builds and downloads nothing. For a module older than Go 1.17, run
+`go mod download` first.
 """
 
 import json
@@ -17,7 +18,7 @@ IMPORT_KEYS = ["Imports", "TestImports", "XTestImports"]
 
 def go_list(module, *arguments):
     """Yields the packages, which `go list` prints as one JSON object after another."""
-    environment = {**os.environ, "GOTOOLCHAIN": "local"}
+    environment = {**os.environ, "GOPROXY": "off", "GOTOOLCHAIN": "local"}
     command = ["go", "list", "-e", "-json", *arguments]
     text = subprocess.check_output(command, cwd=module, env=environment, text=True)
     while text := text.lstrip():
