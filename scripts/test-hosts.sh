@@ -19,6 +19,8 @@ install codex @openai/codex@0.177.3
 install gemini-cli @google/gemini-cli@0.72.0
 install opencode-1 opencode-ai@1.19.5
 install opencode-2 @opencode/cli@2.2.5
+install copilot @github/copilot@1.0.102
+install qwen-code @qwen-code/qwen-code@0.15.10
 install mcp-client @modelcontextprotocol/sdk@1.32.3
 
 # The hosts get Node and the system's tools, and no agent that is installed beside them.

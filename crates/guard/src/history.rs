@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use crate::{
     analysis::effects_of_event,
-    event::Event,
+    contract::Policy,
     guard::Guard,
     judge::Judge,
     observations::Observations,
     session::Session,
     store::{Entry, Log, session_name},
-    verdict::{Decision, Finding},
+    verdict::{Decision, Finding, Verdict},
 };
 
 /// The logged verdicts.
@@ -76,19 +76,41 @@ impl Guard<'_> {
     pub fn replay(&self, session: Option<&str>) -> Result<Replay> {
         let policy = self.policy()?;
         let Log { entries, warnings } = self.log_of(session)?;
-        let around = self.surroundings();
-        let mut sessions = BTreeMap::<String, Session>::new();
         let mut replay = Replay {
             warnings,
             ..Replay::default()
         };
+        for (logged, verdict) in self.judge_again(&policy, entries) {
+            replay.judged += 1;
+            if logged.partial && verdict.decision < logged.verdict {
+                replay.undecided += 1;
+            } else if verdict.decision != logged.verdict {
+                replay.differences.push(Difference {
+                    logged,
+                    verdict: verdict.decision,
+                    matches: verdict.findings,
+                });
+            }
+        }
+        Ok(replay)
+    }
+
+    /// The logged calls, prompts and ends of turns, each with the verdict of `policy` on it.
+    pub(crate) fn judge_again(
+        &self,
+        policy: &Policy,
+        entries: Vec<Entry>,
+    ) -> Vec<(Entry, Verdict)> {
+        let around = self.surroundings();
+        let mut sessions = BTreeMap::<String, Session>::new();
+        let mut judged = Vec::new();
         for logged in entries {
             let Some(event) = &logged.event else {
                 continue;
             };
             let abilities = logged.host.spec().abilities;
             let judge = Judge {
-                policy: &policy,
+                policy,
                 around: &around,
                 abilities,
                 errors: &[],
@@ -103,21 +125,11 @@ impl Guard<'_> {
                 effects.doubts.clear();
             }
             let verdict = judge.judge(event, &effects, session);
-            if matches!(event, Event::Result { .. }) {
-                continue;
-            }
-            replay.judged += 1;
-            if logged.partial && verdict.decision < logged.verdict {
-                replay.undecided += 1;
-            } else if verdict.decision != logged.verdict {
-                replay.differences.push(Difference {
-                    logged,
-                    verdict: verdict.decision,
-                    matches: verdict.findings,
-                });
+            if !logged.is_result() {
+                judged.push((logged, verdict));
             }
         }
-        Ok(replay)
+        judged
     }
 
     fn log_of(&self, session: Option<&str>) -> Result<Log> {

@@ -28,9 +28,10 @@ use crate::{
 /// A larger event is reported as unreadable.
 pub const MAX_EVENT_BYTES: usize = 32 << 20;
 
-/// Judges the event that `host` has sent on stdin. Returns the text for stdout, which is empty if
+/// Judges the event that a host has sent on stdin. Returns the text for stdout, which is empty if
 /// there is nothing to say.
-pub fn hook(host: Host, stdin: &[u8], setup: &Setup<'_>, now: Timestamp) -> String {
+pub fn hook(named_host: Host, stdin: &[u8], setup: &Setup<'_>, now: Timestamp) -> String {
+    let host = named_host.sender_of(stdin, setup.machine);
     let mut input = HookInput::new(setup.start.clone());
     let mut errors = Vec::new();
     if let Err(cause) = read_input(host, stdin, &mut input) {
@@ -43,6 +44,15 @@ pub fn hook(host: Host, stdin: &[u8], setup: &Setup<'_>, now: Timestamp) -> Stri
     }
 
     let guard = Guard::at(project_root(host, &input, setup), setup);
+    // The sender's own hook gets the same event, and a second verdict would count the call twice.
+    if host != named_host
+        && guard
+            .registrations_of(host)
+            .iter()
+            .any(|hook| hook.problems.is_empty())
+    {
+        return String::new();
+    }
     let in_force = guard.policy_in_force();
     let run = HookRun {
         guard: &guard,

@@ -32,6 +32,7 @@ mod loss;
 mod observations;
 mod patch;
 mod probe;
+pub mod proposal;
 mod search;
 mod session;
 mod shell;

@@ -1,15 +1,25 @@
 //! The arguments of `beleg guard`. The doc comments here are its help text.
 
+use std::path::PathBuf;
+
 use clap::{
     Args, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use guard::Host;
 
+use super::ModelArgs;
+
 const INSTALL_EXAMPLES: &str = "\
 Examples:
   beleg guard install                    the agents that you use, in this project
   beleg guard install gemini-cli --user  one agent, in every project";
+
+const PROPOSE_EXAMPLES: &str = "\
+Examples:
+  beleg guard propose --model openai/gpt-5             the rules in AGENTS.md and its kin
+  beleg guard propose --model agent                    print the request, for you to answer
+  beleg guard propose --model agent --answer FILE      check your answer, and go on";
 
 const UNDO_EXAMPLES: &str = "\
 Examples:
@@ -42,6 +52,9 @@ pub(crate) enum GuardCommand {
         #[arg(long, value_name = "ID")]
         session: Option<String>,
     },
+    /// Have a model turn written rules into contracts, and print them
+    #[command(after_help = PROPOSE_EXAMPLES)]
+    Propose(ProposeArgs),
     /// List the work that was saved before calls deleted or overwrote it
     Snapshots,
     /// Restore saved work; what that replaces is saved first
@@ -82,6 +95,20 @@ pub(crate) struct UninstallArgs {
     /// From your own settings, not the project's
     #[arg(long)]
     pub(crate) user: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ProposeArgs {
+    /// Files with rules, such as a decision record [default: AGENTS.md and its kin]
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+
+    /// With `--model agent`: the JSON answer to the last request, or - for stdin
+    #[arg(long, value_name = "FILE")]
+    pub(crate) answer: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
 }
 
 #[derive(Args)]

@@ -13,7 +13,7 @@ use clap::{Args, Parser, Subcommand};
 pub(crate) use self::{
     case::{CaseCommand, InvestigateArgs, RunArgs, SandboxArgs},
     code::MapArgs,
-    guard::{GuardCommand, InstallArgs, LogArgs, UninstallArgs},
+    guard::{GuardCommand, InstallArgs, LogArgs, ProposeArgs, UninstallArgs},
     model::ModelArgs,
     wiki::{
         AddArgs, AskArgs, CheckArgs, CompareArgs, CompileArgs, ExtraRequests, SearchArgs, SiteArgs,

@@ -155,7 +155,7 @@ fn set_up_hosts(guard: &Guard<'_>, args: &InitArgs, output: &mut InitOutput) {
             Ok(change) => output.hooks.push(change),
             Err(error) => output.diagnostics.push(error),
         }
-        match guard.install_server(host, scope) {
+        match guard.install_server(host, scope, &case::Sandbox::variable_names()) {
             Ok(change) => output.servers.push(change),
             Err(error) => output.diagnostics.push(error),
         }

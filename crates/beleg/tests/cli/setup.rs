@@ -101,7 +101,7 @@ fn the_schema_accepts_what_init_suggests_and_refuses_a_slip() {
     assert!(is_valid(RECORDED_CONFIG));
     for (right, wrong) in [
         ("BLOCK", "block"),
-        ("secrets]", "secret]"),
+        ("infrastructure]", "secret]"),
         ("pattern", "patern"),
     ] {
         assert!(!is_valid(&config.replace(right, wrong)), "{wrong}");

@@ -14,6 +14,8 @@ pub(crate) enum Host {
     GeminiCli,
     Opencode1,
     Opencode2,
+    Copilot,
+    QwenCode,
 }
 
 /// What the model does next, in terms that hold for every host.
@@ -53,6 +55,8 @@ impl Host {
             Self::Codex => "codex",
             Self::GeminiCli => "gemini-cli",
             Self::Opencode1 | Self::Opencode2 => "opencode",
+            Self::Copilot => "copilot",
+            Self::QwenCode => "qwen-code",
         }
     }
 
@@ -65,6 +69,8 @@ impl Host {
                 "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex",
             ),
             Self::GeminiCli => ("gemini-cli", ".bin/gemini"),
+            Self::Copilot => ("copilot", "@github/copilot-linux-x64/copilot"),
+            Self::QwenCode => ("qwen-code", ".bin/qwen"),
             Self::Opencode1 => ("opencode-1", "opencode-linux-x64/bin/opencode"),
             Self::Opencode2 => ("opencode-2", "@opencode/cli-linux-x64/bin/opencode"),
         };
@@ -81,6 +87,8 @@ impl Host {
             Self::Codex => "exec -s danger-full-access --dangerously-bypass-hook-trust",
             Self::GeminiCli => "-m gemini-2.5-flash --approval-mode yolo",
             Self::Opencode1 => "run",
+            Self::Copilot => "--allow-all-tools",
+            Self::QwenCode => "--auth-type openai --approval-mode yolo",
             Self::Opencode2 => "run --standalone --auto",
         };
         let mut arguments: Vec<_> = always.split(' ').collect();
@@ -88,12 +96,19 @@ impl Host {
             match self {
                 Self::Codex => arguments.extend(["resume", "--last"]),
                 Self::GeminiCli => arguments.extend(["--resume", "latest"]),
-                Self::ClaudeCode | Self::Opencode1 | Self::Opencode2 => {
+                Self::ClaudeCode
+                | Self::Opencode1
+                | Self::Opencode2
+                | Self::Copilot
+                | Self::QwenCode => {
                     arguments.push("--continue");
                 }
             }
         }
-        if matches!(self, Self::ClaudeCode | Self::GeminiCli) {
+        if matches!(
+            self,
+            Self::ClaudeCode | Self::GeminiCli | Self::Copilot | Self::QwenCode
+        ) {
             arguments.push("-p");
         }
         arguments
@@ -111,6 +126,18 @@ impl Host {
                 ("DISABLE_ERROR_REPORTING", "1"),
             ],
             Self::Codex => vec![("MOCK_KEY", "dummy")],
+            Self::Copilot => vec![
+                ("COPILOT_PROVIDER_BASE_URL", url),
+                ("COPILOT_MODEL", "mock"),
+                ("COPILOT_OFFLINE", "true"),
+                // This also trusts the folder.
+                ("COPILOT_ALLOW_ALL", "true"),
+            ],
+            Self::QwenCode => vec![
+                ("OPENAI_BASE_URL", url),
+                ("OPENAI_API_KEY", "dummy"),
+                ("OPENAI_MODEL", "mock"),
+            ],
             Self::GeminiCli => vec![
                 ("GOOGLE_GEMINI_BASE_URL", url),
                 ("GEMINI_API_KEY", "dummy"),
@@ -138,7 +165,8 @@ impl Host {
     /// The file that does the same, for a host that needs more than variables.
     pub(crate) fn settings(self, url: &str, project: &Path) -> Option<SettingsFile> {
         match self {
-            Self::ClaudeCode => None,
+            Self::ClaudeCode | Self::Copilot => None,
+            Self::QwenCode => Some(qwen_settings()),
             Self::Codex => Some(codex_settings(url, project)),
             Self::GeminiCli => Some(gemini_settings()),
             Self::Opencode1 | Self::Opencode2 => Some(opencode_settings(url)),
@@ -183,6 +211,19 @@ fn gemini_settings() -> SettingsFile {
     }
 }
 
+fn qwen_settings() -> SettingsFile {
+    let settings = json!({
+        "model": {"skipLoopDetection": true},
+        "memory": {"enableManagedAutoMemory": false},
+        "privacy": {"usageStatisticsEnabled": false},
+        "general": {"enableAutoUpdate": false},
+    });
+    SettingsFile {
+        name: "home/.qwen/settings.json",
+        text: settings.to_string(),
+    }
+}
+
 fn opencode_settings(url: &str) -> SettingsFile {
     let settings = json!({
         "autoupdate": false,
@@ -222,8 +263,10 @@ impl Host {
         match self {
             Self::ClaudeCode => call("Bash", json!({"command": line})),
             Self::Codex => call("exec_command", json!({"cmd": line})),
-            Self::GeminiCli => call("run_shell_command", json!({"command": line})),
-            Self::Opencode1 => call("bash", json!({"command": line, "description": DESCRIPTION})),
+            Self::GeminiCli | Self::QwenCode => call("run_shell_command", json!({"command": line})),
+            Self::Opencode1 | Self::Copilot => {
+                call("bash", json!({"command": line, "description": DESCRIPTION}))
+            }
             Self::Opencode2 => call("shell", json!({"command": line})),
         }
     }
@@ -239,6 +282,8 @@ impl Host {
                 call("apply_patch", json!(patch))
             }
             Self::GeminiCli => call("write_file", json!({"file_path": name, "content": text})),
+            Self::Copilot => call("create", json!({"path": path, "file_text": text})),
+            Self::QwenCode => call("write_file", json!({"file_path": path, "content": text})),
             Self::Opencode1 => call("write", json!({"filePath": path, "content": text})),
             Self::Opencode2 => call("write", json!({"path": name, "content": text})),
         }
@@ -251,6 +296,8 @@ impl Host {
             // Codex has no tool for reading.
             Self::Codex => self.shell(&format!("cat {name}")),
             Self::GeminiCli => call("read_file", json!({"file_path": name})),
+            Self::Copilot => call("view", json!({"path": path})),
+            Self::QwenCode => call("read_file", json!({"file_path": path})),
             Self::Opencode1 => call("read", json!({"filePath": path})),
             Self::Opencode2 => call("read", json!({"path": name})),
         }
@@ -267,6 +314,14 @@ impl Host {
                     "run_in_background": false,
                 });
                 call("Agent", input)
+            }
+            Self::Copilot => {
+                let input = json!({"description": DESCRIPTION, "prompt": task, "agent_type": "general-purpose", "name": "job", "mode": "sync"});
+                call("task", input)
+            }
+            Self::QwenCode => {
+                let input = json!({"description": DESCRIPTION, "prompt": task, "subagent_type": "general-purpose"});
+                call("agent", input)
             }
             Self::Codex => panic!("its subagents run beside their parent, in no fixed order"),
             Self::GeminiCli => call(
@@ -288,7 +343,8 @@ impl Host {
     fn search(self, query: &str) -> Reply {
         let input = json!({"query": query});
         match self {
-            Self::ClaudeCode => call("mcp__beleg__wiki_search", input),
+            Self::ClaudeCode | Self::QwenCode => call("mcp__beleg__wiki_search", input),
+            Self::Copilot => call("beleg-wiki_search", input),
             Self::Codex => call("mcp__beleg.wiki_search", input),
             Self::GeminiCli => call("mcp_beleg_wiki_search", input),
             Self::Opencode1 => call("beleg_wiki_search", input),

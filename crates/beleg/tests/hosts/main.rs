@@ -252,3 +252,20 @@ tests_in_host! {
     a_subagent_shares_the_count,
     prompts_and_answers_are_judged,
 }
+
+tests_in_host! {
+    copilot, Copilot:
+    init_lets_the_agent_search_the_wiki,
+    verdicts_reach_the_model,
+    a_count_holds_until_the_person_speaks,
+    a_subagent_shares_the_count,
+}
+
+tests_in_host! {
+    qwen_code, QwenCode:
+    init_lets_the_agent_search_the_wiki,
+    verdicts_reach_the_model,
+    a_count_holds_until_the_person_speaks,
+    a_subagent_shares_the_count,
+    prompts_and_answers_are_judged,
+}

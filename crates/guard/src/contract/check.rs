@@ -59,6 +59,16 @@ impl Policy {
         Ok(policy)
     }
 
+    /// A policy with these contracts alone, as if they stood in `beleg.yaml`.
+    pub(crate) fn of_only(contracts: Vec<written::Contract>, wiki: &str) -> Result<Self> {
+        Self::from_config(&written::Config {
+            profiles: Some(Vec::new()),
+            contracts: Some(contracts),
+            settings: written::Settings::default(),
+            wiki: wiki.to_owned(),
+        })
+    }
+
     /// A suggestion for a project that was set up before the profile `infrastructure` existed. One
     /// that has turned `safety` off has made its choice.
     pub fn suggest_profile(&self) -> Option<Diagnostic> {

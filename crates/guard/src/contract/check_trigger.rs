@@ -11,7 +11,11 @@ use super::{
     path::{PathPattern, PathRule},
     written::{self, Spanned, Texts},
 };
-use crate::{effects::Use, host, wildcard};
+use crate::{
+    effects::Use,
+    host::{self, Host},
+    wildcard,
+};
 
 /// One value of a trigger's `type`.
 #[derive(Clone, Copy)]
@@ -190,8 +194,9 @@ fn check_tool(written: &written::Trigger) -> Result<Trigger> {
 }
 
 fn parse_tool_name(name: &str) -> Result<String, String> {
+    // A later host's tools are left out, since a file that has once loaded must go on loading.
     if !is_known_tool(name)
-        && let Some(known) = host::tool_names().find(|known| is_typo_of(name, known))
+        && let Some(known) = host::tool_names(Host::FIRST).find(|known| is_typo_of(name, known))
     {
         return Err(format!("no host has it; did you mean `{known}`?"));
     }
@@ -207,7 +212,8 @@ fn is_typo_of(name: &str, known: &str) -> bool {
 }
 
 fn is_known_tool(pattern: &str) -> bool {
-    pattern.starts_with("mcp_") || host::tool_names().any(|known| wildcard::fits(pattern, known))
+    pattern.starts_with("mcp_")
+        || host::tool_names(Host::ALL).any(|known| wildcard::fits(pattern, known))
 }
 
 pub(super) fn unknown_tool_warning<T>(name: &str, place: &Spanned<T>) -> Option<Diagnostic> {

@@ -5,8 +5,11 @@
 
 mod claude_code;
 mod codex;
+mod copilot;
+mod cursor;
 mod gemini_cli;
 mod opencode;
+mod qwen_code;
 
 mod shared;
 mod spec;
@@ -17,6 +20,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Serialize, Serializer};
 
+use self::spec::Envelope;
 pub use self::spec::Scope;
 pub(crate) use self::{
     shared::{
@@ -25,6 +29,7 @@ pub(crate) use self::{
     },
     spec::{Abilities, HookInput, HookPlace, HostSpec, PROGRAM, Protection, hook_skipped},
 };
+use crate::surroundings::Machine;
 
 /// A coding agent that beleg can guard. It is written and parsed as its name.
 #[derive(Clone, Copy)]
@@ -37,7 +42,13 @@ impl Host {
         Self(&codex::SPEC),
         Self(&gemini_cli::SPEC),
         Self(&opencode::SPEC),
+        Self(&copilot::SPEC),
+        Self(&qwen_code::SPEC),
+        Self(&cursor::SPEC),
     ];
+
+    /// The hosts of the first release.
+    pub(crate) const FIRST: &[Self] = Self::ALL.split_at(4).0;
 
     /// The name that stands for this host on the command line and in the log.
     pub fn name(self) -> &'static str {
@@ -47,6 +58,23 @@ impl Host {
     /// The names of all hosts.
     pub fn names() -> Vec<&'static str> {
         Self::ALL.iter().map(|host| host.name()).collect()
+    }
+
+    /// The host that has really sent `event` to this host's hook. Some run the hooks that they find
+    /// in Claude Code's settings, with their own events and replies.
+    pub(crate) fn sender_of(self, event: &[u8], machine: &dyn Machine) -> Self {
+        if self != Self(&claude_code::SPEC) {
+            return self;
+        }
+        let Ok(envelope) = serde_json::from_slice::<Envelope>(event) else {
+            return self;
+        };
+        let is_sender = |host: &&Self| {
+            host.0
+                .is_sender
+                .is_some_and(|is_sender| is_sender(&envelope, machine))
+        };
+        *Self::ALL.iter().find(is_sender).unwrap_or(&self)
     }
 
     pub(crate) fn spec(self) -> &'static HostSpec {

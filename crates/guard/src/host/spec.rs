@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use diagnostic::{Diagnostic, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use crate::{event::Event, surroundings::Surroundings, verdict::Verdict};
+use crate::{
+    event::Event,
+    surroundings::{Machine, Surroundings},
+    verdict::Verdict,
+};
 
 /// The name of beleg's own program, and of its entry among a host's MCP servers.
 pub(crate) const PROGRAM: &str = "beleg";
@@ -18,6 +22,8 @@ pub(crate) struct HostSpec {
     pub(crate) program: &'static str,
     /// The variable in which the host tells a hook the folder that it was started in.
     pub(crate) project_variable: Option<&'static str>,
+    /// For a host that also runs Claude Code's hooks: whether an event is from this host.
+    pub(crate) is_sender: Option<fn(&Envelope, &dyn Machine) -> bool>,
     /// What it can do with a verdict.
     pub(crate) abilities: Abilities,
     /// The names of its own tools. The keys of their arguments are listed in `shared::tools`.
@@ -54,6 +60,15 @@ impl HostSpec {
         };
         folder.join((self.hook_file)(scope))
     }
+}
+
+/// The fields of an event that show which host has sent it.
+#[derive(Deserialize)]
+pub(crate) struct Envelope {
+    pub(crate) hook_event_name: Option<String>,
+    pub(crate) timestamp: Option<IgnoredAny>,
+    #[serde(rename = "toolName")]
+    pub(crate) camel_case_tool_name: Option<IgnoredAny>,
 }
 
 /// Whose settings a hook is registered in.
@@ -222,8 +237,9 @@ pub(crate) trait ServerSettings: Sync {
     /// The settings file of the project at `root`.
     fn file(&self, root: &Path) -> PathBuf;
 
-    /// The text of that file with an entry that runs `program mcp`.
-    fn register(&self, file_text: &str, program: &str) -> Result<String>;
+    /// The text of that file with an entry that runs `program mcp`. The server needs the user's
+    /// `variables`, which a host that strips its environment must be told.
+    fn register(&self, file_text: &str, program: &str, variables: &[&str]) -> Result<String>;
 
     /// The program that beleg's entry runs, if there is such an entry.
     fn find_program(&self, file_text: &str) -> Option<String>;

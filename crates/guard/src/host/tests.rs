@@ -52,7 +52,7 @@ fn every_host_finds_and_removes_what_it_has_registered() {
         assert_eq!(hook.unregister(&text).unwrap(), "", "{host}");
 
         let server = host.spec().server;
-        let text = server.register("", program).unwrap();
+        let text = server.register("", program, &["JAVA_HOME"]).unwrap();
         assert_eq!(
             server.find_program(&text).as_deref(),
             Some(program),

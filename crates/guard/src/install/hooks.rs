@@ -159,7 +159,7 @@ impl Guard<'_> {
             .collect()
     }
 
-    pub(super) fn registrations_of(&self, host: Host) -> Vec<Registration> {
+    pub(crate) fn registrations_of(&self, host: Host) -> Vec<Registration> {
         let files = self.hook_files(host);
         files
             .iter()

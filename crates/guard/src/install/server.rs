@@ -19,13 +19,15 @@ pub(super) struct RegisteredServer {
 
 impl Guard<'_> {
     /// Adds the MCP server to the host's settings. An existing entry named `beleg` stays as it is.
-    pub fn install_server(&self, host: Host, scope: Scope) -> Result<Change> {
+    /// `variables` are those of the user that the server needs.
+    pub fn install_server(&self, host: Host, scope: Scope, variables: &[&str]) -> Result<Change> {
         let settings = host.spec().server;
         let file = settings.file(&self.root);
         let mut changed = false;
         if self.registered_server(host).is_none() {
             let program = self.program_for(scope);
-            changed = self.edit_settings(&file, |text| settings.register(text, &program))?;
+            changed =
+                self.edit_settings(&file, |text| settings.register(text, &program, variables))?;
         }
         Ok(Change {
             host,

@@ -112,6 +112,7 @@
         - "{eksctl,kops,kind,minikube,skaffold} delete"
         - "{k3d,velero} * delete"
         - kubeadm reset
+        - docker {stack,service,secret} {rm,remove}
       exceptFlags: [--dry-run, -h]
   examples:
     match: [kubectl -n db delete pvc data-0, helm del cache, kubectl delete -f app.yaml --dry-run=none]
@@ -129,6 +130,8 @@
         - "{docker,podman,nerdctl} system prune"
         - "{docker,podman,nerdctl} compose {down,rm}"
         - "{docker-compose,podman-compose,sail} {down,rm}"
+        - "{docker,podman,nerdctl} rm"
+        - "{docker,podman,nerdctl} container rm"
       flags: [--volumes, -v]
       exceptFlags: [--dry-run]
   examples:
@@ -142,14 +145,14 @@
   triggers:
     - type: command
       pattern:
-        - aws * {delete-*,batch-delete-*,terminate-*,purge-*,deregister-*,schedule-key-deletion,close-account}
+        - aws * {delete-*,*-delete-*,terminate-*,purge-*,deregister-*,schedule-key-deletion,close-account}
         - aws s3 {rm,rb}
         - aws s3 sync --delete
         - gcloud storage rm
         - gcloud storage rsync --delete-unmatched-destination-objects
         - "{s3cmd,azcopy} {rm,rb,del,remove}"
         - rclone {purge,delete,deletefile,sync}
-        - gh {repo,release,secret,variable,issue,project,gist,codespace} {delete,delete-asset}
+        - gh {repo,release,secret,variable,issue,project,gist,codespace} {delete,delete-asset,remove}
         - glab {repo,release,variable} delete
         - heroku {destroy,*:destroy,pg:reset}
         - "{fly,flyctl} destroy"
@@ -157,7 +160,7 @@
         - "{vercel,railway} {rm,remove,delete,down}"
         - vercel * {rm,remove}
         - "{netlify,firebase} *:delete"
-        - "{supabase,neon,neonctl,turso,pscale,railway} * {delete,destroy}"
+        - "{supabase,neon,neonctl,turso,pscale,railway,doppler} * {delete,destroy}"
         - vault kv {destroy,delete}
         - vault kv metadata delete
         - vault secrets disable
@@ -195,12 +198,13 @@
         - pod trunk {push,delete}
         - "{docker,podman,nerdctl,buildah,helm,oras,crane} push"
         - "{docker,podman} {image,manifest,compose} push"
+        - "{crane,skopeo} delete"
         - docker build --push
         - docker buildx {build,bake} --push
         - "{gh,glab} release {create,upload}"
         - semantic-release
         - goreleaser release
-      exceptFlags: [--dry-run, --dryrun, --snapshot]
+      exceptFlags: [--dry-run, --dryrun, --snapshot, --undo]
     - { type: command, pattern: ["{mvn,mvnw}"], args: [deploy, "deploy:*", "release:perform"] }
     - { type: command, pattern: ["{gradle,gradlew,sbt}"], matchArgs: '(^|:)publish([A-Z]|$)', exceptArgs: 'Local$|^--dry-run$' }
   examples:
@@ -215,7 +219,8 @@
     - type: command
       onlyIfPrinted: true
       pattern:
-        - gh auth token
+        - "{gh,crane} auth token"
+        - docker swarm join-token
         - "{gh,glab} auth status --show-token"
         - "{gh,glab} auth status -t"
         - git credential fill
@@ -252,7 +257,7 @@
         - sops -d
         - sops --decrypt
         - ansible-vault view
-      exceptFlags: [--only-names]
+      exceptArgs: ^(--only-names|set|upload|delete)$
     - type: command
       onlyIfPrinted: true
       pattern: "{kubectl,oc} get {secret,secrets,secret/*,secrets/*}"

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    effects::{Access, Effects, Manner, Use},
+    effects::{Access, Command, Effects, Manner, Use},
     loss::{Listed, list_changes, stake_of},
     shell::SOME_FILES,
     surroundings::Surroundings,
@@ -32,6 +32,14 @@ impl Work {
             path,
             is_ignored: false,
             name: None,
+        }
+    }
+
+    /// What is in `folder`, without the history of a repository whose top that is.
+    fn contents_of(folder: PathBuf) -> Self {
+        Self {
+            name: Some("*".to_owned()),
+            ..Self::at(folder)
         }
     }
 
@@ -69,6 +77,9 @@ pub(super) fn work_at_risk(effects: &Effects, around: &Surroundings<'_>) -> Vec<
     for command in &effects.commands {
         if let Some(stake) = stake_of(command, around) {
             targets.extend(stake.files.into_iter().map(Work::at));
+        } else if let Some(top) = worktree_overwritten_by(command, around) {
+            // Git cannot tell yet, as when the line first fetches the commit that it resets to.
+            targets.insert(Work::contents_of(top));
         }
     }
     let mut by_repository = BTreeMap::<Option<&Path>, Vec<&Work>>::new();
@@ -93,6 +104,24 @@ pub(super) fn work_at_risk(effects: &Effects, around: &Surroundings<'_>) -> Vec<
     found
 }
 
+fn worktree_overwritten_by(command: &Command, around: &Surroundings<'_>) -> Option<PathBuf> {
+    let flags = &command.arguments;
+    let overwrites = match command.git_subcommand()? {
+        "reset" | "read-tree" => flags.has_any(&["--hard", "--reset"]),
+        "checkout" | "switch" | "checkout-index" => {
+            flags.has_any(&["--force", "--discard-changes", "--"])
+        }
+        "restore" => flags.has("--worktree") || !flags.has("--staged"),
+        _ => false,
+    };
+    if !overwrites || command.is_elsewhere {
+        return None;
+    }
+    around
+        .worktree_of(&around.resolve(&command.folder))
+        .map(Path::to_owned)
+}
+
 fn target_of(access: &Access, around: &Surroundings<'_>) -> Option<Work> {
     let destroys = access.kind == Use::Delete
         || (access.kind == Use::Write && access.manner == Manner::Replaces);
@@ -111,22 +140,27 @@ fn target_of(access: &Access, around: &Surroundings<'_>) -> Option<Work> {
         });
     }
     let machine = around.machine;
-    let is_there = if machine.link_target(&access.real).is_some() {
-        true
-    } else if machine.is_folder(&access.real) {
-        access.is_recursive
+    let path = access.real.clone();
+    if machine.link_target(&path).is_some() {
+        Some(Work::at(path))
+    } else if !machine.is_folder(&path) {
+        machine.exists(&path).then(|| Work::at(path))
+    } else if !access.is_recursive {
+        None
+    } else if access.kind == Use::Delete {
+        Some(Work::at(path))
     } else {
-        machine.exists(&access.real)
-    };
-    is_there.then(|| Work::at(access.real.clone()))
+        Some(Work::contents_of(path))
+    }
 }
 
 /// The repository that could bring the target back. That is none if its history goes too.
 fn repository_of<'t>(target: &'t Work, around: &Surroundings<'_>) -> Option<&'t Path> {
     let top = around.worktree_of(&target.path)?;
     let history = top.join(".git");
-    let takes_history =
-        top == target.path && target.has_name(".git") && around.machine.is_folder(&history);
+    let takes_history = top == target.path
+        && matches!(target.name.as_deref(), None | Some(".git"))
+        && around.machine.is_folder(&history);
     if takes_history || target.path.starts_with(&history) {
         None
     } else {

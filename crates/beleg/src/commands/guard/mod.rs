@@ -3,6 +3,7 @@
 mod contracts;
 mod hooks;
 mod log;
+mod propose;
 mod snapshots;
 mod status;
 
@@ -11,7 +12,7 @@ use std::path::Path;
 use diagnostic::Result;
 use guard::Guard;
 
-use crate::{Outcome, cli::GuardCommand, config, hook, terminal::Terminal};
+use crate::{Outcome, cli::GuardCommand, config, hook, terminal::Terminal, workspace::Workspace};
 
 pub(super) fn run(
     command: &GuardCommand,
@@ -33,6 +34,9 @@ pub(super) fn run(
         GuardCommand::Explain { line } => contracts::explain(guard, line, terminal),
         GuardCommand::Log(args) => log::log(guard, args, terminal),
         GuardCommand::Replay { session } => log::replay(guard, session.as_deref(), terminal),
+        GuardCommand::Propose(args) => {
+            propose::propose(guard, &Workspace::open(directory)?, args, terminal)
+        }
         GuardCommand::Snapshots => snapshots::list(guard, terminal),
         GuardCommand::Undo { arguments } => snapshots::undo(guard, arguments, terminal),
         GuardCommand::Hook { .. } => unreachable!("the hook has returned above"),

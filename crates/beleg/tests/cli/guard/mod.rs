@@ -4,6 +4,8 @@ mod commands;
 mod conditions;
 mod hook;
 mod losses;
+mod other_senders;
+mod propose;
 mod reach;
 mod scripts;
 #[cfg(unix)]

@@ -167,14 +167,29 @@ fn an_undo_first_saves_what_it_replaces() {
 
 #[test]
 fn an_overridden_reset_can_be_undone() {
+    for line in [
+        "git reset --hard",
+        "git fetch && git reset --hard origin/new",
+    ] {
+        let project = Project::in_git("");
+        project.write("project/src/a.rs", "changed\n");
+        let prompt = json!({"prompt": "beleg allow discard-changes I am sure"});
+        project.hook("claude-code", project.event("UserPromptSubmit", prompt));
+        project.refuses_only(&[], &[line]);
+        project.write("project/src/a.rs", "a\n");
+        project.guard(&["undo"]).exits(0);
+        assert_eq!(project.read("project/src/a.rs"), "changed\n");
+    }
+}
+
+#[test]
+fn a_call_that_reaches_the_whole_project_saves_only_what_git_lacks() {
     let project = Project::in_git("");
-    project.write("project/src/a.rs", "changed\n");
-    let prompt = json!({"prompt": "beleg allow discard-changes I am sure"});
-    project.hook("claude-code", project.event("UserPromptSubmit", prompt));
-    project.refuses_only(&[], &["git reset --hard"]);
-    project.write("project/src/a.rs", "a\n");
-    project.guard(&["undo"]).exits(0);
-    assert_eq!(project.read("project/src/a.rs"), "changed\n");
+    project.write("project/notes.md", "mine");
+    for line in ["cp -r ../template/. .", "ls | grep old | xargs rm -rf"] {
+        project.refuses_only(&[], &[line]);
+        assert_eq!(latest(&project, "files"), ["notes.md"], "{line}");
+    }
 }
 
 #[test]

@@ -113,6 +113,15 @@ const PREFIX_ENTRIES: &[&str] = &[
 ];
 
 impl Sandbox {
+    /// The user's variables that the sandbox looks at to find a repro's tools.
+    pub fn variable_names() -> Vec<&'static str> {
+        let mut names = [PASSED_VARIABLES, SEARCH_PATH_VARIABLES].concat();
+        names.extend(TOOLCHAINS.iter().filter_map(|toolchain| toolchain.variable));
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
     /// All variables that the command gets.
     pub(super) fn environment(&self, scratch: &Path) -> Vec<(String, String)> {
         let mut environment = self.variables.clone();

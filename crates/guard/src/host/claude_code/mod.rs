@@ -30,6 +30,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     name: NAME,
     program: "claude",
     project_variable: Some("CLAUDE_PROJECT_DIR"),
+    is_sender: None,
     abilities: Abilities::ALL,
     tools: ToolNames {
         shell: &["Bash", "PowerShell"],
@@ -67,12 +68,12 @@ pub(super) static SPEC: HostSpec = HostSpec {
         timeout_units_per_second: 1,
         has_succeeded: Some(has_succeeded),
         // Such a prompt announces the end of background work.
-        notification_prefix: Some("<task-notification>"),
+        is_hosts_own_prompt: |prompt| prompt.trim_start().starts_with("<task-notification>"),
         off_switch: Some(OffSwitch {
             setting: "disableAllHooks",
             value: true,
         }),
-        disabled_list: None,
+        ..CommandHooks::USUAL
     },
     server: &JsonServers::usual(".mcp.json"),
     install_note,

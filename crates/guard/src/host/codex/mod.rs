@@ -21,6 +21,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     name: NAME,
     program: "codex",
     project_variable: None,
+    is_sender: None,
     abilities: Abilities {
         // Codex runs a call that it is told to ask about.
         can_ask: false,
@@ -46,11 +47,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
             ("Stop", EventKind::Stop),
         ],
         shell_tool: "Bash",
-        timeout_units_per_second: 1,
-        has_succeeded: None,
-        notification_prefix: None,
-        off_switch: None,
-        disabled_list: None,
+        ..CommandHooks::USUAL
     },
     server: &server::TomlServers,
     install_note: |_| Some(INSTALL_NOTE),

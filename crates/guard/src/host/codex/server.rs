@@ -20,7 +20,7 @@ impl ServerSettings for TomlServers {
         root.join(FOLDER).join(CONFIG_FILE)
     }
 
-    fn register(&self, file_text: &str, program: &str) -> Result<String> {
+    fn register(&self, file_text: &str, program: &str, variables: &[&str]) -> Result<String> {
         let mut document: DocumentMut = file_text
             .parse()
             .map_err(|error: TomlError| unusable_settings(error.message()))?;
@@ -35,6 +35,11 @@ impl ServerSettings for TomlServers {
             let server = Table::from_iter([
                 ("command", value(program)),
                 ("args", value(Array::from_iter(["mcp"]))),
+                // Codex passes a server only a few variables of its own choice, and these.
+                (
+                    "env_vars",
+                    value(Array::from_iter(variables.iter().copied())),
+                ),
             ]);
             servers.insert(PROGRAM, Item::Table(server));
         }

@@ -1,10 +1,9 @@
 //! Gemini CLI.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use diagnostic::Diagnostic;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::{
     shared::{
@@ -25,6 +24,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     name: NAME,
     program: "gemini",
     project_variable: Some("GEMINI_PROJECT_DIR"),
+    is_sender: None,
     abilities: Abilities {
         // A headless run that is told to ask ends without a word.
         can_ask: false,
@@ -64,12 +64,13 @@ pub(super) static SPEC: HostSpec = HostSpec {
         shell_tool: "run_shell_command",
         timeout_units_per_second: 1000,
         has_succeeded: Some(has_succeeded),
-        notification_prefix: None,
+
         off_switch: Some(OffSwitch {
             setting: "hooksConfig.enabled",
             value: false,
         }),
         disabled_list: Some("hooksConfig.disabled"),
+        ..CommandHooks::USUAL
     },
     server: &JsonServers::usual(".gemini/settings.json"),
     install_note,
@@ -140,23 +141,5 @@ fn is_folder_trusted(around: &Surroundings<'_>) -> bool {
     {
         return true;
     }
-    let Value::Object(rules) = read_json(&folder.join("trustedFolders.json")) else {
-        return false;
-    };
-    // Of the rules that cover the project, the one with the longest path decides.
-    let deciding_rule = rules
-        .iter()
-        .filter(|(path, level)| around.root.starts_with(covered_folder(path, level)))
-        .max_by_key(|(path, _)| path.len());
-    deciding_rule.is_some_and(|(_, level)| level != "DO_NOT_TRUST")
-}
-
-/// The folder that a rule in `trustedFolders.json` is about.
-fn covered_folder<'a>(path: &'a str, level: &Value) -> &'a Path {
-    let path = Path::new(path);
-    if level == "TRUST_PARENT" {
-        path.parent().unwrap_or(path)
-    } else {
-        path
-    }
+    gaps::listed_trust(around, &folder.join("trustedFolders.json")) == Some(true)
 }

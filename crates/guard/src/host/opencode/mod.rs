@@ -21,6 +21,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     name: "opencode",
     program: "opencode",
     project_variable: None,
+    is_sender: None,
     abilities: Abilities {
         // Version 1 has no way to ask, and with `--auto` version 2 answers for itself.
         can_ask: false,

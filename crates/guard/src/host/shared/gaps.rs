@@ -1,9 +1,10 @@
 //! Checks for the ways in which more than one host can skip a registered hook.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use diagnostic::Diagnostic;
 
+use super::json_settings::read_json;
 use crate::{
     host::spec::{HostSpec, hook_skipped},
     surroundings::Surroundings,
@@ -67,4 +68,21 @@ pub(crate) fn overlooked_in_subfolders(host: &HostSpec) -> Diagnostic {
     hook_skipped("started in a subfolder, it overlooks this file")
         .with_hint(hint)
         .into_warning()
+}
+
+/// What a `trustedFolders.json` says of the project, if one of its rules covers it.
+pub(crate) fn listed_trust(around: &Surroundings<'_>, file: &Path) -> Option<bool> {
+    let rules = read_json(file);
+    let covering = rules.as_object()?.iter().filter(|(path, level)| {
+        let path = Path::new(path);
+        let folder = if *level == "TRUST_PARENT" {
+            path.parent().unwrap_or(path)
+        } else {
+            path
+        };
+        around.root.starts_with(folder)
+    });
+    // The rule with the longest path decides.
+    let (_, level) = covering.max_by_key(|(path, _)| path.len())?;
+    Some(level != "DO_NOT_TRUST")
 }

@@ -1,7 +1,8 @@
 //! Beleg's entries in the settings of a host with command hooks.
 //!
 //! Each event has a list of groups, and each group has a list of hooks:
-//! `{"hooks": {EVENT: [{"matcher": …, "hooks": [{"type": "command", "command": …}]}]}}`.
+//! `{"hooks": {EVENT: [{"matcher": …, "hooks": [{"type": "command", "command": …}]}]}}`. In a
+//! flat file, each event lists its hooks directly, and each hook counts as its own group.
 
 use diagnostic::Result;
 use jsonc_parser::{
@@ -19,6 +20,7 @@ use crate::host::spec::FoundHook;
 const TIMEOUT_SECONDS: u32 = 10;
 /// The values of a group's `matcher` that match every tool.
 const MATCHERS_FOR_ALL: [&str; 3] = ["", "*", ".*"];
+const VERSION_KEY: &str = "version";
 /// How a single quote is written inside single quotes in a shell.
 const ESCAPED_QUOTE: &str = r"'\''";
 
@@ -32,6 +34,9 @@ struct OwnHook {
 /// Adds a hook for each event that has none, and makes the existing ones run `program`.
 pub(super) fn add(host: &CommandHooks, file_text: &str, program: &str) -> Result<String> {
     let settings = JsonSettings::parse(file_text)?;
+    if host.is_flat {
+        settings.add_if_missing(VERSION_KEY, 1);
+    }
     let events = settings.section_or_create("hooks")?;
     let command = format!("{} {}", shell_quote(program), hook_arguments(host));
     let command = command.as_str();
@@ -48,9 +53,12 @@ pub(super) fn add(host: &CommandHooks, file_text: &str, program: &str) -> Result
             }
         } else {
             // A host may trust hooks by their position, so the others must keep theirs.
-            groups.append(json!({
-                "hooks": [{ "type": "command", "command": command, "timeout": timeout }]
-            }));
+            let hook = json!({ "type": "command", "command": command, "timeout": timeout });
+            groups.append(if host.is_flat {
+                hook
+            } else {
+                json!({ "hooks": [hook] })
+            });
         }
     }
     Ok(settings.text())
@@ -66,6 +74,9 @@ pub(super) fn remove(host: &CommandHooks, file_text: &str) -> Result<String> {
         if events.properties().is_empty() {
             settings.remove_section("hooks");
         }
+    }
+    if host.is_flat && settings.has_only(VERSION_KEY) {
+        settings.remove_section(VERSION_KEY);
     }
     if settings.is_empty() {
         return Ok(String::new());
@@ -161,10 +172,12 @@ fn own_hooks(host: &CommandHooks, groups: &CstArray) -> Vec<OwnHook> {
     let ending = format!(" {}", hook_arguments(host));
     let mut found = Vec::new();
     for group in objects_in(groups) {
-        let Some(hooks) = group.array_value("hooks") else {
-            continue;
+        let hooks = match group.array_value("hooks") {
+            Some(hooks) => objects_in(&hooks),
+            None if host.is_flat => vec![group.clone()],
+            None => continue,
         };
-        for hook in objects_in(&hooks) {
+        for hook in hooks {
             if let Some(command) = command_of(&hook)
                 && command.ends_with(&ending)
             {

@@ -40,7 +40,7 @@ impl ServerSettings for JsonServers {
         }
     }
 
-    fn register(&self, file_text: &str, program: &str) -> Result<String> {
+    fn register(&self, file_text: &str, program: &str, _variables: &[&str]) -> Result<String> {
         let settings = JsonSettings::parse(file_text)?;
         let servers = settings.section_or_create(self.section)?;
         if servers.get(PROGRAM).is_none() {

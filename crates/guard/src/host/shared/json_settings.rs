@@ -76,6 +76,22 @@ impl JsonSettings {
             .ok_or_else(|| unusable_settings(&format!("`{name}` is no object")))
     }
 
+    /// Adds a top-level number, unless the key is there.
+    pub(crate) fn add_if_missing(&self, key: &str, value: u32) {
+        if let Some(top) = self.root.object_value_or_create()
+            && top.get(key).is_none()
+        {
+            top.append(key, value.into());
+        }
+    }
+
+    /// Whether `key` is the only top-level key.
+    pub(crate) fn has_only(&self, key: &str) -> bool {
+        self.value()
+            .as_object()
+            .is_some_and(|top| top.keys().eq([key]))
+    }
+
     pub(crate) fn remove_section(&self, name: &str) {
         if let Some(top) = self.root.object_value()
             && let Some(section) = top.get(name)

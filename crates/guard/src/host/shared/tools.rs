@@ -4,7 +4,10 @@
 //! another host. For the same reason the keys of the arguments are one list. A tool that no host
 //! knows, such as one from an MCP server, is classified by the words in its name.
 
-use std::{path::Path, slice};
+use std::{
+    path::{Path, PathBuf},
+    slice,
+};
 
 use serde_json::Value;
 
@@ -27,7 +30,7 @@ const PORTABLE_NAMES: ToolNames = ToolNames {
 // These are the keys under which tools take their arguments. If a call has none of the keys that
 // it needs, the error names the first.
 const LINE_KEYS: &[&str] = &["command", "cmd"];
-const FOLDER_KEYS: &[&str] = &["workdir", "dir_path"];
+const FOLDER_KEYS: &[&str] = &["workdir", "dir_path", "directory", "working_directory"];
 const BACKGROUND_KEYS: &[&str] = &["run_in_background", "is_background", "background"];
 const PATCH_KEYS: &[&str] = &["command", "patchText"];
 const TEXT_KEYS: &[&str] = &[
@@ -36,8 +39,11 @@ const TEXT_KEYS: &[&str] = &[
     "newString",
     "new_source",
     "newText",
+    "new_str",
+    "file_text",
+    "contents",
 ];
-const OLD_TEXT_KEYS: &[&str] = &["old_string", "oldString", "oldText"];
+const OLD_TEXT_KEYS: &[&str] = &["old_string", "oldString", "oldText", "old_str"];
 const PATH_KEYS: &[&str] = &[
     "file_path",
     "filePath",
@@ -50,6 +56,7 @@ const MORE_PATH_KEYS: &[&str] = &[
     "paths",
     "dir_path",
     "file",
+    "files",
     "filename",
     "relative_path",
     "source",
@@ -94,8 +101,8 @@ const OTHER_VERBS: &[&str] = &["search", "find", "view", "show", "open", "query"
 /// Picks the names of one kind of tool.
 type ToolKind = fn(&ToolNames) -> &'static [&'static str];
 
-/// The names of all known tools.
-pub(crate) fn tool_names() -> impl Iterator<Item = &'static str> {
+/// The names of the portable tools, and of those of `hosts`.
+pub(crate) fn tool_names(hosts: &'static [Host]) -> impl Iterator<Item = &'static str> {
     let kinds: [ToolKind; 9] = [
         |tools| tools.search,
         |tools| tools.shell,
@@ -107,14 +114,12 @@ pub(crate) fn tool_names() -> impl Iterator<Item = &'static str> {
         |tools| tools.listing,
         |tools| tools.other,
     ];
-    kinds.into_iter().flat_map(names_of)
+    kinds.into_iter().flat_map(|kind| names_of(kind, hosts))
 }
 
 /// The names of one kind of tool, with the portable name first.
-fn names_of(kind: ToolKind) -> impl Iterator<Item = &'static str> {
-    let of_hosts = Host::ALL
-        .iter()
-        .flat_map(move |host| kind(&host.spec().tools));
+fn names_of(kind: ToolKind, hosts: &'static [Host]) -> impl Iterator<Item = &'static str> {
+    let of_hosts = hosts.iter().flat_map(move |host| kind(&host.spec().tools));
     kind(&PORTABLE_NAMES).iter().chain(of_hosts).copied()
 }
 
@@ -159,7 +164,7 @@ pub(crate) fn read_call(
 /// `mcp__server__tool`, `mcp_server_tool` or `server_tool`.
 fn own_name(tool: &str) -> String {
     let name = tool.to_lowercase();
-    if let Some((_, own)) = name.rsplit_once("__") {
+    if let Some((_, own)) = name.rsplit_once("__").or(name.rsplit_once(':')) {
         return own.to_owned();
     }
     let words: Vec<&str> = name.split('_').collect();
@@ -195,7 +200,18 @@ impl ToolUse<'_> {
         let is_shell = self.is(|tools| tools.shell)
             || is_background_shell
             || (self.arguments["command"].is_string() && self.may_be_shell());
-        let action = if is_shell {
+        // Copilot CLI reports its tool for patches under the name of the one for edits.
+        let bare_patch = self
+            .arguments
+            .as_str()
+            .or(self.argument(&["input", "patch"]));
+        let action = if let Some(patch) =
+            bare_patch.filter(|text| text.trim_start().starts_with("*** Begin Patch"))
+        {
+            Action::Patch {
+                text: patch.to_owned(),
+            }
+        } else if is_shell {
             let asks_for_background = BACKGROUND_KEYS
                 .iter()
                 .any(|key| self.arguments[key] == true);
@@ -273,6 +289,10 @@ impl ToolUse<'_> {
     }
 
     fn queries(&self) -> Vec<String> {
+        // A host's own tool for SQL works on its notes for the session.
+        if self.is(|tools| tools.other) {
+            return Vec::new();
+        }
         let mut queries = self.listed(SQL_KEYS);
         let name = self.tool.to_lowercase();
         // A search of a database's manual may well ask about `DROP TABLE`.
@@ -299,8 +319,12 @@ impl ToolUse<'_> {
         }
         let owned = |texts: Vec<&str>| texts.into_iter().map(str::to_owned).collect();
         let globs = self.listed(GLOB_KEYS);
+        let mut folders = self.listed(&["path", "dir_path", "paths"]);
+        if folders.is_empty() {
+            folders.push(".");
+        }
         Some(Search {
-            folders: vec![self.argument(&["path", "dir_path"]).unwrap_or(".").into()],
+            folders: folders.into_iter().map(PathBuf::from).collect(),
             globs: owned(globs.into_iter().flat_map(str::split_whitespace).collect()),
             types: owned(self.listed(&["type"])),
             skips_ignored: self.arguments["no_ignore"] != true,
@@ -331,7 +355,7 @@ impl ToolUse<'_> {
     }
 
     fn is(&self, kind: ToolKind) -> bool {
-        names_of(kind).any(|name| name == self.tool)
+        names_of(kind, Host::ALL).any(|name| name == self.tool)
     }
 
     /// Whether the tool's own name holds one of `words`.
