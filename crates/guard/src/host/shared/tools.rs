@@ -114,7 +114,9 @@ pub(crate) fn tool_names(hosts: &'static [Host]) -> impl Iterator<Item = &'stati
         |tools| tools.listing,
         |tools| tools.other,
     ];
-    kinds.into_iter().flat_map(|kind| names_of(kind, hosts))
+    kinds
+        .into_iter()
+        .flat_map(move |kind| names_of(kind, hosts))
 }
 
 /// The names of one kind of tool, with the portable name first.
