@@ -12,7 +12,7 @@ use project::{RelPath, RelPathBuf};
 use crate::Files;
 
 /// A larger file is data or generated, not something that a person wrote.
-const MAX_FILE_BYTES: usize = 4 << 20;
+pub const MAX_FILE_BYTES: usize = 4 << 20;
 
 /// Folders of installed packages, which are skipped even where no `.gitignore` names them.
 const INSTALLED: [&str; 2] = ["node_modules", "site-packages"];

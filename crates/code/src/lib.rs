@@ -30,7 +30,7 @@ mod testing;
 
 pub use diagram::{Arrow, Diagram, DiagramBox};
 pub use files::Files;
-pub use folder::Folder;
+pub use folder::{Folder, MAX_FILE_BYTES};
 pub use graph::{File, Graph, Link, LinkKind, Purpose};
 pub use map::Map;
 pub use module::{

@@ -88,6 +88,22 @@ impl Passage {
         }
     }
 
+    /// A passage of code from the symbol called `name`. `blocks` must not be empty.
+    ///
+    /// Its digest sees the indentation of listings, since that can change what they do. It also sees
+    /// the name, which tells two methods with the same signature apart.
+    pub fn of_symbol(name: &str, blocks: Vec<Block>) -> Self {
+        let texts = blocks.iter().map(|block| match &block.content {
+            Content::Code { text, .. } => text.to_string(),
+            _ => normalize::without_whitespace(&block.plain()),
+        });
+        Self {
+            place: blocks[0].place,
+            digest: Digest::of_parts([name.to_owned()].into_iter().chain(texts)),
+            blocks: blocks.into(),
+        }
+    }
+
     /// The title of the box, tab or reference entry that all of the passage stands in.
     pub fn label(&self) -> Option<&Text> {
         self.blocks[0].label.as_deref()

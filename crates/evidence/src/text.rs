@@ -152,6 +152,18 @@ impl Text {
         Some((self.lines.first()?.number, self.lines.last()?.number))
     }
 
+    /// The same text with these links in place of its own. Each is its bytes and its target, and
+    /// they must not overlap.
+    pub fn with_links(&self, links: Vec<(Range<usize>, String)>) -> Self {
+        let mut marks = self.marks.to_vec();
+        marks.retain(|mark| !matches!(mark.style, Style::Link(_)));
+        for (range, target) in links {
+            let style = Style::Link(target);
+            marks.push(Mark { range, style });
+        }
+        Self::new(&self.plain, marks, self.lines.to_vec())
+    }
+
     /// The part within `range`, without spaces at its ends. It keeps its marks and its lines.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let part = &self.plain[range.clone()];

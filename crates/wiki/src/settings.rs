@@ -1,13 +1,19 @@
 //! Where a project keeps its sources and its wiki, and what the program around this crate supplies.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use diagnostic::{Diagnostic, Result};
 use project::{Cache, FileLock, LockKind, RelPath, RelPathBuf, local};
 use serde::{Deserialize, Serialize};
 use sources::format::pdf::PdfReader;
 
-use crate::{bundle::Folder, progress::Progress};
+use crate::{
+    bundle::{Folder, lock::Manifest, page::module_page},
+    progress::Progress,
+};
 
 /// The folder that a compile reads if none is named.
 pub(crate) const DEFAULT_SOURCES: &RelPath = RelPath::new("raw");
@@ -22,6 +28,8 @@ const RUN_LOCK: &str = "compile.lock";
 pub struct Settings {
     /// Folders and files to compile, beside those that the wiki remembers.
     pub sources: Vec<String>,
+    /// Folders and files of code to give pages, beside those that the wiki remembers.
+    pub code: Vec<String>,
     /// Patterns of files to skip, written as in `.gitignore`.
     pub exclude: Vec<String>,
     /// Extensions to read beside those that the wiki started with, such as `ipynb` or `csv`.
@@ -36,6 +44,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             sources: Vec::new(),
+            code: Vec::new(),
             exclude: Vec::new(),
             formats: Vec::new(),
             output: project::root::DEFAULT_WIKI_FOLDER.to_owned(),
@@ -70,7 +79,7 @@ impl Project {
         is_protected: IsProtected,
     ) -> Result<Self> {
         let from_root = |path: &str| relative_to(&root, &root.join(path.replace('\\', "/")));
-        for source in &mut settings.sources {
+        for source in settings.sources.iter_mut().chain(&mut settings.code) {
             *source = from_root(source).into();
         }
         let output = from_root(&settings.output);
@@ -139,6 +148,20 @@ impl Project {
     /// The folders and files that `beleg.yaml` names as sources.
     pub(crate) fn configured_sources(&self) -> impl Iterator<Item = RelPathBuf> {
         self.settings.sources.iter().cloned().map(RelPathBuf::from)
+    }
+
+    /// The folders and files of code that `beleg.yaml` names, or that the wiki remembers.
+    pub(crate) fn code_roots(&self, manifest: &Manifest) -> BTreeSet<RelPathBuf> {
+        let configured = self.settings.code.iter().cloned().map(RelPathBuf::from);
+        configured.chain(manifest.code.iter().cloned()).collect()
+    }
+
+    /// The page of the module at the absolute `path`, from the project's root, if the wiki has one.
+    pub fn page_of_module(&self, path: &Path) -> Option<String> {
+        let page = self
+            .wiki_path()
+            .join(&module_page(&relative_to(&self.root, path)));
+        self.root.join(&page).is_file().then(|| page.into())
     }
 
     /// The project's wiki, which need not exist yet.

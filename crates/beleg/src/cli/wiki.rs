@@ -12,6 +12,10 @@ pub(crate) struct CompileArgs {
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
 
+    /// Give the code in this folder or file pages too, and remember it; can be repeated
+    #[arg(long, value_name = "PATH")]
+    pub(crate) code: Vec<PathBuf>,
+
     /// Show what would change, and write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,

@@ -37,6 +37,8 @@ struct InitOutput {
     /// Whether this run wrote `beleg.yaml`.
     created: bool,
     sources: Vec<String>,
+    /// The folders of code that get pages.
+    code: Vec<String>,
     /// The documents that were seen and not made sources.
     left_out: Vec<LeftOut>,
     /// The number of pages, if this run compiled the wiki.
@@ -71,7 +73,7 @@ pub(super) fn init(
 
     let project = Workspace::open(Some(&guard.root))?.project;
     output.wiki = project.relative(&project.wiki_folder());
-    if !args.no_compile && !output.sources.is_empty() {
+    if !args.no_compile && !(output.sources.is_empty() && output.code.is_empty()) {
         let request = Request {
             now: environment::now()?,
             baseline_commit: Some(&|| head_commit(project.root())),
@@ -100,13 +102,19 @@ fn write_config(root: &Path, output: &mut InitOutput) -> Result<()> {
         if root.join(DEFAULT_WIKI_FOLDER).exists() {
             wiki_folder = SPARE_WIKI_FOLDER;
         }
-        let project = Workspace::open(Some(root))?.project;
-        let found = wiki::compile::find_documents(&project.with_output(wiki_folder));
+        let project = Workspace::open(Some(root))?
+            .project
+            .with_output(wiki_folder);
+        let found = wiki::compile::find_documents(&project);
+        output.code = wiki::compile::find_code(&project);
         output.sources = found.sources;
         exclude = found.exclude;
         output.left_out = found.left_out;
     }
     let mut sources = yaml_list(&output.sources);
+    if !output.code.is_empty() {
+        sources += &format!("\n  code:{}", yaml_list(&output.code));
+    }
     if !exclude.is_empty() {
         sources += &format!("\n  exclude:{}", yaml_list(&exclude));
     }
@@ -200,8 +208,15 @@ fn describe(output: &InitOutput) -> Vec<String> {
 }
 
 fn describe_wiki(output: &InitOutput) -> String {
-    let sources = match output.sources.len() {
-        ..=MAX_SOURCES_ON_A_LINE => output.sources.join(", "),
+    let mut names = output.sources.clone();
+    names.extend(
+        output
+            .code
+            .iter()
+            .map(|root| format!("the code in {root}/")),
+    );
+    let sources = match names.len() {
+        ..=MAX_SOURCES_ON_A_LINE => names.join(", "),
         many => format!("the {many} folders and files that {CONFIG_FILE} lists"),
     };
     match output.pages {

@@ -17,7 +17,7 @@ pub use self::purpose::Purpose;
 use crate::{Definition, Files, Language, Module, language};
 
 /// A project's modules, with their resolved imports.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Graph {
     /// Sorted by path.
     files: Vec<File>,

@@ -19,6 +19,7 @@ mod xlsx;
 mod boxes;
 mod code;
 mod collector;
+pub(crate) mod doc_comment;
 mod errors;
 mod frontmatter_fields;
 mod grid;

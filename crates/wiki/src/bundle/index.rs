@@ -15,6 +15,7 @@ use crate::bundle::{
 pub(crate) enum Group {
     Topics,
     Folder(RelPathBuf),
+    Code,
     /// Pages that people wrote, and that cite no source.
     Written,
     Deprecated,
@@ -59,6 +60,7 @@ impl Group {
             Self::Topics => "Topics".to_owned(),
             Self::Folder(folder) if folder.is_empty() => "From ./".to_owned(),
             Self::Folder(folder) => format!("From {folder}/"),
+            Self::Code => "Code".to_owned(),
             Self::Written => "Written by people".to_owned(),
             Self::Deprecated => "Deprecated".to_owned(),
         }

@@ -25,6 +25,8 @@ pub enum Operation {
     Synthesis,
     /// No passage is left for the page, so it is deprecated.
     Orphan,
+    /// The code that the page was about is gone, and so is the page.
+    Removal,
     /// A person's edit conflicts with the sources.
     Hold,
     /// A deleted page came back as it was. The wiki knows nothing new, so this is not logged.
@@ -35,11 +37,12 @@ pub enum Operation {
 }
 
 impl Operation {
-    const LOGGED: [Self; 5] = [
+    const LOGGED: [Self; 6] = [
         Self::Creation,
         Self::Update,
         Self::Synthesis,
         Self::Orphan,
+        Self::Removal,
         Self::Hold,
     ];
 
@@ -53,7 +56,10 @@ impl Operation {
     ) -> String {
         let link = escape::link(title, page);
         let sources: Vec<_> = sources.iter().map(|source| escape::code(source)).collect();
-        let entry = format!("* **{self:?}**: {link} from {}", sources.join(", "));
+        let mut entry = format!("* **{self:?}**: {link}");
+        if !sources.is_empty() {
+            entry.push_str(&format!(" from {}", sources.join(", ")));
+        }
         match commit {
             Some(commit) => format!("{entry}{COMMIT_PREFIX}{commit}"),
             None => entry,

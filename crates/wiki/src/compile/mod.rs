@@ -1,6 +1,7 @@
 //! Runs the compiler: finds and reads the sources, plans, updates each page, and publishes.
 
 mod changed_sources;
+mod code_roots;
 mod contents;
 mod discovery;
 mod documents;
@@ -29,7 +30,10 @@ use sources::format::pdf;
 use self::{roots::Roots, run::Run};
 use crate::{
     bundle::{Snapshot, Transaction},
-    corpus::{self, Dependencies, SourceFiles},
+    corpus::{
+        self, Dependencies, SourceFiles,
+        code::{CodeDigests, CodeFiles},
+    },
     progress::Progress,
     search_index,
     settings::Project,
@@ -39,6 +43,7 @@ pub use self::report::{PageChange, Report, SkippedKind};
 pub(crate) use self::roots::would_read;
 pub use self::scope::Scope;
 pub use self::{
+    code_roots::find_code,
     documents::{FoundDocuments, LeftOut, find_documents},
     roots::{SourceFolder, source_folder},
 };
@@ -53,6 +58,7 @@ struct LastRun {
     /// A digest of the run's inputs and of the wiki that it left behind.
     fingerprint: Digest,
     dependencies: Dependencies,
+    code_digests: CodeDigests,
     report: Report,
 }
 
@@ -61,6 +67,8 @@ struct LastRun {
 pub struct Request<'a> {
     /// Folders and files to add, from the project's root.
     pub paths: Vec<String>,
+    /// Folders and files of code to add, from the project's root.
+    pub code: Vec<String>,
     /// Remembered paths to give up.
     pub forget: Vec<String>,
     /// Held pages whose conflicts go the person's way.
@@ -127,11 +135,13 @@ pub fn compile(
     let found = found?;
     let mut snapshot = snapshot?;
     let digests = corpus::digests(project, &found);
-    let inputs = inputs_digest(project, &roots, &found, &digests);
+    let code_files = CodeFiles::find(project, project.code_roots(&roots.manifest))?;
+    let inputs = inputs_digest(project, &roots, &found, &digests, &code_files);
     if let Some(last) = cache.get::<LastRun>(LAST_RUN)
         && request.is_satisfied_by(&last.report)
         && last.fingerprint == fingerprint(inputs, &snapshot)
         && last.dependencies.are_unchanged(project)
+        && last.code_digests.are_unchanged(project)
     {
         log::debug!("nothing has changed since the last compile");
         let spent = request.exchange.map(model::Exchange::spent);
@@ -149,7 +159,7 @@ pub fn compile(
         snapshot: &snapshot,
         progress,
     };
-    let done = run.execute(roots, &found, !request.dry_run)?;
+    let done = run.execute(roots, &found, code_files, !request.dry_run)?;
     if let Some(index) = &done.search_index {
         search_index::save(index, &folder, &cache);
     }
@@ -160,6 +170,7 @@ pub fn compile(
         let last = LastRun {
             fingerprint: fingerprint(inputs, &snapshot),
             dependencies: done.dependencies,
+            code_digests: done.code_digests,
             report: done.report.repeated(),
         };
         cache.put(LAST_RUN, &last);
@@ -196,7 +207,8 @@ pub(crate) fn rebuild_search_index(
         snapshot: &Snapshot::take(&folder)?,
         progress,
     };
-    let done = run.execute(roots, &found, true)?;
+    let code_files = CodeFiles::find(project, project.code_roots(&roots.manifest))?;
+    let done = run.execute(roots, &found, code_files, true)?;
     Ok(done.search_index.unwrap_or_default())
 }
 
@@ -207,11 +219,14 @@ fn inputs_digest(
     roots: &Roots,
     found: &SourceFiles,
     digests: &[(&RelPathBuf, Digest)],
+    code_files: &CodeFiles<'_>,
 ) -> Digest {
     let settings = format!(
-        "{:?} {:?} {:?} {:?} {:?}",
+        "{:?} {:?} {:?} {:?} {:?} {:?} {:?}",
         project.settings,
         roots.manifest.paths,
+        roots.manifest.code,
+        code_files.paths,
         found.skipped,
         found.diagnostics,
         corpus::protected_files(project, found)

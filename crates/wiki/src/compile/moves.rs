@@ -29,10 +29,7 @@ pub(super) fn find<'a>(previous: &'a PreviousWiki, plan: &'a Plan<'_>) -> Vec<Mo
 fn new_home<'a>(record: &Record, plan: &'a Plan<'_>) -> Option<&'a RelPath> {
     let mut homes = BTreeSet::new();
     for cited in record.rendering.sources.iter().filter(|it| !it.gathered) {
-        let found = plan
-            .sources
-            .binary_search_by(|source| source.path.cmp(&cited.path));
-        homes.insert(plan.homes[found.ok()?]);
+        homes.insert(plan.homes[plan.source_at(&cited.path)?]);
     }
     let home = homes.pop_first()?;
     if homes.is_empty() {

@@ -177,6 +177,14 @@ impl PageUpdater<'_> {
         // Even a held page's record takes the new wording, or it would be paid for again.
         if let (Some(record), Some(planned)) = (&mut outcome.record, planned) {
             self.store_wording(record, planned, &unreadable);
+            // A name is remembered for as long as the document has it.
+            if unreadable.is_empty() {
+                let mentions = planned.mentions.iter();
+                let kept = mentions.filter(|(name, leads_to_code)| {
+                    **leads_to_code || record.mentions.contains(*name)
+                });
+                record.mentions = kept.map(|(name, _)| name.clone()).collect();
+            }
         }
         outcome.unreadable_text = unreadable.iter().map(Block::with_strikes).collect();
         outcome
@@ -203,6 +211,9 @@ impl PageUpdater<'_> {
                 self.transaction
                     .stage(page, Some(text), holds_peoples_text)?,
             );
+        }
+        if outcome.operation == Some(Operation::Removal) {
+            changes.extend(self.transaction.stage(page, None, false)?);
         }
         let record_file = lock::record_file(page);
         changes.extend(self.transaction.stage_lock(
@@ -247,7 +258,9 @@ impl PageUpdater<'_> {
     /// Whether a planned page cites anything but placeholders for unreadable sources.
     fn has_passages(&self, planned: &PagePlan<'_>) -> bool {
         let is_readable = |source: &usize| !self.plan.sources[*source].document.sections.is_empty();
-        planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty()
+        let is_about_code =
+            planned.code().is_some() || (planned.is_start() && self.plan.code_guide.is_some());
+        is_about_code || planned.own.iter().any(is_readable) || !planned.gathered.picks.is_empty()
     }
 
     /// Replaces a record's wording by this run's, except that of the `unreadable` blocks.

@@ -147,16 +147,14 @@ impl PreviousWiki {
     /// keeps its place in the plan.
     pub(super) fn add_placeholders(&self, corpus: &mut Corpus) {
         for (path, cited) in &self.sources {
-            if corpus.is_unreadable(path) {
+            if corpus.is_unreadable(path) && code::Language::of(path).is_none() {
                 let document = Document {
                     title: cited.title.clone(),
                     ..Document::default()
                 };
-                corpus.sources.push(Source {
-                    path: path.clone(),
-                    document,
-                    is_protected: false,
-                });
+                corpus
+                    .sources
+                    .push(Source::of_document(path.clone(), document));
             }
         }
         corpus.sources.sort_by(|a, b| a.path.cmp(&b.path));

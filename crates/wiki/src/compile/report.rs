@@ -11,7 +11,7 @@ use crate::wording;
 pub struct Report {
     /// The wiki's folder, from the project's root.
     pub wiki: String,
-    /// Source files found.
+    /// Documents found, and the files of code that are sources.
     pub sources: usize,
     /// Source files that this run parsed.
     pub parsed: usize,
@@ -19,13 +19,15 @@ pub struct Report {
     pub skipped: usize,
     /// The same files by their extension.
     pub skipped_formats: Vec<SkippedKind>,
-    /// Live pages that draw on sources, topics among them.
+    /// Live pages that draw on sources, topics and code among them.
     pub pages: usize,
     /// Pages that gather passages about a term.
     pub topics: usize,
+    /// Pages about a file or a folder of code.
+    pub modules: usize,
     /// The page to read first, by its path within the wiki. It is not among `pages`.
     pub start_page: Option<String>,
-    /// Passages in all sources.
+    /// Passages in all documents.
     pub passages: usize,
     /// About what a model would read and write to word the passages that have no wording yet.
     pub estimated_tokens: u64,

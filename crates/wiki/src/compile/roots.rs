@@ -9,7 +9,7 @@ use sources::format::{self, Format};
 use super::Request;
 use crate::{
     bundle::lock::{Manifest, RECORDS_FOLDER},
-    corpus::{self, Kinds, SourceFiles},
+    corpus::{self, Kinds, Source, SourceFiles},
     settings::{DEFAULT_SOURCES, Project},
 };
 
@@ -23,6 +23,8 @@ pub(super) struct Roots {
     kinds: Kinds,
     /// The roots that the wiki has not seen before. Each must hold a source.
     new: BTreeSet<RelPathBuf>,
+    /// The roots of code that were named for this run. Each must hold a source too.
+    new_code: Vec<RelPathBuf>,
 }
 
 impl Roots {
@@ -49,7 +51,15 @@ impl Roots {
             .map(RelPathBuf::from)
             .filter(|path| !manifest.paths.contains(path))
             .collect();
-        if is_first_run && new.is_empty() && project.settings.sources.is_empty() {
+        let new_code = Vec::from_iter(request.code.iter().cloned().map(RelPathBuf::from));
+        for path in project.code_roots(&manifest).iter().chain(&new_code) {
+            check_code(project, path, manifest.code.contains(path))?;
+        }
+        manifest.code.extend(new_code.iter().cloned());
+        // A wiki of code alone needs no folder of documents.
+        let lacks_default = !project.root.join(DEFAULT_SOURCES).exists();
+        let has_only_code = lacks_default && !project.code_roots(&manifest).is_empty();
+        if is_first_run && new.is_empty() && project.settings.sources.is_empty() && !has_only_code {
             new.insert(DEFAULT_SOURCES.to_owned());
         }
         let mut all = manifest.paths.clone();
@@ -77,7 +87,23 @@ impl Roots {
             all,
             kinds,
             new,
+            new_code,
         })
+    }
+
+    /// Fails if a root of code that was named for this run holds none of the `sources`.
+    pub(super) fn check_new_code(&self, sources: &[Source]) -> Result<()> {
+        for root in &self.new_code {
+            if !sources
+                .iter()
+                .any(|it| it.is_code && it.path.is_within(root))
+            {
+                return Err(Diagnostic::error("no-sources", "it holds no code that gets a page")
+                    .in_file(shown(root))
+                    .with_hint("tests, examples, vendored and generated code get none, and neither do hidden, ignored or protected files"));
+            }
+        }
+        Ok(())
     }
 
     /// Lists the sources. It is an error if a new root has none.
@@ -170,10 +196,15 @@ pub fn source_folder(project: &Project) -> Result<SourceFolder> {
 }
 
 fn forget(manifest: &mut Manifest, path: &RelPath) -> Result<()> {
-    if manifest.paths.remove(path) {
+    let (had_documents, had_code) = (manifest.paths.remove(path), manifest.code.remove(path));
+    if had_documents || had_code {
         return Ok(());
     }
-    let known: Vec<_> = manifest.paths.iter().map(|path| shown(path)).collect();
+    let known: Vec<_> = manifest
+        .paths
+        .union(&manifest.code)
+        .map(|path| shown(path))
+        .collect();
     Err(
         Diagnostic::error("unknown-path", "the wiki does not remember this path")
             .in_file(shown(path))
@@ -183,6 +214,18 @@ fn forget(manifest: &mut Manifest, path: &RelPath) -> Result<()> {
 
 fn shown(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
+}
+
+/// Like [`check`], but the pages of code mirror its paths, so it must also lie in the project.
+fn check_code(project: &Project, path: &RelPath, is_remembered: bool) -> Result<()> {
+    if path.leads_up() {
+        return Err(
+            Diagnostic::error("outside-project", "code must lie inside the project")
+                .in_file(path)
+                .with_hint("run beleg in a folder above it"),
+        );
+    }
+    check(project, path, is_remembered)
 }
 
 /// Fails unless `path` exists outside the wiki.
@@ -211,6 +254,14 @@ fn check(project: &Project, path: &RelPath, is_remembered: bool) -> Result<()> {
         }
         None if project.configured_sources().any(|source| source == path) => {
             "restore it, or remove it from `compile.sources` in beleg.yaml".to_owned()
+        }
+        None if project
+            .settings
+            .code
+            .iter()
+            .any(|root| root == path.as_str()) =>
+        {
+            "restore it, or remove it from `compile.code` in beleg.yaml".to_owned()
         }
         Some(similar) => format!("did you mean `{}`?", parent.join(similar)),
         None => "name the folder that holds your documents: `beleg compile PATH`".to_owned(),

@@ -22,7 +22,10 @@ use crate::{
         lock::{MANIFEST_FILE, Manifest},
         page,
     },
-    corpus::{Corpus, Dependencies, SourceFiles},
+    corpus::{
+        Corpus, Dependencies, SourceFiles,
+        code::{CodeDigests, CodeFiles},
+    },
     plan::Plan,
     progress::Progress,
     render::Renderer,
@@ -50,6 +53,7 @@ pub(super) struct RunResult {
     /// Whether the same inputs are sure to give the same result again.
     pub(super) is_settled: bool,
     pub(super) dependencies: Dependencies,
+    pub(super) code_digests: CodeDigests,
     pub(super) search_index: Option<search_index::Index>,
 }
 
@@ -58,6 +62,7 @@ impl Run<'_> {
         &self,
         roots: Roots,
         found: &SourceFiles,
+        code_files: CodeFiles<'_>,
         builds_search_index: bool,
     ) -> Result<RunResult> {
         let Self {
@@ -71,7 +76,7 @@ impl Run<'_> {
         let wiki = project.wiki_path();
 
         // Read the wiki and the sources.
-        let mut discovery = Discovery::read(folder, roots.manifest)?;
+        let mut discovery = Discovery::read(folder, roots.manifest.clone())?;
         let previous = PreviousWiki::read(folder, snapshot)?;
         let resolutions = previous.resolutions(request, wiki)?;
         let mut corpus = Corpus::read(project, found, cache, progress);
@@ -93,8 +98,11 @@ impl Run<'_> {
         let by_model = request.discover.then_some(&mut session);
         discovery.extend(&corpus.sources, by_rule, by_model);
         previous.add_placeholders(&mut corpus);
-        let plan = Plan::with_navigation(
+        corpus.add_code(code_files.read_all(progress));
+        roots.check_new_code(&corpus.sources)?;
+        let plan = Plan::of(
             &corpus.sources,
+            &corpus.graph,
             &corpus.navigation,
             &discovery.terms.terms,
             &previous.written,
@@ -151,14 +159,15 @@ impl Run<'_> {
             journal.clear();
         }
 
+        let sources = found.files.len() + plan.sources.len() - plan.documents().len();
         let mut report = Report {
             wiki: wiki.to_string(),
-            sources: found.files.len(),
-            parsed: found.files.len(),
+            sources,
+            parsed: sources,
             skipped: found.skipped.values().sum(),
             skipped_formats: skipped_kinds(found),
-            passages: corpus
-                .sources
+            passages: plan
+                .documents()
                 .iter()
                 .map(|source| source.document.passages().count())
                 .sum(),
@@ -178,6 +187,7 @@ impl Run<'_> {
             changes: groups.into_iter().flatten().collect(),
             is_settled: changed_meanwhile.is_empty() && !self.had_transient_failure(&corpus),
             dependencies: corpus.dependencies,
+            code_digests: code_files.into_digests(),
             search_index,
         })
     }
@@ -310,6 +320,10 @@ fn add_pages(report: &mut Report, plan: &Plan<'_>, updated: Vec<UpdatedPage>) {
             Some(Group::Topics) => {
                 report.pages += 1;
                 report.topics += 1;
+            }
+            Some(Group::Code) => {
+                report.pages += 1;
+                report.modules += 1;
             }
             Some(Group::Folder(_)) => report.pages += 1,
             _ => {}

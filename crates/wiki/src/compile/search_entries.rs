@@ -9,6 +9,7 @@ use crate::{
     bundle::index::Group,
     plan::{
         PagePlan, Plan,
+        code::CodeContent,
         validity::{self, Status},
     },
     search_index::{self, OwnSource, Serial, SourceStatus},
@@ -38,9 +39,14 @@ pub(super) fn search_index(
         }
         if let Some(planned) = plan.page(&page.path) {
             entry.aliases = &planned.topic;
+            let plain_files = match planned.code().map(|code| &code.content) {
+                Some(CodeContent::Folder { plain_files, .. }) => &plain_files[..],
+                _ => &[],
+            };
             entry.sources = planned
                 .own
                 .iter()
+                .chain(plain_files)
                 .map(|source| own_source(plan, planned, *source))
                 .collect();
         } else if listing.group == Group::Deprecated && entry.other_text.is_none() {

@@ -1,5 +1,6 @@
 //! Finds the source files and reads them into documents.
 
+pub(crate) mod code;
 mod images;
 mod kinds;
 pub(crate) mod navigation;
@@ -36,24 +37,37 @@ pub(crate) struct Source {
     pub(crate) document: Document,
     /// Whether a contract forbids reading it. Its text then stays on its own page.
     pub(crate) is_protected: bool,
+    /// Whether it is a file of code. Its document then has a section for each symbol.
+    pub(crate) is_code: bool,
 }
 
-#[cfg(test)]
 impl Source {
-    pub(crate) fn from_markdown(path: &str, markdown: &str) -> Self {
+    /// A document that no contract protects.
+    pub(crate) fn of_document(path: RelPathBuf, document: Document) -> Self {
         Self {
-            path: path.into(),
-            document: Document::from_markdown(RelPath::new(path).stem(), markdown),
+            path,
+            document,
             is_protected: false,
+            is_code: false,
         }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn from_markdown(path: &str, markdown: &str) -> Self {
+        let document = Document::from_markdown(RelPath::new(path).stem(), markdown);
+        Self::of_document(path.into(), document)
     }
 }
 
 /// All sources of one run.
 #[derive(Default)]
 pub(crate) struct Corpus {
-    /// The sources that have something to cite, sorted by path.
+    /// The documents that have something to cite, and then any code. Each are sorted by path.
     pub(crate) sources: Vec<Source>,
+    /// How the modules of the code use each other.
+    pub(crate) graph: ::code::Graph,
+    /// The files of code that could not be read. They are worth only a warning.
+    unreadable_code: BTreeSet<RelPathBuf>,
     /// An error here means that its file, or all in its folder, could not be read.
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The order that the authors give their documents.
@@ -87,10 +101,10 @@ impl Corpus {
         let (navigation, warnings) =
             Navigation::find(&documents.collect(), |folder| files.navigation_in(folder));
         let mut corpus = Self {
-            sources: Vec::new(),
             diagnostics: [found.diagnostics.clone(), warnings].concat(),
             navigation,
             dependencies: files.into_dependencies(),
+            ..Self::default()
         };
         for (path, result) in found.files.iter().zip(results) {
             match result {
@@ -104,9 +118,8 @@ impl Corpus {
                 Ok((document, warnings)) => {
                     corpus.diagnostics.extend(warnings);
                     corpus.sources.push(Source {
-                        path: path.clone(),
-                        document,
                         is_protected: protected.contains(path),
+                        ..Source::of_document(path.clone(), document)
                     });
                 }
             }
@@ -114,9 +127,18 @@ impl Corpus {
         corpus
     }
 
+    /// Appends the code to the documents.
+    pub(crate) fn add_code(&mut self, code: code::Code) {
+        self.sources.extend(code.sources);
+        self.graph = code.graph;
+        self.unreadable_code = code.unreadable;
+        self.diagnostics.extend(code.diagnostics);
+    }
+
     /// Whether reading the file at `path`, or listing a folder above it, failed.
     pub(crate) fn is_unreadable(&self, path: &RelPath) -> bool {
-        failed_paths(&self.diagnostics).any(|failed| path.is_within(failed))
+        self.unreadable_code.contains(path)
+            || failed_paths(&self.diagnostics).any(|failed| path.is_within(failed))
     }
 }
 
@@ -138,6 +160,9 @@ impl<'a> SourceReader<'a> {
 
     /// `path` starts at the project's root.
     pub(crate) fn read(&self, path: &RelPath) -> Result<Document> {
+        if let Some(module) = code::read_module(self.project, path) {
+            return module;
+        }
         let (document, _warnings) = read_source(self.project, path, &self.cache, &self.files)?;
         Ok(document)
     }

@@ -8,7 +8,7 @@ use super::audit::AuditedClaim;
 use crate::{
     bundle::{
         Folder,
-        page::{self, Page},
+        page::{self, Anchor, Page},
     },
     inspect::audit,
     settings::Project,
@@ -55,8 +55,10 @@ pub struct ExplainedClaim {
 pub struct ExplainedCitation {
     /// The source's path from the project's root.
     pub source: String,
-    /// The place as a link's fragment.
+    /// The place as a link's fragment. That of a symbol is where it stands today.
     pub place: Option<String>,
+    /// The symbol, if the source is code.
+    pub symbol: Option<String>,
     /// What a model quoted from there.
     pub quotes: Vec<String>,
     /// The text at that place. JSON has it once, as a part of the claim's `passage`.
@@ -71,7 +73,11 @@ impl ExplainedClaim {
         for ground in claim.grounds {
             citations.push(ExplainedCitation {
                 source: folder.name_of(&ground.citation.source(path)).into(),
-                place: ground.citation.place().map(|place| place.fragment()),
+                place: ground.place.map(|place| place.fragment()),
+                symbol: match ground.citation.anchor() {
+                    Some(Anchor::Symbol(name)) if !name.is_empty() => Some(name),
+                    _ => None,
+                },
                 quotes: ground.quotes,
                 passage: ground.text,
             });

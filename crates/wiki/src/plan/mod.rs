@@ -3,6 +3,7 @@
 //! The plan is a pure function of the sources, their navigation, the terms and the pages that
 //! people wrote. It names sources and pages by their index.
 
+pub(crate) mod code;
 pub(crate) mod concepts;
 pub(crate) mod links;
 pub(crate) mod naming;
@@ -16,12 +17,14 @@ pub(crate) mod validity;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ::code::Graph;
 use evidence::Language;
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use sources::{document::Section, slug::slug};
 
 use self::{
+    code::{CodeContent, CodeGuide, CodeNames, CodePage},
     concepts::{Address, Addresses, Concept, PersonsPage},
     links::Directory,
     order::ReadingOrder,
@@ -31,7 +34,10 @@ use self::{
     validity::Validity,
 };
 use crate::{
-    bundle::lock::Kind,
+    bundle::{
+        lock::Kind,
+        page::{folder_page, module_page},
+    },
     corpus::{Source, navigation::Navigation},
 };
 
@@ -48,11 +54,14 @@ pub(crate) struct PagePlan<'a> {
     pub(crate) gathered: Gathered<'a>,
     /// The pages that this one links to.
     pub(crate) related: BTreeSet<usize>,
+    /// The code spans and links of its own sources, each with whether it leads to the code. It is
+    /// empty in a wiki without code.
+    pub(crate) mentions: BTreeMap<String, bool>,
     pub(crate) role: Role<'a>,
 }
 
 /// What a page is there for.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) enum Role<'a> {
     /// It is about a concept or a topic.
     Subject,
@@ -60,9 +69,42 @@ pub(crate) enum Role<'a> {
     Start,
     /// It holds a part of its one source, which is too long for one page.
     Part(Part<'a>),
+    /// It is about a file or a folder of code.
+    Code(CodePage<'a>),
 }
 
 impl<'a> PagePlan<'a> {
+    /// A page that has no source and no link yet.
+    fn new(path: RelPathBuf, title: String, role: Role<'a>) -> Self {
+        Self {
+            path,
+            title,
+            topic: Vec::new(),
+            own: Vec::new(),
+            gathered: Gathered::default(),
+            related: BTreeSet::new(),
+            mentions: BTreeMap::new(),
+            role,
+        }
+    }
+
+    pub(crate) fn is_start(&self) -> bool {
+        matches!(self.role, Role::Start)
+    }
+
+    /// The file or folder of code that the page is about, if any.
+    pub(crate) fn code(&self) -> Option<&CodePage<'a>> {
+        match &self.role {
+            Role::Code(code) => Some(code),
+            _ => None,
+        }
+    }
+
+    /// What a sentence of the page's article may draw on beside its passages.
+    pub(crate) fn context(&self) -> String {
+        format!("{}\n{}", self.title, self.gathered.outline.join("\n"))
+    }
+
     /// The part of a long source that the page holds, unless it is that source's main page.
     pub(crate) fn part(&self) -> Option<&Part<'a>> {
         match &self.role {
@@ -77,18 +119,18 @@ impl<'a> PagePlan<'a> {
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        if self.role == Role::Start {
-            Kind::Overview
-        } else if self.topic.is_empty() {
-            Kind::Concept
-        } else {
-            Kind::Topic
+        match self.role {
+            Role::Start => Kind::Overview,
+            Role::Code(_) => Kind::Module,
+            _ if self.topic.is_empty() => Kind::Concept,
+            _ => Kind::Topic,
         }
     }
 }
 
 /// The structure of the whole wiki.
 pub(crate) struct Plan<'a> {
+    /// The documents, and then the files of code.
     pub(crate) sources: &'a [Source],
     /// For each source, what it calls itself.
     pub(crate) source_titles: Vec<String>,
@@ -103,34 +145,51 @@ pub(crate) struct Plan<'a> {
     pub(crate) order: ReadingOrder,
     /// What the start page leads to.
     pub(crate) guide: Guide,
+    pub(crate) code_guide: Option<CodeGuide<'a>>,
     pub(crate) directory: Directory<'a>,
+    pub(crate) code_names: CodeNames<'a>,
     /// Terms that got no page, because no source mentions them.
     pub(crate) unmentioned: Vec<String>,
 }
 
 impl<'a> Plan<'a> {
-    /// The plan of sources that have no menu.
+    /// The plan of documents that have no menu.
     #[cfg(test)]
     pub(crate) fn new(sources: &'a [Source], terms: &[Term], written: &[PersonsPage]) -> Self {
         Self::with_navigation(sources, &Navigation::default(), terms, written)
     }
 
-    /// `sources` must be sorted by path.
+    /// The plan of documents without code.
+    #[cfg(test)]
     pub(crate) fn with_navigation(
         sources: &'a [Source],
         navigation: &Navigation,
         terms: &[Term],
         written: &[PersonsPage],
     ) -> Self {
+        static NO_CODE: std::sync::LazyLock<Graph> = std::sync::LazyLock::new(Graph::default);
+        Self::of(sources, &NO_CODE, navigation, terms, written)
+    }
+
+    /// `all_sources` has the documents and then the code, each sorted by path.
+    pub(crate) fn of(
+        all_sources: &'a [Source],
+        graph: &'a Graph,
+        navigation: &Navigation,
+        terms: &[Term],
+        written: &[PersonsPage],
+    ) -> Self {
+        let (sources, code_files) =
+            all_sources.split_at(all_sources.partition_point(|it| !it.is_code));
         let addresses = Addresses::new(terms, written);
         let concepts::Concepts {
             mut pages,
-            source_titles,
+            mut source_titles,
             crowded,
         } = concepts::assign(sources, &addresses);
 
         let directory = Directory::new(sources, &source_titles);
-        let validities = validity::assess(sources, &source_titles, &directory);
+        let mut validities = validity::assess(sources, &source_titles, &directory);
 
         let crowded: Vec<_> = crowded.iter().map(|term| Term::new(term)).collect();
         let topics = place_topics(
@@ -166,7 +225,7 @@ impl<'a> Plan<'a> {
             title: start.title,
             sources: Vec::new(),
         });
-        let (guide, introduction) = start::Planner {
+        let (guide, mut introduction) = start::Planner {
             sources,
             validities: &validities,
             order: &order,
@@ -174,6 +233,8 @@ impl<'a> Plan<'a> {
             own: &start_page.sources,
         }
         .plan();
+        let code_planner = code::Planner::new(all_sources, graph);
+        let code_guide = code_planner.guide(&mut introduction);
         gathered.insert(&start.path, introduction);
 
         let mut unmentioned = Vec::new();
@@ -191,29 +252,27 @@ impl<'a> Plan<'a> {
                 .flat_map(|term| term.spellings())
                 .map(str::to_owned)
                 .collect();
-            if own.is_empty() && gathered.picks.is_empty() {
+            let is_start = path == start.path;
+            if own.is_empty() && gathered.picks.is_empty() && !(is_start && code_guide.is_some()) {
                 unmentioned.extend(topic.into_iter().next());
             } else {
+                let role = if is_start { Role::Start } else { Role::Subject };
                 planned.push(PagePlan {
-                    role: if path == start.path {
-                        Role::Start
-                    } else {
-                        Role::Subject
-                    },
-                    path,
-                    title,
                     topic,
                     own,
                     gathered,
-                    related: BTreeSet::new(),
+                    ..PagePlan::new(path, title, role)
                 });
             }
         }
         planned.extend(part_pages::plan(&planned, sources, &addresses));
+        planned.extend(code_planner.pages());
+        source_titles.extend(code_files.iter().map(|file| file.path.to_string()));
+        validities.resize(all_sources.len(), Validity::default());
         planned.sort_by(|a, b| a.path.cmp(&b.path));
-        let (homes, parts) = find_homes(&planned, sources.len());
+        let (homes, parts) = find_homes(&planned, all_sources.len());
         let mut plan = Self {
-            sources,
+            sources: all_sources,
             source_titles,
             validities,
             pages: planned,
@@ -221,17 +280,42 @@ impl<'a> Plan<'a> {
             parts,
             order,
             guide,
+            code_guide,
+            code_names: CodeNames::of(graph, code_files),
             directory,
             unmentioned,
         };
         plan.link_pages(&references);
+        plan.link_documents_and_code();
         plan.guide.topics = start::main_topics(&plan.pages, sources);
         plan
     }
 
+    /// The sources that are no code.
+    pub(crate) fn documents(&self) -> &'a [Source] {
+        &self.sources[..self.sources.partition_point(|source| !source.is_code)]
+    }
+
+    /// The index of the source at `path`.
+    pub(crate) fn source_at(&self, path: &RelPath) -> Option<usize> {
+        let find = |is_code| {
+            let found = self
+                .sources
+                .binary_search_by_key(&(is_code, path), |it| (it.is_code, &*it.path));
+            found.ok()
+        };
+        find(false).or_else(|| find(true))
+    }
+
+    /// The index of the page about the file or folder of code at `path`.
+    pub(crate) fn code_page(&self, path: &RelPath) -> Option<usize> {
+        self.index_of(&module_page(path))
+            .or_else(|| self.index_of(&folder_page(path)))
+    }
+
     /// The page that a newcomer reads first. Only a wiki without a source to show has none.
     pub(crate) fn start_page(&self) -> Option<&PagePlan<'a>> {
-        self.pages.iter().find(|page| page.role == Role::Start)
+        self.pages.iter().find(|page| page.is_start())
     }
 
     /// The parts of the source at this index with their pages, in the source's order.
@@ -267,10 +351,11 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn page(&self, path: &RelPath) -> Option<&PagePlan<'a>> {
-        self.pages
-            .binary_search_by(|page| page.path.as_str().cmp(path.as_str()))
-            .ok()
-            .map(|index| &self.pages[index])
+        Some(&self.pages[self.index_of(path)?])
+    }
+
+    fn index_of(&self, page: &RelPath) -> Option<usize> {
+        self.pages.binary_search_by_key(&page, |it| &*it.path).ok()
     }
 
     /// Links each page to those that its sections refer to, and to the topics that they feed.
@@ -278,6 +363,9 @@ impl<'a> Plan<'a> {
     fn link_pages(&mut self, references: &[BTreeSet<usize>]) {
         let mut links = Vec::new();
         for (index, page) in self.pages.iter().enumerate() {
+            if page.code().is_some() {
+                continue;
+            }
             for source in page.own.iter().copied() {
                 let targets = if self.parts.contains_key(&source) {
                     let sections = self.own_sections(page, source);
@@ -291,7 +379,7 @@ impl<'a> Plan<'a> {
                 links.extend(others.map(|target| (index, self.homes[*target])));
             }
             // The start page draws on many pages, and says nothing more about any of them.
-            if page.role != Role::Start {
+            if !page.is_start() {
                 let picks = page.gathered.picks.iter();
                 links.extend(picks.map(|pick| (self.home_of(pick.source, pick.section), index)));
             }
@@ -371,6 +459,11 @@ fn find_homes(pages: &[PagePlan<'_>], sources: usize) -> (Vec<usize>, BTreeMap<u
             match page.role {
                 Role::Part(_) => parts.entry(*source).or_default().push(index),
                 _ => homes[*source] = index,
+            }
+        }
+        if let Some(CodeContent::Folder { plain_files, .. }) = page.code().map(|it| &it.content) {
+            for source in plain_files {
+                homes[*source] = index;
             }
         }
     }

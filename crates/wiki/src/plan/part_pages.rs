@@ -27,7 +27,7 @@ pub(super) fn plan<'a>(
     let written: BTreeSet<_> = addresses.persons_pages().map(|page| &page.path).collect();
     // A page that a person wrote, or that sets several sources side by side, stays whole.
     let parts_of = |page: &PagePlan<'a>| match page.own[..] {
-        [source] if page.role == Role::Subject && !written.contains(&page.path) => {
+        [source] if matches!(page.role, Role::Subject) && !written.contains(&page.path) => {
             split::parts(&sources[source].document)
         }
         _ => Vec::new(),
@@ -84,16 +84,13 @@ fn page_of<'a>(
     document: &Document,
 ) -> PagePlan<'a> {
     let description = describe(&part, main, document);
+    let title = format!("{}: {}", main.title, part.label());
     PagePlan {
-        path,
-        title: format!("{}: {}", main.title, part.label()),
-        topic: Vec::new(),
         own: main.own.clone(),
         gathered: Gathered {
             description: Some(description),
             ..Gathered::default()
         },
-        related: BTreeSet::new(),
-        role: Role::Part(part),
+        ..PagePlan::new(path, title, Role::Part(part))
     }
 }

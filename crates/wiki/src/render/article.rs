@@ -3,10 +3,9 @@
 //! Each sentence has a line of its own. Markdown joins those of a paragraph, and git and people's
 //! edits can tell them apart.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::collections::BTreeSet;
 
-use evidence::{Content, Style, Text, TextBuilder, with_code_spans};
-use project::link;
+use evidence::{Content, with_code_spans};
 
 use super::{PageWriter, table_head};
 use crate::{
@@ -90,8 +89,10 @@ impl ArticleWriter<'_> {
         let source = grounding.of_quotes[0].source;
         let mut cells = Vec::new();
         for cell in sentence.cells() {
-            let text = self.with_links(&with_code_spans(cell), source);
-            cells.push(escape::with_links(&text, |target| Some(target.to_owned())));
+            cells.push(
+                self.page
+                    .with_all_links(&with_code_spans(cell), source, &mut self.linked),
+            );
         }
         if grounding.is_changed
             && let Some(last) = cells.last_mut()
@@ -99,33 +100,6 @@ impl ArticleWriter<'_> {
             last.push_str(CHANGE_MARK);
         }
         cells
-    }
-
-    /// `text`, which is in the language of `source`, with links on the names of other pages.
-    fn with_links(&mut self, text: &Text, source: usize) -> Text {
-        let PageWriter { plan, location, .. } = *self.page;
-        let language = plan.sources[source].document.language;
-        let mut marks: Vec<_> = text.code().map(|it| (it.clone(), Style::Code)).collect();
-        for (name, page) in self.page.renderer.page_names().find(text.plain(), language) {
-            let path = &plan.pages[page].path;
-            let overlaps = |code: &Range<usize>| code.start < name.end && name.start < code.end;
-            if *path != location.page && !text.code().any(overlaps) && self.linked.insert(page) {
-                let target = link::from_path(&location.path_to_page(path));
-                marks.push((name, Style::Link(target)));
-            }
-        }
-        marks.sort_by_key(|(range, _)| range.start);
-        let mut linked = TextBuilder::default();
-        let mut written = 0;
-        for (range, style) in marks {
-            linked.push(&text.plain()[written..range.start], 1);
-            linked.open(style.clone());
-            linked.push(&text.plain()[range.clone()], 1);
-            linked.close(&style);
-            written = range.end;
-        }
-        linked.push(&text.plain()[written..], 1);
-        linked.finish()
     }
 
     /// Copies the listing that `sentence` quotes. It gets a citation of its own, unless the block

@@ -36,7 +36,8 @@ impl PageWriter<'_> {
 
     fn excerpt(&self, extract: &Extract) -> Block {
         let passages = [self.passage_of(extract)];
-        self.cited_block(&quoted(&extract.quotation), &passages, "", Role::Excerpt)
+        let quote = quoted(&extract.quotation, &|text| self.with_code_links(text));
+        self.cited_block(&quote, &passages, "", Role::Excerpt)
     }
 
     /// A table of the other sources that are mainly about the subject, oldest first.
@@ -64,7 +65,10 @@ impl PageWriter<'_> {
             if let Some(mark) = validity::source_mark(self.plan, cited.source, &self.page.path) {
                 name = format!("{name}, {mark}");
             }
-            let mut cells = vec![name.replace('|', "\\|"), inline(&summary.quotation)];
+            let mut cells = vec![
+                name.replace('|', "\\|"),
+                inline(&summary.quotation, &|text| self.with_code_links(text)),
+            ];
             if has_dates {
                 cells.insert(0, date_of(summary).unwrap_or_default().to_owned());
             }

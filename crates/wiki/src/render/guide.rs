@@ -82,7 +82,11 @@ impl GuideWriter<'_> {
         let readings = readings.iter().map(|source| self.reading(*source));
         let mut blocks = section(READING_ORDER_HEADING, readings);
         // A source that has joined this page is itself the first to read.
-        if blocks.is_empty() && guide.records.is_empty() && page.own.is_empty() {
+        if blocks.is_empty()
+            && guide.records.is_empty()
+            && page.own.is_empty()
+            && self.plan.code_guide.is_none()
+        {
             blocks.push(READING_ORDER_HEADING.to_owned());
             blocks.push("No document stands out as the first to read.".to_owned());
         }
@@ -153,7 +157,7 @@ impl GuideWriter<'_> {
 
     fn can_show(&self, source: usize) -> bool {
         let home = &self.plan.pages[self.plan.homes[source]];
-        !self.plan.sources[source].is_protected && home.role != Role::Start
+        !self.plan.sources[source].is_protected && !home.is_start()
     }
 
     /// A source's description, unless that only repeats its title, as many a site's frontmatter does.

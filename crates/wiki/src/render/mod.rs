@@ -1,8 +1,10 @@
 //! Turns a planned page and its wording into Markdown. It is pure.
 
 mod article;
+mod code;
 mod digest;
 mod guide;
+mod links;
 mod notices;
 mod own_section;
 mod passage;
@@ -26,6 +28,7 @@ use crate::{
     corpus::Source,
     plan::{
         PagePlan, Plan,
+        code::{CodeContent, doc_of},
         quotation::describe,
         topics::{PageNames, Term},
     },
@@ -66,8 +69,8 @@ impl<'a> Renderer<'a> {
 
     /// Renders a page. An adopted page is a person's, and has a title already.
     pub(crate) fn render(&self, page: &PagePlan<'a>, is_adopted: bool) -> Rendering {
-        let gathered = page.gathered.picks.iter().map(|pick| &pick.source);
-        let paths = page.own.iter().chain(gathered);
+        let gathered = listed_sources(self.plan, page);
+        let paths = page.own.iter().chain(&gathered);
         let writer = PageWriter {
             plan: self.plan,
             wording: self.wording,
@@ -87,12 +90,31 @@ impl<'a> Renderer<'a> {
     }
 }
 
+/// The sources of the gathered passages, each once and in their order. Those of an article about
+/// code are not listed, since they follow the code's use, and would change with every commit.
+fn listed_sources(plan: &Plan<'_>, page: &PagePlan<'_>) -> Vec<usize> {
+    let mut sources = Vec::new();
+    for pick in &page.gathered.picks {
+        let is_about_code = page.code().is_some() || plan.sources[pick.source].is_code;
+        if !is_about_code && !sources.contains(&pick.source) {
+            sources.push(pick.source);
+        }
+    }
+    sources
+}
+
 /// The value of [`CitedSource::passages`] for one of a page's own sources.
 pub(crate) fn digest_of_own_passages(
     plan: &Plan<'_>,
     page: &PagePlan<'_>,
     source: usize,
 ) -> Digest {
+    // A module's page shows no body, and no order of the symbols.
+    if let Some(CodeContent::Module { shown, .. }) = page.code().map(|code| &code.content) {
+        let doc = doc_of(&plan.sources[source].document).map(|(_, doc)| doc);
+        let heads = doc.into_iter().chain(shown.iter().map(|it| it.head));
+        return CitedSource::digest_of(heads.map(|head| head.digest));
+    }
     let sections = plan.own_sections(page, source).iter();
     CitedSource::digest_of(sections.flat_map(|it| &it.passages).map(|it| it.digest))
 }
@@ -111,12 +133,14 @@ struct PageWriter<'a> {
 impl PageWriter<'_> {
     fn rendering(&self, is_adopted: bool) -> Rendering {
         let Self { plan, page, .. } = *self;
-        // A source that cannot be read has no sections.
+        // A document that cannot be read has no sections.
         let mut own = page.own.clone();
-        own.retain(|source| !plan.sources[*source].document.sections.is_empty());
+        own.retain(|source| {
+            page.code().is_some() || !plan.sources[*source].document.sections.is_empty()
+        });
         let sections: Vec<_> = own.iter().map(|it| self.own_section(*it)).collect();
         let mut sources: Vec<_> = own.iter().map(|it| self.cited_source(*it)).collect();
-        for source in self.gathered_sources() {
+        for source in listed_sources(plan, page) {
             if !own.contains(&source) {
                 sources.push(self.cited_source(source));
             }
@@ -125,6 +149,7 @@ impl PageWriter<'_> {
         let has_worded_claims = claims.any(|block| block.imprint.role == Role::Claim);
         let own_description = || {
             let mut own = page.own.clone();
+            own.retain(|source| !plan.sources[*source].is_code);
             own.sort_by_key(|source| plan.validities[*source].is_void());
             own.iter()
                 .find_map(|it| describe(&plan.sources[*it].document))
@@ -141,6 +166,12 @@ impl PageWriter<'_> {
             gathered = self.digest();
         }
         opening.extend(guide::blocks(plan, page).into_iter().map(Block::new));
+        if page.is_start() {
+            gathered.extend(self.code_guide());
+        }
+        if let Some(code) = page.code() {
+            gathered.extend(self.code_lists(code));
+        }
         gathered.extend(self.source_list());
         Rendering {
             kind: page.kind(),
@@ -173,17 +204,6 @@ impl PageWriter<'_> {
         blocks
     }
 
-    /// The sources of the gathered passages, each once and in their order.
-    fn gathered_sources(&self) -> Vec<usize> {
-        let mut sources = Vec::new();
-        for pick in &self.page.gathered.picks {
-            if !sources.contains(&pick.source) {
-                sources.push(pick.source);
-            }
-        }
-        sources
-    }
-
     fn cited_source(&self, index: usize) -> CitedSource {
         let Source { path, document, .. } = &self.plan.sources[index];
         let title = self.plan.source_titles[index].clone();
@@ -214,7 +234,7 @@ impl PageWriter<'_> {
             let path = &self.plan.sources[cited.source].path;
             let id = self.ids.get(path).map(String::as_str);
             let resource = self.location.path_to_source(path);
-            citations.push(Citation::new(id, &resource, cited.passage.place));
+            citations.push(Citation::new(id, &resource, cited.anchor(self.plan)));
         }
         let digests = passages.iter().map(|cited| cited.passage.digest).collect();
         Block::new(format!("{before}{}{after}", run_to_markdown(&citations)))

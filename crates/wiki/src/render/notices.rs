@@ -15,12 +15,12 @@ use crate::{
 impl PageWriter<'_> {
     /// The notices that depend on the wording. `is_worded` says whether a model has a part in it.
     pub(super) fn notices(&self, is_worded: bool) -> Vec<Block> {
-        let authorship = if is_worded {
-            MODEL_NOTICE
-        } else {
-            DIGEST_NOTICE
-        };
-        let mut notices = vec![authorship.to_owned()];
+        let mut notices = Vec::new();
+        if is_worded {
+            notices.push(MODEL_NOTICE.to_owned());
+        } else if self.page.code().is_none() {
+            notices.push(DIGEST_NOTICE.to_owned());
+        }
         let article = self.wording.article(&self.page.path);
         let sentences = article.into_iter().flat_map(Article::sentences);
         notices.extend(outdated_notice(

@@ -14,17 +14,22 @@ use crate::{
         },
     },
     corpus::Source,
+    plan::code::CodeContent,
 };
 
 impl PageWriter<'_> {
     /// The source at `index` in full, under its own headings.
     pub(super) fn own_section(&self, index: usize) -> SourceSection {
+        if let Some(code) = self.page.code()
+            && let CodeContent::Module { shown, .. } = &code.content
+        {
+            return self.module_section(index, code, shown);
+        }
         let source = &self.plan.sources[index];
         let resource = self.location.path_to_source(&source.path);
-        let mut out = PassageWriter::new(&self.ids[&source.path], resource);
-        let opening = &OWN_SOURCE_HEADING[SECTION_HEADING.len()..];
-        let heading = format!("{opening}{}", escape::plain(&source.path));
-        out.text(escape::heading(2, &heading));
+        let write = |text: &Text| self.with_code_links(text);
+        let mut out = PassageWriter::new(&self.ids[&source.path], resource, &write);
+        out.text(self.own_heading(index));
         if let Some(line) = self.facts_line(source) {
             out.text(line);
         }
@@ -61,6 +66,12 @@ impl PageWriter<'_> {
             source: source.path.clone(),
             blocks: out.finish(),
         }
+    }
+
+    pub(super) fn own_heading(&self, source: usize) -> String {
+        let opening = &OWN_SOURCE_HEADING[SECTION_HEADING.len()..];
+        let path = escape::plain(&self.plan.sources[source].path);
+        escape::heading(2, &format!("{opening}{path}"))
     }
 
     fn image(&self, image: &Image) -> String {

@@ -3,7 +3,7 @@
 use evidence::{Block, Content, Passage, Text, with_code_spans};
 use project::RelPathBuf;
 
-use super::quotation::{bold_label, excerpt, quoted};
+use super::quotation::{WriteText, bold_label, excerpt, quoted};
 use crate::{
     bundle::{
         lock::Worded,
@@ -25,14 +25,16 @@ pub(super) struct PassageWriter<'a> {
     id: &'a str,
     /// The source's path, from the page.
     resource: RelPathBuf,
+    write: WriteText<'a>,
     blocks: Vec<page::Block>,
 }
 
 impl<'a> PassageWriter<'a> {
-    pub(super) fn new(id: &'a str, resource: RelPathBuf) -> Self {
+    pub(super) fn new(id: &'a str, resource: RelPathBuf, write: WriteText<'a>) -> Self {
         Self {
             id,
             resource,
+            write,
             blocks: Vec::new(),
         }
     }
@@ -63,7 +65,7 @@ impl<'a> PassageWriter<'a> {
             let claims: Vec<_> = worded
                 .claims
                 .iter()
-                .map(|claim| escape::styled(&with_code_spans(&claim.text)))
+                .map(|claim| (self.write)(&with_code_spans(&claim.text)))
                 .collect();
             let paragraph = match passage.label() {
                 Some(label) => format!("{} {}", bold_label(label), claims.join(" ")),
@@ -80,7 +82,7 @@ impl<'a> PassageWriter<'a> {
             self.cite(passage, &label, Role::Quote);
             return None;
         };
-        self.cite(passage, &quoted(&quotation), Role::Quote);
+        self.cite(passage, &quoted(&quotation, self.write), Role::Quote);
         quotation.last_sentence().cloned()
     }
 
@@ -95,7 +97,7 @@ impl<'a> PassageWriter<'a> {
         if lead_in != just_shown
             && let Some(lead_in) = lead_in
         {
-            self.text(format!("> {}", excerpt(&lead_in)));
+            self.text(format!("> {}", excerpt(&lead_in, self.write)));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lists the sources that a page gathers from, each with links to its gathered passages.
 
-use super::{PageWriter, validity};
+use super::{PageWriter, listed_sources, validity};
 use crate::{
     bundle::page::{Block, escape, markers::SOURCES_HEADING, target_of},
     plan::topics::Pick,
@@ -10,7 +10,7 @@ impl PageWriter<'_> {
     /// The list with its heading, or nothing if the page gathers nothing.
     pub(super) fn source_list(&self) -> Vec<Block> {
         let mut blocks = Vec::new();
-        for source in self.gathered_sources() {
+        for source in listed_sources(self.plan, self.page) {
             blocks.push(Block::new(format!("- {}", self.source_line(source))));
         }
         if !blocks.is_empty() {

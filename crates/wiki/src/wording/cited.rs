@@ -1,11 +1,14 @@
 //! Lists the passages of a plan that can get a model's wording.
 
 use evidence::{Block, Content, Digest, Passage, normalize::without_whitespace};
-use sources::document::Section;
+use sources::{document::Section, symbols};
 
 use super::offer::{Offered, SourceLabel};
 use crate::{
-    bundle::lock::{Article, Support},
+    bundle::{
+        lock::{Article, Support},
+        page::Anchor,
+    },
     plan::{PagePlan, Plan, topics::Pick},
 };
 
@@ -51,13 +54,14 @@ impl<'a> Cited<'a> {
     }
 
     pub(super) fn in_all(plan: &Plan<'a>) -> impl Iterator<Item = Self> {
-        (0..plan.sources.len()).flat_map(|source| Self::in_source(plan, source))
+        (0..plan.documents().len()).flat_map(|source| Self::in_source(plan, source))
     }
 
     /// The passages that can get claims on a page.
     pub(super) fn own_on_page(plan: &Plan<'a>, page: &PagePlan<'a>) -> Vec<Self> {
         page.own
             .iter()
+            .filter(|source| !plan.sources[**source].is_code)
             .flat_map(|source| Self::in_sections(*source, plan.own_sections(page, *source)))
             .filter(Self::has_prose)
             .collect()
@@ -66,6 +70,27 @@ impl<'a> Cited<'a> {
     /// The passages that a page's article is written from.
     pub(super) fn gathered_on_page(page: &PagePlan<'a>) -> Vec<Self> {
         page.gathered.picks.iter().map(Self::from).collect()
+    }
+
+    /// Those of them whose coming or changing asks for a revision.
+    pub(super) fn essential_on_page(page: &PagePlan<'a>) -> Vec<Self> {
+        let essential = page.gathered.picks.iter().filter(|it| !it.is_background);
+        essential.map(Self::from).collect()
+    }
+
+    /// The name of its symbol, if its source is code.
+    pub(super) fn symbol(self, plan: &Plan<'_>) -> Option<&'a str> {
+        plan.sources[self.source]
+            .is_code
+            .then(|| symbols::name_of(self.section))
+    }
+
+    /// What a citation of it names.
+    pub(crate) fn anchor(self, plan: &Plan<'_>) -> Anchor {
+        match self.symbol(plan) {
+            Some(name) => Anchor::Symbol(name.to_owned()),
+            None => Anchor::Place(self.passage.place),
+        }
     }
 
     /// Code alone needs no words.
@@ -96,16 +121,19 @@ impl<'a> Cited<'a> {
     }
 
     pub(super) fn offered(self, plan: &Plan<'_>) -> Offered {
-        Offered::of_passage(self.origin(plan), self.section, self.passage)
+        if plan.sources[self.source].is_code {
+            Offered::of_symbol(self.origin(plan), self.section, self.passage)
+        } else {
+            Offered::of_passage(self.origin(plan), self.section, self.passage)
+        }
     }
 
     /// The passage as it is offered for an article.
     pub(super) fn offered_with_replacement(self, plan: &Plan<'_>) -> Offered {
-        Offered::of_passage(
-            self.origin_with_replacement(plan),
-            self.section,
-            self.passage,
-        )
+        Offered {
+            origin: self.origin_with_replacement(plan),
+            ..self.offered(plan)
+        }
     }
 
     /// The passage's listings in order.
@@ -132,6 +160,7 @@ impl<'a> Cited<'a> {
     pub(super) fn support(self, plan: &Plan<'_>, quote: &str) -> Support {
         Support {
             source: plan.sources[self.source].path.clone(),
+            symbol: self.symbol(plan).map(str::to_owned),
             passage: self.passage.digest,
             quote: quote.to_owned(),
             was_void: plan.validities[self.source].is_void(),

@@ -9,6 +9,7 @@ use std::{
 };
 
 use evidence::{Digest, Grounds, Quote, Statement};
+use sources::symbols;
 
 use super::cited::Cited;
 use crate::{
@@ -44,6 +45,9 @@ impl<'a> Grounding<'a> {
 /// The indices of a source, of a section in it, and of a passage in that.
 type Position = (usize, usize, usize);
 
+/// The index of a source, the digest of a passage that it had, and the quotes from that.
+type Search = (usize, Digest, Vec<String>);
+
 /// Finds the passages of a plan by their digests.
 pub(super) struct Locator<'a> {
     plan: &'a Plan<'a>,
@@ -51,7 +55,7 @@ pub(super) struct Locator<'a> {
     by_digest: OnceLock<BTreeMap<Digest, Vec<Position>>>,
     /// What the search for some quotes in a source has found. It reads all of the source, and a run
     /// asks several times about each sentence.
-    searches: Mutex<BTreeMap<(usize, Vec<String>), Option<Position>>>,
+    searches: Mutex<BTreeMap<Search, Option<Position>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -92,7 +96,10 @@ impl<'a> Locator<'a> {
         let mut unchanged = self
             .with_digest(support.passage)
             .filter(|cited| self.may_cite(cited.source, page));
-        let origin = self.index_of(support).filter(|it| self.may_cite(*it, page));
+        let origin = self
+            .plan
+            .source_at(&support.source)
+            .filter(|it| self.may_cite(*it, page));
         let is_on_page = |cited: &Cited<'_>| {
             let mut picks = page.gathered.picks.iter();
             page.own.contains(&cited.source) || picks.any(|it| it.source == cited.source)
@@ -118,7 +125,14 @@ impl<'a> Locator<'a> {
             .iter()
             .filter(|it| it.passage == support.passage);
         let quotes: Vec<_> = of_passage.map(|it| it.quote.clone()).collect();
+        // Symbols resemble each other, so another one counts only if the cited one was renamed.
+        let mut sections = self.plan.sources[source].document.sections.iter();
+        let symbol = support.symbol.as_deref();
+        let symbol = symbol.filter(|name| sections.any(|it| symbols::name_of(it) == *name));
         let has_quotes = |cited: &Cited<'_>| {
+            if symbol.is_some_and(|name| symbols::name_of(cited.section) != name) {
+                return false;
+            }
             if sentence.text.is_empty() {
                 return cited.find_listing(&support.quote).is_some();
             }
@@ -133,7 +147,7 @@ impl<'a> Locator<'a> {
             positions.find(|position| has_quotes(&cited_at(self.plan.sources, *position)))
         };
         let found = searches
-            .entry((source, quotes.clone()))
+            .entry((source, support.passage, quotes.clone()))
             .or_insert_with(search);
         Some(cited_at(self.plan.sources, (*found)?))
     }
@@ -152,17 +166,10 @@ impl<'a> Locator<'a> {
             .unzip();
         let grounds = Grounds {
             evidence: &texts.join("\n"),
-            context: &format!("{}\n{}", page.title, contexts.join("\n")),
+            context: &format!("{}\n{}", page.context(), contexts.join("\n")),
             quotes: &[],
         };
         Statement::check(&Sentence::as_prose(&sentence.text), grounds).is_ok()
-    }
-
-    fn index_of(&self, support: &Support) -> Option<usize> {
-        let sources = self.plan.sources;
-        sources
-            .binary_search_by(|it| it.path.cmp(&support.source))
-            .ok()
     }
 
     /// A source that a contract protects stays on its own page.

@@ -9,10 +9,11 @@ use model::{Fault, Message};
 use project::RelPathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sources::document::Section;
+use sources::{document::Section, symbols};
 
 use crate::{
     corpus::Source,
+    plan::code::shown_limit,
     plan::quotation::{EXHIBIT_SAMPLE_BYTES, is_short_exhibit},
 };
 
@@ -48,6 +49,7 @@ pub(crate) struct Support {
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub(crate) struct SourceLabel {
     pub(crate) file: RelPathBuf,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) title: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) facts: String,
@@ -57,7 +59,11 @@ impl SourceLabel {
     pub(crate) fn of(source: &Source, title: &str) -> Self {
         Self {
             file: source.path.clone(),
-            title: title.to_owned(),
+            title: if source.is_code {
+                String::new()
+            } else {
+                title.to_owned()
+            },
             facts: source.document.facts_line(),
         }
     }
@@ -72,7 +78,7 @@ pub(crate) struct Offered {
     pub(crate) text: String,
     /// More that a claim may draw on: the rest of long listings, and the targets of links.
     pub(crate) unshown: String,
-    /// The title of the article that it is offered for.
+    /// What the page that it is offered for adds to its context.
     pub(crate) subject: String,
     /// Whether it describes an idea that its source did not take up.
     pub(crate) is_rejected: bool,
@@ -121,6 +127,25 @@ impl Offered {
         let text = lines.join("\n");
         Self {
             unshown: links.chain(listings).collect::<Vec<_>>().join("\n"),
+            ..Self::new(origin, section, text)
+        }
+    }
+
+    /// A symbol's head or body. Here the listing is the substance, so more of it is shown.
+    pub(super) fn of_symbol(origin: SourceLabel, section: &Section, passage: &Passage) -> Self {
+        let mut text = if symbols::is_body(passage) {
+            passage.plain()
+        } else {
+            Vec::from_iter(passage.blocks.iter().map(as_shown)).join("\n")
+        };
+        let limit = text.floor_char_boundary(shown_limit(passage));
+        let is_cut = limit < text.len();
+        let unshown = if is_cut { text.clone() } else { String::new() };
+        if is_cut {
+            text.replace_range(limit.., "…");
+        }
+        Self {
+            unshown,
             ..Self::new(origin, section, text)
         }
     }

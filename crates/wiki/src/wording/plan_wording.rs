@@ -64,6 +64,7 @@ impl<'a> PlanWording<'a> {
         let plan = self.plan;
         self.passages
             .par_iter_mut()
+            .take(plan.documents().len())
             .enumerate()
             .for_each(|(source, wording)| {
                 for cited in Cited::in_source(plan, source) {

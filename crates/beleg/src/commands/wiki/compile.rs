@@ -28,12 +28,13 @@ const MAX_NAMED_SOURCES: usize = 5;
 const COMMIT_DIGITS: usize = 12;
 
 /// The order in which the summary counts the operations.
-const SUMMARY_ORDER: [Operation; 7] = [
+const SUMMARY_ORDER: [Operation; 8] = [
     Operation::Creation,
     Operation::Update,
     Operation::Synthesis,
     Operation::Wording,
     Operation::Orphan,
+    Operation::Removal,
     Operation::Hold,
     Operation::Restoration,
 ];
@@ -48,6 +49,7 @@ pub(crate) fn run(
     let dry_run = args.dry_run || args.check;
     let request = Request {
         paths: workspace.all_relative(&args.paths),
+        code: workspace.all_relative(&args.code),
         forget: workspace.all_relative(&args.forget),
         keep_edits: workspace.page_names(&args.keep_edits),
         drop_edits: workspace.page_names(&args.drop_edits),
@@ -195,6 +197,7 @@ fn past_tense(operation: Operation) -> &'static str {
         Operation::Synthesis => "extended",
         Operation::Wording => "reworded",
         Operation::Orphan => "orphaned",
+        Operation::Removal => "removed",
         Operation::Hold => "held",
         Operation::Restoration => "restored",
     }
@@ -202,10 +205,13 @@ fn past_tense(operation: Operation) -> &'static str {
 
 fn summary(report: &Report, is_dry_run: bool) -> String {
     let wiki = &report.wiki;
+    let mut kinds = count(report.topics, "topic");
+    if report.modules > 0 {
+        kinds += &format!(", {} on code", HumanCount(report.modules as u64));
+    }
     let size = format!(
-        "{} ({}) from {}",
+        "{} ({kinds}) from {}",
         count(report.pages, "page"),
-        count(report.topics, "topic"),
         count(report.sources, "source")
     );
     if report.up_to_date {

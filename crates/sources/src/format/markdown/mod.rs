@@ -19,8 +19,11 @@ use diagnostic::{Result, text::decode};
 use evidence::Block;
 use project::RelPath;
 
-pub(super) use self::scan::{HIDING_TAGS, shown_cell_code};
-use self::{dialect::Dialect, paths::NoFiles, rewritten::Rewritten};
+use self::{dialect::Dialect, rewritten::Rewritten};
+pub(super) use self::{
+    paths::NoFiles,
+    scan::{HIDING_TAGS, shown_cell_code},
+};
 use super::{
     DEFAULT_MAX_BYTES, Format, Includes, Input, Reading,
     collector::{Collector, MAX_ICON_DESCRIPTION_BYTES},

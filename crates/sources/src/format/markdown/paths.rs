@@ -15,7 +15,7 @@ const PAGE_ENDINGS: &[&str] = &["", ".md", ".mdx", "/index.md", "/index.mdx", "/
 const SPHINX_EXTENSIONS: &[&str] = &["md", "rst", "ipynb"];
 
 /// The files of a text that belongs to no project.
-pub(super) struct NoFiles;
+pub(in crate::format) struct NoFiles;
 
 impl ProjectFiles for NoFiles {
     fn exists(&self, _path: &RelPath) -> bool {

@@ -97,6 +97,9 @@ pub(crate) struct Sentence {
 pub(crate) struct Support {
     /// Where to look for the quote once the passage has changed.
     pub(crate) source: RelPathBuf,
+    /// The symbol to look in there, if the source is code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) symbol: Option<String>,
     pub(crate) passage: Digest,
     /// It can be empty in an overview from the first release, which kept no quotes.
     pub(crate) quote: String,

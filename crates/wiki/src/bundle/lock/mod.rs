@@ -59,6 +59,9 @@ pub(crate) struct Manifest {
     /// The kinds of file that the wiki reads beside those of the first release. It needs version 2.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) formats: BTreeSet<String>,
+    /// The folders and files that were ever named to `compile --code`. It needs version 2.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) code: BTreeSet<RelPathBuf>,
 }
 
 /// What one of the lock's JSON files holds.
@@ -77,7 +80,7 @@ impl LockFile for Record {
 
 impl LockFile for Manifest {
     fn version(&self) -> u32 {
-        if self.formats.is_empty() {
+        if self.formats.is_empty() && self.code.is_empty() {
             FIRST_VERSION
         } else {
             NEWEST_VERSION

@@ -1,5 +1,7 @@
 //! What the lock keeps of one page.
 
+use std::collections::BTreeSet;
+
 use evidence::Digest;
 use serde::{Deserialize, Serialize};
 use sources::frontmatter::{self, Entry};
@@ -31,6 +33,9 @@ pub(crate) struct Record {
     pub(crate) article: Option<Article>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) signature: Option<Signature>,
+    /// The names and paths in the page's own sources that have led to the code at some time.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) mentions: BTreeSet<String>,
     /// The blocks of a deprecated page. No source has their text any more to restore it from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) orphan_blocks: Vec<String>,

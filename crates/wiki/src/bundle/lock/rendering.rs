@@ -26,6 +26,8 @@ pub(crate) enum Kind {
     Topic,
     /// It is the start page.
     Overview,
+    /// It is about a file or a folder of code.
+    Module,
 }
 
 /// A page's parts. A compile makes them of [`Block`]s, and the lock keeps their [`Imprint`]s.

@@ -125,6 +125,7 @@ impl From<Record> for super::Record {
             rendering: rendering.imprints(),
             wording: old.wording,
             signature,
+            mentions: BTreeSet::new(),
             orphan_blocks: remains,
             is_stored_in_first_format: true,
         }
@@ -174,6 +175,7 @@ impl Record {
         let source = self.section_of(passage).map(|section| &section.source);
         let support = quotes.into_iter().map(|quote| Support {
             source: source.cloned().unwrap_or_default(),
+            symbol: None,
             passage,
             quote,
             // The first release did not record this, and no sentence is marked on a suspicion.

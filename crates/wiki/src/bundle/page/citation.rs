@@ -5,7 +5,7 @@ use std::{fmt, ops::Range};
 use evidence::{Place, normalize};
 use project::{RelPath, RelPathBuf, link};
 
-use super::{escape, place_link};
+use super::{Anchor, escape, place_link};
 
 /// Starts the label of a citation that has no footnote.
 const FROM: &str = "from ";
@@ -31,23 +31,24 @@ pub(super) struct Run {
 }
 
 /// The target of a link to a place in the source at `resource`, a path from the page.
-pub(crate) fn target_of(resource: &RelPath, place: Place) -> String {
-    format!("{}#{}", link::from_path(resource), place.fragment())
+pub(crate) fn target_of(resource: &RelPath, anchor: impl Into<Anchor>) -> String {
+    format!("{}#{}", link::from_path(resource), anchor.into().fragment())
 }
 
 impl Citation {
-    pub(crate) fn new(id: Option<&str>, resource: &RelPath, place: Place) -> Self {
+    pub(crate) fn new(id: Option<&str>, resource: &RelPath, anchor: impl Into<Anchor>) -> Self {
+        let anchor = anchor.into();
         let label = match id {
-            Some(_) => place.to_string(),
+            Some(_) => anchor.to_string(),
             None => {
                 let file = resource.file_name().replace(['[', ']'], " ");
-                normalize::single_spaced(&format!("{FROM}{}, {place}", escape::plain(&file)))
+                normalize::single_spaced(&format!("{FROM}{}, {anchor}", escape::plain(&file)))
             }
         };
         Self {
             id: id.map(str::to_owned),
             label,
-            target: target_of(resource, place),
+            target: target_of(resource, anchor),
         }
     }
 
@@ -61,6 +62,10 @@ impl Citation {
         page.folder().join(&self.resource())
     }
 
+    pub(crate) fn anchor(&self) -> Option<Anchor> {
+        Anchor::from_fragment(self.target.split_once('#')?.1)
+    }
+
     pub(crate) fn place(&self) -> Option<Place> {
         Place::from_fragment(self.target.split_once('#')?.1)
     }
@@ -72,8 +77,10 @@ impl Citation {
 
     /// Whether the label names the place that the link leads to, as it does when beleg writes it.
     pub(crate) fn is_consistent(&self) -> bool {
-        self.place()
-            .is_some_and(|place| self.label.ends_with(&place.to_string()))
+        self.anchor().is_some_and(|anchor| {
+            self.label
+                .ends_with(&normalize::single_spaced(&anchor.to_string()))
+        })
     }
 
     /// Reads the citation that the footnote `id` at `start` opens, if a link to a file follows it.
@@ -96,7 +103,7 @@ impl Citation {
     /// The citations without a footnote. The range of each includes the space before it.
     fn without_footnotes(markdown: &str) -> Vec<(Range<usize>, Self)> {
         let mut found = Vec::new();
-        for link in place_link::find_all(markdown) {
+        for link in place_link::with_anchors(markdown) {
             let citation = Self::new(None, &link::to_path(link.target), link.place);
             if citation.label == normalize::single_spaced(link.label) {
                 let start = markdown[..link.range.start].trim_end().len();

@@ -4,6 +4,7 @@
 
 use super::{
     Block,
+    guide_headings::CODE_HEADING,
     markers::{
         CONFLICT_POINTER, DIGEST_NOTICE, EXCERPTS_HEADING, MODEL_NOTICE, OUTDATED_NOTICE,
         SOURCES_HEADING, SUMMARIES_HEADING, is_exhibit_link, opens_source_section,
@@ -79,10 +80,13 @@ pub(crate) fn which_are_wording(body: &[Block]) -> Vec<bool> {
     are_wording
 }
 
-/// For each block, whether it is in the section of a source or in the list of sources. An article
+/// For each block, whether it is in the section of a source or in the lists of sources and of code. An article
 /// stands before those, and what stands in for one may also stand between them.
 fn which_are_in_sections(body: &[Block]) -> Vec<bool> {
-    let opens_section = |it: &Block| opens_source_section(&it.text) || it.text == SOURCES_HEADING;
+    let opens_section = |it: &Block| {
+        opens_source_section(&it.text)
+            || [SOURCES_HEADING, CODE_HEADING].contains(&it.text.as_str())
+    };
     // A page without any is a person's, and has no article.
     let mut is_in_section = !body.iter().any(opens_section);
     let mut in_sections = Vec::with_capacity(body.len());

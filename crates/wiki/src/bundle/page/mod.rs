@@ -1,5 +1,6 @@
 //! A Markdown file of the wiki, taken apart into the keys and blocks that edits are merged by.
 
+mod anchor;
 mod block;
 mod citation;
 pub(crate) mod escape;
@@ -20,6 +21,7 @@ use sources::{
 };
 
 pub(crate) use self::{
+    anchor::Anchor,
     block::Block,
     citation::{Citation, run_to_markdown, target_of},
     imprint::{Imprint, Role, Shape},
@@ -31,6 +33,19 @@ pub(crate) const LOG_FILE: &RelPath = RelPath::new("log.md");
 /// Starts the line with which git opens a conflict.
 const CONFLICT_START: &str = "<<<<<<< ";
 const CONFLICT_MARKERS: [&str; 4] = [CONFLICT_START, "||||||| ", "=======", ">>>>>>> "];
+
+/// The folder of the pages about code, which mirrors the project's folders.
+const CODE_FOLDER: &str = "code";
+
+/// The page of the file of code at `path`, which starts at the project's root.
+pub(crate) fn module_page(path: &RelPath) -> RelPathBuf {
+    format!("{CODE_FOLDER}/{path}.md").into()
+}
+
+/// The page of a folder of code. Code hosts show a file of this name below a folder's listing.
+pub(crate) fn folder_page(folder: &RelPath) -> RelPathBuf {
+    RelPath::new(CODE_FOLDER).join(folder).join("README.md")
+}
 
 /// Whether a path within a bundle is a page, and not an index or a log.
 pub(crate) fn is_page(path: &RelPath) -> bool {
@@ -61,13 +76,15 @@ pub(crate) fn without_conflict_markers(text: &str) -> String {
 }
 
 /// Finds the page that a user means by `name`. That is a title, or a path with or without the
-/// wiki's folder and the extension.
+/// wiki's folder and the extension, or the path of the code that the page is about.
 pub(crate) fn find<'a>(name: &str, wiki: &RelPath, pages: &[&'a RelPath]) -> Result<&'a RelPath> {
     let path = RelPath::new(name).normalized();
     let inside = path.strip_prefix(&format!("{wiki}/")).unwrap_or(&path);
     for guess in [
         inside.to_owned(),
         format!("{inside}.md"),
+        module_page(&path).into(),
+        folder_page(&path).into(),
         format!("{}.md", slug(inside)),
     ] {
         if let Some(page) = pages.iter().find(|page| page.as_str() == guess) {

@@ -7,13 +7,15 @@ use std::{borrow::Cow, ops::Range};
 use evidence::Place;
 use project::link;
 
+use super::Anchor;
+
 /// One such link in a block's Markdown.
-pub(super) struct PlaceLink<'a> {
+pub(super) struct PlaceLink<'a, P = Place> {
     /// Where the whole link stands.
     pub(super) range: Range<usize>,
     pub(super) label: &'a str,
     pub(super) target: &'a str,
-    pub(super) place: Place,
+    pub(super) place: P,
 }
 
 impl PlaceLink<'_> {
@@ -24,7 +26,17 @@ impl PlaceLink<'_> {
     }
 }
 
-pub(super) fn find_all(markdown: &str) -> Vec<PlaceLink<'_>> {
+fn find_all(markdown: &str) -> Vec<PlaceLink<'_>> {
+    find(markdown, Place::from_fragment)
+}
+
+/// The links to a place, and also those to a symbol.
+pub(super) fn with_anchors(markdown: &str) -> Vec<PlaceLink<'_, Anchor>> {
+    find(markdown, Anchor::from_fragment)
+}
+
+/// The links to a local file whose fragment `read` accepts.
+fn find<P>(markdown: &str, read: fn(&str) -> Option<P>) -> Vec<PlaceLink<'_, P>> {
     let mut links = Vec::new();
     let mut searched = 0;
     while let Some(skipped) = markdown[searched..].find("](") {
@@ -38,7 +50,7 @@ pub(super) fn find_all(markdown: &str) -> Vec<PlaceLink<'_>> {
         searched = target_start + target.len() + ")".len();
         if let Some(start) = label_start
             && let Some((_, fragment)) = target.split_once('#')
-            && let Some(place) = Place::from_fragment(fragment)
+            && let Some(place) = read(fragment)
             && !link::is_url(target)
         {
             links.push(PlaceLink {

@@ -91,6 +91,7 @@ impl PageUpdate<'_> {
             (Some(rendering), _) => rendering,
             (None, None) => return self.leave_to_people(),
             (None, Some(record)) if self.stays_deleted(record) => return Outcome::default(),
+            (None, Some(record)) if self.goes_with_its_code(record) => return self.remove(record),
             (None, Some(record)) => self.deprecated(record),
         };
         let text = match &self.file {
@@ -116,6 +117,17 @@ impl PageUpdate<'_> {
     fn stays_deleted(&self, record: &Record) -> bool {
         self.file.is_none()
             && (record.adopted || record.orphan_blocks.is_empty() || !self.is_rebuild)
+    }
+
+    /// Files of code come and go too often for each to leave a deprecated page. Only one that people
+    /// have written on stays.
+    fn goes_with_its_code(&self, record: &Record) -> bool {
+        let (Kind::Module, Some(Ok(text))) = (record.rendering.kind, &self.file) else {
+            return false;
+        };
+        let (base, page) = (record.base(self.location), Page::parse(text));
+        let origins = origins(&base.body, &page.body);
+        !record.adopted && page.front == base.front && origins.iter().all(|it| it.is_unedited())
     }
 
     /// The page as it was, but marked as one for which no passage is left.
@@ -261,6 +273,7 @@ fn group(rendering: Option<&Rendering<Imprint>>) -> Group {
         None => Group::Written,
         Some(rendering) if rendering.orphan => Group::Deprecated,
         Some(rendering) if rendering.kind == Kind::Topic => Group::Topics,
+        Some(rendering) if rendering.kind == Kind::Module => Group::Code,
         Some(rendering) => Group::Folder(
             rendering
                 .sources

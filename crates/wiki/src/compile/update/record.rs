@@ -56,10 +56,28 @@ impl PageUpdate<'_> {
             wording: self.record.map_or(Vec::new(), |it| it.wording.clone()),
             article: self.record.and_then(|record| record.article.clone()),
             signature: ours.signature.clone(),
+            mentions: self
+                .record
+                .map(|it| it.mentions.clone())
+                .unwrap_or_default(),
             orphan_blocks: self.orphan_blocks(rendering),
             is_stored_in_first_format: false,
         });
         outcome
+    }
+
+    /// The outcome for a page that goes, with its record.
+    pub(super) fn remove(&self, record: &Record) -> Outcome {
+        let rendering = record.rendering.with_text_of(&[]);
+        Outcome {
+            operation: Some(Operation::Removal),
+            log_entry: Some(self.log_entry(Operation::Removal, &rendering)),
+            changed_sources: self
+                .changed_sources_of(&rendering)
+                .map(RelPath::to_owned)
+                .collect(),
+            ..Outcome::default()
+        }
     }
 
     /// What the record keeps of a deprecated page: the blocks that were beleg's when it became one.

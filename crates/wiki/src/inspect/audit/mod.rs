@@ -5,7 +5,7 @@ mod page;
 mod passages;
 mod quotes;
 
-use evidence::Digest;
+use evidence::{Digest, Place};
 use serde::{Deserialize, Serialize};
 
 use self::page::PageAudit;
@@ -67,6 +67,8 @@ pub(super) struct AuditedClaim<'a> {
 /// One of a claim's citations.
 pub(super) struct Ground<'a> {
     pub(super) citation: &'a Citation,
+    /// The place that it names, or where the symbol that it names stands today.
+    pub(super) place: Option<Place>,
     /// The passage that the lock has for it.
     pub(super) digest: Option<Digest>,
     /// The text at the cited place, if that was found.

@@ -9,7 +9,7 @@ use super::{AuditedClaim, Author, Ground, Passages, Problem, Sources, Standing, 
 use crate::bundle::{
     lock::{Form, PartKind, Record},
     merge::{Origin, origins},
-    page::{Block, Citation, Location, Page, Role},
+    page::{Anchor, Block, Citation, Location, Page, Role},
 };
 
 /// A page beside its last rendering. Methods name a block by its index in the page.
@@ -52,7 +52,8 @@ impl<'a> PageAudit<'a> {
             let resource = location.path_to_source(&source.path);
             if let Some(Ok(passages)) = sources.get(&location.page.folder().join(&resource)) {
                 for passage in passages.all() {
-                    let citation = Citation::new(Some(&source.id), &resource, passage.place);
+                    let citation =
+                        Citation::new(Some(&source.id), &resource, passage.anchor.clone());
                     let entry = audit.current.entry(passage.digest);
                     entry.or_insert((citation, &passage.text));
                 }
@@ -94,6 +95,7 @@ impl<'a> PageAudit<'a> {
         for (position, citation) in block.citations.iter().enumerate() {
             claim.grounds.push(Ground {
                 citation,
+                place: citation.place(),
                 digest: digests.get(position).copied(),
                 text: None,
                 quotes: Vec::new(),
@@ -207,10 +209,16 @@ impl<'a> PageAudit<'a> {
     /// The text that one of the block's citations leads to.
     fn locate(
         &self,
-        ground: &Ground<'_>,
+        ground: &mut Ground<'_>,
         block: &Block,
         author: Author,
     ) -> Result<String, Problem> {
+        if let Some(symbol @ Anchor::Symbol(_)) = ground.citation.anchor() {
+            let passages = self.passages_of(ground.citation)?;
+            let (place, text) = passages.find_symbol(&symbol, ground.digest)?;
+            ground.place = Some(place);
+            return Ok(text);
+        }
         let Some(place) = ground.citation.place() else {
             return Err(Problem::broken(
                 "the citation names no lines, page or paragraphs",

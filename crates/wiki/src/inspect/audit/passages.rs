@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use diagnostic::Result;
 use evidence::{Digest, Place};
 use project::{RelPath, RelPathBuf};
-use sources::document::Document;
+use sources::{document::Document, symbols};
 
 use super::{Problem, Standing};
 use crate::{
-    bundle::{Folder, page::Page},
+    bundle::{
+        Folder,
+        page::{Anchor, Page},
+    },
     corpus::SourceReader,
     settings::Project,
 };
@@ -26,6 +29,8 @@ pub(crate) struct Passages {
 
 pub(super) struct PassageText {
     pub(super) place: Place,
+    /// What a citation of it names.
+    pub(super) anchor: Anchor,
     pub(super) digest: Digest,
     pub(super) text: String,
 }
@@ -38,10 +43,16 @@ impl Passages {
     }
 
     pub(crate) fn of(name: &RelPath, document: &Document) -> Self {
+        let is_code = code::Language::of(name).is_some();
         let mut all: Vec<_> = document
             .passages()
-            .map(|(_, passage)| PassageText {
+            .map(|(section, passage)| PassageText {
                 place: passage.place,
+                anchor: if is_code {
+                    Anchor::Symbol(symbols::name_of(section).to_owned())
+                } else {
+                    Anchor::Place(passage.place)
+                },
                 digest: passage.digest,
                 text: passage.with_strikes(),
             })
@@ -67,11 +78,12 @@ impl Passages {
 
     /// The text of all passages that `place` touches, if it lies within the source.
     pub(super) fn overlapping(&self, place: Place) -> Option<String> {
-        let last = self
-            .all
-            .iter()
-            .rfind(|passage| passage.place.unit == place.unit)?;
-        if place.first > place.last || place.last > last.place.last {
+        let places = self.all.iter().map(|passage| passage.place);
+        let last = places
+            .filter(|it| it.unit == place.unit)
+            .map(|it| it.last)
+            .max()?;
+        if place.first > place.last || place.last > last {
             return None;
         }
         let texts: Vec<_> = self
@@ -81,6 +93,33 @@ impl Passages {
             .map(|passage| passage.text.as_str())
             .collect();
         (!texts.is_empty()).then(|| texts.join("\n"))
+    }
+
+    /// Today's lines and text of a symbol. With a `digest`, that part of it must be unchanged.
+    pub(super) fn find_symbol(
+        &self,
+        anchor: &Anchor,
+        digest: Option<Digest>,
+    ) -> Result<(Place, String), Problem> {
+        let mut parts = Vec::from_iter(self.all.iter().filter(|it| it.anchor == *anchor));
+        let change = if parts.is_empty() {
+            "is gone"
+        } else {
+            "has changed"
+        };
+        parts.retain(|part| digest.is_none_or(|digest| part.digest == digest));
+        let Some(first) = parts.first() else {
+            return Err(Problem {
+                standing: if digest.is_some() {
+                    Standing::Stale
+                } else {
+                    Standing::Broken
+                },
+                message: format!("the code of {anchor} {change}"),
+            });
+        };
+        let texts = Vec::from_iter(parts.iter().map(|part| part.text.as_str()));
+        Ok((first.place, texts.join("\n")))
     }
 
     /// The text of the passage with `digest`, if it is still at `place`.

@@ -1,5 +1,6 @@
 //! Validates any OKF bundle, and for beleg's own also the citations and the log.
 
+mod gone_symbols;
 mod okf;
 mod places;
 
@@ -86,7 +87,13 @@ pub fn check(project: &Project, path: PathBuf, progress: &dyn Progress) -> Resul
 
     let citations = checked.iter().map(|(citations, _)| citations).sum();
     let diagnostics: Vec<_> = checked.into_iter().flat_map(|(_, found)| found).collect();
-    let diagnostics = places::add_faults(diagnostics, project, &bundle.folder, &files);
+    let mut diagnostics = places::add_faults(diagnostics, project, &bundle.folder, &files);
+    diagnostics.extend(gone_symbols::find(
+        project,
+        &bundle.folder,
+        &files,
+        progress,
+    )?);
     let pages = files.iter().filter(|file| page::is_page(file)).count();
     Ok(Findings {
         ok: !diagnostics.iter().any(Diagnostic::is_error),

@@ -18,7 +18,7 @@ use crate::{
         lock::INDEX_RECORD_FILE,
         page::{INDEX_FILE, LOG_FILE, without_conflict_markers},
     },
-    corpus::{self, Kinds, SourceReader},
+    corpus::{self, Kinds, SourceReader, code::CodeFiles},
     inspect::audit::Passages,
     plan::topics::Terms,
     progress::Progress,
@@ -32,6 +32,7 @@ pub struct Wiki<'a> {
     project: &'a Project,
     folder: Folder,
     source_roots: BTreeSet<RelPathBuf>,
+    code_roots: BTreeSet<RelPathBuf>,
     kinds: Kinds,
 }
 
@@ -72,6 +73,7 @@ impl<'a> Wiki<'a> {
         let folder = project.existing_wiki()?;
         let manifest = folder.read_manifest()?.unwrap_or_default();
         let kinds = Kinds::of(project, &manifest)?;
+        let code_roots = project.code_roots(&manifest);
         let mut source_roots = manifest.paths;
         source_roots.extend(project.configured_sources());
         if source_roots.is_empty() {
@@ -81,6 +83,7 @@ impl<'a> Wiki<'a> {
             project,
             folder,
             source_roots,
+            code_roots,
             kinds,
         })
     }
@@ -205,7 +208,14 @@ impl<'a> Wiki<'a> {
     pub(crate) fn source_files(&self) -> Result<Vec<RelPathBuf>> {
         let mut roots = self.source_roots.clone();
         roots.retain(|root| self.project.root.join(root).exists());
-        Ok(corpus::find(self.project, &roots, &self.kinds)?.files)
+        let mut files = corpus::find(self.project, &roots, &self.kinds)?.files;
+        files.extend(
+            CodeFiles::find(self.project, self.code_roots.clone())?
+                .candidates()
+                .cloned(),
+        );
+        files.sort();
+        Ok(files)
     }
 
     /// Reads the cited sources. It reads only what a compile would, so that a citation cannot

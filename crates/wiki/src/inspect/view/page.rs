@@ -158,7 +158,7 @@ impl Claim {
         let citations = audited.grounds.into_iter().map(|ground| Citation {
             footnote: ground.citation.id.clone(),
             source: folder.name_of(&ground.citation.source(path)),
-            place: ground.citation.place(),
+            place: ground.place,
             passage: ground.digest,
             quotes: if block.is_quotation() {
                 block.quoted_lines()

@@ -118,10 +118,10 @@ impl ChangedSources {
         let mut changed = Self::default();
         for (path, document) in documents {
             changed.facts.insert(path.clone(), document.facts_digest());
-            if document
-                .passages()
-                .any(|(_, it)| !cited.contains(&(path, it.digest)))
-            {
+            // A module's page cites only a part of it.
+            let is_code = code::Language::of(path).is_some();
+            let is_cited = |(_, it): (_, &evidence::Passage)| cited.contains(&(path, it.digest));
+            if !is_code && !document.passages().all(is_cited) {
                 changed.with_new_passages.insert(path.clone());
             }
         }

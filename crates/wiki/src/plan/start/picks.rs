@@ -127,6 +127,7 @@ impl<'a> Picks<'a> {
                 section,
                 passage,
                 is_rejected_alternative: false,
+                is_background: false,
             });
         }
     }

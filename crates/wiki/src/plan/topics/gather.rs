@@ -36,6 +36,8 @@ pub(crate) struct Pick<'a> {
     pub(crate) passage: &'a Passage,
     /// Whether it describes an idea that its source did not take up.
     pub(crate) is_rejected_alternative: bool,
+    /// Whether it only helps a model along, so that its coming or changing asks for no revision.
+    pub(crate) is_background: bool,
 }
 
 /// Words of one of a page's picks.
@@ -46,7 +48,7 @@ pub(crate) struct Extract {
     pub(crate) quotation: Quotation,
 }
 
-/// What a page has because it is a topic's.
+/// What a page gathers for its article, and shows for want of one.
 #[derive(Debug, Default)]
 pub(crate) struct Gathered<'a> {
     /// The passages by source, with the main sources first and each source's passages in their own
@@ -58,6 +60,8 @@ pub(crate) struct Gathered<'a> {
     pub(crate) summaries: Vec<Extract>,
     /// What else a page without a model's article shows.
     pub(crate) excerpts: Vec<Extract>,
+    /// Which parts of the code use which, in lines for a model.
+    pub(crate) outline: Vec<String>,
     /// The page's description. Every topic has one.
     pub(crate) description: Option<String>,
 }
@@ -141,6 +145,7 @@ fn gather_one<'a>(subject: &Subject<'a, '_>, terms: &[&Term]) -> Gathered<'a> {
             section,
             passage,
             is_rejected_alternative: subject.role(location) == SectionRole::Alternatives,
+            is_background: false,
         }
     });
     Gathered {
@@ -148,6 +153,7 @@ fn gather_one<'a>(subject: &Subject<'a, '_>, terms: &[&Term]) -> Gathered<'a> {
         definition,
         summaries,
         excerpts,
+        outline: Vec::new(),
         description: Some(description),
     }
 }

@@ -15,10 +15,10 @@ pub(crate) struct PageNames(TopicFinder);
 
 impl PageNames {
     pub(crate) fn new(plan: &Plan<'_>, terms: &[Term]) -> Self {
-        let mut finder = TopicFinder::new(plan.sources);
+        let mut finder = TopicFinder::new(plan.documents());
         for (index, page) in plan.pages.iter().enumerate() {
             if page.topic.is_empty() {
-                if length_in_words(&page.title) >= MIN_TITLE_WORDS {
+                if page.code().is_none() && length_in_words(&page.title) >= MIN_TITLE_WORDS {
                     finder.add(index, &Term::new(&page.title));
                 }
                 continue;

@@ -49,7 +49,7 @@ impl<'a> Material<'a> {
             let pick = page.gathered.picks.get(index);
             material.offer.passages.push(Offered {
                 is_rejected: pick.is_some_and(|pick| pick.is_rejected_alternative),
-                subject: page.title.clone(),
+                subject: page.context(),
                 ..cited.offered_with_replacement(wording.plan)
             });
         }

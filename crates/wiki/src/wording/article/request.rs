@@ -11,6 +11,7 @@ use crate::{
 };
 
 const INSTRUCTIONS: &str = include_str!("../prompts/article.txt");
+const CODE_INSTRUCTIONS: &str = include_str!("../prompts/code.txt");
 const REVISION_INSTRUCTIONS: &str = include_str!("../prompts/revision.txt");
 
 #[derive(Serialize)]
@@ -18,6 +19,8 @@ struct ArticleRequest<'a> {
     subject: &'a str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_start_page: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    outline: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     article: Vec<ShownSection<'a>>,
     #[serde(flatten)]
@@ -51,10 +54,19 @@ pub(super) fn messages(material: &Material<'_>, draft: &Draft, faults: &[Fault])
     let request = ArticleRequest {
         subject: &material.page.title,
         is_start_page: material.page.kind() == Kind::Overview,
+        outline: &material.page.gathered.outline,
         article: article.collect(),
         offer,
     };
     let mut instructions = INSTRUCTIONS.to_owned();
+    let sources = material.plan().sources;
+    if material
+        .passages
+        .iter()
+        .any(|it| sources[it.source].is_code)
+    {
+        instructions.extend(["\n", CODE_INSTRUCTIONS]);
+    }
     if !draft.sections.is_empty() {
         instructions.extend(["\n", REVISION_INSTRUCTIONS]);
     }

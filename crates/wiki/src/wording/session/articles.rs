@@ -1,4 +1,4 @@
-//! The first step of a session: the articles of the start page and the topics.
+//! The first step of a session: the articles of the start page, the topics and the code.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -7,7 +7,7 @@ use model::Ending;
 use super::{Pass, Selection, Session, Settled};
 use crate::{
     bundle::lock::{Article, Form, Kind},
-    plan::PagePlan,
+    plan::{PagePlan, code::CodeContent},
     wording::{
         PlanWording,
         article::{ArticleTask, REQUEST_BYTES},
@@ -38,10 +38,7 @@ impl Session<'_> {
             is_wanted && can_have_article(page, wording) && selection.has_opening_of(&page.path)
         });
         // A small budget should buy the best pages.
-        open.sort_by_key(|index| {
-            let page = &pages[*index];
-            (page.kind() != Kind::Overview, Reverse(source_count(page)))
-        });
+        open.sort_by_key(|index| priority(&pages[*index]));
         self.in_passes(&REQUEST_BYTES, &mut open, |session, pass, open| {
             for settled in session.ask_for_articles(pass, open, wording) {
                 session.take_articles(settled, wording);
@@ -128,10 +125,17 @@ pub(super) fn can_have_article(page: &PagePlan<'_>, wording: &PlanWording<'_>) -
 
 fn is_due(page: &PagePlan<'_>, wording: &PlanWording<'_>) -> bool {
     can_have_article(page, wording)
-        && wording.is_due(page, Form::Article, &Cited::gathered_on_page(page))
+        && wording.is_due(page, Form::Article, &Cited::essential_on_page(page))
 }
 
-fn source_count(page: &PagePlan<'_>) -> usize {
+/// The start page comes first, then the folders of code, the topics and the modules. Among each,
+/// the largest or the most used comes first.
+fn priority(page: &PagePlan<'_>) -> (u8, Reverse<usize>) {
     let sources = page.gathered.picks.iter().map(|pick| pick.source);
-    BTreeSet::from_iter(sources).len()
+    match page.code().map(|code| &code.content) {
+        _ if page.is_start() => (0, Reverse(0)),
+        Some(CodeContent::Folder { size, .. }) => (1, Reverse(*size)),
+        None => (2, Reverse(BTreeSet::from_iter(sources).len())),
+        Some(CodeContent::Module { file, .. }) => (3, Reverse(file.weight as usize)),
+    }
 }

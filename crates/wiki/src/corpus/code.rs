@@ -1,0 +1,208 @@
+//! Finds and reads the code that a wiki covers.
+//!
+//! Tests are read wherever they lie, since a module's page lists those that import it. Other code
+//! outside the roots is never read, so no import leads there.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs::File,
+    sync::{Mutex, PoisonError},
+};
+
+use ::code::{Files, Graph, Language, Module, Purpose, Role, is_source_extension};
+use diagnostic::{Diagnostic, Result, text::read_text};
+use evidence::Digest;
+use project::{RelPath, RelPathBuf};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use sources::{document::Document, format::kind_of, symbols};
+
+use super::{Source, all_files};
+use crate::{progress::Progress, settings::Project};
+
+/// The files that reading the code may touch: the code itself, its tests, and any manifests.
+pub(crate) struct CodeFiles<'a> {
+    project: &'a Project,
+    roots: BTreeSet<RelPathBuf>,
+    /// Sorted. None of them is hidden, ignored, excluded or protected.
+    pub(crate) paths: Vec<RelPathBuf>,
+    digests: Mutex<CodeDigests>,
+}
+
+/// The digest of each file that was read for the code, or of the reason that it could not be.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct CodeDigests(BTreeMap<RelPathBuf, Digest>);
+
+/// A project's code as one run has read it.
+#[derive(Default)]
+pub(crate) struct Code {
+    pub(crate) graph: Graph,
+    /// The modules that get a page and the files in other languages, sorted by path.
+    pub(crate) sources: Vec<Source>,
+    /// The files that could not be read at all.
+    pub(crate) unreadable: BTreeSet<RelPathBuf>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> CodeFiles<'a> {
+    /// Lists the files for the code in `roots`. It fails if the contracts cannot be loaded, because
+    /// every file would count as protected.
+    pub(crate) fn find(project: &'a Project, roots: BTreeSet<RelPathBuf>) -> Result<Self> {
+        let mut files = Self {
+            project,
+            roots,
+            paths: Vec::new(),
+            digests: Mutex::default(),
+        };
+        if !files.roots.is_empty() {
+            project.check_contracts()?;
+            let all = all_files(project).into_par_iter();
+            let usable = all.filter(|path| files.is_wanted(path) && !project.is_protected(path));
+            files.paths = usable.collect();
+        }
+        Ok(files)
+    }
+
+    fn is_wanted(&self, path: &RelPath) -> bool {
+        // The folders of a Java package can have any name, so there the file itself must tell.
+        let is_java = Language::of(path) == Some(Language::Java);
+        match Role::of(path) {
+            Role::Derived if !is_java => false,
+            Role::Companion => true,
+            _ => Language::of(path).is_none() || self.is_within_roots(path),
+        }
+    }
+
+    fn is_within_roots(&self, path: &RelPath) -> bool {
+        self.roots.iter().any(|root| path.is_within(root))
+    }
+
+    /// The files that may become sources.
+    pub(crate) fn candidates(&self) -> impl Iterator<Item = &RelPathBuf> {
+        let is_code = |path: &RelPath| Language::of(path).is_some() || is_other_language(path);
+        let paths = self.paths.iter();
+        paths.filter(move |path| self.is_within_roots(path) && is_code(path))
+    }
+
+    pub(crate) fn into_digests(self) -> CodeDigests {
+        (self.digests.into_inner()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reads every module, and resolves the imports.
+    pub(crate) fn read_all(&self, progress: &dyn Progress) -> Code {
+        if self.roots.is_empty() {
+            return Code::default();
+        }
+        let candidates: BTreeSet<_> = self.candidates().collect();
+        let mut paths = Vec::from_iter(&self.paths);
+        paths.retain(|path| candidates.contains(path) || Language::of(path).is_some());
+        progress.start("Reading code", paths.len());
+        let read = |path: &&RelPathBuf| {
+            let text = self.read(path);
+            progress.advance();
+            let text = text?;
+            let module = Module::read(path, &text);
+            Ok((module, candidates.contains(path).then_some(text)))
+        };
+        let results: Vec<Result<_>> = paths.par_iter().map(read).collect();
+
+        let mut code = Code::default();
+        let mut modules = BTreeMap::new();
+        let mut texts = Vec::new();
+        for (path, result) in paths.into_iter().zip(results) {
+            match result {
+                Ok((module, text)) => {
+                    modules.extend(module.map(|module| (path.clone(), module)));
+                    texts.extend(text.map(|text| (path, text)));
+                }
+                // A test's file that cannot be read is often meant to be so.
+                Err(_) if Role::of(path) == Role::Companion => {}
+                Err(error) => {
+                    code.unreadable.insert(path.clone());
+                    code.diagnostics.push(error.into_warning());
+                }
+            }
+        }
+        code.graph = Graph::new(modules, self);
+        let sources = texts.into_par_iter();
+        code.sources = sources
+            .filter_map(|(path, text)| source_of(path, &text, &code.graph))
+            .collect();
+        let with_pages = code
+            .sources
+            .iter()
+            .filter_map(|it| code.graph.file(&it.path));
+        let syntax_warnings = Vec::from_iter(with_pages.filter_map(|it| it.syntax_warning()));
+        code.diagnostics.extend(code.graph.diagnostics.clone());
+        code.diagnostics.extend(syntax_warnings);
+        code
+    }
+}
+
+impl Files for CodeFiles<'_> {
+    fn paths(&self) -> Vec<&RelPath> {
+        self.paths.iter().map(|path| &**path).collect()
+    }
+
+    fn read(&self, path: &RelPath) -> Result<String> {
+        let text = read_code(self.project, path);
+        let digest = digest_of(&text);
+        let mut digests = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        digests.0.insert(path.to_owned(), digest);
+        text
+    }
+}
+
+impl CodeDigests {
+    pub(crate) fn are_unchanged(&self, project: &Project) -> bool {
+        let files = self
+            .0
+            .par_iter()
+            .map(|(path, old)| (read_code(project, path), old));
+        files.all(|(text, old)| digest_of(&text) == *old)
+    }
+}
+
+/// The document of a module, or `None` if `path` is in no language that beleg parses.
+pub(super) fn read_module(project: &Project, path: &RelPath) -> Option<Result<Document>> {
+    Language::of(path)?;
+    let document = |text: String| match Module::read(path, &text) {
+        Some(module) => symbols::document(&module, &text, &kind_of(path).unwrap_or_default()),
+        None => Document::default(),
+    };
+    Some(read_code(project, path).map(document))
+}
+
+/// The source for a file within the roots, unless it is a test, or vendored or generated.
+fn source_of(path: &RelPath, text: &str, graph: &Graph) -> Option<Source> {
+    let extension = kind_of(path).unwrap_or_default();
+    let document = match graph.file(path) {
+        Some(file) if file.purpose != Purpose::Source => return None,
+        Some(file) => symbols::document(&file.module, text, &extension),
+        None => symbols::plain_document(text, &extension),
+    };
+    Some(Source {
+        path: path.to_owned(),
+        document,
+        is_protected: false,
+        is_code: true,
+    })
+}
+
+/// Whether a file is the project's own code in a language that beleg does not parse.
+fn is_other_language(path: &RelPath) -> bool {
+    kind_of(path).is_some_and(|it| is_source_extension(&it)) && Role::of(path) == Role::Source
+}
+
+fn read_code(project: &Project, path: &RelPath) -> Result<String> {
+    let file = File::open(project.root.join(path));
+    let file = file.map_err(|cause| Diagnostic::io("read", path, &cause))?;
+    read_text(file, ::code::MAX_FILE_BYTES).map_err(|error| error.in_file(path))
+}
+
+fn digest_of(text: &Result<String>) -> Digest {
+    match text {
+        Ok(text) => Digest::of(text),
+        Err(error) => Digest::of(&error.message),
+    }
+}

@@ -1,0 +1,392 @@
+//! Plans a page for each module and each folder of the code.
+
+mod interface;
+mod mentions;
+mod names;
+mod picks;
+mod tree;
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use code::{Diagram, File, Graph, Language};
+use project::{RelPath, RelPathBuf};
+use rayon::prelude::*;
+use sources::{document::Section, symbols};
+
+use self::tree::Tree;
+pub(crate) use self::{
+    interface::{Shown, doc_of},
+    mentions::mentions_in,
+    names::{CodeNames, Meaning},
+    picks::shown_limit,
+};
+use super::{PagePlan, Role, quotation::describe, topics::Gathered};
+use crate::{
+    bundle::page::{folder_page, module_page},
+    corpus::Source,
+};
+
+/// The names of the files that speak for their folder, without the extension.
+const ENTRY_STEMS: [&str; 7] = [
+    "__init__",
+    "doc",
+    "index",
+    "lib",
+    "main",
+    "mod",
+    "package-info",
+];
+
+/// The start page looks into a folder that holds this share of its parent's files, in percent,
+/// unless the parent has so many folders that these are the parts.
+const MIN_SHARE_OF_MAIN_FOLDER: usize = 66;
+const MIN_FOLDERS_AS_PARTS: usize = 4;
+
+/// The start page lists at most this many parts.
+const MAX_MAIN_PARTS: usize = 20;
+
+/// The room that the start page's article has for code, in bytes.
+const START_BYTES: usize = 14_000;
+
+/// What the page of a module or a folder shows beside its article.
+#[derive(Debug)]
+pub(crate) struct CodePage<'a> {
+    /// The file or the folder, from the project's root.
+    pub(crate) path: &'a RelPath,
+    /// The folder that it lies in.
+    pub(crate) parent: Option<&'a RelPath>,
+    pub(crate) content: CodeContent<'a>,
+    /// The files and folders that it uses, and those that use it.
+    pub(crate) uses: BTreeSet<&'a RelPath>,
+    pub(crate) users: BTreeSet<&'a RelPath>,
+    /// The pages of the documents that name it.
+    pub(crate) named_by: BTreeSet<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) enum CodeContent<'a> {
+    Module {
+        file: &'a File,
+        shown: Vec<Shown<'a>>,
+    },
+    Folder {
+        parts: Parts<'a>,
+        /// The sources of its files in languages that beleg does not parse. They have no page.
+        plain_files: Vec<usize>,
+        /// How many files it holds at any depth.
+        size: usize,
+    },
+}
+
+/// Files and folders that have pages, with a diagram of their imports.
+#[derive(Debug, Default)]
+pub(crate) struct Parts<'a> {
+    pub(crate) paths: Vec<&'a RelPath>,
+    /// The diagram in Mermaid's language, unless no part uses another.
+    pub(crate) diagram: Option<String>,
+}
+
+/// What the start page says of the code.
+#[derive(Debug)]
+pub(crate) struct CodeGuide<'a> {
+    /// The folder that holds all of it.
+    pub(crate) top: &'a RelPath,
+    pub(crate) parts: Parts<'a>,
+}
+
+/// A file that gets a page.
+struct PlannedModule<'a> {
+    source: usize,
+    file: &'a File,
+    shown: Vec<Shown<'a>>,
+    /// The indices of the shown symbols, the most used first.
+    by_use: Vec<usize>,
+    /// How much each symbol is used, by its unique name.
+    weights: BTreeMap<&'a str, u32>,
+}
+
+impl<'a> PlannedModule<'a> {
+    fn new(index: usize, source: &'a Source, file: &'a File) -> Self {
+        let names = file.module.symbols.iter().map(|it| it.name.as_str());
+        let mut module = Self {
+            source: index,
+            file,
+            shown: interface::shown_symbols(file, &source.document),
+            by_use: Vec::new(),
+            weights: names.zip(file.symbol_weights.iter().copied()).collect(),
+        };
+        let mut by_use = Vec::from_iter(0..module.shown.len());
+        by_use.sort_by_cached_key(|it| Reverse(module.weight_of(module.shown[*it].section)));
+        module.by_use = by_use;
+        module
+    }
+
+    fn weight_of(&self, section: &Section) -> u32 {
+        let weight = self.weights.get(symbols::name_of(section));
+        weight.copied().unwrap_or(0)
+    }
+}
+
+pub(super) struct Planner<'a> {
+    /// The documents, and then the code.
+    sources: &'a [Source],
+    graph: &'a Graph,
+    tree: Tree<'a>,
+    modules: BTreeMap<&'a RelPath, PlannedModule<'a>>,
+    plain_files: BTreeMap<&'a RelPath, usize>,
+    /// The README among the documents in each folder.
+    readmes: BTreeMap<&'a RelPath, usize>,
+    /// For each folder, the parts outside of it that it uses, and those that use it.
+    folder_uses: BTreeMap<&'a RelPath, BTreeSet<&'a RelPath>>,
+    folder_users: BTreeMap<&'a RelPath, BTreeSet<&'a RelPath>>,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn new(sources: &'a [Source], graph: &'a Graph) -> Self {
+        let code = || sources.iter().filter(|source| source.is_code);
+        let plan_module = |(index, source): (usize, &'a Source)| {
+            let file = graph.file(&source.path)?;
+            Some((&*source.path, PlannedModule::new(index, source, file)))
+        };
+        let mut planner = Self {
+            sources,
+            graph,
+            tree: Tree::of(code().map(|source| &*source.path)),
+            modules: sources
+                .par_iter()
+                .enumerate()
+                .filter_map(plan_module)
+                .collect(),
+            plain_files: BTreeMap::new(),
+            readmes: BTreeMap::new(),
+            folder_uses: BTreeMap::new(),
+            folder_users: BTreeMap::new(),
+        };
+        for (index, Source { path, .. }) in sources.iter().enumerate() {
+            if sources[index].is_code && !planner.modules.contains_key(&**path) {
+                planner.plain_files.insert(path, index);
+            } else if path.stem().eq_ignore_ascii_case("readme") && !sources[index].is_protected {
+                planner.readmes.entry(path.folder()).or_insert(index);
+            }
+        }
+        planner.join_folders();
+        planner
+    }
+
+    /// Gives each import to the folders that it leaves and enters. The other side is named by its
+    /// outermost folder that does not hold both.
+    fn join_folders(&mut self) {
+        for (&user, module) in &self.modules {
+            let from = self.tree.way_to(user);
+            for used in self.with_pages(&module.file.uses) {
+                let to = self.tree.way_to(used);
+                let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+                let (Some((_, left)), Some((_, entered))) =
+                    (from[shared..].split_last(), to[shared..].split_last())
+                else {
+                    continue;
+                };
+                for folder in left {
+                    self.folder_uses
+                        .entry(folder)
+                        .or_default()
+                        .insert(to[shared]);
+                }
+                for folder in entered {
+                    self.folder_users
+                        .entry(folder)
+                        .or_default()
+                        .insert(from[shared]);
+                }
+            }
+        }
+    }
+
+    fn with_pages(&self, files: &'a BTreeSet<RelPathBuf>) -> BTreeSet<&'a RelPath> {
+        let files = files.iter().map(|file| &**file);
+        files
+            .filter(|file| self.modules.contains_key(file))
+            .collect()
+    }
+
+    /// The pages of all modules and folders.
+    pub(super) fn pages(&self) -> Vec<PagePlan<'a>> {
+        let modules = self
+            .modules
+            .par_iter()
+            .map(|(path, it)| self.module_page(path, it));
+        let folders = self.tree.children.par_iter();
+        modules
+            .chain(folders.map(|(path, _)| self.folder_page(path)))
+            .collect()
+    }
+
+    fn module_page(&self, path: &'a RelPath, module: &PlannedModule<'a>) -> PagePlan<'a> {
+        let PlannedModule { source, file, .. } = *module;
+        let description = interface::stated_description(&self.sources[source].document)
+            .or_else(|| interface::derived_description(file, &module.shown));
+        let page = CodePage {
+            path,
+            parent: self.tree.parent(path),
+            content: CodeContent::Module {
+                file,
+                shown: module.shown.clone(),
+            },
+            uses: self.with_pages(&file.uses),
+            users: self.with_pages(&file.users),
+            named_by: BTreeSet::new(),
+        };
+        let gathered = Gathered {
+            picks: self.picks_of_module(path),
+            description,
+            ..Gathered::default()
+        };
+        PagePlan {
+            own: vec![source],
+            gathered,
+            ..PagePlan::new(module_page(path), file.name.clone(), Role::Code(page))
+        }
+    }
+
+    fn folder_page(&self, path: &'a RelPath) -> PagePlan<'a> {
+        let children = &self.tree.children[path];
+        let plain_files = children.iter().filter_map(|it| self.plain_files.get(it));
+        let (parts, outline) = self.parts_of(path, children.clone());
+        let mut gathered = Gathered {
+            description: self.describe_folder(path),
+            ..Gathered::default()
+        };
+        // The article of an only part would say the same.
+        if parts.paths.len() > 1 {
+            gathered.picks = self.picks_of_parts(path, &parts.paths, picks::MAX_BYTES);
+            gathered.outline = outline;
+        }
+        let page = CodePage {
+            path,
+            parent: self.tree.parent(path),
+            content: CodeContent::Folder {
+                parts,
+                plain_files: plain_files.copied().collect(),
+                size: self.tree.files_in(path).len(),
+            },
+            uses: self.folder_uses.get(path).cloned().unwrap_or_default(),
+            users: self.folder_users.get(path).cloned().unwrap_or_default(),
+            named_by: BTreeSet::new(),
+        };
+        let title = if path.is_empty() {
+            "All code".to_owned()
+        } else {
+            format!("{path}/")
+        };
+        PagePlan {
+            gathered,
+            ..PagePlan::new(folder_page(path), title, Role::Code(page))
+        }
+    }
+
+    /// Those of `paths` that have pages, with the diagram of `folder`, and its arrows in words.
+    fn parts_of(&self, folder: &RelPath, mut paths: Vec<&'a RelPath>) -> (Parts<'a>, Vec<String>) {
+        paths.retain(|path| !self.plain_files.contains_key(path));
+        let diagram = Diagram::of(self.graph, folder);
+        let mut outline = Vec::new();
+        for arrows in diagram.arrows.chunk_by(|a, b| a.from == b.from) {
+            let used = Vec::from_iter(arrows.iter().map(|it| diagram.boxes[it.to].path.as_str()));
+            let user = &diagram.boxes[arrows[0].from].path;
+            outline.push(format!("{user} uses {}", used.join(", ")));
+        }
+        let diagram = (!diagram.arrows.is_empty()).then(|| diagram.to_mermaid());
+        (Parts { paths, diagram }, outline)
+    }
+
+    /// A folder's own words on itself, or else the names of its most used parts.
+    fn describe_folder(&self, folder: &'a RelPath) -> Option<String> {
+        let document = |source: usize| &self.sources[source].document;
+        let entry = self.entry_of(folder).map(|it| self.modules[it].source);
+        let stated = entry.and_then(|it| interface::stated_description(document(it)));
+        if let Some(stated) = stated.or_else(|| describe(document(self.readme_of(folder)?))) {
+            return Some(stated);
+        }
+        let mut children = self.tree.children[folder].clone();
+        children.sort_by_cached_key(|child| Reverse(self.weight(child)));
+        let names = children
+            .iter()
+            .map(|it| it[folder.len()..].trim_start_matches('/'));
+        Some(format!(
+            "Holds {}.",
+            interface::some_of(&Vec::from_iter(names))?
+        ))
+    }
+
+    /// How much the modules at or below `path` are used.
+    fn weight(&self, path: &'a RelPath) -> u32 {
+        let files = self.tree.files_in(path).into_iter();
+        files
+            .filter_map(|it| self.modules.get(it))
+            .map(|it| it.file.weight)
+            .sum()
+    }
+
+    /// The module whose doc comment speaks for a folder.
+    fn entry_of(&self, folder: &RelPath) -> Option<&'a RelPath> {
+        let children = self.tree.children[folder].iter();
+        let beside = self
+            .modules
+            .get_key_value(RelPath::new(&format!("{folder}.rs")));
+        let mut documented = Vec::from_iter(children.copied().chain(beside.map(|(path, _)| *path)));
+        documented.retain(|path| {
+            let Some(PlannedModule { file, .. }) = self.modules.get(path) else {
+                return false;
+            };
+            // In Go, the comment above any file's `package` is that of the package.
+            let is_entry = ENTRY_STEMS.contains(&path.stem())
+                || file.module.language == Language::Go
+                || path.folder() != folder;
+            is_entry && !file.module.doc.is_empty()
+        });
+        documented
+            .into_iter()
+            .min_by_key(|path| !ENTRY_STEMS.contains(&path.stem()))
+    }
+
+    /// The README of a folder. That of the project is about more than the code.
+    fn readme_of(&self, folder: &'a RelPath) -> Option<usize> {
+        let mut names = self.tree.names_of(folder).filter(|name| !name.is_empty());
+        names.find_map(|name| self.readmes.get(name)).copied()
+    }
+
+    /// The main parts for the start page. It adds what they say to the page's `introduction`.
+    pub(super) fn guide(&self, introduction: &mut Gathered<'a>) -> Option<CodeGuide<'a>> {
+        let top = self.tree.top?;
+        let size = |path: &'a RelPath| self.tree.files_in(path).len();
+        let mut folder = top;
+        let mut parts = self.tree.children[top].clone();
+        loop {
+            let mut folders = self.tree.children[folder].clone();
+            folders.retain(|child| self.tree.is_folder(child));
+            let least = size(folder) * MIN_SHARE_OF_MAIN_FOLDER / 100;
+            match folders.iter().find(|child| size(child) > least) {
+                Some(main) if folders.len() < MIN_FOLDERS_AS_PARTS => folder = main,
+                _ => break,
+            }
+            parts.retain(|part| *part != folder);
+            parts.extend(&self.tree.children[folder]);
+        }
+        parts.sort_by_cached_key(|part| Reverse((self.tree.is_folder(part), self.weight(part))));
+        parts.truncate(MAX_MAIN_PARTS);
+        parts.sort();
+        let (parts, outline) = self.parts_of(folder, parts);
+        let mut picks = self.picks_of_parts(folder, &parts.paths, START_BYTES);
+        let known = &introduction.picks;
+        picks.retain(|pick| {
+            known
+                .iter()
+                .all(|it| it.passage.digest != pick.passage.digest)
+        });
+        introduction.picks.extend(picks);
+        introduction.outline = outline;
+        Some(CodeGuide { top, parts })
+    }
+}

@@ -1,0 +1,189 @@
+//! Chooses the passages from which an article about code is written.
+//!
+//! What a part says of itself and what it offers at its top are *essential*: a change there asks for
+//! a revision. Members, bodies and private symbols are *background*. They fill the rest of the room,
+//! the most used first, and matter later only if a sentence cites them.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use evidence::{Digest, Passage};
+use project::RelPath;
+use sources::{document::Section, symbols};
+
+use super::{Planner, interface};
+use crate::plan::topics::Pick;
+
+/// The room of an article about a module or a folder, in the bytes that a model is shown.
+pub(super) const MAX_BYTES: usize = 24_000;
+
+/// A model sees this much of a head and of a body.
+const MAX_HEAD_BYTES: usize = 1200;
+const MAX_BODY_BYTES: usize = 2400;
+
+/// About what a request needs to name a passage.
+const PASSAGE_OVERHEAD_BYTES: usize = 60;
+
+/// The page of a smaller module says all without an article.
+const MIN_MODULE_BYTES: usize = 800;
+
+/// A folder's README gives this many passages.
+const README_PASSAGES: usize = 3;
+
+/// How much of a passage of code a model is shown.
+pub(crate) fn shown_limit(passage: &Passage) -> usize {
+    if symbols::is_body(passage) {
+        MAX_BODY_BYTES
+    } else {
+        MAX_HEAD_BYTES
+    }
+}
+
+/// A passage with the index of its source.
+type Found<'a> = (usize, &'a Section, &'a Passage);
+
+#[derive(Default)]
+struct Picks<'a> {
+    picks: Vec<Pick<'a>>,
+    bytes: usize,
+    taken: BTreeSet<(usize, Digest)>,
+}
+
+impl<'a> Picks<'a> {
+    /// Takes the passages that are new, up to the first that would bring all above `limit` bytes.
+    fn add(
+        &mut self,
+        found: impl IntoIterator<Item = Found<'a>>,
+        limit: usize,
+        is_background: bool,
+    ) {
+        for (source, section, passage) in found {
+            if self.taken.contains(&(source, passage.digest)) {
+                continue;
+            }
+            let length: usize = passage.blocks.iter().map(|it| it.plain().len()).sum();
+            let bytes = self.bytes + length.min(shown_limit(passage)) + PASSAGE_OVERHEAD_BYTES;
+            if bytes > limit {
+                break;
+            }
+            self.bytes = bytes;
+            self.taken.insert((source, passage.digest));
+            self.picks.push(Pick {
+                source,
+                section,
+                passage,
+                is_rejected_alternative: false,
+                is_background,
+            });
+        }
+    }
+
+    fn in_order(mut self) -> Vec<Pick<'a>> {
+        let key = |it: &Pick<'_>| {
+            (
+                it.source,
+                it.passage.place.first,
+                symbols::is_body(it.passage),
+            )
+        };
+        self.picks.sort_by_key(key);
+        self.picks
+    }
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn picks_of_module(&self, path: &RelPath) -> Vec<Pick<'a>> {
+        let module = &self.modules[path];
+        let mut picks = Picks::default();
+        let top_level = module.shown.iter().filter(|it| it.symbol.owner().is_none());
+        let heads = top_level.map(|it| (module.source, it.section, it.head));
+        picks.add(
+            self.doc_of(path).into_iter().chain(heads),
+            MAX_BYTES / 2,
+            false,
+        );
+        picks.add(self.heads_by_use(path), MAX_BYTES * 2 / 3, true);
+
+        let mut sections = Vec::from_iter(&self.sources[module.source].document.sections);
+        sections.sort_by_cached_key(|it| Reverse(module.weight_of(it)));
+        for section in sections {
+            let passages = section.passages.iter();
+            picks.add(
+                passages.map(|it| (module.source, section, it)),
+                MAX_BYTES,
+                true,
+            );
+        }
+        if picks.bytes < MIN_MODULE_BYTES {
+            return Vec::new();
+        }
+        picks.in_order()
+    }
+
+    /// What a folder and its `parts` say of themselves, and then the most used symbols of each part
+    /// in turn.
+    pub(super) fn picks_of_parts(
+        &self,
+        folder: &'a RelPath,
+        parts: &[&'a RelPath],
+        room: usize,
+    ) -> Vec<Pick<'a>> {
+        let mut picks = Picks::default();
+        picks.add(
+            self.introduction(folder).into_iter().take(README_PASSAGES),
+            room / 4,
+            false,
+        );
+        let introductions = parts
+            .iter()
+            .filter_map(|it| self.introduction(it).into_iter().next());
+        picks.add(introductions, room * 3 / 4, false);
+
+        let mut turns = Vec::new();
+        for part in parts {
+            let mut files = self.tree.files_in(part);
+            files.retain(|file| self.modules.contains_key(file));
+            files.sort_by_key(|file| Reverse(self.modules[file].file.weight));
+            // Within a part, too, each module gives its best before any gives its second best.
+            let mut of_part = Vec::new();
+            for file in files {
+                let offered = self.doc_of(file).into_iter().chain(self.heads_by_use(file));
+                of_part.extend(offered.take(interface::MAX_NAMED).enumerate());
+            }
+            of_part.sort_by_key(|(rank, _)| *rank);
+            turns.extend(of_part.into_iter().map(|(_, found)| found).enumerate());
+        }
+        turns.sort_by_key(|(turn, _)| *turn);
+        picks.add(turns.into_iter().map(|(_, found)| found), room, true);
+        picks.in_order()
+    }
+
+    /// The passages in which a file or a folder says what it is for.
+    fn introduction(&self, path: &'a RelPath) -> Vec<Found<'a>> {
+        if !self.tree.is_folder(path) {
+            return Vec::from_iter(self.doc_of(path));
+        }
+        let mut found = Vec::from_iter(self.entry_of(path).and_then(|it| self.doc_of(it)));
+        if let Some(readme) = self.readme_of(path) {
+            let passages = self.sources[readme].document.passages();
+            let prose = passages.filter(|(_, passage)| passage.prose().next().is_some());
+            found.extend(
+                prose
+                    .take(README_PASSAGES)
+                    .map(|(section, it)| (readme, section, it)),
+            );
+        }
+        found
+    }
+
+    fn doc_of(&self, path: &RelPath) -> Option<Found<'a>> {
+        let source = self.modules.get(path)?.source;
+        let (section, doc) = interface::doc_of(&self.sources[source].document)?;
+        Some((source, section, doc))
+    }
+
+    fn heads_by_use(&self, path: &RelPath) -> impl Iterator<Item = Found<'a>> {
+        let module = &self.modules[path];
+        let heads = module.by_use.iter().map(|index| module.shown[*index]);
+        heads.map(|it| (module.source, it.section, it.head))
+    }
+}
