@@ -161,17 +161,30 @@ fn no_tool_shows_anything_of_a_protected_source() {
     );
     client.is_refused("wiki_read", json!({"page": "wages"}), "protects");
     client.is_refused("wiki_why", json!({"page": "wages"}), "protects");
-    client.is_refused("wording_next", json!({}), "protects");
-    let no_claims = json!({"answer": {"claims": []}});
-    client.is_refused("wording_answer", no_claims, "protects");
+    let request = client.call("wording_next", json!({}));
+    assert!(
+        request.contains("moon") && !request.contains("swordfish"),
+        "{request}"
+    );
     for page in ["", "log", "tides"] {
-        assert_holds(&project.read("wiki/index.md"), "swordfish");
+        assert_holds(&project.read("wiki/index.md"), "Wages");
         let text = client.call("wiki_read", json!({"page": page}));
         assert_holds(&text, "Tides");
         assert!(
             !text.contains("Wages") && !text.contains("swordfish"),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_protected_source_is_in_no_description_search_or_request() {
+    let project = with_protected_wages();
+    project.compile();
+    assert!(!project.read("wiki/index.md").contains("swordfish"));
+    for command in [&["search", "swordfish"][..], &["wording", "next"]] {
+        let output = project.run(command).stdout;
+        assert!(!output.contains("Wages"), "{output}");
     }
 }
 

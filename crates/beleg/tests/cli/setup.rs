@@ -49,7 +49,7 @@ fn init_finds_documents_and_agents_and_overwrites_nothing() {
     );
     run_in_docs(&scratch, &["init"])
         .exits(0)
-        .says("Compiled README.md, docs, src/x.md, wiki into beleg-wiki/")
+        .says("Compiled README.md, docs, src/x.md, wiki, the code in ./ into beleg-wiki/")
         .says("codex: the MCP server is now");
     assert_holds(
         &scratch.read("project/.mcp.json"),
@@ -206,7 +206,7 @@ fn doctor_tries_each_part_and_finds_each_way_of_being_off() {
             "`features.hooks`",
         ),
         ("home/.bashrc", "# ", "", "with --bare"),
-        ("project/beleg.yaml", "safety,", "safty,", "beleg.yaml:11"),
+        ("project/beleg.yaml", "safety,", "safty,", "beleg.yaml:12"),
         ("project/docs/tides.md", "moon", "sun", "behind its sources"),
     ] {
         let original = scratch.read(file);

@@ -173,7 +173,8 @@ fn is_brief(value: &Text) -> bool {
 fn table_field(row: &[Text]) -> Option<Fact> {
     let [key, value] = row else { return None };
     // A row such as "Version | Date" heads the columns of a table of data.
-    let is_column_name = is_known_key(value.plain()) || vocabulary::is_generic(value.plain());
+    let is_column_name = (is_known_key(value.plain()) && !names_document(value))
+        || vocabulary::is_generic(value.plain());
     if is_column_name || length_in_words(key.plain()) > MAX_KEY_WORDS {
         return None;
     }

@@ -38,6 +38,10 @@ pub(super) fn search_index(
             entry.other_text = Some(&page.other_text);
         }
         if let Some(planned) = plan.page(&page.path) {
+            // Agents run `search` too, and a hit shows the source's words.
+            if plan.is_protected(planned) {
+                continue;
+            }
             entry.aliases = &planned.topic;
             let plain_files = match planned.code().map(|code| &code.content) {
                 Some(CodeContent::Folder { plain_files, .. }) => &plain_files[..],

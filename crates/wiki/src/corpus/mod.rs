@@ -29,6 +29,27 @@ pub(crate) use self::{
 };
 use self::{navigation::Navigation, origin::DownloadRecord, usable_files::UsableFiles};
 
+const HISTORY_NAMES: [&str; 6] = [
+    "changelog",
+    "changes",
+    "history",
+    "news",
+    "releases",
+    "upgrading",
+];
+
+const BACK_MATTER_NAMES: [&str; 9] = [
+    "acknowledgements",
+    "acknowledgments",
+    "authors",
+    "code_of_conduct",
+    "copyright",
+    "credits",
+    "licence",
+    "license",
+    "sponsors",
+];
+
 /// A source file that has been read.
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -50,6 +71,22 @@ impl Source {
             is_protected: false,
             is_code: false,
         }
+    }
+
+    /// Whether it tells of past releases, as a changelog does.
+    pub(crate) fn is_history(&self) -> bool {
+        self.is_filed_under(&HISTORY_NAMES)
+    }
+
+    /// Whether it is about the people behind the project, or about its legal terms.
+    pub(crate) fn is_back_matter(&self) -> bool {
+        self.is_filed_under(&BACK_MATTER_NAMES)
+    }
+
+    /// Whether the file or one of its folders has one of `names`.
+    fn is_filed_under(&self, names: &[&str]) -> bool {
+        let mut own_names = self.path.without_extension().split('/');
+        own_names.any(|own| names.iter().any(|name| name.eq_ignore_ascii_case(own)))
     }
 
     #[cfg(test)]

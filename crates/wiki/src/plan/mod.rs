@@ -296,6 +296,11 @@ impl<'a> Plan<'a> {
         &self.sources[..self.sources.partition_point(|source| !source.is_code)]
     }
 
+    /// Whether a contract protects one of the sources that `page` cites in full.
+    pub(crate) fn is_protected(&self, page: &PagePlan<'_>) -> bool {
+        page.own.iter().any(|it| self.sources[*it].is_protected)
+    }
+
     /// The index of the source at `path`.
     pub(crate) fn source_at(&self, path: &RelPath) -> Option<usize> {
         let find = |is_code| {

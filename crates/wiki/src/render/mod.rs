@@ -149,7 +149,7 @@ impl PageWriter<'_> {
         let has_worded_claims = claims.any(|block| block.imprint.role == Role::Claim);
         let own_description = || {
             let mut own = page.own.clone();
-            own.retain(|source| !plan.sources[*source].is_code);
+            own.retain(|it| !plan.sources[*it].is_code && !plan.sources[*it].is_protected);
             own.sort_by_key(|source| plan.validities[*source].is_void());
             own.iter()
                 .find_map(|it| describe(&plan.sources[*it].document))

@@ -9,7 +9,10 @@ use crate::{
         lock::{Article, Support},
         page::Anchor,
     },
-    plan::{PagePlan, Plan, topics::Pick},
+    plan::{
+        PagePlan, Plan,
+        topics::{self, Pick},
+    },
 };
 
 /// A passage that a page cites.
@@ -53,8 +56,11 @@ impl<'a> Cited<'a> {
         Self::in_sections(source, &plan.sources[source].document.sections).filter(Self::has_prose)
     }
 
+    /// The passages that a model may be asked to word. It never sees a protected source.
     pub(super) fn in_all(plan: &Plan<'a>) -> impl Iterator<Item = Self> {
-        (0..plan.documents().len()).flat_map(|source| Self::in_source(plan, source))
+        (0..plan.documents().len())
+            .filter(|source| !plan.sources[*source].is_protected)
+            .flat_map(|source| Self::in_source(plan, source))
     }
 
     /// The passages that can get claims on a page.
@@ -156,6 +162,11 @@ impl<'a> Cited<'a> {
         Article::fingerprint(self.passage.digest, facts, &self.replacement_note(plan))
     }
 
+    /// Whether its source has ceased to hold, or lists it among the ideas that it did not take up.
+    pub(super) fn is_void(self, plan: &Plan<'_>) -> bool {
+        plan.validities[self.source].is_void() || topics::has_rejected_ideas(self.section)
+    }
+
     /// A quote from this passage, as the lock keeps it.
     pub(super) fn support(self, plan: &Plan<'_>, quote: &str) -> Support {
         Support {
@@ -163,7 +174,7 @@ impl<'a> Cited<'a> {
             symbol: self.symbol(plan).map(str::to_owned),
             passage: self.passage.digest,
             quote: quote.to_owned(),
-            was_void: plan.validities[self.source].is_void(),
+            was_void: self.is_void(plan),
         }
     }
 }

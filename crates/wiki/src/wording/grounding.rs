@@ -4,7 +4,7 @@
 //! sentence stays as long as its quotes are found in that source and it still passes the checks.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     sync::{Mutex, OnceLock, PoisonError},
 };
 
@@ -75,7 +75,7 @@ impl<'a> Locator<'a> {
         };
         for support in &sentence.support {
             let cited = self.find(support, sentence, page)?;
-            let has_lapsed = self.plan.validities[cited.source].is_void() && !support.was_void;
+            let has_lapsed = !support.was_void && cited.is_void(self.plan);
             // A listing has no words of the model's, and has been found as it was.
             let is_listing = sentence.text.is_empty();
             grounding.is_changed |=
@@ -109,6 +109,26 @@ impl<'a> Locator<'a> {
             .or_else(|| self.changed(origin?, support, sentence))
             .or_else(|| unchanged.clone().find(is_on_page))
             .or_else(|| unchanged.next())
+            .or_else(|| self.in_renamed_source(support, sentence, page))
+    }
+
+    /// The changed passage in one of the page's sources, if the one that it was in is gone.
+    fn in_renamed_source(
+        &self,
+        support: &Support,
+        sentence: &Sentence,
+        page: &PagePlan<'_>,
+    ) -> Option<Cited<'a>> {
+        if self.plan.source_at(&support.source).is_some() {
+            return None;
+        }
+        let gathered = page.gathered.picks.iter().map(|pick| pick.source);
+        let sources: BTreeSet<_> = gathered.chain(page.own.iter().copied()).collect();
+        let mut found = sources
+            .into_iter()
+            .filter_map(|source| self.changed(source, support, sentence));
+        // Quotes that several sources have do not tell which of them was renamed.
+        found.next().filter(|_| found.next().is_none())
     }
 
     fn with_digest(&self, digest: Digest) -> impl Iterator<Item = Cited<'a>> + Clone {

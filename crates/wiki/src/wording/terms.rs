@@ -82,6 +82,7 @@ impl ShowsSources for TermsTask<'_> {
     fn shown_sources(&self) -> BTreeSet<RelPathBuf> {
         self.sources
             .iter()
+            .filter(|source| !source.is_protected)
             .map(|source| source.path.clone())
             .collect()
     }
@@ -227,6 +228,7 @@ fn outlines(sources: &[Source], titles: &[String]) -> Vec<String> {
     sources
         .iter()
         .zip(titles)
+        .filter(|(source, _)| !source.is_protected)
         .step_by(step)
         .map(outline)
         .collect()

@@ -103,7 +103,7 @@ pub(crate) struct Support {
     pub(crate) passage: Digest,
     /// It can be empty in an overview from the first release, which kept no quotes.
     pub(crate) quote: String,
-    /// Whether the source had already ceased to hold when the sentence was written.
+    /// Whether the passage did not hold even when the sentence was written.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) was_void: bool,
 }

@@ -1,12 +1,15 @@
 //! Matches the blocks of two versions of a page.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, VecDeque},
+};
 
 use evidence::words;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::citations::Shifts;
-use crate::bundle::page::Block;
+use crate::bundle::page::{Block, Citation, Role};
 
 /// How far past its neighbour a reworded block is looked for.
 const NEARBY_BLOCKS: usize = 8;
@@ -137,16 +140,11 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     let shifts = Shifts::of(unedited.filter_map(|(old, block)| Some((&base[(*old)?], block))));
     // A claim may have shifted as its neighbour on either side has.
     for guess in 0..2 {
-        pair_the_rest(
-            &mut partners,
-            base.len(),
-            |old| {
-                let forms = shifts.earlier_forms(base[old].citations.first()?);
-                forms.into_iter().nth(guess)
-            },
-            |new| theirs[new].citations.first().cloned(),
-        );
+        pair_by_citation(&mut partners, base, theirs, |citation| {
+            shifts.earlier_forms(citation).into_iter().nth(guess)
+        });
     }
+    pair_renamed_headings(&mut partners, base, theirs);
     let mut taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
 
     // A block's gap is the range of base blocks between its neighbours that kept their order.
@@ -192,6 +190,52 @@ pub(super) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     traces
 }
 
+/// Pairs blocks that start with the same citation, which a block of `base` had as `earlier_form`
+/// says. An article cites one passage many times, so the block with the most words in common wins.
+fn pair_by_citation(
+    partners: &mut [Option<usize>],
+    base: &[Block],
+    theirs: &[Block],
+    earlier_form: impl Fn(&Citation) -> Option<Citation>,
+) {
+    let taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
+    let mut free: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (old, block) in base.iter().enumerate() {
+        if !taken.contains(&old)
+            && let Some(citation) = block.citations.first().and_then(&earlier_form)
+        {
+            let key = (citation, block.is_table());
+            free.entry(key).or_default().push(old);
+        }
+    }
+    for (partner, block) in partners.iter_mut().zip(theirs) {
+        if partner.is_none()
+            && let Some(citation) = block.citations.first()
+            && let Some(candidates) = free.get_mut(&(citation.clone(), block.is_table()))
+        {
+            let nearby = 0..candidates.len().min(NEARBY_BLOCKS);
+            let best = nearby.min_by_key(|at| Reverse(shared_words(&base[candidates[*at]], block)));
+            *partner = best.map(|at| candidates.remove(at));
+        }
+    }
+}
+
+/// Pairs a heading that stands above the same block as a heading of an article did.
+fn pair_renamed_headings(partners: &mut [Option<usize>], base: &[Block], theirs: &[Block]) {
+    let taken: BTreeSet<_> = partners.iter().flatten().copied().collect();
+    for below in 1..theirs.len() {
+        if partners[below - 1].is_none()
+            && theirs[below - 1].is_section_heading()
+            && let Some(old) = partners[below].and_then(|it| it.checked_sub(1))
+            && !taken.contains(&old)
+            && base[old].is_section_heading()
+            && base[old].imprint.role == Role::Frame
+        {
+            partners[below - 1] = Some(old);
+        }
+    }
+}
+
 /// What tells an entry of a list of links from the others.
 pub(super) fn list_anchor(block: &Block) -> Option<&str> {
     if block.is_list_item() && !block.is_cited() {
@@ -207,7 +251,10 @@ fn may_cite_the_same(old: &Block, written: &Block, shifts: &Shifts) -> bool {
         return false;
     };
     let are_lines_known = !old.citations.is_empty() && shifts.has_stayed(citation);
-    old.is_cited() && old.imprint.anchor == written.imprint.anchor && !are_lines_known
+    old.is_cited()
+        && old.is_table() == written.is_table()
+        && old.imprint.anchor == written.imprint.anchor
+        && !are_lines_known
 }
 
 /// Whether two blocks are of one kind and share, on average, more than half of their words.
@@ -215,11 +262,12 @@ fn resembles(a: &Block, b: &Block) -> bool {
     if a.is_heading() != b.is_heading() || a.is_code() != b.is_code() {
         return false;
     }
-    let in_a = vocabulary(a);
-    let in_b = vocabulary(b);
-    let shared = in_a.intersection(&in_b).count();
-    let mean_count = (in_a.len() + in_b.len()) / 2;
-    2 * shared > mean_count
+    let mean_count = (vocabulary(a).len() + vocabulary(b).len()) / 2;
+    2 * shared_words(a, b) > mean_count
+}
+
+fn shared_words(a: &Block, b: &Block) -> usize {
+    vocabulary(a).intersection(&vocabulary(b)).count()
 }
 
 fn vocabulary(block: &Block) -> BTreeSet<String> {

@@ -8,7 +8,7 @@ use super::{
     align::{Origin, Trace, trace},
     fate::{Fate, fates, with_todays_text},
 };
-use crate::bundle::page::{Block, Citation, markers::SECTION_HEADING};
+use crate::bundle::page::{Block, Citation, Role, markers::SECTION_HEADING};
 
 /// The headings of the sources' sections of which neither the heading nor any claim is left.
 fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
@@ -18,7 +18,7 @@ fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
     for section in base.chunk_by(|_, next| !next.is_section_heading()) {
         let end = heading + section.len();
         let claims: Vec<_> = (heading + 1..end)
-            .filter(|index| base[*index].is_cited() && !base[*index].imprint.role.is_transient())
+            .filter(|index| base[*index].is_cited())
             .collect();
         if !claims.is_empty() && !survives(heading) && !claims.into_iter().any(survives) {
             lost.insert(heading);
@@ -48,7 +48,9 @@ pub(super) fn merge(
             };
         }
         let is_written = trace.origin == Origin::Written;
-        if is_written && let Some(heading) = lost_heading.take() {
+        if merger.becomes_note(trace.origin)
+            && let Some(heading) = lost_heading.take()
+        {
             merger.open_notes_on(heading);
         } else if let Some(new) = merger.successor(trace) {
             merger.slot = new + 1;
@@ -126,6 +128,20 @@ impl<'a> Merger<'a> {
         self.fates[trace.origin.base()?].successor()
     }
 
+    /// Whether one of people's blocks stays on the page without a block of beleg's behind it.
+    fn becomes_note(&self, origin: Origin) -> bool {
+        match origin {
+            Origin::Written => true,
+            Origin::Rendered(_) => false,
+            Origin::Edited(old) => {
+                let block = &self.base[old];
+                block.is_cited()
+                    && block.imprint.role.is_transient()
+                    && matches!(self.fates[old], Fate::Gone)
+            }
+        }
+    }
+
     /// Starts a section for people's notes on a source that has left the page. Left where they
     /// were, they would seem to be about the neighbouring source.
     fn open_notes_on(&mut self, heading: &Block) {
@@ -197,6 +213,9 @@ impl<'a> Merger<'a> {
     /// Keeps people's `block` instead of the block `new` of `ours`, whose citations it gets.
     fn keep(&mut self, block: &Block, old: usize, new: usize, is_in_place: bool) {
         let mut kept = block.with_places_of(&self.ours[new]);
+        if self.ours[new].imprint.role == Role::Sentence {
+            kept.take_change_mark_of(&self.ours[new]);
+        }
         if is_in_place {
             if kept.imprint.is_tight == self.base[old].imprint.is_tight {
                 kept.imprint.is_tight = self.ours[new].imprint.is_tight;

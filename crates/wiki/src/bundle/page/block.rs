@@ -7,7 +7,7 @@ use evidence::Digest;
 use super::{
     Citation, citation,
     imprint::{self, Imprint, Role, Shape},
-    markers::{CUT_MARK, MIN_FENCE_LENGTH, SECTION_HEADING, TITLE_HEADING},
+    markers::{CHANGE_MARK, CUT_MARK, MIN_FENCE_LENGTH, SECTION_HEADING, TITLE_HEADING},
     place_link,
 };
 
@@ -115,6 +115,22 @@ impl Block {
             block.citations_at = before_last_bar.unwrap_or(&block.text).trim_end().len();
         }
         block
+    }
+
+    /// Gives a sentence the mark of a changed source, or takes it away, as `current` has it.
+    pub(crate) fn take_change_mark_of(&mut self, current: &Self) {
+        let (words, rest) = self.text.split_at(self.citations_at);
+        // A formatter may have written the mark's emphasis with underscores.
+        let reformatted = CHANGE_MARK.replace('*', "_");
+        let unmarked = (words.strip_suffix(CHANGE_MARK)).or(words.strip_suffix(&reformatted));
+        let is_changed = current.text[..current.citations_at].ends_with(CHANGE_MARK);
+        let words = match (unmarked, is_changed) {
+            (None, true) => format!("{words}{CHANGE_MARK}"),
+            (Some(unmarked), false) => unmarked.to_owned(),
+            _ => return,
+        };
+        self.citations_at = words.len();
+        self.text = words + rest;
     }
 
     /// Whether the block stands right below `before`, without a blank line.

@@ -101,15 +101,19 @@ fn which_are_in_sections(body: &[Block]) -> Vec<bool> {
     in_sections
 }
 
+/// A formatter may have written a notice's emphasis with underscores.
 fn is_notice(block: &Block) -> bool {
-    [
+    let notices = [
         DIGEST_NOTICE,
         MODEL_NOTICE,
         OUTDATED_NOTICE,
         CONFLICT_POINTER,
-    ]
-    .iter()
-    .any(|notice| block.text.starts_with(notice))
+    ];
+    let text = block.text.trim_start_matches(['*', '_']);
+    text.len() < block.text.len()
+        && notices
+            .iter()
+            .any(|it| text.starts_with(it.trim_matches('*')))
 }
 
 /// Whether a block is a listing, a table, or a link that stands for one.

@@ -13,16 +13,6 @@ use crate::{
     plan::{PagePlan, Plan, Role},
 };
 
-/// Under these names a document tells of the past, and rightly names what is gone.
-const HISTORY_STEMS: [&str; 6] = [
-    "changelog",
-    "changes",
-    "history",
-    "news",
-    "releases",
-    "upgrading",
-];
-
 /// A code span, or the path from the project's root that a link leads to.
 pub(crate) struct Mention {
     pub(crate) spelled: String,
@@ -81,8 +71,7 @@ impl Plan<'_> {
 /// The mentions in some `sections` of a document, in order. A changelog has none.
 pub(crate) fn mentions_in(source: &Source, sections: &[Section]) -> Vec<Mention> {
     let mut mentions = Vec::new();
-    let mut names = source.path.without_extension().split('/');
-    if names.any(|name| HISTORY_STEMS.iter().any(|it| it.eq_ignore_ascii_case(name))) {
+    if source.is_history() {
         return mentions;
     }
     for section in sections {

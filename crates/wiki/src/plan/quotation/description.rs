@@ -3,7 +3,7 @@
 use evidence::{Text, ends_sentence, introduces};
 use sources::{document::Document, vocabulary};
 
-use super::Quotation;
+use super::{Quotation, flaws};
 
 const MAX_DESCRIPTION_CHARS: usize = 300;
 
@@ -59,6 +59,12 @@ fn shortened(line: String) -> String {
     }
 }
 
+/// Whether a quotation is only a field such as "Release: 2.1", which describes nothing.
+fn is_field(quotation: &Quotation) -> bool {
+    let line = quotation.as_description();
+    flaws::is_label(&line) && !ends_sentence(&line)
+}
+
 /// One sentence from the document that says what it is about.
 pub(crate) fn describe(document: &Document) -> Option<String> {
     if let Some(stated) = &document.description {
@@ -97,7 +103,7 @@ pub(crate) fn describe(document: &Document) -> Option<String> {
     };
     let candidates = opening
         .flat_map(Quotation::candidates)
-        .filter(|quotation| !repeats_fact(quotation))
+        .filter(|quotation| !repeats_fact(quotation) && !is_field(quotation))
         .take(MAX_DESCRIPTION_CANDIDATES);
 
     let best = candidates.enumerate().min_by_key(|(position, quotation)| {

@@ -20,7 +20,7 @@ const MAX_NAME_WORDS: usize = 5;
 const MAX_TAGLINE_WORDS: usize = 20;
 
 /// A front page says what the project is within this many sentences of a passage, if at all.
-const MAX_SENTENCES: usize = 6;
+const MAX_SENTENCES: usize = 12;
 
 /// The first sentence among the picks from the `front` pages that defines the project's name, or
 /// else the tagline that one of them opens with.

@@ -100,6 +100,12 @@ impl<'a> Planner<'_, 'a> {
         !self.sources[source].is_protected && !self.own.contains(&source)
     }
 
+    /// Whether a source can tell a newcomer about the project as it is today.
+    fn is_introduction(&self, source: usize) -> bool {
+        let document = &self.sources[source];
+        self.is_usable(source) && !document.is_history() && !document.is_back_matter()
+    }
+
     /// For each source, how many others refer to it.
     fn count_referrers(&self) -> Vec<usize> {
         let mut counts = vec![0; self.sources.len()];
@@ -160,6 +166,7 @@ impl<'a> Planner<'_, 'a> {
     fn readings(&self, front: &[usize], places: &[Place], referrers: &[usize]) -> Vec<usize> {
         let mut rest = places.to_vec();
         rest.retain(|it| !front.contains(&it.source) && !self.validities[it.source].is_void());
+        rest.retain(|it| self.is_introduction(it.source));
         let room = MAX_READINGS - front.len();
         if rest.len() > room && rest.iter().any(|place| place.is_chosen) {
             rest.retain(|place| place.is_chosen);
@@ -180,8 +187,11 @@ impl<'a> Planner<'_, 'a> {
         let is_named = |index: &usize| matches!(groups[*index].name, GroupName::Given(_));
         let mut chosen = Vec::from_iter(0..groups.len());
         chosen.retain(|index| {
-            let mut sources = self.order.sources_of(&groups[*index]);
-            !groups[*index].is_menu && sources.any(|source| self.is_usable(source))
+            let group = &groups[*index];
+            let is_lone_readme =
+                group.name == GroupName::Folder("".into()) && group.places.len() == 1;
+            let mut sources = self.order.sources_of(group);
+            !group.is_menu && !is_lone_readme && sources.any(|it| self.is_introduction(it))
         });
         if chosen.iter().any(is_named) {
             chosen.retain(is_named);

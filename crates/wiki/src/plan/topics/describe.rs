@@ -102,7 +102,7 @@ impl Subject<'_, '_> {
         })
     }
 
-    /// The description of the page's own source, if that is a whole sentence that names the topic.
+    /// The description of the page's own source, if that is a whole sentence.
     pub(super) fn own_description(&self) -> Option<String> {
         let may_describe =
             |it: &&usize| !self.validities[**it].is_void() && !self.sources[**it].is_protected;
@@ -114,8 +114,7 @@ impl Subject<'_, '_> {
                 let line = describe(document)?;
                 let is_whole =
                     ends_sentence(&line) && !line.ends_with("...") && !line.ends_with('…');
-                let namings = self.finder.namings_in(&line, document.language);
-                (is_whole && namings.contains_key(&self.topic)).then_some(line)
+                is_whole.then_some(line)
             })
     }
 
@@ -126,6 +125,10 @@ impl Subject<'_, '_> {
             ranked.insert((Reverse(Prominence::Page), &self.titles[*source]));
         }
         for mention in self.mentions {
+            let source = &self.sources[mention.source];
+            if source.is_history() || source.is_back_matter() {
+                continue;
+            }
             let title = &self.titles[mention.source];
             ranked.insert((Reverse(prominence(mention, self.own)), title));
         }

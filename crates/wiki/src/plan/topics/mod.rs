@@ -23,6 +23,7 @@ pub(crate) use self::{
     gather::{Extract, Gathered, Pick, Topic, gather},
     mentions::sources_using,
     phrases::phrase_key,
+    roles::has_rejected_ideas,
     term_links::PageNames,
     terms::{Term, Terms},
 };

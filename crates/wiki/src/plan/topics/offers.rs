@@ -191,6 +191,8 @@ impl Subject<'_, '_> {
         let as_whole = match mentions.first().map_or(Naming::Not, |it| it.title) {
             _ if self.own.contains(&source) => OF_NAMESAKE,
             Naming::Wholly => OF_NAMESAKE,
+            // A changelog uses every term often, and explains none.
+            _ if self.sources[source].is_history() => 0,
             Naming::Mostly => OF_TITLE_AND_DENSE_USE,
             Naming::InPart if is_dense => OF_TITLE_AND_DENSE_USE,
             Naming::InPart => OF_TITLE_OR_DENSE_USE,

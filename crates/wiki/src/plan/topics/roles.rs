@@ -124,6 +124,11 @@ impl SectionRole {
     }
 }
 
+/// Whether a section lists ideas that its document did not take up.
+pub(crate) fn has_rejected_ideas(section: &Section) -> bool {
+    SectionRole::of_section(section) == SectionRole::Alternatives
+}
+
 /// The index of a section, and that of a passage within it.
 pub(super) type Position = (usize, usize);
 

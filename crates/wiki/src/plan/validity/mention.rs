@@ -8,6 +8,9 @@ use super::{register::Register, words::Line};
 /// A title is looked for in at most this many clauses, since it may hold a colon or a comma.
 const MAX_CLAUSES_IN_TITLE: usize = 4;
 
+/// The name of a document's part has at most this many words.
+const MAX_WORDS_IN_PART_NAME: usize = 4;
+
 const QUOTATION_MARKS: [char; 9] = ['"', '\'', '“', '”', '„', '‘', '«', '»', '['];
 
 /// One name of a document.
@@ -72,9 +75,20 @@ impl Mentions<'_> {
                 at += 1;
             } else {
                 let lists = ["article", "document", "proposal"];
-                at = lists.iter().find_map(|name| self.line.after(at, name))?;
+                let after = lists.iter().find_map(|name| self.line.after(at, name));
+                at = after.or_else(|| self.after_name_of_part(at).filter(|_| is_part))?;
             }
         }
+    }
+
+    /// Where words such as "on expiry" end, which tell which section of a document is meant.
+    fn after_name_of_part(self, at: usize) -> Option<usize> {
+        let end = self
+            .line
+            .next_break(at)
+            .min(at + MAX_WORDS_IN_PART_NAME + 1);
+        let after = (at + 1..end).find(|next| self.line.has(*next, "article"));
+        after.filter(|_| !self.line.is_break(at))
     }
 
     /// The name that starts at `at`.
@@ -104,7 +118,8 @@ impl Mentions<'_> {
         let by_text = || {
             let is_local = !link::is_url(target);
             let mention = self.numbered(at).or_else(|| self.titled(at, is_local))?;
-            mention.source
+            let is_meant = |it: &usize| is_local || self.register.may_be_copy_of(target, *it);
+            mention.source.filter(is_meant)
         };
         Some(Mention {
             source: by_target.or_else(by_text),

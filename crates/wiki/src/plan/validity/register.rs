@@ -75,6 +75,14 @@ impl<'a> Register<'a> {
         self.directory.resolve(&self.sources[from].path, target)
     }
 
+    /// Whether an address can stand for a source. One that names a document's file of another name
+    /// leads to another project, which counts its documents in its own way.
+    pub(super) fn may_be_copy_of(&self, address: &str, source: usize) -> bool {
+        let file = RelPath::new(address.split(['#', '?']).next().unwrap_or(address));
+        let own = &self.sources[source].path;
+        file.extension() != own.extension() || file.stem() == own.stem()
+    }
+
     /// The source that the one at `from` means by a number. Without a series, it means its own.
     pub(super) fn by_number(
         &self,

@@ -111,7 +111,7 @@ impl StatusReader<'_> {
         if text.plain().len() > MAX_LINE_BYTES {
             return;
         }
-        let line = Line::new(text);
+        let line = Line::new(text).without_history();
         let mut predicate = self.predicate(&line, true);
         let mut at = 0;
         while at < line.len() && !line.has(at, "condition") {

@@ -61,6 +61,8 @@ fn a_successor_is_found_by_link_number_path_or_title() {
         "---\nsuperseded_by: [adr2]\n---",
         "*Note:* this ADR has been superseded by [ADR 2](https://host.example/pull/9).",
         "> This document is now replaced by “Names, by DNS”.",
+        "Status: Superseded by [ADR 2](https://host.example/adr/0002-dns.md)",
+        "| Status | Superseded by [ADR 2](0002-dns.md) |\n|---|---|\n| Date | 2021-01-01 |",
         "Status: Ersetzt durch ADR 2",
         "Diese Entscheidung wurde durch ADR 2 abgelöst.",
     ];
@@ -70,6 +72,7 @@ fn a_successor_is_found_by_link_number_path_or_title() {
         "Superseded-By: 9",
         "Status: Superseded by RFC 2",
         "Status: ersetzt",
+        "Status: Superseded by [ADR 2](https://host.example/other/0002-graphql.md)",
     ];
     assert_old_says(&elsewhere, "superseded", &[]);
 }
@@ -90,6 +93,14 @@ fn the_successors_word_is_enough() {
         "Diese Entscheidung löst ADR 1 ab.",
     ];
     assert_new_says(&openings, "superseded", &[1]);
+}
+
+#[test]
+fn a_named_section_is_a_part_and_an_earlier_status_is_over() {
+    let of_section = "This record supersedes the section on expiry of ADR 1.";
+    assert_new_says(&[of_section], "partly superseded", &[1]);
+    let reopened = "Status: Accepted (was rejected in 2022, reopened in 2023)";
+    assert_old_says(&[reopened], "accepted", &[]);
 }
 
 #[test]

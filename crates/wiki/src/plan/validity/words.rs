@@ -79,6 +79,17 @@ impl<'a> Line<'a> {
         Self { text, tokens }
     }
 
+    /// The line without remarks such as "(was rejected in 2022)", which tell of an earlier status.
+    pub(super) fn without_history(mut self) -> Self {
+        let mut is_history = false;
+        self.tokens.retain(|token| {
+            is_history &= !token.before.contains(')');
+            is_history |= token.before.contains('(') && is_listed(&token.word, "formerly");
+            !is_history
+        });
+        self
+    }
+
     /// The number of words.
     pub(super) fn len(&self) -> usize {
         self.tokens.len()

@@ -234,8 +234,10 @@ impl<'a> ArticleTask<'a> {
         let opening = lead.and_then(|lead| lead.parts.first());
         if opening.is_none_or(|part| part.kind != PartKind::Paragraph) {
             let rule = "needs a lead, with the heading \"\", that starts with a paragraph";
-            retry.faults.insert(0, Fault::new("/sections", rule));
-            retry.open.insert(String::new());
+            // If the answer had a lead, the faults of its sentences say why it is gone.
+            if retry.open.insert(String::new()) {
+                retry.faults.insert(0, Fault::new("/sections", rule));
+            }
             retry.shown.extend(&self.draft.shown);
         }
     }

@@ -120,7 +120,9 @@ fn settled(task: ArticleTask<'_>, failure: Option<String>) -> Settled<(usize, Ar
 }
 
 pub(super) fn can_have_article(page: &PagePlan<'_>, wording: &PlanWording<'_>) -> bool {
-    page.kind() != Kind::Concept && page.gathered.picks.len() >= wording.min_passages_for(page)
+    page.kind() != Kind::Concept
+        && !wording.plan.is_protected(page)
+        && page.gathered.picks.len() >= wording.min_passages_for(page)
 }
 
 fn is_due(page: &PagePlan<'_>, wording: &PlanWording<'_>) -> bool {

@@ -12,7 +12,7 @@ use project::{RelPath, RelPathBuf};
 
 use super::{Journal, PlanWording, REFUSED, StoredWording, Summary, Tally, reason_to_give_up};
 use crate::{
-    bundle::lock::{Article, Wording},
+    bundle::lock::{Article, Form, Wording},
     plan::{PagePlan, Plan},
     progress::Progress,
 };
@@ -268,6 +268,13 @@ impl<'a> Session<'a> {
                     format!("the page's {form} was not brought up to date: {reason}")
                 };
                 self.diagnostics.push(refusal(message, page));
+            } else if article.form == Form::Article
+                && let Some(reason) = &settled.failure
+            {
+                let message = format!("the article has only the sentences that passed: {reason}");
+                let hint = format!("`--reword {page}` has it written anew");
+                self.diagnostics
+                    .push(refusal(message, page).with_hint(hint));
             }
             wording.articles.insert(page.clone(), article);
         }

@@ -73,7 +73,7 @@ fn can_have_overview<'a>(page: &PagePlan<'a>, wording: &PlanWording<'a>) -> bool
         .iter()
         .all(|cited| wording.claims_of(cited.source, cited.passage).is_some());
     let has_enough = wording.accepted_on(page).len() >= wording.min_passages_for(page);
-    is_settled && has_enough && !can_have_article(page, wording)
+    is_settled && has_enough && !wording.plan.is_protected(page) && !can_have_article(page, wording)
 }
 
 fn is_due<'a>(page: &PagePlan<'a>, wording: &PlanWording<'a>) -> bool {
