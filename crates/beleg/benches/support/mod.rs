@@ -74,9 +74,13 @@ pub(crate) struct Measured {
 }
 
 impl Scratch {
+    pub(crate) fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     /// A project with these files in `raw/`.
     pub(crate) fn with_sources(files: &[TextFile]) -> Self {
-        let scratch = Self(TempDir::new().unwrap());
+        let scratch = Self::empty();
         fs::create_dir(scratch.path("raw")).unwrap();
         for file in files {
             scratch.write_source(&file.name, &file.text);

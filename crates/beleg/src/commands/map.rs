@@ -7,7 +7,10 @@ use diagnostic::{Diagnostic, Result};
 use guard::Use;
 use project::RelPathBuf;
 
-use crate::{Outcome, cli::MapArgs, environment, protection::Protection, terminal::Terminal};
+use crate::{
+    Outcome, cli::MapArgs, environment, protection::Protection, terminal::Terminal,
+    workspace::Workspace,
+};
 
 pub(super) fn run(
     directory: Option<&Path>,
@@ -27,7 +30,11 @@ pub(super) fn run(
     let mut graph = Graph::read(&folder);
     graph.diagnostics.append(&mut folder.diagnostics);
 
-    let map = Map::new(&graph, &path)?;
+    let mut map = Map::new(&graph, &path)?;
+    // The map needs no wiki, so one that cannot be opened only has no pages.
+    if let Ok(workspace) = Workspace::open(directory) {
+        map.add_pages(|module| workspace.project.page_of_module(&root.join(module)));
+    }
     terminal.report(&map.brief_warnings());
     terminal.show(&map, || {
         let text = map.to_text(args.chars as usize);

@@ -1,6 +1,7 @@
 //! Who uses whom in a project.
 
 pub(crate) mod index;
+mod packages;
 mod purpose;
 mod rank;
 #[cfg(test)]
@@ -21,6 +22,8 @@ use crate::{Definition, Files, Language, Module, language};
 pub struct Graph {
     /// Sorted by path.
     files: Vec<File>,
+    /// What each package's manifest says that it is, by the package's folder.
+    pub descriptions: BTreeMap<RelPathBuf, String>,
     /// A warning for each source file or manifest that could not be read at all.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -136,6 +139,7 @@ impl Graph {
         diagnostics.sort_by(|left, right| left.file.cmp(&right.file));
         diagnostics.dedup();
 
+        let descriptions = packages::descriptions(files);
         let is_test: Vec<bool> = resolved.iter().map(|it| it.is_test).collect();
         let mut files = Vec::with_capacity(modules.len());
         for ((path, module), resolved) in modules.into_iter().zip(resolved) {
@@ -152,7 +156,11 @@ impl Graph {
                 module,
             });
         }
-        let mut graph = Self { files, diagnostics };
+        let mut graph = Self {
+            files,
+            descriptions,
+            diagnostics,
+        };
         purpose::promote_imported(&mut graph, &is_test);
         rank::count_uses(&mut graph);
         graph

@@ -4,17 +4,19 @@
 mod tests;
 mod text;
 
+use std::collections::BTreeMap;
+
 use diagnostic::{Diagnostic, Result};
 use project::RelPath;
-use serde::{Serialize, Serializer};
+use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use crate::{Definition, File, Graph, Language, SymbolKind};
 
 /// The modules at or below a path, the most used first. It serialises as `beleg map --json`.
-#[derive(Serialize)]
 pub struct Map<'a> {
-    #[serde(serialize_with = "serialize_modules")]
     modules: Vec<&'a File>,
+    /// The wiki's page of each module that has one.
+    pages: BTreeMap<&'a RelPath, String>,
     /// The files that could not be read, or only in part.
     diagnostics: Vec<Diagnostic>,
 }
@@ -43,8 +45,17 @@ impl<'a> Map<'a> {
         diagnostics.extend(warnings);
         Ok(Self {
             modules,
+            pages: BTreeMap::new(),
             diagnostics,
         })
+    }
+
+    /// Gives each module the page that `page_of` finds for its path.
+    pub fn add_pages(&mut self, page_of: impl Fn(&RelPath) -> Option<String>) {
+        for file in &self.modules {
+            self.pages
+                .extend(page_of(&file.path).map(|page| (&*file.path, page)));
+        }
     }
 
     /// The most used modules and symbols, in at most `max_chars` characters. Each line ends with a
@@ -90,7 +101,6 @@ fn no_code(path: &RelPath, cause: Option<Diagnostic>) -> Diagnostic {
 struct ModuleEntry<'a> {
     path: &'a RelPath,
     name: &'a str,
-    /// The module's page in the wiki, which has none for code.
     page: Option<&'a str>,
     imports: Vec<&'a str>,
     uses: Vec<&'a str>,
@@ -108,11 +118,18 @@ struct SymbolEntry<'a> {
     weight: u32,
 }
 
-fn serialize_modules<S: Serializer>(files: &[&File], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(files.iter().map(|file| module_entry(file)))
+impl Serialize for Map<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let page_of = |file: &File| self.pages.get(&*file.path).map(String::as_str);
+        let modules = self.modules.iter().map(|it| module_entry(it, page_of(it)));
+        let mut map = serializer.serialize_struct("Map", 2)?;
+        map.serialize_field("modules", &Vec::from_iter(modules))?;
+        map.serialize_field("diagnostics", &self.diagnostics)?;
+        map.end()
+    }
 }
 
-fn module_entry(file: &File) -> ModuleEntry<'_> {
+fn module_entry<'a>(file: &'a File, page: Option<&'a str>) -> ModuleEntry<'a> {
     // A Go package can be the project's root, whose path is empty.
     let imports = file.imports().into_iter();
     let imports = imports.map(|path| if path.is_empty() { "." } else { path.as_str() });
@@ -120,7 +137,7 @@ fn module_entry(file: &File) -> ModuleEntry<'_> {
     ModuleEntry {
         path: &file.path,
         name: &file.name,
-        page: None,
+        page,
         imports: imports.collect(),
         uses: file.uses.iter().map(|path| path.as_str()).collect(),
         weight: file.weight,

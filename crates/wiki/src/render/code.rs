@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evidence::Passage;
+use evidence::{Passage, ends_sentence};
 use project::RelPath;
 
 use super::PageWriter;
@@ -16,7 +16,10 @@ use crate::{
             },
         },
     },
-    plan::code::{CodeContent, CodePage, Parts, Shown, doc_of},
+    plan::{
+        PagePlan,
+        code::{CodeContent, CodePage, Parts, Shown, doc_of},
+    },
     wording::Cited,
 };
 
@@ -176,8 +179,8 @@ impl PageWriter<'_> {
             let slash = if page.own.is_empty() { "/" } else { "" };
             let name = format!("{}{slash}", path.relative_to(folder));
             let link = escape::link(&name, &self.location.path_to_page(&page.path));
-            lines.push(match &page.gathered.description {
-                Some(description) => format!("- {link} - {}", escape::plain(description)),
+            lines.push(match summary_of(page) {
+                Some(summary) => format!("- {link} - {}", escape::plain(&summary)),
                 None => format!("- {link}"),
             });
         }
@@ -194,6 +197,20 @@ impl PageWriter<'_> {
     fn link_to_file(&self, label: &str, path: &RelPath) -> String {
         escape::link(label, &self.location.path_to_source(path))
     }
+}
+
+/// A part's description. That of a folder also names what it holds, to help in finding things.
+fn summary_of(page: &PagePlan<'_>) -> Option<String> {
+    let description = page.gathered.description.as_ref()?;
+    let CodeContent::Folder {
+        contents: Some(contents),
+        ..
+    } = &page.code()?.content
+    else {
+        return Some(description.clone());
+    };
+    let stop = if ends_sentence(description) { "" } else { "." };
+    Some(format!("{description}{stop} {contents}"))
 }
 
 /// A heading with its items, or nothing if there are none.

@@ -162,6 +162,12 @@ impl GuideWriter<'_> {
 
     /// A source's description, unless that only repeats its title, as many a site's frontmatter does.
     fn describe(&self, source: usize) -> Option<String> {
+        let introduction = &self.plan.start_page()?.gathered;
+        if let Some(definition) = &introduction.definition
+            && introduction.picks[definition.pick].source == source
+        {
+            return Some(definition.quotation.as_description());
+        }
         let document = &self.plan.sources[source].document;
         if document.description.is_none() || document.description != document.title {
             return describe(document);

@@ -316,9 +316,17 @@ fn an_edit_is_told_from_a_deleted_sentence_on_the_same_passage() {
     let project = worded_harbour();
     let deleted = "- Nights are excluded.[^times] [L5](../raw/times.md#L5)\n";
     project.replace("wiki/lock-gate.md", deleted, "");
-    project.replace("wiki/lock-gate.md", "| 20 minutes[", "| a third of an hour[");
+    project.replace(
+        "wiki/lock-gate.md",
+        "| 20 minutes[",
+        "| a third of an hour[",
+    );
     project.replace("wiki/lock-gate.md", "## How long", "## Duration");
-    project.replace("raw/times.md", "never opens at night", "never opens at night or in fog");
+    project.replace(
+        "raw/times.md",
+        "never opens at night",
+        "never opens at night or in fog",
+    );
     project.compile();
     let row = "| 2021 | a third of an hour *(source changed)*[^times]";
     assert_holds(&topic(&project), &format!("|---|---|\n{row}"));
@@ -335,9 +343,16 @@ fn a_sentence_is_marked_if_its_source_is_renamed_and_edited_at_once_or_gives_the
     let project = worded_harbour();
     project.replace("raw/locks.md", "at low water", "at all times");
     project.rename("raw/locks.md", "raw/gates.md");
-    project.replace("raw/notice.md", "Each lock", "Closed.\n\n## Rejected ideas\n\nEach lock");
+    project.replace(
+        "raw/notice.md",
+        "Each lock",
+        "Closed.\n\n## Rejected ideas\n\nEach lock",
+    );
     project.compile();
-    assert_holds(&topic(&project), "keeps water in. *(source changed)*[^gates]");
+    assert_holds(
+        &topic(&project),
+        "keeps water in. *(source changed)*[^gates]",
+    );
     assert_holds(&topic(&project), "has to wait. *(source changed)*");
 }
 

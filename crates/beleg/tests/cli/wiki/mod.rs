@@ -5,6 +5,7 @@ mod articles;
 mod awkward_inputs;
 mod bad_sources;
 mod check;
+mod code;
 mod compare;
 mod compile;
 mod durability;

@@ -1,9 +1,9 @@
-//! Decides which symbols a module's page shows, and describes the module in one line.
+//! Decides which symbols a module's page shows.
 //!
 //! Nothing here depends on a body or on the order of the symbols, so ordinary commits change none
 //! of it.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use code::{Definition, File, Language, SymbolKind, Visibility};
 use evidence::{Passage, Text, sentences};
@@ -11,9 +11,6 @@ use sources::{
     document::{Document, Section},
     symbols,
 };
-
-/// A description names at most this many symbols or files.
-pub(super) const MAX_NAMED: usize = 3;
 
 /// A longer sentence is cut.
 const MAX_SENTENCE_BYTES: usize = 300;
@@ -52,7 +49,7 @@ pub(super) fn shown_symbols<'a>(file: &'a File, document: &'a Document) -> Vec<S
     let sections: BTreeMap<_, _> = sections.map(|it| (symbols::name_of(it), it)).collect();
     let mut shown = Vec::new();
     for symbol in symbols.iter().filter(|it| it.visibility >= least) {
-        if symbol.kind != SymbolKind::Impl
+        if !is_noise(symbol)
             && let Some(&section) = sections.get(symbol.name.as_str())
             && let Some(head) = symbols::head_of(section)
         {
@@ -67,6 +64,14 @@ pub(super) fn shown_symbols<'a>(file: &'a File, document: &'a Document) -> Vec<S
     shown
 }
 
+/// Whether a symbol would tell a reader nothing, such as a type variable or a bare `__repr__`.
+fn is_noise(symbol: &Definition) -> bool {
+    let name = symbol.plain_name.rsplit('.').next().unwrap_or_default();
+    let is_special = name.starts_with("__") && name != "__init__";
+    let is_letter = symbol.kind == SymbolKind::Variable && name.len() == 1;
+    symbol.kind == SymbolKind::Impl || (symbol.doc.is_empty() && (is_special || is_letter))
+}
+
 /// The module's doc comment, if it has one.
 pub(crate) fn doc_of(document: &Document) -> Option<(&Section, &Passage)> {
     let section = document.sections.first()?;
@@ -76,51 +81,10 @@ pub(crate) fn doc_of(document: &Document) -> Option<(&Section, &Passage)> {
         .then_some((section, head))
 }
 
-/// The first sentence of the module's doc comment.
-pub(super) fn stated_description(document: &Document) -> Option<String> {
-    let (_, doc) = doc_of(document)?;
-    Some(first_sentence(doc.prose())?.with_strikes())
-}
-
-/// Describes a module without a doc comment by its main symbol, or else names its largest ones.
-pub(super) fn derived_description(file: &File, shown: &[Shown<'_>]) -> Option<String> {
-    let mut families = Vec::new();
-    for family in shown.chunk_by(|a, b| a.family() == b.family()) {
-        families.push((family[0], family.len()));
-    }
-    let is_value = |shown: &Shown<'_>| shown.symbol.kind == SymbolKind::Variable;
-    families.sort_by_key(|(first, size)| (is_value(first), Reverse(*size)));
-
-    let bare = |name: &str| name.replace(['_', '-'], "").to_lowercase();
-    let main = match &families[..] {
-        [only] => Some(only),
-        all => all
-            .iter()
-            .find(|(it, _)| bare(it.family()) == bare(file.path.stem())),
-    };
-    if let Some((main, _)) = main
-        && main.symbol.owner().is_none()
-        && let Some(summary) = main.summary()
-    {
-        return Some(summary.with_strikes());
-    }
-    let names = Vec::from_iter(families.iter().map(|(first, _)| first.family()));
-    Some(format!("Defines {}.", some_of(&names)?))
-}
-
-/// The first few `names` as a phrase. It has no count, which would change with every new name.
-pub(super) fn some_of(names: &[&str]) -> Option<String> {
-    match names {
-        [] => None,
-        [only] => Some((*only).to_owned()),
-        _ if names.len() > MAX_NAMED => Some(format!("{} and more", names[..MAX_NAMED].join(", "))),
-        [others @ .., last] => Some(format!("{} and {last}", others.join(", "))),
-    }
-}
-
-/// A comment that starts with a tag, such as `@internal`, has none.
-fn first_sentence<'a>(mut paragraphs: impl Iterator<Item = &'a Text>) -> Option<Text> {
+/// The first sentence of a comment. One that starts with a tag, such as `@internal`, has none.
+pub(super) fn first_sentence<'a>(paragraphs: impl IntoIterator<Item = &'a Text>) -> Option<Text> {
     let paragraph = paragraphs
+        .into_iter()
         .next()
         .filter(|it| !it.plain().starts_with('@'))?;
     let mut sentence = sentences(paragraph).into_iter().next()?;

@@ -1,5 +1,6 @@
 //! Plans a page for each module and each folder of the code.
 
+mod describe;
 mod interface;
 mod mentions;
 mod names;
@@ -11,7 +12,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use code::{Diagram, File, Graph, Language};
+use code::{Diagram, File, Graph};
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use sources::{document::Section, symbols};
@@ -23,22 +24,11 @@ pub(crate) use self::{
     names::{CodeNames, Meaning},
     picks::shown_limit,
 };
-use super::{PagePlan, Role, quotation::describe, topics::Gathered};
+use super::{PagePlan, Role, topics::Gathered};
 use crate::{
     bundle::page::{folder_page, module_page},
     corpus::Source,
 };
-
-/// The names of the files that speak for their folder, without the extension.
-const ENTRY_STEMS: [&str; 7] = [
-    "__init__",
-    "doc",
-    "index",
-    "lib",
-    "main",
-    "mod",
-    "package-info",
-];
 
 /// The start page looks into a folder that holds this share of its parent's files, in percent,
 /// unless the parent has so many folders that these are the parts.
@@ -74,6 +64,8 @@ pub(crate) enum CodeContent<'a> {
     },
     Folder {
         parts: Parts<'a>,
+        /// A sentence that names its main parts, unless that is its description.
+        contents: Option<String>,
         /// The sources of its files in languages that beleg does not parse. They have no page.
         plain_files: Vec<usize>,
         /// How many files it holds at any depth.
@@ -226,8 +218,6 @@ impl<'a> Planner<'a> {
 
     fn module_page(&self, path: &'a RelPath, module: &PlannedModule<'a>) -> PagePlan<'a> {
         let PlannedModule { source, file, .. } = *module;
-        let description = interface::stated_description(&self.sources[source].document)
-            .or_else(|| interface::derived_description(file, &module.shown));
         let page = CodePage {
             path,
             parent: self.tree.parent(path),
@@ -241,7 +231,7 @@ impl<'a> Planner<'a> {
         };
         let gathered = Gathered {
             picks: self.picks_of_module(path),
-            description,
+            description: self.describe_module(path),
             ..Gathered::default()
         };
         PagePlan {
@@ -255,8 +245,9 @@ impl<'a> Planner<'a> {
         let children = &self.tree.children[path];
         let plain_files = children.iter().filter_map(|it| self.plain_files.get(it));
         let (parts, outline) = self.parts_of(path, children.clone());
+        let (stated, contents) = (self.describe_folder(path), self.contents_of(path));
         let mut gathered = Gathered {
-            description: self.describe_folder(path),
+            description: stated.clone().or_else(|| contents.clone()),
             ..Gathered::default()
         };
         // The article of an only part would say the same.
@@ -269,6 +260,7 @@ impl<'a> Planner<'a> {
             parent: self.tree.parent(path),
             content: CodeContent::Folder {
                 parts,
+                contents: stated.and(contents),
                 plain_files: plain_files.copied().collect(),
                 size: self.tree.files_in(path).len(),
             },
@@ -301,25 +293,6 @@ impl<'a> Planner<'a> {
         (Parts { paths, diagram }, outline)
     }
 
-    /// A folder's own words on itself, or else the names of its most used parts.
-    fn describe_folder(&self, folder: &'a RelPath) -> Option<String> {
-        let document = |source: usize| &self.sources[source].document;
-        let entry = self.entry_of(folder).map(|it| self.modules[it].source);
-        let stated = entry.and_then(|it| interface::stated_description(document(it)));
-        if let Some(stated) = stated.or_else(|| describe(document(self.readme_of(folder)?))) {
-            return Some(stated);
-        }
-        let mut children = self.tree.children[folder].clone();
-        children.sort_by_cached_key(|child| Reverse(self.weight(child)));
-        let names = children
-            .iter()
-            .map(|it| it[folder.len()..].trim_start_matches('/'));
-        Some(format!(
-            "Holds {}.",
-            interface::some_of(&Vec::from_iter(names))?
-        ))
-    }
-
     /// How much the modules at or below `path` are used.
     fn weight(&self, path: &'a RelPath) -> u32 {
         let files = self.tree.files_in(path).into_iter();
@@ -329,51 +302,27 @@ impl<'a> Planner<'a> {
             .sum()
     }
 
-    /// The module whose doc comment speaks for a folder.
-    fn entry_of(&self, folder: &RelPath) -> Option<&'a RelPath> {
-        let children = self.tree.children[folder].iter();
-        let beside = self
-            .modules
-            .get_key_value(RelPath::new(&format!("{folder}.rs")));
-        let mut documented = Vec::from_iter(children.copied().chain(beside.map(|(path, _)| *path)));
-        documented.retain(|path| {
-            let Some(PlannedModule { file, .. }) = self.modules.get(path) else {
-                return false;
-            };
-            // In Go, the comment above any file's `package` is that of the package.
-            let is_entry = ENTRY_STEMS.contains(&path.stem())
-                || file.module.language == Language::Go
-                || path.folder() != folder;
-            is_entry && !file.module.doc.is_empty()
-        });
-        documented
-            .into_iter()
-            .min_by_key(|path| !ENTRY_STEMS.contains(&path.stem()))
-    }
-
-    /// The README of a folder. That of the project is about more than the code.
-    fn readme_of(&self, folder: &'a RelPath) -> Option<usize> {
-        let mut names = self.tree.names_of(folder).filter(|name| !name.is_empty());
-        names.find_map(|name| self.readmes.get(name)).copied()
+    /// `top`, and then each folder further down that holds most of the code of the one before.
+    fn main_folders(&self, top: &'a RelPath) -> Vec<&'a RelPath> {
+        let size = |path: &'a RelPath| self.tree.files_in(path).len();
+        let main_folder_of = |folder: &&'a RelPath| {
+            let mut folders = self.tree.children[*folder].clone();
+            folders.retain(|child| self.tree.is_folder(child));
+            let least = size(folder) * MIN_SHARE_OF_MAIN_FOLDER / 100;
+            let main = folders.iter().find(|child| size(child) > least);
+            main.copied()
+                .filter(|_| folders.len() < MIN_FOLDERS_AS_PARTS)
+        };
+        std::iter::successors(Some(top), main_folder_of).collect()
     }
 
     /// The main parts for the start page. It adds what they say to the page's `introduction`.
     pub(super) fn guide(&self, introduction: &mut Gathered<'a>) -> Option<CodeGuide<'a>> {
         let top = self.tree.top?;
-        let size = |path: &'a RelPath| self.tree.files_in(path).len();
-        let mut folder = top;
-        let mut parts = self.tree.children[top].clone();
-        loop {
-            let mut folders = self.tree.children[folder].clone();
-            folders.retain(|child| self.tree.is_folder(child));
-            let least = size(folder) * MIN_SHARE_OF_MAIN_FOLDER / 100;
-            match folders.iter().find(|child| size(child) > least) {
-                Some(main) if folders.len() < MIN_FOLDERS_AS_PARTS => folder = main,
-                _ => break,
-            }
-            parts.retain(|part| *part != folder);
-            parts.extend(&self.tree.children[folder]);
-        }
+        let main_folders = self.main_folders(top);
+        let folder = *main_folders.last()?;
+        let children = main_folders.iter().flat_map(|it| &self.tree.children[it]);
+        let mut parts = Vec::from_iter(children.copied().filter(|it| !main_folders.contains(it)));
         parts.sort_by_cached_key(|part| Reverse((self.tree.is_folder(part), self.weight(part))));
         parts.truncate(MAX_MAIN_PARTS);
         parts.sort();

@@ -26,6 +26,9 @@ const PASSAGE_OVERHEAD_BYTES: usize = 60;
 /// The page of a smaller module says all without an article.
 const MIN_MODULE_BYTES: usize = 800;
 
+/// Each module gives a folder's article at most this many passages.
+const PASSAGES_OF_MODULE: usize = 3;
+
 /// A folder's README gives this many passages.
 const README_PASSAGES: usize = 3;
 
@@ -147,7 +150,7 @@ impl<'a> Planner<'a> {
             let mut of_part = Vec::new();
             for file in files {
                 let offered = self.doc_of(file).into_iter().chain(self.heads_by_use(file));
-                of_part.extend(offered.take(interface::MAX_NAMED).enumerate());
+                of_part.extend(offered.take(PASSAGES_OF_MODULE).enumerate());
             }
             of_part.sort_by_key(|(rank, _)| *rank);
             turns.extend(of_part.into_iter().map(|(_, found)| found).enumerate());

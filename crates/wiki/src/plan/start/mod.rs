@@ -188,10 +188,9 @@ impl<'a> Planner<'_, 'a> {
         let mut chosen = Vec::from_iter(0..groups.len());
         chosen.retain(|index| {
             let group = &groups[*index];
-            let is_lone_readme =
-                group.name == GroupName::Folder("".into()) && group.places.len() == 1;
+            let is_root = group.name == GroupName::Folder("".into());
             let mut sources = self.order.sources_of(group);
-            !group.is_menu && !is_lone_readme && sources.any(|it| self.is_introduction(it))
+            !group.is_menu && !is_root && sources.any(|it| self.is_introduction(it))
         });
         if chosen.iter().any(is_named) {
             chosen.retain(is_named);

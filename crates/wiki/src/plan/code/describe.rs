@@ -1,0 +1,163 @@
+//! Describes a module or a folder in one line, in its own words where it has any.
+
+use std::cmp::Reverse;
+
+use code::{File, ImportKind, Language, SymbolKind};
+use evidence::Text;
+use project::RelPath;
+
+use super::{
+    Planner, Shown,
+    interface::{doc_of, first_sentence},
+};
+use crate::plan::quotation::describe;
+
+/// A description names at most this many symbols, or this many parts of a folder.
+const MAX_NAMED_SYMBOLS: usize = 3;
+const MAX_NAMED_PARTS: usize = 6;
+
+/// The names of the files that speak for their folder, without the extension.
+const ENTRY_STEMS: [&str; 7] = [
+    "__init__",
+    "doc",
+    "index",
+    "lib",
+    "main",
+    "mod",
+    "package-info",
+];
+
+impl<'a> Planner<'a> {
+    pub(super) fn describe_module(&self, path: &RelPath) -> Option<String> {
+        let module = &self.modules[path];
+        self.stated_description(path)
+            .or_else(|| by_symbols(module.file, &module.shown))
+            .or_else(|| by_reexports(module.file))
+    }
+
+    /// What a folder's entry, its manifest or its README says of it.
+    pub(super) fn describe_folder(&self, folder: &'a RelPath) -> Option<String> {
+        let by_manifest = || {
+            let mut names = self.tree.names_of(folder);
+            let stated = names.find_map(|name| self.graph.descriptions.get(name))?;
+            Some(first_sentence([&Text::from_plain(stated)])?.with_strikes())
+        };
+        let by_entry = self
+            .entry_of(folder)
+            .and_then(|it| self.stated_description(it));
+        by_entry
+            .or_else(by_manifest)
+            .or_else(|| describe(&self.sources[self.readme_of(folder)?].document))
+    }
+
+    /// A sentence that names the most used parts of a folder, or of the one in it that has most code.
+    pub(super) fn contents_of(&self, folder: &'a RelPath) -> Option<String> {
+        let main = *self.main_folders(folder).last()?;
+        let mut parts = self.tree.children[main].clone();
+        parts.retain(|part| !ENTRY_STEMS.contains(&part.stem()) || self.tree.is_folder(part));
+        parts.sort_by_cached_key(|part| Reverse(self.weight(part)));
+        let name = |part: &&RelPath| {
+            let slash = if self.tree.is_folder(part) { "/" } else { "" };
+            format!("{}{slash}", part.relative_to(main))
+        };
+        // The order of use shifts with many a commit, and that of the alphabet does not.
+        let named = MAX_NAMED_PARTS.min(parts.len());
+        parts[..named].sort();
+        let names = Vec::from_iter(parts.iter().map(name));
+        Some(format!("Holds {}.", some_of(&names, MAX_NAMED_PARTS)?))
+    }
+
+    /// The first sentence of a module's doc comment.
+    fn stated_description(&self, path: &RelPath) -> Option<String> {
+        let (_, doc) = doc_of(&self.sources[self.modules[path].source].document)?;
+        Some(first_sentence(doc.prose())?.with_strikes())
+    }
+
+    /// The module whose doc comment speaks for a folder.
+    pub(super) fn entry_of(&self, folder: &RelPath) -> Option<&'a RelPath> {
+        let children = self.tree.children[folder].iter();
+        let beside = self
+            .modules
+            .get_key_value(RelPath::new(&format!("{folder}.rs")));
+        let mut documented = Vec::from_iter(children.copied().chain(beside.map(|(path, _)| *path)));
+        documented.retain(|path| {
+            let Some(planned) = self.modules.get(path) else {
+                return false;
+            };
+            let module = &planned.file.module;
+            // In Go, any file can have the package's comment.
+            let is_entry = ENTRY_STEMS.contains(&path.stem())
+                || (module.language == Language::Go && module.doc.starts_with("Package "))
+                || path.folder() != folder;
+            is_entry && !module.doc.is_empty()
+        });
+        documented
+            .into_iter()
+            .min_by_key(|path| !ENTRY_STEMS.contains(&path.stem()))
+    }
+
+    /// The README of a folder. That of the project is about more than the code.
+    pub(super) fn readme_of(&self, folder: &'a RelPath) -> Option<usize> {
+        let mut names = self.tree.names_of(folder).filter(|name| !name.is_empty());
+        names.find_map(|name| self.readmes.get(name)).copied()
+    }
+}
+
+/// Names a module's main symbols, and says what the first is. The one that the file is named after
+/// comes first, and then those with the most members and the longest doc comments.
+fn by_symbols(file: &File, shown: &[Shown<'_>]) -> Option<String> {
+    let bare = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+    let mut families = Vec::from_iter(shown.chunk_by(|a, b| a.family() == b.family()));
+    families.sort_by_cached_key(|family| {
+        let first = &family[0];
+        let is_namesake = bare(first.family()) == bare(file.path.stem());
+        let is_value = first.symbol.kind == SymbolKind::Variable;
+        Reverse((!is_value, is_namesake, family.len(), first.symbol.doc.len()))
+    });
+    let names = Vec::from_iter(families.iter().map(|it| it[0].family().to_owned()));
+    let main = &families.first()?[0];
+    let Some(summary) = main.summary().filter(|_| main.symbol.owner().is_none()) else {
+        return Some(format!("Defines {}.", some_of(&names, MAX_NAMED_SYMBOLS)?));
+    };
+    let mut line = summary.with_strikes();
+    if !line.starts_with(main.family()) {
+        line = format!("{}: {line}", main.family());
+    }
+    if let Some(others) = some_of(&names[1..], MAX_NAMED_SYMBOLS) {
+        let stop = if evidence::ends_sentence(&line) {
+            ""
+        } else {
+            "."
+        };
+        line = format!("{line}{stop} Also defines {others}.");
+    }
+    Some(line)
+}
+
+/// Names what a module without symbols passes on from others.
+fn by_reexports(file: &File) -> Option<String> {
+    let mut names = Vec::new();
+    for import in file.module.imports.iter().filter(|it| it.is_exported) {
+        match &import.kind {
+            ImportKind::Name { alias, .. } => names.push(alias.clone()),
+            ImportKind::All => names.push(format!("all of {}", import.source)),
+            _ => {}
+        }
+    }
+    names.sort();
+    names.dedup();
+    Some(format!(
+        "Passes on {}.",
+        some_of(&names, MAX_NAMED_SYMBOLS)?
+    ))
+}
+
+/// The first few `names` as a phrase. It has no count, which would change with every new name.
+fn some_of(names: &[String], most: usize) -> Option<String> {
+    match names {
+        [] => None,
+        [only] => Some(only.clone()),
+        _ if names.len() > most => Some(format!("{} and more", names[..most].join(", "))),
+        [others @ .., last] => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
