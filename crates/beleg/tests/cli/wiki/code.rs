@@ -119,8 +119,10 @@ fn moving_code_and_changing_uncited_bodies_changes_no_file() {
 
     let why = project.run(&["--json", "why", PORT_PAGE]).json();
     let mut claims = items(&why["claims"]).iter();
-    let class = claims.find(|it| it["symbol"] == "Port").unwrap();
-    assert_eq!(class["place"]["first"], 8, "{class}");
+    let class = claims
+        .find(|it| it["citations"][0]["symbol"] == "Port")
+        .unwrap();
+    assert_eq!(class["place"], "L8-L13");
 }
 
 #[test]
@@ -132,7 +134,7 @@ fn a_moved_symbol_keeps_its_sentence_and_a_renamed_one_loses_it() {
     project.compile();
     assert_holds(
         &folder(),
-        "has the ships. [`Port`](../../../../src/sea/harbour.py#symbol=Port)",
+        "has the ships. [from harbour.py, `Port`](../../../../src/sea/harbour.py#symbol=Port)",
     );
     assert!(!project.path(PORT_PAGE).exists());
 

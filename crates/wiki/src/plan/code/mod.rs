@@ -323,7 +323,12 @@ impl<'a> Planner<'a> {
         let folder = *main_folders.last()?;
         let children = main_folders.iter().flat_map(|it| &self.tree.children[it]);
         let mut parts = Vec::from_iter(children.copied().filter(|it| !main_folders.contains(it)));
-        parts.sort_by_cached_key(|part| Reverse((self.tree.is_folder(part), self.weight(part))));
+        let drawn = Diagram::of(self.graph, folder).boxes;
+        parts.sort_by_cached_key(|part| {
+            // Nothing uses a program's entry, and a newcomer looks for it first.
+            let stands_out = part.stem() == "main" || drawn.iter().any(|it| *it.path == **part);
+            Reverse((self.tree.is_folder(part), stands_out, self.weight(part)))
+        });
         parts.truncate(MAX_MAIN_PARTS);
         parts.sort();
         let (parts, outline) = self.parts_of(folder, parts);
