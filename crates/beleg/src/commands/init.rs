@@ -73,7 +73,8 @@ pub(super) fn init(
 
     let project = Workspace::open(Some(&guard.root))?.project;
     output.wiki = project.relative(&project.wiki_folder());
-    if !args.no_compile && !(output.sources.is_empty() && output.code.is_empty()) {
+    let has_sources = !output.sources.is_empty() || !output.code.is_empty();
+    if has_sources && !args.no_compile {
         let request = Request {
             now: environment::now()?,
             baseline_commit: Some(&|| head_commit(project.root())),
