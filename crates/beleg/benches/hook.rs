@@ -27,7 +27,7 @@ const HOOK: &[&str] = &[BELEG, "guard", "hook", "claude-code"];
 /// A line such as agents often write, which no contract stops.
 const ALLOWED_LINE: &str =
     "cd src && grep -rn TODO . | head -n 20 > /tmp/todo && git status --short";
-const BLOCKED_LINE: &str = "git fetch && git reset --hard origin/main";
+const BLOCKED_LINE: &str = "git fetch && git push --force origin main";
 
 /// A `beleg.yaml` with the built-in profiles, and five contracts for each of six kinds of trigger.
 fn config() -> String {
@@ -42,7 +42,8 @@ fn config() -> String {
             format!("type: state, pattern: filesTouched, count: 100000{n}"),
         ]);
     }
-    let mut config = "profiles: [safety, secrets, socratic]\ncontracts:\n".to_owned();
+    let mut config =
+        "profiles: [safety, secrets, infrastructure, socratic]\ncontracts:\n".to_owned();
     for (n, trigger) in triggers.iter().enumerate() {
         let keys = format!("id: rule-{n}, mode: BLOCK, description: Rule {n}");
         config += &format!("  - {{ {keys}, triggers: [{{ {trigger} }}] }}\n");

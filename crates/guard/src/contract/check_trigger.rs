@@ -4,7 +4,7 @@
 use diagnostic::{Diagnostic, Result};
 
 use super::{
-    CallRule, ContentRule, MessageRule, Speaker, Total, Trigger,
+    CallRule, ContentRule, MessageRule, Packed, Programs, Speaker, SqlRule, Total, Trigger,
     command::{CommandPattern, CommandRule},
     expression::{Case, Expression},
     mistakes::{choose, choose_or, invalid, mistake, parse_list, parse_optional_list},
@@ -234,6 +234,7 @@ fn check_command(written: &written::Trigger) -> Result<Trigger> {
         pattern.any_flag.clone_from(&flags);
         pattern.any_argument.clone_from(&arguments);
     }
+    let programs = Programs::of(&patterns);
     let rule = CommandRule {
         patterns,
         match_args: optional_expressions(&written.match_args)?,
@@ -245,7 +246,13 @@ fn check_command(written: &written::Trigger) -> Result<Trigger> {
         only_if_printed: is_true(&written.only_if_printed),
         variables: parse_optional_list(&written.variables, "name", parse_wildcard)?,
     };
-    Ok(call_trigger(written, CallRule::Command(Box::new(rule))))
+    Ok(call_trigger(
+        written,
+        CallRule::Command {
+            programs,
+            rule: Packed::new(rule),
+        },
+    ))
 }
 
 pub(super) fn command_patterns(
@@ -336,7 +343,10 @@ fn check_sql(written: &written::Trigger) -> Result<Trigger> {
         Some(texts) => Some(parse_expressions(texts, Case::Ignored)?),
         None => None,
     };
-    Ok(call_trigger(written, CallRule::Sql { pattern, except }))
+    Ok(call_trigger(
+        written,
+        CallRule::Sql(Packed::new(SqlRule { pattern, except })),
+    ))
 }
 
 fn optional_expressions(texts: &Option<Spanned<Texts>>) -> Result<Option<Expression>> {

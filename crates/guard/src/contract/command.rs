@@ -39,6 +39,39 @@ pub(crate) struct CommandRule {
     pub(super) variables: Vec<String>,
 }
 
+/// A set of programs, in a form that is quick to decode and to search.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Programs {
+    /// The plain names, each followed by a space.
+    names: String,
+    wildcards: Vec<String>,
+}
+
+impl Programs {
+    pub(super) fn of(patterns: &[CommandPattern]) -> Self {
+        let mut programs = Self::default();
+        for name in patterns
+            .iter()
+            .flat_map(|pattern| choices_in(&pattern.program))
+        {
+            if wildcard::is_pattern(name) {
+                programs.wildcards.push(name.to_owned());
+            } else if !programs.contains(name) {
+                programs.names.extend([name, " "]);
+            }
+        }
+        programs
+    }
+
+    pub(crate) fn contains(&self, program: &str) -> bool {
+        (self.names.contains(program) && self.names.split(' ').any(|name| name == program))
+            || self
+                .wildcards
+                .iter()
+                .any(|pattern| wildcard::fits(pattern, program))
+    }
+}
+
 impl CommandRule {
     /// Whether the command's words match. What it would lose is left to the caller.
     pub(crate) fn matches(&self, command: &Command) -> bool {
@@ -201,16 +234,20 @@ fn starts_with_words(operands: &[Operand], words: &[String]) -> bool {
     reached[words.len()]
 }
 
-/// Whether `text` fits a word of a pattern. A whole word in braces offers choices, as `{a,b}`.
+/// Whether `text` fits a word of a pattern.
 fn fits_word(word: &str, text: &str) -> bool {
+    choices_in(word).any(|choice| wildcard::fits(choice, text))
+}
+
+/// A whole word in braces offers choices, as `{a,b}` does. Any other word is its only choice.
+fn choices_in(word: &str) -> impl Iterator<Item = &str> {
     match word
         .strip_prefix('{')
         .and_then(|rest| rest.strip_suffix('}'))
     {
-        Some(choices) if choices.contains(',') => choices
-            .split(',')
-            .any(|choice| wildcard::fits(choice, text)),
-        _ => wildcard::fits(word, text),
+        Some(choices) if choices.contains(',') => choices.split(','),
+        // A word holds no space, so this leaves it whole.
+        _ => word.split(' '),
     }
 }
 

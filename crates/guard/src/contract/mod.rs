@@ -9,6 +9,7 @@ mod command;
 mod conditions;
 mod expression;
 mod mistakes;
+mod packed;
 mod path;
 mod profiles;
 mod protect_guard;
@@ -23,9 +24,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
     anchors::AnchorsText,
-    command::{CommandPattern, CommandRule},
+    command::{CommandPattern, CommandRule, Programs},
     conditions::{Files, Since, Unless, When},
     expression::Expression,
+    packed::Packed,
     path::PathRule,
     protect_guard::Installation,
 };
@@ -121,16 +123,25 @@ pub(crate) enum CallRule {
         input: Option<Expression>,
     },
     /// The call runs such a command.
-    Command(Box<CommandRule>),
+    Command {
+        /// The programs that the rule's patterns name.
+        programs: Programs,
+        rule: Packed<CommandRule>,
+    },
     /// The call touches such a path.
     Path(PathRule),
     /// The call changes a file's text in such a way.
     Content(Box<ContentRule>),
-    /// The call sends a database a statement that matches `pattern`, and not `except`.
-    Sql {
-        pattern: Expression,
-        except: Option<Expression>,
-    },
+    /// The call sends a database such a statement.
+    Sql(Packed<SqlRule>),
+}
+
+/// What a trigger looks for in a statement for a database.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SqlRule {
+    pub(crate) pattern: Expression,
+    /// A statement that matches this does not count.
+    pub(crate) except: Option<Expression>,
 }
 
 /// What a trigger looks for in the text that a call writes.

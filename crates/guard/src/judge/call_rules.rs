@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::wiki_pages::sources_of;
 use crate::{
-    contract::{CallRule, CommandRule, Contract, Expression, PathRule},
+    contract::{CallRule, CommandRule, Contract, Expression, Packed, PathRule, Programs, SqlRule},
     effects::{Access, Command, Effects, Use},
     event::Call,
     loss::{Loss, loss_at},
@@ -34,12 +34,12 @@ impl CallMatcher<'_> {
     pub(crate) fn find(&self, rule: &CallRule) -> Option<String> {
         match rule {
             CallRule::Tool { names, input } => self.find_tool(names, input.as_ref()),
-            CallRule::Command(rule) => self.find_command(rule),
+            CallRule::Command { programs, rule } => self.find_command(programs, rule),
             CallRule::Path(rule) => self
                 .find_path(rule)
                 .or_else(|| self.find_indirect_read(rule)),
             CallRule::Content(rule) => self.find_content(rule),
-            CallRule::Sql { pattern, except } => self.find_statement(pattern, except.as_ref()),
+            CallRule::Sql(rule) => self.find_statement(rule),
         }
     }
 
@@ -61,15 +61,18 @@ impl CallMatcher<'_> {
     }
 
     /// The statement itself is not shown, since its names and numbers may be private.
-    fn find_statement(&self, pattern: &Expression, except: Option<&Expression>) -> Option<String> {
+    fn find_statement(&self, rule: &Packed<SqlRule>) -> Option<String> {
         let find = || {
             let statement = self.effects.statements.iter().find(|statement| {
+                let SqlRule { pattern, except } = rule.get();
                 self.effects
                     .commands
                     .get(statement.step)
                     .is_none_or(|command| self.sees(command))
                     && pattern.is_match(&statement.text)
-                    && !except.is_some_and(|except| except.is_match(&statement.text))
+                    && !except
+                        .as_ref()
+                        .is_some_and(|except| except.is_match(&statement.text))
                     && self.applies_to(statement.step)
             })?;
             let verb = statement.text.split(' ').next().unwrap_or_default();
@@ -107,9 +110,13 @@ impl CallMatcher<'_> {
         None
     }
 
-    fn find_command(&self, rule: &CommandRule) -> Option<String> {
+    fn find_command(&self, programs: &Programs, rule: &Packed<CommandRule>) -> Option<String> {
         for (step, command) in self.effects.commands.iter().enumerate() {
-            if !self.sees(command) || !rule.matches(command) || !self.applies_to(step) {
+            if !self.sees(command) || !programs.contains(&command.program) {
+                continue;
+            }
+            let rule = rule.get();
+            if !rule.matches(command) || !self.applies_to(step) {
                 continue;
             }
             let mut matched = format!("`{}`", self.effects.masked(&command.source));

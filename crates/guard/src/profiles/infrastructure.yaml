@@ -223,7 +223,6 @@
         - docker swarm join-token
         - "{gh,glab} auth status --show-token"
         - "{gh,glab} auth status -t"
-        - git credential fill
         - aws configure export-credentials
         - aws configure get {*secret*,*token*}
         - aws * {get-secret-value,batch-get-secret-value,get-login-password,get-authorization-token,get-token,create-access-key}
@@ -262,6 +261,7 @@
       onlyIfPrinted: true
       pattern: "{kubectl,oc} get {secret,secrets,secret/*,secrets/*}"
       matchArgs: ^(-o|--output)=?(yaml|json|go-template|template)
+    - { type: command, onlyIfPrinted: true, pattern: git credential fill }
     # Compose fills in the values from `.env`.
     - type: command
       onlyIfPrinted: true
