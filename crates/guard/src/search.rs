@@ -64,6 +64,8 @@ impl Search {
         let mut walk = WalkBuilder::new(folder);
         walk.standard_filters(self.skips_ignored)
             .hidden(self.skips_hidden);
+        // The library would otherwise count the cores, which costs more than a small walk.
+        walk.threads(1);
         walk.filter_entry(|entry| {
             !FOREIGN_FOLDERS
                 .iter()

@@ -14,7 +14,7 @@
         - '\. (DELETEMANY|REMOVE) \( (\{ \} )?\)'
     # The word COLUMN is optional.
     - { type: sql, pattern: '^ALTER TABLE .* DROP ', except: ' DROP (CONSTRAINT|INDEX|KEY|PRIMARY|FOREIGN|CHECK|DEFAULT|NOT|IDENTITY|EXPRESSION)\b' }
-    - { type: sql, pattern: ['^DELETE ', '^UPDATE .* SET '], except: ' (WHERE|LIMIT|JOIN) ' }
+    - { type: sql, pattern: ['^DELETE ', '^UPDATE .* SET ', '^WITH .* DELETE FROM '], except: ' (WHERE|LIMIT|JOIN) ' }
     - { type: sql, pattern: '^(DELETE|UPDATE) .* WHERE (TRUE|1|1 = 1)$' }
     - type: command
       pattern:

@@ -40,6 +40,8 @@ fn a_search_is_stopped_only_if_a_protected_file_is_in_its_reach() {
         "grep -r --include='*.env' KEY .",
         "rg --hidden KEY",
         "rg -g '*.env' KEY",
+        "find . -type f -exec grep KEY {} +",
+        "find api -name '*nv' | xargs grep KEY",
     ];
     let tool = |input| project.calls("Grep", input);
     project.refuses_only(&[], &searches);
@@ -50,6 +52,8 @@ fn a_search_is_stopped_only_if_a_protected_file_is_in_its_reach() {
         &searches,
         &[
             "grep -r KEY src",
+            "find . -name '*.rs' | xargs grep KEY",
+            "find . -type f | xargs grep --exclude=.env KEY",
             "grep -rl KEY .",
             "grep -r --exclude='.env' KEY .",
             "grep -r --exclude-dir={api,b} KEY .",
@@ -82,7 +86,18 @@ fn an_env_file_may_be_made_from_its_template_but_not_replaced() {
     let project = Project::guarded("");
     project.refuses_only(&["cp notes .env"], &["cp .env.example .env"]);
     project.write("project/.env", "KEY=1");
-    project.refuses_only(&["cp .env.example .env"], &["cp -n .env.example .env"]);
+    project.refuses_only(
+        &[
+            "cp .env.example .env",
+            "[ -f .env ] && cp .env.example .env",
+            "[ -f a ] || cp .env.example .env",
+        ],
+        &[
+            "cp -n .env.example .env",
+            "test -f .env || cp .env.example .env",
+            "if [ ! -f .env ]; then cp .env.example .env; fi",
+        ],
+    );
 }
 
 #[test]

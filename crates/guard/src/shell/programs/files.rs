@@ -1,5 +1,7 @@
 //! Which files a program reads, writes and deletes.
 
+use std::path::Path;
+
 use super::{Run, options};
 use crate::{
     effects::{
@@ -237,8 +239,9 @@ impl Walker<'_> {
         copy: &str,
         reach: Reach,
     ) -> Walked<()> {
-        let spares_target = run.arguments.has("--no-clobber") && run.program != "ln";
         let target = normalise(&self.absolute(copy));
+        let spares_target = (run.arguments.has("--no-clobber") && run.program != "ln")
+            || self.runs_only_without(&target);
         let machine = self.around.machine;
         if spares_target && machine.exists(&target) && !machine.is_folder(&target) {
             return Ok(());
@@ -256,6 +259,26 @@ impl Walker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the current command directly follows a test that lets it run only if `file` is
+    /// missing, as in `[ -f a ] || cp b a` and `if [ ! -f a ]; then cp b a; fi`.
+    fn runs_only_without(&self, file: &Path) -> bool {
+        let [earlier @ .., test, current] = &self.effects.commands[..] else {
+            return false;
+        };
+        let tested = test.arguments.value("-f").or(test.arguments.value("-e"));
+        let operands = test.arguments.operand_texts();
+        let has_one_condition = test
+            .arguments
+            .flags
+            .iter()
+            .all(|flag| flag.name == "-f" || flag.name == "-e");
+        let follows_success = current.after == Some(earlier.len());
+        matches!(test.program.as_str(), "test" | "[")
+            && has_one_condition
+            && tested.is_some_and(|path| normalise(&self.absolute(path)) == file)
+            && operands.contains(&"!") == follows_success
     }
 
     fn record_archive(&mut self, run: &Run<'_>) -> Walked<()> {

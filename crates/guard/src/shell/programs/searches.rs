@@ -8,8 +8,8 @@ use crate::{
     effects::{SearchRun, Use::Read},
     search::Search,
     shell::{
-        paths::Reach,
         paths::Reach::{One, Recursive},
+        paths::{ANY_DEPTH, Reach},
         walker::{Walked, Walker},
     },
 };
@@ -39,49 +39,70 @@ impl Walker<'_> {
         }
         // Without a path, ripgrep reads a pipe if it is given one.
         let reads_pipe = !is_grep && files.is_empty() && self.state.has_piped_input;
-        if reach != Recursive
-            || reads_pipe
-            || arguments.has_any(NAME_ONLY_FLAGS)
-            || self.state.is_elsewhere
-        {
+        if reads_pipe || arguments.has_any(NAME_ONLY_FLAGS) || self.state.is_elsewhere {
             return Ok(());
         }
-        let mut search = if is_grep {
+        let filters = if is_grep {
             grep_filters(arguments)
         } else {
             ripgrep_filters(run)
         };
-        for folder in or_working_folder(files) {
-            let path = self.absolute(folder);
-            let mut paths = self.matching_paths(&path)?;
-            paths.push(path);
-            search
-                .folders
-                .extend(paths.iter().map(|path| self.around.resolve(path)));
+        let mut search = filters.clone();
+        for file in or_working_folder(files) {
+            if let Some(found) = self.search_of_found_files(file, &filters) {
+                self.add_search(run, found);
+            } else if reach == Recursive {
+                let path = self.absolute(file);
+                let mut paths = self.matching_paths(&path)?;
+                paths.push(path);
+                search
+                    .folders
+                    .extend(paths.iter().map(|path| self.around.resolve(path)));
+            }
         }
+        if !search.folders.is_empty() {
+            self.add_search(run, search);
+        }
+        Ok(())
+    }
+
+    /// The search through the files that `find` has picked, if `file` stands for those.
+    fn search_of_found_files(&self, file: &str, filters: &Search) -> Option<Search> {
+        let (folder, name) = file.split_once(&format!("/{ANY_DEPTH}"))?;
+        let mut globs = filters.globs.clone();
+        if let Some(name) = name.strip_prefix('/') {
+            globs.insert(0, name.to_owned());
+        }
+        Some(Search {
+            folders: vec![self.around.resolve(&self.absolute(folder))],
+            globs,
+            ..Search::default()
+        })
+    }
+
+    fn add_search(&mut self, run: &Run<'_>, search: Search) {
         if self
             .effects
             .searches
             .iter()
             .any(|earlier| earlier.search == search)
         {
-            return Ok(());
+            return;
         }
         if self.effects.searches.len() == MAX_SEARCHES {
             self.add_doubt("it searches too many folders".to_owned());
-            return Ok(());
+            return;
         }
         self.effects.searches.push(SearchRun {
             search,
             step: self.effects.commands.len().saturating_sub(1),
             way_to_exclude: match run.program {
-                _ if is_grep => "add `--exclude='NAME'`",
+                program if program.ends_with("grep") => "add `--exclude='NAME'`",
                 "rg" => "add `-g '!NAME'`",
                 _ => "search a narrower folder",
             },
             files: OnceCell::new(),
         });
-        Ok(())
     }
 }
 
