@@ -58,7 +58,8 @@ pub(crate) enum GuardCommand {
     /// List the work that was saved before calls deleted or overwrote it
     Snapshots,
     /// Restore saved work; what that replaces is saved first
-    #[command(after_help = UNDO_EXAMPLES, override_usage = "beleg guard undo [OPTIONS] [ID] [PATH]...")]
+    #[command(after_help = UNDO_EXAMPLES)]
+    #[command(override_usage = "beleg guard undo [OPTIONS] [ID] [PATH]...")]
     Undo {
         /// A snapshot's id, and the files or folders to restore [default: all of the latest]
         #[arg(value_name = "ID|PATH")]

@@ -131,7 +131,9 @@ pub(super) struct Trigger {
     /// A new file may be a copy of one of these.
     #[schemars(with = "Option<Texts>")]
     pub(super) except_copy_of: Option<Spanned<Texts>>,
-    #[schemars(with = "Option<String>", extend("enum" = ["read", "write", "create", "delete", "any"]))]
+    #[schemars(with = "Option<String>", extend("enum" = [
+        "read", "write", "create", "delete", "any"
+    ]))]
     pub(super) access: Option<Spanned<String>>,
     /// Globs to leave out, or for `sql` regular expressions.
     #[schemars(with = "Option<Texts>")]

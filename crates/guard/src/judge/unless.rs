@@ -202,9 +202,9 @@ impl Judge<'_> {
                 && !self.is_met_at(contract, unless, between_calls)
             {
                 return Some(format!(
-                    "beleg: this run of `{}` does not count for [{}], because the line hides its exit \
-                     status. To make it count, put `set -o pipefail;` in front of a pipe, join later \
-                     commands with `&&`, and wait for its end.",
+                    "beleg: this run of `{}` does not count for [{}], because the line hides its \
+                     exit status. To make it count, put `set -o pipefail;` in front of a pipe, \
+                     join later commands with `&&`, and wait for its end.",
                     place.effects.masked(&commands[step].source),
                     contract.id
                 ));

@@ -15,6 +15,16 @@ use crate::{
 /// The observation of the branch that is checked out before a call.
 pub(crate) const BRANCH: &str = "branch";
 
+/// The arguments with which git lists the files that are staged, apart from deletions.
+const LIST_STAGED: &[&str] = &[
+    "diff",
+    "--cached",
+    "--name-only",
+    "--no-relative",
+    "--diff-filter=d",
+    "-z",
+];
+
 /// The statement that one of `files` is staged before a call.
 pub(crate) fn staged_statement(files: &Files) -> String {
     format!("{} is staged", files.text)
@@ -103,15 +113,28 @@ impl Judge<'_> {
     /// Whether one of `files` is staged now, or would be by the line's `git add` or `git commit`.
     fn is_staged(&self, files: &Files, place: Place<'_>) -> bool {
         let is_wanted = |path: &PathBuf| files.contains(path, self.around);
-        place.effects.observations.holds(&staged_statement(files), || {
-            let cached = ["diff", "--cached", "--name-only", "--no-relative", "--diff-filter=d", "-z"];
+        let is_staged_by_line = || {
             let up_to_here = &place.effects.commands[..place.step.map_or(0, |step| step + 1)];
-            self.listed_files(place.folder(), &cached).iter().any(is_wanted)
-                || up_to_here.iter().any(|command| self.files_staged_by(command).iter().any(is_wanted))
-                // Git cannot list a file that the line has yet to write.
-                || (place.earlier_commands().iter().any(|command| command.git_subcommand() == Some("add"))
-                    && self.last_edit_before(place, Some(files)).is_some())
-        })
+            up_to_here
+                .iter()
+                .any(|command| self.files_staged_by(command).iter().any(is_wanted))
+        };
+        // Git cannot list a file that the line has yet to write.
+        let is_written_and_added = || {
+            let mut earlier = place.earlier_commands().iter();
+            earlier.any(|command| command.git_subcommand() == Some("add"))
+                && self.last_edit_before(place, Some(files)).is_some()
+        };
+        place
+            .effects
+            .observations
+            .holds(&staged_statement(files), || {
+                self.listed_files(place.folder(), LIST_STAGED)
+                    .iter()
+                    .any(is_wanted)
+                    || is_staged_by_line()
+                    || is_written_and_added()
+            })
     }
 
     fn files_staged_by(&self, command: &Command) -> Vec<PathBuf> {

@@ -1,7 +1,7 @@
 //! Turns written rules into contracts: what a model is asked, and how its answer is checked.
 //!
-//! The guard talks to no model itself. The caller sends each [`Request`], and hands back the answer.
-//! Nothing here changes the configuration.
+//! The guard talks to no model itself. The caller sends each [`Request`], and hands back the
+//! answer. Nothing here changes the configuration.
 
 mod report;
 mod request;

@@ -13,6 +13,11 @@ const MATCHES_SHOWN: usize = 3;
 /// A token of English prose has about this many bytes.
 const BYTES_PER_TOKEN: usize = 4;
 
+const HEADING: &str = "\
+# A model proposed these. Each passes its own examples, but only you can tell whether it
+# means what its rule means. Copy those that you want into beleg.yaml.
+";
+
 /// What came of the rules in some files.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -117,9 +122,7 @@ impl Guard<'_> {
 impl Proposal {
     /// The contracts for `beleg.yaml`, with all else as comments.
     pub fn to_yaml(&self) -> String {
-        let mut text = "# A model proposed these. Each passes its own examples, but only you can tell whether it\n\
-                        # means what its rule means. Copy those that you want into beleg.yaml.\n"
-            .to_owned();
+        let mut text = HEADING.to_owned();
         text += if self.contracts.is_empty() {
             "contracts: []\n"
         } else {
@@ -145,7 +148,7 @@ impl Proposal {
             text += &format!("#   {}\n#     {reason}\n", rule.describe());
         }
         text + &format!(
-            "# Moving the enforced rules out of the prompt saves about {} tokens in each request.\n",
+            "# Without the enforced rules, each prompt is about {} tokens shorter.\n",
             self.tokens_saved
         )
     }

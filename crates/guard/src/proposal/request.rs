@@ -266,7 +266,7 @@ pub(super) fn on_one_line(text: &str) -> String {
     words.join(" ").replace(char::is_control, "?")
 }
 
-/// The mapping as an item under `contracts:`. Every line is indented, so none can start another key.
+/// The mapping as an item under `contracts:`. Every line is indented, so none can leave it.
 fn as_list_item(mapping: &str) -> Result<String, String> {
     if mapping
         .contains(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}'))

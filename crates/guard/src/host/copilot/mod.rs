@@ -81,7 +81,8 @@ pub(super) static SPEC: HostSpec = HostSpec {
     server: &JsonServers::usual(".mcp.json"),
     install_note: |scope| match scope {
         Scope::Project | Scope::Shared => Some(
-            "start `copilot` here once, and trust the folder; until then it skips the hook without a word",
+            "start `copilot` here once, and trust the folder; until then it skips the hook \
+             without a word",
         ),
         Scope::User => None,
     },

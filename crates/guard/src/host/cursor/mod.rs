@@ -59,7 +59,8 @@ pub(super) static SPEC: HostSpec = HostSpec {
     server: &JsonServers::usual(".cursor/mcp.json"),
     install_note: |_| {
         Some(
-            "beleg knows Cursor only from its documentation, so check with `beleg guard log` that calls arrive",
+            "beleg knows Cursor only from its documentation, so check with `beleg guard log` \
+             that calls arrive",
         )
     },
     find_gaps: |_| Vec::new(),

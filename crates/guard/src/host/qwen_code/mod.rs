@@ -26,7 +26,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     project_variable: Some("QWEN_PROJECT_DIR"),
     is_sender: None,
     abilities: Abilities {
-        // It denies a call that it is told to ask about, and the model would not learn of overrides.
+        // It denies a call that it is told to ask about, and asks nobody.
         can_ask: false,
         warns_before_call: false,
         ..Abilities::ALL

@@ -117,7 +117,7 @@ impl Hook for CommandHooks {
         let Some(kind) = self.kind_in_any_host(&input.event_name) else {
             return refuse_if_call(&input.event_name, &fields);
         };
-        // A turn that the user has interrupted stays ended, and a subagent's end is not the agent's.
+        // An interrupted turn stays ended, and a subagent's end is not the agent's.
         let is_interrupted = fields
             .status
             .as_ref()
