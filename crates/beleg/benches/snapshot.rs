@@ -87,8 +87,7 @@ fn main() {
             .count(),
         ROUNDS
     );
-    let [status, hook] =
-        [status, hook].map(|times| median(times.into_iter()).as_secs_f64() * 1000.0);
+    let [status, hook] = [status, hook].map(|times| median(times).as_secs_f64() * 1000.0);
     println!("git status  {status:6.1} ms");
     println!(
         "a snapshot  {hook:6.1} ms, {:.1} times as long",
