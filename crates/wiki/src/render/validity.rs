@@ -70,7 +70,13 @@ impl Marks<'_> {
         if successors.is_empty() {
             return label;
         }
-        let names = self.names(successors);
+        let home = self.plan.homes[source];
+        let shares_page = successors.iter().all(|it| self.plan.homes[*it] == home);
+        let names = if shares_page && *self.plan.pages[home].path != *self.from {
+            "a later version on the same page".to_owned()
+        } else {
+            self.names(successors)
+        };
         match validity.status {
             Status::Superseded | Status::PartlySuperseded | Status::Amended => {
                 format!("{label} by {names}")

@@ -16,17 +16,6 @@ use crate::plan::quotation::describe;
 const MAX_NAMED_SYMBOLS: usize = 3;
 const MAX_NAMED_PARTS: usize = 6;
 
-/// The names of the files that speak for their folder, without the extension.
-const ENTRY_STEMS: [&str; 7] = [
-    "__init__",
-    "doc",
-    "index",
-    "lib",
-    "main",
-    "mod",
-    "package-info",
-];
-
 impl<'a> Planner<'a> {
     pub(super) fn describe_module(&self, path: &RelPath) -> Option<String> {
         let module = &self.modules[path];
@@ -54,7 +43,7 @@ impl<'a> Planner<'a> {
     pub(super) fn contents_of(&self, folder: &'a RelPath) -> Option<String> {
         let main = *self.main_folders(folder).last()?;
         let mut parts = self.tree.children[main].clone();
-        parts.retain(|part| !ENTRY_STEMS.contains(&part.stem()) || self.tree.is_folder(part));
+        parts.retain(|part| !is_entry(part));
         parts.sort_by_cached_key(|part| Reverse(self.weight(part)));
         let name = |part: &&RelPath| {
             let slash = if self.tree.is_folder(part) { "/" } else { "" };
@@ -64,7 +53,12 @@ impl<'a> Planner<'a> {
         let named = MAX_NAMED_PARTS.min(parts.len());
         parts[..named].sort();
         let names = Vec::from_iter(parts.iter().map(name));
-        Some(format!("Holds {}.", some_of(&names, MAX_NAMED_PARTS)?))
+        let names = some_of(&names, MAX_NAMED_PARTS)?;
+        if main == folder {
+            Some(format!("Holds {names}."))
+        } else {
+            Some(format!("Its {}/ holds {names}.", main.relative_to(folder)))
+        }
     }
 
     /// The first sentence of a module's doc comment.
@@ -86,14 +80,12 @@ impl<'a> Planner<'a> {
             };
             let module = &planned.file.module;
             // In Go, any file can have the package's comment.
-            let is_entry = ENTRY_STEMS.contains(&path.stem())
+            let speaks_for_folder = is_entry(path)
                 || (module.language == Language::Go && module.doc.starts_with("Package "))
                 || path.folder() != folder;
-            is_entry && !module.doc.is_empty()
+            speaks_for_folder && !module.doc.is_empty()
         });
-        documented
-            .into_iter()
-            .min_by_key(|path| !ENTRY_STEMS.contains(&path.stem()))
+        documented.into_iter().min_by_key(|path| !is_entry(path))
     }
 
     /// The README of a folder. That of the project is about more than the code.
@@ -101,6 +93,18 @@ impl<'a> Planner<'a> {
         let mut names = self.tree.names_of(folder).filter(|name| !name.is_empty());
         names.find_map(|name| self.readmes.get(name)).copied()
     }
+}
+
+/// Whether a file stands for its folder in its language.
+fn is_entry(path: &RelPath) -> bool {
+    matches!(
+        (Language::of(path), path.stem()),
+        (Some(Language::Python), "__init__")
+            | (Some(Language::JavaScript), "index")
+            | (Some(Language::Rust), "lib" | "main" | "mod")
+            | (Some(Language::Go), "doc")
+            | (Some(Language::Java), "package-info")
+    )
 }
 
 /// Names a module's main symbols, and says what the first is. The one that the file is named after

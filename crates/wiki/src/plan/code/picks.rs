@@ -122,8 +122,7 @@ impl<'a> Planner<'a> {
         picks.in_order()
     }
 
-    /// What a folder and its `parts` say of themselves, and then the most used symbols of each part
-    /// in turn.
+    /// What a folder and its `parts` say of themselves, and then more from each part in turn.
     pub(super) fn picks_of_parts(
         &self,
         folder: &'a RelPath,
@@ -143,21 +142,45 @@ impl<'a> Planner<'a> {
 
         let mut turns = Vec::new();
         for part in parts {
-            let mut files = self.tree.files_in(part);
-            files.retain(|file| self.modules.contains_key(file));
-            files.sort_by_key(|file| Reverse(self.modules[file].file.weight));
-            // Within a part, too, each module gives its best before any gives its second best.
-            let mut of_part = Vec::new();
-            for file in files {
-                let offered = self.doc_of(file).into_iter().chain(self.heads_by_use(file));
-                of_part.extend(offered.take(PASSAGES_OF_MODULE).enumerate());
-            }
-            of_part.sort_by_key(|(rank, _)| *rank);
-            turns.extend(of_part.into_iter().map(|(_, found)| found).enumerate());
+            let offered = self
+                .inner_folders(part)
+                .into_iter()
+                .chain(self.most_used_in(part));
+            turns.extend(offered.enumerate());
         }
         turns.sort_by_key(|(turn, _)| *turn);
         picks.add(turns.into_iter().map(|(_, found)| found), room, true);
         picks.in_order()
+    }
+
+    /// What the folders within `part` say of themselves, the largest first. They show how it is
+    /// built, while its most used modules are often only helpers.
+    fn inner_folders(&self, part: &'a RelPath) -> Vec<Found<'a>> {
+        if !self.tree.is_folder(part) {
+            return Vec::new();
+        }
+        let main_folders = self.main_folders(part).into_iter();
+        let mut folders = Vec::from_iter(main_folders.flat_map(|it| &self.tree.children[it]));
+        folders.retain(|folder| self.tree.is_folder(folder));
+        folders.sort_by_cached_key(|folder| Reverse(self.tree.files_in(folder).len()));
+        let introductions = folders.into_iter().map(|it| self.introduction(it));
+        introductions
+            .filter_map(|it| it.into_iter().next())
+            .collect()
+    }
+
+    /// The most used modules and symbols. Each module gives its best before any gives its second best.
+    fn most_used_in(&self, part: &'a RelPath) -> Vec<Found<'a>> {
+        let mut files = self.tree.files_in(part);
+        files.retain(|file| self.modules.contains_key(file));
+        files.sort_by_key(|file| Reverse(self.modules[file].file.weight));
+        let mut ranked = Vec::new();
+        for file in files {
+            let offered = self.doc_of(file).into_iter().chain(self.heads_by_use(file));
+            ranked.extend(offered.take(PASSAGES_OF_MODULE).enumerate());
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, found)| found).collect()
     }
 
     /// The passages in which a file or a folder says what it is for.

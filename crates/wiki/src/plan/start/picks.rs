@@ -16,8 +16,8 @@ const MAX_BYTES: usize = 32_000;
 const MAX_FRONT_BYTES: usize = MAX_BYTES / 4;
 const MAX_OPENINGS_BYTES: usize = MAX_BYTES * 5 / 8;
 
-/// A front page says within this many passages what the project is.
-const FRONT_PASSAGES: usize = 3;
+/// A front page says within this many passages what the project is and does.
+const FRONT_PASSAGES: usize = 6;
 
 /// This many sources stand for a collection that has neither a front page nor parts.
 const MAX_SAMPLES: usize = 5;
