@@ -79,13 +79,19 @@ impl Role {
         }
     }
 
+    /// Like [`Self::of`], for a file that is known to be code. Then `file-lock.ts` is no lock file,
+    /// and `make-bundle.ts` no bundle.
+    pub fn of_module(path: &str) -> Self {
+        Self::of(
+            &path
+                .replace("-lock.", "_lock.")
+                .replace("-bundle.", "_bundle."),
+        )
+    }
+
     /// Corrects the role by the file's text, which can show it to be generated or a script.
     pub fn refined_by(self, text: &str) -> Self {
-        let header = &text[..text.floor_char_boundary(HEADER_BYTES)];
-        let is_generated = GENERATED_MARKS.iter().any(|mark| header.contains(mark));
-        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
-        let is_minified = text.len() / lines > MINIFIED_LINE_BYTES;
-        if is_generated || is_minified {
+        if has_generators_mark(text) || is_minified(text) {
             Self::Derived
         } else if self == Self::Resource && text.starts_with("#!") {
             Self::Source
@@ -93,6 +99,17 @@ impl Role {
             self
         }
     }
+}
+
+/// Whether the top of a text has the words with which generators mark their files.
+pub(crate) fn has_generators_mark(text: &str) -> bool {
+    let header = &text[..text.floor_char_boundary(HEADER_BYTES)];
+    GENERATED_MARKS.iter().any(|mark| header.contains(mark))
+}
+
+pub(crate) fn is_minified(text: &str) -> bool {
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    text.len() / lines > MINIFIED_LINE_BYTES
 }
 
 /// Compiles a pattern in which `\w` means ASCII only, since Unicode classes are slow to compile.

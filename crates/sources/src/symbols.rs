@@ -4,7 +4,7 @@
 //! *body* is the rest of the definition. So a change in a body leaves alone whatever cites only the
 //! head. The section without a heading stands for the module itself.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeMap, ops::Range};
 
 use code::{Definition, Module, SymbolKind};
 use evidence::{Block, Content, Passage, Place, Style, Text, TextBuilder, Unit};
@@ -22,8 +22,7 @@ const COMMENT_SIGNS: [char; 8] = ['/', '*', '!', '#', '"', '\'', ' ', '\t'];
 
 /// The document of `module`, which was read from `text`. `extension` names the listings' language.
 pub fn document(module: &Module, text: &str, extension: &str) -> Document {
-    let mut own_ranges = own_ranges(&module.symbols, text.len());
-    let of_module = own_ranges.pop().unwrap_or_default();
+    let (of_module, own_ranges) = own_ranges(&module.symbols, text.len());
     let whole_file = lines(1, text.lines().count());
     let mut sections = Vec::with_capacity(module.symbols.len() + 1);
 
@@ -87,8 +86,10 @@ pub fn is_body(passage: &Passage) -> bool {
     passage.prose().next().is_none()
 }
 
-/// For each symbol, and lastly for the module, the bytes that belong to no symbol within it.
-fn own_ranges(symbols: &[Definition], length: usize) -> Vec<Vec<Range<usize>>> {
+type Ranges = Vec<Range<usize>>;
+
+/// For the module, and for each symbol, the bytes that belong to no symbol within it.
+fn own_ranges(symbols: &[Definition], length: usize) -> (Ranges, Vec<Ranges>) {
     let module = symbols.len();
     let end_of = |index: usize| symbols.get(index).map_or(length, |symbol| symbol.bytes.end);
     let mut order = Vec::from_iter(0..module);
@@ -114,15 +115,18 @@ fn own_ranges(symbols: &[Definition], length: usize) -> Vec<Vec<Range<usize>>> {
         }
         open.extend(next);
     }
-    ranges
+    (ranges.remove(module), ranges)
 }
 
 /// The lines in `ranges` without those of the doc comment, blank ones and their common indentation.
 fn body_text(text: &str, ranges: &[Range<usize>], doc: &str) -> String {
-    let doc_lines: BTreeSet<_> = doc
-        .lines()
-        .map(|it| it.trim_matches(COMMENT_SIGNS))
-        .collect();
+    // Each line of the comment is taken out only once, since an example may repeat one of the body.
+    let mut doc_lines: BTreeMap<&str, usize> = BTreeMap::new();
+    for line in doc.lines() {
+        *doc_lines
+            .entry(line.trim_matches(COMMENT_SIGNS))
+            .or_default() += 1;
+    }
     let mut kept = Vec::new();
     for range in ranges {
         // A definition starts after its indentation, which the later lines have too.
@@ -136,8 +140,10 @@ fn body_text(text: &str, ranges: &[Range<usize>], doc: &str) -> String {
         };
         for line in text[start..range.end].lines() {
             let words = line.trim_matches(COMMENT_SIGNS);
-            if !words.is_empty() && !doc_lines.contains(words) {
-                kept.push(line.trim_end());
+            match doc_lines.get_mut(words) {
+                Some(left) if *left > 0 => *left -= 1,
+                _ if words.is_empty() => {}
+                _ => kept.push(line.trim_end()),
             }
         }
     }

@@ -24,10 +24,6 @@ pub struct Diagram {
     pub boxes: Vec<DiagramBox>,
     /// Sorted by the boxes that they join.
     pub arrows: Vec<Arrow>,
-    /// How many children have no box.
-    pub omitted_boxes: usize,
-    /// How many arrows between the boxes were left out.
-    pub omitted_arrows: usize,
 }
 
 /// A file or a folder in a diagram.
@@ -46,7 +42,7 @@ pub struct Arrow {
     pub from: usize,
     /// The position of what it uses.
     pub to: usize,
-    /// How many uses of a symbol or a module it stands for, counting each once for each file.
+    /// How many imported names and modules it stands for, counting each once for each file.
     pub weight: usize,
 }
 
@@ -54,7 +50,11 @@ impl Diagram {
     /// The diagram of the source files below `folder`. If they all lie in one subfolder, such as
     /// `src/`, it shows the children of that.
     pub fn of(graph: &Graph, folder: &RelPath) -> Self {
-        let files = graph.ranked(folder);
+        Self::between(graph.ranked(folder))
+    }
+
+    /// The diagram of the children of the deepest folder that holds all of `files`.
+    pub fn between(files: Vec<&File>) -> Self {
         let folder = common_folder(&files);
         let mut children: BTreeMap<&RelPath, Vec<&File>> = BTreeMap::new();
         for file in files {
@@ -71,15 +71,12 @@ impl Diagram {
                 arrows.push(Arrow { from, to, weight });
             }
         }
-        let all_arrows = arrows.len();
         thin_out(&mut arrows, max_arrows(shown.len()));
         Self {
             boxes: shown
                 .iter()
                 .map(|child| new_box(folder, child, &children[child]))
                 .collect(),
-            omitted_boxes: children.len() - shown.len(),
-            omitted_arrows: all_arrows - arrows.len(),
             arrows,
         }
     }
@@ -122,13 +119,10 @@ fn weights_between<'a>(
     let mut weights = Weights::new();
     for (&from, files) in children {
         for file in files {
-            let uses = file.links.iter().filter(|link| link.kind == LinkKind::Use);
-            let used = uses.filter_map(|link| Some((link.destination()?, link.symbol.as_deref())));
-            let used: BTreeSet<_> = used.collect();
-            for to in used
-                .into_iter()
-                .filter_map(|(path, _)| child_holding(folder, path))
-            {
+            for (path, _) in imported_by(file) {
+                let Some(to) = child_holding(folder, path) else {
+                    continue;
+                };
                 if to != from && children.contains_key(to) {
                     *weights.entry((from, to)).or_default() += 1;
                 }
@@ -136,6 +130,17 @@ fn weights_between<'a>(
         }
     }
     weights
+}
+
+/// The files that `file` uses, once for each name that it imports from them. Names that only a
+/// body mentions do not count, or else ordinary commits would redraw the diagram.
+fn imported_by(file: &File) -> BTreeSet<(&RelPath, Option<&str>)> {
+    let mut imported = BTreeSet::new();
+    for link in file.links.iter().filter(|link| link.kind == LinkKind::Use) {
+        let name = link.symbol.as_deref().filter(|_| link.named.is_some());
+        imported.extend(link.destination().map(|path| (path, name)));
+    }
+    imported
 }
 
 /// The children that get a box, sorted by path.

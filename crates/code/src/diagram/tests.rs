@@ -40,11 +40,7 @@ fn of_many_layers_it_keeps_the_order_and_drops_what_is_implied() {
     }
     let diagram = diagram_of(&files);
     assert!(diagram.boxes.iter().all(|it| it.label.starts_with('m')));
-    assert_eq!((diagram.boxes.len(), diagram.omitted_boxes), (15, 10));
-    assert_eq!(
-        (diagram.arrows.len(), diagram.omitted_arrows),
-        (22, 105 - 22)
-    );
+    assert_eq!((diagram.boxes.len(), diagram.arrows.len()), (15, 22));
     for from in 0..14 {
         assert!(
             diagram

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use self::index::{Edge, Index};
 pub use self::purpose::Purpose;
-use crate::{Definition, Files, Language, Module, language};
+use crate::{Files, Language, Module, language};
 
 /// A project's modules, with their resolved imports.
 #[derive(Debug, Default, PartialEq)]
@@ -91,14 +91,6 @@ impl File {
     pub fn imports(&self) -> BTreeSet<&RelPath> {
         let links = self.links.iter();
         links.filter_map(|link| link.named.as_deref()).collect()
-    }
-
-    /// Its symbols with their weights, the most used first and otherwise in source order.
-    pub fn ranked_symbols(&self) -> Vec<(&Definition, u32)> {
-        let weights = self.symbol_weights.iter().copied();
-        let mut symbols: Vec<_> = self.module.symbols.iter().zip(weights).collect();
-        symbols.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
-        symbols
     }
 
     /// The warning for a file that could be parsed only in part.

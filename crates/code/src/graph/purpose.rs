@@ -45,7 +45,7 @@ impl Purpose {
     /// `is_test` says that the language's own rules compile the file only for tests.
     pub(super) fn of(path: &RelPath, module: &Module, is_test: bool) -> Self {
         let path = without_java_package(path, module);
-        match Role::of(&path) {
+        match Role::of_module(&path) {
             Role::Derived if VENDORED.is_match(&path) => Self::Vendored,
             Role::Derived => Self::Generated,
             _ if module.is_generated => Self::Generated,

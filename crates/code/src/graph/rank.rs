@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use project::RelPath;
 
 use super::{File, Graph, LinkKind, Purpose};
-use crate::{SymbolKind, Visibility};
+use crate::{Language, SymbolKind, Visibility};
 
 /// What a source file adds to the weight of what it uses.
 const SOURCE_WEIGHT: u32 = 4;
@@ -59,7 +59,7 @@ fn weight(user: Purpose, kind: LinkKind) -> u32 {
 /// The symbols of all files.
 struct Symbols<'a> {
     by_name: HashMap<(usize, &'a str), usize>,
-    /// The members of each type, by its folder and name. Go and Rust spread them over a folder.
+    /// The members of each type, by its scope and name.
     members: HashMap<(&'a RelPath, &'a str), Vec<SymbolId>>,
 }
 
@@ -76,12 +76,20 @@ impl<'a> Symbols<'a> {
                     // Every subclass mentions Python's `__init__`, whichever class's it means.
                     && !symbol.own_name().starts_with("__")
                 {
-                    let key = (file.path.folder(), owner);
+                    let key = (scope_of_types(file), owner);
                     members.entry(key).or_default().push((position, index));
                 }
             }
         }
         Self { by_name, members }
+    }
+}
+
+/// Where the members of a file's types can be. Some languages spread them over a folder.
+fn scope_of_types(file: &File) -> &RelPath {
+    match file.module.language {
+        Language::Go | Language::Rust | Language::C => file.path.folder(),
+        Language::Python | Language::JavaScript | Language::Java => &file.path,
     }
 }
 
@@ -110,7 +118,10 @@ impl Uses {
         // Without types, a member counts as used by a file that uses its owner and has its name.
         for ((file, symbol), kind) in uses.symbols.clone() {
             let file = &graph.files[file];
-            let owner = (file.path.folder(), &*file.module.symbols[symbol].plain_name);
+            let owner = (
+                scope_of_types(file),
+                &*file.module.symbols[symbol].plain_name,
+            );
             for &(file, member) in symbols.members.get(&owner).into_iter().flatten() {
                 let name = graph.files[file].module.symbols[member].own_name();
                 let mentioned = user.module.members.binary_search_by(|it| (**it).cmp(name));

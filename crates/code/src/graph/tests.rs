@@ -78,8 +78,9 @@ fn ranks_by_the_files_that_use_a_module_or_a_symbol() {
     let port = file(&graph, "port.py");
     assert_eq!(Vec::from_iter(&port.users), ["a.py", "b.py"]);
     assert_eq!(Vec::from_iter(&port.tests), ["tests/test_port.py"]);
-    let symbols = port.ranked_symbols().into_iter();
-    let symbols: Vec<_> = symbols.map(|(it, weight)| (&*it.name, weight)).collect();
+    let names = port.module.symbols.iter().map(|it| &*it.name);
+    let mut symbols = Vec::from_iter(names.zip(port.symbol_weights.iter().copied()));
+    symbols.sort_by_key(|(_, weight)| std::cmp::Reverse(*weight));
     assert_eq!(
         symbols,
         [

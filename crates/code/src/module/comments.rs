@@ -52,7 +52,7 @@ static LICENCE_NOTICE: LazyLock<Regex> = LazyLock::new(|| {
 /// Within such a notice, a paragraph with one of these words belongs to it.
 #[rustfmt::skip]
 const LICENCE_WORDS: &[&str] = &[
-    "copyright", "©", "(c)", "licens", "licenc", "warrant", "liab", "permission", "redistribut",
+    "copyright", "©", "(c)", "licens", "licenc", "warrant", " liab", "permission", "redistribut",
     "rights reserved", "spdx-", "this file is part of", "public domain", "this notice",
 ];
 
@@ -297,8 +297,14 @@ pub(crate) fn without_licence(doc: &str) -> String {
         LICENCE_WORDS.iter().any(|word| paragraph.contains(word))
     };
     let mut paragraphs: Vec<&str> = doc.split("\n\n").collect();
-    let first = paragraphs.iter().position(is_legal).unwrap_or(0);
-    let last = paragraphs.iter().rposition(is_legal);
+    let opens_notice = |paragraph: &&str| {
+        LICENCE_NOTICE.is_match(paragraph) || paragraph.starts_with("This file is part of")
+    };
+    let first = paragraphs.iter().position(opens_notice).unwrap_or(0);
+    let last = paragraphs
+        .iter()
+        .rposition(is_legal)
+        .filter(|last| *last >= first);
     paragraphs.drain(first..last.map_or(paragraphs.len(), |last| last + 1));
     paragraphs.join("\n\n").trim().to_owned()
 }

@@ -11,7 +11,10 @@ use super::{
     Definition, Export, Import, ImportKind, Language, Module, Visibility, comments::Comments,
     mentions::Mentions, signature, tree, unique_names,
 };
-use crate::{Role, SymbolKind};
+use crate::{
+    SymbolKind,
+    role::{has_generators_mark, is_minified},
+};
 
 /// Members repeat their owner's name, so a name that no person would write is cut.
 const MAX_NAME_BYTES: usize = 200;
@@ -150,8 +153,9 @@ impl<'text> Reader<'text> {
             let last_offset = self.text.trim_end().len();
             self.line_at(offset.min(last_offset))
         });
+        let header = &self.text[..first_symbol.unwrap_or(self.text.len())];
         let is_generated =
-            Role::Source.refined_by(self.text) == Role::Derived || self.comments.says_generated();
+            has_generators_mark(header) || is_minified(self.text) || self.comments.says_generated();
         let (references, members) = self.mentions.finish();
         Module {
             language: self.language,

@@ -56,8 +56,20 @@ pub(super) fn unique_names(drafts: &[Draft], text: &str) -> Vec<String> {
         }
     }
     for mut group in groups_by(&names, String::clone) {
-        group
-            .sort_by_key(|&index| text.get(drafts[index].signature.start..drafts[index].bytes.end));
+        // The body comes last, so that a change in it seldom swaps two names.
+        group.sort_by_key(|&index| {
+            let Draft {
+                signature,
+                doc,
+                bytes,
+                ..
+            } = &drafts[index];
+            (
+                text.get(signature.clone()),
+                doc,
+                text.get(signature.start..bytes.end),
+            )
+        });
         for (index, number) in group.into_iter().zip(1..) {
             names[index] = format!("{}#{number}", names[index]);
         }

@@ -60,11 +60,15 @@ fn with_tags_as_markdown(doc: &str) -> String {
     let mut markdown = String::with_capacity(doc.len());
     let mut rest = doc.strip_prefix("@brief ").unwrap_or(doc);
     while let Some((before, tag)) = rest.split_once("{@")
-        && let Some((tag, after)) = tag.split_once('}')
+        && let Some((tag, after)) = split_at_closing_brace(tag)
     {
         markdown.push_str(before);
-        if let Some((_, name)) = tag.split_once(char::is_whitespace) {
-            markdown.push_str(&format!("`{}`", name.trim().trim_start_matches('#')));
+        if let Some((kind, content)) = tag.split_once(char::is_whitespace) {
+            let content = content.trim();
+            match label_of_link(content) {
+                Some(label) if kind.starts_with("link") => markdown.push_str(label),
+                _ => markdown.push_str(&format!("`{}`", content.trim_start_matches('#'))),
+            }
         }
         rest = after;
     }
@@ -72,6 +76,28 @@ fn with_tags_as_markdown(doc: &str) -> String {
     (markdown + rest)
         .replace("\n@", "\n\n@")
         .replace("<p>", "\n\n")
+}
+
+/// The text before and after the brace that closes one which stands before `text`.
+fn split_at_closing_brace(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 1;
+    for (offset, brace) in text.match_indices(['{', '}']) {
+        depth += if brace == "{" { 1 } else { -1 };
+        if depth == 0 {
+            return Some((&text[..offset], &text[offset + 1..]));
+        }
+    }
+    None
+}
+
+/// The words that follow a link's target, as in `Ship#moor(int, int) the mooring`.
+fn label_of_link(link: &str) -> Option<&str> {
+    let end = link.find(['(', ' ', '\n', '|'])?;
+    let after = match link[end..].strip_prefix('(') {
+        Some(parameters) => parameters.split_once(')')?.1,
+        None => &link[end..],
+    };
+    Some(after.trim_start_matches([' ', '\n', '|'])).filter(|label| !label.is_empty())
 }
 
 #[cfg(test)]
@@ -97,6 +123,10 @@ mod tests {
             (
                 Language::Java,
                 "Moors a {@link Ship}.\n<p>More.\n@param a b",
+            ),
+            (
+                Language::Java,
+                "{@link Ship#moor(int, int) Moors} a {@code Ship}.",
             ),
             (
                 Language::JavaScript,

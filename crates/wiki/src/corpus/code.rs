@@ -12,6 +12,7 @@ use std::{
 use ::code::{Files, Graph, Language, Module, Purpose, Role, is_source_extension};
 use diagnostic::{Diagnostic, Result, text::read_text};
 use evidence::Digest;
+use ignore::gitignore::Gitignore;
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -56,7 +57,14 @@ impl<'a> CodeFiles<'a> {
         };
         if !files.roots.is_empty() {
             project.check_contracts()?;
-            let all = all_files(project).into_par_iter();
+            let outer_rules = rules_above(project);
+            let all = all_files(project).into_par_iter().filter(|path| {
+                let absolute = project.root.join(path);
+                let mut matches = outer_rules
+                    .iter()
+                    .map(|it| it.matched_path_or_any_parents(&absolute, false));
+                !matches.any(|it| it.is_ignore())
+            });
             let usable = all.filter(|path| files.is_wanted(path) && !project.is_protected(path));
             files.paths = usable.collect();
         }
@@ -66,7 +74,7 @@ impl<'a> CodeFiles<'a> {
     fn is_wanted(&self, path: &RelPath) -> bool {
         // The folders of a Java package can have any name, so there the file itself must tell.
         let is_java = Language::of(path) == Some(Language::Java);
-        match Role::of(path) {
+        match Role::of_module(path) {
             Role::Derived if !is_java => false,
             Role::Companion => true,
             _ => Language::of(path).is_none() || self.is_within_roots(path),
@@ -189,15 +197,34 @@ fn source_of(path: &RelPath, text: &str, graph: &Graph) -> Option<Source> {
     })
 }
 
+/// The `.gitignore` files of the repository around a project that is one of its folders. Code that
+/// they name is not committed, so no page may show it. One that names the whole project has no say.
+fn rules_above(project: &Project) -> Vec<Gitignore> {
+    let folders = Vec::from_iter(project.root.ancestors());
+    let top = folders.iter().position(|it| it.join(".git").exists());
+    let above = folders.iter().take(top.unwrap_or(0) + 1).skip(1);
+    above
+        .map(|folder| Gitignore::new(folder.join(".gitignore")).0)
+        .filter(|rules| {
+            !rules
+                .matched_path_or_any_parents(&project.root, true)
+                .is_ignore()
+        })
+        .collect()
+}
+
 /// Whether a file is the project's own code in a language that beleg does not parse.
 fn is_other_language(path: &RelPath) -> bool {
-    kind_of(path).is_some_and(|it| is_source_extension(&it)) && Role::of(path) == Role::Source
+    kind_of(path).is_some_and(|it| is_source_extension(&it))
+        && Role::of_module(path) == Role::Source
 }
 
 fn read_code(project: &Project, path: &RelPath) -> Result<String> {
     let file = File::open(project.root.join(path));
     let file = file.map_err(|cause| Diagnostic::io("read", path, &cause))?;
-    read_text(file, ::code::MAX_FILE_BYTES).map_err(|error| error.in_file(path))
+    let text = read_text(file, ::code::MAX_FILE_BYTES).map_err(|error| error.in_file(path))?;
+    // Some tools add a second byte-order mark. A module counts its bytes without any.
+    Ok(text.trim_start_matches('\u{FEFF}').to_owned())
 }
 
 fn digest_of(text: &Result<String>) -> Digest {

@@ -84,7 +84,7 @@ impl PageWriter<'_> {
             .skip_while(|block| block.prose().is_none());
         let mut follows_item = false;
         for block in blocks {
-            let (Some(text), ..MAX_DOC_BYTES) = (block.prose(), quote.len()) else {
+            let Some(text) = block.prose().filter(|_| quote.len() < MAX_DOC_BYTES) else {
                 break;
             };
             if !quote.is_empty() {

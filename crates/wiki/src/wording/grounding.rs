@@ -45,8 +45,9 @@ impl<'a> Grounding<'a> {
 /// The indices of a source, of a section in it, and of a passage in that.
 type Position = (usize, usize, usize);
 
-/// The index of a source, the digest of a passage that it had, and the quotes from that.
-type Search = (usize, Digest, Vec<String>);
+/// The index of a source, the digest of a passage that it had, the quotes from that, and whether
+/// they are a listing.
+type Search = (usize, Digest, Vec<String>, bool);
 
 /// Finds the passages of a plan by their digests.
 pub(super) struct Locator<'a> {
@@ -105,7 +106,22 @@ impl<'a> Locator<'a> {
             page.own.contains(&cited.source) || picks.any(|it| it.source == cited.source)
         };
         let in_origin = unchanged.clone().find(|cited| Some(cited.source) == origin);
+        // A symbol's digest holds its name, so the same digest elsewhere is that symbol, moved.
+        let has_moved = |symbol: &str| {
+            let sections = origin.map(|it| &self.plan.sources[it].document.sections);
+            sections
+                .into_iter()
+                .flatten()
+                .all(|it| symbols::name_of(it) != symbol)
+        };
         in_origin
+            .or_else(|| {
+                support.symbol.as_deref().filter(|it| has_moved(it))?;
+                unchanged
+                    .clone()
+                    .find(is_on_page)
+                    .or(unchanged.clone().next())
+            })
             .or_else(|| self.changed(origin?, support, sentence))
             .or_else(|| unchanged.clone().find(is_on_page))
             .or_else(|| unchanged.next())
@@ -161,15 +177,21 @@ impl<'a> Locator<'a> {
                 .iter()
                 .all(|quote| Quote::find(quote, &text).is_some())
         };
-        let mut searches = self.searches.lock().unwrap_or_else(PoisonError::into_inner);
-        let search = || {
+        let searches = || self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let search = (
+            source,
+            support.passage,
+            quotes.clone(),
+            sentence.text.is_empty(),
+        );
+        let known = searches().get(&search).copied();
+        let found = known.unwrap_or_else(|| {
             let mut positions = positions_in(source, &self.plan.sources[source]);
-            positions.find(|position| has_quotes(&cited_at(self.plan.sources, *position)))
-        };
-        let found = searches
-            .entry((source, support.passage, quotes.clone()))
-            .or_insert_with(search);
-        Some(cited_at(self.plan.sources, (*found)?))
+            let found = positions.find(|it| has_quotes(&cited_at(self.plan.sources, *it)));
+            searches().insert(search, found);
+            found
+        });
+        Some(cited_at(self.plan.sources, found?))
     }
 
     /// A changed number can lie outside the quotes, and must not stay on the page.

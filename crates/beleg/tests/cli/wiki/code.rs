@@ -215,6 +215,38 @@ contracts:
 }
 
 #[test]
+fn names_and_words_that_only_look_like_those_of_generated_files_get_pages() {
+    let project = sea();
+    project.write("src/sea/file-lock.ts", "export function take() {}\n");
+    project.write(
+        "src/sea/banner.py",
+        "def banner():\n    return '# DO NOT EDIT'\n",
+    );
+    let licensed =
+        "\u{FEFF}\u{FEFF}\"\"\"A reliable Fähre.\n\nCopyright 2020 Me.\"\"\"\ndef ö(): pass\n";
+    project.write("src/sea/queue.py", licensed);
+    project.compile();
+    let folder = project.read("wiki/code/src/sea/README.md");
+    for part in ["Defines take.", "Defines banner.", "A reliable Fähre."] {
+        assert_holds(&folder, part);
+    }
+}
+
+#[test]
+fn code_that_the_surrounding_repository_ignores_gets_no_page() {
+    let project = Project::empty();
+    project.write(".git/HEAD", "");
+    project.write(".gitignore", "secret.py\n");
+    project.write("sub/src/secret.py", PORT);
+    project.write("sub/src/ferry.py", FERRY);
+    project
+        .run(&["-C", "sub", "compile", "--code", "src"])
+        .exits(0);
+    assert!(project.path("sub/wiki/code/src/ferry.py.md").exists());
+    assert!(!project.path("sub/wiki/code/src/secret.py.md").exists());
+}
+
+#[test]
 fn two_models_give_the_same_structure() {
     let (first, second) = (sea(), sea());
     for (project, style) in [(&first, "Briefly"), (&second, "At length")] {

@@ -40,6 +40,11 @@ pub(super) fn find(
     let found = records
         .par_iter()
         .flat_map(|it| in_sources_of(it, &names, &reader));
+    let hint = match code.unreadable.first() {
+        Some(file) => format!("it may only be in a file that cannot be read, such as {file}"),
+        None => "name what took its place, or mark the document as superseded".to_owned(),
+    };
+    let found = found.map(|warning| warning.with_hint(hint.clone()));
     // The parts of a long document can remember the same mention.
     Ok(Vec::from_iter(found.collect::<BTreeSet<_>>()))
 }
@@ -63,9 +68,7 @@ fn in_sources_of(
         for mention in mentions_in(&source, &source.document.sections) {
             if gone.contains(&mention.spelled) {
                 let message = format!("the code no longer has `{}`", mention.spelled);
-                let warning = Diagnostic::warning("gone-symbol", message)
-                    .in_file(&source.path)
-                    .with_hint("name what took its place, or mark the document as superseded");
+                let warning = Diagnostic::warning("gone-symbol", message).in_file(&source.path);
                 found.push(Diagnostic {
                     line: mention.line,
                     ..warning

@@ -31,7 +31,9 @@ impl Shown<'_> {
 
     /// The first sentence of its doc comment.
     pub(crate) fn summary(&self) -> Option<Text> {
-        first_sentence(self.head.prose().skip(1))
+        // What follows a heading such as "Errors" is no summary.
+        let has_summary = !self.symbol.doc.starts_with("# ");
+        first_sentence(self.head.prose().skip(1)).filter(|_| has_summary)
     }
 }
 

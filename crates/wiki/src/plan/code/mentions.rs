@@ -32,11 +32,10 @@ impl Plan<'_> {
             .map(|page| self.code_named_on(page))
             .collect();
         for (index, (mentions, targets)) in found.into_iter().enumerate() {
-            let own = &self.pages[index].own;
             // A protected document's title stays on its own page.
-            let is_protected = own.iter().any(|source| self.sources[*source].is_protected);
+            let is_protected = self.is_protected(&self.pages[index]);
             for target in &targets {
-                if let (Role::Code(code), false) = (&mut self.pages[*target].role, is_protected) {
+                if !is_protected && let Role::Code(code) = &mut self.pages[*target].role {
                     code.named_by.insert(index);
                 }
             }

@@ -157,10 +157,12 @@ impl<'a> Planner<'a> {
             folder_uses: BTreeMap::new(),
             folder_users: BTreeMap::new(),
         };
-        for (index, Source { path, .. }) in sources.iter().enumerate() {
-            if sources[index].is_code && !planner.modules.contains_key(&**path) {
+        for (index, source) in sources.iter().enumerate() {
+            let path = &*source.path;
+            let is_readme = !source.is_code && path.stem().eq_ignore_ascii_case("readme");
+            if source.is_code && !planner.modules.contains_key(path) {
                 planner.plain_files.insert(path, index);
-            } else if path.stem().eq_ignore_ascii_case("readme") && !sources[index].is_protected {
+            } else if is_readme && !source.is_protected {
                 planner.readmes.entry(path.folder()).or_insert(index);
             }
         }
@@ -280,9 +282,13 @@ impl<'a> Planner<'a> {
     }
 
     /// Those of `paths` that have pages, with the diagram of `folder`, and its arrows in words.
-    fn parts_of(&self, folder: &RelPath, mut paths: Vec<&'a RelPath>) -> (Parts<'a>, Vec<String>) {
+    fn parts_of(
+        &self,
+        folder: &'a RelPath,
+        mut paths: Vec<&'a RelPath>,
+    ) -> (Parts<'a>, Vec<String>) {
         paths.retain(|path| !self.plain_files.contains_key(path));
-        let diagram = Diagram::of(self.graph, folder);
+        let diagram = self.diagram_of(folder);
         let mut outline = Vec::new();
         for arrows in diagram.arrows.chunk_by(|a, b| a.from == b.from) {
             let used = Vec::from_iter(arrows.iter().map(|it| diagram.boxes[it.to].path.as_str()));
@@ -291,6 +297,15 @@ impl<'a> Planner<'a> {
         }
         let diagram = (!diagram.arrows.is_empty()).then(|| diagram.to_mermaid());
         (Parts { paths, diagram }, outline)
+    }
+
+    fn diagram_of(&self, folder: &'a RelPath) -> Diagram {
+        let paths = self.tree.files_in(folder).into_iter();
+        Diagram::between(
+            paths
+                .filter_map(|it| Some(self.modules.get(it)?.file))
+                .collect(),
+        )
     }
 
     /// How much the modules at or below `path` are used.
@@ -323,7 +338,7 @@ impl<'a> Planner<'a> {
         let folder = *main_folders.last()?;
         let children = main_folders.iter().flat_map(|it| &self.tree.children[it]);
         let mut parts = Vec::from_iter(children.copied().filter(|it| !main_folders.contains(it)));
-        let drawn = Diagram::of(self.graph, folder).boxes;
+        let drawn = self.diagram_of(folder).boxes;
         parts.sort_by_cached_key(|part| {
             // Nothing uses a program's entry, and a newcomer looks for it first.
             let stands_out = part.stem() == "main" || drawn.iter().any(|it| *it.path == **part);

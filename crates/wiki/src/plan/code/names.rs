@@ -12,6 +12,13 @@ use crate::corpus::Source;
 /// A longer piece of code is an expression, and no name.
 const MAX_NAME_BYTES: usize = 200;
 
+/// A name that more symbols have tells nothing by itself, and is not worth a look at each of them.
+const MAX_NAMESAKES: usize = 100;
+
+const FILE_EXTENSIONS: [&str; 10] = [
+    "csv", "env", "html", "ini", "json", "lock", "log", "toml", "xml", "yaml",
+];
+
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Meaning<'a> {
@@ -117,10 +124,14 @@ impl<'a> CodeNames<'a> {
         let Some(namesakes) = qualifiers.pop().and_then(|it| self.by_last_part.get(it)) else {
             return BTreeSet::new();
         };
+        if qualifiers.is_empty() && namesakes.len() > MAX_NAMESAKES {
+            return BTreeSet::new();
+        }
         let mut by_rank: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for named in namesakes {
             let is_meant = match &qualifiers[..] {
                 [] => named.stands_alone(is_call),
+                _ if !is_call && named.is_like_extension() => false,
                 qualifiers => named.has_qualifiers(qualifiers),
             };
             if is_meant {
@@ -147,6 +158,12 @@ impl Named<'_> {
         let has_several_words = name.trim_matches('_').contains('_') || has_inner_capital;
         let is_capitalized = has_lower_case && name.starts_with(char::is_uppercase);
         has_several_words || (symbol.owner().is_none() && (is_call || is_capitalized))
+    }
+
+    /// Whether it is a function such as `json` in `config.py`, which `config.json` does not mean.
+    fn is_like_extension(&self) -> bool {
+        self.symbol
+            .is_some_and(|it| FILE_EXTENSIONS.contains(&it.plain_name.as_str()))
     }
 
     /// Whether it can be reached through `qualifiers`. A re-export leaves out modules on the way,

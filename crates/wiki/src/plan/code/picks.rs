@@ -44,6 +44,12 @@ pub(crate) fn shown_limit(passage: &Passage) -> usize {
 /// A passage with the index of its source.
 type Found<'a> = (usize, &'a Section, &'a Passage);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Essential,
+    Background,
+}
+
 #[derive(Default)]
 struct Picks<'a> {
     picks: Vec<Pick<'a>>,
@@ -53,12 +59,7 @@ struct Picks<'a> {
 
 impl<'a> Picks<'a> {
     /// Takes the passages that are new, up to the first that would bring all above `limit` bytes.
-    fn add(
-        &mut self,
-        found: impl IntoIterator<Item = Found<'a>>,
-        limit: usize,
-        is_background: bool,
-    ) {
+    fn add(&mut self, found: impl IntoIterator<Item = Found<'a>>, limit: usize, need: Need) {
         for (source, section, passage) in found {
             if self.taken.contains(&(source, passage.digest)) {
                 continue;
@@ -75,7 +76,7 @@ impl<'a> Picks<'a> {
                 section,
                 passage,
                 is_rejected_alternative: false,
-                is_background,
+                is_background: need == Need::Background,
             });
         }
     }
@@ -102,9 +103,9 @@ impl<'a> Planner<'a> {
         picks.add(
             self.doc_of(path).into_iter().chain(heads),
             MAX_BYTES / 2,
-            false,
+            Need::Essential,
         );
-        picks.add(self.heads_by_use(path), MAX_BYTES * 2 / 3, true);
+        picks.add(self.heads_by_use(path), MAX_BYTES * 2 / 3, Need::Background);
 
         let mut sections = Vec::from_iter(&self.sources[module.source].document.sections);
         sections.sort_by_cached_key(|it| Reverse(module.weight_of(it)));
@@ -113,7 +114,7 @@ impl<'a> Planner<'a> {
             picks.add(
                 passages.map(|it| (module.source, section, it)),
                 MAX_BYTES,
-                true,
+                Need::Background,
             );
         }
         if picks.bytes < MIN_MODULE_BYTES {
@@ -133,12 +134,12 @@ impl<'a> Planner<'a> {
         picks.add(
             self.introduction(folder).into_iter().take(README_PASSAGES),
             room / 4,
-            false,
+            Need::Essential,
         );
         let introductions = parts
             .iter()
             .filter_map(|it| self.introduction(it).into_iter().next());
-        picks.add(introductions, room * 3 / 4, false);
+        picks.add(introductions, room * 3 / 4, Need::Essential);
 
         let mut turns = Vec::new();
         for part in parts {
@@ -149,7 +150,11 @@ impl<'a> Planner<'a> {
             turns.extend(offered.enumerate());
         }
         turns.sort_by_key(|(turn, _)| *turn);
-        picks.add(turns.into_iter().map(|(_, found)| found), room, true);
+        picks.add(
+            turns.into_iter().map(|(_, found)| found),
+            room,
+            Need::Background,
+        );
         picks.in_order()
     }
 
