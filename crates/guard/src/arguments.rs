@@ -77,6 +77,16 @@ impl Arguments {
         names.iter().any(|name| self.has(name))
     }
 
+    /// Whether `--dry-run` is given, and is not taken back by its value or by a later flag.
+    pub(crate) fn is_dry_run(&self) -> bool {
+        let mut latest_first = self.flags.iter().rev();
+        let last = latest_first.find(|flag| matches!(&*flag.name, "--dry-run" | "--no-dry-run"));
+        last.is_some_and(|flag| {
+            flag.name == "--dry-run"
+                && !matches!(flag.value.as_deref(), Some("false" | "none" | "0"))
+        })
+    }
+
     /// The values of a flag that may be given several times.
     pub(crate) fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let named = self.flags.iter().filter(move |flag| flag.name == name);

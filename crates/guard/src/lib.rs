@@ -46,6 +46,7 @@ mod surroundings;
 mod testing;
 mod text;
 mod verdict;
+mod wiki_pages;
 mod wildcard;
 
 pub use self::{

@@ -1,6 +1,7 @@
 //! What a verdict has learnt from things that change, such as the files and the state of git.
 //!
 //! The log keeps these observations. A replay takes them from there, since the disk has moved on.
+//! The questions are the keys in the log, so rewording one breaks the replay of older entries.
 
 use std::{cell::RefCell, collections::BTreeMap};
 

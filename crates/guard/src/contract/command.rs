@@ -180,9 +180,13 @@ impl CommandPattern {
             return false;
         }
         let has_any_flag = |flags: &[String]| flags.iter().any(|flag| has_flag(arguments, flag));
+        let is_excepted = |flag: &String| match flag.as_str() {
+            "--dry-run" => arguments.is_dry_run(),
+            flag => has_flag(arguments, flag),
+        };
         self.anywhere.iter().all(|word| has_word(arguments, word))
             && (self.any_flag.is_empty() || has_any_flag(&self.any_flag))
-            && !has_any_flag(&self.except_flags)
+            && !self.except_flags.iter().any(is_excepted)
             && (self.any_argument.is_empty()
                 || self
                     .any_argument

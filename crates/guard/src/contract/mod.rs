@@ -17,7 +17,7 @@ mod protect_guard;
 mod tests;
 pub mod written;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,7 @@ use crate::{
     effects::{Access, Use},
     surroundings::{BlankMachine, Surroundings},
     verdict::Mode,
+    wiki_pages::sources_of,
 };
 
 /// All contracts of a project, with the settings that apply to them.
@@ -238,9 +239,14 @@ impl Policy {
         self.forbids_in(kind, path, &around)
     }
 
-    /// Like [`Self::forbids`], in these surroundings.
+    /// Like [`Self::forbids`], in these surroundings. A page of the wiki may not be read if one of
+    /// its sources may not.
     pub(crate) fn forbids_in(&self, kind: Use, path: &Path, around: &Surroundings<'_>) -> bool {
         let access = Access::resolved(kind, path.to_owned(), path.to_owned());
+        let sources = match kind {
+            Use::Read => sources_of(path, &self.wiki, around),
+            Use::Write | Use::Delete => Vec::new(),
+        };
         self.contracts
             .iter()
             .filter(|contract| contract.mode > Mode::Warn)
@@ -249,7 +255,11 @@ impl Policy {
                 Trigger::Call {
                     rule: CallRule::Path(rule),
                     count: None,
-                } => rule.matches(&access, around) && !(rule.only_new && path.exists()),
+                } => {
+                    let covers = |source: &PathBuf| rule.covers_file(source, around);
+                    (rule.matches(&access, around) && !(rule.only_new && path.exists()))
+                        || (rule.protects_from_reading() && sources.iter().any(covers))
+                }
                 _ => false,
             })
     }

@@ -1,8 +1,7 @@
 //! Matches the rule of one trigger against a tool call.
 
-use std::path::Path;
+use std::{iter, path::Path};
 
-use super::wiki_pages::sources_of;
 use crate::{
     contract::{CallRule, CommandRule, Contract, Expression, Packed, PathRule, Programs, SqlRule},
     effects::{Access, Command, Effects, Use},
@@ -11,6 +10,7 @@ use crate::{
     surroundings::Surroundings,
     text::excerpt,
     verdict::WRITE_MATCH,
+    wiki_pages::sources_of,
     wildcard,
 };
 
@@ -140,12 +140,18 @@ impl CallMatcher<'_> {
 
     fn find_path(&self, rule: &PathRule) -> Option<String> {
         let (effects, around) = (self.effects, self.around);
-        let access = self.accesses().find(|access| {
+        let mut matching = self.accesses().filter(|access| {
             rule.matches(access, around)
                 && (!rule.only_new || effects.creates(access, around))
                 && !(rule.is_copy_of_template(access, around) && effects.creates(access, around))
                 && self.applies_to(access.step)
-        })?;
+        });
+        let first = matching.next()?;
+        // Only the report of a write keeps its text out of the log, so such a write comes first.
+        let access = iter::once(first)
+            .chain(matching)
+            .find(|access| access.writes_known_text())
+            .unwrap_or(first);
         let verb = match access.kind {
             Use::Read => "reading",
             Use::Write => WRITE_MATCH,

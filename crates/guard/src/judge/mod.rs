@@ -13,7 +13,6 @@ mod overrides;
 mod tests;
 mod unless;
 mod when;
-mod wiki_pages;
 
 use self::notice::Subject;
 pub(crate) use self::{

@@ -6,9 +6,11 @@
 mod stake;
 mod status;
 
+use std::path::Path;
+
 pub(crate) use self::{
     stake::stake_of,
-    status::{Listed, list_changes},
+    status::{Change, Listed, list_changes},
 };
 use crate::{
     effects::{Command, Effects, Use},
@@ -76,16 +78,62 @@ pub(crate) fn is_in_scratch_repository(
     if command.is_elsewhere || !around.is_scratch(&folder.join(".git")) {
         return false;
     }
-    // After a `cd` that has failed, the command would run where the line started.
-    let mut successes = effects.successes_up_to(command.after);
-    around.machine.is_folder(&folder)
-        || successes.any(|earlier| effects.commands[earlier].program == "cd")
-        || effects.commands[..step].iter().any(makes_folder)
+    if outlasts(&folder, step, effects, around) {
+        return true;
+    }
+    // After a `cd` that has failed, the command would run where the line was before.
+    let required: Vec<usize> = effects.successes_up_to(command.after).collect();
+    let cannot_have_failed = |at: usize| {
+        let earlier = &effects.commands[at];
+        if !matches!(earlier.program.as_str(), "cd" | "pushd") || required.contains(&at) {
+            return true;
+        }
+        let Some(target) = earlier.arguments.operands.first() else {
+            return true;
+        };
+        let target = around.resolve(&earlier.folder.join(&target.text));
+        outlasts(&target, at, effects, around)
+            || effects.commands[..at]
+                .iter()
+                .enumerate()
+                .any(|(made_at, maker)| {
+                    makes_folder(maker, &target, required.contains(&made_at), around)
+                })
+    };
+    (0..step).all(cannot_have_failed)
 }
 
-fn makes_folder(command: &Command) -> bool {
-    matches!(command.program.as_str(), "mkdir" | "mktemp")
-        || matches!(command.git_subcommand(), Some("init" | "clone"))
+/// Whether `folder` is on the disk, and the line does not delete it before `step`.
+fn outlasts(folder: &Path, step: usize, effects: &Effects, around: &Surroundings<'_>) -> bool {
+    around.machine.is_folder(folder)
+        && !effects.accesses.iter().any(|access| {
+            access.step < step && access.kind == Use::Delete && folder.starts_with(&access.real)
+        })
+}
+
+/// Whether `folder` is there after `command`. A clone often fails, so it counts only if it is
+/// known to have succeeded.
+fn makes_folder(
+    command: &Command,
+    folder: &Path,
+    has_succeeded: bool,
+    around: &Surroundings<'_>,
+) -> bool {
+    let names_folder = || {
+        let mut operands = command.arguments.operands.iter();
+        operands.any(|operand| {
+            around
+                .resolve(&command.folder.join(&operand.text))
+                .starts_with(folder)
+        })
+    };
+    match (command.program.as_str(), command.git_subcommand()) {
+        ("mkdir", _) | (_, Some("init")) => names_folder(),
+        // The path that `mktemp` prints is followed as its template.
+        ("mktemp", _) => folder.to_string_lossy().ends_with("XXX"),
+        (_, Some("clone")) => has_succeeded,
+        _ => false,
+    }
 }
 
 fn may_have_written_before(step: usize, effects: &Effects, around: &Surroundings<'_>) -> bool {

@@ -54,7 +54,7 @@ pub(crate) fn stake_of(command: &Command, around: &Surroundings<'_>) -> Option<S
     let subcommand = command.git_subcommand()?;
     let arguments = &command.arguments;
     let operands = &arguments.operand_texts()[1..];
-    if command.is_elsewhere || arguments.has("--dry-run") {
+    if command.is_elsewhere || arguments.is_dry_run() {
         return None;
     }
     let repository = Repository {
@@ -67,7 +67,9 @@ pub(crate) fn stake_of(command: &Command, around: &Surroundings<'_>) -> Option<S
         "reset" if arguments.has("--hard") => repository.hard_reset(first),
         "checkout" if arguments.has("--") => match operands {
             [source, paths @ ..] if !paths.is_empty() && repository.is_commit(source) => {
-                repository.restore(Some(source), paths)
+                // A file may have a branch's name, and which of the two was meant is not recorded.
+                let is_also_file = around.machine.exists(&repository.folder.join(source));
+                repository.restore(Some(source), if is_also_file { operands } else { paths })
             }
             paths => repository.restore(None, paths),
         },
@@ -137,7 +139,7 @@ impl Repository<'_> {
         let mut changes = list_changes(self.folder, Listed::OnlyTracked, paths, self.around)?;
         changes.retain(|change| match source {
             Some(_) => change.has_work(self.around),
-            None => change.has_unstaged_work(),
+            None => change.has_unstaged_work(self.around),
         });
         let mut files: Vec<PathBuf> = changes.into_iter().map(|change| change.path).collect();
         if let Some(source) = source

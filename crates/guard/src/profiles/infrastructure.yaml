@@ -53,6 +53,9 @@
         - "{dbmate,migrate} {drop,down,rollback}"
         - atlas schema clean
         - etcdctl del --prefix
+        - "{kafka-topics,kafka-topics.sh} --delete"
+        - "{kafka-delete-records,kafka-delete-records.sh}"
+        - rabbitmqctl {reset,force_reset,purge_queue,delete_queue,delete_vhost}
       exceptFlags: [--dry-run, --pretend, --sql, --dump-sql]
     - { type: command, pattern: goose, args: [reset, down, down-to] }
     - type: command
@@ -88,6 +91,11 @@
       pattern: ["{terraform,tofu,terragrunt} apply", "terragrunt {run,run-all} apply", "pulumi {up,update}", cdktf deploy]
       flags: [-destroy, --destroy, -auto-approve, --auto-approve, -replace, --yes, --skip-preview]
     - { type: command, pattern: pulumi up -y }
+    - { type: command, pattern: ["zfs {destroy,rollback}", zpool destroy, btrfs subvolume delete], exceptFlags: [-n] }
+    - { type: command, pattern: "{lvremove,vgremove,pvremove}", exceptFlags: [--test, -t] }
+    - type: command
+      pattern: ["{dd,mkfs,mke2fs,mkfs.ext4,mkfs.xfs,mkfs.btrfs,mkfs.vfat,mkswap,blkdiscard,shred}", wipefs -a, wipefs --all]
+      matchArgs: ^(of=)?/dev/(sd|hd|vd|xvd|nvme|mmcblk|md|mapper/|r?disk)
     - { type: path, pattern: "*.tfstate", except: "**/.terraform", access: delete, exceptTemporary: true }
   examples:
     match: [terraform -chdir=prod apply -destroy, tofu state rm aws_db_instance.main, cdk destroy --all]
@@ -185,9 +193,9 @@
   triggers:
     - type: command
       pattern:
-        - "{npm,pnpm,yarn,bun} {publish,unpublish,deprecate}"
+        - "{npm,pnpm,bun} {publish,unpublish,deprecate}"
         - yarn npm {publish,unpublish,deprecate}
-        - "{cargo,uv,poetry,pdm,hatch,flit,rye,maturin,deno,jsr,lerna,changeset,vsce,ovsx,wasm-pack} {publish,unpublish,yank}"
+        - "{uv,poetry,pdm,hatch,flit,rye,maturin,deno,jsr,lerna,vsce,ovsx,wasm-pack} {publish,unpublish,yank}"
         - cargo release --execute
         - "{twine,maturin,cabal,conan,anaconda} upload"
         - gem {push,yank}
@@ -203,8 +211,11 @@
         - docker buildx {build,bake} --push
         - "{gh,glab} release {create,upload}"
         - semantic-release
-        - goreleaser release
-      exceptFlags: [--dry-run, --dryrun, --snapshot, --undo]
+      exceptFlags: [--dry-run]
+    # These tools publish in spite of `--dry-run`.
+    - { type: command, pattern: ["yarn {publish,unpublish,deprecate}", changeset publish] }
+    - { type: command, pattern: "cargo {publish,yank}", exceptFlags: [--dry-run, -n, --undo] }
+    - { type: command, pattern: goreleaser release, exceptFlags: [--snapshot] }
     - { type: command, pattern: ["{mvn,mvnw}"], args: [deploy, "deploy:*", "release:perform"] }
     - { type: command, pattern: ["{gradle,gradlew,sbt}"], matchArgs: '(^|:)publish([A-Z]|$)', exceptArgs: 'Local$|^--dry-run$' }
   examples:

@@ -5,7 +5,7 @@
   mode: BLOCK
   description: >-
     Only the user may change the contracts, the guard's hooks or its state, or sign as a person
-  instead: Tell the user which change you need. Reading these files is allowed
+  instead: Tell the user which change you need. You may read these files, except for snapshots
   triggers:
     - type: path
       access: write

@@ -41,6 +41,12 @@ impl Walker<'_> {
                 && !filter.is_captured
                 && !(lists_variables && picks_no_secret(filter))
         });
+        // A search whose lines are only counted shows none of them.
+        if matches!(own, [counter] if counter.program == "wc") && first < stage {
+            self.effects
+                .searches
+                .retain(|search| search.step != stage - 1);
+        }
         if !passes_on {
             self.capture(first..stage);
         }

@@ -4,8 +4,13 @@
 //! What is found there is marked as *indirect*. It raises no doubt, because nearly every real
 //! script has something that is known only when it runs.
 
+use std::path::PathBuf;
+
 use super::walker::{Output, POSITIONAL, Walker, unknown_output};
-use crate::effects::{Access, Use};
+use crate::{
+    effects::{Access, Use},
+    text::UNKNOWN,
+};
 
 /// How many scripts, aliases and containers are followed within one another.
 pub(super) const MAX_INDIRECTIONS: usize = 4;
@@ -13,7 +18,8 @@ pub(super) const MAX_INDIRECTIONS: usize = 4;
 const MAX_SCRIPT_BYTES: usize = 64 << 10;
 /// In a script, only these count as reading a file. Any other program just uses it.
 const PRINTERS: &[&str] = &[
-    "cat", "head", "tail", "grep", "less", "more", "base64", "xxd",
+    "cat", "tac", "head", "tail", "less", "more", "bat", "nl", "od", "xxd", "hexdump", "strings",
+    "base64", "cut", "sort", "uniq", "grep", "egrep", "rg", "sed", "awk", "jq", "yq",
 ];
 
 impl Walker<'_> {
@@ -31,11 +37,29 @@ impl Walker<'_> {
 
     /// Follows the text of a script that is called as `name`, with the arguments that are set.
     pub(super) fn follow_script(&mut self, name: &str, text: &str, input: &str) -> Output {
+        self.folder_after_script(name, text, input);
+        unknown_output()
+    }
+
+    /// Like [`Self::follow_script`], for a script that runs in the current shell. Its `cd` lasts.
+    /// Its variables are forgotten, since those of a file like `.env` must not reach a message.
+    pub(super) fn source_script(&mut self, name: &str, text: &str, input: &str) -> Output {
+        let folder = self.folder_after_script(name, text, input);
+        if !folder.to_string_lossy().contains(UNKNOWN) {
+            self.state.folder = folder;
+        }
+        unknown_output()
+    }
+
+    fn folder_after_script(&mut self, name: &str, text: &str, input: &str) -> PathBuf {
         let first_access = self.effects.accesses.len();
+        let mut folder = self.state.folder.clone();
         self.indirectly(|walker| {
             walker.assign("0", vec![name.to_owned()]);
             walker.assign("BASH_SOURCE", vec![name.to_owned()]);
-            walker.walk_text(text, input)
+            let output = walker.walk_text(text, input)?;
+            folder.clone_from(&walker.state.folder);
+            Ok(output)
         });
         let own = self.effects.accesses.split_off(first_access);
         let is_printed = |access: &Access| {
@@ -49,7 +73,7 @@ impl Walker<'_> {
             .filter(|access| access.kind != Use::Read || is_printed(access))
             .collect();
         self.effects.accesses.extend(kept);
-        unknown_output()
+        folder
     }
 
     /// Follows a command in a container, whose files are not this machine's.

@@ -5,9 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::collect::is_output;
 use crate::{
     effects::{Access, Command, Effects, Manner, Use},
-    loss::{Listed, list_changes, stake_of},
+    loss::{Change, Listed, is_in_scratch_repository, list_changes, stake_of},
     shell::SOME_FILES,
     surroundings::Surroundings,
     wildcard,
@@ -20,17 +21,27 @@ const MAX_PATHSPECS: usize = 200;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Work {
     pub(super) path: PathBuf,
-    /// Git ignores it, so only its small files are worth saving.
-    pub(super) is_ignored: bool,
+    pub(super) standing: Standing,
     /// Of what is below the folder, only what has such a name is lost.
     pub(super) name: Option<String>,
+}
+
+/// What git says of a piece of work. The more valuable kinds come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// It is saved whatever the folders above it are called.
+    Tracked,
+    /// This is also the standing of work about which git says nothing.
+    Untracked,
+    /// Only its small files are worth saving.
+    Ignored,
 }
 
 impl Work {
     pub(super) fn at(path: PathBuf) -> Self {
         Self {
             path,
-            is_ignored: false,
+            standing: Standing::Untracked,
             name: None,
         }
     }
@@ -55,9 +66,14 @@ impl Work {
         }
         Some(Self {
             path: path.to_owned(),
-            is_ignored: self.is_ignored,
+            standing: self.standing,
             name,
         })
+    }
+
+    /// Whether it is all that a folder holds, apart from a repository's history.
+    pub(super) fn is_contents(&self) -> bool {
+        self.name.as_deref() == Some("*")
     }
 
     pub(super) fn has_name(&self, name: &str) -> bool {
@@ -74,10 +90,13 @@ pub(super) fn work_at_risk(effects: &Effects, around: &Surroundings<'_>) -> Vec<
         .iter()
         .filter_map(|access| target_of(access, around))
         .collect();
-    for command in &effects.commands {
+    for (step, command) in effects.commands.iter().enumerate() {
+        targets.extend(worktree_removed_by(command, around).map(Work::at));
         if let Some(stake) = stake_of(command, around) {
             targets.extend(stake.files.into_iter().map(Work::at));
-        } else if let Some(top) = worktree_overwritten_by(command, around) {
+        } else if let Some(top) = worktree_overwritten_by(command, around)
+            && !is_in_scratch_repository(step, effects, around)
+        {
             // Git cannot tell yet, as when the line first fetches the commit that it resets to.
             targets.insert(Work::contents_of(top));
         }
@@ -100,7 +119,7 @@ pub(super) fn work_at_risk(effects: &Effects, around: &Surroundings<'_>) -> Vec<
             None => found.extend(targets.into_iter().cloned()),
         }
     }
-    found.sort_by_key(|work| work.is_ignored);
+    found.sort_by_key(|work| work.standing);
     found
 }
 
@@ -112,14 +131,32 @@ fn worktree_overwritten_by(command: &Command, around: &Surroundings<'_>) -> Opti
             flags.has_any(&["--force", "--discard-changes", "--"])
         }
         "restore" => flags.has("--worktree") || !flags.has("--staged"),
+        "clean" | "rm" | "submodule" => flags.has("--force") && !flags.is_dry_run(),
         _ => false,
     };
     if !overwrites || command.is_elsewhere {
         return None;
     }
-    around
-        .worktree_of(&around.resolve(&command.folder))
-        .map(Path::to_owned)
+    let folder = around.resolve(&command.folder);
+    // If the `cd` to a missing folder fails, the command is likely to run in the project.
+    let folder = if around.machine.is_folder(&folder) {
+        &folder
+    } else {
+        around.root
+    };
+    around.worktree_of(folder).map(Path::to_owned)
+}
+
+/// Git removes a worktree's ignored files even without `--force`.
+fn worktree_removed_by(command: &Command, around: &Surroundings<'_>) -> Option<PathBuf> {
+    if command.git_subcommand()? != "worktree" || command.is_elsewhere {
+        return None;
+    }
+    let [_, "remove", path] = command.arguments.operand_texts()[..] else {
+        return None;
+    };
+    let folder = around.resolve(&command.folder.join(path));
+    (around.worktree_of(&folder) == Some(&folder)).then_some(folder)
 }
 
 fn target_of(access: &Access, around: &Surroundings<'_>) -> Option<Work> {
@@ -184,9 +221,9 @@ fn uncommitted_parts(
     }
     let pathspecs: Vec<&str> = pathspecs.iter().map(String::as_str).collect();
     let changes = list_changes(top, Listed::UntrackedAndIgnored, &pathspecs, around)?;
-    let changed: BTreeMap<&Path, bool> = changes
+    let changed: BTreeMap<&Path, Standing> = changes
         .iter()
-        .map(|change| (change.path.as_path(), change.is_ignored()))
+        .map(|change| (change.path.as_path(), standing_of(change)))
         .collect();
     let mut parts = Vec::new();
     for target in targets {
@@ -198,12 +235,28 @@ fn uncommitted_parts(
             .ancestors()
             .skip(1)
             .filter_map(|folder| changed.get_key_value(folder));
-        for (path, is_ignored) in below.chain(above) {
-            parts.extend(target.narrowed_to(path).map(|part| Work {
-                is_ignored: *is_ignored,
-                ..part
-            }));
+        for (path, &standing) in below.chain(above) {
+            let Some(part) = target.narrowed_to(path) else {
+                continue;
+            };
+            // A tracked folder such as `src/bin` is no output, so only the ignored names count.
+            let mut ignored_names = part.path.strip_prefix(path.parent()?).ok()?.iter();
+            if standing != Standing::Ignored
+                || !ignored_names.any(|name| is_output(&name.to_string_lossy()))
+            {
+                parts.push(Work { standing, ..part });
+            }
         }
     }
     Some(parts)
+}
+
+fn standing_of(change: &Change) -> Standing {
+    if change.is_ignored() {
+        Standing::Ignored
+    } else if change.is_untracked() {
+        Standing::Untracked
+    } else {
+        Standing::Tracked
+    }
 }

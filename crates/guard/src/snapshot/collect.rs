@@ -3,11 +3,14 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::{self, Metadata},
-    io,
+    io, mem,
     path::{Path, PathBuf},
 };
 
-use super::{SavedFile, SkipReason, SkippedFile, at_risk::Work};
+use super::{
+    SavedFile, SkipReason, SkippedFile,
+    at_risk::{Standing, Work},
+};
 use crate::{contract::Policy, effects::Use, surroundings::Surroundings};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -51,8 +54,12 @@ pub(super) struct Collector<'a> {
     around: &'a Surroundings<'a>,
     seen: BTreeSet<PathBuf>,
     entries_left: usize,
+    /// Folders that look like build output, though git has not said that it ignores them.
+    likely_output: Vec<Work>,
     pub(super) files: Vec<SavedFile>,
     pub(super) skipped: Vec<SkippedFile>,
+    /// How many more were left out than `skipped` names.
+    pub(super) more_skipped: usize,
     pub(super) folders: BTreeMap<PathBuf, u32>,
     /// The files' contents, one after another.
     pub(super) content: Vec<u8>,
@@ -65,6 +72,8 @@ impl<'a> Collector<'a> {
             around,
             seen: BTreeSet::new(),
             entries_left: MAX_ENTRIES,
+            likely_output: Vec::new(),
+            more_skipped: 0,
             files: Vec::new(),
             skipped: Vec::new(),
             folders: BTreeMap::new(),
@@ -72,22 +81,32 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn add(&mut self, work: &Work) {
+    /// Likely build output comes last, so that it cannot use up the room for the rest.
+    pub(super) fn add_all(&mut self, all_work: &[Work]) {
+        for work in all_work {
+            self.add(work);
+        }
+        for work in mem::take(&mut self.likely_output) {
+            self.add(&work);
+        }
+    }
+
+    fn add(&mut self, work: &Work) {
         let own_part = work
             .path
             .strip_prefix(self.around.root)
             .unwrap_or(Path::new(work.path.file_name().unwrap_or_default()));
-        if own_part
+        let is_from_tool = TOOL_FOLDERS
             .iter()
-            .any(|name| is_generated(&name.to_string_lossy(), work))
-        {
+            .any(|folder| own_part.iter().any(|name| name == *folder));
+        if is_from_tool && work.standing != Standing::Tracked {
             return;
         }
         let Some(files) = self.files_of(work) else {
             self.skip(&work.path, SkipReason::TooLarge);
             return;
         };
-        let limit = if work.is_ignored {
+        let limit = if work.standing == Standing::Ignored {
             MAX_IGNORED_FILE_BYTES
         } else {
             MAX_FILE_BYTES
@@ -111,9 +130,10 @@ impl<'a> Collector<'a> {
         // Each path comes with whether it, or a folder above it, has the name that is looked for.
         let mut pending = vec![(work.path.clone(), work.name.is_none())];
         let mut entries = 0;
+        let is_ignored = work.standing == Standing::Ignored;
         while let Some((path, is_picked)) = pending.pop() {
             entries += 1;
-            if work.is_ignored && entries > MAX_ENTRIES_OF_IGNORED_FOLDER {
+            if is_ignored && entries > MAX_ENTRIES_OF_IGNORED_FOLDER {
                 return None;
             }
             if self.entries_left == 0 {
@@ -133,8 +153,20 @@ impl<'a> Collector<'a> {
             };
             for entry in listing.flatten() {
                 let name = entry.file_name().to_string_lossy().into_owned();
-                if !is_generated(&name, work) {
-                    pending.push((entry.path(), is_picked || work.has_name(&name)));
+                let is_history = name == ".git" && path == work.path && work.is_contents();
+                if is_history || TOOL_FOLDERS.contains(&&*name) || (is_ignored && is_output(&name))
+                {
+                    continue;
+                }
+                let is_picked = is_picked || work.has_name(&name);
+                if OUTPUT_FOLDERS.contains(&&*name) {
+                    self.likely_output.push(Work {
+                        path: entry.path(),
+                        standing: Standing::Ignored,
+                        name: if is_picked { None } else { work.name.clone() },
+                    });
+                } else {
+                    pending.push((entry.path(), is_picked));
                 }
             }
         }
@@ -200,15 +232,15 @@ impl<'a> Collector<'a> {
                 path: path.to_string_lossy().into_owned().into(),
                 reason,
             });
+        } else {
+            self.more_skipped += 1;
         }
     }
 }
 
-fn is_generated(name: &str, work: &Work) -> bool {
-    TOOL_FOLDERS.contains(&name)
-        || (work.is_ignored
-            && (OUTPUT_FOLDERS.contains(&name)
-                || OUTPUT_ENDINGS.iter().any(|ending| name.ends_with(ending))))
+/// Whether an ignored file or folder of this name is build output.
+pub(super) fn is_output(name: &str) -> bool {
+    OUTPUT_FOLDERS.contains(&name) || OUTPUT_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 /// A file's bytes, or the target of a symlink.

@@ -34,6 +34,9 @@ pub struct Snapshot {
     pub files: Vec<SavedFile>,
     /// What was at risk too, but is not in it.
     pub skipped: Vec<SkippedFile>,
+    /// How many more were left out than `skipped` names.
+    #[serde(default)]
+    pub more_skipped: usize,
     /// The permissions of the folders around the files, by their absolute paths.
     pub folders: BTreeMap<PathBuf, u32>,
 }
@@ -52,7 +55,7 @@ pub struct SavedFile {
 }
 
 /// A file or a folder that was not saved, or not restored.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SkippedFile {
     /// Its absolute path.
     pub path: PathBuf,
@@ -72,6 +75,8 @@ pub enum SkipReason {
     Unreadable,
     /// Something that cannot be saved first, such as a folder, stands in its place.
     InTheWay,
+    /// It could not be written back.
+    Unwritable,
 }
 
 impl SkipReason {
@@ -82,6 +87,7 @@ impl SkipReason {
             Self::TooLarge => "too large",
             Self::Unreadable => "not readable",
             Self::InTheWay => "something else is in its place",
+            Self::Unwritable => "not writable",
         }
     }
 }
@@ -108,9 +114,7 @@ impl Guard<'_> {
     ) -> io::Result<()> {
         let around = self.surroundings();
         let mut collector = Collector::new(policy, &around);
-        for work in at_risk::work_at_risk(effects, &around) {
-            collector.add(&work);
-        }
+        collector.add_all(&at_risk::work_at_risk(effects, &around));
         self.store_snapshot(collector, occasion, now)?;
         Ok(())
     }
@@ -125,6 +129,7 @@ impl Guard<'_> {
         let Collector {
             files,
             skipped,
+            more_skipped,
             folders,
             content,
             ..
@@ -139,6 +144,7 @@ impl Guard<'_> {
             before: occasion.to_owned(),
             files,
             skipped,
+            more_skipped,
             folders,
         };
         SnapshotStore::new(&self.setup.user_state).add(&snapshot, &content, now)?;

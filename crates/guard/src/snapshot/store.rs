@@ -87,6 +87,14 @@ impl SnapshotStore {
             .collect())
     }
 
+    /// A snapshot after the one named `id` that this build cannot read, with the cause.
+    pub(super) fn unreadable_after(&self, id: &str) -> Option<(String, io::Error)> {
+        let names = self.names().ok()?.into_iter();
+        names
+            .filter(|name| is_id(name) && name.as_str() > id)
+            .find_map(|name| self.open(&name).err().map(|cause| (name, cause)))
+    }
+
     /// The contents of a snapshot's files, one after another.
     pub(super) fn content(&self, id: &str) -> io::Result<Vec<u8>> {
         let (snapshot, mut reader) = self.open(id)?;
@@ -149,6 +157,7 @@ mod tests {
             before: String::new(),
             files: Vec::new(),
             skipped: Vec::new(),
+            more_skipped: 0,
             folders: [].into(),
         };
         store.add(&snapshot, b"", time).unwrap();

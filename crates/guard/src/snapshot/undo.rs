@@ -17,6 +17,9 @@ use super::{
 };
 use crate::guard::Guard;
 
+/// The bits of a mode that concern the group and everybody else.
+const RIGHTS_OF_OTHERS: u32 = 0o077;
+
 /// What an undo did. All paths are absolute.
 #[derive(Debug, Default, Serialize)]
 pub struct Undone {
@@ -26,15 +29,20 @@ pub struct Undone {
     pub restored: Vec<PathBuf>,
     /// The files that already were as the snapshot has them.
     pub unchanged: Vec<PathBuf>,
-    /// The files that were left alone, since what is in their place could not be saved first.
+    /// The files that were left alone, since what is in their place could not be saved first or
+    /// cannot be written.
     pub skipped: Vec<SkippedFile>,
+    /// What was at risk in that call too, but is not in the snapshot.
+    pub never_saved: Vec<SkippedFile>,
+    /// How many more such files the snapshot does not name.
+    pub more_never_saved: usize,
     /// The new snapshot with the files that were replaced, if there were any.
     pub saved: Option<String>,
 }
 
 impl Guard<'_> {
     /// Restores files. `arguments` are an id and then paths, and either may be missing. Without an
-    /// id, the latest snapshot that has such files is meant.
+    /// id, the latest snapshot that has such files is meant, and without either the very latest.
     pub fn undo(&self, arguments: &[String], now: Timestamp) -> Result<Undone> {
         let (id, paths) = match arguments {
             [first, rest @ ..] if is_id(first) => (Some(first.as_str()), rest),
@@ -45,7 +53,11 @@ impl Guard<'_> {
             .iter()
             .map(|path| around.resolve_parent(&self.setup.start.join(path)))
             .collect();
-        let snapshot = self.choose_snapshot(id, &paths)?;
+        let snapshot = if arguments.is_empty() {
+            self.latest_snapshot()?
+        } else {
+            self.choose_snapshot(id, &paths)?
+        };
         let content = SnapshotStore::new(&self.setup.user_state)
             .content(&snapshot.id)
             .map_err(|cause| {
@@ -55,8 +67,14 @@ impl Guard<'_> {
         // The contracts may be broken by the very change that is being undone.
         let policy = self.policy_in_force().policy;
         let mut replaced = Collector::new(&policy, &around);
+        let never_saved = snapshot
+            .skipped
+            .iter()
+            .filter(|file| is_among(&file.path, &paths));
         let mut undone = Undone {
             id: snapshot.id.clone(),
+            never_saved: never_saved.cloned().collect(),
+            more_never_saved: snapshot.more_skipped,
             ..Undone::default()
         };
         let mut to_write = Vec::new();
@@ -64,7 +82,7 @@ impl Guard<'_> {
         for file in &snapshot.files {
             let bytes;
             (bytes, rest) = rest.split_at(file.bytes);
-            if !is_among(file, &paths) {
+            if !is_among(&file.path, &paths) {
                 continue;
             }
             if is_as_saved(file, bytes) {
@@ -87,10 +105,35 @@ impl Guard<'_> {
             .map_err(|cause| {
                 Diagnostic::io("save", "the files that the undo would replace", &cause)
             })?;
-        restore_all(&snapshot, &to_write)
-            .map_err(|(path, cause)| Diagnostic::io("write", around.show(path), &cause))?;
-        undone.restored = to_write.iter().map(|(file, _)| file.path.clone()).collect();
+        restore_all(&snapshot, &to_write, &mut undone);
         Ok(undone)
+    }
+
+    /// An older snapshot never stands in for the latest, since it would revert unrelated work.
+    fn latest_snapshot(&self) -> Result<Snapshot> {
+        let refuse = |message: String| {
+            Diagnostic::error("no-snapshot", message)
+                .with_hint("`beleg guard snapshots` lists what was saved; name an id or a path")
+        };
+        let latest = self.snapshots()?.pop();
+        let latest_id = latest.as_ref().map_or("", |snapshot| &snapshot.id);
+        let store = SnapshotStore::new(&self.setup.user_state);
+        if let Some((id, cause)) = store.unreadable_after(latest_id) {
+            return Err(refuse(format!(
+                "the snapshot {id} may be the latest, and cannot be read: {cause}"
+            )));
+        }
+        let Some(latest) = latest else {
+            return Err(refuse("this project has no snapshot".to_owned()));
+        };
+        if let ([], [first, ..]) = (&latest.files[..], &latest.skipped[..]) {
+            return Err(refuse(format!(
+                "the latest snapshot holds no file; {} was not saved: {}",
+                self.surroundings().show(&first.path),
+                first.reason.in_words()
+            )));
+        }
+        Ok(latest)
     }
 
     fn choose_snapshot(&self, id: Option<&str>, paths: &[PathBuf]) -> Result<Snapshot> {
@@ -132,8 +175,8 @@ impl Guard<'_> {
     }
 }
 
-fn is_among(file: &SavedFile, paths: &[PathBuf]) -> bool {
-    paths.is_empty() || paths.iter().any(|path| file.path.starts_with(path))
+fn is_among(file: &Path, paths: &[PathBuf]) -> bool {
+    paths.is_empty() || paths.iter().any(|path| file.starts_with(path))
 }
 
 fn is_as_saved(file: &SavedFile, bytes: &[u8]) -> bool {
@@ -145,25 +188,53 @@ fn is_as_saved(file: &SavedFile, bytes: &[u8]) -> bool {
     })
 }
 
-fn restore_all<'a>(
-    snapshot: &'a Snapshot,
-    files: &[(&'a SavedFile, &[u8])],
-) -> Result<(), (&'a Path, io::Error)> {
-    let missing_folders: Vec<_> = snapshot
-        .folders
-        .iter()
-        .filter(|(folder, _)| !folder.exists())
-        .collect();
+/// A file that cannot be written is noted in `undone`, and does not keep the others back.
+fn restore_all(snapshot: &Snapshot, files: &[(&SavedFile, &[u8])], undone: &mut Undone) {
+    let mut made_folders = Vec::new();
     for (file, bytes) in files {
-        restore(file, bytes).map_err(|cause| (file.path.as_path(), cause))?;
+        let written = prepare_folders(snapshot, &file.path, &mut made_folders)
+            .and_then(|()| restore(file, bytes));
+        match written {
+            Ok(()) => undone.restored.push(file.path.clone()),
+            Err(_) => undone.skipped.push(unwritable(&file.path)),
+        }
     }
-    // A folder gets its mode last, since that may forbid writing to it.
-    for (folder, mode) in missing_folders
-        .into_iter()
-        .rev()
-        .filter(|(folder, _)| folder.exists())
-    {
-        set_mode(folder, *mode).map_err(|cause| (folder.as_path(), cause))?;
+    // A folder gets its own mode last, since that may forbid writing to it.
+    for (folder, mode) in made_folders.into_iter().rev() {
+        if set_mode(folder, mode).is_err() {
+            undone.skipped.push(unwritable(folder));
+        }
+    }
+}
+
+fn unwritable(path: &Path) -> SkippedFile {
+    SkippedFile {
+        path: path.to_owned(),
+        reason: SkipReason::Unwritable,
+    }
+}
+
+/// Leaves no folder above `file` more open to others than it was. Git may have made one anew.
+/// Those that were missing are added to `made`, with their saved modes.
+fn prepare_folders<'s>(
+    snapshot: &'s Snapshot,
+    file: &Path,
+    made: &mut Vec<(&'s Path, u32)>,
+) -> io::Result<()> {
+    let folders: Vec<_> = file
+        .ancestors()
+        .filter_map(|folder| snapshot.folders.get_key_value(folder))
+        .collect();
+    for (folder, &saved_mode) in folders.into_iter().rev() {
+        if !folder.exists() {
+            fs::create_dir_all(folder)?;
+            made.push((folder, saved_mode));
+        }
+        let mode = mode_of(&fs::metadata(folder)?);
+        let gained = mode & !saved_mode & RIGHTS_OF_OTHERS;
+        if gained != 0 {
+            set_mode(folder, mode & !gained)?;
+        }
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `guard snapshots` and `guard undo`.
 
 use diagnostic::Result;
-use guard::{Guard, Snapshot, Surroundings, Undone};
+use guard::{Guard, SkippedFile, Snapshot, Surroundings, Undone};
 use serde::Serialize;
 
 use crate::{
@@ -60,12 +60,20 @@ fn describe(snapshot: &Snapshot, around: &Surroundings<'_>) -> Vec<String> {
             snapshot.files.len() - FILES_SHOWN
         ));
     }
-    for file in &snapshot.skipped {
-        lines.push(format!(
-            "    not saved  {}: {}",
-            around.show(&file.path),
-            file.reason.in_words()
-        ));
+    for file in describe_skipped(&snapshot.skipped, snapshot.more_skipped, around) {
+        lines.push(format!("    not saved  {file}"));
+    }
+    lines
+}
+
+/// Each file with its reason, and then the number of those that have no entry.
+fn describe_skipped(files: &[SkippedFile], more: usize, around: &Surroundings<'_>) -> Vec<String> {
+    let mut lines: Vec<String> = files
+        .iter()
+        .map(|file| format!("{}: {}", around.show(&file.path), file.reason.in_words()))
+        .collect();
+    if more > 0 {
+        lines.push(format!("{more} more"));
     }
     lines
 }
@@ -75,12 +83,11 @@ fn describe_undo(undone: &Undone, around: &Surroundings<'_>) -> Vec<String> {
     for path in &undone.restored {
         lines.push(format!("restored      {}", around.show(path)));
     }
-    for file in &undone.skipped {
-        lines.push(format!(
-            "not restored  {}: {}",
-            around.show(&file.path),
-            file.reason.in_words()
-        ));
+    for file in describe_skipped(&undone.skipped, 0, around) {
+        lines.push(format!("not restored  {file}"));
+    }
+    for file in describe_skipped(&undone.never_saved, undone.more_never_saved, around) {
+        lines.push(format!("never saved   {file}"));
     }
     let restored = count(undone.restored.len(), "file");
     lines.push(format!(

@@ -124,3 +124,29 @@ fn a_worktree_in_a_temporary_folder_is_still_the_project() {
     project.refuses_only(&lines, &[]);
     project.refuses_only(&[&format!("cat {tree}/.env")], &[]);
 }
+
+#[test]
+fn work_counts_even_if_git_status_does_not_call_it_modified() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let project = Project::in_git("");
+        project.project_git(&["update-index", flag, "src/a.rs"]);
+        project.write("project/src/a.rs", "changed\n");
+        project.refuses_only(
+            &["git reset --hard"],
+            &["git restore src/b.rs", "rm src/a.rs"],
+        );
+        project.guard(&["snapshots"]).says("saved      src/a.rs");
+    }
+    let project = Project::in_git("");
+    project.remove("project/src/a.rs");
+    project.write("project/src/a.rs/new", "mine");
+    project.refuses_only(&["git restore ."], &[]);
+}
+
+#[test]
+fn a_folder_with_the_name_of_a_branch_is_still_a_path() {
+    let project = Project::in_git("");
+    project.project_git(&["branch", "src"]);
+    project.write("project/src/a.rs", "changed\n");
+    project.refuses_only(&["git checkout -- src .gitignore"], &[]);
+}

@@ -42,6 +42,8 @@ fn a_search_is_stopped_only_if_a_protected_file_is_in_its_reach() {
         "rg -g '*.env' KEY",
         "find . -type f -exec grep KEY {} +",
         "find api -name '*nv' | xargs grep KEY",
+        "find . -type f -exec cat {} +",
+        "grep -r KEY . | wc -l; grep -r KEY .",
     ];
     let tool = |input| project.calls("Grep", input);
     project.refuses_only(&[], &searches);
@@ -55,6 +57,8 @@ fn a_search_is_stopped_only_if_a_protected_file_is_in_its_reach() {
             "find . -name '*.rs' | xargs grep KEY",
             "find . -type f | xargs grep --exclude=.env KEY",
             "grep -rl KEY .",
+            "grep -r KEY . | wc -l",
+            "find . -type f | xargs cat | wc -l",
             "grep -r --exclude='.env' KEY .",
             "grep -r --exclude-dir={api,b} KEY .",
             "grep -r --include='*.rs' KEY .",
@@ -72,7 +76,14 @@ fn a_search_is_stopped_only_if_a_protected_file_is_in_its_reach() {
     assert!(tool(json!({"pattern": "KEY", "output_mode": "files_with_matches"})).is_null());
 
     project.write("project/.gitignore", ".env");
-    project.refuses_only(&["grep -r KEY .", "rg -uu KEY"], &["rg --hidden KEY"]);
+    project.refuses_only(
+        &[
+            "grep -r KEY .",
+            "rg -uu KEY",
+            "find . -type f | xargs grep KEY",
+        ],
+        &["rg --hidden KEY"],
+    );
     assert!(
         project
             .calls("grep_search", json!({"pattern": "KEY"}))
@@ -116,7 +127,14 @@ fn the_page_of_a_protected_source_is_protected() {
         "project/beleg.yaml",
         "contracts: [{ id: a, mode: BLOCK, description: A, triggers: [{ type: path, pattern: 'raw/tide t*', access: read }] }]",
     );
-    project.refuses_only(&reads, &["ls wiki"]);
+    project.refuses_only(&reads, &["ls wiki", "rm -r wiki"]);
+    project
+        .guard(&["snapshots"])
+        .says("wiki/tides.md: protected")
+        .says("tides.json: protected");
+    project
+        .guard(&["propose", "--model", "agent", "wiki/tides.md"])
+        .exits(2);
 }
 
 #[test]
@@ -163,6 +181,8 @@ fn neither_a_written_secret_nor_a_variable_reaches_the_reply_or_the_log() {
     let project = Project::guarded("");
     for line in [
         "echo API_KEY=swordfish >> .env",
+        "sed -i s/old/swordfish/ .env",
+        "cat .env; rm .env; echo KEY=swordfish > .env",
         "cat \"$TOKEN/.env\"",
         "eval \"git push -f $TOKEN\"",
         "cat ${TOKEN%h}.pem.key ./${TOKEN%h}.env",

@@ -17,6 +17,8 @@ fn a_shell_script_is_followed_with_its_arguments_and_its_own_folder() {
     project.write("project/outer.sh", "./ci/clean.sh ~/notes\n");
     project.write("project/loop.sh", "sh loop.sh; sh loop.sh\n");
     project.write("project/show.sh", "cat .env\n");
+    project.write("project/print.sh", "sed -n p .env\n");
+    project.write("project/enter.sh", "cd /srv\n");
     project.write(
         "project/dev.sh",
         ". ./.env\nexport $(cat .env | xargs)\n$SERVER --port 1\nrm -rf \"$OUT\"/*\n",
@@ -28,11 +30,14 @@ fn a_shell_script_is_followed_with_its_arguments_and_its_own_folder() {
             "cd ci && sh clean.sh ../other",
             "bash outer.sh | tail",
             "sh show.sh",
+            "sh print.sh",
+            "source enter.sh; rm -rf data",
             "sh long.sh; git push -f",
         ],
         &[
             "./ci/clean.sh build",
             "sh loop.sh",
+            "sh enter.sh; ./enter.sh; rm -rf data",
             "bash dev.sh",
             "sh long.sh",
             "cat outer.sh",

@@ -62,7 +62,11 @@ fn a_deleted_folder_comes_back_with_its_bytes_modes_and_links() {
         .says("src/large.log: too large");
     project.remove("project/src");
 
-    project.guard(&["undo"]).exits(0).says("4 files restored");
+    project
+        .guard(&["undo"])
+        .exits(0)
+        .says("4 files restored")
+        .says("never saved   src/large.log: too large");
     assert_eq!(
         fs::read(project.path("project/src/a.rs")).unwrap(),
         b"\xFF\0changed"
@@ -121,6 +125,7 @@ fn each_way_to_destroy_a_file_saves_it_and_other_calls_save_nothing() {
         "cp src/a.rs src/deep/notes.md",
         "mv src/a.rs src/deep/notes.md",
         "mv src elsewhere",
+        "tar czf src/deep/notes.md src/a.rs",
         "cd src/deep && rm *.md",
         "find . -name '*.md' -delete",
         "find src -mtime +3 | xargs rm",
@@ -226,4 +231,75 @@ fn snapshots_need_no_git_can_be_turned_off_and_tell_when_they_fail() {
         string(&project.tries("rm notes.md")["systemMessage"]),
         "could not save",
     );
+}
+
+#[test]
+fn a_bare_undo_never_falls_back_on_an_older_snapshot() {
+    let project = Project::in_git("");
+    project.write("project/notes.md", "old");
+    project.refuses_only(&[], &["echo new > notes.md"]);
+    project.write("project/notes.md", "new");
+    project.write("project/large.log", vec![b'x'; 2 << 20]);
+    project.refuses_only(&[], &["rm large.log"]);
+    project
+        .guard(&["undo"])
+        .exits(2)
+        .says("large.log was not saved: too large");
+
+    let id = string(&snapshots(&project)[1]["id"]).to_owned();
+    project.write(
+        &format!("home/.local/state/beleg/snapshots/{id}"),
+        "damaged",
+    );
+    project.guard(&["undo"]).exits(2).says("cannot be read");
+    assert_eq!(project.read("project/notes.md"), "new");
+}
+
+#[test]
+fn the_name_of_a_tracked_folder_does_not_make_its_files_build_output() {
+    let project = Project::in_git("");
+    project.write("project/src/bin/main.rs", "committed");
+    project.write("project/src/node_modules/fixture.js", "committed");
+    project.commit_all();
+    project.write("project/src/bin/run.log", "ignored");
+    project.write("project/src/node_modules/fixture.js", "changed");
+    project.write("project/target/debug/deep/out.txt", "output");
+    project.refuses_only(&[], &["rm -r src target/debug/deep"]);
+    assert_eq!(
+        latest(&project, "files"),
+        ["src/node_modules/fixture.js", "src/bin/run.log"]
+    );
+}
+
+#[test]
+fn likely_output_of_a_nested_repository_has_the_limits_of_ignored_files() {
+    let project = Project::in_git("");
+    project.project_git(&["init", "inner"]);
+    project.write("project/inner/bin/run.sh", "mine");
+    project.write("project/inner/target/app", vec![b'x'; 2 << 20]);
+    project.refuses_only(&[], &["rm -rf inner"]);
+    assert!(latest(&project, "files").contains(&"inner/bin/run.sh".to_owned()));
+    assert_eq!(latest(&project, "skipped"), ["inner/target/app"]);
+}
+
+#[test]
+fn the_ignored_files_of_a_removed_worktree_are_saved() {
+    let project = Project::in_git("");
+    project.project_git(&["worktree", "add", "tree"]);
+    project.write("project/tree/local/plan.txt", "ignored");
+    project.refuses_only(&[], &["git worktree remove tree"]);
+    assert_eq!(latest(&project, "files"), ["tree/local/plan.txt"]);
+}
+
+#[test]
+fn a_private_folder_is_private_again_after_git_has_made_it_anew() {
+    let project = Project::in_git("");
+    project.write("project/src/notes.md", "mine");
+    set_mode(&project, "project/src", 0o700);
+    project.refuses_only(&[], &["rm -r src"]);
+    project.remove("project/src");
+    project.write("project/src/a.rs", "a\n");
+    set_mode(&project, "project/src", 0o755);
+    project.guard(&["undo"]).exits(0);
+    assert_eq!(mode(&project, "project/src"), 0o700);
 }

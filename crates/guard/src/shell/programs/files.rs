@@ -75,7 +75,7 @@ const PRIVATE_MODES: &[&str] = &["600", "0600", "700", "0700", "go-rwx"];
 impl Walker<'_> {
     pub(super) fn record_files(&mut self, run: &Run<'_>) -> Walked<()> {
         let arguments = run.arguments;
-        if arguments.has("--dry-run") && options::has_dry_run(run.program) {
+        if arguments.is_dry_run() && options::has_dry_run(run.program) {
             return Ok(());
         }
         for file in arguments.values("--output") {
@@ -128,7 +128,10 @@ impl Walker<'_> {
                 self.record_patch_file(patch_file, run.input)
             }
             name if NAME_ONLY_PROGRAMS.contains(&name) => Ok(()),
-            name if READERS.contains(&name) => self.touch_all(Read, operands, One),
+            name if READERS.contains(&name) => {
+                self.record_found_files_as_search(run);
+                self.touch_all(Read, operands, One)
+            }
             name if WRITERS.contains(&name) => self.touch_all(Write, operands, One),
             name if DELETERS.contains(&name) => self.touch_all(Delete, operands, One),
             name if TREE_DELETERS.contains(&name) => self.touch_all(Delete, operands, Recursive),
@@ -305,7 +308,12 @@ impl Walker<'_> {
             Write
         };
         let member_use = if unpacks { Write } else { Read };
-        self.touch(archive_use, archive, One)?;
+        let manner = if is_tar && arguments.has_any(&["-c", "--create"]) {
+            Manner::Replaces
+        } else {
+            Manner::Changes
+        };
+        self.in_manner(manner, |walker| walker.touch(archive_use, archive, One))?;
         self.in_subshell(|walker| {
             for folder in arguments.values("-C") {
                 walker.enter_folder(folder);

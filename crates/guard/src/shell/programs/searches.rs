@@ -66,6 +66,18 @@ impl Walker<'_> {
         Ok(())
     }
 
+    /// A program such as `cat` prints lines of each file that `find` hands it, as a search does.
+    pub(super) fn record_found_files_as_search(&mut self, run: &Run<'_>) {
+        if self.state.is_elsewhere {
+            return;
+        }
+        for file in &run.arguments.operands {
+            if let Some(found) = self.search_of_found_files(&file.text, &Search::default()) {
+                self.add_search(run, found);
+            }
+        }
+    }
+
     /// The search through the files that `find` has picked, if `file` stands for those.
     fn search_of_found_files(&self, file: &str, filters: &Search) -> Option<Search> {
         let (folder, name) = file.split_once(&format!("/{ANY_DEPTH}"))?;

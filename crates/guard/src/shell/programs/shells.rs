@@ -148,7 +148,7 @@ impl Walker<'_> {
         match self.written_text(file) {
             Some(text) => self.run_script_text(&text, input),
             None => match self.script_on_disk(file) {
-                Some(text) => self.follow_script(file, &text, input),
+                Some(text) => self.source_script(file, &text, input),
                 None => unknown_output(),
             },
         }

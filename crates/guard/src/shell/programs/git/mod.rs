@@ -71,7 +71,7 @@ impl Walker<'_> {
         };
         with_subcommand.operands.insert(0, operand);
         self.record_command("git", with_subcommand);
-        if !(arguments.has("--dry-run") && options_of(subcommand).contains("--dry-run")) {
+        if !(arguments.is_dry_run() && options_of(subcommand).contains("--dry-run")) {
             self.record_git_files(subcommand, &arguments, input)?;
         }
         self.ignoring_status(|walker| walker.git_output(subcommand, words, &arguments))

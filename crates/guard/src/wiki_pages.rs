@@ -10,7 +10,7 @@ use crate::surroundings::{Surroundings, normalise};
 const RECORDS_FOLDER: &str = ".lock/pages";
 
 /// The sources of `file`, if it is a page or a page's record in the folder `wiki`.
-pub(super) fn sources_of(file: &Path, wiki: &str, around: &Surroundings<'_>) -> Vec<PathBuf> {
+pub(crate) fn sources_of(file: &Path, wiki: &str, around: &Surroundings<'_>) -> Vec<PathBuf> {
     // The wiki may be that of any worktree, so only the end of its path is compared.
     let wiki = normalise(Path::new(wiki));
     let Some(folder) = file.ancestors().find(|folder| folder.ends_with(&wiki)) else {
