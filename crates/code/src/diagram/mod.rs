@@ -199,7 +199,11 @@ fn thin_out(arrows: &mut Vec<Arrow>, limit: usize) {
         }
     };
     drop_where(&|arrow, _| !layered.contains(arrow));
-    drop_where(&|arrow, others| leads(others, arrow.from, arrow.to));
+    // What a box uses most tells more of it than any other arrow, even if it is implied.
+    drop_where(&|arrow, others| {
+        let is_stronger = |other: &Arrow| other.from == arrow.from && other.weight >= arrow.weight;
+        others.iter().any(is_stronger) && leads(others, arrow.from, arrow.to)
+    });
     drop_where(&leaves_no_box_alone);
 }
 

@@ -292,6 +292,10 @@ pub(crate) fn without_licence(doc: &str) -> String {
     if !LICENCE_NOTICE.is_match(doc) {
         return doc.to_owned();
     }
+    // A Go package's comment may go on to credit someone within its first paragraph.
+    if doc.starts_with("Package ") {
+        return doc.to_owned();
+    }
     let is_legal = |paragraph: &&str| {
         let paragraph = paragraph.to_lowercase();
         LICENCE_WORDS.iter().any(|word| paragraph.contains(word))

@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use project::RelPath;
 
 use super::previous::PreviousWiki;
-use crate::{bundle::lock::Record, plan::Plan};
+use crate::{
+    bundle::lock::{Kind, Record},
+    plan::Plan,
+    render::digest_of_own_passages,
+};
 
 /// A page that loses its name, and the page that takes over all its sources.
 pub(super) struct Move<'a> {
@@ -18,7 +22,8 @@ pub(super) fn find<'a>(previous: &'a PreviousWiki, plan: &'a Plan<'_>) -> Vec<Mo
     let mut moves = Vec::new();
     for (old, record) in &previous.records {
         let is_given_up = !record.rendering.orphan && !record.adopted && plan.page(old).is_none();
-        if is_given_up && let Some(new) = new_home(record, plan) {
+        let renamed = || renamed_module(record, previous, plan);
+        if is_given_up && let Some(new) = new_home(record, plan).or_else(renamed) {
             moves.push(Move { old, new });
         }
     }
@@ -37,4 +42,24 @@ fn new_home<'a>(record: &Record, plan: &'a Plan<'_>) -> Option<&'a RelPath> {
     } else {
         None
     }
+}
+
+/// The one new page that shows the same symbols as the record's module did.
+fn renamed_module<'a>(
+    record: &Record,
+    previous: &PreviousWiki,
+    plan: &'a Plan<'_>,
+) -> Option<&'a RelPath> {
+    let (Kind::Module, [old]) = (record.rendering.kind, &record.rendering.sources[..]) else {
+        return None;
+    };
+    let mut heirs = plan.pages.iter().filter(|page| {
+        let has_same_symbols =
+            |source: &usize| digest_of_own_passages(plan, page, *source) == old.passages;
+        page.kind() == Kind::Module
+            && !previous.records.contains_key(&page.path)
+            && page.own.iter().any(has_same_symbols)
+    });
+    let heir = heirs.next()?;
+    heirs.next().is_none().then_some(&heir.path)
 }

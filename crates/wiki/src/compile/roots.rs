@@ -205,10 +205,15 @@ fn forget(manifest: &mut Manifest, path: &RelPath) -> Result<()> {
         .union(&manifest.code)
         .map(|path| shown(path))
         .collect();
+    let hint = if known.is_empty() {
+        "remove it from `compile.sources` or `compile.code` in beleg.yaml".to_owned()
+    } else {
+        format!("it remembers: {}", known.join(", "))
+    };
     Err(
         Diagnostic::error("unknown-path", "the wiki does not remember this path")
             .in_file(shown(path))
-            .with_hint(format!("it remembers: {}", known.join(", "))),
+            .with_hint(hint),
     )
 }
 

@@ -21,6 +21,9 @@ use sources::{document::Document, format::kind_of, symbols};
 use super::{Source, all_files};
 use crate::{progress::Progress, settings::Project};
 
+/// File systems allow 255 bytes, and a page and its record add to the name.
+const MAX_NAME_BYTES: usize = 200;
+
 /// The files that reading the code may touch: the code itself, its tests, and any manifests.
 pub(crate) struct CodeFiles<'a> {
     project: &'a Project,
@@ -106,7 +109,7 @@ impl<'a> CodeFiles<'a> {
         paths.retain(|path| candidates.contains(path) || Language::of(path).is_some());
         progress.start("Reading code", paths.len());
         let read = |path: &&RelPathBuf| {
-            let text = self.read(path);
+            let text = check_name(path).and_then(|()| self.read(path));
             progress.advance();
             let text = text?;
             let module = Module::read(path, &text);
@@ -195,6 +198,18 @@ fn source_of(path: &RelPath, text: &str, graph: &Graph) -> Option<Source> {
         is_protected: false,
         is_code: true,
     })
+}
+
+/// Fails for a file whose page could not be written, since the page's name is made from its path.
+fn check_name(path: &RelPath) -> Result<()> {
+    let message = if path.file_name().len() > MAX_NAME_BYTES {
+        "its name is too long for a page"
+    } else if path.contains(".md/") {
+        "it lies in a folder that is named like a page"
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("unusable-name", message).in_file(path))
 }
 
 /// The `.gitignore` files of the repository around a project that is one of its folders. Code that

@@ -52,6 +52,8 @@ pub(crate) fn find(
         } else if Format::of(root).is_some() && project.root.join(root).is_file() {
             found.files.push(root.clone());
             found.origin_files.push(origin::file_of(root));
+        } else if ::code::Language::of(root).is_some() {
+            return Err(unknown_format(root).with_hint("name code with `--code`"));
         } else {
             return Err(unknown_format(root));
         }

@@ -168,7 +168,10 @@ impl PageWriter<'_> {
     fn parts(&self, parts: &Parts<'_>, folder: &RelPath) -> Vec<String> {
         let mut lines = Vec::new();
         if let Some(diagram) = &parts.diagram {
-            lines.push("An arrow leads from a part to one that it uses.".to_owned());
+            lines.push(
+                "An arrow leads from a part to one that it uses. Only the main ones are drawn."
+                    .to_owned(),
+            );
             lines.push(escape::code_block("mermaid", diagram.trim_end()));
         }
         for path in &parts.paths {

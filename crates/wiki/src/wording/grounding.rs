@@ -15,7 +15,7 @@ use super::cited::Cited;
 use crate::{
     bundle::lock::{Sentence, Support},
     corpus::Source,
-    plan::{PagePlan, Plan},
+    plan::{PagePlan, Plan, code::Meaning},
 };
 
 /// The passages that a sentence rests on today.
@@ -83,8 +83,19 @@ impl<'a> Locator<'a> {
                 !is_listing && (has_lapsed || cited.passage.digest != support.passage);
             grounding.of_quotes.push(cited);
         }
-        let holds = !grounding.is_changed || self.passes_checks(sentence, &grounding, page);
+        let is_in_doubt = grounding.is_changed || self.names_unknown_path(sentence);
+        let holds = !is_in_doubt || self.passes_checks(sentence, &grounding, page);
         (holds && !grounding.of_quotes.is_empty()).then_some(grounding)
+    }
+
+    /// Whether a sentence on code names a path that the code lacks, as after a file was renamed.
+    fn names_unknown_path(&self, sentence: &Sentence) -> bool {
+        let mut spans = sentence.text.split('`').skip(1).step_by(2);
+        sentence.support.iter().any(|it| it.symbol.is_some())
+            && spans.any(|span| {
+                let is_path = span.contains('/') || code::Language::of(span).is_some();
+                is_path && self.plan.code_names.resolve(span) == Meaning::Nothing
+            })
     }
 
     /// The passage in its own source, as it was or as it is now, or else in another source.

@@ -9,6 +9,7 @@ use evidence::{Digest, Grounds, Statement};
 use project::{RelPath, RelPathBuf};
 
 use super::cited::Cited;
+use crate::bundle::page::is_folder_page;
 use crate::{
     bundle::lock::{Article, Worded, Wording},
     plan::{PagePlan, Plan},
@@ -77,23 +78,33 @@ impl StoredWording {
             }
         }
         let mut articles = BTreeMap::new();
+        let mut heirs: BTreeMap<&RelPath, Vec<_>> = BTreeMap::new();
         for page in &plan.pages {
-            let own = self.articles.get(&page.path);
-            if let Some(article) = own.or_else(|| self.inherited(plan, page, &former_pages)) {
-                articles.insert(page.path.clone(), article.clone());
+            if let Some(own) = self.articles.get(&page.path) {
+                articles.insert(page.path.clone(), own.clone());
+            } else if let Some((former, shared)) = self.former_page(plan, page, &former_pages) {
+                heirs.entry(former).or_default().push((shared, &page.path));
             }
+        }
+        // The folders around a renamed one have its passages too, but lie less deep.
+        for (former, pages) in heirs {
+            let depth = |page: &RelPath| page.matches('/').count();
+            let best = pages.into_iter().min_by_key(|(shared, page)| {
+                (Reverse(*shared), depth(page).abs_diff(depth(former)))
+            });
+            articles.extend(best.map(|(_, page)| (page.clone(), self.articles[former].clone())));
         }
         articles
     }
 
-    /// The article of a former page that cites mostly passages which `page` has now. `former_pages` has
-    /// the former pages by the passages that they cite.
-    fn inherited(
+    /// The former page whose article cites mostly passages which `page` has now, and how many of
+    /// them. `former_pages` has the former pages by the passages that they cite.
+    fn former_page<'f>(
         &self,
         plan: &Plan<'_>,
         page: &PagePlan<'_>,
-        former_pages: &BTreeMap<Digest, Vec<&RelPath>>,
-    ) -> Option<&Article> {
+        former_pages: &BTreeMap<Digest, Vec<&'f RelPath>>,
+    ) -> Option<(&'f RelPath, usize)> {
         if former_pages.is_empty() {
             return None;
         }
@@ -108,10 +119,11 @@ impl StoredWording {
         {
             *shared.entry(former).or_default() += 1;
         }
+        shared.retain(|former, _| is_folder_page(former) == is_folder_page(&page.path));
         let (former, count) = shared.into_iter().max_by_key(|(_, count)| *count)?;
         let article = &self.articles[former];
         let is_mostly_shared = 2 * count > cited_passages(article).len();
-        (is_mostly_shared && article.kind == page.kind()).then_some(article)
+        (is_mostly_shared && article.kind == page.kind()).then_some((former, count))
     }
 }
 

@@ -144,6 +144,59 @@ fn a_moved_symbol_keeps_its_sentence_and_a_renamed_one_loses_it() {
 }
 
 #[test]
+fn an_article_follows_its_renamed_folder_but_names_no_path_that_is_gone() {
+    let project = sea();
+    project.write("src/main.py", "from sea.port import Port\n");
+    project.compile();
+    let model = ScriptedModel::start(|call| {
+        let quote = "A place where ships moor";
+        let mut passages = call.passages().iter();
+        let passage = passages.find(|it| string(&it["text"]).contains(quote));
+        let support = json!([{"passage": passage.unwrap()["id"], "quote": quote}]);
+        let texts = ["A `Port` has the ships.", "See `src/sea/port.py` for that."];
+        article([section(
+            "",
+            texts.map(|text| json!({"text": text, "support": support})),
+        )])
+    });
+    let arguments = ["compile", "--page", "code/src/sea/README.md"];
+    project.run_with(&model, &arguments).exits(0);
+    project.rename("src/sea", "src/ocean");
+    assert_eq!(project.compile()["wording"]["articles"], 1);
+    let folder = project.read("wiki/code/src/ocean/README.md");
+    assert_holds(&folder, "has the ships.");
+    assert_lacks(&folder, "src/sea");
+}
+
+#[test]
+fn a_note_follows_its_renamed_module() {
+    let project = sea();
+    project.replace(
+        PORT_PAGE,
+        "## What uses it",
+        "Mind the tide.\n\n## What uses it",
+    );
+    project.rename("src/sea/port.py", "src/sea/quay.py");
+    project.compile();
+    assert_holds(
+        &project.read("wiki/code/src/sea/quay.py.md"),
+        "Mind the tide.",
+    );
+}
+
+#[test]
+fn a_file_whose_page_could_not_be_written_is_left_out_with_a_warning() {
+    let project = sea();
+    project.write("src/sea/port.py.md/inner.py", FERRY);
+    project.write(&format!("src/{}.py", "a".repeat(250)), FERRY);
+    let report = project.compile();
+    assert_eq!(
+        strings_at(&report["diagnostics"], "code"),
+        ["unusable-name"; 2]
+    );
+}
+
+#[test]
 fn check_names_the_line_of_a_document_whose_symbol_is_gone() {
     let project = sea();
     project.replace("src/sea/port.py", "def moor", "def dock");

@@ -36,6 +36,7 @@ const CONFLICT_MARKERS: [&str; 4] = [CONFLICT_START, "||||||| ", "=======", ">>>
 
 /// The folder of the pages about code, which mirrors the project's folders.
 const CODE_FOLDER: &str = "code";
+const FOLDER_PAGE: &str = "README.md";
 
 /// The page of the file of code at `path`, which starts at the project's root.
 pub(crate) fn module_page(path: &RelPath) -> RelPathBuf {
@@ -44,7 +45,12 @@ pub(crate) fn module_page(path: &RelPath) -> RelPathBuf {
 
 /// The page of a folder of code. Code hosts show a file of this name below a folder's listing.
 pub(crate) fn folder_page(folder: &RelPath) -> RelPathBuf {
-    RelPath::new(CODE_FOLDER).join(folder).join("README.md")
+    RelPath::new(CODE_FOLDER).join(folder).join(FOLDER_PAGE)
+}
+
+/// Whether `page` is that of a folder of code.
+pub(crate) fn is_folder_page(page: &RelPath) -> bool {
+    page.file_name() == FOLDER_PAGE
 }
 
 /// Whether a path within a bundle is a page, and not an index or a log.

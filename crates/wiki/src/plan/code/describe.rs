@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use code::{File, ImportKind, Language, SymbolKind};
-use evidence::Text;
+use evidence::{Text, ends_sentence};
 use project::RelPath;
 
 use super::{
-    Planner, Shown,
+    PlannedModule, Planner, Shown,
     interface::{doc_of, first_sentence},
 };
 use crate::plan::quotation::describe;
@@ -37,6 +37,17 @@ impl<'a> Planner<'a> {
         by_entry
             .or_else(by_manifest)
             .or_else(|| describe(&self.sources[self.readme_of(folder)?].document))
+            .or_else(|| self.by_namesake(folder))
+    }
+
+    /// What the module that is named after its folder says of itself, or of its main symbol.
+    fn by_namesake(&self, folder: &RelPath) -> Option<String> {
+        let mut children = self.tree.children[folder].iter();
+        let path = children
+            .find(|it| it.stem() == folder.file_name() && self.modules.contains_key(*it))?;
+        let PlannedModule { file, shown, .. } = &self.modules[path];
+        self.stated_description(path)
+            .or_else(|| summary_of(families_by_rank(file, shown).first()?))
     }
 
     /// A sentence that names the most used parts of a folder, or of the one in it that has most code.
@@ -107,35 +118,47 @@ fn is_entry(path: &RelPath) -> bool {
     )
 }
 
-/// Names a module's main symbols, and says what the first is. The one that the file is named after
-/// comes first, and then those with the most members and the longest doc comments.
-fn by_symbols(file: &File, shown: &[Shown<'_>]) -> Option<String> {
+/// The first symbol of each family. The one that the file is named after comes first, and then
+/// those with the most members and the longest doc comments.
+fn families_by_rank<'a>(file: &File, shown: &[Shown<'a>]) -> Vec<Shown<'a>> {
     let bare = |name: &str| name.replace(['_', '-'], "").to_lowercase();
     let mut families = Vec::from_iter(shown.chunk_by(|a, b| a.family() == b.family()));
     families.sort_by_cached_key(|family| {
         let first = &family[0];
         let is_namesake = bare(first.family()) == bare(file.path.stem());
-        let is_value = first.symbol.kind == SymbolKind::Variable;
-        Reverse((!is_value, is_namesake, family.len(), first.symbol.doc.len()))
+        let is_minor =
+            first.symbol.kind == SymbolKind::Variable || first.family().ends_with("Error");
+        Reverse((is_namesake, !is_minor, family.len(), first.symbol.doc.len()))
     });
-    let names = Vec::from_iter(families.iter().map(|it| it[0].family().to_owned()));
-    let main = &families.first()?[0];
-    let Some(summary) = main.summary().filter(|_| main.symbol.owner().is_none()) else {
+    families.into_iter().map(|family| family[0]).collect()
+}
+
+/// A symbol's first sentence, with its name unless the sentence starts with that.
+fn summary_of(shown: &Shown<'_>) -> Option<String> {
+    let line = shown.summary()?.with_strikes();
+    match shown.symbol.owner() {
+        Some(_) => None,
+        None if line.starts_with(shown.family()) => Some(line),
+        None => Some(format!("{}: {line}", shown.family())),
+    }
+}
+
+/// Names a module's main symbols, and says what the first is.
+fn by_symbols(file: &File, shown: &[Shown<'_>]) -> Option<String> {
+    let families = families_by_rank(file, shown);
+    let name = |first: &Shown<'_>| match first.symbol.owner() {
+        Some(_) => format!("methods of {}", first.family()),
+        None => first.family().to_owned(),
+    };
+    let names = Vec::from_iter(families.iter().map(name));
+    let Some(line) = summary_of(families.first()?) else {
         return Some(format!("Defines {}.", some_of(&names, MAX_NAMED_SYMBOLS)?));
     };
-    let mut line = summary.with_strikes();
-    if !line.starts_with(main.family()) {
-        line = format!("{}: {line}", main.family());
+    let stop = if ends_sentence(&line) { "" } else { "." };
+    match some_of(&names[1..], MAX_NAMED_SYMBOLS) {
+        Some(others) => Some(format!("{line}{stop} Also defines {others}.")),
+        None => Some(line),
     }
-    if let Some(others) = some_of(&names[1..], MAX_NAMED_SYMBOLS) {
-        let stop = if evidence::ends_sentence(&line) {
-            ""
-        } else {
-            "."
-        };
-        line = format!("{line}{stop} Also defines {others}.");
-    }
-    Some(line)
 }
 
 /// Names what a module without symbols passes on from others.

@@ -40,9 +40,10 @@ impl Shown<'_> {
 /// The symbols that a module offers, sorted by name.
 pub(super) fn shown_symbols<'a>(file: &'a File, document: &'a Document) -> Vec<Shown<'a>> {
     let symbols = &file.module.symbols;
-    // Most of a Rust program is visible only within its crate, and is an interface all the same.
+    // In Rust and Python, much that other modules import is not public outside of the package.
     let has_public = symbols.iter().any(Definition::is_public);
-    let least = if has_public && file.module.language != Language::Rust {
+    let least = if has_public && !matches!(file.module.language, Language::Rust | Language::Python)
+    {
         Visibility::Public
     } else {
         Visibility::Internal

@@ -15,7 +15,6 @@ use std::{
 use code::{Diagram, File, Graph};
 use project::{RelPath, RelPathBuf};
 use rayon::prelude::*;
-use sources::{document::Section, symbols};
 
 use self::tree::Tree;
 pub(crate) use self::{
@@ -35,8 +34,11 @@ use crate::{
 const MIN_SHARE_OF_MAIN_FOLDER: usize = 66;
 const MIN_FOLDERS_AS_PARTS: usize = 4;
 
+/// It also lists the folders within a part that holds more than this share of all files, in percent.
+const MIN_SHARE_OF_LARGE_PART: usize = 40;
+
 /// The start page lists at most this many parts.
-const MAX_MAIN_PARTS: usize = 20;
+const MAX_MAIN_PARTS: usize = 25;
 
 /// The room that the start page's article has for code, in bytes.
 const START_BYTES: usize = 14_000;
@@ -96,29 +98,21 @@ struct PlannedModule<'a> {
     shown: Vec<Shown<'a>>,
     /// The indices of the shown symbols, the most used first.
     by_use: Vec<usize>,
-    /// How much each symbol is used, by its unique name.
-    weights: BTreeMap<&'a str, u32>,
 }
 
 impl<'a> PlannedModule<'a> {
     fn new(index: usize, source: &'a Source, file: &'a File) -> Self {
         let names = file.module.symbols.iter().map(|it| it.name.as_str());
-        let mut module = Self {
+        let weights: BTreeMap<_, _> = names.zip(&file.symbol_weights).collect();
+        let shown = interface::shown_symbols(file, &source.document);
+        let mut by_use = Vec::from_iter(0..shown.len());
+        by_use.sort_by_cached_key(|it| Reverse(weights.get(shown[*it].symbol.name.as_str())));
+        Self {
             source: index,
             file,
-            shown: interface::shown_symbols(file, &source.document),
-            by_use: Vec::new(),
-            weights: names.zip(file.symbol_weights.iter().copied()).collect(),
-        };
-        let mut by_use = Vec::from_iter(0..module.shown.len());
-        by_use.sort_by_cached_key(|it| Reverse(module.weight_of(module.shown[*it].section)));
-        module.by_use = by_use;
-        module
-    }
-
-    fn weight_of(&self, section: &Section) -> u32 {
-        let weight = self.weights.get(symbols::name_of(section));
-        weight.copied().unwrap_or(0)
+            shown,
+            by_use,
+        }
     }
 }
 
@@ -338,11 +332,19 @@ impl<'a> Planner<'a> {
         let folder = *main_folders.last()?;
         let children = main_folders.iter().flat_map(|it| &self.tree.children[it]);
         let mut parts = Vec::from_iter(children.copied().filter(|it| !main_folders.contains(it)));
+        let size = |path: &'a RelPath| self.tree.files_in(path).len();
+        let is_large = |part: &&&'a RelPath| 100 * size(part) > MIN_SHARE_OF_LARGE_PART * size(top);
+        let below = parts
+            .iter()
+            .filter(is_large)
+            .filter_map(|it| self.tree.children.get(it));
+        let inner = Vec::from_iter(below.flatten().filter(|it| self.tree.is_folder(it)));
+        parts.extend(inner);
         let drawn = self.diagram_of(folder).boxes;
         parts.sort_by_cached_key(|part| {
             // Nothing uses a program's entry, and a newcomer looks for it first.
             let stands_out = part.stem() == "main" || drawn.iter().any(|it| *it.path == **part);
-            Reverse((self.tree.is_folder(part), stands_out, self.weight(part)))
+            Reverse((size(part), stands_out, self.weight(part)))
         });
         parts.truncate(MAX_MAIN_PARTS);
         parts.sort();

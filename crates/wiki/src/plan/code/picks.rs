@@ -2,7 +2,7 @@
 //!
 //! What a part says of itself and what it offers at its top are *essential*: a change there asks for
 //! a revision. Members, bodies and private symbols are *background*. They fill the rest of the room,
-//! the most used first, and matter later only if a sentence cites them.
+//! and matter later only if a sentence cites them.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -39,6 +39,15 @@ pub(crate) fn shown_limit(passage: &Passage) -> usize {
     } else {
         MAX_HEAD_BYTES
     }
+}
+
+/// How many conditions and loops a body has, by the keywords that the languages share.
+fn count_branches(body: &Passage) -> usize {
+    let text = body.plain();
+    let words = text.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+    words
+        .filter(|word| matches!(*word, "if" | "elif" | "for" | "while" | "match" | "case"))
+        .count()
 }
 
 /// A passage with the index of its source.
@@ -105,10 +114,14 @@ impl<'a> Planner<'a> {
             MAX_BYTES / 2,
             Need::Essential,
         );
-        picks.add(self.heads_by_use(path), MAX_BYTES * 2 / 3, Need::Background);
+        picks.add(self.heads_by_use(path), MAX_BYTES / 2, Need::Background);
 
+        // Behaviour lives in the bodies that decide most, which are often private. The most used are wrappers.
         let mut sections = Vec::from_iter(&self.sources[module.source].document.sections);
-        sections.sort_by_cached_key(|it| Reverse(module.weight_of(it)));
+        sections.sort_by_cached_key(|section| {
+            let bodies = section.passages.iter().filter(|it| symbols::is_body(it));
+            Reverse(bodies.map(count_branches).sum::<usize>())
+        });
         for section in sections {
             let passages = section.passages.iter();
             picks.add(
