@@ -40,19 +40,33 @@ impl<'a> Planner<'a> {
             .or_else(|| self.by_namesake(folder))
     }
 
-    /// What the module that is named after its folder says of itself, or of its main symbol.
+    /// What the module that is named after its folder says of itself. If it is the largest one
+    /// there, its main symbol can speak for it.
     fn by_namesake(&self, folder: &RelPath) -> Option<String> {
         let mut children = self.tree.children[folder].iter();
         let path = children
             .find(|it| it.stem() == folder.file_name() && self.modules.contains_key(*it))?;
         let PlannedModule { file, shown, .. } = &self.modules[path];
-        self.stated_description(path)
-            .or_else(|| summary_of(families_by_rank(file, shown).first()?))
+        let siblings = self.tree.children[folder]
+            .iter()
+            .filter_map(|it| self.modules.get(it));
+        let is_largest = siblings.map(|it| it.shown.len()).max() == Some(shown.len());
+        let by_symbol = || {
+            summary_of(
+                families_by_rank(file, shown)
+                    .first()
+                    .filter(|_| is_largest)?,
+            )
+        };
+        self.stated_description(path).or_else(by_symbol)
     }
 
-    /// A sentence that names the most used parts of a folder, or of the one in it that has most code.
+    /// A sentence that names the most used parts of a folder, or of the `src` that has its code.
     pub(super) fn contents_of(&self, folder: &'a RelPath) -> Option<String> {
-        let main = *self.main_folders(folder).last()?;
+        let below = self.main_folders(folder).into_iter().nth(1);
+        let main = below
+            .filter(|it| ["src", "lib"].contains(&it.file_name()))
+            .unwrap_or(folder);
         let mut parts = self.tree.children[main].clone();
         parts.retain(|part| !is_entry(part));
         parts.sort_by_cached_key(|part| Reverse(self.weight(part)));
