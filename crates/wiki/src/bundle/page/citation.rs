@@ -10,6 +10,9 @@ use super::{Anchor, escape, place_link};
 /// Starts the label of a citation that has no footnote.
 const FROM: &str = "from ";
 
+/// Every other folder of code has a file with one of these names.
+const COMMON_STEMS: [&str; 5] = ["__init__", "index", "lib", "main", "mod"];
+
 /// What a formatter may put between the parts of a citation, and between two citations.
 const GAP: [char; 3] = [' ', '\n', '>'];
 
@@ -41,7 +44,7 @@ impl Citation {
         let label = match id {
             Some(_) => anchor.to_string(),
             None => {
-                let file = resource.file_name().replace(['[', ']'], " ");
+                let file = telling_name(resource).replace(['[', ']'], " ");
                 normalize::single_spaced(&format!("{FROM}{}, {anchor}", escape::plain(&file)))
             }
         };
@@ -112,6 +115,24 @@ impl Citation {
         }
         found
     }
+}
+
+/// A file's name, with as many of its folders as it takes to tell it from others: `plan/mod.rs`.
+fn telling_name(file: &RelPath) -> String {
+    let mut names = vec![file.file_name()];
+    if COMMON_STEMS.contains(&file.stem()) {
+        for folder in file
+            .folder()
+            .rsplit('/')
+            .take_while(|it| !matches!(*it, "" | ".."))
+        {
+            names.insert(0, folder);
+            if folder != "src" {
+                break;
+            }
+        }
+    }
+    names.join("/")
 }
 
 impl fmt::Display for Citation {

@@ -51,14 +51,9 @@ impl<'a> Planner<'a> {
             .iter()
             .filter_map(|it| self.modules.get(it));
         let is_largest = siblings.map(|it| it.shown.len()).max() == Some(shown.len());
-        let by_symbol = || {
-            summary_of(
-                families_by_rank(file, shown)
-                    .first()
-                    .filter(|_| is_largest)?,
-            )
-        };
-        self.stated_description(path).or_else(by_symbol)
+        let main = families_by_rank(file, shown).first().copied();
+        let by_symbol = main.filter(|_| is_largest).and_then(|it| summary_of(&it));
+        self.stated_description(path).or(by_symbol)
     }
 
     /// A sentence that names the most used parts of a folder, or of the `src` that has its code.
