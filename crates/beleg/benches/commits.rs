@@ -1,4 +1,4 @@
-//! Replays a project's last commits on its worded wiki, and counts what each changes and costs.
+//! Replays a project's last commits on its wiki, and counts what each changes and costs.
 //!
 //! The wiki has the sources and the code that `beleg init` finds.
 //!
@@ -13,7 +13,7 @@
 mod scripted_model;
 mod support;
 
-use std::process::Command;
+use std::{fs, path::Path, process::Command};
 
 use scripted_model::ScriptedModel;
 use support::{Scratch, folder_arguments, median};
@@ -39,6 +39,17 @@ fn git(project: &Scratch, arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// Takes the documents that a commit has deleted out of `beleg.yaml`, as a compile asks its user to.
+fn forget_deleted_sources(project: &Scratch) {
+    let config = fs::read_to_string(project.path("beleg.yaml")).unwrap();
+    let is_kept = |line: &&str| match line.trim().strip_prefix("- \"") {
+        Some(source) => project.path(source.trim_end_matches('"')).exists(),
+        None => true,
+    };
+    let kept = Vec::from_iter(config.lines().filter(is_kept));
+    fs::write(project.path("beleg.yaml"), kept.join("\n")).unwrap();
+}
+
 fn print_summary(name: &str, effects: &[&Effect]) {
     let count = |has: fn(&Effect) -> bool| effects.iter().filter(|it| has(it)).count();
     let calls = || effects.iter().map(|it| it.calls);
@@ -54,10 +65,7 @@ fn print_summary(name: &str, effects: &[&Effect]) {
     );
 }
 
-fn main() {
-    let Some(repository) = folder_arguments("commits -- REPOSITORY").pop() else {
-        return;
-    };
+fn replay(repository: &Path, is_worded: bool) {
     let project = Scratch::empty();
     git(
         &project,
@@ -71,7 +79,11 @@ fn main() {
     let commits = Vec::from_iter(commits.lines());
 
     let model = ScriptedModel::honest("The source says, in the reverse order of its words,");
-    let compile = || project.run(&["compile", "--model", "openai/m", "--model-url", &model.url]);
+    let mut arguments = vec!["compile"];
+    if is_worded {
+        arguments.extend(["--model", "openai/m", "--model-url", &model.url]);
+    }
+    let compile = || project.run(&arguments);
     git(&project, &["checkout", commits[0]]);
     let setup = project.run(&["init"]).json;
     let roots = Vec::from_iter(
@@ -93,6 +105,7 @@ fn main() {
         let diff = [&["diff", "--name-only", "HEAD", commit, "--"], &roots[..]].concat();
         let changes_code = !git(&project, &diff).is_empty();
         git(&project, &["checkout", commit]);
+        forget_deleted_sources(&project);
         let calls_before = model.calls().len();
         let report = compile().json;
         let mut changes = report["changes"].as_array().unwrap().iter();
@@ -107,4 +120,14 @@ fn main() {
     print_summary("commits", &effects);
     effects.retain(|it| it.changes_code);
     print_summary("of them touch the code's folders", &effects);
+}
+
+fn main() {
+    let Some(repository) = folder_arguments("commits -- REPOSITORY").pop() else {
+        return;
+    };
+    println!("Without a model:");
+    replay(&repository, false);
+    println!("With a model that cites every passage that it is shown:");
+    replay(&repository, true);
 }

@@ -199,11 +199,12 @@ fn thin_out(arrows: &mut Vec<Arrow>, limit: usize) {
         }
     };
     drop_where(&|arrow, _| !layered.contains(arrow));
-    // What a box uses most tells more of it than any other arrow, even if it is implied.
+    // What a box uses most tells most about it, so of the implied arrows that one goes last.
     drop_where(&|arrow, others| {
         let is_stronger = |other: &Arrow| other.from == arrow.from && other.weight >= arrow.weight;
         others.iter().any(is_stronger) && leads(others, arrow.from, arrow.to)
     });
+    drop_where(&|arrow, others| leads(others, arrow.from, arrow.to));
     drop_where(&leaves_no_box_alone);
 }
 
