@@ -64,7 +64,7 @@ test("no tool gets past a contract", async () => {
   assert.deepEqual(JSON.parse(await call("wiki_search", { query: "captain" })).hits, []);
   assert.match(await call("wiki_why", { page: "wages" }, true), /protects/);
   assert.match(await call("wiki_read", { page: "wages" }, true), /protects/);
-  assert.match(await call("wording_next", {}, true), /protects/);
+  assert.doesNotMatch(await call("wording_next", {}), /Wages|captain/);
   assert.match(await call("wiki_read", { page: "../raw/tides.md" }, true), /`\.\.`/);
   assert.match(await call("investigate", { report: "A bug", repro: "cat .env" }, true), /env-files/);
 });
