@@ -131,7 +131,8 @@ impl Graph {
         diagnostics.sort_by(|left, right| left.file.cmp(&right.file));
         diagnostics.dedup();
 
-        let descriptions = packages::descriptions(files);
+        // This comes after the warnings, since only a manifest that costs imports is worth one.
+        let descriptions = packages::descriptions(&index);
         let is_test: Vec<bool> = resolved.iter().map(|it| it.is_test).collect();
         let mut files = Vec::with_capacity(modules.len());
         for ((path, module), resolved) in modules.into_iter().zip(resolved) {

@@ -4,33 +4,28 @@ use std::collections::BTreeMap;
 
 use project::{RelPath, RelPathBuf};
 
-use super::index::toml_at;
-use crate::Files;
+use super::index::{Index, toml_at};
 
-/// The description of each package that has one, by its folder. A manifest that cannot be read has
-/// none, and its language's resolver warns of it.
-pub(super) fn descriptions(files: &dyn Files) -> BTreeMap<RelPathBuf, String> {
+/// The description of each package that has one, by its folder.
+pub(super) fn descriptions(index: &Index<'_>) -> BTreeMap<RelPathBuf, String> {
     let mut descriptions = BTreeMap::new();
-    for path in files.paths() {
-        if let Some(description) = description_in(path, files) {
+    for path in index.listed(|_| true) {
+        if let Some(description) = description_in(path, index) {
             descriptions.insert(path.folder().to_owned(), description);
         }
     }
     descriptions
 }
 
-fn description_in(manifest: &RelPath, files: &dyn Files) -> Option<String> {
+fn description_in(manifest: &RelPath, index: &Index<'_>) -> Option<String> {
     let in_toml = |key: &str| {
-        let document: toml_edit::DocumentMut = files.read(manifest).ok()?.parse().ok()?;
+        let document = index.toml(manifest)?;
         Some(toml_at(document.as_item(), key)?.as_str()?.to_owned())
     };
     match manifest.file_name() {
         "Cargo.toml" => in_toml("package.description"),
         "pyproject.toml" => in_toml("project.description"),
-        "package.json" => {
-            let json: serde_json::Value = serde_json::from_str(&files.read(manifest).ok()?).ok()?;
-            Some(json["description"].as_str()?.to_owned())
-        }
+        "package.json" => Some(index.json(manifest)?["description"].as_str()?.to_owned()),
         _ => None,
     }
 }

@@ -207,19 +207,12 @@ fn list_examples(written: &written::Examples) -> Result<Vec<Example>> {
     let mut examples = Vec::new();
     for (texts, should_match) in [(&written.r#match, true), (&written.pass, false)] {
         for text in texts {
-            if let written::Example::Scene(scene) = &text.value {
-                let events = [
-                    &scene.run,
-                    &scene.write,
-                    &scene.edit,
-                    &scene.tool,
-                    &scene.answer,
-                ];
-                if events.into_iter().flatten().count() != 1 {
-                    let message =
-                        "an example needs just one of `run`, `write`, `edit`, `tool` and `answer`";
-                    return Err(mistake(text, message));
-                }
+            if let written::Example::Scene(scene) = &text.value
+                && scene.events().count() != 1
+            {
+                let message =
+                    "an example needs just one of `run`, `write`, `edit`, `tool` and `answer`";
+                return Err(mistake(text, message));
             }
             let line = text.referenced.line() as u32;
             examples.push(Example {

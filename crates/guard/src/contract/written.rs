@@ -239,6 +239,14 @@ pub(crate) struct Scene {
     pub(crate) folder: String,
 }
 
+impl Scene {
+    /// The values of the keys that state an event. A checked scene has exactly one.
+    pub(crate) fn events(&self) -> impl Iterator<Item = &String> {
+        let keys = [&self.run, &self.write, &self.edit, &self.tool, &self.answer];
+        keys.into_iter().flatten()
+    }
+}
+
 // Serde's untagged enums would hide which key of a scene is wrong.
 impl<'de> Deserialize<'de> for Example {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

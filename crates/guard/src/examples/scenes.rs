@@ -16,14 +16,7 @@ use crate::{
 
 /// The scene's event in a few words.
 pub(super) fn describe(scene: &Scene) -> String {
-    let events = [
-        &scene.run,
-        &scene.write,
-        &scene.edit,
-        &scene.tool,
-        &scene.answer,
-    ];
-    events.into_iter().flatten().cloned().collect()
+    scene.events().cloned().collect()
 }
 
 /// What `contract` objects to in the scene's event, in words.

@@ -1,7 +1,11 @@
 //! Finds the pages that get a new name, so that people's edits can move with them.
 
-use std::collections::BTreeSet;
+use std::{
+    cell::LazyCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
+use evidence::Digest;
 use project::RelPath;
 
 use super::previous::PreviousWiki;
@@ -19,10 +23,12 @@ pub(super) struct Move<'a> {
 
 /// All moves of a run. Several can lead to one page.
 pub(super) fn find<'a>(previous: &'a PreviousWiki, plan: &'a Plan<'_>) -> Vec<Move<'a>> {
+    // Most runs give up no page, and so never need this.
+    let modules = LazyCell::new(|| new_modules(previous, plan));
     let mut moves = Vec::new();
     for (old, record) in &previous.records {
         let is_given_up = !record.rendering.orphan && !record.adopted && plan.page(old).is_none();
-        let renamed = || renamed_module(record, previous, plan);
+        let renamed = || renamed_module(record, &modules);
         if is_given_up && let Some(new) = new_home(record, plan).or_else(renamed) {
             moves.push(Move { old, new });
         }
@@ -44,22 +50,29 @@ fn new_home<'a>(record: &Record, plan: &'a Plan<'_>) -> Option<&'a RelPath> {
     }
 }
 
+/// The new pages of modules, by the digest of the symbols that they show.
+type NewModules<'a> = BTreeMap<Digest, Vec<&'a RelPath>>;
+
+fn new_modules<'a>(previous: &PreviousWiki, plan: &'a Plan<'_>) -> NewModules<'a> {
+    let mut modules = NewModules::new();
+    for page in &plan.pages {
+        if page.kind() == Kind::Module && !previous.records.contains_key(&page.path) {
+            for source in &page.own {
+                let digest = digest_of_own_passages(plan, page, *source);
+                modules.entry(digest).or_default().push(&page.path);
+            }
+        }
+    }
+    modules
+}
+
 /// The one new page that shows the same symbols as the record's module did.
-fn renamed_module<'a>(
-    record: &Record,
-    previous: &PreviousWiki,
-    plan: &'a Plan<'_>,
-) -> Option<&'a RelPath> {
+fn renamed_module<'a>(record: &Record, modules: &NewModules<'a>) -> Option<&'a RelPath> {
     let (Kind::Module, [old]) = (record.rendering.kind, &record.rendering.sources[..]) else {
         return None;
     };
-    let mut heirs = plan.pages.iter().filter(|page| {
-        let has_same_symbols =
-            |source: &usize| digest_of_own_passages(plan, page, *source) == old.passages;
-        page.kind() == Kind::Module
-            && !previous.records.contains_key(&page.path)
-            && page.own.iter().any(has_same_symbols)
-    });
-    let heir = heirs.next()?;
-    heirs.next().is_none().then_some(&heir.path)
+    match modules.get(&old.passages)?[..] {
+        [only] => Some(only),
+        _ => None,
+    }
 }

@@ -116,27 +116,26 @@ impl<'a> Locator<'a> {
             let mut picks = page.gathered.picks.iter();
             page.own.contains(&cited.source) || picks.any(|it| it.source == cited.source)
         };
-        let in_origin = unchanged.clone().find(|cited| Some(cited.source) == origin);
+        if let Some(cited) = unchanged.clone().find(|it| Some(it.source) == origin) {
+            return Some(cited);
+        }
+        let elsewhere = unchanged.clone().find(is_on_page).or(unchanged.next());
         // A symbol's digest holds its name, so the same digest elsewhere is that symbol, moved.
-        let has_moved = |symbol: &str| {
-            let sections = origin.map(|it| &self.plan.sources[it].document.sections);
-            sections
-                .into_iter()
-                .flatten()
-                .all(|it| symbols::name_of(it) != symbol)
-        };
-        in_origin
-            .or_else(|| {
-                support.symbol.as_deref().filter(|it| has_moved(it))?;
-                unchanged
-                    .clone()
-                    .find(is_on_page)
-                    .or(unchanged.clone().next())
-            })
-            .or_else(|| self.changed(origin?, support, sentence))
-            .or_else(|| unchanged.clone().find(is_on_page))
-            .or_else(|| unchanged.next())
+        if elsewhere.is_some()
+            && let Some(symbol) = &support.symbol
+            && !origin.is_some_and(|it| self.has_symbol(it, symbol))
+        {
+            return elsewhere;
+        }
+        let changed = origin.and_then(|it| self.changed(it, support, sentence));
+        changed
+            .or(elsewhere)
             .or_else(|| self.in_renamed_source(support, sentence, page))
+    }
+
+    fn has_symbol(&self, source: usize, name: &str) -> bool {
+        let mut sections = self.plan.sources[source].document.sections.iter();
+        sections.any(|section| symbols::name_of(section) == name)
     }
 
     /// The changed passage in one of the page's sources, if the one that it was in is gone.
@@ -173,9 +172,10 @@ impl<'a> Locator<'a> {
             .filter(|it| it.passage == support.passage);
         let quotes: Vec<_> = of_passage.map(|it| it.quote.clone()).collect();
         // Symbols resemble each other, so another one counts only if the cited one was renamed.
-        let mut sections = self.plan.sources[source].document.sections.iter();
-        let symbol = support.symbol.as_deref();
-        let symbol = symbol.filter(|name| sections.any(|it| symbols::name_of(it) == *name));
+        let symbol = support
+            .symbol
+            .as_deref()
+            .filter(|name| self.has_symbol(source, name));
         let has_quotes = |cited: &Cited<'_>| {
             if symbol.is_some_and(|name| symbols::name_of(cited.section) != name) {
                 return false;

@@ -7,12 +7,12 @@ use serde::Deserialize;
 
 use super::{
     shared::{
-        command_hooks::{CommandHooks, OffSwitch},
+        command_hooks::{CommandHooks, OffSwitch, USUAL_EVENTS},
         gaps,
         json_servers::JsonServers,
         json_settings::read_json,
     },
-    spec::{Abilities, EventKind, HookPlace, HostSpec, Protection, Scope, ToolNames, hook_skipped},
+    spec::{Abilities, HookPlace, HostSpec, Protection, Scope, ToolNames, hook_skipped},
 };
 use crate::surroundings::Surroundings;
 
@@ -57,13 +57,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     hook_file,
     hook: &CommandHooks {
         host_name: NAME,
-        events: &[
-            ("PreToolUse", EventKind::Call),
-            ("PostToolUse", EventKind::Result),
-            ("PostToolUseFailure", EventKind::Failure),
-            ("UserPromptSubmit", EventKind::Prompt),
-            ("Stop", EventKind::Stop),
-        ],
+        events: USUAL_EVENTS,
         shell_tool: "Bash",
         timeout_units_per_second: 1,
         has_succeeded: Some(has_succeeded),

@@ -10,15 +10,12 @@ use serde_json::Value;
 
 use super::{
     shared::{
-        command_hooks::{CommandHooks, OffSwitch},
+        command_hooks::{CommandHooks, OffSwitch, USUAL_EVENTS},
         json_servers::JsonServers,
         json_settings::read_json,
         reply::json_reply,
     },
-    spec::{
-        Abilities, Envelope, EventKind, HookPlace, HostSpec, Protection, Scope, ToolNames,
-        hook_skipped,
-    },
+    spec::{Abilities, Envelope, HookPlace, HostSpec, Protection, Scope, ToolNames, hook_skipped},
 };
 use crate::{
     surroundings::{Machine, Surroundings},
@@ -60,13 +57,7 @@ pub(super) static SPEC: HostSpec = HostSpec {
     },
     hook: &CommandHooks {
         host_name: NAME,
-        events: &[
-            ("PreToolUse", EventKind::Call),
-            ("PostToolUse", EventKind::Result),
-            ("PostToolUseFailure", EventKind::Failure),
-            ("UserPromptSubmit", EventKind::Prompt),
-            ("Stop", EventKind::Stop),
-        ],
+        events: USUAL_EVENTS,
         shell_tool: "Bash",
         has_succeeded: Some(has_succeeded),
         is_hosts_own_prompt: |prompt| prompt.trim_start().starts_with("<system_notification>"),

@@ -18,6 +18,15 @@ use crate::{
     verdict::Verdict,
 };
 
+/// The names that Claude Code gives its events, and that other hosts have taken over.
+pub(crate) const USUAL_EVENTS: &[(&str, EventKind)] = &[
+    ("PreToolUse", EventKind::Call),
+    ("PostToolUse", EventKind::Result),
+    ("PostToolUseFailure", EventKind::Failure),
+    ("UserPromptSubmit", EventKind::Prompt),
+    ("Stop", EventKind::Stop),
+];
+
 /// These events name a call that has been judged already.
 const PERMISSION_EVENTS: [&str; 2] = ["PermissionRequest", "PermissionDenied"];
 

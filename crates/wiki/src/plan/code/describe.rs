@@ -24,7 +24,7 @@ impl<'a> Planner<'a> {
             .or_else(|| by_reexports(module.file))
     }
 
-    /// What a folder's entry, its manifest or its README says of it.
+    /// What a folder's entry, its manifest, its README or its namesake module says of it.
     pub(super) fn describe_folder(&self, folder: &'a RelPath) -> Option<String> {
         let by_manifest = || {
             let mut names = self.tree.names_of(folder);
