@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use frostem::{Algorithm, Stemmer};
 use serde::{Deserialize, Serialize};
 
-use crate::words::words;
+use crate::{normalize, words::words};
 
 /// Stop words are so frequent that this many words are enough to tell a text's language.
 const SAMPLE_WORDS: usize = 400;
@@ -101,7 +101,7 @@ impl Language {
             .take(SAMPLE_WORDS);
         let mut votes = [0_u32; Self::ALL.len()];
         for word in sample {
-            let Some(languages) = STOP_WORDS.get(word.text.to_lowercase().as_str()) else {
+            let Some(languages) = STOP_WORDS.get(&*normalize::lowercase(word.text)) else {
                 continue;
             };
             for language in Self::ALL {

@@ -30,6 +30,16 @@ pub fn plain_characters(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Like [`str::to_lowercase`], without a copy of an ASCII text that has no capital. Most words are such.
+pub fn lowercase(text: &str) -> Cow<'_, str> {
+    let is_unchanged = |byte: u8| byte.is_ascii() && !byte.is_ascii_uppercase();
+    if text.bytes().all(is_unchanged) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.to_lowercase())
+    }
+}
+
 /// Plain characters in lower case. This is the usual form for comparing words.
 pub fn folded(text: &str) -> String {
     plain_characters(text).to_lowercase()

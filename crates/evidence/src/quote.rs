@@ -70,7 +70,7 @@ impl Quote {
         }
         let language = Language::detect([evidence]);
         let has_content =
-            |text| words(text).any(|word| !language.is_stop_word(&word.text.to_lowercase()));
+            |text| words(text).any(|word| !language.is_stop_word(&normalize::lowercase(word.text)));
         if !has_content(quoted) && has_content(evidence) {
             return Err(QuoteFault::NoContent);
         }

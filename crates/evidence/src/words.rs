@@ -55,9 +55,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
 }
 
 fn length_of_first_word(text: &str) -> usize {
-    let letters = text
+    // Every text passes through here several times, and bytes are quicker to test than characters.
+    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let letters = text[ascii..]
         .find(|c| !is_word_character(c) || is_read_by_sign(c))
-        .unwrap_or(text.len());
+        .map_or(text.len(), |length| ascii + length);
     for suffix in WORD_SUFFIXES {
         // In `a#b`, the sign stands between two words and belongs to neither.
         if let Some(rest) = text[letters..].strip_prefix(suffix)
@@ -70,6 +72,7 @@ fn length_of_first_word(text: &str) -> usize {
 }
 
 /// Whether a character is a letter, a digit, or a mark that belongs to one.
+#[inline]
 pub fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || (!character.is_ascii() && is_combining_mark(character))
 }

@@ -291,7 +291,9 @@ fn read_call(reader: &mut impl BufRead) -> Option<Call> {
         .find_map(|line| line.strip_prefix("content-length: "))?
         .parse()
         .ok()?;
-    let body: Value = serde_json::from_reader(reader.take(length)).ok()?;
+    let mut body = vec![0; length];
+    reader.read_exact(&mut body).ok()?;
+    let body: Value = serde_json::from_slice(&body).ok()?;
     let texts = message_texts(&body);
     Some(Call {
         number: 0,

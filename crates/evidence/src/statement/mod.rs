@@ -5,6 +5,7 @@
 
 mod clause;
 mod identifiers;
+mod lexicon;
 mod markup;
 mod names;
 mod negation;
@@ -128,14 +129,20 @@ struct Texts {
 
 impl Texts {
     fn of(text: &Text, grounds: Grounds<'_>) -> Self {
-        let own = Language::detect_or([text.plain()], Language::detect([grounds.evidence]));
-        let source_language = Language::detect_or([grounds.evidence], own);
+        let likely = Language::detect([grounds.evidence]);
+        let own = Language::detect_or([text.plain()], likely);
+        let source_language = if own == likely {
+            likely
+        } else {
+            Language::detect_or([grounds.evidence], own)
+        };
         let read = |text: &str| Prose::read(text, source_language);
         let evidence = read(grounds.evidence);
-        let is_foreign = evidence.sentences.iter().all(|it| it.language != own);
+        let is_foreign = !evidence.has_line_in(own);
         // Scripts without spaces have no stop words here, so only their signs give them away.
-        let is_in_other_script = is_mostly_signs(text.plain()) != is_mostly_signs(grounds.evidence);
-        let is_translation = grounds.may_be_translated && (is_foreign || is_in_other_script);
+        let is_in_other_script =
+            || is_mostly_signs(text.plain()) != is_mostly_signs(grounds.evidence);
+        let is_translation = grounds.may_be_translated && (is_foreign || is_in_other_script());
         let language = if is_foreign && !is_translation {
             source_language
         } else {

@@ -57,7 +57,7 @@ struct Known<'a> {
 pub(super) fn are_known(texts: &Texts, names: Option<&Names>) -> bool {
     let no_names = Names::default();
     let Names { familiar, certain } = names.unwrap_or(&no_names);
-    let mut sentences = texts.statement.sentences.iter();
+    let mut sentences = texts.statement.sentences().iter();
     if sentences.all(|sentence| names_in(sentence, certain).next().is_none()) {
         return true;
     }
@@ -70,7 +70,7 @@ pub(super) fn are_known(texts: &Texts, names: Option<&Names>) -> bool {
         texts,
         words: parts.map(str::to_lowercase).collect(),
     };
-    let mut sentences = texts.statement.sentences.iter();
+    let mut sentences = texts.statement.sentences().iter();
     sentences.all(|sentence| names_in(sentence, certain).all(|index| known.has(sentence, index)))
 }
 

@@ -26,7 +26,6 @@ pub(super) fn is_sufficient(texts: &Texts) -> bool {
     let stated = keys(texts.statement.tokens());
     let own_words = keys(texts.statement.tokens().filter(|it| !is_converted(it)));
     let in_evidence = keys(texts.evidence.tokens());
-    let in_context = keys(texts.context.tokens());
     // The check of quantities has seen to it that a number is known, in digits or in words.
     let is_number = |key: &str| key.starts_with(|c: char| c.is_ascii_digit());
     let is_in = |key: &str, known: &BTreeSet<&str>| {
@@ -35,9 +34,15 @@ pub(super) fn is_sufficient(texts: &Texts) -> bool {
     let (shared, rest): (Vec<&str>, Vec<&str>) = stated
         .iter()
         .partition(|key| is_number(key) || is_in(key, &in_evidence));
-    let known = shared.len() + rest.iter().filter(|key| is_in(key, &in_context)).count();
+    let is_enough = |known: usize| known * WORDS_PER_KNOWN_WORD >= own_words.len();
+    let from_context = || {
+        let in_context = keys(texts.context.tokens());
+        rest.iter().filter(|key| is_in(key, &in_context)).count()
+    };
     let has_nothing_to_share = in_evidence.is_empty();
-    has_nothing_to_share || (!shared.is_empty() && known * WORDS_PER_KNOWN_WORD >= own_words.len())
+    has_nothing_to_share
+        || (!shared.is_empty()
+            && (is_enough(shared.len()) || is_enough(shared.len() + from_context())))
 }
 
 /// The stems, the numerals and the number words among `tokens`.

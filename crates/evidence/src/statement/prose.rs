@@ -1,8 +1,15 @@
 //! Reads a text as sentences of tokens, each with what the vocabulary knows of it.
 
-use std::ops::Range;
+use std::{
+    cell::OnceCell,
+    ops::{Deref, Range},
+    rc::Rc,
+};
 
-use super::vocabulary::{Bound, Sense, Vocabulary};
+use super::{
+    lexicon::{MIN_BASE_LETTERS, Word},
+    vocabulary::{Bound, Sense, Vocabulary},
+};
 use crate::{
     language::Language,
     normalize,
@@ -16,10 +23,6 @@ const FENCE: &str = "```";
 
 /// Outside code, these signs end a clause.
 const CLAUSE_SIGNS: &[&str] = &[",", ";", ":", "(", ")", "|", "–", "—"];
-
-/// What remains of a word without a negating prefix has at least this many letters, so that "unit"
-/// is not the opposite of "it". A stem of this length is also akin to those that start with it.
-const MIN_BASE_LETTERS: usize = 4;
 
 /// What a token is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,15 +38,19 @@ pub(super) enum Kind {
 /// A word, a phrase of the vocabulary, a numeral or a sign.
 #[derive(Debug)]
 pub(super) struct Token {
-    pub(super) kind: Kind,
-    pub(super) written: String,
-    pub(super) lowercase: String,
-    /// Only a word that says something about a subject has a stem.
-    pub(super) stem: Option<String>,
+    word: Rc<Word>,
     pub(super) senses: &'static [Sense],
     /// Whether no space stands before it.
     pub(super) is_attached: bool,
     pub(super) is_code: bool,
+}
+
+impl Deref for Token {
+    type Target = Word;
+
+    fn deref(&self) -> &Word {
+        &self.word
+    }
 }
 
 impl Token {
@@ -139,50 +146,70 @@ impl Sentence {
         let has_sense = |stem: &str| self.vocabulary().senses_of_stem(stem).contains(&sense);
         token.has(sense) || token.stem.as_deref().is_some_and(has_sense)
     }
-
-    /// Whether two words are a pair like "enabled" and "disabled", or like "safe" and "unsafe".
-    pub(super) fn are_opposites(&self, one: &Token, other: &Token) -> bool {
-        let (Some(one_stem), Some(other_stem)) = (&one.stem, &other.stem) else {
-            return false;
-        };
-        let vocabulary = self.vocabulary();
-        let negates = |word: &Token, stem: &str| {
-            let prefixes = vocabulary.negating_prefixes.iter();
-            let mut bases = prefixes.filter_map(|prefix| word.lowercase.strip_prefix(prefix));
-            bases.any(|base| base.len() >= MIN_BASE_LETTERS && self.language.stem(base) == stem)
-        };
-        vocabulary.are_opposite_stems(one_stem, other_stem)
-            || negates(one, other_stem)
-            || negates(other, one_stem)
-    }
 }
 
-/// A text as the checks read it.
+/// A text as the checks read it. Most checks end before they need all texts, so the tokens are made
+/// on first use.
 pub(super) struct Prose {
-    pub(super) sentences: Vec<Sentence>,
+    text: String,
+    language: Language,
+    /// Whether a line's own words can speak for another language.
+    is_mixed: bool,
+    sentences: OnceCell<Vec<Sentence>>,
 }
 
 impl Prose {
     /// Reads a text that has backticks around its code. A line counts as written in `language`
     /// unless its own words speak for another, since a sentence can cite sources in several.
     pub(super) fn read(text: &str, language: Language) -> Self {
-        Self::read_lines(text, |line| Language::detect_or([line], language))
+        Self {
+            is_mixed: true,
+            ..Self::read_as(text, language)
+        }
     }
 
     /// Like [`Self::read`], with `language` for every line.
     pub(super) fn read_as(text: &str, language: Language) -> Self {
-        Self::read_lines(text, |_| language)
+        Self {
+            text: normalize::plain_characters(text).into_owned(),
+            language,
+            is_mixed: false,
+            sentences: OnceCell::new(),
+        }
     }
 
-    fn read_lines(text: &str, language_of: impl Fn(&str) -> Language) -> Self {
+    pub(super) fn sentences(&self) -> &[Sentence] {
+        self.sentences.get_or_init(|| self.split())
+    }
+
+    pub(super) fn tokens(&self) -> impl Iterator<Item = &Token> {
+        let sentences = self.sentences().iter();
+        sentences.flat_map(|sentence| &sentence.tokens)
+    }
+
+    /// Whether any of its lines counts as written in `language`.
+    pub(super) fn has_line_in(&self, language: Language) -> bool {
+        let mut lines = self.text.lines();
+        lines.any(|it| it != FENCE && !it.trim().is_empty() && self.language_of(it) == language)
+    }
+
+    fn language_of(&self, line: &str) -> Language {
+        if self.is_mixed {
+            Language::detect_or([line], self.language)
+        } else {
+            self.language
+        }
+    }
+
+    fn split(&self) -> Vec<Sentence> {
         let mut found = Vec::new();
         let mut is_in_listing = false;
-        for line in normalize::plain_characters(text).lines() {
+        for line in self.text.lines() {
             if line == FENCE {
                 is_in_listing = !is_in_listing;
                 continue;
             }
-            let language = language_of(line);
+            let language = self.language_of(line);
             let line = Text::from_plain(&line.replace('’', "'"));
             let mut is_in_span = false;
             for range in sentences(&line) {
@@ -193,11 +220,7 @@ impl Prose {
                 found.push(Sentence { tokens, language });
             }
         }
-        Self { sentences: found }
-    }
-
-    pub(super) fn tokens(&self) -> impl Iterator<Item = &Token> {
-        self.sentences.iter().flat_map(|sentence| &sentence.tokens)
+        found
     }
 }
 
@@ -209,9 +232,9 @@ pub(super) fn stems(tokens: &[Token]) -> impl Iterator<Item = &str> {
 /// `is_in_span` says whether inline code is open. It can stay open from one sentence to the next.
 fn tokens(sentence: &str, language: Language, is_in_span: &mut bool) -> Vec<Token> {
     let ranges: Vec<_> = lexemes(sentence).collect();
-    let lowercase = ranges.iter().map(|it| sentence[it.clone()].to_lowercase());
-    let lowercase: Vec<_> = lowercase.collect();
-    let mut tokens = Vec::new();
+    let written = ranges.iter().map(|range| &sentence[range.clone()]);
+    let lowercase: Vec<_> = written.map(normalize::lowercase).collect();
+    let mut tokens = Vec::with_capacity(ranges.len());
     let mut index = 0;
     while index < ranges.len() {
         if lowercase[index] == "`" {
@@ -226,17 +249,9 @@ fn tokens(sentence: &str, language: Language, is_in_span: &mut bool) -> Vec<Toke
 
         let start = ranges[index].start;
         let written = &sentence[start..ranges[index + length - 1].end];
-        let kind = kind_of(written);
-        let is_content = kind == Kind::Word
-            && length == 1
-            && !language.is_stop_word(&rest[0])
-            && !senses.iter().any(is_grammar);
         let before = sentence[..start].trim_end_matches('`');
         tokens.push(Token {
-            kind,
-            written: written.to_owned(),
-            lowercase: written.to_lowercase(),
-            stem: is_content.then(|| language.stem(&rest[0])),
+            word: Word::of(written, language),
             senses,
             is_attached: !before.is_empty() && !before.ends_with(' '),
             is_code: *is_in_span,
@@ -246,20 +261,7 @@ fn tokens(sentence: &str, language: Language, is_in_span: &mut bool) -> Vec<Toke
     tokens
 }
 
-fn is_grammar(sense: &Sense) -> bool {
-    matches!(
-        sense,
-        Sense::Filler
-            | Sense::Negation
-            | Sense::NarrowNegation
-            | Sense::Coordinator
-            | Sense::Subordinator
-            | Sense::Condition
-            | Sense::Number(_)
-    )
-}
-
-fn kind_of(written: &str) -> Kind {
+pub(super) fn kind_of(written: &str) -> Kind {
     if written.starts_with(|c: char| c.is_ascii_digit()) {
         Kind::Numeral
     } else if written.contains(is_word_character) {

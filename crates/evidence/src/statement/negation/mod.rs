@@ -29,8 +29,8 @@ const MIN_REPEATED_WORDS: usize = 3;
 
 /// Whether the statement says the opposite of what its evidence says with the same words.
 pub(super) fn is_reversed(texts: &Texts) -> bool {
-    let evidence: Vec<_> = texts.evidence.sentences.iter().map(clauses).collect();
-    let statement: Vec<_> = texts.statement.sentences.iter().map(clauses).collect();
+    let evidence: Vec<_> = texts.evidence.sentences().iter().map(clauses).collect();
+    let statement: Vec<_> = texts.statement.sentences().iter().map(clauses).collect();
     let evidence = places(&evidence);
 
     let mut judged = places(&statement);
@@ -195,7 +195,7 @@ fn is_topic(token: &Token, source: Place<'_>, texts: &Texts) -> bool {
         clause.index < own.index || (clause.part == own.part && !makes_exception)
     };
     let mut near = source.all.iter().filter(has_same_case);
-    let sentences = &texts.evidence.sentences;
+    let sentences = texts.evidence.sentences();
     let mentions = sentences
         .iter()
         .filter(|it| token.is_in(&it.tokens))

@@ -113,7 +113,7 @@ impl<'a> Place<'a> {
 
     /// A sentence that has both opposites speaks of both cases, so there they do not count.
     pub(super) fn is_opposite_of(self, other: Self) -> bool {
-        self.clause.sentence.are_opposites(self.token, other.token)
+        self.token.is_opposite_of(other.token)
             && !self.sentence_has(other.stem)
             && !other.sentence_has(self.stem)
     }

@@ -61,7 +61,7 @@ pub(super) fn has_stand_in(place: Place<'_>, other: Place<'_>) -> bool {
             // "One must log in to edit" says who cannot edit, but not that one need not log in.
             || (token.has(Sense::Duty) && !place.follows(Sense::Duty))
             // "At most 10" can stand for "not more than 10".
-            || theirs.any(|it| (is_bound(token) && is_bound(it)) || sentence.are_opposites(token, it));
+            || theirs.any(|it| (is_bound(token) && is_bound(it)) || token.is_opposite_of(it));
         could_stand_in && !other.governing().any(|it| token.is_akin_to(it))
     })
 }

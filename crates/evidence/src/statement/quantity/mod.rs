@@ -184,7 +184,7 @@ impl<'a> Known<'a> {
 
 /// The units that a text names without a number, as in "the timeout in seconds".
 fn declared_units(prose: &Prose) -> Vec<Measure> {
-    let pairs = prose.sentences.iter().flat_map(|it| it.tokens.windows(2));
+    let pairs = prose.sentences().iter().flat_map(|it| it.tokens.windows(2));
     let declaring =
         pairs.filter(|pair| pair[0].has(Sense::BeforeUnit) && pair[1].written.len() > 1);
     declaring.flat_map(|pair| units_of(&pair[1])).collect()
@@ -194,6 +194,9 @@ fn declared_units(prose: &Prose) -> Vec<Measure> {
 /// declares another for that dimension.
 fn declares_other_unit(texts: &Texts) -> bool {
     let stated = declared_units(&texts.statement);
+    if stated.is_empty() {
+        return false;
+    }
     let declared = declared_units(&texts.evidence);
     let is_named = |unit: &Measure| {
         texts

@@ -58,7 +58,7 @@ pub(super) struct Quantity<'a> {
 
 /// All quantities of a text, in order.
 pub(super) fn quantities(prose: &Prose) -> Vec<Quantity<'_>> {
-    prose.sentences.iter().flat_map(in_sentence).collect()
+    prose.sentences().iter().flat_map(in_sentence).collect()
 }
 
 fn in_sentence(sentence: &Sentence) -> Vec<Quantity<'_>> {

@@ -1,6 +1,6 @@
 //! Loads the words that the checks know, from one file for each language.
 
-use std::{cmp::Reverse, sync::LazyLock};
+use std::{borrow::Cow, cmp::Reverse, sync::LazyLock};
 
 use foldhash::HashMap;
 
@@ -124,7 +124,7 @@ impl Vocabulary {
 
     /// The longest entry at the start of some words in `lowercase`, of which the first is `written`
     /// like that.
-    pub(super) fn entry_at(&self, written: &str, lowercase: &[String]) -> Option<&Entry> {
+    pub(super) fn entry_at(&self, written: &str, lowercase: &[Cow<'_, str>]) -> Option<&Entry> {
         if written != lowercase[0]
             && let Some(entries) = self.entries.get(written)
         {
@@ -135,19 +135,19 @@ impl Vocabulary {
     }
 
     /// The entries that some words start with, the longest first.
-    fn entries_at(&self, lowercase: &[String]) -> impl Iterator<Item = &Entry> {
-        let entries = self.entries.get(lowercase[0].as_str());
+    fn entries_at(&self, lowercase: &[Cow<'_, str>]) -> impl Iterator<Item = &Entry> {
+        let entries = self.entries.get(&*lowercase[0]);
         let starts_them = |it: &&Entry| lowercase.iter().take(it.parts.len()).eq(&it.parts);
         entries.into_iter().flatten().filter(starts_them)
     }
 
     /// In "at least 1 and below 2", the words "and below" are no phrase.
-    fn ends_in_other_bound(&self, entry: &Entry, lowercase: &[String]) -> bool {
+    fn ends_in_other_bound(&self, entry: &Entry, lowercase: &[Cow<'_, str>]) -> bool {
         if entry.parts.len() == 1 || !matches!(entry.senses[..], [Sense::BoundAfter(_)]) {
             return false;
         }
         let rest = &lowercase[entry.parts.len() - 1..];
-        let is_numeral = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
+        let is_numeral = |word: &Cow<'_, str>| word.starts_with(|c: char| c.is_ascii_digit());
         let mut others = self.entries_at(rest);
         others.any(|other| other.parts.len() > 1 || rest.get(1).is_some_and(is_numeral))
     }
@@ -169,9 +169,8 @@ impl Vocabulary {
         self.senses_by_stem.get(stem).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn are_opposite_stems(&self, one: &str, other: &str) -> bool {
-        let opposites = self.opposite_stems.get(one);
-        opposites.is_some_and(|stems| stems.iter().any(|it| it == other))
+    pub(super) fn opposites_of_stem(&self, stem: &str) -> &[String] {
+        self.opposite_stems.get(stem).map_or(&[], Vec::as_slice)
     }
 
     fn load(language: Language, file: &'static str) -> Self {
