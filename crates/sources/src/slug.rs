@@ -74,7 +74,7 @@ fn tokens(term: &str) -> Vec<&str> {
 fn is_separator(character: char) -> bool {
     character.is_whitespace()
         || matches!(character, '-' | '_' | '‐'..='―')
-        || WIDE_PUNCTUATION.contains(character)
+        || (!character.is_ascii() && WIDE_PUNCTUATION.contains(character))
 }
 
 /// Adds the tokens of a chunk, which is the text between two separators.
@@ -90,12 +90,14 @@ fn push_tokens<'a>(chunk: &'a str, is_phrase: bool, tokens: &mut Vec<&'a str>) {
             first.len_utf8()
         };
         let (token, after) = rest.split_at(length);
-        let joins_words =
-            follows_word && after.starts_with(is_word_character) && JOINERS.contains(first);
-        let is_full_stop = follows_word && rest == ".";
-        let is_phrase_punctuation = is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
-        let is_punctuation = joins_words || is_full_stop || is_phrase_punctuation;
-        if is_word || !is_punctuation {
+        let is_punctuation = || {
+            let joins_words =
+                follows_word && after.starts_with(is_word_character) && JOINERS.contains(first);
+            let is_full_stop = follows_word && rest == ".";
+            let is_phrase_punctuation = is_phrase && has_word && PHRASE_PUNCTUATION.contains(first);
+            joins_words || is_full_stop || is_phrase_punctuation
+        };
+        if is_word || !is_punctuation() {
             tokens.push(token);
         }
         rest = after;

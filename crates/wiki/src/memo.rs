@@ -40,14 +40,11 @@ struct Shard {
     name: String,
     bytes: Vec<u8>,
     /// The results in `bytes`.
-    stored: Vec<Stored>,
-    /// The index of each in `stored`.
-    by_key: HashMap<Digest, u32>,
+    stored: HashMap<Digest, Stored>,
     added: Mutex<Vec<(Digest, Vec<u8>)>>,
 }
 
 struct Stored {
-    key: Digest,
     range: Range<usize>,
     is_used: AtomicBool,
 }
@@ -74,7 +71,7 @@ impl Memo {
 
     pub(crate) fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
         let shard = self.shard(key)?;
-        let stored = &shard.stored[*shard.by_key.get(&key)? as usize];
+        let stored = shard.stored.get(&key)?;
         let value = postcard::from_bytes(&shard.bytes[stored.range.clone()]).ok()?;
         stored.is_used.store(true, Ordering::Relaxed);
         Some(value)
@@ -125,25 +122,25 @@ impl Shard {
                 postcard::take_from_bytes(rest).ok()?;
             let start = bytes.len() - after.len();
             rest = after.get(length..)?;
-            stored.push(Stored {
-                key,
+            let result = Stored {
                 range: start..start + length,
                 is_used: AtomicBool::new(false),
-            });
+            };
+            stored.push((key, result));
         }
         Some(Self {
-            by_key: stored.iter().map(|it| it.key).zip(0..).collect(),
             bytes,
-            stored,
+            stored: HashMap::from_iter(stored),
             ..Self::default()
         })
     }
 
     fn save(self, cache: &Cache) {
         let added = (self.added.into_inner()).unwrap_or_else(PoisonError::into_inner);
-        let used = (self.stored.iter()).filter(|it| it.is_used.load(Ordering::Relaxed));
+        #[expect(clippy::disallowed_methods, reason = "the results are sorted below")]
+        let used = (self.stored.iter()).filter(|(_, it)| it.is_used.load(Ordering::Relaxed));
         let mut results: Vec<_> = added.iter().map(|(key, it)| (*key, &it[..])).collect();
-        results.extend(used.map(|it| (it.key, &self.bytes[it.range.clone()])));
+        results.extend(used.map(|(key, it)| (*key, &self.bytes[it.range.clone()])));
         if results.is_empty() {
             return cache.remove(&self.name);
         }

@@ -37,7 +37,7 @@ pub(crate) fn normalize(text: &str) -> String {
         if !normal.is_empty() && !word.is_single_sign {
             normal.push(' ');
         }
-        normal.push_str(&word.text.to_lowercase());
+        normal.push_str(&evidence::normalize::lowercase(word.text));
     }
     normal
 }

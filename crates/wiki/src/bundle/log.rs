@@ -46,6 +46,20 @@ impl Operation {
         Self::Hold,
     ];
 
+    /// What the log calls it.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Creation => "Creation",
+            Self::Update => "Update",
+            Self::Synthesis => "Synthesis",
+            Self::Orphan => "Orphan",
+            Self::Removal => "Removal",
+            Self::Hold => "Hold",
+            Self::Restoration => "Restoration",
+            Self::Wording => "Wording",
+        }
+    }
+
     /// The log's line for this operation on a page.
     pub(crate) fn entry(
         self,
@@ -56,7 +70,7 @@ impl Operation {
     ) -> String {
         let link = escape::link(title, page);
         let sources: Vec<_> = sources.iter().map(|source| escape::code(source)).collect();
-        let mut entry = format!("* **{self:?}**: {link}");
+        let mut entry = format!("* **{}**: {link}", self.name());
         if !sources.is_empty() {
             entry.push_str(&format!(" from {}", sources.join(", ")));
         }
@@ -75,7 +89,7 @@ fn sort_key(line: &str) -> Option<(RelPathBuf, Operation, &str)> {
         .split_once("**: [")?;
     let operation = Operation::LOGGED
         .into_iter()
-        .find(|operation| format!("{operation:?}") == name)?;
+        .find(|operation| operation.name() == name)?;
     let label_end = rest
         .match_indices("](")
         .map(|(at, _)| at)
@@ -189,14 +203,15 @@ impl Log {
         days.sort_by_key(|day| Reverse(day.date()));
         let mut parts = vec![self.preamble.trim().to_owned()];
         for same_day in days.chunk_by(|a, b| a.heading == b.heading) {
-            let lines = || {
-                same_day
-                    .iter()
-                    .flat_map(|day| &day.lines)
-                    .map(|(_, line)| line.as_str())
-            };
-            let written: Vec<_> = lines().filter(|line| sort_key(line).is_none()).collect();
-            let entries: BTreeSet<_> = lines().filter_map(sort_key).collect();
+            let (mut written, mut entries) = (Vec::new(), Vec::new());
+            for (_, line) in same_day.iter().flat_map(|day| &day.lines) {
+                match sort_key(line) {
+                    Some(entry) => entries.push(entry),
+                    None => written.push(line.as_str()),
+                }
+            }
+            entries.sort();
+            entries.dedup();
             let entries: Vec<_> = entries
                 .into_iter()
                 .map(|(.., text)| format!("*{text}"))

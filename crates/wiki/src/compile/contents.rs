@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use project::RelPath;
 
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
 /// The pages that the index does not list yet.
 struct Unlisted<'a> {
     plan: &'a Plan<'a>,
-    listings: BTreeMap<&'a RelPath, &'a Listing>,
+    listings: HashMap<&'a RelPath, &'a Listing>,
     /// The topics that have been listed, but not yet in a group of the authors.
     topics: BTreeMap<&'a RelPath, &'a Listing>,
 }
@@ -91,7 +92,8 @@ impl<'a> Unlisted<'a> {
     /// A section for each wanted group of the pages that are left, each in the order of its paths.
     fn take_groups(&mut self, is_wanted: impl Fn(&Group) -> bool) -> Vec<Section<'a>> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (_, listing) in self.listings.extract_if(.., |_, it| is_wanted(&it.group)) {
+        let wanted = self.listings.extract_if(|_, it| is_wanted(&it.group));
+        for listing in BTreeMap::from_iter(wanted).into_values() {
             let entries = groups.entry(&listing.group).or_default();
             entries.push(entry(self.plan, listing));
         }

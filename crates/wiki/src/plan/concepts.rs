@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use project::RelPathBuf;
 use rayon::prelude::*;
 use sources::{
@@ -155,22 +156,17 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
     join_versions(sources, &mut placements);
     let crowded = separate_namesakes(sources, &names, addresses, &mut placements);
 
-    let mut pages = BTreeMap::new();
-    for (path, members) in by_page(&placements) {
+    let page_of = |members: Vec<usize>| {
         // A document's own title is better than one made from a file's name.
         let best = members
             .iter()
             .map(|index| &placements[*index])
             .min_by_key(|placement| (placement.basis != Basis::Title, placement.namer));
-        let title = best.expect("a page has a source").page.title.clone();
-        pages.insert(
-            path,
-            Concept {
-                title,
-                sources: members,
-            },
-        );
-    }
+        let Address { path, title } = best.expect("a page has a source").page.clone();
+        let sources = members;
+        (path, Concept { title, sources })
+    };
+    let pages = by_page(&placements).into_iter().map(page_of).collect();
     Concepts {
         pages,
         source_titles: names.into_iter().map(|name| name.term).collect(),
@@ -188,11 +184,11 @@ fn separate_namesakes(
 ) -> Vec<String> {
     let written: BTreeSet<_> = addresses.persons_pages().map(|page| &page.path).collect();
     let mut crowded = Vec::new();
-    for (page, members) in by_page(placements) {
+    for members in by_page(placements) {
         if members.len() == 1 {
             continue;
         }
-        let has_subject = written.contains(&page)
+        let has_subject = written.contains(&placements[members[0]].page.path)
             || members
                 .iter()
                 .any(|index| placements[*index].basis == Basis::Title);
@@ -253,23 +249,20 @@ fn title_number(source: &Source) -> Option<&str> {
     (serial.is_empty() && !number.is_empty()).then_some(number)
 }
 
-/// The sources on each page.
-fn by_page(placements: &[Placement]) -> BTreeMap<RelPathBuf, Vec<usize>> {
-    let mut pages: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (index, placement) in placements.iter().enumerate() {
-        pages
-            .entry(placement.page.path.clone())
-            .or_default()
-            .push(index);
-    }
-    pages
+/// The sources on each page, in the order of the pages' paths.
+fn by_page(placements: &[Placement]) -> Vec<Vec<usize>> {
+    let path = |index: &usize| &placements[*index].page.path;
+    let mut indices = Vec::from_iter(0..placements.len());
+    indices.par_sort_by_key(path);
+    let pages = indices.chunk_by(|a, b| path(a) == path(b));
+    pages.map(<[usize]>::to_vec).collect()
 }
 
 /// Moves a source to the page that its file name spells. That page must be a person's, or be titled
 /// by a source which does not move away itself.
 fn join_by_stem(sources: &[Source], addresses: &Addresses<'_>, placements: &mut [Placement]) {
     let written: BTreeSet<_> = addresses.persons_pages().map(|page| &page.path).collect();
-    let mut titled_by: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut titled_by: HashMap<_, Vec<_>> = HashMap::default();
     for (index, placement) in placements.iter().enumerate() {
         if placement.basis == Basis::Title {
             titled_by
@@ -307,18 +300,19 @@ fn join_by_stem(sources: &[Source], addresses: &Addresses<'_>, placements: &mut 
 
 /// Puts all versions of a file in one folder on the page of the lowest.
 fn join_versions(sources: &[Source], placements: &mut [Placement]) {
-    let mut series: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (index, source) in sources.iter().enumerate() {
+    let names = sources.par_iter().map(|source| {
         let (name, version) = split_version(source.path.stem());
-        series
-            .entry((source.path.folder(), name))
-            .or_default()
-            .push((version, index));
+        ((source.path.folder(), name), version)
+    });
+    let names: Vec<_> = names.collect();
+    let versioned = names.iter().filter(|(_, version)| version.is_some());
+    let mut series: BTreeMap<_, _> = versioned.map(|(name, _)| (name, Vec::new())).collect();
+    for (index, (name, version)) in names.iter().enumerate() {
+        if let Some(versions) = series.get_mut(name) {
+            versions.push((version, index));
+        }
     }
     for mut versions in series.into_values() {
-        if versions.iter().all(|(version, _)| version.is_none()) {
-            continue;
-        }
         versions.sort_unstable();
         let (_, lowest) = versions[0];
         for (_, index) in versions {

@@ -268,7 +268,7 @@ impl<'a> Plan<'a> {
         gathered.insert(&start.path, introduction);
 
         let mut unmentioned = Vec::new();
-        let mut planned = Vec::new();
+        let mut planned = Vec::with_capacity(pages.len());
         for (path, concept) in pages {
             let Concept {
                 title,
@@ -458,12 +458,12 @@ fn place_topics<'t>(
         (title_key(&concept.title, language), address)
     });
     let keyed: Vec<_> = keyed.collect();
-    let mut by_key = BTreeMap::from_iter(keyed.into_iter().rev());
+    let mut languages = BTreeSet::from([Language::English]);
+    languages.extend(keyed.iter().map(|((language, _), _)| *language));
+    let mut by_key = HashMap::from_iter(keyed.into_iter().rev());
     for page in addresses.persons_pages() {
         by_key.insert(title_key(&page.title, Language::English), Address::of(page));
     }
-    let mut languages: BTreeSet<_> = by_key.keys().map(|(language, _)| *language).collect();
-    languages.insert(Language::English);
 
     let mut topics: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for term in terms {

@@ -3,9 +3,10 @@
 //! The index has two files. The large base is written seldom. The small one has the chunks of the
 //! pages that have changed since, and says for every chunk of both whether and where it counts.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use evidence::Digest;
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +76,7 @@ impl Index {
         let digests: Vec<_> = entries.par_iter().map(Entry::digest).collect();
         let all = Vec::from_iter(entries.iter().zip(digests));
         if let Some(base) = stored.filter(|base| base.hidden == hidden) {
-            let known: BTreeMap<_, _> = base.contents.pages.iter().cloned().collect();
+            let known: HashMap<_, _> = base.contents.pages.iter().cloned().collect();
             let mut changed = all.clone();
             changed.retain(|(_, digest)| !known.contains_key(digest));
             let outdated = (known.len() + changed.len()).saturating_sub(all.len());
@@ -103,7 +104,7 @@ impl Index {
 }
 
 fn header_of(entries: &[(&Entry<'_>, Digest)], base: &StoredBase, changes: &Contents) -> Header {
-    let pages: BTreeMap<_, _> = (entries.iter().zip(0..))
+    let pages: HashMap<_, _> = (entries.iter().zip(0..))
         .map(|((entry, digest), number)| (*digest, (*entry, number)))
         .collect();
     let mut heads = Vec::new();

@@ -17,6 +17,10 @@ struct Item<'a> {
     /// It is `None` for a folder.
     source: Option<usize>,
     position: Option<f64>,
+    /// A file's name has no extension here, so that `git.md` comes before `git-add.md`.
+    name: &'a str,
+    /// Whether it is its folder's own page.
+    is_opening: bool,
 }
 
 /// The items of each folder, in order.
@@ -52,6 +56,8 @@ impl<'a> Tree<'a> {
                 path: &source.path,
                 source: Some(index),
                 position: source.document.navigation.position,
+                name: source.path.stem(),
+                is_opening: is_folder_page(&source.path),
             };
             for folder in folders_of(&source.path) {
                 item.position = item.position.or_else(|| serial_number(item.path));
@@ -65,6 +71,8 @@ impl<'a> Tree<'a> {
                     path: folder,
                     source: None,
                     position: categories.get(folder).and_then(|it| it.position),
+                    name: folder.file_name(),
+                    is_opening: false,
                 };
             }
         }
@@ -143,23 +151,14 @@ impl<'a> Tree<'a> {
 impl Item<'_> {
     /// A folder's own page comes first, then whatever has a position, then files and then folders.
     fn compare(&self, other: &Self) -> Ordering {
-        let is_opening = |item: &Self| item.source.is_some() && is_folder_page(item.path);
         let position = |item: &Self| item.position.unwrap_or(f64::INFINITY);
-        let is_readme = |item: &Self| is_opening(item) && !item.path.stem().ends_with("index");
-        (is_opening(other), is_readme(other))
-            .cmp(&(is_opening(self), is_readme(self)))
+        let is_readme = |item: &Self| item.is_opening && !item.name.ends_with("index");
+        (other.is_opening, is_readme(other))
+            .cmp(&(self.is_opening, is_readme(self)))
             .then_with(|| position(self).total_cmp(&position(other)))
             .then_with(|| self.source.is_none().cmp(&other.source.is_none()))
-            .then_with(|| runs(self.name()).cmp(runs(other.name())))
+            .then_with(|| runs(self.name).cmp(runs(other.name)))
             .then_with(|| self.path.cmp(other.path))
-    }
-
-    /// Without its extension, so that `git.md` comes before `git-add.md`.
-    fn name(&self) -> &str {
-        match self.source {
-            Some(_) => self.path.stem(),
-            None => self.path.file_name(),
-        }
     }
 }
 

@@ -8,7 +8,11 @@ use foldhash::HashMap;
 /// The words of a phrase in a form that its singular and its plural share.
 pub(crate) fn phrase_key(phrase: &str, language: Language) -> Vec<String> {
     words(&normalize::plain_characters(phrase))
-        .map(|word| language.noun_key(&word.text.to_lowercase()).into_owned())
+        .map(|word| {
+            language
+                .noun_key(&normalize::lowercase(word.text))
+                .into_owned()
+        })
         .collect()
 }
 
@@ -23,7 +27,10 @@ pub(super) struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str, language: Language) -> Self {
         let words: Vec<_> = words(text).collect();
-        let lowercase: Vec<_> = words.iter().map(lowercase).collect();
+        let lowercase: Vec<_> = words
+            .iter()
+            .map(|it| normalize::lowercase(it.text))
+            .collect();
         let keys = lowercase
             .iter()
             .map(|word| match word {
@@ -76,16 +83,6 @@ impl<'a> Tokens<'a> {
             return None;
         }
         Some(word)
-    }
-}
-
-/// A word in lower case. Most words are so already, and are not copied.
-fn lowercase<'a>(word: &Word<'a>) -> Cow<'a, str> {
-    let is_unchanged = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-    if word.is_single_sign || word.text.bytes().all(is_unchanged) {
-        Cow::Borrowed(word.text)
-    } else {
-        Cow::Owned(word.text.to_lowercase())
     }
 }
 

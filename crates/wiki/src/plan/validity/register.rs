@@ -122,7 +122,7 @@ fn insert<K: Eq + Hash>(map: &mut HashMap<K, Option<usize>>, key: K, source: usi
 /// The path that names a source. For `0012-plan/README.md`, that is the folder.
 fn home(source: &Source) -> &RelPath {
     let folder = source.path.folder();
-    if vocabulary::is_generic(source.path.stem()) && leading_serial(folder.file_name()).is_some() {
+    if leading_serial(folder.file_name()).is_some() && vocabulary::is_generic(source.path.stem()) {
         folder
     } else {
         source.path.without_extension()

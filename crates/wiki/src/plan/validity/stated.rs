@@ -344,5 +344,5 @@ fn may_speak_of_validity(text: &Text) -> bool {
         });
     let lowercase = text.plain().to_lowercase();
     let mut words = lowercase.split(|sign: char| !sign.is_alphabetic());
-    words.any(|word| KEY_WORDS.contains(word))
+    words.any(|word| !word.is_empty() && KEY_WORDS.contains(word))
 }

@@ -1,5 +1,7 @@
 //! The last step of a session: the overviews of the pages that have no article.
 
+use rayon::prelude::*;
+
 use super::{Pass, Selection, Session, Settled, articles::can_have_article};
 use crate::{
     bundle::lock::{Article, Form},
@@ -56,7 +58,7 @@ impl Session<'_> {
     }
 
     pub(super) fn count_overviews(&mut self, wording: &PlanWording<'_>) {
-        let pages = wording.plan.pages.iter();
+        let pages = wording.plan.pages.par_iter();
         self.summary.overviews_pending = pages.filter(|page| is_due(page, wording)).count();
     }
 }
@@ -66,8 +68,11 @@ fn can_have_overview<'a>(page: &PagePlan<'a>, wording: &PlanWording<'a>) -> bool
     let is_settled = Cited::own_on_page(wording.plan, page)
         .iter()
         .all(|cited| wording.claims_of(cited.source, cited.passage).is_some());
-    let has_enough = wording.accepted_on(page).len() >= wording.min_passages_for(page);
-    is_settled && has_enough && !wording.plan.is_protected(page) && !can_have_article(page, wording)
+    let has_enough = || wording.accepted_on(page).len() >= wording.min_passages_for(page);
+    is_settled
+        && has_enough()
+        && !wording.plan.is_protected(page)
+        && !can_have_article(page, wording)
 }
 
 fn is_due<'a>(page: &PagePlan<'a>, wording: &PlanWording<'a>) -> bool {
