@@ -140,20 +140,29 @@ fn update_wiki(
     }
 
     // Keep what spares the next run its work.
-    if let Some(index) = done.search_index.take() {
-        search_index::save(index, &folder, &cache);
-    }
-    memo.save(&cache);
-    let written = done.changes.par_iter().map(|change| &*change.file);
-    Snapshot::stamp(&folder, written, &mut stamps);
-    stamps.save();
-    for change in &done.changes {
-        snapshot.apply(change);
-    }
+    let search_index = done.search_index.take();
+    let save_results = || {
+        if let Some(index) = search_index {
+            search_index::save(index, &folder, &cache);
+        }
+        memo.save(&cache);
+    };
+    let save_state = || {
+        let written = done.changes.par_iter().map(|change| &*change.file);
+        Snapshot::stamp(&folder, written, &mut stamps);
+        stamps.save();
+        for change in &done.changes {
+            snapshot.apply(change);
+        }
+    };
+    rayon::join(save_results, save_state);
+    // This comes last, so that a run which is killed before it leaves no cache behind the wiki.
     if done.is_repeatable {
         inputs.remember(&done, &snapshot, &cache);
     }
     prune(&cache, &survey);
+    // Freeing all this takes a tenth of a warm run, and nobody has to wait for it.
+    rayon::spawn(move || drop((done.sources, snapshot, survey)));
     Ok(resolved.add_to(done.report))
 }
 

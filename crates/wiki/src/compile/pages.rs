@@ -41,6 +41,8 @@ pub(super) struct PageUpdater<'a> {
     pub(super) wording: &'a PlanWording<'a>,
     pub(super) renderer: &'a Renderer<'a>,
     pub(super) corpus: &'a Corpus,
+    /// The sources that a contract forbids reading.
+    pub(super) protected: &'a BTreeSet<RelPathBuf>,
     pub(super) resolutions: &'a BTreeMap<RelPathBuf, OnConflict>,
     /// Whether the log has been deleted, and is made again from the pages' records.
     pub(super) restores_log: bool,
@@ -184,8 +186,12 @@ impl PageUpdater<'_> {
         };
         let mut outcome = update.apply(rendering);
         // Even a held page's record takes the new wording, or it would be paid for again.
+        let old_record = record;
         if let (Some(record), Some(planned)) = (&mut outcome.record, planned) {
             self.store_wording(record, planned, &unreadable);
+            if let Some(old) = old_record {
+                record.former_wording = old.former_wording_of(&record.wording);
+            }
             // A name is remembered for as long as the document has it.
             if unreadable.is_empty() {
                 let mentions = planned.mentions.iter();
@@ -194,6 +200,11 @@ impl PageUpdater<'_> {
                 });
                 record.mentions = kept.map(|(name, _)| name.clone()).collect();
             }
+        }
+        // A record may be read if its page's sources may, and those need not be the former ones.
+        if let Some(record) = &mut outcome.record {
+            let former = &mut record.former_wording;
+            former.retain(|it| !self.protected.contains(&it.source));
         }
         outcome.unreadable_text = unreadable.iter().map(Block::with_strikes).collect();
         outcome

@@ -38,8 +38,8 @@ pub(super) struct PreviousPage {
     pub(super) path: RelPathBuf,
     pub(super) files: PageFiles,
     summary: Option<RecordSummary>,
-    /// The whole record is read only for a page that may change.
-    record: OnceLock<Option<Record>>,
+    /// The whole record is read only for a page that may change. The box keeps the others small.
+    record: OnceLock<Option<Box<Record>>>,
 }
 
 impl<'a> PreviousWiki<'a> {
@@ -106,15 +106,19 @@ impl<'a> PreviousWiki<'a> {
         })
     }
 
-    /// All wording in the lock. That of a live page goes before that of a deprecated one.
+    /// All wording in the lock. That of a live page goes before that of a deprecated one, and that
+    /// of former passages comes last.
     pub(super) fn wording(&self) -> StoredWording {
         let mut summaries: Vec<_> = self.summaries().collect();
         summaries.sort_by_key(|(_, summary)| summary.is_orphan);
         let mut stored = StoredWording::default();
-        for (page, summary) in summaries {
+        for (page, summary) in &summaries {
             stored.add_claims(summary.wording.clone());
             let articles = summary.articles.iter();
             stored.add_versions(page, articles.filter_map(|it| Article::from_json(it)));
+        }
+        for (_, summary) in summaries {
+            stored.add_claims(summary.former_wording.clone());
         }
         stored
     }
@@ -161,7 +165,7 @@ impl<'a> PreviousWiki<'a> {
 impl PreviousPage {
     fn load(&self, folder: &Folder) -> Result<Option<&Record>> {
         if let Some(record) = self.record.get() {
-            return Ok(record.as_ref());
+            return Ok(record.as_deref());
         }
         let mut record = folder.read_record(&self.path)?;
         if let Some(record) = &mut record
@@ -174,7 +178,7 @@ impl PreviousPage {
                 first_layout::forget_replaced_sentences(record, &file);
             }
         }
-        Ok(self.record.get_or_init(|| record).as_ref())
+        Ok(self.record.get_or_init(|| record.map(Box::new)).as_deref())
     }
 
     /// The page, if a person wrote it.

@@ -1,7 +1,7 @@
 //! Takes a source out of the wiki for good: its text leaves the pages, the lock and the caches.
 //!
 //! An ordinary compile without the source already clears the live pages. What is left then are the
-//! deprecated pages, the articles' quotes, the log and the caches.
+//! deprecated pages, the quotes in the records, the log and the caches.
 
 use std::{collections::BTreeSet, fs, io};
 
@@ -166,7 +166,7 @@ impl Purge<'_> {
             .iter()
             .filter(|it| self.passages.contains(it))
             .count();
-        record.all_sources().any(|source| self.covers(source))
+        record.sources_of_page().any(|source| self.covers(source))
             || (record.rendering.orphan && 2 * shared > passages.len())
     }
 
@@ -201,7 +201,6 @@ impl Purge<'_> {
             .filter(|it| self.covers(&it.source))
             .flat_map(|it| &it.blocks);
         self.passages = blocks.flat_map(|block| block.passages.clone()).collect();
-        records.retain(|(_, record)| self.is_in(record));
 
         let mut manifest = self.folder.read_manifest()?.unwrap_or_default();
         for path in &self.paths {
@@ -222,10 +221,11 @@ impl Purge<'_> {
         manifest.paths.retain(|root| !self.covers(root));
         manifest.code.retain(|root| !self.covers(root));
         let change = transaction.stage(MANIFEST_FILE, Some(&manifest.encode()), false)?;
+        records.retain(|(_, record)| self.is_in(record));
         Ok((Vec::from_iter(change), records))
     }
 
-    /// Clears the deprecated pages, the articles and the log. Returns the deleted pages.
+    /// Clears the deprecated pages, the records and the log. Returns the deleted pages.
     fn scrub(
         &self,
         snapshot: &Snapshot,
@@ -236,7 +236,7 @@ impl Purge<'_> {
         for (page, old) in self.records(snapshot)? {
             let file = lock::record_file(&page);
             if !old.rendering.orphan || !self.is_in(&old) {
-                let new = self.without_sentences(old.clone());
+                let new = self.without_quotes(old.clone());
                 changes.extend(transaction.stage_lock(&file, Some(&new), Some(&old))?);
                 continue;
             }
@@ -279,7 +279,10 @@ impl Purge<'_> {
         entry.split('`').any(|span| self.covers(RelPath::new(span)))
     }
 
-    fn without_sentences(&self, mut record: Record) -> Record {
+    /// The record without any wording that may quote the purged sources.
+    fn without_quotes(&self, mut record: Record) -> Record {
+        // All of it goes, since it may know a source by an earlier path.
+        record.former_wording.clear();
         if let Some(article) = &mut record.article {
             for section in &mut article.sections {
                 section.retain(|it| !it.support.iter().any(|quote| self.covers(&quote.source)));

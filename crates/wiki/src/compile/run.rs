@@ -31,7 +31,7 @@ use crate::{
         page,
     },
     corpus::{
-        Corpus, Dependencies, SourceFiles, Survey,
+        Corpus, Dependencies, Source, SourceFiles, Survey,
         code::{CodeDigests, CodeFiles},
     },
     memo::{self, Memo},
@@ -74,6 +74,8 @@ pub(super) struct RunResult {
     pub(super) code_digests: CodeDigests,
     pub(super) search_index: Option<search_index::Index>,
     pub(super) refusable: BTreeMap<RelPathBuf, Vec<Refusable>>,
+    /// The documents, so that the caller can choose when to free them.
+    pub(super) sources: Vec<Source>,
 }
 
 /// All that a plan is made from.
@@ -123,9 +125,7 @@ impl<'a> Run<'a> {
         if let Some(verifier) = &verifier {
             result.report.diagnostics.extend(verifier.finish(project)?);
         }
-        // Freeing all documents takes a tenth of a warm run, and nobody has to wait for it.
-        let corpus = materials.corpus;
-        rayon::spawn(move || drop(corpus));
+        result.sources = materials.corpus.sources;
         Ok(result)
     }
 
@@ -256,6 +256,7 @@ impl<'a> Run<'a> {
                 Some(Extra::Refusable) => wording.refusable(),
                 _ => BTreeMap::new(),
             },
+            sources: Vec::new(),
         })
     }
 
@@ -313,7 +314,7 @@ impl<'a> Run<'a> {
         let renderer = Renderer::new(plan, wording, &discovery.terms.terms, wiki, settings.links);
         let settled = SettledPages {
             memo: self.memo,
-            context: memo::key("context", &(wiki, settings.links)),
+            context: memo::key("context", &(wiki, settings.links, &self.survey.protected)),
         };
         let restores_log = settings.log && !snapshot.contains(page::LOG_FILE);
         let may_skip = |page: &RelPath| !restores_log && !frozen.contains(page);
@@ -330,6 +331,7 @@ impl<'a> Run<'a> {
             settled: &settled,
             summaries: self.summaries(),
             corpus,
+            protected: &self.survey.protected,
             resolutions: &request.resolutions(snapshot, wiki)?,
             restores_log,
             changed_sources: changed_sources::find(&open, plan, corpus),

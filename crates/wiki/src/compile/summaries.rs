@@ -20,6 +20,7 @@ pub(super) struct RecordSummary {
     /// Each source, with the title that it gave itself.
     pub(super) sources: Vec<(RelPathBuf, Option<String>)>,
     pub(super) wording: Vec<Worded>,
+    pub(super) former_wording: Vec<Worded>,
     /// The articles as JSON. They leave out empty fields, which the memo's format cannot.
     pub(super) articles: Vec<String>,
 }
@@ -27,6 +28,7 @@ pub(super) struct RecordSummary {
 impl RecordSummary {
     pub(super) fn of(record: &Record) -> Self {
         let sources = record.rendering.sources.iter();
+        let former_wording = record.former_wording.iter();
         Self {
             is_adopted: record.adopted,
             is_orphan: record.rendering.orphan,
@@ -35,6 +37,7 @@ impl RecordSummary {
                 .map(|it| (it.path.clone(), it.titled.then(|| it.title.clone())))
                 .collect(),
             wording: record.wording.clone(),
+            former_wording: former_wording.map(|it| it.worded.clone()).collect(),
             articles: record.articles().map(Article::to_json).collect(),
         }
     }

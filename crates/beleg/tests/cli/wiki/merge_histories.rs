@@ -25,8 +25,13 @@ const TERMS: [&str; 4] = ["rope", "fathom", "sailor", "fibre"];
 enum Step {
     Source(Change),
     Word,
-    Note { page: Index, place: Index },
+    Note {
+        page: Index,
+        place: Index,
+    },
     Term(&'static str),
+    /// Runs a formatter over the pages.
+    Format,
 }
 
 fn any_step() -> impl Strategy<Value = Step> {
@@ -35,6 +40,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         2 => Just(Step::Word),
         3 => (any::<Index>(), any::<Index>()).prop_map(|(page, place)| Step::Note { page, place }),
         1 => select(&TERMS[..]).prop_map(Step::Term),
+        1 => Just(Step::Format),
     ]
 }
 
@@ -56,7 +62,7 @@ impl Work {
                 sources.write_to(repository);
             }
             Step::Word => {
-                let model = ScriptedModel::honest(["First", "Ours", "Theirs"][day as usize]);
+                let model = ScriptedModel::honest(["First", "Ours", "Theirs"][day as usize % 3]);
                 repository.run_with(&model, &["compile"]);
             }
             Step::Note { page, place } => {
@@ -72,6 +78,11 @@ impl Work {
                 let terms = repository.read("wiki/terms.yaml");
                 repository.write("wiki/terms.yaml", format!("{terms}  - term: {term}\n"));
                 self.terms.push(term);
+            }
+            Step::Format => {
+                for (name, text) in repository.pages() {
+                    repository.write(&format!("wiki/{name}"), formatted(&text));
+                }
             }
         }
         repository.compile_after(day);
@@ -113,6 +124,16 @@ impl Work {
     }
 }
 
+/// A page with other marks for its lists, and with its claims wrapped anew.
+fn formatted(page: &str) -> String {
+    let (front, body) = page.split_at(page.find("\n\n").unwrap());
+    let body = body.replace("\n- ", "\n* ");
+    format!(
+        "{front}{}",
+        body.replace("\n> A rope is", "\n> A rope\n> is")
+    )
+}
+
 fn entries_of_records(project: &Project) -> Vec<Value> {
     let files = project.files_in("wiki/.lock/pages").into_values();
     let files = files.map(|text| serde_json::from_str::<Value>(&text).unwrap());
@@ -143,20 +164,37 @@ fn quoted_passages(project: &Project) -> Vec<String> {
     passages
 }
 
+/// What a person does when git stops.
+#[derive(Clone, Copy, Debug)]
+struct Habit {
+    /// The flag of `git checkout` that settles a conflict, and the one for a file that this side lacks.
+    sides: [&'static str; 2],
+    /// Whether the wiki's files are settled like that too, and not only the sources.
+    settles_the_wiki: bool,
+}
+
+fn any_habit() -> impl Strategy<Value = Habit> {
+    let sides = select(&[["--ours", "--theirs"], ["--theirs", "--ours"]][..]);
+    (sides, prop::bool::weighted(0.25)).prop_map(|(sides, settles_the_wiki)| Habit {
+        sides,
+        settles_the_wiki,
+    })
+}
+
 /// Runs a git command to its end. At each stop it compiles, as a person would.
-fn combine(repository: &Repository, command: &[&str], takes_one_side: bool) {
+fn combine(repository: &Repository, command: &[&str], habit: Habit, day: u64) {
     let mut run = repository.git(command);
     while run.code != 0 {
         for file in repository.unmerged() {
-            // A person settles the sources.
-            let takes_ours = file.starts_with("raw/") || takes_one_side;
-            if takes_ours && repository.git(&["checkout", "--ours", "--", &file]).code != 0 {
-                repository.git(&["checkout", "--theirs", "--", &file]);
+            let [side, other] = habit.sides;
+            let is_settled_by_hand = file.starts_with("raw/") || habit.settles_the_wiki;
+            if is_settled_by_hand && repository.git(&["checkout", side, "--", &file]).code != 0 {
+                repository.git(&["checkout", other, "--", &file]);
             }
         }
         // Each branch may have deleted the source that the other has kept.
         repository.write("raw/anchor.md", "An anchor holds the boat.\n");
-        repository.compile_after(3);
+        repository.compile_after(day);
         repository.commit();
         if command[0] == "merge" {
             return;
@@ -170,7 +208,7 @@ fn combine(repository: &Repository, command: &[&str], takes_one_side: bool) {
     }
 }
 
-/// The lines of the live pages that beleg has written.
+/// The lines of the live pages that beleg has written, as the formatter has them.
 fn generated_lines(project: &Project) -> BTreeMap<String, Vec<String>> {
     let is_generated = |line: &&str| {
         !line.is_empty() && !line.starts_with("Remark") && !line.starts_with("## Notes on an")
@@ -185,20 +223,38 @@ fn generated_lines(project: &Project) -> BTreeMap<String, Vec<String>> {
     pages.insert("index.md".to_owned(), project.read("wiki/index.md"));
     pages
         .into_iter()
-        .map(|(name, text)| (name, lines_of(&text)))
+        .map(|(name, text)| (name, lines_of(&formatted(&text))))
         .collect()
 }
 
+/// No block is left over from a branch or is missing, so the lock alone gives the same pages.
+#[track_caller]
+fn assert_the_lock_gives_the_same(repository: &Repository, day: u64) {
+    let merged = generated_lines(repository);
+    for page in merged.keys() {
+        repository.remove(&format!("wiki/{page}"));
+    }
+    repository.compile_after(day);
+    let restored = generated_lines(repository);
+    assert_eq!(
+        Vec::from_iter(merged.keys()),
+        Vec::from_iter(restored.keys())
+    );
+    for (page, lines) in merged {
+        assert_eq!(lines, restored[&page], "{page}");
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(24) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(16) })]
 
     #[test]
     fn one_compile_keeps_the_work_of_both_branches(
         first in vec(any_step(), 2..5),
-        branches in [vec(any_step(), 1..4), vec(any_step(), 1..4)],
+        rounds in vec([vec(any_step(), 1..4), vec(any_step(), 1..4)], 1..3),
         setup in select(&SETUPS[..]),
         command in select(&[["merge", "theirs"], ["rebase", "theirs"], ["cherry-pick", "main..theirs"]][..]),
-        takes_one_side in prop::bool::weighted(0.25),
+        habit in any_habit(),
     ) {
         let project = Project::empty();
         project.write("wiki/terms.yaml", "terms:\n  - term: knot\n");
@@ -209,27 +265,31 @@ proptest! {
         for step in &first {
             work.commit(&repository, &mut sources, step, 0);
         }
-        for ((branch, steps), day) in ["theirs", "ours"].into_iter().zip(&branches).zip([2, 1]) {
-            repository.git(&["switch", "--create", branch, "main"]).exits(0);
-            let mut sources = sources.clone();
-            for step in steps {
-                work.commit(&repository, &mut sources, step, day);
+        let mut branches = [("theirs", 2, sources.clone()), ("ours", 1, sources)];
+        for (branch, ..) in &branches {
+            repository.git(&["branch", branch]).exits(0);
+        }
+
+        // Both branches live on after they have come together, and then come together again.
+        let mut day = 0;
+        for round in &rounds {
+            for ((branch, days_later, sources), steps) in branches.iter_mut().zip(round) {
+                repository.git(&["switch", branch]).exits(0);
+                for step in steps {
+                    work.commit(&repository, sources, step, day + *days_later);
+                }
+                work.add_tip(&repository);
             }
-            work.add_tip(&repository);
+            day += 3;
+            combine(&repository, &command, habit, day);
+            repository.write("raw/anchor.md", "An anchor holds the boat.\n");
+            repository.compile_after(day);
+            work.assert_is_in(&repository);
+            repository.assert_settled();
+            repository.commit();
+            // The next cherry-pick starts here.
+            repository.git(&["branch", "--force", "main", "theirs"]).exits(0);
         }
-
-        combine(&repository, &command, takes_one_side);
-        repository.write("raw/anchor.md", "An anchor holds the boat.\n");
-        repository.compile_after(3);
-        work.assert_is_in(&repository);
-        repository.assert_settled();
-
-        // No block is left over from a branch or is missing, so the lock alone gives the same.
-        let merged = generated_lines(&repository);
-        for page in merged.keys() {
-            repository.remove(&format!("wiki/{page}"));
-        }
-        repository.compile_after(3);
-        prop_assert_eq!(merged, generated_lines(&repository));
+        assert_the_lock_gives_the_same(&repository, day);
     }
 }

@@ -476,3 +476,45 @@ fn a_branch_that_a_formatter_has_renumbered_holds_no_page() {
     assert_lacks(&repository.read("wiki/steps.md"), "goat");
     repository.assert_settled();
 }
+
+#[test]
+fn settling_a_source_with_its_old_text_brings_the_old_wording_back() {
+    for setup in SETUPS {
+        let project = Project::with(&[("tides.md", TIDES)]);
+        let model = ScriptedModel::honest("Worded");
+        project.run_with(&model, &["compile"]).exits(0);
+        let repository = Repository::of(project, setup);
+        repository.diverge(
+            |it| it.replace("raw/tides.md", "metres.\n", "metres.\n\n## Neaps\n"),
+            |it| it.replace("raw/tides.md", "seven", "eight"),
+        );
+        repository.git(&["merge", "theirs"]).exits(1);
+        repository.git(&["checkout", "--ours", "raw"]).exits(0);
+        assert_eq!(repository.compile_after(3)["wording"]["quoted"], 0);
+        repository.assert_settled();
+    }
+}
+
+#[test]
+fn links_that_both_branches_have_added_end_up_in_one_ordered_list() {
+    let link_to = |it: &Repository, name: &str| {
+        it.write(
+            &format!("raw/{name}.md"),
+            format!("# {name}\n\nIt flows.\n"),
+        );
+        it.replace("wiki/terms.yaml", "]", &format!(", {name}]"));
+    };
+    for setup in SETUPS {
+        let project = Project::with(&[("tides.md", TIDES)]);
+        project.write("wiki/terms.yaml", "terms: [harbour]\n");
+        let repository = Repository::of(project, setup);
+        repository.diverge(|it| link_to(it, "moon"), |it| link_to(it, "Brest"));
+        repository.git(&["merge", "theirs"]);
+        repository.compile_after(3);
+        assert_holds(
+            &repository.read(PAGE),
+            "L9)\n\n## See also\n\n- [Brest](brest.md)\n- [moon](moon.md)\n\n[^tides]",
+        );
+        repository.assert_settled();
+    }
+}

@@ -41,6 +41,12 @@ fn project() -> Project {
     project
 }
 
+fn protect_the_secret(project: &Project) {
+    let contract = "{id: plans, mode: BLOCK, description: Plans are secret, \
+                    triggers: [{type: path, pattern: raw/secret.md, access: read}]}";
+    project.write("beleg.yaml", format!("contracts: [{contract}]\n"));
+}
+
 #[test]
 fn a_source_that_is_still_there_leaves_everything_and_stays_out_until_it_is_named() {
     let project = project();
@@ -144,9 +150,7 @@ fn a_folder_goes_with_the_pages_that_its_files_had_under_earlier_names() {
 #[test]
 fn a_source_that_a_contract_protects_later_leaves_the_caches_of_a_compile() {
     let project = project();
-    let contract = "{id: plans, mode: BLOCK, description: Plans are secret, \
-                    triggers: [{type: path, pattern: raw/secret.md, access: read}]}";
-    project.write("beleg.yaml", format!("contracts: [{contract}]\n"));
+    protect_the_secret(&project);
     project.compile();
     for folder in ["steps", "search-index"] {
         assert_eq!(
@@ -154,4 +158,41 @@ fn a_source_that_a_contract_protects_later_leaves_the_caches_of_a_compile() {
             [""; 0]
         );
     }
+}
+
+/// A worded wiki in which the secret has once shared a page with another source.
+fn project_with_former_wording() -> Project {
+    let project = Project::of_ports(3);
+    project.write("raw/plan.md", "# Plan\n\nThe ferry sails at noon.\n");
+    project.write(
+        "raw/secret.md",
+        "# Plan\n\nThe zebra fleet sails at dawn.\n",
+    );
+    project
+        .run_with(&ScriptedModel::honest("Worded"), &["compile"])
+        .exits(0);
+    project.write("raw/secret.md", "# Scheme\n\nNothing is left here.\n");
+    project.compile();
+    assert_holds(&project.read("wiki/.lock/pages/plan.json"), "zebra");
+    project
+}
+
+#[test]
+fn the_wording_of_passages_that_a_source_had_earlier_goes_too() {
+    let project = project_with_former_wording();
+    project.rename("raw/secret.md", "raw/scheme.md");
+    project.compile();
+    project
+        .run(&["compile", "--purge", "raw/scheme.md"])
+        .exits(0);
+    assert_lacks(&project.read("wiki/.lock/pages/plan.json"), "\"former\":{");
+    assert_holds(&project.read("wiki/plan.md"), "Worded");
+}
+
+#[test]
+fn a_protected_sources_former_wording_leaves_the_record_of_another_page() {
+    let project = project_with_former_wording();
+    protect_the_secret(&project);
+    project.compile();
+    assert_lacks(&project.read("wiki/.lock/pages/plan.json"), "\"former\":{");
 }

@@ -5,6 +5,7 @@
 
 mod article;
 mod claims;
+mod former_wording;
 mod record;
 mod record_file;
 mod rendering;
@@ -21,6 +22,7 @@ use serde_json::value::RawValue;
 pub(crate) use self::{
     article::{Article, Form, Part, PartKind, Section, Sentence, Support},
     claims::{Worded, WordedClaim, Wording},
+    former_wording::FormerWording,
     record::{Record, Signature},
     record_file::decode_record,
     rendering::{CitedSource, Kind, Rendering, SourceSection},

@@ -7,7 +7,7 @@ use project::RelPath;
 use serde::{Deserialize, Serialize};
 use sources::frontmatter::{self, Entry};
 
-use super::{Article, Rendering, Worded};
+use super::{Article, FormerWording, Rendering, Worded};
 use crate::bundle::page::{Imprint, Location};
 
 /// The base against which people's edits of a page are found, and the wording that was paid for.
@@ -26,13 +26,15 @@ pub(crate) struct Record {
     pub(crate) rendering: Rendering<Imprint>,
     /// A model's wording for the passages of the page's own sources.
     pub(crate) wording: Vec<Worded>,
+    /// Its wording for passages that have left the page, the latest first.
+    pub(crate) former_wording: Vec<FormerWording>,
     pub(crate) article: Option<Article>,
     pub(crate) signature: Option<Signature>,
     /// The names and paths in the page's own sources that have led to the code at some time.
     pub(crate) mentions: BTreeSet<String>,
     /// The blocks of a deprecated page. No source has their text any more to restore it from.
     pub(crate) orphan_blocks: Vec<String>,
-    /// Blocks that the page had in earlier renderings, the latest first.
+    /// Blocks that have left the page at some time, the latest first.
     pub(crate) former: Vec<Imprint>,
     /// The blocks that people had deleted when the rendering last changed.
     pub(crate) deleted: BTreeSet<Digest>,
@@ -66,8 +68,14 @@ impl Record {
         self.article.iter().chain(&self.rival_articles)
     }
 
-    /// The sources that the page lists or that its article quotes, some of them more than once.
+    /// The sources of which the record may have any text, some of them more than once.
     pub(crate) fn all_sources(&self) -> impl Iterator<Item = &RelPath> {
+        let former = self.former_wording.iter().map(|it| &*it.source);
+        self.sources_of_page().chain(former)
+    }
+
+    /// The sources that the page lists or that its article quotes, some of them more than once.
+    pub(crate) fn sources_of_page(&self) -> impl Iterator<Item = &RelPath> {
         let listed = self.versions().flat_map(|it| &it.rendering.sources);
         let sentences = self.articles().flat_map(Article::sentences);
         let quoted = sentences.flat_map(|sentence| &sentence.support);

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{
-    Article, FIRST_VERSION, LockFile, NEWEST_VERSION, Record, Rendering, Signature, Versioned,
-    Worded, damaged, newer_format, unreadable, v1,
+    Article, FIRST_VERSION, FormerWording, LockFile, NEWEST_VERSION, Record, Rendering, Signature,
+    Versioned, Worded, damaged, newer_format, unreadable, v1,
 };
 use crate::bundle::page::Imprint;
 
@@ -26,6 +26,7 @@ enum Entry {
     See(Imprint),
     Log(String),
     Worded(Worded),
+    Former(FormerWording),
     Article(Article),
     Mention(String),
 }
@@ -75,7 +76,7 @@ impl LockFile for Record {
 }
 
 /// A record's entries, by their kind.
-fn entries_of(record: &Record) -> [Vec<Entry>; 6] {
+fn entries_of(record: &Record) -> [Vec<Entry>; 7] {
     let page = |record: &Record| {
         Entry::Page(Box::new(Version {
             at: record.at.clone(),
@@ -90,11 +91,13 @@ fn entries_of(record: &Record) -> [Vec<Entry>; 6] {
         }))
     };
     let related = record.rendering.related.iter();
+    let former_wording = record.former_wording.iter();
     [
         record.versions().map(page).collect(),
         related.cloned().map(Entry::See).collect(),
         record.history.iter().cloned().map(Entry::Log).collect(),
         record.wording.iter().cloned().map(Entry::Worded).collect(),
+        former_wording.cloned().map(Entry::Former).collect(),
         record.articles().cloned().map(Entry::Article).collect(),
         (record.mentions.iter().cloned().map(Entry::Mention)).collect(),
     ]
@@ -135,12 +138,14 @@ impl Record {
 fn record_of(entries: impl Iterator<Item = Entry>) -> Result<Record> {
     let (mut versions, mut related, mut history) = (Vec::new(), Vec::new(), Vec::new());
     let (mut wording, mut articles, mut mentions) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let mut former_wording = Vec::new();
     for entry in entries {
         match entry {
             Entry::Page(version) => versions.push(*version),
             Entry::See(imprint) => related.push(imprint),
             Entry::Log(line) => history.push(line),
             Entry::Worded(worded) => wording.push(worded),
+            Entry::Former(former) => former_wording.push(former),
             Entry::Article(article) => articles.push(article),
             Entry::Mention(name) => _ = mentions.insert(name),
         }
@@ -175,6 +180,7 @@ fn record_of(entries: impl Iterator<Item = Entry>) -> Result<Record> {
     Ok(Record {
         history,
         wording,
+        former_wording,
         mentions,
         article: articles.next(),
         rival_articles: articles.collect(),

@@ -53,9 +53,10 @@ impl Record {
         if self.rendering.first_layout {
             return Vec::new();
         }
-        let mut seen: BTreeSet<_> = next.blocks().map(|block| block.digest).collect();
-        let limit = FORMER_PER_BLOCK * seen.len().max(self.rendering.blocks().count());
-        let former = self.known_blocks().filter(|it| seen.insert(it.digest));
+        let limit = FORMER_PER_BLOCK * next.blocks().count().max(self.rendering.blocks().count());
+        let dropped = self.versions().flat_map(|it| it.rendering.dropped_by(next));
+        let mut seen = BTreeSet::new();
+        let former = (dropped.chain(self.former_blocks())).filter(|it| seen.insert(it.digest));
         former.take(limit.max(self.former.len())).cloned().collect()
     }
 
@@ -78,6 +79,7 @@ impl Record {
         let mut chosen = self.rivals.remove(rival);
         chosen.history = mem::take(&mut self.history);
         chosen.wording = mem::take(&mut self.wording);
+        chosen.former_wording = mem::take(&mut self.former_wording);
         chosen.mentions = mem::take(&mut self.mentions);
         chosen.article = self.article.take();
         chosen.rival_articles = mem::take(&mut self.rival_articles);
@@ -112,7 +114,7 @@ impl Record {
         if self.rivals.is_empty() && !has_former {
             return Page {
                 front: self.frontmatter(location),
-                body: self.rendering.base(),
+                body: self.rendering.base_with_related_as_in(&file.body),
             };
         }
         Page {
@@ -138,15 +140,16 @@ impl Record {
         for source in self.rivals.iter().flat_map(|it| &it.rendering.sources) {
             all_sources.rendering.sources.push(source.clone());
         }
-        let mut front = all_sources.frontmatter(location);
-        for entry in file.front.iter().filter(|entry| entry.key != "sources") {
-            if self.has_rendered_entry(location, entry) {
-                front.retain(|own| own.key != entry.key);
+        let own = all_sources.frontmatter(location);
+        // A key that the file lacks is left out, since only another version may have had it.
+        let mut front = Vec::new();
+        for entry in &file.front {
+            if entry.key != "sources" && self.has_rendered_entry(location, entry) {
                 front.push(entry.clone());
+            } else {
+                front.extend(frontmatter::find(&own, &entry.key).cloned());
             }
         }
-        // A key that the file lacks may be one that only another version has.
-        front.retain(|own| frontmatter::find(&file.front, &own.key).is_some());
         front
     }
 
@@ -201,7 +204,7 @@ impl Record {
     }
 
     /// The blocks that only a person can have taken off the page: those that a version knows to be
-    /// deleted, and those that all branches had, since no merge drops them.
+    /// deleted, and those that all branches have always had, since no merge drops them.
     fn deleted_if_missing(&self) -> BTreeSet<Digest> {
         let digests_of =
             |version: &Self| BTreeSet::from_iter(version.rendering.blocks().map(|it| it.digest));
@@ -209,11 +212,66 @@ impl Record {
         if !self.rivals.is_empty() {
             blocks = (self.rivals.iter()).fold(digests_of(self), |all, it| &all & &digests_of(it));
         }
-        // All versions share their links, whichever branch has added them.
-        for link in &self.rendering.related {
-            blocks.remove(&link.digest);
+        // All versions share their links, whichever branch has added them. And a block can stand on
+        // a page twice, so that each branch may have dropped another copy.
+        for block in self.rendering.related.iter().chain(self.former_blocks()) {
+            blocks.remove(&block.digest);
         }
         blocks.extend(self.versions().flat_map(|it| &it.deleted));
         blocks
+    }
+}
+
+impl Rendering<Imprint> {
+    /// The blocks that `next` lacks, or of which it has fewer copies.
+    fn dropped_by(&self, next: &Self) -> Vec<&Imprint> {
+        let mut copies_left: BTreeMap<Digest, usize> = BTreeMap::new();
+        for block in next.blocks() {
+            *copies_left.entry(block.digest).or_default() += 1;
+        }
+        let mut dropped = Vec::new();
+        for block in self.blocks() {
+            match copies_left.get_mut(&block.digest) {
+                Some(copies) if *copies > 0 => *copies -= 1,
+                _ => dropped.push(block),
+            }
+        }
+        dropped
+    }
+
+    /// The blocks without their text, with those of "See also" where `file` has them. Links that two
+    /// branches have added leave no rival version, and git may have put them in any order and among
+    /// the other blocks. So their place is never taken for a person's choice.
+    fn base_with_related_as_in(&self, file: &[Block]) -> Vec<Block> {
+        let base = self.base();
+        if self.related.is_empty() {
+            return base;
+        }
+        let end = base.len() - self.footnotes.len();
+        let related = end - self.related.len()..end;
+        // A block's place is the index of the block that it stands before, and then its position in the file.
+        let mut places = Vec::from_iter((0..base.len()).map(|index| (index, usize::MAX)));
+        let mut following = base.len();
+        let mut in_file = BTreeSet::new();
+        for (position, origin) in origins(&base, file).into_iter().enumerate().rev() {
+            match origin.base() {
+                Some(index) if related.contains(&index) => {
+                    places[index] = (following, position);
+                    in_file.insert(index);
+                }
+                Some(index) => following = following.min(index),
+                None => {}
+            }
+        }
+        // The record has the heading twice if both branches have added it. That is no deleted block.
+        let shown: BTreeSet<_> = in_file.iter().map(|it| base[*it].imprint.digest).collect();
+        let is_spare = |index: &usize| {
+            related.contains(index)
+                && !in_file.contains(index)
+                && shown.contains(&base[*index].imprint.digest)
+        };
+        let mut order = Vec::from_iter((0..base.len()).filter(|index| !is_spare(index)));
+        order.sort_by_key(|index| places[*index]);
+        order.into_iter().map(|index| base[index].clone()).collect()
     }
 }

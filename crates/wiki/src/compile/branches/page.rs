@@ -13,7 +13,7 @@ use crate::bundle::{
     conflict::Sides,
     lock::Record,
     merge::{self, OnConflict, Origin, Trace},
-    page::{Block, Location, Page},
+    page::{Block, Location, Page, markers::RELATED_HEADING},
     verification,
 };
 
@@ -68,13 +68,25 @@ pub(super) fn merge(sides: &Sides, authors: Authors<'_>) -> Merged {
             == verification::claims_digest(&theirs),
         merged: Merged::default(),
     };
-    let page = Page {
+    let mut page = Page {
         front: merger.front(&ancestor.front, &ours.front, &theirs.front),
         body: merger.body(&ancestor.body, &ours.body, &theirs.body),
     };
+    keep_one_related_heading(&mut page.body, [&ours.body, &theirs.body]);
     Merged {
         text: page.to_markdown(),
         ..merger.merged
+    }
+}
+
+/// Both branches may have started "See also", each in another place. A compile gathers the links.
+fn keep_one_related_heading(body: &mut Vec<Block>, branches: [&[Block]; 2]) {
+    let is_heading = |block: &Block| block.text == RELATED_HEADING;
+    let count = |blocks: &[Block]| blocks.iter().filter(|it| is_heading(it)).count();
+    if count(body) > count(branches[0]).max(count(branches[1]))
+        && let Some(last) = body.iter().rposition(is_heading)
+    {
+        body.remove(last);
     }
 }
 

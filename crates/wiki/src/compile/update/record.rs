@@ -63,6 +63,9 @@ impl PageUpdate<'_> {
                 .map_or(Vec::new(), |it| it.former_blocks_of(&imprints)),
             rendering: imprints,
             wording: self.record.map_or(Vec::new(), |it| it.wording.clone()),
+            former_wording: self
+                .record
+                .map_or(Vec::new(), |it| it.former_wording.clone()),
             article: self.record.and_then(|record| record.article.clone()),
             signature: ours.signature.clone(),
             mentions: self
