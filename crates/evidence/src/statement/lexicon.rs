@@ -83,6 +83,10 @@ impl Word {
         }
     }
 
+    pub(super) fn has_opposites(&self) -> bool {
+        !self.opposite_stems.is_empty()
+    }
+
     /// Whether the two are a pair like "enabled" and "disabled", or like "safe" and "unsafe".
     pub(super) fn is_opposite_of(&self, other: &Self) -> bool {
         let denies = |one: &Self, other: &Self| {

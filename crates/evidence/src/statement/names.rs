@@ -6,11 +6,14 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
+use foldhash::HashSet;
+
 use super::{
     Texts,
     prose::{Kind, Sentence, Token},
     vocabulary::Sense,
 };
+use crate::normalize;
 
 /// After these signs, any word can have a capital. A table's cells are joined by semicolons.
 const SIGNS_BEFORE_CAPITALS: &[&str] = &[":", ";", ".", "!", "?", "\"", "“", "„", "‘", "«", "—"];
@@ -25,7 +28,7 @@ const MAX_ACRONYM_LETTERS: usize = 6;
 /// is by "rustc".
 const MIN_LEADING_LETTERS: usize = 4;
 
-static WELL_KNOWN: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+static WELL_KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     let lines = include_str!("vocabulary/names.txt").lines();
     let lines = lines.filter(|line| !line.starts_with('#'));
     lines.flat_map(str::split_whitespace).collect()
@@ -43,7 +46,7 @@ pub struct Names {
 impl Names {
     /// Whether a word is the name of a famous product, company or place, as it is written.
     pub fn is_well_known(word: &str) -> bool {
-        WELL_KNOWN.contains(word) || WELL_KNOWN.contains(word.to_lowercase().as_str())
+        WELL_KNOWN.contains(word) || WELL_KNOWN.contains(&*normalize::lowercase(word))
     }
 }
 

@@ -23,20 +23,21 @@ pub(super) fn is_sufficient(texts: &Texts) -> bool {
             .iter()
             .any(|it| matches!(it, Sense::Unit(_) | Sense::Number(_)))
     };
-    let stated = keys(texts.statement.tokens());
+    let stated: BTreeSet<_> = keys(texts.statement.tokens()).collect();
     let own_words = keys(texts.statement.tokens().filter(|it| !is_converted(it)));
-    let in_evidence = keys(texts.evidence.tokens());
+    let own_words: BTreeSet<_> = own_words.collect();
+    let in_evidence: Vec<_> = keys(texts.evidence.tokens()).collect();
     // The check of quantities has seen to it that a number is known, in digits or in words.
     let is_number = |key: &str| key.starts_with(|c: char| c.is_ascii_digit());
-    let is_in = |key: &str, known: &BTreeSet<&str>| {
-        known.contains(key) || known.iter().any(|other| are_related(key, other))
+    let is_in = |key: &str, known: &[&str]| {
+        known.contains(&key) || known.iter().any(|other| are_related(key, other))
     };
     let (shared, rest): (Vec<&str>, Vec<&str>) = stated
         .iter()
         .partition(|key| is_number(key) || is_in(key, &in_evidence));
     let is_enough = |known: usize| known * WORDS_PER_KNOWN_WORD >= own_words.len();
     let from_context = || {
-        let in_context = keys(texts.context.tokens());
+        let in_context: Vec<_> = keys(texts.context.tokens()).collect();
         rest.iter().filter(|key| is_in(key, &in_context)).count()
     };
     let has_nothing_to_share = in_evidence.is_empty();
@@ -46,7 +47,7 @@ pub(super) fn is_sufficient(texts: &Texts) -> bool {
 }
 
 /// The stems, the numerals and the number words among `tokens`.
-fn keys<'a>(tokens: impl Iterator<Item = &'a Token>) -> BTreeSet<&'a str> {
+fn keys<'a>(tokens: impl Iterator<Item = &'a Token>) -> impl Iterator<Item = &'a str> {
     let key = |token: &'a Token| {
         // In code, even a stop word like `for` or `if` is a name.
         let is_name = token.is_code && token.kind == Kind::Word;
@@ -55,7 +56,7 @@ fn keys<'a>(tokens: impl Iterator<Item = &'a Token>) -> BTreeSet<&'a str> {
         }
         token.stem.as_deref()
     };
-    tokens.filter_map(key).collect()
+    tokens.filter_map(key)
 }
 
 fn are_related(one: &str, other: &str) -> bool {

@@ -42,12 +42,13 @@ impl Discovery {
         if is_new_file {
             manifest.discovered.clear();
         }
+        let terms = terms.unwrap_or_else(Terms::new_file);
         Ok(Self {
-            terms: terms.unwrap_or_else(Terms::new_file),
+            warnings: terms.repetitions(),
+            terms,
             manifest,
             is_new_file,
             added: Vec::new(),
-            warnings: Vec::new(),
         })
     }
 

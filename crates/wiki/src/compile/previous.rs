@@ -106,6 +106,18 @@ impl<'a> PreviousWiki<'a> {
         })
     }
 
+    /// The pages that draw on a source within one of `paths`.
+    pub(super) fn pages_with_source_in(&self, paths: &BTreeSet<RelPathBuf>) -> Vec<&RelPath> {
+        let is_within = |source: &RelPath| paths.iter().any(|path| source.is_within(path));
+        let mut pages = Vec::new();
+        for (page, summary) in self.summaries() {
+            if summary.sources.iter().any(|(source, _)| is_within(source)) {
+                pages.push(page);
+            }
+        }
+        pages
+    }
+
     /// All wording in the lock. That of a live page goes before that of a deprecated one, and that
     /// of former passages comes last.
     pub(super) fn wording(&self) -> StoredWording {

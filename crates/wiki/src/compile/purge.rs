@@ -25,6 +25,9 @@ use crate::{
     stamps::Stamps,
 };
 
+/// The code for a page that still has text of a purged source.
+const NOT_PURGED: &str = "not-purged";
+
 /// What a purge has done.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Purged {
@@ -80,8 +83,7 @@ pub(super) fn purge_and_compile(
     for (page, _) in &affected {
         let record = purge.folder.read_record(page)?;
         if record.as_ref().is_some_and(|record| purge.is_in(record)) {
-            let error =
-                Diagnostic::error("not-purged", "this held page still has the source's text");
+            let error = Diagnostic::error(NOT_PURGED, "this held page still has the source's text");
             let hint = "settle the hold, and purge again";
             report
                 .diagnostics
@@ -94,6 +96,13 @@ pub(super) fn purge_and_compile(
         notes,
     });
     Ok(report)
+}
+
+/// The warning for a page of a purged source, which a merge has brought back.
+pub(super) fn has_come_back(folder: &Folder, page: &RelPath) -> Diagnostic {
+    Diagnostic::warning(NOT_PURGED, "this page has text of a source that was purged")
+        .in_file(folder.name_of(page))
+        .with_hint("purge that source again")
 }
 
 /// Lets a compile read the purged paths again that the user has named to it.

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
+    fs, mem,
 };
 
 use diagnostic::{Diagnostic, Result};
@@ -15,6 +15,7 @@ use super::{
     lists,
     pages::{PageUpdater, UpdatedPage},
     previous::PreviousWiki,
+    purge,
     questions::SavedQuestions,
     request::find_pages,
     roots::Roots,
@@ -272,13 +273,25 @@ impl<'a> Run<'a> {
     ) -> Result<Written> {
         let transaction = Transaction::new(self.folder, self.snapshot, self.request.dry_run);
         let mut pages = self.update_pages(materials, plan, wording, frozen, &transaction)?;
-        let groups = self.stage_rest(plan, &mut pages, materials, stored_manifest, &transaction)?;
-        let is_up_to_date = groups.is_empty() && !Transaction::is_unfinished(self.folder);
-        self.progress.start("Saving", 0);
-        let (left_alone, search_index) = rayon::join(
-            || transaction.commit(&groups),
-            || (extra == Some(Extra::SearchIndex)).then(|| self.search_index(plan, &pages)),
-        );
+        let of_pages = pages.iter_mut().map(|page| mem::take(&mut page.changes));
+        let mut groups: Vec<_> = of_pages.collect();
+        let is_unfinished = Transaction::is_unfinished(self.folder);
+        let publish = || {
+            groups.extend(self.stage_rest(
+                plan,
+                &pages,
+                materials,
+                stored_manifest,
+                &transaction,
+            )?);
+            groups.retain(|group| !group.is_empty());
+            self.progress.start("Saving", 0);
+            transaction.commit(&groups)
+        };
+        let (left_alone, search_index) = rayon::join(publish, || {
+            (extra == Some(Extra::SearchIndex)).then(|| self.search_index(plan, &pages))
+        });
+        let is_up_to_date = groups.is_empty() && !is_unfinished;
         Ok(Written {
             pages,
             changes: groups.into_iter().flatten().collect(),
@@ -369,6 +382,13 @@ impl<'a> Run<'a> {
         let mut diagnostics = corpus.diagnostics.clone();
         diagnostics.extend(self.warnings(plan, discovery.warnings.clone(), &written.left_alone));
         diagnostics.extend(questions.warnings(plan, self.folder));
+        let mut with_purged = previous.pages_with_source_in(&discovery.manifest.purged);
+        with_purged.retain(|page| plan.page(page).is_none());
+        diagnostics.extend(
+            with_purged
+                .iter()
+                .map(|it| purge::has_come_back(self.folder, it)),
+        );
         let documents = plan.documents().iter();
         Report {
             wiki: self.folder.name.to_string(),
@@ -385,12 +405,12 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Stages the index, the log, the terms, the questions and the manifest. Returns all changes
-    /// of the run, in groups that must be made together.
+    /// Stages the index, the log, the terms, the questions and the manifest. Returns the changes
+    /// in groups that must be made together.
     fn stage_rest(
         &self,
         plan: &Plan<'_>,
-        updated: &mut [UpdatedPage],
+        updated: &[UpdatedPage],
         materials: &Materials<'_>,
         stored_manifest: Option<Manifest>,
         transaction: &Transaction<'_>,
@@ -400,11 +420,6 @@ impl<'a> Run<'a> {
             questions,
             ..
         } = materials;
-        let mut groups: Vec<_> = updated
-            .iter_mut()
-            .map(|page| std::mem::take(&mut page.changes))
-            .collect();
-        let updated = &*updated;
         let (index, log) = rayon::join(
             || lists::stage_index(plan, updated, self.folder, transaction),
             || {
@@ -414,7 +429,7 @@ impl<'a> Run<'a> {
                 lists::stage_log(updated, self.folder, transaction)
             },
         );
-        groups.push(index?);
+        let mut groups = vec![index?];
         for (file, text) in TOOL_FILES {
             if !self.snapshot.contains(file) {
                 groups.push(Vec::from_iter(transaction.stage(
@@ -434,7 +449,6 @@ impl<'a> Run<'a> {
         for change in [log?, terms, questions, manifest].into_iter().flatten() {
             groups.push(vec![change]);
         }
-        groups.retain(|group| !group.is_empty());
         Ok(groups)
     }
 

@@ -163,6 +163,12 @@ impl<'a> Directory<'a> {
         })
     }
 
+    /// For each source, those that it refers to.
+    pub(crate) fn references_of_all(&self) -> Vec<BTreeSet<usize>> {
+        let sources = self.sources.par_iter();
+        sources.map(|source| self.referenced_by(source)).collect()
+    }
+
     /// All sources that `source` refers to.
     pub(crate) fn referenced_by(&self, source: &Source) -> BTreeSet<usize> {
         self.referenced_in(source, &source.document.sections)

@@ -218,15 +218,15 @@ impl<'a> Plan<'a> {
             crowded,
         } = concepts;
 
-        let directory = Directory::new(sources, &source_titles);
-        let mut validities = validity::assess(sources, &source_titles, &directory);
-
         let crowded: Vec<_> = crowded.iter().map(|term| Term::new(term)).collect();
-        let topics = place_topics(
-            terms.iter().chain(&crowded),
-            sources,
-            &addresses,
-            &mut pages,
+        let all_terms = terms.iter().chain(&crowded);
+        let (directory, topics) = rayon::join(
+            || Directory::new(sources, &source_titles),
+            || place_topics(all_terms, sources, &addresses, &mut pages),
+        );
+        let (mut validities, references) = rayon::join(
+            || validity::assess(sources, &source_titles, &directory),
+            || directory.references_of_all(),
         );
         let wanted: Vec<_> = topics
             .iter()
@@ -246,10 +246,6 @@ impl<'a> Plan<'a> {
             ))
             .collect();
 
-        let references: Vec<_> = sources
-            .par_iter()
-            .map(|source| directory.referenced_by(source))
-            .collect();
         let start = addresses.page_for(start::TITLE);
         let start_page = pages.entry(start.path.clone()).or_insert(Concept {
             title: start.title,

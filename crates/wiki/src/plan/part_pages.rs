@@ -33,6 +33,9 @@ pub(super) fn plan<'a>(
         _ => Vec::new(),
     };
     let parts: Vec<_> = pages.par_iter().map(parts_of).collect();
+    if parts.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
 
     // Some file systems ignore case.
     let paths = pages.iter().map(|page| &page.path).chain(written.clone());

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{Project, TIDES, assert_holds, assert_in_order, strings_at};
+use crate::harness::{Project, TIDES, assert_holds, assert_in_order, assert_lacks, strings_at};
 
 const PAGE: &str = "wiki/tides.md";
 
@@ -256,4 +256,41 @@ fn a_formatters_work_stays_until_the_source_is_formatted_anew() {
     project.compile();
     assert_holds(&project.read("wiki/tides.md"), "> The moon\n> pulls");
     assert_holds(&project.read("wiki/tides.md"), "> The range at `Brest` is");
+}
+
+#[test]
+fn a_freely_reworded_claim_follows_its_source_to_another_folder() {
+    let project = Project::compiled();
+    let claim = "> The range at Brest is seven metres.";
+    project.replace("wiki/tides.md", claim, "Expect a lot of water.");
+    project.rename("raw/tides.md", "raw/sea/tides.md");
+    project.compile();
+    let page = project.read("wiki/tides.md");
+    assert_holds(&page, "water.[^tides] [L9](../raw/sea/tides.md#L9)");
+    assert_lacks(&page, "Brest");
+}
+
+#[test]
+fn a_page_is_held_if_a_formatter_has_turned_its_frontmatter_into_text() {
+    let project = Project::compiled();
+    let page = project.read("wiki/tides.md");
+    let page = page
+        .replace("\n---\n", "\n\n___\n")
+        .replace("---\n", "___\n\n");
+    project.write("wiki/tides.md", &page);
+    project
+        .run(&["compile"])
+        .exits(1)
+        .says("mdformat-frontmatter");
+    assert_eq!(project.read("wiki/tides.md"), page);
+}
+
+#[test]
+fn a_claim_that_a_note_quotes_stays_twice() {
+    let project = Project::compiled();
+    let claim = "> The range at Brest is seven metres.[^tides] [L9](../raw/tides.md#L9)";
+    let quoted = format!("{claim}\n\nOnce more, since it matters:\n\n{claim}");
+    project.replace("wiki/tides.md", claim, &quoted);
+    project.compile();
+    assert_holds(&project.read("wiki/tides.md"), &quoted);
 }

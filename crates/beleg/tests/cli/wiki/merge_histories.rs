@@ -29,6 +29,8 @@ enum Step {
         page: Index,
         place: Index,
     },
+    /// Puts a person's words in the place of a claim.
+    Edit(Index),
     Term(&'static str),
     /// Runs a formatter over the pages.
     Format,
@@ -40,13 +42,22 @@ fn any_step() -> impl Strategy<Value = Step> {
         2 => Just(Step::Word),
         3 => (any::<Index>(), any::<Index>()).prop_map(|(page, place)| Step::Note { page, place }),
         1 => select(&TERMS[..]).prop_map(Step::Term),
+        2 => any::<Index>().prop_map(Step::Edit),
         1 => Just(Step::Format),
     ]
+}
+
+/// The steps of two branches. They can end in the same one, as after a cherry-pick.
+fn any_round() -> impl Strategy<Value = [Vec<Step>; 2]> {
+    let own = || vec(any_step(), 1..4);
+    ([own(), own()], vec(any_step(), 0..2))
+        .prop_map(|(own, shared)| own.map(|own| [own, shared.clone()].concat()))
 }
 
 /// The work that must outlive the merge.
 #[derive(Default)]
 struct Work {
+    /// The words of the notes and of the edited claims.
     notes: Vec<String>,
     terms: Vec<&'static str>,
     /// The digests of the passages that have claims.
@@ -74,6 +85,17 @@ impl Work {
                     self.notes.push(note);
                 }
             }
+            Step::Edit(claim) => {
+                let claims = quoted_claims(repository);
+                if !claims.is_empty() {
+                    let (name, line) = claim.get(&claims);
+                    let words = format!("Remark {} on day {day}.", self.notes.len());
+                    let edited = format!("{words}{}", &line[line.find("[^").unwrap()..]);
+                    let file = format!("wiki/{name}");
+                    repository.write(&file, repository.read(&file).replacen(line, &edited, 1));
+                    self.notes.push(words);
+                }
+            }
             Step::Term(term) => {
                 let terms = repository.read("wiki/terms.yaml");
                 repository.write("wiki/terms.yaml", format!("{terms}  - term: {term}\n"));
@@ -85,7 +107,7 @@ impl Work {
                 }
             }
         }
-        repository.compile_after(day);
+        compile(repository, day);
         repository.commit();
     }
 
@@ -121,6 +143,33 @@ impl Work {
                 "{passage} has lost its claims"
             );
         }
+    }
+}
+
+/// Each claim that quotes its source on one line, after the name of its page.
+fn quoted_claims(project: &Project) -> Vec<(String, String)> {
+    let mut claims = Vec::new();
+    for (name, text) in project.pages() {
+        for block in text.split("\n\n") {
+            if block.starts_with("> ") && block.contains("[^") && !block.contains('\n') {
+                claims.push((name.clone(), block.to_owned()));
+            }
+        }
+    }
+    claims
+}
+
+/// Compiles, and settles each hold in favour of people's edits.
+#[track_caller]
+fn compile(repository: &Repository, day: u64) {
+    let run = repository.compile_with(day, &[]);
+    let report = run.json();
+    let held = items(&report["held"]).iter();
+    let flags = Vec::from_iter(held.flat_map(|page| ["--keep-edits", string(page)]));
+    if flags.is_empty() {
+        run.exits(0);
+    } else {
+        repository.compile_with(day, &flags).exits(0);
     }
 }
 
@@ -194,7 +243,7 @@ fn combine(repository: &Repository, command: &[&str], habit: Habit, day: u64) {
         }
         // Each branch may have deleted the source that the other has kept.
         repository.write("raw/anchor.md", "An anchor holds the boat.\n");
-        repository.compile_after(day);
+        compile(repository, day);
         repository.commit();
         if command[0] == "merge" {
             return;
@@ -231,17 +280,26 @@ fn generated_lines(project: &Project) -> BTreeMap<String, Vec<String>> {
 #[track_caller]
 fn assert_the_lock_gives_the_same(repository: &Repository, day: u64) {
     let merged = generated_lines(repository);
+    let is_claim = |line: &str| line.starts_with('>') || line.contains("#L");
+    let mut edited = repository.pages();
+    edited.retain(|_, text| text.contains("Remark"));
     for page in merged.keys() {
         repository.remove(&format!("wiki/{page}"));
     }
-    repository.compile_after(day);
+    compile(repository, day);
     let restored = generated_lines(repository);
     assert_eq!(
         Vec::from_iter(merged.keys()),
         Vec::from_iter(restored.keys())
     );
     for (page, lines) in merged {
-        assert_eq!(lines, restored[&page], "{page}");
+        let mut expected = restored[&page].clone();
+        // The lock has the claims that people have edited, and the page has their words instead.
+        if edited.contains_key(&page) {
+            let mut present = lines.iter().peekable();
+            expected.retain(|line| present.next_if_eq(&line).is_some() || !is_claim(line));
+        }
+        assert_eq!(lines, expected, "{page}");
     }
 }
 
@@ -251,7 +309,7 @@ proptest! {
     #[test]
     fn one_compile_keeps_the_work_of_both_branches(
         first in vec(any_step(), 2..5),
-        rounds in vec([vec(any_step(), 1..4), vec(any_step(), 1..4)], 1..3),
+        rounds in vec(any_round(), 1..3),
         setup in select(&SETUPS[..]),
         command in select(&[["merge", "theirs"], ["rebase", "theirs"], ["cherry-pick", "main..theirs"]][..]),
         habit in any_habit(),
@@ -283,7 +341,7 @@ proptest! {
             day += 3;
             combine(&repository, &command, habit, day);
             repository.write("raw/anchor.md", "An anchor holds the boat.\n");
-            repository.compile_after(day);
+            compile(&repository, day);
             work.assert_is_in(&repository);
             repository.assert_settled();
             repository.commit();

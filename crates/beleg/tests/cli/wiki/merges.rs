@@ -518,3 +518,103 @@ fn links_that_both_branches_have_added_end_up_in_one_ordered_list() {
         repository.assert_settled();
     }
 }
+
+#[test]
+fn a_note_from_a_stash_stays_on_a_deprecated_page_if_that_was_deleted_meanwhile() {
+    let repository = repository(Setup::Attributes);
+    add_note(&repository, "### Range", "Mine.");
+    repository.git(&["stash"]).exits(0);
+    repository.remove("raw/tides.md");
+    repository.remove(PAGE);
+    repository.compile_after(1);
+    repository.commit();
+    repository.git(&["stash", "pop"]).exits(1);
+    repository.compile_after(2);
+    assert_in_order(&repository.read(PAGE), "status: deprecated", "Mine.");
+    repository.assert_settled();
+}
+
+#[test]
+fn two_edits_of_one_key_hold_a_page_that_people_wrote_too() {
+    let project = Project::compiled();
+    project.write("wiki/faq.md", "---\ntype: Note\nowner: nobody\n---\n");
+    let repository = Repository::of(project, Setup::Driver);
+    repository.diverge(
+        |it| it.replace("wiki/faq.md", "nobody", "deck"),
+        |it| it.replace("wiki/faq.md", "nobody", "bridge"),
+    );
+    repository.git(&["merge", "theirs"]).exits(1);
+    let held = repository.beleg(&["compile"]).exits(1);
+    held.says("--keep-edits faq.md");
+    let kept = repository.beleg(&["compile", "--keep-edits", "faq.md"]);
+    kept.exits(0);
+    repository.assert_settled();
+}
+
+#[test]
+fn two_descriptions_of_one_term_both_stay_with_a_warning() {
+    let project = Project::compiled();
+    project.write("wiki/terms.yaml", "terms:\n  - term: moon\n");
+    let repository = Repository::of(project, Setup::Driver);
+    repository.diverge(
+        |it| it.replace("wiki/terms.yaml", "moon", "moon\n    description: Round."),
+        |it| it.replace("wiki/terms.yaml", "moon", "moon\n    description: Far."),
+    );
+    repository.git(&["merge", "theirs"]);
+    let run = repository.beleg(&["compile"]).exits(0);
+    run.says("\"moon\" has two descriptions");
+    assert_in_order(&repository.read("wiki/terms.yaml"), "Round.", "Far.");
+}
+
+#[test]
+fn blocks_that_both_branches_have_gained_beside_an_edit_stand_once() {
+    for setup in SETUPS {
+        let repository = repository(setup);
+        let grow = |it: &Repository| {
+            add_section_on_neaps(it);
+            it.write("wiki/terms.yaml", "terms: [moon]\n");
+        };
+        let grow_and_edit = |it: &Repository| {
+            it.replace(PAGE, CLAIM, "Expect a lot of water.");
+            grow(it);
+        };
+        repository.branch("theirs", 1, grow);
+        repository.branch("ours", 1, grow_and_edit);
+        repository.git(&["merge", "theirs"]);
+        repository.compile_after(3);
+        for text in ["### Neaps", "Neaps are weak.", "## See also", "(moon.md)"] {
+            assert_eq!(repository.read(PAGE).matches(text).count(), 1, "{text}");
+        }
+        repository.assert_settled();
+    }
+}
+
+#[test]
+fn rows_that_both_branches_have_added_join_in_one_table() {
+    let project = Project::compiled();
+    add_note(&project, "### Range", "| Port |\n|---|\n| Brest |");
+    let repository = Repository::of(project, Setup::Driver);
+    repository.diverge(
+        |it| it.replace(PAGE, "| Brest |", "| Brest |\n| Cork |"),
+        |it| it.replace(PAGE, "| Brest |", "| Brest |\n| Vigo |"),
+    );
+    repository.git(&["merge", "theirs"]);
+    repository.compile_after(3);
+    let table = "| Brest |\n| Cork |\n| Vigo |\n\n### Range";
+    assert_holds(&repository.read(PAGE), table);
+}
+
+#[test]
+fn a_compile_says_when_a_merge_has_brought_a_purged_source_back() {
+    let repository = repository(Setup::Attributes);
+    let purge = ["compile", "--purge", "raw/tides.md"];
+    repository.diverge(
+        |it| add_note(it, "### Range", "Mine."),
+        |it| _ = it.beleg(&purge).exits(0),
+    );
+    repository.git(&["merge", "theirs"]).exits(1);
+    let run = repository.beleg(&["compile"]).exits(0);
+    run.says("wiki/tides.md: this page has text of a source that was purged");
+    assert_lacks(&repository.beleg(&purge).exits(0).stderr, "not-purged");
+    assert_eq!(repository.read(PAGE), "---\ntype: Note\n---\n\nMine.\n");
+}

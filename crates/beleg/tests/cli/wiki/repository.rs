@@ -83,10 +83,15 @@ impl Repository {
     /// Runs a compile that must succeed, `days` after the first day.
     #[track_caller]
     pub(super) fn compile_after(&self, days: u64) -> Value {
+        self.compile_with(days, &[]).exits(0).json()
+    }
+
+    /// Runs a compile with `--json` and these `flags`, `days` after the first day.
+    pub(super) fn compile_with(&self, days: u64, flags: &[&str]) -> Run {
         let first: u64 = crate::harness::FIRST_DAY.parse().unwrap();
         let mut command = self.with_git(self.command(&["compile", "--json"]));
         command.env("SOURCE_DATE_EPOCH", (first + days * 86_400).to_string());
-        Run::of(&mut command).exits(0).json()
+        Run::of(command.args(flags))
     }
 
     pub(super) fn commit(&self) {
@@ -102,7 +107,8 @@ impl Repository {
         self.branch("ours", 2, ours);
     }
 
-    fn branch(&self, name: &str, day: u64, work: impl Fn(&Self)) {
+    /// Makes a branch from `main` with one commit, which is compiled on this `day`.
+    pub(super) fn branch(&self, name: &str, day: u64, work: impl Fn(&Self)) {
         self.git(&["switch", "--create", name, "main"]).exits(0);
         work(self);
         self.compile_after(day);

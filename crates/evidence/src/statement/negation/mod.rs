@@ -14,7 +14,7 @@ use self::{
 use super::{
     Texts,
     clause::{Clause, Role, clauses, is_negation},
-    prose::{Kind, Token, stems},
+    prose::{Kind, Prose, Token, stems},
     vocabulary::Sense,
 };
 
@@ -29,6 +29,9 @@ const MIN_REPEATED_WORDS: usize = 3;
 
 /// Whether the statement says the opposite of what its evidence says with the same words.
 pub(super) fn is_reversed(texts: &Texts) -> bool {
+    if !can_differ(texts) {
+        return false;
+    }
     let evidence: Vec<_> = texts.evidence.sentences().iter().map(clauses).collect();
     let statement: Vec<_> = texts.statement.sentences().iter().map(clauses).collect();
     let evidence = places(&evidence);
@@ -64,6 +67,18 @@ pub(super) fn is_reversed(texts: &Texts) -> bool {
             .all(|source| differ_in_polarity(stated, source, texts))
             && closest.any(|source| is_same_case(stated, source, texts))
     })
+}
+
+/// Without a negation or a pair of opposites, the clauses need not be looked at.
+fn can_differ(texts: &Texts) -> bool {
+    let (stated, known) = (&texts.statement, &texts.evidence);
+    let has_opposite_in = |one: &Prose, other: &Prose| {
+        let mut with_opposites = one.tokens().filter(|it| it.has_opposites());
+        with_opposites.any(|word| other.tokens().any(|it| word.is_opposite_of(it)))
+    };
+    stated.tokens().chain(known.tokens()).any(is_negation)
+        || has_opposite_in(stated, known)
+        || has_opposite_in(known, stated)
 }
 
 /// Whether one of two places affirms what the other denies.

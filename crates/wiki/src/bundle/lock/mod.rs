@@ -9,6 +9,7 @@ mod former_wording;
 mod record;
 mod record_file;
 mod rendering;
+mod repeats;
 mod v1;
 mod versions;
 

@@ -159,6 +159,9 @@ fn record_of(entries: impl Iterator<Item = Entry>) -> Result<Record> {
             version.signature = version.signature.take().or(signature.clone());
         }
     }
+    // Both branches may have added the heading or a link, and git may have kept both lines.
+    let mut seen = BTreeSet::new();
+    related.retain(|it| seen.insert(it.digest));
     articles.dedup();
     let mut articles = articles.into_iter();
     let mut records = versions.into_iter().map(|version| Record {

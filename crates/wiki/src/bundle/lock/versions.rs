@@ -28,7 +28,7 @@ impl Record {
         [self].into_iter().chain(&self.rivals)
     }
 
-    fn rendered_blocks(&self) -> impl Iterator<Item = &Imprint> {
+    pub(super) fn rendered_blocks(&self) -> impl Iterator<Item = &Imprint> {
         self.versions().flat_map(|it| it.rendering.blocks())
     }
 
@@ -252,25 +252,14 @@ impl Rendering<Imprint> {
         // A block's place is the index of the block that it stands before, and then its position in the file.
         let mut places = Vec::from_iter((0..base.len()).map(|index| (index, usize::MAX)));
         let mut following = base.len();
-        let mut in_file = BTreeSet::new();
         for (position, origin) in origins(&base, file).into_iter().enumerate().rev() {
             match origin.base() {
-                Some(index) if related.contains(&index) => {
-                    places[index] = (following, position);
-                    in_file.insert(index);
-                }
+                Some(index) if related.contains(&index) => places[index] = (following, position),
                 Some(index) => following = following.min(index),
                 None => {}
             }
         }
-        // The record has the heading twice if both branches have added it. That is no deleted block.
-        let shown: BTreeSet<_> = in_file.iter().map(|it| base[*it].imprint.digest).collect();
-        let is_spare = |index: &usize| {
-            related.contains(index)
-                && !in_file.contains(index)
-                && shown.contains(&base[*index].imprint.digest)
-        };
-        let mut order = Vec::from_iter((0..base.len()).filter(|index| !is_spare(index)));
+        let mut order = Vec::from_iter(0..base.len());
         order.sort_by_key(|index| places[*index]);
         order.into_iter().map(|index| base[index].clone()).collect()
     }

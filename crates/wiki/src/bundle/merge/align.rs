@@ -132,10 +132,11 @@ pub(crate) struct Trace {
 /// The blocks of `base` need only have imprints. Today's text and citations help where they are known.
 pub(crate) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     let Alignment {
-        old_of: same_text,
+        old_of: mut same_text,
         in_order,
         ..
     } = Alignment::new(base, theirs);
+    choose_among_twins(&mut same_text, base, theirs);
     let mut partners = same_text.clone();
     pair_the_rest(
         &mut partners,
@@ -197,6 +198,33 @@ pub(crate) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     traces
 }
 
+/// Where neighbours in `base` have the same words, a diff can take either. The citations tell.
+fn choose_among_twins(old_of: &mut [Option<usize>], base: &[Block], theirs: &[Block]) {
+    let mut taken: BTreeSet<_> = old_of.iter().flatten().copied().collect();
+    for (old, block) in old_of.iter_mut().zip(theirs) {
+        let Some(old) = old
+            .as_mut()
+            .filter(|it| base[**it].citations != block.citations)
+        else {
+            continue;
+        };
+        let is_better = |twin: &usize| {
+            let is_same = |it: &Block| {
+                it.imprint.digest == block.imprint.digest && it.citations == block.citations
+            };
+            !taken.contains(twin) && base.get(*twin).is_some_and(is_same)
+        };
+        if let Some(twin) = [old.saturating_sub(1), *old + 1]
+            .into_iter()
+            .find(is_better)
+        {
+            taken.remove(old);
+            taken.insert(twin);
+            *old = twin;
+        }
+    }
+}
+
 /// Pairs blocks that start with the same citation, which a block of `base` had as `earlier_form`
 /// says. An article cites one passage many times, so the block with the most words in common wins.
 fn pair_by_citation(
@@ -253,7 +281,7 @@ pub(super) fn list_anchor(block: &Block) -> Option<&str> {
 }
 
 /// Whether two blocks cite the same files, and nothing shows that they cite other lines of them.
-fn may_cite_the_same(old: &Block, written: &Block, shifts: &Shifts) -> bool {
+fn may_cite_the_same(old: &Block, written: &Block, shifts: &Shifts<'_>) -> bool {
     let Some(citation) = written.citations.first() else {
         return false;
     };

@@ -10,34 +10,43 @@ use project::RelPathBuf;
 
 use crate::bundle::page::{Block, Citation};
 
-/// For each source, how far the page's citations lie from today's places.
-pub(super) struct Shifts(BTreeMap<RelPathBuf, BTreeMap<Place, i64>>);
+/// How the page's citations differ from today's.
+#[derive(Default)]
+pub(super) struct Shifts<'a> {
+    /// By today's source and place, the citation that the page has, and how far its lines lie from
+    /// that place. It names the source by another path if that has moved since.
+    written: BTreeMap<RelPathBuf, BTreeMap<Place, (&'a Citation, i64)>>,
+    /// By its path on the page, whether no place of a source has shifted.
+    has_stayed: BTreeMap<RelPathBuf, bool>,
+}
 
-impl Shifts {
+impl<'a> Shifts<'a> {
     /// `pairs` has a block with today's citations, and the same block as the page has it.
-    pub(super) fn of<'a>(pairs: impl Iterator<Item = (&'a Block, &'a Block)>) -> Self {
-        let mut by_source: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+    pub(super) fn of(pairs: impl Iterator<Item = (&'a Block, &'a Block)>) -> Self {
+        let mut shifts = Self::default();
         for (today, written) in pairs {
             for (today, written) in today.citations.iter().zip(&written.citations) {
                 if let (Some(now), Some(then)) = (today.place(), written.place()) {
                     let shift = i64::from(then.first) - i64::from(now.first);
-                    let shifts = by_source.entry(written.resource()).or_default();
-                    shifts.insert(now, shift);
+                    let of_source = shifts.written.entry(today.resource()).or_default();
+                    of_source.insert(now, (written, shift));
+                    *shifts.has_stayed.entry(written.resource()).or_insert(true) &= shift == 0;
                 }
             }
         }
-        Self(by_source)
+        shifts
     }
 
     /// The citations that `today` may have had when the page was written, the likelier first.
     pub(super) fn earlier_forms(&self, today: &Citation) -> Vec<Citation> {
-        let (Some(place), Some(shifts)) = (today.place(), self.0.get(&today.resource())) else {
+        let (Some(place), Some(known)) = (today.place(), self.written.get(&today.resource()))
+        else {
             return vec![today.plain()];
         };
-        let before = shifts.range(..=place).next_back();
-        let after = shifts.range(place..).next();
-        let shifted = |(_, shift): (&Place, &i64)| {
-            Some(today.moved_to(Place {
+        let before = known.range(..=place).next_back();
+        let after = known.range(place..).next();
+        let shifted = |(_, (neighbour, shift)): (&Place, &(&Citation, i64))| {
+            Some(neighbour.moved_to(Place {
                 first: u32::try_from(i64::from(place.first) + shift).ok()?,
                 last: u32::try_from(i64::from(place.last) + shift).ok()?,
                 ..place
@@ -52,7 +61,6 @@ impl Shifts {
 
     /// Whether the page is sure to cite the source of `citation` at today's places.
     pub(super) fn has_stayed(&self, citation: &Citation) -> bool {
-        let shifts = self.0.get(&citation.resource());
-        shifts.is_some_and(|shifts| shifts.values().all(|shift| *shift == 0))
+        self.has_stayed.get(&citation.resource()) == Some(&true)
     }
 }

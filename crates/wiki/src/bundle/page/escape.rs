@@ -193,6 +193,14 @@ impl Brackets {
 fn push_text(out: &mut String, text: &str, brackets: Brackets) {
     let mut at = 0;
     while let Some(character) = text[at..].chars().next() {
+        // Most characters need no escape, and start no address.
+        let is_plain = |byte: &u8| (byte.is_ascii_alphanumeric() && *byte != b'h') || *byte == b' ';
+        let plain = text[at..].bytes().take_while(is_plain).count();
+        if plain > 0 {
+            out.push_str(&text[at..at + plain]);
+            at += plain;
+            continue;
+        }
         if brackets != Brackets::InLabel
             && let Some(url) = url_at(text, at)
         {

@@ -212,6 +212,13 @@ impl Page {
             .is_some_and(|by| by.starts_with("beleg/"))
     }
 
+    /// Whether beleg's frontmatter has become a part of the body. A formatter that knows no
+    /// frontmatter takes its two lines of dashes for rules.
+    pub(crate) fn has_frontmatter_as_text(&self) -> bool {
+        let mut opening = self.body.iter().take(2);
+        self.front.is_empty() && opening.any(|block| block.text.contains("{ by: beleg/"))
+    }
+
     /// What the page is called: its `title`, else its opening heading, else its file's name.
     pub(crate) fn title(&self, path: &RelPath) -> String {
         let title = match (self.field("title"), self.body.first()) {

@@ -116,16 +116,22 @@ impl Unmerged {
         })
     }
 
-    /// The text that either branch has for a file, if one has it.
-    pub(super) fn on_either_branch(&self, file: &RelPath) -> Option<String> {
+    /// The text that either branch has for a file, or else the last that this branch had. A squash
+    /// and a stash do not tell git's other commands what they have merged.
+    pub(super) fn last_text_of(&self, file: &RelPath) -> Option<String> {
+        let text_at = |commit: &str| {
+            let blob = format!("{commit}:./{file}");
+            git::run(&self.root, &["cat-file", "blob", &blob]).ok()
+        };
+        let before_deletion = || {
+            let deletion = git::run(&self.root, &["rev-list", "-1", "HEAD", "--", file]).ok()?;
+            text_at(&format!("{}^", deletion.lines().next()?))
+        };
         let commits = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"];
-        commits.iter().find_map(|commit| {
-            git::run(
-                &self.root,
-                &["cat-file", "blob", &format!("{commit}:./{file}")],
-            )
-            .ok()
-        })
+        commits
+            .into_iter()
+            .find_map(text_at)
+            .or_else(before_deletion)
     }
 
     /// The versions of a file, if both branches have it. Where one has deleted it, git has left the

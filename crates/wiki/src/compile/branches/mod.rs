@@ -117,7 +117,7 @@ fn lost_records(
         let file = lock::record_file(page);
         if !snapshot.contains(&file)
             && !unmerged.was_resolved()
-            && let Some(text) = unmerged.on_either_branch(&folder.name_of(&file))
+            && let Some(text) = unmerged.last_text_of(&folder.name_of(&file))
         {
             records.insert(file, text);
         }

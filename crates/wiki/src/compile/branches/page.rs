@@ -13,7 +13,7 @@ use crate::bundle::{
     conflict::Sides,
     lock::Record,
     merge::{self, OnConflict, Origin, Trace},
-    page::{Block, Location, Page, markers::RELATED_HEADING},
+    page::{Block, Location, Page},
     verification,
 };
 
@@ -68,25 +68,13 @@ pub(super) fn merge(sides: &Sides, authors: Authors<'_>) -> Merged {
             == verification::claims_digest(&theirs),
         merged: Merged::default(),
     };
-    let mut page = Page {
+    let page = Page {
         front: merger.front(&ancestor.front, &ours.front, &theirs.front),
         body: merger.body(&ancestor.body, &ours.body, &theirs.body),
     };
-    keep_one_related_heading(&mut page.body, [&ours.body, &theirs.body]);
     Merged {
         text: page.to_markdown(),
         ..merger.merged
-    }
-}
-
-/// Both branches may have started "See also", each in another place. A compile gathers the links.
-fn keep_one_related_heading(body: &mut Vec<Block>, branches: [&[Block]; 2]) {
-    let is_heading = |block: &Block| block.text == RELATED_HEADING;
-    let count = |blocks: &[Block]| blocks.iter().filter(|it| is_heading(it)).count();
-    if count(body) > count(branches[0]).max(count(branches[1]))
-        && let Some(last) = body.iter().rposition(is_heading)
-    {
-        body.remove(last);
     }
 }
 
@@ -194,6 +182,21 @@ fn added_in_one_place(ours: Vec<Block>, theirs: Vec<Block>) -> Vec<Block> {
     merged
 }
 
+/// A person's table with the rows that each branch has added, unless one has done more than that.
+fn with_rows_of_both(old: &Block, ours: &Block, theirs: &Block) -> Option<Block> {
+    let sides = Sides {
+        ancestor: Some(old),
+        ours,
+        theirs,
+    };
+    let rows = sides.map(|table| Vec::from_iter(table.text.lines()));
+    let has_old_rows = |rows: &[&str]| old.text.lines().all(|row| rows.contains(&row));
+    let is_plain_table = |block: &&Block| block.is_table() && !block.is_cited();
+    let are_tables = [old, ours, theirs].iter().all(is_plain_table);
+    (are_tables && has_old_rows(&rows.ours) && has_old_rows(&rows.theirs))
+        .then(|| Block::new(lists::merge(&rows, |row| *row).join("\n")))
+}
+
 struct Merger<'a> {
     authors: Authors<'a>,
     have_same_claims: bool,
@@ -271,6 +274,9 @@ impl Merger<'_> {
             (true, true) => return both,
             (false, true) => (ours, theirs),
             (true, false) => (theirs, ours),
+            (false, false) if let Some(table) = with_rows_of_both(old, ours, theirs) => {
+                return vec![table];
+            }
             (false, false) => {
                 return match on_two_edits {
                     OnTwoEdits::Mark if old.is_cited() => self.marked(old, ours, theirs),

@@ -47,13 +47,21 @@ impl Outcome {
 
 impl PageUpdate<'_> {
     /// Merges the rendering into the page's file. An error is a reason to hold the page.
-    pub(super) fn merge_into(&self, rendering: &Rendering, theirs: &Page) -> Result<Outcome> {
+    pub(super) fn merge_into(&self, rendering: &Rendering, file: &Page) -> Result<Outcome> {
+        let without_repeats = self.record.map(|record| record.without_repeats(file));
+        let theirs = without_repeats.as_ref().unwrap_or(file);
         if let Some(conflict) = theirs.conflict_marker() {
             return Err(self.two_edits_error(conflict));
         }
         if let Err(error) = frontmatter::values(&theirs.front) {
             let message = format!("its frontmatter is no valid YAML: {}", error.message);
             return Err(Diagnostic { message, ..error });
+        }
+        if theirs.has_frontmatter_as_text() {
+            let message = "a formatter has turned its frontmatter into text";
+            let hint = "restore the wiki from git, and give the formatter support for frontmatter \
+                        and footnotes, such as mdformat-frontmatter and mdformat-footnote";
+            return Err(Diagnostic::error(HELD, message).with_hint(hint));
         }
         let mut ours = self.stamp(rendering, Some(theirs));
         let base = match self.record {
@@ -93,7 +101,7 @@ impl PageUpdate<'_> {
             outcome.record = None;
         }
         let text = merged.to_markdown();
-        if text != theirs.to_markdown() {
+        if text != file.to_markdown() {
             // Where the lock sees no change, either line numbers have shifted or a key was put back.
             let operation = if merged.front == theirs.front {
                 Operation::Update
@@ -108,7 +116,7 @@ impl PageUpdate<'_> {
             outcome.peoples_text = Some(peoples_text(&ours.page.body, &merged));
             outcome.unedited_page = None;
         }
-        if text != theirs.to_markdown() {
+        if text != file.to_markdown() {
             outcome.text = Some(text);
         }
         Ok(outcome)
@@ -212,11 +220,11 @@ impl PageUpdate<'_> {
     }
 
     /// The marks that a compile leaves are those around two people's edits of one claim or key.
-    fn two_edits_error(&self, conflict: Diagnostic) -> Diagnostic {
+    pub(super) fn two_edits_error(&self, conflict: Diagnostic) -> Diagnostic {
         let page = self.location.page;
         conflict.with_hint(format!(
-            "`beleg compile` resolves all but two people's edits of one claim; choose between \
-             those, or keep both with `--keep-edits {page}`"
+            "`beleg compile` resolves all but two people's edits of one claim or key; choose \
+             between those, or keep both with `--keep-edits {page}`"
         ))
     }
 

@@ -213,16 +213,20 @@ impl PageUpdate<'_> {
             base = record.rendering.base();
             rendering = &record.rendering;
         }
-        let hold = Diagnostic {
+        let theirs = self.parsed_file();
+        outcome.hold = Some(self.hold_error(cause));
+        outcome.listing = Some(self.listing(&theirs, Some(rendering)));
+        outcome.peoples_text = Some(peoples_text(&base, &theirs));
+        outcome
+    }
+
+    fn hold_error(&self, cause: Diagnostic) -> Diagnostic {
+        let error = Diagnostic {
             code: HELD.to_owned(),
             message: format!("the page is held as it is: {}", cause.message),
             ..cause
         };
-        let theirs = self.parsed_file();
-        outcome.hold = Some(hold.in_file(self.file_name()));
-        outcome.listing = Some(self.listing(&theirs, Some(rendering)));
-        outcome.peoples_text = Some(peoples_text(&base, &theirs));
-        outcome
+        error.in_file(self.file_name())
     }
 
     /// Lists a page that has neither sources nor a record, and does not touch it.
@@ -236,7 +240,9 @@ impl PageUpdate<'_> {
         if page.is_generated() {
             notices.push(stray.in_file(self.file_name()));
         }
+        let conflict = page.conflict_marker();
         Outcome {
+            hold: conflict.map(|it| self.hold_error(self.two_edits_error(it))),
             notices,
             listing: Some(self.listing(&page, None)),
             peoples_text: Some(peoples_text(&[], &page)),

@@ -20,6 +20,10 @@ struct Unplaced<'a>(BTreeMap<&'a str, File<'a>>);
 
 /// A menu for each document that has toctrees and is in none.
 pub(super) fn menus(documents: &Documents<'_>) -> Vec<Menu> {
+    let has_toctree = |document: &&Document| !document.navigation.toctrees.is_empty();
+    if !documents.values().any(has_toctree) {
+        return Vec::new();
+    }
     let mut roots = Vec::new();
     let mut listed = BTreeSet::new();
     let mut unplaced = Unplaced(BTreeMap::new());

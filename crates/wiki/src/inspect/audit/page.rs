@@ -48,12 +48,17 @@ impl<'a> PageAudit<'a> {
         let Some(record) = record else {
             return audit;
         };
+        let blocks = record.rendering.blocks();
+        let cited: BTreeSet<_> = blocks.flat_map(|block| &block.passages).collect();
+        let mut repeated = BTreeSet::new();
         for source in &record.rendering.sources {
             let resource = location.path_to_source(&source.path);
             if let Some(Ok(passages)) = sources.get(&location.page.folder().join(&resource)) {
                 // A long source has many pages, so each looks up only its own passages.
-                let cited = record.rendering.blocks().flat_map(|block| &block.passages);
-                for passage in cited.filter_map(|digest| passages.with_digest(*digest)) {
+                for passage in cited.iter().filter_map(|it| passages.with_digest(**it)) {
+                    if passage.is_repeated || audit.current.contains_key(&passage.digest) {
+                        repeated.insert(passage.digest);
+                    }
                     let citation =
                         Citation::new(Some(&source.id), &resource, passage.anchor.clone());
                     let entry = audit.current.entry(passage.digest);
@@ -64,6 +69,10 @@ impl<'a> PageAudit<'a> {
         audit.base = record.rendering.base();
         for block in audit.base.iter_mut().filter(|block| block.is_cited()) {
             let passages = block.imprint.passages.iter();
+            // The record does not tell which of several equal passages a block cites.
+            if passages.clone().any(|it| repeated.contains(it)) {
+                continue;
+            }
             let citations = passages.map(|it| Some(audit.current.get(it)?.0.clone()));
             block.citations = citations.collect::<Option<_>>().unwrap_or_default();
         }

@@ -35,6 +35,8 @@ pub(super) struct PassageText {
     pub(super) anchor: Anchor,
     pub(super) digest: Digest,
     pub(super) text: String,
+    /// Whether a later passage of the source has the same digest.
+    pub(super) is_repeated: bool,
 }
 
 impl Passages {
@@ -57,12 +59,14 @@ impl Passages {
                 },
                 digest: passage.digest,
                 text: passage.with_strikes(),
+                is_repeated: false,
             })
             .collect();
         all.sort_by_key(|passage| passage.place);
         let mut by_digest = BTreeMap::new();
-        for (index, passage) in all.iter().enumerate() {
-            by_digest.entry(passage.digest).or_insert(index);
+        for index in 0..all.len() {
+            let first = *by_digest.entry(all[index].digest).or_insert(index);
+            all[first].is_repeated = first != index;
         }
         Self {
             all,

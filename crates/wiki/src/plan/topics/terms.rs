@@ -1,9 +1,14 @@
 //! Reads `terms.yaml` and appends to it. The file is people's, so its layout and comments stay.
 
+use std::collections::BTreeMap;
+
 use diagnostic::{Diagnostic, Result, yaml};
 use evidence::Text;
 use serde::Deserialize;
-use sources::frontmatter::{self, Entry, scalar};
+use sources::{
+    frontmatter::{self, Entry, scalar},
+    slug::slug,
+};
 
 const NEW_FILE: &str = "\
 # Each term gets a topic page that gathers the passages most about it. Edit this file freely:
@@ -130,6 +135,26 @@ impl Terms {
             ignore: ignore.unwrap_or_default(),
             text,
         })
+    }
+
+    /// A warning for each term that has two descriptions, as it does after two branches have each
+    /// given it one. All else that two entries say of a term counts together.
+    pub(crate) fn repetitions(&self) -> Vec<Diagnostic> {
+        let mut descriptions = BTreeMap::new();
+        let mut warnings = Vec::new();
+        for Term {
+            term, description, ..
+        } in &self.terms
+        {
+            if let Some(description) = description
+                && *descriptions.entry(slug(term)).or_insert(description) != description
+            {
+                let message = format!("\"{term}\" has two descriptions, and only the first counts");
+                let warning = Diagnostic::warning("repeated-term", message);
+                warnings.push(warning.with_hint("make one entry of the two"));
+            }
+        }
+        warnings
     }
 
     /// The same file with more terms at the end of its list. Comments and layout stay.

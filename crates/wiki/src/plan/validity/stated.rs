@@ -1,6 +1,9 @@
 //! Finds the places where a source speaks of itself: header fields, its status, and notes.
 
-use evidence::{Block, Digest, Text, sentences};
+use std::sync::LazyLock;
+
+use evidence::{Block, Digest, Text, normalize, sentences};
+use foldhash::HashSet;
 use sources::document::{Document, Fact, Section};
 
 use super::{
@@ -334,15 +337,19 @@ fn is_template(text: &Text, remarks: &[Remark]) -> bool {
 
 /// Whether `text` has a word that a remark needs. Few paragraphs do, and splitting sentences is slow.
 fn may_speak_of_validity(text: &Text) -> bool {
-    static KEY_WORDS: std::sync::LazyLock<foldhash::HashSet<&str>> =
-        std::sync::LazyLock::new(|| {
-            let verbs = ["replaced by", "replaces", "amended by", "amends"];
-            let lists = verbs.into_iter().chain(Status::STATED.map(Status::words));
-            let longest =
-                |phrase: &'static Vec<&'static str>| phrase.iter().max_by_key(|word| word.len());
-            lists.flat_map(list).filter_map(longest).copied().collect()
-        });
-    let lowercase = text.plain().to_lowercase();
-    let mut words = lowercase.split(|sign: char| !sign.is_alphabetic());
-    words.any(|word| !word.is_empty() && KEY_WORDS.contains(word))
+    static KEY_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| key_words().collect());
+    static SHORTEST: LazyLock<usize> =
+        LazyLock::new(|| key_words().map(str::len).min().unwrap_or_default());
+    let (key_words, shortest) = (&*KEY_WORDS, *SHORTEST);
+    let words = text.plain().split(|sign: char| !sign.is_alphabetic());
+    let mut long_enough = words.filter(|word| word.len() >= shortest);
+    long_enough.any(|word| key_words.contains(&*normalize::lowercase(word)))
+}
+
+/// The longest word of each phrase that a remark can have.
+fn key_words() -> impl Iterator<Item = &'static str> {
+    let verbs = ["replaced by", "replaces", "amended by", "amends"];
+    let lists = verbs.into_iter().chain(Status::STATED.map(Status::words));
+    let longest = |phrase: &'static Vec<&'static str>| phrase.iter().max_by_key(|word| word.len());
+    lists.flat_map(list).filter_map(longest).copied()
 }

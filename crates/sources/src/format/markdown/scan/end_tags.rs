@@ -14,7 +14,8 @@ const END_TAG_OPENINGS: &[&str] = &[
 /// has no content.
 pub(super) fn paired_names(text: &str) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
-    for opening in END_TAG_OPENINGS {
+    // Asking whether there is one at all is much quicker than listing none.
+    for opening in END_TAG_OPENINGS.iter().filter(|it| text.contains(**it)) {
         for (start, _) in text.match_indices(opening) {
             names.insert(name_at(&text[start + opening.len()..]));
         }
