@@ -618,3 +618,32 @@ fn a_compile_says_when_a_merge_has_brought_a_purged_source_back() {
     assert_lacks(&repository.beleg(&purge).exits(0).stderr, "not-purged");
     assert_eq!(repository.read(PAGE), "---\ntype: Note\n---\n\nMine.\n");
 }
+
+#[test]
+fn an_edit_whose_passage_the_other_branch_has_removed_becomes_a_note() {
+    for setup in SETUPS {
+        let repository = repository(setup);
+        repository.diverge(
+            |it| it.replace(PAGE, CLAIM, "Expect a lot of water."),
+            |it| it.replace("raw/tides.md", "The range at Brest is seven metres.", ""),
+        );
+        repository.git(&["merge", "theirs"]).exits(1);
+        let run = repository.beleg(&["compile"]).exits(0);
+        run.says("so the edit stays as a note");
+        assert_holds(&repository.read(PAGE), "\nExpect a lot of water.\n");
+        repository.assert_settled();
+    }
+}
+
+#[test]
+fn taking_one_side_before_the_compile_does_not_decide_between_two_edits() {
+    let repository = repository(Setup::Attributes);
+    repository.diverge(
+        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
+        |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
+    );
+    repository.git(&["merge", "theirs"]).exits(1);
+    repository.git(&["checkout", "--ours", "wiki"]).exits(0);
+    repository.beleg(&["compile"]).exits(1);
+    assert_in_order(&repository.read(PAGE), "Brest has a range", "Expect seven");
+}

@@ -161,6 +161,20 @@ impl<B> Rendering<B> {
         }
     }
 
+    /// Removes the blocks for which `is_kept` is false.
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(&B) -> bool) {
+        let sections = self.sections.iter_mut().map(|section| &mut section.blocks);
+        let others = [
+            &mut self.opening,
+            &mut self.gathered,
+            &mut self.related,
+            &mut self.footnotes,
+        ];
+        sections
+            .chain(others)
+            .for_each(|blocks| blocks.retain(&is_kept));
+    }
+
     pub(crate) fn source_paths(&self) -> BTreeSet<&RelPath> {
         self.sources.iter().map(|source| &*source.path).collect()
     }

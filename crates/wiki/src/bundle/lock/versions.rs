@@ -41,6 +41,12 @@ impl Record {
         self.rendered_blocks().chain(self.former_blocks())
     }
 
+    /// Whether beleg once wrote `block`, and no longer does on any branch.
+    pub(crate) fn has_dropped(&self, block: &Block) -> bool {
+        let is_it = |imprint: &Imprint| imprint.digest == block.imprint.digest;
+        self.former_blocks().any(is_it) && !self.rendered_blocks().any(is_it)
+    }
+
     /// Whether beleg has written this entry of the frontmatter on any branch.
     pub(crate) fn has_rendered_entry(&self, location: Location<'_>, entry: &Entry) -> bool {
         let mut rendered = self.versions().flat_map(|it| it.frontmatter(location));
@@ -94,8 +100,13 @@ impl Record {
         let Some(earlier) = self.known_blocks().find(|it| it.digest == earlier).cloned() else {
             return;
         };
+        // Claims on several passages can have the same words, and then only one of them is meant.
+        let is_on_same_passages = |it: &Imprint| it.passages == earlier.passages;
+        let goes_by_passages = self
+            .rendered_blocks()
+            .any(|it| it.digest == later && is_on_same_passages(it));
         let restore = |block: &Imprint| {
-            if block.digest == later {
+            if block.digest == later && (!goes_by_passages || is_on_same_passages(block)) {
                 earlier.clone()
             } else {
                 block.clone()
@@ -185,7 +196,15 @@ impl Record {
         let mut found: Vec<Option<Block>> = file.iter().map(find).collect();
         for version in self.versions() {
             let base = version.rendering.base();
-            let origins = origins(&with_todays_text(&base, today), file);
+            // Another version's block can cite the same lines, and must not be taken for an edit.
+            let own: BTreeSet<_> = version.rendering.blocks().map(|it| it.digest).collect();
+            let mut candidates = file.to_vec();
+            for (block, imprint) in candidates.iter_mut().zip(&found) {
+                if imprint.is_some() && !own.contains(&block.imprint.digest) {
+                    *block = Block::new("");
+                }
+            }
+            let origins = origins(&with_todays_text(&base, today), &candidates);
             for (imprint, origin) in found.iter_mut().zip(origins) {
                 if imprint.is_none() {
                     *imprint = origin.base().map(|old| base[old].clone());

@@ -10,10 +10,7 @@ mod lists;
 mod page;
 mod terms;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    mem,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use diagnostic::{Diagnostic, Result};
 use project::{RelPath, RelPathBuf};
@@ -64,11 +61,8 @@ pub(super) fn resolve(
     let conflicts: BTreeMap<_, _> = suspects
         .into_par_iter()
         .filter_map(|file| {
-            Some(
-                Conflict::of(folder, file, unmerged)
-                    .transpose()?
-                    .map(|it| (file, it)),
-            )
+            let conflict = conflict_in(folder, file, unmerged).transpose()?;
+            Some(conflict.map(|sides| (file, sides)))
         })
         .collect::<Result<_>>()?;
     if conflicts.is_empty() && texts.is_empty() {
@@ -83,9 +77,9 @@ pub(super) fn resolve(
     };
     // A page is resolved with the help of its record, so the records come first.
     let (pages, others): (Vec<_>, Vec<_>) = conflicts.iter().partition(|(it, _)| is_page(it));
-    for (file, conflict) in others.into_iter().chain(pages) {
+    for (file, sides) in others.into_iter().chain(pages) {
         let failed = |error: Diagnostic| error.in_file(folder.name_of(file));
-        resolver.resolve(file, conflict).map_err(failed)?;
+        resolver.resolve(file, sides).map_err(failed)?;
     }
     let Resolver {
         texts, warnings, ..
@@ -125,47 +119,23 @@ fn lost_records(
     records
 }
 
-/// A file that is still in conflict.
-struct Conflict {
-    sides: Sides,
-    /// Whether someone has put one branch's version in its place. That one is `ours` then.
-    has_side_taken: bool,
-}
-
-impl Conflict {
-    fn of(folder: &Folder, file: &RelPath, unmerged: &Unmerged) -> Result<Option<Self>> {
-        let Ok(Some(text)) = folder.read_text(file) else {
-            return Ok(None);
-        };
-        if let Some(in_git) = unmerged.sides_of(&folder.name_of(file))? {
-            // A compile's own result can be one branch's version too.
-            let conflict = Self::of_unmerged(&text, in_git);
-            return Ok(conflict.filter(|it| !(it.has_side_taken && unmerged.was_resolved())));
-        }
+/// The versions of a file, if it is still in conflict.
+fn conflict_in(folder: &Folder, file: &RelPath, unmerged: &Unmerged) -> Result<Option<Sides>> {
+    let Ok(Some(text)) = folder.read_text(file) else {
+        return Ok(None);
+    };
+    let Some(in_git) = unmerged.sides_of(&folder.name_of(file))? else {
         // A listing may well show what a conflict looks like.
         let is_marked = !is_page(file) || Page::parse(&text).conflict_marker().is_some();
-        Ok((is_marked && conflict::is_in(&text)).then(|| Self {
-            sides: Sides::of_marked(&text),
-            has_side_taken: false,
-        }))
+        return Ok((is_marked && conflict::is_in(&text)).then(|| Sides::of_marked(&text)));
+    };
+    // Putting one branch's version in its place resolves nothing. After a compile it does, since
+    // that is how a person chooses between two edits, and since a compile's result can be one too.
+    let is_in_place = |side: &String| side.lines().eq(text.lines());
+    if is_in_place(&in_git.ours) || is_in_place(&in_git.theirs) {
+        return Ok((!unmerged.was_resolved()).then_some(in_git));
     }
-
-    /// An unmerged file without marks has been resolved, unless it is just one branch's version.
-    fn of_unmerged(text: &str, mut in_git: Sides) -> Option<Self> {
-        if in_git.theirs.lines().eq(text.lines()) {
-            mem::swap(&mut in_git.ours, &mut in_git.theirs);
-        }
-        let has_side_taken = in_git.ours.lines().eq(text.lines());
-        let sides = if has_side_taken {
-            in_git
-        } else {
-            in_git.behind(text)?
-        };
-        Some(Self {
-            sides,
-            has_side_taken,
-        })
-    }
+    Ok(in_git.behind(&text))
 }
 
 struct Resolver<'a> {
@@ -177,17 +147,17 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn resolve(&mut self, file: &RelPath, conflict: &Conflict) -> Result<()> {
+    fn resolve(&mut self, file: &RelPath, sides: &Sides) -> Result<()> {
         let text = if is_page(file) {
-            self.resolve_page(file, conflict)?
+            self.resolve_page(file, sides)?
         } else {
-            merge_other(file, &conflict.sides)?
+            merge_other(file, sides)?
         };
         self.texts.insert(file.to_owned(), text);
         Ok(())
     }
 
-    fn resolve_page(&mut self, path: &RelPath, conflict: &Conflict) -> Result<String> {
+    fn resolve_page(&mut self, path: &RelPath, sides: &Sides) -> Result<String> {
         let record_file = lock::record_file(path);
         let record = match self.texts.get(&record_file) {
             Some(resolved) => Some(lock::decode_record(resolved.as_bytes())?),
@@ -201,13 +171,11 @@ impl Resolver<'_> {
             on_two_edits: match self.resolutions.get(path) {
                 Some(OnConflict::KeepEdit) => OnTwoEdits::KeepBoth,
                 Some(OnConflict::DropEdit) => OnTwoEdits::DropBoth,
-                _ if conflict.has_side_taken => OnTwoEdits::KeepOurs,
                 _ => OnTwoEdits::Mark,
             },
         };
-        let merged = page::merge(&conflict.sides, authors);
-        if merged.has_kept_two_edits {
-            let message = "both branches have edited the same text, so the page has it twice";
+        let merged = page::merge(sides, authors);
+        for message in merged.warnings {
             let warning = Diagnostic::warning(REVIEW_EDIT, message);
             self.warnings
                 .push(warning.in_file(self.folder.name_of(path)));

@@ -17,6 +17,9 @@ use crate::bundle::{
     verification,
 };
 
+const EDITED_TWICE: &str = "both branches have edited the same text, so the page has it twice";
+const PASSAGE_IS_GONE: &str = "one branch has edited a claim whose passage the other has removed, so the edit stays as a note";
+
 /// What is known of who has changed what.
 #[derive(Clone, Copy)]
 pub(super) enum Authors<'a> {
@@ -36,7 +39,6 @@ pub(super) enum Authors<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum OnTwoEdits {
     Mark,
-    KeepOurs,
     KeepBoth,
     DropBoth,
 }
@@ -46,8 +48,8 @@ pub(super) struct Merged {
     pub(super) text: String,
     /// Whether the text has marks around a conflict.
     pub(super) has_conflict: bool,
-    /// Whether two people's versions of one note stand side by side.
-    pub(super) has_kept_two_edits: bool,
+    /// What people should look at.
+    pub(super) warnings: BTreeSet<&'static str>,
     /// Each block of beleg's that has given way to a person's edit, with the block that both replace.
     pub(super) overruled: Vec<(Digest, Digest)>,
 }
@@ -238,7 +240,9 @@ impl Merger<'_> {
             (Some(only), None) | (None, Some(only)) if says_the_same(only, old) => {
                 return Vec::new();
             }
-            (Some(only), None) | (None, Some(only)) => only.clone(),
+            (Some(edit), None) | (None, Some(edit)) => {
+                return self.changed_and_dropped(old, edit, [ours, theirs]);
+            }
             (Some(ours), Some(theirs)) if is_untouched(ours) => with_citations_of(ours, theirs),
             (Some(ours), Some(theirs)) if says_the_same(theirs, old) => {
                 with_citations_of(theirs, ours)
@@ -250,6 +254,35 @@ impl Merger<'_> {
             (Some(ours), Some(theirs)) => return self.changed_by_both(old, ours, theirs),
         };
         vec![kept]
+    }
+
+    /// One branch has made `edit` of `old`, and the other has dropped that.
+    fn changed_and_dropped(
+        &mut self,
+        old: &Block,
+        edit: &Block,
+        sides: [Option<&Block>; 2],
+    ) -> Vec<Block> {
+        let mut edit = edit.clone();
+        match self.authors {
+            _ if !old.is_cited() => {}
+            Authors::Unknown => {
+                let nothing = Block::new("");
+                let [ours, theirs] = sides.map(|side| side.unwrap_or(&nothing));
+                return self.marked(old, ours, theirs);
+            }
+            Authors::Known {
+                record: Some(record),
+                rendered,
+                ..
+            } if !rendered.contains(&edit.imprint.digest) && record.has_dropped(old) => {
+                // No compile could keep its citation current, or tell it from one that a person wrote.
+                edit.citations.clear();
+                self.merged.warnings.insert(PASSAGE_IS_GONE);
+            }
+            Authors::Known { .. } => {}
+        }
+        vec![edit]
     }
 
     fn changed_by_both(&mut self, old: &Block, ours: &Block, theirs: &Block) -> Vec<Block> {
@@ -281,10 +314,14 @@ impl Merger<'_> {
                 return match on_two_edits {
                     OnTwoEdits::Mark if old.is_cited() => self.marked(old, ours, theirs),
                     OnTwoEdits::DropBoth if old.is_cited() => vec![old.clone()],
-                    OnTwoEdits::KeepOurs => vec![ours.clone()],
                     _ => {
-                        self.merged.has_kept_two_edits = true;
-                        both
+                        self.merged.warnings.insert(EDITED_TWICE);
+                        // A claim has one place, so the second edit becomes a note.
+                        let mut note = theirs.clone();
+                        if is_belegs(old) {
+                            note.citations.clear();
+                        }
+                        vec![ours.clone(), note]
                     }
                 };
             }
@@ -375,7 +412,6 @@ impl Merger<'_> {
                 _ if is_belegs(ours) => return theirs.clone(),
                 _ if is_belegs(theirs) => return ours.clone(),
                 OnTwoEdits::Mark => {}
-                OnTwoEdits::KeepOurs => return ours.clone(),
                 OnTwoEdits::DropBoth => return old.unwrap_or(ours).clone(),
                 OnTwoEdits::KeepBoth => {
                     // A key has one value, so the other stays as a comment above it.

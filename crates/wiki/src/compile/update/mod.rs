@@ -134,13 +134,21 @@ impl PageUpdate<'_> {
 
     /// The page as it was, but marked as one for which no passage is left.
     fn deprecated(&self, record: &Record) -> Rendering {
-        let blocks = match self.file {
-            Some(_) => self.parsed_file().body,
-            None => record.orphan_blocks.iter().map(Block::new).collect(),
+        let rendering = if self.file.is_some() {
+            let page = self.parsed_file();
+            let mut rendering = record.rendering.with_text_of(&page.body);
+            // What a merge has dropped must not count as deleted if the page comes to life again.
+            let base = record.base_for(self.location, &page, &[]);
+            let known: BTreeSet<_> = base.body.iter().map(|it| it.imprint.digest).collect();
+            rendering.retain(|block| known.contains(&block.imprint.digest));
+            rendering
+        } else {
+            let blocks = Vec::from_iter(record.orphan_blocks.iter().map(Block::new));
+            record.rendering.with_text_of(&blocks)
         };
         Rendering {
             orphan: true,
-            ..record.rendering.with_text_of(&blocks)
+            ..rendering
         }
     }
 

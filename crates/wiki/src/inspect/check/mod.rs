@@ -288,7 +288,8 @@ fn describe(standing: Standing, fault: &str) -> Diagnostic {
         }
         Standing::Stale => Diagnostic::error("stale-citation", format!("stale citation: {fault}"))
             .with_hint("run `beleg compile`"),
-        _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}"))
-            .with_hint("run `beleg compile`, and mend what it reports"),
+        _ => Diagnostic::error("broken-citation", format!("broken citation: {fault}")).with_hint(
+            "run `beleg compile`; a citation that a person wrote must be mended by hand",
+        ),
     }
 }
