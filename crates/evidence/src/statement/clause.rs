@@ -3,7 +3,8 @@
 use std::{collections::BTreeSet, mem};
 
 use super::{
-    prose::{Kind, Sentence, Token, stems},
+    lexemes::Kind,
+    prose::{Sentence, Token, stems},
     vocabulary::Sense,
 };
 

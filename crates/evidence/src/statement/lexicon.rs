@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use foldhash::HashMap;
 
 use super::{
-    prose::{Kind, kind_of, lexemes},
+    lexemes::{Kind, kind_of, lexemes},
     vocabulary::{Sense, Vocabulary},
 };
 use crate::language::Language;

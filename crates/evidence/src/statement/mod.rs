@@ -5,6 +5,7 @@
 
 mod clause;
 mod identifiers;
+mod lexemes;
 mod lexicon;
 mod markup;
 mod names;
@@ -18,7 +19,10 @@ mod vocabulary;
 
 use std::collections::BTreeSet;
 
-use self::prose::{Prose, Token, numerals};
+use self::{
+    lexemes::numerals,
+    prose::{Prose, Token},
+};
 pub use self::{markup::with_code_spans, names::Names, vocabulary::is_negation};
 use crate::{
     language::Language,

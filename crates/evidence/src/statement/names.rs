@@ -10,7 +10,8 @@ use foldhash::HashSet;
 
 use super::{
     Texts,
-    prose::{Kind, Sentence, Token},
+    lexemes::Kind,
+    prose::{Sentence, Token},
     vocabulary::Sense,
 };
 use crate::normalize;

@@ -2,11 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    Texts,
-    prose::{Kind, Token},
-    vocabulary::Sense,
-};
+use super::{Texts, lexemes::Kind, prose::Token, vocabulary::Sense};
 
 /// Of this many content words, one at least must be known. A free paraphrase keeps more than that.
 const WORDS_PER_KNOWN_WORD: usize = 4;

@@ -156,7 +156,7 @@ fn update_wiki(
         }
     };
     rayon::join(save_results, save_state);
-    // This comes last, so that a run which is killed before it leaves no cache behind the wiki.
+    // This lets the next run stop early, so it must wait until the search index is saved.
     if done.is_repeatable {
         inputs.remember(&done, &snapshot, &cache);
     }
@@ -203,6 +203,8 @@ impl<'a> Files<'a> {
         let code_files = CodeFiles::find(project, project.code_roots(&roots.manifest))?;
         if !request.dry_run {
             unmerged.check_sources(survey.found.files.iter().chain(code_files.candidates()))?;
+            // Until the sources are settled, a person may well take one side of every file.
+            unmerged.note_as_resolved();
         }
         Ok((
             Self {

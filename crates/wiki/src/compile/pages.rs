@@ -43,6 +43,8 @@ pub(super) struct PageUpdater<'a> {
     pub(super) corpus: &'a Corpus,
     /// The sources that a contract forbids reading.
     pub(super) protected: &'a BTreeSet<RelPathBuf>,
+    /// The folders and files that were purged.
+    pub(super) purged: &'a BTreeSet<RelPathBuf>,
     pub(super) resolutions: &'a BTreeMap<RelPathBuf, OnConflict>,
     /// Whether the log has been deleted, and is made again from the pages' records.
     pub(super) restores_log: bool,
@@ -201,13 +203,20 @@ impl PageUpdater<'_> {
                 record.mentions = kept.map(|(name, _)| name.clone()).collect();
             }
         }
-        // A record may be read if its page's sources may, and those need not be the former ones.
         if let Some(record) = &mut outcome.record {
-            let former = &mut record.former_wording;
-            former.retain(|it| !self.protected.contains(&it.source));
+            record
+                .former_wording
+                .retain(|it| self.may_keep_text_of(&it.source));
         }
         outcome.unreadable_text = unreadable.iter().map(Block::with_strikes).collect();
         outcome
+    }
+
+    /// An agent may read a record if it may read its page's sources, and a former source need not be
+    /// among those. A merge can bring back the wording of a purged one.
+    fn may_keep_text_of(&self, former_source: &RelPath) -> bool {
+        let is_purged = self.purged.iter().any(|path| former_source.is_within(path));
+        !is_purged && !self.protected.contains(former_source)
     }
 
     /// How the page's conflicts are settled. A new layout is nobody's change, so it holds no page.

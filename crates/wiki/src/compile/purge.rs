@@ -100,9 +100,12 @@ pub(super) fn purge_and_compile(
 
 /// The warning for a page of a purged source, which a merge has brought back.
 pub(super) fn has_come_back(folder: &Folder, page: &RelPath) -> Diagnostic {
-    Diagnostic::warning(NOT_PURGED, "this page has text of a source that was purged")
-        .in_file(folder.name_of(page))
-        .with_hint("purge that source again")
+    Diagnostic::warning(
+        NOT_PURGED,
+        "a merge has brought back text of a purged source",
+    )
+    .in_file(folder.name_of(page))
+    .with_hint("purge that source again")
 }
 
 /// Lets a compile read the purged paths again that the user has named to it.

@@ -14,11 +14,14 @@ use super::{
     repository::{Repository, SETUPS},
 };
 use crate::{
-    harness::{Project, items, string},
+    harness::{Project, assert_holds, items, string},
     scripted_model::ScriptedModel,
 };
 
 const TERMS: [&str; 4] = ["rope", "fathom", "sailor", "fibre"];
+
+/// A person's words in the place of a claim start like this, and a note with its first word.
+const EDIT: &str = "Remark instead";
 
 /// What one commit does, apart from compiling.
 #[derive(Clone, Debug)]
@@ -89,7 +92,7 @@ impl Work {
                 let claims = quoted_claims(repository);
                 if !claims.is_empty() {
                     let (name, line) = claim.get(&claims);
-                    let words = format!("Remark {} on day {day}.", self.notes.len());
+                    let words = format!("{EDIT} {} on day {day}.", self.notes.len());
                     let edited = format!("{words}{}", &line[line.find("[^").unwrap()..]);
                     let file = format!("wiki/{name}");
                     repository.write(&file, repository.read(&file).replacen(line, &edited, 1));
@@ -159,7 +162,7 @@ fn quoted_claims(project: &Project) -> Vec<(String, String)> {
     claims
 }
 
-/// Compiles, and settles each hold in favour of people's edits.
+/// Compiles. Only an edited claim may hold a page, and then the edit is kept.
 #[track_caller]
 fn compile(repository: &Repository, day: u64) {
     let run = repository.compile_with(day, &[]);
@@ -169,6 +172,9 @@ fn compile(repository: &Repository, day: u64) {
     if flags.is_empty() {
         run.exits(0);
     } else {
+        for page in items(&report["held"]) {
+            assert_holds(&repository.read(&format!("wiki/{}", string(page))), EDIT);
+        }
         repository.compile_with(day, &flags).exits(0);
     }
 }
@@ -282,7 +288,7 @@ fn assert_the_lock_gives_the_same(repository: &Repository, day: u64) {
     let merged = generated_lines(repository);
     let is_claim = |line: &str| line.starts_with('>') || line.contains("#L");
     let mut edited = repository.pages();
-    edited.retain(|_, text| text.contains("Remark"));
+    edited.retain(|_, text| text.contains(EDIT));
     for page in merged.keys() {
         repository.remove(&format!("wiki/{page}"));
     }

@@ -8,26 +8,21 @@ use crate::{
     scripted_model::ScriptedModel,
 };
 
-const PAGE: &str = "wiki/tides.md";
-const CLAIM: &str = "> The range at Brest is seven metres.";
+pub(super) const PAGE: &str = "wiki/tides.md";
+pub(super) const CLAIM: &str = "> The range at Brest is seven metres.";
 
-fn repository(setup: Setup) -> Repository {
+pub(super) fn repository(setup: Setup) -> Repository {
     Repository::of(
         Project::with(&[("tides.md", TIDES), ("winds.md", WINDS)]),
         setup,
     )
 }
 
-fn add_note(project: &Project, before: &str, note: &str) {
+pub(super) fn add_note(project: &Project, before: &str, note: &str) {
     project.replace(PAGE, before, &format!("{note}\n\n{before}"));
 }
 
-fn delete_claim(repository: &Repository) {
-    let claim = format!("{CLAIM}[^tides] [L9](../raw/tides.md#L9)\n");
-    repository.replace(PAGE, &claim, "");
-}
-
-fn add_section_on_neaps(repository: &Repository) {
+pub(super) fn add_section_on_neaps(repository: &Repository) {
     let longer = "metres.\n\n## Neaps\n\nNeaps are weak.\n";
     repository.replace("raw/tides.md", "metres.\n", longer);
 }
@@ -155,87 +150,6 @@ fn after_a_merge_that_favours_one_side_a_models_claim_is_still_the_models() {
 }
 
 #[test]
-fn two_peoples_edits_of_one_claim_hold_the_page_until_someone_decides() {
-    for setup in SETUPS {
-        let repository = repository(setup);
-        repository.diverge(
-            |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-            |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
-        );
-        repository.git(&["merge", "theirs"]).exits(1);
-        repository
-            .beleg(&["compile"])
-            .exits(1)
-            .says("two people's edits of one claim");
-        repository.commit();
-        repository.beleg(&["compile"]).exits(1);
-        repository
-            .beleg(&["compile", "--keep-edits", "tides"])
-            .exits(0);
-        assert_in_order(&repository.read(PAGE), "Brest has a range", "Expect seven");
-        repository.assert_settled();
-    }
-}
-
-#[test]
-fn a_persons_edit_stays_when_the_other_branch_has_only_reworded_the_claim() {
-    let model = ScriptedModel::honest("Worded");
-    for setup in SETUPS {
-        let repository = repository(setup);
-        repository.diverge(
-            |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-            |it| _ = it.run_with(&model, &["compile"]).exits(0),
-        );
-        repository.git(&["merge", "theirs"]);
-        repository.compile_after(3);
-        let page = repository.read(PAGE);
-        assert_holds(
-            &page,
-            "### Range\n\nBrest has a range of seven metres.[^tides]",
-        );
-        assert_lacks(&page, "Worded metres");
-        assert_holds(&page, "Worded know");
-    }
-}
-
-#[test]
-fn a_persons_edit_does_not_hide_that_the_other_branch_has_changed_the_source() {
-    let repository = repository(Setup::Attributes);
-    repository.diverge(
-        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-        |it| it.replace("raw/tides.md", "seven", "eight"),
-    );
-    repository.git(&["merge", "theirs"]).exits(1);
-    repository
-        .beleg(&["compile"])
-        .exits(1)
-        .says("has changed in the source too");
-    repository
-        .beleg(&["compile", "--drop-edits", "tides"])
-        .exits(0);
-    assert_holds(&repository.read(PAGE), "eight metres");
-    repository.assert_settled();
-}
-
-#[test]
-fn a_deleted_claim_stays_deleted_through_a_merge() {
-    for setup in SETUPS {
-        let repository = repository(setup);
-        repository.diverge(
-            |it| {
-                delete_claim(it);
-                it.replace("raw/tides.md", "pulls", "lifts");
-            },
-            add_section_on_neaps,
-        );
-        repository.git(&["merge", "theirs"]);
-        repository.compile_after(3);
-        assert_lacks(&repository.read(PAGE), "Brest");
-        assert_holds(&repository.read(PAGE), "Neaps are weak.");
-    }
-}
-
-#[test]
 fn both_branches_keep_their_terms_and_their_revisions_of_an_article() {
     let add_port = |project: &Project, name: &'static str| {
         let text =
@@ -325,22 +239,6 @@ fn init_chooses_the_style_of_links_and_a_new_style_is_no_change_to_the_lock() {
 }
 
 #[test]
-fn a_claim_that_was_deleted_after_the_last_compile_stays_deleted_too() {
-    let repository = repository(Setup::Attributes);
-    repository.diverge(
-        |it| {
-            it.replace("raw/tides.md", "pulls", "lifts");
-            it.compile_after(2);
-            delete_claim(it);
-        },
-        add_section_on_neaps,
-    );
-    repository.git(&["merge", "theirs"]);
-    repository.compile_after(3);
-    assert_lacks(&repository.read(PAGE), "Brest");
-}
-
-#[test]
 fn the_same_words_in_two_places_are_two_notes_and_both_branches_keep_their_tags() {
     let repository = repository(Setup::Driver);
     let work = |it: &Repository, before: &str, tag: &str| {
@@ -354,21 +252,6 @@ fn the_same_words_in_two_places_are_two_notes_and_both_branches_keep_their_tags(
     repository.git(&["merge", "theirs"]).exits(0);
     assert_eq!(repository.read(PAGE).matches("Check this.").count(), 2);
     assert_holds(&repository.read(PAGE), r#"tags: ["sea","moon"]"#);
-}
-
-#[test]
-fn choosing_one_of_two_edits_by_hand_ends_the_hold() {
-    let repository = repository(Setup::Attributes);
-    repository.diverge(
-        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-        |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
-    );
-    repository.git(&["merge", "theirs"]).exits(1);
-    repository.beleg(&["compile"]).exits(1);
-    repository.git(&["checkout", "--theirs", PAGE]).exits(0);
-    repository.compile_after(3);
-    assert_lacks(&repository.read(PAGE), "Brest has");
-    repository.assert_settled();
 }
 
 #[test]
@@ -424,22 +307,6 @@ fn a_note_that_is_deleted_after_the_compile_does_not_come_back_from_gits_index()
         assert_lacks(&repository.read(PAGE), "Yours.");
         repository.git(&["merge", "--abort"]).exits(0);
     }
-}
-
-#[test]
-fn an_edited_claim_follows_its_source_although_another_branch_has_moved_that() {
-    let repository = repository(Setup::Driver);
-    repository.diverge(
-        |it| it.replace(PAGE, CLAIM, "Expect a lot of water."),
-        |it| it.replace("raw/tides.md", "# Tides\n", "# Tides\n\n\n"),
-    );
-    repository.git(&["merge", "theirs"]).exits(0);
-    repository.compile_after(3);
-    assert_holds(
-        &repository.read(PAGE),
-        "Expect a lot of water.[^tides] [L11]",
-    );
-    repository.assert_settled();
 }
 
 #[test]
@@ -535,23 +402,6 @@ fn a_note_from_a_stash_stays_on_a_deprecated_page_if_that_was_deleted_meanwhile(
 }
 
 #[test]
-fn two_edits_of_one_key_hold_a_page_that_people_wrote_too() {
-    let project = Project::compiled();
-    project.write("wiki/faq.md", "---\ntype: Note\nowner: nobody\n---\n");
-    let repository = Repository::of(project, Setup::Driver);
-    repository.diverge(
-        |it| it.replace("wiki/faq.md", "nobody", "deck"),
-        |it| it.replace("wiki/faq.md", "nobody", "bridge"),
-    );
-    repository.git(&["merge", "theirs"]).exits(1);
-    let held = repository.beleg(&["compile"]).exits(1);
-    held.says("--keep-edits faq.md");
-    let kept = repository.beleg(&["compile", "--keep-edits", "faq.md"]);
-    kept.exits(0);
-    repository.assert_settled();
-}
-
-#[test]
 fn two_descriptions_of_one_term_both_stay_with_a_warning() {
     let project = Project::compiled();
     project.write("wiki/terms.yaml", "terms:\n  - term: moon\n");
@@ -567,44 +417,6 @@ fn two_descriptions_of_one_term_both_stay_with_a_warning() {
 }
 
 #[test]
-fn blocks_that_both_branches_have_gained_beside_an_edit_stand_once() {
-    for setup in SETUPS {
-        let repository = repository(setup);
-        let grow = |it: &Repository| {
-            add_section_on_neaps(it);
-            it.write("wiki/terms.yaml", "terms: [moon]\n");
-        };
-        let grow_and_edit = |it: &Repository| {
-            it.replace(PAGE, CLAIM, "Expect a lot of water.");
-            grow(it);
-        };
-        repository.branch("theirs", 1, grow);
-        repository.branch("ours", 1, grow_and_edit);
-        repository.git(&["merge", "theirs"]);
-        repository.compile_after(3);
-        for text in ["### Neaps", "Neaps are weak.", "## See also", "(moon.md)"] {
-            assert_eq!(repository.read(PAGE).matches(text).count(), 1, "{text}");
-        }
-        repository.assert_settled();
-    }
-}
-
-#[test]
-fn rows_that_both_branches_have_added_join_in_one_table() {
-    let project = Project::compiled();
-    add_note(&project, "### Range", "| Port |\n|---|\n| Brest |");
-    let repository = Repository::of(project, Setup::Driver);
-    repository.diverge(
-        |it| it.replace(PAGE, "| Brest |", "| Brest |\n| Cork |"),
-        |it| it.replace(PAGE, "| Brest |", "| Brest |\n| Vigo |"),
-    );
-    repository.git(&["merge", "theirs"]);
-    repository.compile_after(3);
-    let table = "| Brest |\n| Cork |\n| Vigo |\n\n### Range";
-    assert_holds(&repository.read(PAGE), table);
-}
-
-#[test]
 fn a_compile_says_when_a_merge_has_brought_a_purged_source_back() {
     let repository = repository(Setup::Attributes);
     let purge = ["compile", "--purge", "raw/tides.md"];
@@ -614,36 +426,42 @@ fn a_compile_says_when_a_merge_has_brought_a_purged_source_back() {
     );
     repository.git(&["merge", "theirs"]).exits(1);
     let run = repository.beleg(&["compile"]).exits(0);
-    run.says("wiki/tides.md: this page has text of a source that was purged");
+    run.says("wiki/tides.md: a merge has brought back text of a purged source");
     assert_lacks(&repository.beleg(&purge).exits(0).stderr, "not-purged");
     assert_eq!(repository.read(PAGE), "---\ntype: Note\n---\n\nMine.\n");
 }
 
 #[test]
-fn an_edit_whose_passage_the_other_branch_has_removed_becomes_a_note() {
-    for setup in SETUPS {
-        let repository = repository(setup);
-        repository.diverge(
-            |it| it.replace(PAGE, CLAIM, "Expect a lot of water."),
-            |it| it.replace("raw/tides.md", "The range at Brest is seven metres.", ""),
-        );
-        repository.git(&["merge", "theirs"]).exits(1);
-        let run = repository.beleg(&["compile"]).exits(0);
-        run.says("so the edit stays as a note");
-        assert_holds(&repository.read(PAGE), "\nExpect a lot of water.\n");
-        repository.assert_settled();
-    }
+fn taking_one_side_of_everything_after_a_refused_compile_loses_no_note() {
+    let repository = repository(Setup::Attributes);
+    let work = |it: &Repository, range: &str, note: &str| {
+        it.replace("raw/tides.md", "seven", range);
+        add_note(it, "### Range", note);
+    };
+    repository.diverge(
+        |it| work(it, "eight", "Mine."),
+        |it| work(it, "nine", "Yours."),
+    );
+    repository.git(&["merge", "theirs"]).exits(1);
+    repository.beleg(&["compile"]).exits(2);
+    repository.git(&["checkout", "--ours", "."]).exits(0);
+    repository.compile_after(3);
+    assert_in_order(&repository.read(PAGE), "Mine.", "Yours.");
 }
 
 #[test]
-fn taking_one_side_before_the_compile_does_not_decide_between_two_edits() {
+fn a_conflict_among_the_notes_that_a_purge_has_left_does_not_undo_it() {
     let repository = repository(Setup::Attributes);
+    add_note(&repository, "### Range", "Mine.");
+    repository
+        .beleg(&["compile", "--purge", "raw/tides.md"])
+        .exits(0);
+    repository.commit();
     repository.diverge(
-        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-        |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
+        |it| it.replace(PAGE, "Mine.", "Mine.\n\nOne."),
+        |it| it.replace(PAGE, "Mine.", "Mine.\n\nTwo."),
     );
     repository.git(&["merge", "theirs"]).exits(1);
-    repository.git(&["checkout", "--ours", "wiki"]).exits(0);
-    repository.beleg(&["compile"]).exits(1);
-    assert_in_order(&repository.read(PAGE), "Brest has a range", "Expect seven");
+    repository.compile_after(3);
+    assert!(!repository.path("wiki/.lock/pages/tides.json").exists());
 }

@@ -19,6 +19,7 @@ mod lookup;
 #[cfg(unix)]
 mod merge_histories;
 #[cfg(unix)]
+mod merged_edits;
 mod merges;
 mod pdf;
 mod purge;

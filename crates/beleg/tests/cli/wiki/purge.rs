@@ -185,7 +185,10 @@ fn the_wording_of_passages_that_a_source_had_earlier_goes_too() {
     project
         .run(&["compile", "--purge", "raw/scheme.md"])
         .exits(0);
-    assert_lacks(&project.read("wiki/.lock/pages/plan.json"), "\"former\":{");
+    assert_lacks(
+        &project.read("wiki/.lock/pages/plan.json"),
+        "former_wording",
+    );
     assert_holds(&project.read("wiki/plan.md"), "Worded");
 }
 
@@ -194,5 +197,8 @@ fn a_protected_sources_former_wording_leaves_the_record_of_another_page() {
     let project = project_with_former_wording();
     protect_the_secret(&project);
     project.compile();
-    assert_lacks(&project.read("wiki/.lock/pages/plan.json"), "\"former\":{");
+    assert_lacks(
+        &project.read("wiki/.lock/pages/plan.json"),
+        "former_wording",
+    );
 }

@@ -14,7 +14,8 @@ use self::{
 use super::{
     Texts,
     clause::{Clause, Role, clauses, is_negation},
-    prose::{Kind, Prose, Token, stems},
+    lexemes::Kind,
+    prose::{Prose, Token, stems},
     vocabulary::Sense,
 };
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::numeral::{GROUP_DIGITS, list_items, reading_of, readings};
 use crate::statement::{
-    prose::{Kind, Prose, Sentence, Token},
+    lexemes::Kind,
+    prose::{Prose, Sentence, Token},
     vocabulary::{Bound, Measure, Sense},
 };
 

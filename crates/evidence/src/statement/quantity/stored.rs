@@ -9,7 +9,8 @@ use super::{
 };
 use crate::statement::{
     Texts,
-    prose::{Kind, Prose},
+    lexemes::Kind,
+    prose::Prose,
     vocabulary::{Sense, Vocabulary},
 };
 

@@ -10,7 +10,8 @@ use super::{
 };
 use crate::statement::{
     clause::{is_negation, last_clause_backwards},
-    prose::{Kind, Token, stems},
+    lexemes::Kind,
+    prose::{Token, stems},
     vocabulary::Sense,
 };
 

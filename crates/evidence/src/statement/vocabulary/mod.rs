@@ -4,7 +4,7 @@ use std::{borrow::Cow, cmp::Reverse, sync::LazyLock};
 
 use foldhash::HashMap;
 
-use super::prose::lexemes;
+use super::lexemes::lexemes;
 use crate::language::Language;
 
 static ENGLISH: LazyLock<Vocabulary> =

@@ -4,6 +4,7 @@
 //! of the types here never change.
 
 mod article;
+mod base;
 mod claims;
 mod former_wording;
 mod record;

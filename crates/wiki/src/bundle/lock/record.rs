@@ -34,7 +34,7 @@ pub(crate) struct Record {
     pub(crate) mentions: BTreeSet<String>,
     /// The blocks of a deprecated page. No source has their text any more to restore it from.
     pub(crate) orphan_blocks: Vec<String>,
-    /// Blocks that have left the page at some time, the latest first.
+    /// Blocks that have left the page, the latest first. Of some, another copy may have stayed.
     pub(crate) former: Vec<Imprint>,
     /// The blocks that people had deleted when the rendering last changed.
     pub(crate) deleted: BTreeSet<Digest>,

@@ -19,14 +19,14 @@ use crate::bundle::page::Imprint;
 
 /// One line of the file.
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum Entry {
     Page(Box<Version>),
     /// A block under "See also". Two branches often add one each, which should be no conflict.
     See(Imprint),
     Log(String),
     Worded(Worded),
-    Former(FormerWording),
+    FormerWording(FormerWording),
     Article(Article),
     Mention(String),
 }
@@ -97,7 +97,7 @@ fn entries_of(record: &Record) -> [Vec<Entry>; 7] {
         related.cloned().map(Entry::See).collect(),
         record.history.iter().cloned().map(Entry::Log).collect(),
         record.wording.iter().cloned().map(Entry::Worded).collect(),
-        former_wording.cloned().map(Entry::Former).collect(),
+        former_wording.cloned().map(Entry::FormerWording).collect(),
         record.articles().cloned().map(Entry::Article).collect(),
         (record.mentions.iter().cloned().map(Entry::Mention)).collect(),
     ]
@@ -145,7 +145,7 @@ fn record_of(entries: impl Iterator<Item = Entry>) -> Result<Record> {
             Entry::See(imprint) => related.push(imprint),
             Entry::Log(line) => history.push(line),
             Entry::Worded(worded) => wording.push(worded),
-            Entry::Former(former) => former_wording.push(former),
+            Entry::FormerWording(former) => former_wording.push(former),
             Entry::Article(article) => articles.push(article),
             Entry::Mention(name) => _ = mentions.insert(name),
         }

@@ -82,8 +82,8 @@ fn second_copy<'a>(
     let mut others = indices.iter().take_while(|it| is_surplus(it)).skip(1);
     let length = 1 + others.position(|it| identity(it) == identity(first))?;
     let (run, copy) = (&indices[..length], indices.get(length..2 * length)?);
-    // After a note, a single block may well be one that the note quotes.
-    let is_quoted = length == 1 && copy[0] > first + 1;
+    // After a note, the copy may well be one that the note quotes.
+    let is_quoted = copy[0] > run[length - 1] + 1;
     let is_same = run.iter().map(identity).eq(copy.iter().map(identity));
     (is_same && !is_quoted).then_some(copy)
 }

@@ -198,29 +198,36 @@ pub(crate) fn trace(base: &[Block], theirs: &[Block]) -> Vec<Trace> {
     traces
 }
 
+/// Like [`trace`], where the blocks of `theirs` at some indices must not be taken for any of `base`.
+pub(crate) fn trace_ignoring(
+    base: &[Block],
+    theirs: &[Block],
+    is_ignored: impl Fn(usize) -> bool,
+) -> Vec<Trace> {
+    let mut blocks = theirs.to_vec();
+    for index in (0..blocks.len()).filter(|index| is_ignored(*index)) {
+        blocks[index] = Block::new("");
+    }
+    trace(base, &blocks)
+}
+
 /// Where neighbours in `base` have the same words, a diff can take either. The citations tell.
 fn choose_among_twins(old_of: &mut [Option<usize>], base: &[Block], theirs: &[Block]) {
     let mut taken: BTreeSet<_> = old_of.iter().flatten().copied().collect();
-    for (old, block) in old_of.iter_mut().zip(theirs) {
-        let Some(old) = old
-            .as_mut()
-            .filter(|it| base[**it].citations != block.citations)
-        else {
+    for (partner, block) in old_of.iter_mut().zip(theirs) {
+        let Some(old) = *partner else { continue };
+        let is_same = |it: &Block| {
+            it.imprint.digest == block.imprint.digest && it.citations == block.citations
+        };
+        if is_same(&base[old]) {
             continue;
-        };
-        let is_better = |twin: &usize| {
-            let is_same = |it: &Block| {
-                it.imprint.digest == block.imprint.digest && it.citations == block.citations
-            };
-            !taken.contains(twin) && base.get(*twin).is_some_and(is_same)
-        };
-        if let Some(twin) = [old.saturating_sub(1), *old + 1]
-            .into_iter()
-            .find(is_better)
-        {
-            taken.remove(old);
+        }
+        let mut neighbours = [old.saturating_sub(1), old + 1].into_iter();
+        let is_free_twin = |it: &usize| !taken.contains(it) && base.get(*it).is_some_and(is_same);
+        if let Some(twin) = neighbours.find(is_free_twin) {
+            taken.remove(&old);
             taken.insert(twin);
-            *old = twin;
+            *partner = Some(twin);
         }
     }
 }

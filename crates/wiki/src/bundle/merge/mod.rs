@@ -11,7 +11,7 @@ mod fate;
 mod front;
 
 pub(crate) use self::{
-    align::{Origin, Trace, origins, peoples_blocks, trace},
+    align::{Origin, Trace, origins, peoples_blocks, trace, trace_ignoring},
     fate::with_todays_text,
     front::merge as frontmatter,
 };

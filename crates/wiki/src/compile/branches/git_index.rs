@@ -78,8 +78,10 @@ impl Unmerged {
     }
 
     /// If this fails, the next compile only does the work again.
-    pub(super) fn note_as_resolved(&self) {
-        let _ = fs::write(self.resolved_file(), self.stop.to_string());
+    pub(in crate::compile) fn note_as_resolved(&self) {
+        if !self.files.is_empty() {
+            let _ = fs::write(self.resolved_file(), self.stop.to_string());
+        }
     }
 
     fn resolved_file(&self) -> PathBuf {

@@ -94,7 +94,6 @@ pub(super) fn resolve(
     for change in transaction.commit_all(changes)? {
         snapshot.apply(&change);
     }
-    unmerged.note_as_resolved();
     Ok(Resolved { files, warnings })
 }
 
@@ -106,11 +105,17 @@ fn lost_records(
     unmerged: &Unmerged,
     files: &BTreeSet<&RelPath>,
 ) -> BTreeMap<RelPathBuf, String> {
+    // A purge leaves pages without a record too, but those have only people's text.
+    let is_generated = |page: &RelPath| {
+        let text = folder.read_text(page).ok().flatten();
+        text.is_some_and(|text| Page::parse(&text).is_generated())
+    };
     let mut records = BTreeMap::new();
     for page in files.iter().filter(|file| is_page(file)) {
         let file = lock::record_file(page);
         if !snapshot.contains(&file)
             && !unmerged.was_resolved()
+            && is_generated(page)
             && let Some(text) = unmerged.last_text_of(&folder.name_of(&file))
         {
             records.insert(file, text);
@@ -166,7 +171,7 @@ impl Resolver<'_> {
         let known = record.iter().flat_map(Record::known_blocks);
         let authors = Authors::Known {
             record: record.as_ref(),
-            rendered: &known.map(|block| block.digest).collect(),
+            known_digests: &known.map(|block| block.digest).collect(),
             location: self.folder.location(path),
             on_two_edits: match self.resolutions.get(path) {
                 Some(OnConflict::KeepEdit) => OnTwoEdits::KeepBoth,

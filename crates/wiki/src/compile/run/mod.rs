@@ -1,21 +1,21 @@
 //! The steps of a run that has work to do.
 
+mod reporting;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs, mem,
 };
 
-use diagnostic::{Diagnostic, Result};
+use diagnostic::Result;
 use project::{Cache, RelPath, RelPathBuf, root::CONFIG_FILE};
-use sources::format::Format;
 
 use super::{
-    PageChange, Report, Request, SkippedKind, changed_sources,
+    Report, Request, changed_sources,
     discovery::Discovery,
     lists,
     pages::{PageUpdater, UpdatedPage},
     previous::PreviousWiki,
-    purge,
     questions::SavedQuestions,
     request::find_pages,
     roots::Roots,
@@ -26,13 +26,12 @@ use super::{
 };
 use crate::{
     bundle::{
-        Change, Folder, Snapshot, TERMS_FILE, TOOL_FILES, Transaction, changed_meanwhile,
-        index::Group,
+        Change, Folder, Snapshot, TOOL_FILES, Transaction,
         lock::{MANIFEST_FILE, Manifest},
         page,
     },
     corpus::{
-        Corpus, Dependencies, Source, SourceFiles, Survey,
+        Corpus, Dependencies, Source, Survey,
         code::{CodeDigests, CodeFiles},
     },
     memo::{self, Memo},
@@ -41,7 +40,7 @@ use crate::{
     render::Renderer,
     search_index,
     settings::Project,
-    wording::{self, Journal, PlanWording, Refusable, Repeat, Selection, Session, Verifier},
+    wording::{Journal, PlanWording, Refusable, Repeat, Selection, Session, Verifier},
 };
 
 /// The codes of failures to read a source that may not happen again.
@@ -244,7 +243,7 @@ impl<'a> Run<'a> {
             let model = request.exchange.map(model::Exchange::model);
             report.saved_answer = Some(reader.read(page, model));
         }
-        add_pages(&mut report, &plan, written.pages);
+        reporting::add_pages(&mut report, &plan, written.pages);
         self.add_wording(&mut report, session);
         Ok(RunResult {
             report,
@@ -325,9 +324,10 @@ impl<'a> Run<'a> {
         } = materials;
         let (settings, wiki) = (&project.settings, project.wiki_path());
         let renderer = Renderer::new(plan, wording, &discovery.terms.terms, wiki, settings.links);
+        let (protected, purged) = (&self.survey.protected, &discovery.manifest.purged);
         let settled = SettledPages {
             memo: self.memo,
-            context: memo::key("context", &(wiki, settings.links, &self.survey.protected)),
+            context: memo::key("context", &(wiki, settings.links, protected, purged)),
         };
         let restores_log = settings.log && !snapshot.contains(page::LOG_FILE);
         let may_skip = |page: &RelPath| !restores_log && !frozen.contains(page);
@@ -344,7 +344,8 @@ impl<'a> Run<'a> {
             settled: &settled,
             summaries: self.summaries(),
             corpus,
-            protected: &self.survey.protected,
+            protected,
+            purged,
             resolutions: &request.resolutions(snapshot, wiki)?,
             restores_log,
             changed_sources: changed_sources::find(&open, plan, corpus),
@@ -367,42 +368,6 @@ impl<'a> Run<'a> {
         let configuration = fs::read(self.project.root.join(CONFIG_FILE)).unwrap_or_default();
         let hidden = memo::key("hidden", &(configuration, &self.survey.protected));
         search_index::Index::build(&search_entries::of(plan, pages, exists), base, hidden)
-    }
-
-    /// The report, without what it says of the pages and the wording.
-    fn report(&self, materials: &Materials<'_>, plan: &Plan<'_>, written: &Written) -> Report {
-        let Materials {
-            discovery,
-            questions,
-            previous,
-            corpus,
-            ..
-        } = materials;
-        let found = &self.survey.found;
-        let mut diagnostics = corpus.diagnostics.clone();
-        diagnostics.extend(self.warnings(plan, discovery.warnings.clone(), &written.left_alone));
-        diagnostics.extend(questions.warnings(plan, self.folder));
-        let mut with_purged = previous.pages_with_source_in(&discovery.manifest.purged);
-        with_purged.retain(|page| plan.page(page).is_none());
-        diagnostics.extend(
-            with_purged
-                .iter()
-                .map(|it| purge::has_come_back(self.folder, it)),
-        );
-        let documents = plan.documents().iter();
-        Report {
-            wiki: self.folder.name.to_string(),
-            sources: found.files.len() + plan.sources.len() - plan.documents().len(),
-            parsed: corpus.parsed,
-            skipped: found.skipped.values().sum(),
-            skipped_formats: skipped_kinds(found),
-            passages: documents.map(|it| it.document.passages().count()).sum(),
-            up_to_date: written.is_up_to_date,
-            migrates: previous.needs_migration(),
-            discovered: discovery.added.clone(),
-            diagnostics,
-            ..Report::default()
-        }
     }
 
     /// Stages the index, the log, the terms, the questions and the manifest. Returns the changes
@@ -460,50 +425,6 @@ impl<'a> Run<'a> {
                 .iter()
                 .any(|found| TRANSIENT_FAILURES.contains(&found.code.as_str()))
     }
-
-    fn warnings(
-        &self,
-        plan: &Plan<'_>,
-        from_discovery: Vec<Diagnostic>,
-        left_alone: &[RelPathBuf],
-    ) -> Vec<Diagnostic> {
-        let unmentioned = |term| {
-            Diagnostic::warning(
-                "unmentioned-term",
-                format!("no source mentions \"{term}\", so it gets no page"),
-            )
-        };
-        let about_terms = plan
-            .unmentioned
-            .iter()
-            .map(unmentioned)
-            .chain(from_discovery);
-        let conflicts = left_alone
-            .iter()
-            .map(|file| changed_meanwhile(self.folder, file));
-        about_terms
-            .map(|warning| warning.in_file(self.folder.name_of(TERMS_FILE)))
-            .chain(conflicts)
-            .collect()
-    }
-
-    fn add_wording(&self, report: &mut Report, session: Session<'_>) {
-        let exchange = self.request.exchange;
-        report.wording = session.summary;
-        report.estimated_tokens = session.estimated_tokens;
-        report.spent = exchange.map(model::Exchange::spent);
-        report.spent_verifying = self.request.verifier.map(model::Exchange::spent);
-        report.waiting = session.waiting.len();
-        if let Some(next) = session.waiting.into_iter().next() {
-            report.next_request = Some(next.prompt);
-            report.next_request_sources = next.sources.into_iter().map(String::from).collect();
-        }
-        report.diagnostics.extend(session.diagnostics);
-        if let Some(tokens) = session.over_limit {
-            report.diagnostics.push(wording::over_limit(tokens));
-        }
-        report.diagnostics.extend(self.request.model_failure());
-    }
 }
 
 /// The planned pages that a user means by `names`. They need not have been written yet.
@@ -518,52 +439,4 @@ fn planned_pages<'a>(
         None => page::find(name, wiki, &paths),
     };
     names.iter().map(find).collect()
-}
-
-fn skipped_kinds(found: &SourceFiles) -> Vec<SkippedKind> {
-    let describe = |(kind, files): (&String, &usize)| SkippedKind {
-        extension: kind.clone(),
-        files: *files,
-        readable: Format::of_kind(kind).is_some(),
-    };
-    found.skipped.iter().map(describe).collect()
-}
-
-fn add_pages(report: &mut Report, plan: &Plan<'_>, updated: Vec<UpdatedPage>) {
-    let start_page = plan.start_page();
-    report.start_page = start_page.map(|page| page.path.to_string());
-    for page in updated {
-        let start_page = start_page.filter(|start| start.path == page.path);
-        match page.facts.listing.map(|listing| listing.group) {
-            // The start page counts only as the page of a source that has joined it.
-            _ if let Some(start) = start_page => report.pages += usize::from(!start.own.is_empty()),
-            Some(Group::Topics) => {
-                report.pages += 1;
-                report.topics += 1;
-            }
-            Some(Group::Answers) => {
-                report.pages += 1;
-                report.answers += 1;
-            }
-            Some(Group::Code) => {
-                report.pages += 1;
-                report.modules += 1;
-            }
-            Some(Group::Folder(_)) => report.pages += 1,
-            _ => {}
-        }
-        if let Some(hold) = page.hold {
-            report.held.push(page.path.to_string());
-            report.diagnostics.push(hold);
-        }
-        report.diagnostics.extend(page.notices);
-        if let Some(operation) = page.operation {
-            report.changes.push(PageChange {
-                page: page.path.into(),
-                operation,
-                sources: page.changed_sources.into_iter().map(Into::into).collect(),
-            });
-        }
-    }
-    report.all_pages = report.pages + usize::from(start_page.is_some_and(|it| it.own.is_empty()));
 }
