@@ -45,8 +45,11 @@ fn prompt_bytes(calls: &[Call]) -> usize {
 /// Prints the figures of a first compile, and of later ones that have nothing to do.
 fn measure_compile(project: &Scratch, model: &ScriptedModel, files: &[TextFile]) -> Figures {
     let first = compile(project, model);
-    let cold = first.time;
     let calls = model.calls();
+    // All projects are kept, because a file system that has just deleted many files is slow.
+    let others: Vec<_> = (1..ROUNDS).map(|_| Scratch::with_sources(files)).collect();
+    let times = others.iter().map(|other| compile(other, model).time);
+    let cold = median(times.chain([first.time]));
     let memory_mib = peak_memory_mib();
     let unchanged = median((0..ROUNDS).map(|_| compile(project, model).time));
     println!(

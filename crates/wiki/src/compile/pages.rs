@@ -133,7 +133,13 @@ impl PageUpdater<'_> {
             return Ok(None);
         }
         log::debug!("moving the edits of {old} to {new}");
-        let without_edits = self.outcome(old, Some(Ok(unedited.to_markdown())));
+        let mut without_edits = self.outcome(old, Some(Ok(unedited.to_markdown())));
+        // The claims that have moved must not count as deleted if this page comes to life again.
+        if let Some(record) = &mut without_edits.record {
+            let left: BTreeSet<_> = unedited.body.iter().map(|it| it.imprint.digest).collect();
+            record.rendering.retain(|it| left.contains(&it.digest));
+            record.deleted.clear();
+        }
         let mut successor = self.stage(new, successor)?;
         let mut deprecated = self.stage(old, without_edits)?;
         // As one group, the edits leave the old page only once the new page has them.

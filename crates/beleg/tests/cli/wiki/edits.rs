@@ -294,3 +294,17 @@ fn a_claim_that_a_note_quotes_stays_twice() {
     project.compile();
     assert_holds(&project.read("wiki/tides.md"), &quoted);
 }
+
+#[test]
+fn a_page_that_comes_to_life_again_has_the_claim_whose_edit_had_moved_away() {
+    let project = Project::compiled();
+    let claim = "> The range at Brest is seven metres.";
+    project.replace("wiki/tides.md", claim, "Expect a lot of water.");
+    project.replace("raw/tides.md", "# Tides", "# Floods");
+    project.compile();
+    assert_holds(&project.read("wiki/floods.md"), "Expect a lot of water.");
+
+    project.replace("raw/tides.md", "# Floods", "# Tides");
+    project.compile();
+    assert_holds(&project.read("wiki/tides.md"), "Expect a lot of water.");
+}

@@ -27,14 +27,16 @@ impl Record {
     pub(crate) fn former_wording_of(&self, next: &[Worded]) -> Vec<FormerWording> {
         let mut seen: BTreeSet<_> = next.iter().map(|it| it.passage).collect();
         let sources = self.sources_by_passage();
+        // A held page and a merged one can have wording for a passage that no block of theirs cites.
+        let main_source = self.rendering.sections.first().map(|it| &*it.source);
         let mut former = Vec::new();
         for worded in &self.wording {
             if worded.wording == Wording::Accepted
-                && let Some(source) = sources.get(&worded.passage)
+                && let Some(source) = sources.get(&worded.passage).copied().or(main_source)
                 && seen.insert(worded.passage)
             {
                 former.push(FormerWording {
-                    source: RelPath::to_owned(source),
+                    source: source.to_owned(),
                     worded: worded.clone(),
                 });
             }

@@ -82,8 +82,14 @@ fn second_copy<'a>(
     let mut others = indices.iter().take_while(|it| is_surplus(it)).skip(1);
     let length = 1 + others.position(|it| identity(it) == identity(first))?;
     let (run, copy) = (&indices[..length], indices.get(length..2 * length)?);
-    // After a note, the copy may well be one that the note quotes.
-    let is_quoted = copy[0] > run[length - 1] + 1;
+    let follows_note = copy[0] > run[length - 1] + 1;
+    let is_meant = follows_note && may_be_meant(&Vec::from_iter(copy.iter().map(|it| &file[*it])));
     let is_same = run.iter().map(identity).eq(copy.iter().map(identity));
-    (is_same && !is_quoted).then_some(copy)
+    (is_same && !is_meant).then_some(copy)
+}
+
+/// After a note, a person may well quote claims or repeat a heading, but no notice or whole section.
+fn may_be_meant(copy: &[&Block]) -> bool {
+    let is_claim = |block: &&Block| block.is_cited() || block.is_quotation() || block.is_code();
+    copy.iter().all(is_claim) || matches!(copy, [only] if only.is_heading())
 }
