@@ -4,7 +4,10 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{Project, TIDES, assert_holds, assert_in_order, assert_lacks, strings_at};
+use crate::{
+    harness::{Project, TIDES, assert_holds, assert_in_order, assert_lacks, strings_at},
+    scripted_model::ScriptedModel,
+};
 
 const PAGE: &str = "wiki/tides.md";
 
@@ -307,4 +310,17 @@ fn a_page_that_comes_to_life_again_has_the_claim_whose_edit_had_moved_away() {
     project.replace("raw/tides.md", "# Floods", "# Tides");
     project.compile();
     assert_holds(&project.read("wiki/tides.md"), "Expect a lot of water.");
+}
+
+#[test]
+fn an_edit_of_a_listings_lead_in_stays_the_claim_when_a_model_words_the_passage() {
+    let source = "# Coils\n\nCoil the rope like this:\n\n```\ncoil --left\n```\n";
+    let project = Project::with(&[("coils.md", source)]);
+    project.compile();
+    project.replace("wiki/coils.md", "> Coil the rope like this:[", "Go left.[");
+    let model = ScriptedModel::honest("Worded");
+    project.run_with(&model, &["compile"]).exits(0);
+    let page = project.read("wiki/coils.md");
+    assert_holds(&page, "Go left.[^coils]");
+    assert_lacks(&page, "Worded this");
 }

@@ -465,3 +465,14 @@ fn a_conflict_among_the_notes_that_a_purge_has_left_does_not_undo_it() {
     repository.compile_after(3);
     assert!(!repository.path("wiki/.lock/pages/tides.json").exists());
 }
+
+#[test]
+fn a_notice_from_before_the_last_compile_is_no_note() {
+    let project = Project::compiled();
+    let model = ScriptedModel::honest("Worded");
+    project.run_with(&model, &["compile"]).exits(0);
+    let notice = "*A cited digest: each claim is a quotation from its source.*";
+    add_note(&project, "## From", notice);
+    project.compile();
+    assert_lacks(&project.read(PAGE), notice);
+}

@@ -12,7 +12,10 @@ use sources::frontmatter::{self, Entry};
 use super::{Record, Rendering};
 use crate::bundle::{
     merge::{origins, trace_ignoring, with_todays_text},
-    page::{Block, Imprint, Location, Page},
+    page::{
+        Block, Imprint, Location, Page,
+        markers::{DIGEST_NOTICE, MODEL_NOTICE},
+    },
 };
 
 impl Record {
@@ -32,15 +35,17 @@ impl Record {
         }
     }
 
-    /// Whether `file` has a block from an earlier time. Only a cited block or a link counts, since
-    /// people may well type a former heading or paste a former listing.
+    /// Whether `file` has a block from an earlier time. Only a cited block, a link or a notice counts,
+    /// since people may well type a former heading or paste a former listing.
     fn has_former_block(&self, file: &Page) -> bool {
         let mut former: BTreeSet<_> = self.former_blocks().map(Imprint::identity).collect();
         for rendered in self.rendered_blocks() {
             former.remove(&rendered.identity());
         }
-        let mut anchored = file.body.iter().filter(|it| it.imprint.anchor.is_some());
-        anchored.any(|block| former.contains(&block.imprint.identity()))
+        let is_notice = |it: &Block| [DIGEST_NOTICE, MODEL_NOTICE].contains(&&*it.text);
+        let mut telling =
+            (file.body.iter()).filter(|it| it.imprint.anchor.is_some() || is_notice(it));
+        telling.any(|block| former.contains(&block.imprint.identity()))
     }
 
     /// For each key, the version of it that `file` has, or else the record's own.

@@ -9,7 +9,7 @@ use evidence::words;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::citations::Shifts;
-use crate::bundle::page::{Block, Citation, Role};
+use crate::bundle::page::{Block, Citation, Role, markers::EARLIER_SECTION_HEADING};
 
 /// How far past its neighbour a reworded block is looked for.
 const NEARBY_BLOCKS: usize = 8;
@@ -302,6 +302,10 @@ fn may_cite_the_same(old: &Block, written: &Block, shifts: &Shifts<'_>) -> bool 
 /// Whether two blocks are of one kind and share, on average, more than half of their words.
 fn resembles(a: &Block, b: &Block) -> bool {
     if a.is_heading() != b.is_heading() || a.is_code() != b.is_code() {
+        return false;
+    }
+    // That heading repeats the name of a section, which a merge may have brought back.
+    if a.text.starts_with(EARLIER_SECTION_HEADING) != b.text.starts_with(EARLIER_SECTION_HEADING) {
         return false;
     }
     let mean_count = (vocabulary(a).len() + vocabulary(b).len()) / 2;

@@ -8,7 +8,10 @@ use super::{
     align::{Origin, Trace, trace},
     fate::{Fate, fates, with_todays_text},
 };
-use crate::bundle::page::{Block, Citation, Role, markers::SECTION_HEADING};
+use crate::bundle::page::{
+    Block, Citation, Role,
+    markers::{EARLIER_SECTION_HEADING, SECTION_HEADING},
+};
 
 /// The headings of the sources' sections of which neither the heading nor any claim is left.
 fn lost_sections(base: &[Block], fates: &[Fate]) -> BTreeSet<usize> {
@@ -152,7 +155,7 @@ impl<'a> Merger<'a> {
             .take_while(continues_section)
             .count();
         let name = &heading.text[SECTION_HEADING.len()..];
-        let heading = format!("{SECTION_HEADING}Notes on an earlier section: {name}");
+        let heading = format!("{EARLIER_SECTION_HEADING}{name}");
         self.inserted[self.slot].push(Block::new(heading));
     }
 

@@ -70,7 +70,8 @@ pub(super) fn fates(base: &[Block], ours: &[Block]) -> Vec<Fate> {
     let mut by_identity: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
     for (new, old) in old_of.into_iter().enumerate() {
         let block = &ours[new];
-        if let Some(old) = old {
+        // A quoted lead-in stays above its listing when a model words the passage, but claims nothing then.
+        if let Some(old) = old.filter(|old| base[*old].is_cited() == block.is_cited()) {
             fates[old] = Fate::Same(new);
             is_taken[new] = true;
         } else if !block.imprint.passages.is_empty() {

@@ -21,6 +21,9 @@ pub(crate) const SOURCES_HEADING: &str = "## Sources";
 /// The heading above the links to related pages.
 pub(crate) const RELATED_HEADING: &str = "## See also";
 
+/// Starts the heading above people's notes on a section that has left the page. Its name follows.
+pub(crate) const EARLIER_SECTION_HEADING: &str = "## Notes on an earlier section: ";
+
 /// Starts the heading that a title has.
 pub(crate) const TITLE_HEADING: &str = "# ";
 

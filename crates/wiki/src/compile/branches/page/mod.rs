@@ -132,7 +132,7 @@ impl Merger<'_> {
             |it: &Block| says_the_same(it, old) && it.imprint.style == old.imprint.style;
         // The branch that has left the words alone may have shifted or renamed their source.
         let with_citations_of = |other: &Block, changed: &Block| {
-            if old.is_cited() && changed.citations == old.citations {
+            if old.is_cited() && other.is_cited() && changed.citations == old.citations {
                 changed.with_places_of(other)
             } else {
                 changed.clone()
