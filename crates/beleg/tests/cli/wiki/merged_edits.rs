@@ -14,15 +14,21 @@ fn delete_claim(repository: &Repository) {
     repository.replace(PAGE, &claim, "");
 }
 
+/// A merge of two branches that have each edited the same claim.
+fn stopped_at_two_edits(setup: Setup) -> Repository {
+    let repository = repository(setup);
+    repository.diverge(
+        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
+        |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
+    );
+    repository.git(&["merge", "theirs"]).exits(1);
+    repository
+}
+
 #[test]
 fn two_peoples_edits_of_one_claim_hold_the_page_until_someone_decides() {
     for setup in SETUPS {
-        let repository = repository(setup);
-        repository.diverge(
-            |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-            |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
-        );
-        repository.git(&["merge", "theirs"]).exits(1);
+        let repository = stopped_at_two_edits(setup);
         repository
             .beleg(&["compile"])
             .exits(1)
@@ -113,12 +119,7 @@ fn a_claim_that_was_deleted_after_the_last_compile_stays_deleted_too() {
 
 #[test]
 fn choosing_one_of_two_edits_by_hand_ends_the_hold() {
-    let repository = repository(Setup::Attributes);
-    repository.diverge(
-        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-        |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
-    );
-    repository.git(&["merge", "theirs"]).exits(1);
+    let repository = stopped_at_two_edits(Setup::Attributes);
     repository.beleg(&["compile"]).exits(1);
     repository.git(&["checkout", "--theirs", PAGE]).exits(0);
     repository.compile_after(3);
@@ -215,12 +216,7 @@ fn an_edit_whose_passage_the_other_branch_has_removed_becomes_a_note() {
 
 #[test]
 fn taking_one_side_before_the_compile_does_not_decide_between_two_edits() {
-    let repository = repository(Setup::Attributes);
-    repository.diverge(
-        |it| it.replace(PAGE, CLAIM, "Brest has a range of seven metres."),
-        |it| it.replace(PAGE, CLAIM, "Expect seven metres at Brest."),
-    );
-    repository.git(&["merge", "theirs"]).exits(1);
+    let repository = stopped_at_two_edits(Setup::Attributes);
     repository.git(&["checkout", "--ours", "wiki"]).exits(0);
     repository.beleg(&["compile"]).exits(1);
     assert_in_order(&repository.read(PAGE), "Brest has a range", "Expect seven");

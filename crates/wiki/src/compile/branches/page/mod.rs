@@ -132,7 +132,9 @@ impl Merger<'_> {
             |it: &Block| says_the_same(it, old) && it.imprint.style == old.imprint.style;
         // The branch that has left the words alone may have shifted or renamed their source.
         let with_citations_of = |other: &Block, changed: &Block| {
-            if old.is_cited() && other.is_cited() && changed.citations == old.citations {
+            // If it has dropped the citation, the block has become a note. New words are still a claim.
+            let can_give = other.is_cited() || says_the_same(changed, old);
+            if can_give && old.is_cited() && changed.citations == old.citations {
                 changed.with_places_of(other)
             } else {
                 changed.clone()
@@ -289,6 +291,22 @@ mod tests {
             merged,
             "## Sources\n\n- a\n- b\n\n## See also\n\n- c\n\n[^b]: B\n"
         );
+    }
+
+    #[test]
+    fn a_dropped_citation_stays_off_the_old_words_but_not_off_new_ones() {
+        let claim = |words: &str| format!("{words}[^a] [L1](../raw/a.md#L1)\n");
+        for (theirs, expected) in [
+            (claim("Ropes fray."), "Ropes fray.\n".to_owned()),
+            (claim("Ropes wear."), claim("Ropes wear.")),
+        ] {
+            let sides = Sides {
+                ancestor: Some(claim("Ropes fray.")),
+                ours: "Ropes fray.\n".to_owned(),
+                theirs,
+            };
+            assert_eq!(merge(&sides, Authors::Unknown).text, expected);
+        }
     }
 
     #[test]
