@@ -156,14 +156,13 @@ pub(crate) fn assign(sources: &[Source], addresses: &Addresses<'_>) -> Concepts 
     join_versions(sources, &mut placements);
     let crowded = separate_namesakes(sources, &names, addresses, &mut placements);
 
-    let page_of = |members: Vec<usize>| {
+    let page_of = |sources: Vec<usize>| {
         // A document's own title is better than one made from a file's name.
-        let best = members
+        let best = sources
             .iter()
             .map(|index| &placements[*index])
             .min_by_key(|placement| (placement.basis != Basis::Title, placement.namer));
         let Address { path, title } = best.expect("a page has a source").page.clone();
-        let sources = members;
         (path, Concept { title, sources })
     };
     let pages = by_page(&placements).into_iter().map(page_of).collect();

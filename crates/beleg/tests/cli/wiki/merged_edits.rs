@@ -14,6 +14,20 @@ fn delete_claim(repository: &Repository) {
     repository.replace(PAGE, &claim, "");
 }
 
+/// Both branches change the page. Ours then deletes a claim, which its record does not learn of.
+fn merge_a_late_deletion(repository: &Repository) {
+    repository.diverge(
+        |it| {
+            it.replace("raw/tides.md", "pulls", "lifts");
+            it.compile_after(2);
+            delete_claim(it);
+        },
+        add_section_on_neaps,
+    );
+    repository.git(&["merge", "theirs"]);
+    repository.compile_after(3);
+}
+
 /// A merge of two branches that have each edited the same claim.
 fn stopped_at_two_edits(setup: Setup) -> Repository {
     let repository = repository(setup);
@@ -104,16 +118,7 @@ fn a_deleted_claim_stays_deleted_through_a_merge() {
 #[test]
 fn a_claim_that_was_deleted_after_the_last_compile_stays_deleted_too() {
     let repository = repository(Setup::Attributes);
-    repository.diverge(
-        |it| {
-            it.replace("raw/tides.md", "pulls", "lifts");
-            it.compile_after(2);
-            delete_claim(it);
-        },
-        add_section_on_neaps,
-    );
-    repository.git(&["merge", "theirs"]);
-    repository.compile_after(3);
+    merge_a_late_deletion(&repository);
     assert_lacks(&repository.read(PAGE), "Brest");
 }
 
@@ -230,15 +235,6 @@ fn a_deleted_claim_stays_deleted_although_its_passage_has_changed_and_come_back(
         repository.compile_after(0);
     }
     repository.commit();
-    repository.diverge(
-        |it| {
-            it.replace("raw/tides.md", "pulls", "lifts");
-            it.compile_after(2);
-            delete_claim(it);
-        },
-        add_section_on_neaps,
-    );
-    repository.git(&["merge", "theirs"]);
-    repository.compile_after(3);
+    merge_a_late_deletion(&repository);
     assert_lacks(&repository.read(PAGE), "Brest");
 }
